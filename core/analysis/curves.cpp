@@ -1,0 +1,64 @@
+#include "core/analysis/curves.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+
+const Reading* Curve::at(Size size) const {
+  const auto found = std::ranges::lower_bound(readings, size, {}, &Reading::size);
+  return found != readings.end() && found->size == size ? &*found : nullptr;
+}
+
+std::string CurveSet::title() const {
+  return join({workload.title, format_parameters(parameters)}, ", ");
+}
+
+const Curve* CurveSet::by_timer(std::string_view name) const {
+  const auto found = std::ranges::find(
+      curves, name, [](const Curve& curve) -> std::string_view { return curve.timer.name; });
+  return found != curves.end() ? &*found : nullptr;
+}
+
+const Curve* CurveSet::truest() const {
+  // The device's own timers miss the host's share of such work.
+  if (const Curve* const synced = by_timer("synced"); synced && workload.blocks_host) return synced;
+  const Curve* best = nullptr;
+  for (const Curve& curve : curves) {
+    if (!curve.timer.apparent && (!best || curve.timer.trust > best->timer.trust)) best = &curve;
+  }
+  return best;
+}
+
+const Curve* CurveSet::apparent() const {
+  const auto found = std::ranges::find_if(curves, [](const Curve& c) { return c.timer.apparent; });
+  return found != curves.end() ? &*found : nullptr;
+}
+
+std::vector<CurveSet> curve_sets(const Run& run) {
+  std::vector<CurveSet> sets;
+  std::map<std::tuple<std::string, CacheMode, Parameters>, std::size_t, std::less<>> places;
+  for (const Point& point : run.points) {
+    auto place = places.find(std::tie(point.workload, point.cache, point.parameters));
+    if (place == places.end()) {
+      place = places.emplace(std::tuple(point.workload, point.cache, point.parameters), sets.size())
+                  .first;
+      sets.push_back({run.workload(point.workload), point.cache, point.parameters, {}});
+    }
+    if (!point.summary) continue;
+    std::vector<Curve>& curves = sets[place->second].curves;
+    auto curve =
+        std::ranges::find_if(curves, [&](const Curve& c) { return c.timer.name == point.timer; });
+    if (curve == curves.end()) curve = curves.insert(curve, {describe_timer(point.timer), {}});
+    curve->readings.push_back({&point, point.size, point.summary->median, point.summary->bounds()});
+  }
+  for (CurveSet& set : sets) {
+    for (Curve& curve : set.curves) std::ranges::stable_sort(curve.readings, {}, &Reading::size);
+  }
+  return sets;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/recording.h"
+#include "core/timers/timer.h"
+
+namespace syncscope {
+
+/// A point that has a time. It refers to its run, which must outlive it.
+struct Reading {
+  const Point* point = nullptr;
+  Size size = 0;
+  Duration time{};
+  Interval interval;
+};
+
+/// One timer's readings of one workload, by size.
+struct Curve {
+  TimerKind timer;
+  std::vector<Reading> readings;
+
+  const Reading* at(Size size) const;
+};
+
+/// All that a run read of one workload at one setting.
+struct CurveSet {
+  WorkloadInfo workload;
+  CacheMode cache = CacheMode::hot;
+  Parameters parameters;
+  std::vector<Curve> curves;
+
+  /// "Vector add", "GPU to GPU, from=0 to=1"
+  std::string title() const;
+  const Curve* by_timer(std::string_view name) const;
+  /// The curve that stands for the true time. Null when there are only apparent ones.
+  const Curve* truest() const;
+  const Curve* apparent() const;
+};
+
+/// In the order of their first points. A workload with no time at all has a set with no curves.
+std::vector<CurveSet> curve_sets(const Run& run);
+
+/// Whether one time is more than `factor` times another, whatever their noise.
+inline bool clearly_above(const Interval& longer, const Interval& shorter, double factor) {
+  return longer.low > shorter.high * factor;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,53 @@
+#include "core/analysis/findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace syncscope {
+
+std::vector<Finding> analyse(const Run& run) {
+  std::vector<Finding> findings;
+  // An experiment makes its mistakes on purpose, and explains them itself.
+  if (run.start.plan.task == Task::pitfalls) return findings;
+  const std::vector<CurveSet> sets = curve_sets(run);
+  add_timer_findings(run, sets, findings);
+  add_transfer_findings(run, sets, findings);
+  for (const CurveSet& set : sets) add_shape_findings(run, set, findings);
+  add_point_findings(run, findings);
+  std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
+  return findings;
+}
+
+std::vector<Finding> condition_findings(const Conditions& conditions) {
+  std::vector<Finding> findings;
+  if (conditions.launches_block) {
+    findings.push_back(
+        {"launch-blocking", Severity::warning, "Launches are blocking",
+         "CUDA_LAUNCH_BLOCKING is set in the environment.",
+         "Each launch then waits for its kernel. The naive timer looks right, every time includes "
+         "that wait, and nothing can be gated.",
+         "Unset it for timing. It is meant for finding which launch failed."});
+  }
+  if (conditions.other_processes > 0) {
+    findings.push_back(
+        {"shared-gpu", Severity::warning, "The GPU is shared",
+         fmt::format("{} other process{} a context on this GPU.", conditions.other_processes,
+                     conditions.other_processes == 1 ? " has" : "es have"),
+         "The GPU takes turns between processes, and their turns fall inside your timings.",
+         "See who they are with nvidia-smi, and measure when they are idle or on another GPU."});
+  }
+  if (conditions.drives_display) {
+    findings.push_back(
+        {"display-gpu", Severity::warning, "The GPU also draws a screen",
+         "This GPU drives a display or has a kernel watchdog, so gates are kept short and the "
+         "default launch limit is lower.",
+         "Drawing, this window's included, takes turns with the kernels and lengthens some "
+         "samples.",
+         "Trust medians over means. For the cleanest figures use syncscope-cli from a text "
+         "console, or another GPU."});
+  }
+  return findings;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "core/analysis/curves.h"
+#include "core/device/device.h"
+
+namespace syncscope {
+
+/// What a run's points show, warnings first. Every number in them comes from the run.
+std::vector<Finding> analyse(const Run& run);
+
+std::vector<Finding> condition_findings(const Conditions& conditions);
+
+// The parts of `analyse`.
+void add_point_findings(const Run& run, std::vector<Finding>& findings);
+void add_timer_findings(const Run& run, const std::vector<CurveSet>& sets,
+                        std::vector<Finding>& findings);
+void add_shape_findings(const Run& run, const CurveSet& set, std::vector<Finding>& findings);
+void add_transfer_findings(const Run& run, const std::vector<CurveSet>& sets,
+                           std::vector<Finding>& findings);
+
+}  // namespace syncscope

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/analysis/findings.h"
+#include "core/analysis/sweep_shape.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+std::string rate_sentence(const SweepShape& shape) {
+  if (!shape.rate) return {};
+  std::string sentence =
+      "At its largest size it runs at " + format_quantity(shape.rate_quantity, *shape.rate);
+  if (shape.peak) {
+    sentence += fmt::format(", {} of the theoretical {}", format_share(*shape.rate / *shape.peak),
+                            format_quantity(shape.rate_quantity, *shape.peak));
+  }
+  return sentence + ".";
+}
+
+void add_knee(const CurveSet& set, const SweepShape& shape, std::vector<Finding>& findings) {
+  if (shape.knee && shape.overhead) {
+    const std::string knee = format_size(set.workload, *shape.knee);
+    findings.push_back({"launch-bound", Severity::note,
+                        fmt::format("{} is launch-bound up to {}", set.title(), knee),
+                        join({fmt::format("Up to the knee at {} the time stays near {}.", knee,
+                                          format_duration(*shape.overhead)),
+                              rate_sentence(shape)},
+                             " "),
+                        "So little work does not fill the device, and the fixed cost of a launch "
+                        "is all that shows.",
+                        "Compare kernels well past the knee. Below it, do more in each launch."});
+  } else if (shape.rate) {
+    findings.push_back(
+        {"rate", Severity::note,
+         fmt::format("{} reaches {}", set.title(),
+                     format_quantity(shape.rate_quantity, *shape.rate)),
+         rate_sentence(shape),
+         "The time grows with the work over the whole range, so there is no knee in it.",
+         "Start the range lower to see the fixed cost of a launch."});
+  }
+}
+
+void add_cache_step(const Run& run, const CurveSet& set, const CacheStep& step,
+                    std::vector<Finding>& findings) {
+  findings.push_back(
+      {"cache-step", Severity::note,
+       fmt::format("{} leaves the cache at {}", set.title(), format_size(set.workload, step.size)),
+       fmt::format("The rate falls from {} to {}.", format_bandwidth(step.rate_before),
+                   format_bandwidth(step.rate_after)),
+       fmt::format("Smaller sizes stay in the {} cache from one sample to the next.",
+                   format_bytes(run.start.device.cache)),
+       "If your program meets this data cold, measure with the cache mode rotate."});
+}
+
+void add_above_peak(const Run& run, const CurveSet& set, const Curve& curve,
+                    std::vector<Finding>& findings) {
+  const DeviceInfo& device = run.start.device;
+  const auto rate = [](const Reading& reading) { return bandwidth_of(*reading.point).value_or(0); };
+  const Reading fastest = std::ranges::max(curve.readings, {}, rate);
+  if (!device.dram_peak || rate(fastest) <= *device.dram_peak) return;
+  const bool hot = set.cache == CacheMode::hot;
+  findings.push_back(
+      {"above-dram-peak", Severity::warning, set.title() + " runs faster than the DRAM can",
+       fmt::format("At {} it moves {}, and the DRAM's theoretical peak is {}.",
+                   format_size(set.workload, fastest.size), format_bandwidth(rate(fastest)),
+                   format_bandwidth(*device.dram_peak)),
+       fmt::format(
+           fmt::runtime(hot ? "Its {} of data is reused by every sample, so the {} L2 cache "
+                              "serves some or all of it."
+                            : "Of its {} of data, what it writes is still in the {} L2 "
+                              "cache when the timer stops."),
+           format_bytes(fastest.point->work.footprint), format_bytes(device.cache)),
+       hot ? "Do not quote it as memory bandwidth. Use the cache mode rotate, or a larger size."
+           : "Use a larger size, or the graph timer with the cache mode rotate."});
+}
+
+void add_outlier(const CurveSet& set, const Reading& outlier, std::vector<Finding>& findings) {
+  findings.push_back(
+      {"outlier", Severity::note, set.title() + " has an outlier",
+       fmt::format("At {} it takes {}, more than twice as long as the larger sizes after it.",
+                   format_size(set.workload, outlier.size), format_duration(outlier.time)),
+       "A first launch pays for loading its code; later, other work or another algorithm for that "
+       "size can do the same. It is left out of the knee.",
+       "Warm up before timing, and take the median of many launches."});
+}
+
+}  // namespace
+
+void add_shape_findings(const Run& run, const CurveSet& set, std::vector<Finding>& findings) {
+  const Curve* const curve = set.truest();
+  if (!curve) return;
+  add_above_peak(run, set, *curve, findings);
+  if (set.workload.is_bandwidth_test()) return;
+  const SweepShape shape = shape_of(set, *curve, run.start.device);
+  add_knee(set, shape, findings);
+  if (shape.cache_step) add_cache_step(run, set, *shape.cache_step, findings);
+  if (!shape.outliers.empty()) add_outlier(set, shape.outliers.front(), findings);
+}
+
+}  // namespace syncscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/model/point.h"
+
+namespace syncscope {
+
+/// All of these need at least one sample.
+Duration median_of(std::span<const Duration> samples);
+
+/// How many independent samples these are worth for finding the median. Successive timings drift
+/// together, and an interval that ignored it would be too narrow.
+double effective_count(std::span<const Duration> samples);
+
+/// Bounds the median at 95% by order statistics, allowing for correlation. Needs two samples.
+Interval median_interval(std::span<const Duration> samples);
+
+/// Samples outside it are outliers. They are counted and shown, never dropped.
+Interval outlier_fences(std::span<const Duration> samples);
+
+/// The summary of the samples, each less `correction`.
+Summary summarize(std::span<const Duration> samples, Duration correction = {});
+
+}  // namespace syncscope

@@ -1,0 +1,82 @@
+#include "core/analysis/sweep_shape.h"
+
+#include <algorithm>
+#include <span>
+
+#include "core/analysis/statistics.h"
+
+namespace syncscope {
+namespace {
+
+Duration median_time(std::span<const Reading> readings) {
+  std::vector<Duration> times;
+  for (const Reading& reading : readings) times.push_back(reading.time);
+  return median_of(times);
+}
+
+/// More work should not take less time, so a reading at twice its successors' is out of line. If
+/// its predecessors are as slow, it is the successors that are suspect.
+bool is_outlier(std::span<const Reading> readings, std::size_t index) {
+  constexpr std::size_t kNeighbours = 3;
+  const auto after = readings.subspan(index + 1);
+  if (after.size() < kNeighbours) return false;
+  const Duration time = readings[index].time;
+  return time > 2 * median_time(after.first(kNeighbours)) &&
+         (index == 0 || time > 2 * readings[index - 1].time);
+}
+
+void find_knee(std::span<const Reading> readings, SweepShape& shape) {
+  const Duration shortest = std::ranges::min(readings, {}, &Reading::time).time;
+  std::size_t flat = readings.size();
+  while (readings[flat - 1].time > 1.2 * shortest) --flat;
+  const bool starts_flat = readings[flat - 1].size >= 2 * readings.front().size;
+  if (flat < 2 || !starts_flat) return;
+  shape.overhead = median_time(readings.first(flat));
+  if (readings.back().time > 2 * *shape.overhead) shape.knee = readings[flat - 1].size;
+}
+
+std::optional<CacheStep> find_cache_step(std::span<const Reading> readings, Bytes cache) {
+  const auto rate = [](const Reading& reading) { return bandwidth_of(*reading.point).value_or(0); };
+  const auto spills = std::ranges::find_if(
+      readings, [&](const Reading& reading) { return reading.point->work.footprint > cache; });
+  if (spills == readings.begin() || spills == readings.end()) return std::nullopt;
+  const auto fastest = std::ranges::max_element(readings.begin(), spills, {}, rate);
+  if (rate(*fastest) < 1.15 * rate(*spills)) return std::nullopt;
+  // Data can start to spill well before it fills the cache, so follow the rate and not the size.
+  const double halfway = (rate(*fastest) + rate(*spills)) / 2;
+  const auto step =
+      std::find_if(fastest, spills, [&](const Reading& r) { return rate(r) < halfway; });
+  return CacheStep{step->size, rate(*fastest), rate(*step)};
+}
+
+}  // namespace
+
+SweepShape shape_of(const CurveSet& set, const Curve& curve, const DeviceInfo& device) {
+  SweepShape shape;
+  std::vector<Reading> readings;
+  for (std::size_t i = 0; i < curve.readings.size(); ++i) {
+    (is_outlier(curve.readings, i) ? shape.outliers : readings).push_back(curve.readings[i]);
+  }
+  if (readings.empty()) return shape;
+  const Limit limit = set.workload.limit;
+  // A size that is itself a time has no overhead to outgrow.
+  if (set.workload.size_quantity != Quantity::time) find_knee(readings, shape);
+
+  const bool computes = limit == Limit::fp32 || limit == Limit::tensor_cores;
+  shape.rate_quantity = computes ? Quantity::flop_rate : Quantity::bandwidth;
+  const Reading& largest = readings.back();
+  if (largest.time > 5 * shape.overhead.value_or(readings.front().time)) {
+    shape.rate = computes ? flop_rate_of(*largest.point) : bandwidth_of(*largest.point);
+  }
+  if (limit == Limit::fp32) shape.peak = device.fp32_peak;
+  if (limit == Limit::memory) {
+    // A rate from the cache says nothing of the DRAM.
+    if (largest.point->work.footprint > device.cache || set.cache != CacheMode::hot) {
+      shape.peak = device.dram_peak;
+    }
+    if (set.cache == CacheMode::hot) shape.cache_step = find_cache_step(readings, device.cache);
+  }
+  return shape;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/analysis/curves.h"
+
+namespace syncscope {
+
+/// Where a sweep's data stops fitting in the cache.
+struct CacheStep {
+  Size size = 0;  ///< The first size at the slower rate.
+  double rate_before = 0;
+  double rate_after = 0;
+};
+
+/// A sweep is flat while overhead rules, and then climbs with the work.
+struct SweepShape {
+  std::optional<Size> knee;          ///< The last size within 20% of the shortest time.
+  std::optional<Duration> overhead;  ///< The median time up to the knee.
+  std::optional<double> rate;        ///< At the largest size, once that is far past the overhead.
+  Quantity rate_quantity = Quantity::bandwidth;
+  std::optional<double> peak;  ///< What the device's clocks allow for that rate.
+  std::optional<CacheStep> cache_step;
+  std::vector<Reading> outliers;  ///< Far slower than the larger sizes after them.
+};
+
+SweepShape shape_of(const CurveSet& set, const Curve& curve, const DeviceInfo& device);
+
+}  // namespace syncscope

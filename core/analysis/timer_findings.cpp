@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include "core/analysis/findings.h"
+#include "core/analysis/headline.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+void add_naive_gap(const Run& run, const std::vector<CurveSet>& sets,
+                   std::vector<Finding>& findings) {
+  const auto gap = widest_gap(sets);
+  if (!gap || !clearly_above(gap->truth.interval, gap->naive.interval, 2)) return;
+  findings.push_back(
+      {"naive-timer", Severity::warning, "The naive timer sees only the launch",
+       headline(run, sets),
+       "The call puts the work in a queue and returns. The host's clock is read again before the "
+       "work is done, and often before it has begun.",
+       "Synchronise before the second reading, or record two events on the work's stream and read "
+       "the time between them."});
+}
+
+void add_event_overhead(const std::vector<CurveSet>& sets, std::vector<Finding>& findings) {
+  for (const CurveSet& set : sets) {
+    const Curve* const events = set.by_timer("events");
+    const Curve* const truth = set.truest();
+    if (!events || !truth || truth == events) continue;
+    const Reading& read = events->readings.front();
+    const Reading* const real = truth->at(read.size);
+    if (!real || !clearly_above(read.interval, real->interval, 1.25)) continue;
+    findings.push_back(
+        {"event-overhead", Severity::note, "Plain events overstate short work",
+         fmt::format("{}: at {} events read {}, and the {} timer {}.", set.title(),
+                     format_size(set.workload, read.size), format_duration(read.time),
+                     truth->timer.name, format_duration(real->time)),
+         "The first event is stamped while the host is still making the launch, and each event "
+         "takes time of its own.",
+         fmt::format("For work under about {}, use the calibrated or the graph timer.",
+                     format_duration((read.time - real->time) * 20, 1))});
+    return;
+  }
+}
+
+}  // namespace
+
+void add_timer_findings(const Run& run, const std::vector<CurveSet>& sets,
+                        std::vector<Finding>& findings) {
+  add_naive_gap(run, sets, findings);
+  add_event_overhead(sets, findings);
+}
+
+}  // namespace syncscope

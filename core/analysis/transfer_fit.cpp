@@ -1,0 +1,63 @@
+#include "core/analysis/transfer_fit.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace syncscope {
+namespace {
+
+double rate_of(const Reading& reading) { return bandwidth_of(*reading.point).value_or(0); }
+
+std::optional<double> size_at_rate(const std::vector<Reading>& readings, double rate) {
+  const auto above =
+      std::ranges::find_if(readings, [&](const Reading& r) { return rate_of(r) >= rate; });
+  if (above == readings.begin() || above == readings.end()) return std::nullopt;
+  const Reading& below = *(above - 1);
+  // Between two sizes the time is a line, so the time for a byte is a line in 1 / size.
+  const double share = (1 / rate_of(below) - 1 / rate) / (1 / rate_of(below) - 1 / rate_of(*above));
+  return 1 / std::lerp(1 / static_cast<double>(below.size), 1 / static_cast<double>(above->size),
+                       share);
+}
+
+}  // namespace
+
+std::optional<TransferFit> fit_transfer(const Curve& curve) {
+  std::vector<Reading> readings = curve.readings;
+  std::erase_if(readings, [](const Reading& reading) { return rate_of(reading) <= 0; });
+  if (readings.size() < 3 || readings.back().time < 4 * readings.front().time) return std::nullopt;
+  // Least squares on the relative error, since the times span five orders of magnitude.
+  double uu = 0;
+  double uv = 0;
+  double vv = 0;
+  double u_sum = 0;
+  double v_sum = 0;
+  for (const Reading& reading : readings) {
+    const double u = 1 / reading.time.count();
+    const double v = reading.point->work.bytes * u;
+    uu += u * u;
+    uv += u * v;
+    vv += v * v;
+    u_sum += u;
+    v_sum += v;
+  }
+  const double determinant = uu * vv - uv * uv;
+  const Duration latency{(u_sum * vv - v_sum * uv) / determinant};
+  const Duration per_byte{(v_sum * uu - u_sum * uv) / determinant};
+  if (!(latency.count() > 0 && per_byte.count() > 0)) return std::nullopt;
+  const double best = rate_of(std::ranges::max(readings, {}, rate_of));
+  return TransferFit{latency, per_second(1, per_byte), best, size_at_rate(readings, best / 2)};
+}
+
+std::optional<double> sustained_rate(const std::vector<CurveSet>& sets, std::string_view test) {
+  std::optional<double> best;
+  for (const CurveSet& set : sets) {
+    const Curve* const curve = set.workload.name == test ? set.truest() : nullptr;
+    if (!curve) continue;
+    for (const Reading& reading : curve->readings) {
+      if (reading.size >= 4 * kMi) best = std::max(best.value_or(0), rate_of(reading));
+    }
+  }
+  return best;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/device/catalogue.h"
+#include "core/device/device.h"
+
+namespace syncscope {
+
+/// What a machine offers: its devices and the workloads that run on them.
+class Backend : public Resource {
+ public:
+  virtual const Catalogue& catalogue() const = 0;
+  /// May take a while, since it starts the driver.
+  virtual Survey survey() = 0;
+  /// Opens a device of the survey for the calling thread. Throws PointError.
+  virtual std::unique_ptr<Device> open(const DeviceInfo& device) = 0;
+  /// The command that starts a fresh process which serves one plan on this machine.
+  virtual std::vector<std::string> child_command() const = 0;
+};
+
+/// The device with this id, or the first one for an empty id. Throws InputError.
+const DeviceInfo& choose_device(const Survey& survey, const std::string& id);
+
+}  // namespace syncscope

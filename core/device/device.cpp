@@ -1,0 +1,26 @@
+#include "core/device/device.h"
+
+#include <fmt/core.h>
+
+#include "core/model/errors.h"
+
+namespace syncscope {
+namespace {
+
+PointError lacks(const Device& device, std::string_view feature) {
+  return {Status::unsupported, fmt::format("the {} has no {}", device.info().name, feature)};
+}
+
+}  // namespace
+
+std::unique_ptr<Gate> Device::make_gate() { throw lacks(*this, "gate"); }
+
+std::unique_ptr<Graph> Device::capture(Stream&, const std::function<void()>&) {
+  throw lacks(*this, "CUDA graphs");
+}
+
+std::unique_ptr<Tracer> Device::start_tracing(Tracing) { throw lacks(*this, "CUPTI profiler"); }
+
+std::unique_ptr<Buffer> Device::allocate_on_gpu(int, Bytes) { throw lacks(*this, "peer GPUs"); }
+
+}  // namespace syncscope

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/device_info.h"
+#include "core/model/point.h"
+
+namespace syncscope {
+
+/// The base of everything that stands for a resource on a device. Calls throw PointError.
+class Resource {
+ public:
+  Resource() = default;
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  virtual ~Resource() = default;
+};
+
+class Event : public Resource {
+ public:
+  /// Waits for both events, and gives the device's time from `start` to this one.
+  virtual Duration since(Event& start) = 0;
+};
+
+enum class MemoryKind { device, pinned, pageable };
+
+class Buffer : public Resource {
+ public:
+  virtual std::byte* data() const = 0;
+};
+
+/// An in-order queue. Its calls return before their work is done.
+class Stream : public Resource {
+ public:
+  virtual void record(Event& event) = 0;
+  /// As `cudaMemcpyAsync`: with pageable memory on either side it may block.
+  virtual void copy(void* to, const void* from, Bytes bytes) = 0;
+  virtual void clear(void* memory, Bytes bytes) = 0;
+  /// Waits for the queue, and throws if a launch has failed since the last call.
+  virtual void synchronize() = 0;
+};
+
+/// Holds a stream back, so that what is queued behind it runs with no wait for the host.
+class Gate : public Resource {
+ public:
+  virtual void close(Stream& stream) = 0;
+  virtual void open() = 0;
+  /// Once the stream has drained: whether the gate gave up waiting and opened by itself.
+  virtual bool timed_out() = 0;
+};
+
+class Graph : public Resource {
+ public:
+  virtual void launch(Stream& stream) = 0;
+};
+
+/// A kernel or a copy as the profiler saw it, on the clock of Device::now.
+struct TracedWork {
+  std::string name;
+  Duration start{};
+  Duration end{};
+  int stream = 0;
+  std::optional<Duration> issued;  ///< When the host queued it, if calls are traced.
+};
+
+/// Traces the device for as long as it lives.
+class Tracer : public Resource {
+ public:
+  /// The work that has finished since the last call, by its start.
+  virtual std::vector<TracedWork> collect() = 0;
+};
+
+enum class Tracing { work, work_and_calls };
+
+/// What else is going on that would disturb timings.
+struct Conditions {
+  int other_processes = 0;
+  bool drives_display = false;
+  bool launches_block = false;  ///< CUDA_LAUNCH_BLOCKING is set.
+};
+
+/// One thread uses a device at a time. What a device lacks throws `unsupported`, with the reason.
+class Device : public Resource {
+ public:
+  virtual const DeviceInfo& info() const = 0;
+  /// The host's monotonic clock.
+  virtual Duration now() = 0;
+
+  virtual std::unique_ptr<Stream> make_stream() = 0;
+  virtual std::unique_ptr<Event> make_event() = 0;
+  virtual std::unique_ptr<Buffer> allocate(MemoryKind kind, Bytes bytes) = 0;
+  virtual Bytes free_memory() = 0;
+
+  virtual std::unique_ptr<Gate> make_gate();
+  /// The graph of what `enqueue` puts on the stream.
+  virtual std::unique_ptr<Graph> capture(Stream& stream, const std::function<void()>& enqueue);
+  virtual std::unique_ptr<Tracer> start_tracing(Tracing tracing);
+  virtual std::unique_ptr<Buffer> allocate_on_gpu(int gpu, Bytes bytes);
+
+  /// Starts cuBLAS now, which otherwise its first call does.
+  virtual void start_blas() {}
+
+  virtual std::optional<Sensors> read_sensors() { return std::nullopt; }
+  virtual Conditions read_conditions() { return {}; }
+  /// Call it under load, since an idle link drops its generation. `host` is a pinned buffer.
+  virtual Link read_link(const Buffer& /*host*/) { return {}; }
+  /// Names a stretch of time in other profilers, for as long as the result lives.
+  virtual std::unique_ptr<Resource> annotate(const std::string& /*name*/) { return nullptr; }
+};
+
+/// The host's time for a call.
+template <class Call>
+Duration host_time_of(Device& device, Call&& call) {
+  const Duration start = device.now();
+  call();
+  return device.now() - start;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,64 @@
+#include "core/engine/engine.h"
+
+#include <utility>
+
+#include "core/engine/child_run.h"
+#include "core/engine/run_plan.h"
+
+namespace syncscope {
+
+Engine::Engine(Backend& backend)
+    : backend_(backend), worker_([this](const std::stop_token& closing) { serve(closing); }) {}
+
+Engine::~Engine() { stop(); }
+
+RunId Engine::start(Plan plan) {
+  const std::lock_guard lock(mutex_);
+  current_.request_stop();
+  current_ = {};
+  orders_.push_back({++last_run_, std::move(plan), current_.get_token()});
+  ordered_.notify_one();
+  return last_run_;
+}
+
+void Engine::stop() {
+  const std::lock_guard lock(mutex_);
+  current_.request_stop();
+}
+
+std::vector<RunRecord> Engine::take_records() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(records_, {});
+}
+
+void Engine::post(RunId run, Record record) {
+  const std::lock_guard lock(mutex_);
+  records_.push_back({run, std::move(record)});
+}
+
+void Engine::serve(const std::stop_token& closing) {
+  post(0, backend_.survey());
+  // A sticky CUDA error spoils the process for good, so after a failure runs get a fresh one.
+  bool spoilt = false;
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    ordered_.wait(lock, closing, [&] { return !orders_.empty(); });
+    if (closing.stop_requested()) return;
+    const Order order = std::move(orders_.front());
+    orders_.pop_front();
+    lock.unlock();
+
+    const Emit emit = [&](Record record) {
+      const auto* const finish = std::get_if<RunFinished>(&record);
+      spoilt = spoilt || (finish && finish->outcome == Outcome::failed);
+      post(order.run, std::move(record));
+    };
+    if (spoilt) {
+      run_in_child({.command = backend_.child_command()}, order.plan, order.stop, emit);
+    } else {
+      run_plan(backend_, order.plan, order.stop, emit);
+    }
+  }
+}
+
+}  // namespace syncscope

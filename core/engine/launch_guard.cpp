@@ -1,0 +1,64 @@
+#include "core/engine/launch_guard.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+/// No workload takes long at this size, on any device.
+constexpr Size kHarmlessSize = 64;
+/// A launch this long is work rather than overhead, so a prediction from it holds.
+constexpr Duration kTellingTime = std::chrono::milliseconds(10);
+
+}  // namespace
+
+double LaunchGuard::effort(Size size) const {
+  const Work work = workload_.work(size);
+  return std::max(work.bytes + work.flops, 1.0);
+}
+
+void LaunchGuard::learn(Size size, Duration launch_time) {
+  known_size_ = size;
+  known_time_ = launch_time;
+}
+
+Duration LaunchGuard::predict(Size size) const {
+  if (const auto known = workload_.known_time(size)) return *known;
+  return known_time_ * effort(size) / effort(known_size_);
+}
+
+bool LaunchGuard::is_informed() const { return known_time_ >= kTellingTime; }
+
+Size LaunchGuard::next_trial(Size goal) const {
+  if (known_size_ == 0) return std::min(goal, kHarmlessSize);
+  Size size = known_size_ + 1;
+  while (size < goal && predict(size) < 2 * kTellingTime) size += size / 4 + 1;
+  return std::min(size, goal);
+}
+
+void LaunchGuard::admit(const Subject& subject) {
+  const Size size = subject.size;
+  while (!workload_.known_time(size) &&
+         (known_size_ == 0 || (predict(size) > limit_ && !is_informed()))) {
+    const Size trial = next_trial(size);
+    if (trial == size) break;
+    try {
+      learn(trial, rig_.prepare_and_check({workload_, trial, CacheMode::hot, subject.parameters})
+                       .launch_time);
+    } catch (const PointError& error) {
+      if (error.ends_run()) throw;
+      throw PointError(error.status(),
+                       fmt::format("{} (in a trial at size {})", error.what(), trial));
+    }
+  }
+  if (predict(size) <= limit_) return;
+  throw PointError(Status::timeout,
+                   fmt::format("one launch would take about {}, and the launch limit is {}",
+                               format_duration(predict(size), 2), format_duration(limit_)));
+}
+
+}  // namespace syncscope

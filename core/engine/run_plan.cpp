@@ -1,0 +1,80 @@
+#include "core/engine/run_plan.h"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "core/analysis/findings.h"
+#include "core/engine/sweep_runner.h"
+#include "core/experiments/link_check.h"
+
+namespace syncscope {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::string date_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
+}
+
+Duration launch_limit_of(const Plan& plan, const Conditions& conditions) {
+  // A long kernel freezes the screen, and a watchdog may kill it.
+  return plan.launch_limit.value_or(
+      std::chrono::milliseconds(conditions.drives_display ? 250 : 2000));
+}
+
+bool crosses_the_link(const Sweep& sweep) { return sweep.workload->info().limit == Limit::link; }
+
+void measure_plan(Backend& backend, const Plan& plan, const std::stop_token& stop,
+                  const Emit& emit) {
+  const Survey survey = backend.survey();
+  emit(survey);
+  const DeviceInfo& info = choose_device(survey, plan.device);
+  const std::vector<Sweep> sweeps = schedule(plan, backend.catalogue(), info);
+
+  RunStarted start{plan, survey.machine, info, date_now(), {}};
+  for (const Sweep& sweep : sweeps) start.workloads.push_back(sweep.workload->info());
+  emit(std::move(start));
+  emit(Progress{.activity = "Starting " + info.name});
+
+  const std::unique_ptr<Device> device = backend.open(info);
+  Rig rig(*device, backend.catalogue(), emit, stop);
+  const Conditions conditions = device->read_conditions();
+  for (Finding& finding : condition_findings(conditions)) emit(std::move(finding));
+
+  if (plan.task == Task::calibration || std::ranges::any_of(sweeps, crosses_the_link))
+    check_link(rig);
+  run_sweeps(rig, sweeps, plan, launch_limit_of(plan, conditions));
+}
+
+}  // namespace
+
+void run_plan(Backend& backend, const Plan& plan, const std::stop_token& stop, const Emit& emit) {
+  const auto began = Clock::now();
+  Run run;
+  const Emit keep_and_emit = [&](Record record) {
+    run.apply(record);
+    // The analysis reads only summaries, so the samples need not be held twice.
+    if (std::holds_alternative<Point>(record)) run.points.back().samples = std::vector<Duration>();
+    emit(std::move(record));
+  };
+  RunFinished finish{.outcome = Outcome::completed};
+  try {
+    measure_plan(backend, plan, stop, keep_and_emit);
+  } catch (const InputError& error) {
+    finish = {Outcome::rejected, error.what()};
+  } catch (const PointError& error) {
+    finish = error.status() == Status::cancelled ? RunFinished{Outcome::stopped}
+                                                 : RunFinished{Outcome::failed, error.what()};
+  } catch (const std::exception& error) {
+    finish = {Outcome::failed, error.what()};
+  }
+  for (Finding& finding : analyse(run)) emit(std::move(finding));
+  finish.wall_time = Clock::now() - began;
+  emit(std::move(finish));
+}
+
+}  // namespace syncscope

@@ -1,0 +1,87 @@
+#include "core/engine/schedule.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/errors.h"
+#include "core/model/size_list.h"
+
+namespace syncscope {
+namespace {
+
+std::vector<WorkloadChoice> choices_of(const Plan& plan, const Catalogue& catalogue) {
+  if (!plan.workloads.empty() || plan.task == Task::pitfalls) return plan.workloads;
+  if (plan.task == Task::calibration) {
+    return {{"spin", plan.sizes.empty() ? "0,1,2,10,100,1000" : ""}};
+  }
+  if (plan.task != Task::bandwidth) {
+    throw InputError("workloads: name at least one, such as \"vector-add\".");
+  }
+  std::vector<WorkloadChoice> tests;
+  for (const Workload* test : catalogue.bandwidth_tests()) tests.push_back({test->info().name, ""});
+  return tests;
+}
+
+std::vector<const TimerKind*> look_up_timers(const std::vector<std::string>& names) {
+  std::vector<const TimerKind*> timers;
+  for (const std::string& name : names) {
+    const TimerKind* const timer = &find_timer(name);
+    if (std::ranges::count(timers, timer) == 0) timers.push_back(timer);
+  }
+  return timers;
+}
+
+/// A workload that is named twice is measured once, at all the sizes given for it.
+void add_sweep(std::vector<Sweep>& sweeps, Sweep sweep) {
+  const auto earlier = std::ranges::find(sweeps, sweep.workload, &Sweep::workload);
+  if (earlier == sweeps.end()) return sweeps.push_back(std::move(sweep));
+  std::vector<Size> sizes;
+  std::ranges::set_union(earlier->sizes, sweep.sizes, std::back_inserter(sizes));
+  earlier->sizes = std::move(sizes);
+}
+
+}  // namespace
+
+std::vector<Size> sizes_for(const Workload& workload, const std::string& text,
+                            const DeviceInfo& device) {
+  std::vector<Size> sizes =
+      parse_sizes(trimmed(text).empty() ? workload.default_sizes(device) : text);
+  if (sizes.front() < workload.smallest_size()) {
+    throw InputError(fmt::format("sizes: {} needs a size of at least {}.", workload.info().name,
+                                 workload.smallest_size()));
+  }
+  return sizes;
+}
+
+std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
+                                        const DeviceInfo& device) {
+  if (task == Task::calibration) {
+    std::vector<std::string> all;
+    for (const TimerKind& timer : timer_kinds()) all.push_back(timer.name);
+    return all;
+  }
+  // What a program waits for is the fair time of a copy, since the host takes part in some.
+  if (is_bandwidth_test) return {"naive", "synced"};
+  if (device.is_gpu) return {"naive", "events", "calibrated"};
+  return {"naive", "events"};
+}
+
+std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue,
+                            const DeviceInfo& device) {
+  // A mistake is reported even where every workload has sizes of its own.
+  if (!plan.sizes.empty()) parse_sizes(plan.sizes);
+  std::vector<Sweep> sweeps;
+  for (const WorkloadChoice& choice : choices_of(plan, catalogue)) {
+    const Workload& workload = catalogue.find(choice.name);
+    const bool is_test = workload.info().is_bandwidth_test();
+    add_sweep(
+        sweeps,
+        {&workload, sizes_for(workload, choice.sizes.empty() ? plan.sizes : choice.sizes, device),
+         look_up_timers(plan.timers.empty() ? default_timers(plan.task, is_test, device)
+                                            : plan.timers)});
+  }
+  return sweeps;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,99 @@
+#pragma once
+
+// Turns the values of schema.h into JSON and back.
+#include <type_traits>
+
+#include "core/io/json.h"
+#include "core/io/schema.h"
+
+namespace syncscope {
+
+template <class T>
+concept IsOptional = std::is_same_v<T, std::optional<typename T::value_type>>;
+template <class T>
+concept IsVector = std::is_same_v<T, std::vector<typename T::value_type>>;
+
+template <class T>
+Json encode(const T& value) {
+  if constexpr (std::is_same_v<T, Duration>) {
+    return value.count();
+  } else if constexpr (std::is_same_v<T, Bytes>) {
+    return value.count;
+  } else if constexpr (std::is_same_v<T, Plan>) {
+    return plan_to_json(value);
+  } else if constexpr (std::is_enum_v<T>) {
+    return name_of(value);
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string> ||
+                       std::is_same_v<T, Parameters>) {
+    return value;
+  } else if constexpr (IsOptional<T>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (IsVector<T>) {
+    Json list = Json::array();
+    for (const auto& item : value) list.push_back(encode(item));
+    return list;
+  } else {
+    Json object = Json::object();
+    fields(const_cast<T&>(value), [&](const char* name, const auto& field) {
+      if (Json encoded = encode(field); !encoded.is_null()) object[name] = std::move(encoded);
+    });
+    return object;
+  }
+}
+
+template <class T>
+void decode_plain(const Json& json, std::string_view name, T& value) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    if (!json.is_string()) reject_value(name, "text", json);
+  } else if constexpr (std::is_same_v<T, bool>) {
+    if (!json.is_boolean()) reject_value(name, "true or false", json);
+  } else if constexpr (std::is_unsigned_v<T>) {
+    if (!json.is_number_unsigned()) reject_value(name, "a whole number, not negative", json);
+  } else if constexpr (std::is_integral_v<T>) {
+    if (!json.is_number_integer()) reject_value(name, "a whole number", json);
+  } else {
+    if (!json.is_number()) reject_value(name, "a number", json);
+  }
+  json.get_to(value);
+}
+
+/// A missing field keeps its default, and an unknown one is passed over. Throws InputError.
+template <class T>
+void decode(const Json& json, std::string_view name, T& value) {
+  if constexpr (std::is_same_v<T, Duration>) {
+    double microseconds = 0;
+    decode_plain(json, name, microseconds);
+    value = Duration{microseconds};
+  } else if constexpr (std::is_same_v<T, Bytes>) {
+    decode_plain(json, name, value.count);
+  } else if constexpr (std::is_same_v<T, Plan>) {
+    value = plan_from_json(json);
+  } else if constexpr (std::is_enum_v<T>) {
+    std::string spelling;
+    decode_plain(json, name, spelling);
+    value = parse_name<T>(name, spelling);
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    decode_plain(json, name, value);
+  } else if constexpr (std::is_same_v<T, Parameters>) {
+    if (!json.is_object()) reject_value(name, "an object", json);
+    for (const auto& item : json.items()) decode_plain(item.value(), name, value[item.key()]);
+  } else if constexpr (IsOptional<T>) {
+    decode(json, name, value.emplace());
+  } else if constexpr (IsVector<T>) {
+    if (!json.is_array()) reject_value(name, "a list", json);
+    value.reserve(json.size());
+    for (const Json& item : json) decode(item, name, value.emplace_back());
+  } else {
+    if (!json.is_object()) reject_value(name, "an object", json);
+    fields(value, [&](const char* field_name, auto& field) {
+      const auto found = json.find(field_name);
+      if (found != json.end() && !found->is_null()) decode(*found, field_name, field);
+    });
+    // Whatever a file says, work that failed has no time.
+    if constexpr (std::is_same_v<T, Point>) {
+      if (value.status != Status::ok) value.summary.reset();
+    }
+  }
+}
+
+}  // namespace syncscope

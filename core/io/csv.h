@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/model/recording.h"
+
+namespace syncscope {
+
+/// One row for each point, as RFC 4180 has it.
+std::string format_csv(const Recording& recording);
+
+/// Quoted where needed, and kept from being run as a formula by a leading apostrophe.
+std::string csv_text(std::string_view text);
+
+}  // namespace syncscope

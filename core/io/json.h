@@ -1,0 +1,24 @@
+#pragma once
+
+// For the readers and writers in this folder only: the library is slow to compile.
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+
+#include "core/io/plan_file.h"
+
+namespace syncscope {
+
+using Json = nlohmann::ordered_json;
+
+/// Throws an InputError with the line and the column.
+Json parse_json(std::string_view text);
+std::string format_json(const Json& value, Layout layout);
+/// Throws an InputError that says what a field should hold, and what it holds.
+[[noreturn]] void reject_value(std::string_view field, std::string_view wanted, const Json& value);
+
+Json plan_to_json(const Plan& plan);
+Plan plan_from_json(const Json& value);
+
+}  // namespace syncscope

@@ -1,0 +1,94 @@
+#include "core/io/recording_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/io/codec.h"
+#include "core/model/errors.h"
+
+namespace syncscope {
+namespace {
+
+constexpr std::string_view kRecordStart = R"({"syncscope":)";
+
+void require_known_version(const Json& version) {
+  if (!version.is_number_unsigned() || version == 0)
+    reject_value("version", "a format version", version);
+  if (version > kFormatVersion) {
+    throw InputError(
+        fmt::format("it has format version {}, and this SyncScope reads up to {}. "
+                    "Update SyncScope.",
+                    version.dump(), kFormatVersion));
+  }
+}
+
+template <std::size_t kIndex = 0>
+std::optional<Record> decode_record(const Json& line) {
+  if constexpr (kIndex == kRecordNames.size()) {
+    return std::nullopt;
+  } else {
+    const auto found = line.find(kRecordNames[kIndex]);
+    if (found == line.end()) return decode_record<kIndex + 1>(line);
+    std::variant_alternative_t<kIndex, Record> record;
+    decode(*found, kRecordNames[kIndex], record);
+    return record;
+  }
+}
+
+}  // namespace
+
+std::string format_recording(const Recording& recording) {
+  Json json{{"format", "syncscope"}, {"version", kFormatVersion}};
+  json["runs"] = encode(recording.runs);
+  return format_json(json, Layout::one_line) + "\n";
+}
+
+Recording parse_recording(std::string_view text) {
+  const Json json = parse_json(text);
+  if (!json.is_object() || json.value("format", Json()) != "syncscope") {
+    throw InputError(R"(it is not a SyncScope recording: it lacks "format": "syncscope".)");
+  }
+  require_known_version(json.value("version", Json()));
+  Recording recording;
+  decode(json, "recording", recording);
+  if (recording.runs.empty()) throw InputError("the recording holds no runs.");
+  return recording;
+}
+
+std::string format_record_line(const Record& record) {
+  Json line{{"syncscope", kFormatVersion}};
+  line[kRecordNames.at(record.index())] =
+      std::visit([](const auto& value) { return encode(value); }, record);
+  return format_json(line, Layout::one_line);
+}
+
+std::optional<Record> parse_record_line(std::string_view line) {
+  const std::size_t start = line.find(kRecordStart);
+  if (start == std::string_view::npos) return std::nullopt;
+  const Json json = parse_json(line.substr(start));
+  require_known_version(json["syncscope"]);
+  return decode_record(json);
+}
+
+std::string format_json_report(const Recording& recording) {
+  Json report{{"findings", Json::array()}};
+  for (const Run& run : recording.runs) {
+    for (const Finding& finding : run.findings) {
+      report["findings"].push_back(encode(finding));
+      if (finding.verdict) report["verdicts"][finding.id] = name_of(*finding.verdict);
+    }
+  }
+  report["runs"] = encode(recording.runs);
+  for (Json& run : report["runs"]) {
+    for (const char* bulky : {"figures", "timelines"}) run.erase(bulky);
+    for (Json& point : run["points"]) point.erase("samples_us");
+  }
+  return format_json(report, Layout::indented) + "\n";
+}
+
+std::string format_json_report(const Survey& survey) {
+  return format_json(encode(survey), Layout::indented) + "\n";
+}
+
+}  // namespace syncscope

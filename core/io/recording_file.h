@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/model/recording.h"
+
+namespace syncscope {
+
+inline constexpr int kFormatVersion = 1;
+
+std::string format_recording(const Recording& recording);
+/// Throws InputError, also for a file from a later version.
+Recording parse_recording(std::string_view text);
+
+/// A record as one line of JSON, with no line end.
+std::string format_record_line(const Record& record);
+/// None for a line that is not a record, such as a kernel's printf. Throws InputError.
+std::optional<Record> parse_record_line(std::string_view line);
+
+/// What `--json` prints: the runs without raw samples, with all findings and verdicts at the top.
+std::string format_json_report(const Recording& recording);
+std::string format_json_report(const Survey& survey);
+
+}  // namespace syncscope

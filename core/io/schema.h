@@ -1,0 +1,101 @@
+#pragma once
+
+// The stored name of every field. One list serves both reading and writing, so they cannot differ.
+// Released names never change; a new field needs a default, which older files get.
+#include "core/model/recording.h"
+
+namespace syncscope {
+
+// clang-format off
+void fields(Work& v, auto f) { f("bytes", v.bytes); f("flops", v.flops); f("footprint", v.footprint); }
+void fields(Interval& v, auto f) { f("low_us", v.low); f("high_us", v.high); }
+void fields(Summary& v, auto f) {
+  f("count", v.count); f("median_us", v.median); f("mean_us", v.mean); f("stddev_us", v.stddev);
+  f("min_us", v.min); f("max_us", v.max); f("interval", v.interval); f("outliers", v.outliers);
+}
+void fields(Sensors& v, auto f) {
+  f("sm_mhz", v.sm_mhz); f("memory_mhz", v.memory_mhz); f("celsius", v.celsius); f("watts", v.watts);
+  f("throttling", v.throttling);
+}
+void fields(Point& v, auto f) {
+  f("workload", v.workload); f("size", v.size); f("timer", v.timer); f("cache", v.cache);
+  f("parameters", v.parameters); f("status", v.status); f("note", v.note); f("work", v.work);
+  f("summary", v.summary); f("settled", v.settled); f("sensors", v.sensors);
+  f("correction_us", v.correction); f("samples_us", v.samples);
+}
+void fields(Finding& v, auto f) {
+  f("id", v.id); f("severity", v.severity); f("title", v.title); f("observation", v.observation);
+  f("cause", v.cause); f("remedy", v.remedy); f("verdict", v.verdict);
+}
+
+void fields(Machine& v, auto f) {
+  f("host", v.host); f("processor", v.processor); f("system", v.system); f("version", v.version);
+}
+void fields(Properties::value_type& v, auto f) { f("name", v.first); f("value", v.second); }
+void fields(DeviceInfo& v, auto f) {
+  f("id", v.id); f("name", v.name); f("is_gpu", v.is_gpu); f("memory", v.memory); f("cache", v.cache);
+  f("dram_peak", v.dram_peak); f("fp32_peak", v.fp32_peak); f("gpu_count", v.gpu_count);
+  f("has_watchdog", v.has_watchdog); f("properties", v.properties);
+}
+void fields(Survey& v, auto f) { f("machine", v.machine); f("devices", v.devices); f("notice", v.notice); }
+void fields(WorkloadInfo& v, auto f) {
+  f("name", v.name); f("title", v.title); f("family", v.family); f("description", v.description);
+  f("size_unit", v.size_unit); f("size_quantity", v.size_quantity); f("limit", v.limit);
+  f("accounting", v.accounting); f("blocks_host", v.blocks_host);
+}
+void fields(PcieShape& v, auto f) { f("generation", v.generation); f("width", v.width); }
+void fields(Link& v, auto f) {
+  f("other_bus", v.other_bus); f("trained", v.trained); f("card", v.card); f("slot", v.slot);
+  f("device_node", v.device_node); f("memory_node", v.memory_node);
+}
+void fields(LinkCheck& v, auto f) { f("link", v.link); f("pinned", v.pinned); f("pin_time_us", v.pin_time); }
+void fields(Calibration& v, auto f) { f("fixed_cost_us", v.fixed_cost); f("uncertainty_us", v.uncertainty); }
+
+void fields(Axis& v, auto f) { f("title", v.title); f("quantity", v.quantity); f("log", v.log); }
+void fields(Vertex& v, auto f) { f("x", v.x); f("y", v.y); }
+void fields(Series& v, auto f) {
+  f("name", v.name); f("ink", v.ink); f("stroke", v.stroke); f("vertices", v.vertices);
+}
+void fields(Band& v, auto f) {
+  f("series", v.series); f("ink", v.ink); f("lower", v.lower); f("upper", v.upper);
+}
+void fields(Mark& v, auto f) { f("label", v.label); f("x", v.x); f("y", v.y); }
+void fields(Bar& v, auto f) {
+  f("row", v.row); f("name", v.name); f("ink", v.ink); f("from", v.from); f("to", v.to);
+}
+void fields(Figure& v, auto f) {
+  f("id", v.id); f("title", v.title); f("x", v.x); f("y", v.y); f("series", v.series);
+  f("bands", v.bands); f("marks", v.marks); f("bars", v.bars);
+}
+void fields(Span& v, auto f) {
+  f("kind", v.kind); f("name", v.name); f("start_us", v.start); f("end_us", v.end);
+  f("stream", v.stream); f("cause", v.cause);
+}
+void fields(Timeline& v, auto f) {
+  f("id", v.id); f("title", v.title); f("source", v.source); f("spans", v.spans);
+}
+
+void fields(RunStarted& v, auto f) {
+  f("date", v.date); f("plan", v.plan); f("machine", v.machine); f("device", v.device);
+  f("workloads", v.workloads);
+}
+void fields(Progress& v, auto f) {
+  f("activity", v.activity); f("done", v.done); f("total", v.total); f("left_us", v.left);
+}
+void fields(RunFinished& v, auto f) {
+  f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time);
+}
+void fields(Run& v, auto f) {
+  fields(v.start, f); fields(v.finish, f);
+  f("calibration", v.calibration); f("link_check", v.link_check); f("findings", v.findings);
+  f("points", v.points); f("figures", v.figures); f("timelines", v.timelines);
+}
+void fields(Recording& v, auto f) { f("runs", v.runs); }
+// clang-format on
+
+/// The name of each kind of Record, in the variant's order.
+inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
+    "survey", "started", "progress", "calibration", "link_check",
+    "point",  "figure",  "timeline", "finding",     "finished"};
+
+}  // namespace syncscope

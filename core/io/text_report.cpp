@@ -1,0 +1,97 @@
+#include "core/io/text_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+constexpr std::size_t kReportWidth = 100;
+
+std::size_t columns_of(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+std::string wrapped(std::string_view text, std::string_view indent) {
+  std::string lines;
+  std::string line(indent);
+  for (const std::string_view word : split(text, ' ')) {
+    if (line.size() > indent.size() && columns_of(line) + 1 + columns_of(word) > kReportWidth) {
+      lines += line + '\n';
+      line = indent;
+    }
+    if (line.size() > indent.size()) line += ' ';
+    line += word;
+  }
+  return lines + line + '\n';
+}
+
+std::string format_finding(const Finding& finding) {
+  const std::string label =
+      finding.verdict ? finding.id + ", " + name_of(*finding.verdict) : name_of(finding.severity);
+  std::string text =
+      fmt::format("[{}] {}\n", label, finding.title) + wrapped(finding.observation, "  ");
+  if (!finding.cause.empty()) text += wrapped("Why: " + finding.cause, "  ");
+  if (!finding.remedy.empty()) text += wrapped("What to do: " + finding.remedy, "  ");
+  return text;
+}
+
+std::string format_run(const Run& run) {
+  std::vector<std::string> parts{describe_run(run) + '\n'};
+  if (run.start.plan.task == Task::calibration) {
+    parts.push_back(format_properties(device_properties(run.start.device, &run)));
+  }
+  for (const Table& table : tables_of(run)) parts.push_back(format_table(table));
+  for (const Finding& finding : run.findings) parts.push_back(format_finding(finding));
+  return join(parts, "\n");
+}
+
+}  // namespace
+
+std::string format_table(const Table& table, bool numeric) {
+  std::vector<std::vector<std::string>> rows = table.rows;
+  if (!rows.empty() && !table.header.empty()) rows.insert(rows.begin(), table.header);
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], columns_of(row[i]));
+  }
+  std::string text = table.title.empty() ? "" : table.title + '\n';
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - columns_of(row[i]), ' ');
+      line += "  " + (numeric && i > 0 ? padding + row[i] : row[i] + padding);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  for (const std::string& note : table.notes) text += wrapped(note, "  ");
+  return text;
+}
+
+std::string format_properties(const Properties& properties) {
+  Table table;
+  for (const auto& [name, value] : properties) table.rows.push_back({name, value});
+  return format_table(table, false);
+}
+
+std::string format_text_report(const Recording& recording) {
+  std::vector<std::string> runs;
+  runs.reserve(recording.runs.size());
+  for (const Run& run : recording.runs) runs.push_back(format_run(run));
+  return printable(join(runs, "\n"));
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(
+      safe, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, '?');
+  return safe;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "core/analysis/tables.h"
+
+namespace syncscope {
+
+/// Aligned columns for a terminal: the first to the left, and the rest too unless `numeric`.
+std::string format_table(const Table& table, bool numeric = true);
+std::string format_properties(const Properties& properties);
+
+/// Each run's device, tables and findings.
+std::string format_text_report(const Recording& recording);
+
+/// Text from a file or another process, with nothing left in it that a terminal would obey.
+std::string printable(std::string_view text);
+
+}  // namespace syncscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+
+#include "core/model/point.h"
+
+namespace syncscope {
+
+/// Something the user gave is wrong: a flag, a plan, a file. The message names the field.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Ends one point with a status. The run goes on, unless the device cannot recover.
+class PointError : public std::runtime_error {
+ public:
+  enum class Reach { point, device };
+
+  PointError(Status status, const std::string& reason, Reach reach = Reach::point)
+      : std::runtime_error(reason), status_(status), reach_(reach) {}
+
+  Status status() const { return status_; }
+  bool ends_run() const { return reach_ == Reach::device || status_ == Status::cancelled; }
+
+ private:
+  Status status_;
+  Reach reach_;
+};
+
+inline void throw_if_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw PointError(Status::cancelled, "stopped before it finished");
+}
+
+}  // namespace syncscope

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/workload_info.h"
+
+namespace syncscope {
+
+/// A place in the palette, which fixes a colour and a marker.
+enum class Ink { orange, pink, blue, sky, green, red, purple, grey };
+template <>
+inline constexpr std::array<std::string_view, 8> kNames<Ink>{"orange", "pink", "blue",   "sky",
+                                                             "green",  "red",  "purple", "grey"};
+
+enum class Stroke { solid, dashed, dotted, filled };
+template <>
+inline constexpr std::array<std::string_view, 4> kNames<Stroke>{"solid", "dashed", "dotted",
+                                                                "filled"};
+
+struct Axis {
+  std::string title;
+  Quantity quantity = Quantity::plain;
+  bool log = false;
+
+  bool operator==(const Axis&) const = default;
+};
+
+struct Vertex {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Vertex&) const = default;
+};
+
+struct Series {
+  std::string name;
+  Ink ink = Ink::blue;
+  Stroke stroke = Stroke::solid;
+  std::vector<Vertex> vertices;
+
+  bool operator==(const Series&) const = default;
+};
+
+/// The shaded area between two curves. It shows while all the series that it names do.
+struct Band {
+  std::vector<std::string> series;
+  Ink ink = Ink::orange;
+  std::vector<Vertex> lower;
+  std::vector<Vertex> upper;
+
+  bool operator==(const Band&) const = default;
+};
+
+/// A labelled line across the plot, at an x or at a y.
+struct Mark {
+  std::string label;
+  std::optional<double> x;
+  std::optional<double> y;
+
+  bool operator==(const Mark&) const = default;
+};
+
+/// A stretch along x in one of the figure's rows: a plain bar, or part of a stack or a waterfall.
+struct Bar {
+  std::string row;
+  std::string name;  ///< For the legend.
+  Ink ink = Ink::blue;
+  double from = 0;
+  double to = 0;
+
+  bool operator==(const Bar&) const = default;
+};
+
+/// One chart as data. It has series against two axes, or bars in rows.
+struct Figure {
+  std::string id;  ///< A later figure with the same id replaces this one.
+  std::string title;
+  Axis x;
+  Axis y;
+  std::vector<Series> series;
+  std::vector<Band> bands;
+  std::vector<Mark> marks;
+  std::vector<Bar> bars;
+
+  bool operator==(const Figure&) const = default;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/point.h"
+
+namespace syncscope {
+
+/// What a run is for. Each has its page in the window and its command.
+enum class Task { sweep, bandwidth, calibration, pitfalls, timeline };
+template <>
+inline constexpr std::array<std::string_view, 5> kNames<Task>{"sweep", "bandwidth", "calibration",
+                                                              "pitfalls", "timeline"};
+
+struct WorkloadChoice {
+  std::string name;
+  std::string sizes;  ///< Empty: the plan's sizes, or else the workload's own.
+
+  bool operator==(const WorkloadChoice&) const = default;
+};
+
+struct PitfallChoice {
+  std::string name;
+  Parameters parameters;
+
+  bool operator==(const PitfallChoice&) const = default;
+};
+
+inline constexpr std::size_t kMostSamples = 1'000'000;
+
+/// When a point has enough samples.
+struct Sampling {
+  std::optional<std::size_t> count;  ///< Exactly this many, whatever the precision and the time.
+  double precision = 0.01;           ///< Of the median, as a share of it.
+  Duration time_limit = std::chrono::milliseconds(100);
+
+  bool operator==(const Sampling&) const = default;
+};
+
+struct Plan {
+  Task task = Task::sweep;
+  std::string device;  ///< Empty: the first GPU, or else the CPU queue.
+  std::vector<WorkloadChoice> workloads;
+  std::string sizes;
+  std::vector<std::string> timers;  ///< Empty: those that suit each workload on the device.
+  CacheMode cache = CacheMode::hot;
+  Sampling sampling;
+  std::optional<Duration> launch_limit;  ///< Empty: 2 s, or less on a GPU that drives a display.
+  std::vector<PitfallChoice> pitfalls;
+
+  bool operator==(const Plan&) const = default;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,41 @@
+#include "core/model/point.h"
+
+#include <fmt/core.h>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+std::optional<double> rate_at_median(const Point& point, double amount) {
+  if (!point.summary || amount <= 0 || point.summary->median <= Duration::zero()) return {};
+  return per_second(amount, point.summary->median);
+}
+
+}  // namespace
+
+std::optional<double> bandwidth_of(const Point& point) {
+  return rate_at_median(point, point.work.bytes);
+}
+
+std::optional<double> flop_rate_of(const Point& point) {
+  return rate_at_median(point, point.work.flops);
+}
+
+std::string format_parameters(const Parameters& parameters) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : parameters) parts.push_back(fmt::format("{}={}", name, value));
+  return join(parts, " ");
+}
+
+std::string format_sensors(const Sensors& sensors) {
+  std::vector<std::string> parts;
+  if (sensors.sm_mhz) parts.push_back(fmt::format("SM {:.0f} MHz", *sensors.sm_mhz));
+  if (sensors.celsius) parts.push_back(fmt::format("{:.0f} °C", *sensors.celsius));
+  if (sensors.watts) parts.push_back(fmt::format("{:.0f} W", *sensors.watts));
+  if (!sensors.throttling.empty())
+    parts.push_back("held back by " + format_list(sensors.throttling));
+  return join(parts, " · ");
+}
+
+}  // namespace syncscope

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/names.h"
+#include "core/model/units.h"
+
+namespace syncscope {
+
+enum class Status { ok, failed, wrong_result, out_of_memory, timeout, unsupported, cancelled };
+template <>
+inline constexpr std::array<std::string_view, 7> kNames<Status>{
+    "ok", "failed", "wrong-result", "out-of-memory", "timeout", "unsupported", "cancelled"};
+
+/// Whether a status means that something went wrong, rather than that it was not tried.
+constexpr bool is_failure(Status status) {
+  return status != Status::ok && status != Status::unsupported && status != Status::cancelled;
+}
+
+enum class CacheMode { hot, cold, rotate };
+template <>
+inline constexpr std::array<std::string_view, 3> kNames<CacheMode>{"hot", "cold", "rotate"};
+
+/// Named settings of a point beside its size, such as a block size.
+using Parameters = std::map<std::string, double>;
+
+/// What one launch does.
+struct Work {
+  double bytes = 0;  ///< The least that must be read and written.
+  double flops = 0;
+  Bytes footprint;  ///< The size of its buffers.
+
+  bool operator==(const Work&) const = default;
+};
+
+struct Interval {
+  Duration low{};
+  Duration high{};
+
+  bool operator==(const Interval&) const = default;
+};
+
+struct Summary {
+  std::size_t count = 0;
+  Duration median{};
+  Duration mean{};
+  Duration stddev{};
+  Duration min{};
+  Duration max{};
+  std::optional<Interval> interval;  ///< Bounds the median at 95%; one sample gives none.
+  std::size_t outliers = 0;
+
+  Interval bounds() const { return interval.value_or(Interval{median, median}); }
+
+  bool operator==(const Summary&) const = default;
+};
+
+/// A card reports only some of these.
+struct Sensors {
+  std::optional<double> sm_mhz;
+  std::optional<double> memory_mhz;
+  std::optional<double> celsius;
+  std::optional<double> watts;
+  std::vector<std::string> throttling;
+
+  bool operator==(const Sensors&) const = default;
+};
+
+struct Point {
+  std::string workload;
+  Size size = 0;
+  std::string timer;
+  CacheMode cache = CacheMode::hot;
+  Parameters parameters;
+  Status status = Status::ok;
+  std::string note;
+  Work work;
+  std::vector<Duration> samples;   ///< As read, in order.
+  Duration correction{};           ///< Taken off each sample in the summary.
+  std::optional<Summary> summary;  ///< Only a point that is `ok` has one.
+  bool settled = true;             ///< False when time ran out before the asked precision.
+  std::optional<Sensors> sensors;
+
+  bool operator==(const Point&) const = default;
+};
+
+/// Bytes a second at the median; none for a point with no time or no bytes.
+std::optional<double> bandwidth_of(const Point& point);
+std::optional<double> flop_rate_of(const Point& point);
+
+/// "block=256 stride=2"
+std::string format_parameters(const Parameters& parameters);
+/// "SM 1,980 MHz · 41 °C · 132 W"
+std::string format_sensors(const Sensors& sensors);
+
+}  // namespace syncscope

@@ -1,0 +1,72 @@
+#include "core/model/recording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+template <class Item>
+void replace_or_add(std::vector<Item>& items, Item item) {
+  const auto old = std::ranges::find(items, item.id, &Item::id);
+  if (old == items.end()) {
+    items.push_back(std::move(item));
+  } else {
+    *old = std::move(item);
+  }
+}
+
+struct Applier {
+  Run& run;
+
+  void operator()(const Survey&) const {}
+  void operator()(const Progress&) const {}
+  void operator()(RunStarted start) const { run.start = std::move(start); }
+  void operator()(Calibration calibration) const { run.calibration = calibration; }
+  void operator()(LinkCheck check) const { run.link_check = std::move(check); }
+  void operator()(Point point) const { run.points.push_back(std::move(point)); }
+  void operator()(Figure figure) const { replace_or_add(run.figures, std::move(figure)); }
+  void operator()(Timeline timeline) const { replace_or_add(run.timelines, std::move(timeline)); }
+  void operator()(Finding finding) const { run.findings.push_back(std::move(finding)); }
+  void operator()(RunFinished finish) const { run.finish = std::move(finish); }
+};
+
+}  // namespace
+
+void Run::apply(Record record) { std::visit(Applier{*this}, std::move(record)); }
+
+WorkloadInfo Run::workload(const std::string& name) const {
+  const auto found = std::ranges::find(start.workloads, name, &WorkloadInfo::name);
+  if (found != start.workloads.end()) return *found;
+  return {.name = name, .title = name, .size_unit = "size"};
+}
+
+bool Run::has_failure() const {
+  return !finish.error.empty() || std::ranges::any_of(points, is_failure, &Point::status);
+}
+
+std::string describe_run(const Run& run) {
+  const Plan& plan = run.start.plan;
+  return join({run.start.device.name,
+               plan.task == Task::sweep ? "cache " + name_of(plan.cache) : std::string(),
+               run.start.date.substr(0, 10)},
+              " · ");
+}
+
+std::string format_progress(const Progress& progress) {
+  std::vector<std::string> parts{progress.activity};
+  if (progress.total > 0)
+    parts.push_back(fmt::format("{} of {} done", progress.done, progress.total));
+  if (progress.left) {
+    const double seconds = std::ceil(std::chrono::duration<double>(*progress.left).count());
+    parts.push_back(seconds < 120 ? fmt::format("{:.0f} s left", seconds)
+                                  : fmt::format("{:.0f} min left", seconds / 60));
+  }
+  return join(parts, " · ");
+}
+
+}  // namespace syncscope

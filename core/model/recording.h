@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/model/device_info.h"
+#include "core/model/figure.h"
+#include "core/model/finding.h"
+#include "core/model/plan.h"
+#include "core/model/point.h"
+#include "core/model/timeline.h"
+#include "core/model/workload_info.h"
+
+namespace syncscope {
+
+struct RunStarted {
+  Plan plan;
+  Machine machine;
+  DeviceInfo device;
+  std::string date;  ///< ISO 8601, in UTC.
+  std::vector<WorkloadInfo> workloads;
+
+  bool operator==(const RunStarted&) const = default;
+};
+
+struct Progress {
+  std::string activity;
+  std::size_t done = 0;
+  std::size_t total = 0;
+  std::optional<Duration> left;
+
+  bool operator==(const Progress&) const = default;
+};
+
+/// What a gated pair of events reads beyond the work between them.
+struct Calibration {
+  Duration fixed_cost{};
+  Duration uncertainty{};
+
+  bool operator==(const Calibration&) const = default;
+};
+
+/// What the bandwidth tests learn beside their points.
+struct LinkCheck {
+  Link link;
+  Bytes pinned;                      ///< The size of the buffer whose pinning was timed.
+  std::optional<Duration> pin_time;  ///< To allocate and free it, beyond pageable memory's time.
+
+  bool operator==(const LinkCheck&) const = default;
+};
+
+enum class Outcome { running, completed, stopped, failed, timed_out, rejected };
+template <>
+inline constexpr std::array<std::string_view, 6> kNames<Outcome>{
+    "running", "completed", "stopped", "failed", "timed-out", "rejected"};
+
+struct RunFinished {
+  Outcome outcome = Outcome::running;
+  std::string error;  ///< Why it failed, or why its plan was rejected.
+  Duration wall_time{};
+
+  bool operator==(const RunFinished&) const = default;
+};
+
+/// Everything that the engine says. Records are values, so they cross threads and pipes alike.
+using Record = std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Figure,
+                            Timeline, Finding, RunFinished>;
+using Emit = std::function<void(Record)>;
+
+struct Run {
+  RunStarted start;
+  std::optional<Calibration> calibration;
+  std::optional<LinkCheck> link_check;
+  std::vector<Point> points;
+  std::vector<Figure> figures;
+  std::vector<Timeline> timelines;
+  std::vector<Finding> findings;
+  RunFinished finish;
+
+  void apply(Record record);
+  /// The description of a workload of this run, or a bare one for a name that has none.
+  WorkloadInfo workload(const std::string& name) const;
+  bool has_failure() const;
+  bool operator==(const Run&) const = default;
+};
+
+struct Recording {
+  std::vector<Run> runs;
+
+  bool operator==(const Recording&) const = default;
+};
+
+/// "NVIDIA H100 80GB HBM3 · cache hot · 2026-03-14"
+std::string describe_run(const Run& run);
+/// "19 of 28 sizes, 2 s left"
+std::string format_progress(const Progress& progress);
+
+}  // namespace syncscope

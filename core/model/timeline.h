@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/names.h"
+#include "core/model/units.h"
+
+namespace syncscope {
+
+enum class SpanKind { call, blocked, work, timer };
+template <>
+inline constexpr std::array<std::string_view, 4> kNames<SpanKind>{"call", "blocked", "work",
+                                                                  "timer"};
+
+/// A stretch of time on the host's clock.
+struct Span {
+  SpanKind kind = SpanKind::call;
+  std::string name;
+  Duration start{};
+  Duration end{};
+  int stream = 0;  ///< For work: its lane.
+  int cause = -1;  ///< For work: the index of the call that queued it.
+
+  Duration length() const { return end - start; }
+  bool operator==(const Span&) const = default;
+};
+
+/// Host calls, the work that they queued, and the stretches that timers read.
+struct Timeline {
+  std::string id;
+  std::string title;
+  std::string source;  ///< What timed the work: CUPTI or events.
+  std::vector<Span> spans;
+
+  bool operator==(const Timeline&) const = default;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <stop_token>
+
+#include "core/device/catalogue.h"
+#include "core/model/recording.h"
+
+namespace syncscope {
+
+/// Measures what a gated pair of events adds to a kernel, without the profiler: a short kernel's
+/// gated time, less what one more of it adds to a graph. Throws PointError.
+Calibration calibrate(Device& device, Stream& stream, const Catalogue& catalogue,
+                      const std::stop_token& stop);
+
+}  // namespace syncscope

@@ -1,0 +1,33 @@
+#include "core/timers/event_pair.h"
+#include "core/timers/timer.h"
+
+namespace syncscope {
+namespace {
+
+class EventsTimer : public Timer {
+ public:
+  explicit EventsTimer(const Bench& bench) : bench_(bench), events_(bench.device) {}
+
+  Duration sample() override {
+    return events_.time(bench_.stream, [&] { bench_.job.launch(bench_.stream); });
+  }
+
+ private:
+  Bench bench_;
+  EventPair events_;
+};
+
+}  // namespace
+
+TimerKind events_timer() {
+  return {.name = "events",
+          .title = "Events",
+          .description =
+              "Two events on the work's stream, with nothing else between them. Right for long "
+              "work; for short work the launch delay between the events is a large part.",
+          .ink = Ink::blue,
+          .trust = 3,
+          .make = make_timer<EventsTimer>};
+}
+
+}  // namespace syncscope

@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "core/model/errors.h"
+#include "core/timers/gated_events.h"
+#include "core/timers/timer.h"
+
+namespace syncscope {
+namespace {
+
+class GraphTimer : public Timer {
+ public:
+  explicit GraphTimer(const Bench& bench)
+      : bench_(bench),
+        // Enough launches to dilute the graph's own cost, and few enough to stop promptly.
+        launches_(static_cast<int>(std::clamp(Duration{3000} / bench.launch_time, 1.0, 100.0))),
+        events_(bench.device) {
+    if (bench.cache == CacheMode::cold) {
+      throw PointError(Status::unsupported,
+                       "the cache cannot be flushed between a graph's launches; use rotate");
+    }
+  }
+
+  Duration sample() override {
+    // A graph replays the addresses that it captured, so rotating needs a new one each time.
+    if (!graph_ || bench_.cache == CacheMode::rotate) {
+      graph_ = bench_.device.capture(bench_.stream, [&] {
+        for (int i = 0; i < launches_; ++i) bench_.job.launch(bench_.stream);
+      });
+    }
+    return events_.time(bench_.stream, [&] { graph_->launch(bench_.stream); }) / launches_;
+  }
+
+ private:
+  Bench bench_;
+  int launches_;
+  GatedEvents events_;
+  std::unique_ptr<Graph> graph_;
+};
+
+}  // namespace
+
+TimerKind graph_timer() {
+  return {.name = "graph",
+          .title = "Graph",
+          .description =
+              "Many launches in one CUDA graph, divided by their count: the cost of the work when "
+              "it runs back to back.",
+          .ink = Ink::purple,
+          .trust = 4,
+          .holds_stream = true,
+          .make = make_timer<GraphTimer>};
+}
+
+}  // namespace syncscope

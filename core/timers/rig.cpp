@@ -1,0 +1,145 @@
+#include "core/timers/rig.h"
+
+#include <fmt/core.h>
+
+#include "core/analysis/statistics.h"
+#include "core/model/format.h"
+#include "core/timers/calibration.h"
+#include "core/timers/sampler.h"
+
+namespace syncscope {
+namespace {
+
+Point blank_point(const Subject& subject, const std::string& timer) {
+  return {.workload = subject.workload.info().name,
+          .size = subject.size,
+          .timer = timer,
+          .cache = subject.cache,
+          .parameters = subject.parameters,
+          .work = subject.workload.work(subject.size)};
+}
+
+/// What a reader of the bare numbers must know.
+std::string note_on(const Point& point, const Summary& summary, const WorkloadInfo& workload,
+                    const TimerKind& timer, const DeviceInfo& device) {
+  std::vector<std::string> notes;
+  if (timer.apparent) notes.emplace_back("apparent: the timer does not wait for the work");
+  if (workload.is_bandwidth_test() && !device.is_gpu) {
+    notes.emplace_back(point.work.bytes > 0 ? "host memory bandwidth"
+                                            : "host memory, from the CPU");
+  }
+  notes.push_back(workload.accounting);
+  if (!point.settled) notes.emplace_back("did not settle to the asked precision");
+  if (summary.outliers > 0) {
+    notes.push_back(
+        fmt::format("{} outlier{} kept", summary.outliers, summary.outliers > 1 ? "s" : ""));
+  }
+  return join(notes, "; ");
+}
+
+}  // namespace
+
+Rig::Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token stop)
+    : device_(device),
+      catalogue_(catalogue),
+      emit_(std::move(emit)),
+      stop_(std::move(stop)),
+      stream_(device.make_stream()),
+      pool_(device),
+      cache_(device) {}
+
+void Rig::require_room(const Subject& subject) {
+  const Workload& workload = subject.workload;
+  if (const std::string reason = workload.unsupported_on(device_.info()); !reason.empty()) {
+    throw PointError(Status::unsupported, reason);
+  }
+  const Bytes needed = workload.device_memory(subject.size) *
+                       cache_.copies_for(subject.cache, workload.work(subject.size).footprint);
+  // Asking takes longer than a small size does, and the allocation itself still has its say.
+  if (needed < Bytes{64 * kMi}) return;
+  if (const Bytes free = device_.free_memory(); needed > free) {
+    throw PointError(Status::out_of_memory, fmt::format("it needs {}, and {} is available",
+                                                        format_bytes(needed), format_bytes(free)));
+  }
+}
+
+std::unique_ptr<Job> Rig::prepare(const Subject& subject) {
+  throw_if_stopped(stop_);
+  require_room(subject);
+  const Bytes footprint = subject.workload.work(subject.size).footprint;
+  return subject.workload.prepare(device_, *stream_, pool_,
+                                  {.size = subject.size,
+                                   .parameters = subject.parameters,
+                                   .copies = cache_.copies_for(subject.cache, footprint),
+                                   .stop = stop_});
+}
+
+CheckedJob Rig::prepare_and_check(const Subject& subject) {
+  CheckedJob checked{subject, prepare(subject)};
+  checked.relative_error = checked.job->check(*stream_);
+  throw_if_stopped(stop_);
+  checked.launch_time = host_time_of(device_, [&] {
+    checked.job->launch(*stream_);
+    stream_->synchronize();
+  });
+  return checked;
+}
+
+Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, const Sampling& sampling,
+                   Tracer* tracer) {
+  const Subject& subject = checked.subject;
+  const WorkloadInfo& workload = subject.workload.info();
+  if (timer.holds_stream && workload.blocks_host) {
+    throw PointError(Status::unsupported,
+                     "the call does part of the work on the host, so it cannot wait behind a gate");
+  }
+  const double repeats = checked.job->repeats();
+  Point point = blank_point(subject, timer.name);
+  if (timer.calibrated) point.correction = calibration().fixed_cost / repeats;
+
+  const auto range =
+      device_.annotate(fmt::format("{} {} {}", point.workload, point.size, timer.name));
+  const auto method =
+      timer.make({device_, *stream_, *checked.job, subject.cache, checked.launch_time, tracer});
+  // The sampler judges whole launches, so that its floor of 0.1 µs does not swamp a repeat's time.
+  const auto read = [&] {
+    cache_.before_sample(subject.cache, *stream_);
+    const Duration reading = method->sample();
+    stream_->synchronize();
+    return reading;
+  };
+  Samples samples = take_samples({device_, read, checked.launch_time, point.correction * repeats},
+                                 sampling, stop_);
+  point.sensors = device_.read_sensors();
+
+  point.samples = std::move(samples.values);
+  for (Duration& sample : point.samples) sample /= repeats;
+  point.settled = samples.settled;
+  point.summary = summarize(point.samples, point.correction);
+  point.note = note_on(point, *point.summary, workload, timer, device_.info());
+  return point;
+}
+
+const Calibration& Rig::calibration() {
+  if (!calibration_) {
+    try {
+      calibration_ = calibrate(device_, *stream_, catalogue_, stop_);
+    } catch (const PointError& error) {
+      if (error.status() != Status::unsupported) throw;
+      throw PointError(Status::unsupported,
+                       fmt::format("it cannot be calibrated: {}", error.what()));
+    }
+    emit(*calibration_);
+  }
+  return *calibration_;
+}
+
+Point point_without_time(const Subject& subject, const std::string& timer,
+                         const PointError& error) {
+  Point point = blank_point(subject, timer);
+  point.status = error.status();
+  point.note = error.what();
+  return point;
+}
+
+}  // namespace syncscope

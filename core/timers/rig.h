@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "core/device/catalogue.h"
+#include "core/model/errors.h"
+#include "core/model/recording.h"
+#include "core/timers/cache_control.h"
+#include "core/timers/timer.h"
+
+namespace syncscope {
+
+/// What to measure, short of the timer.
+struct Subject {
+  const Workload& workload;
+  Size size = 0;
+  CacheMode cache = CacheMode::hot;
+  Parameters parameters;
+};
+
+/// A subject that has passed its check and is ready to be timed.
+struct CheckedJob {
+  Subject subject;
+  std::unique_ptr<Job> job;
+  Duration launch_time{};     ///< Of one warm launch, with its synchronisation.
+  double relative_error = 0;  ///< See Job::check.
+};
+
+/// A device set up for one run. Sweeps and experiments both measure through it.
+class Rig {
+ public:
+  Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token stop);
+
+  Device& device() const { return device_; }
+  Stream& stream() const { return *stream_; }
+  const Catalogue& catalogue() const { return catalogue_; }
+  const std::stop_token& stop() const { return stop_; }
+  void emit(Record record) const { emit_(std::move(record)); }
+
+  /// Throws `unsupported` or `out-of-memory` for a subject that cannot run here.
+  void require_room(const Subject& subject);
+  /// Allocates and fills, and launches nothing.
+  std::unique_ptr<Job> prepare(const Subject& subject);
+  CheckedJob prepare_and_check(const Subject& subject);
+
+  /// A point that is `ok`, or a PointError.
+  Point measure(const CheckedJob& checked, const TimerKind& timer, const Sampling& sampling,
+                Tracer* tracer = nullptr);
+  /// Measured at the first call, and emitted then. Throws PointError.
+  const Calibration& calibration();
+
+ private:
+  Device& device_;
+  const Catalogue& catalogue_;
+  Emit emit_;
+  std::stop_token stop_;
+  std::unique_ptr<Stream> stream_;
+  BufferPool pool_;
+  CacheControl cache_;
+  std::optional<Calibration> calibration_;
+};
+
+/// The point that says why a subject has no time.
+Point point_without_time(const Subject& subject, const std::string& timer, const PointError& error);
+
+}  // namespace syncscope

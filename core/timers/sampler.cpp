@@ -1,0 +1,76 @@
+#include "core/timers/sampler.h"
+
+#include <algorithm>
+
+#include "core/analysis/statistics.h"
+#include "core/model/errors.h"
+
+namespace syncscope {
+namespace {
+
+// A dozen readings of a short kernel span too little time to show the machine's drift.
+constexpr Duration kShortestSpan = std::chrono::milliseconds(4);
+
+Duration tolerance_at(Duration median, double precision) {
+  return std::max(median * precision, kAbsolutePrecision);
+}
+
+void warm_up(const SampleSource& source, const Sampling& sampling, const std::stop_token& stop) {
+  constexpr std::size_t kWindow = 3;
+  // A launch that is longer than the whole allowance has been warmed by its check.
+  const Duration deadline = source.device.now() + sampling.time_limit / 4 - source.launch_time;
+  Duration previous = Duration::max();
+  std::vector<Duration> window;
+  while (source.device.now() < deadline) {
+    throw_if_stopped(stop);
+    window.push_back(source.read());
+    if (window.size() < kWindow) continue;
+    const Duration median = median_of(window);
+    if (median > previous - tolerance_at(median, sampling.precision)) return;
+    previous = median;
+    window.clear();
+  }
+}
+
+bool is_precise(const std::vector<Duration>& values, double precision, Duration correction) {
+  const Duration median = median_of(values);
+  const Interval interval = median_interval(values);
+  return std::max(median - interval.low, interval.high - median) <=
+         tolerance_at(median - correction, precision);
+}
+
+}  // namespace
+
+Samples take_samples(const SampleSource& source, const Sampling& sampling,
+                     const std::stop_token& stop) {
+  Device& device = source.device;
+  const Duration correction = source.correction;
+  const auto read_unless_stopped = [&] {
+    throw_if_stopped(stop);
+    return source.read();
+  };
+  warm_up(source, sampling, stop);
+
+  Samples samples;
+  std::vector<Duration>& values = samples.values;
+  if (sampling.count) {
+    while (values.size() < *sampling.count) values.push_back(read_unless_stopped());
+    return samples;
+  }
+  const Duration start = device.now();
+  for (std::size_t next_look = kFewestSamples;;) {
+    values.push_back(read_unless_stopped());
+    const Duration spent = device.now() - start;
+    if ((spent >= sampling.time_limit && values.size() >= kFewestSlowSamples) ||
+        values.size() == kMostSamples) {
+      samples.settled = is_precise(values, sampling.precision, correction);
+      return samples;
+    }
+    if (values.size() < next_look || spent < kShortestSpan) continue;
+    if (is_precise(values, sampling.precision, correction)) return samples;
+    // Looking after every sample would stop at the first lucky streak, and cost quadratic time.
+    next_look = values.size() * 3 / 2;
+  }
+}
+
+}  // namespace syncscope

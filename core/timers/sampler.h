@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <vector>
+
+#include "core/device/device.h"
+#include "core/model/plan.h"
+
+namespace syncscope {
+
+/// A median is precise enough within this, however short it is.
+inline constexpr Duration kAbsolutePrecision{0.1};
+inline constexpr std::size_t kFewestSamples = 12;
+/// For launches so long that kFewestSamples would pass the time limit.
+inline constexpr std::size_t kFewestSlowSamples = 3;
+
+struct Samples {
+  std::vector<Duration> values;
+  bool settled = true;
+};
+
+struct SampleSource {
+  Device& device;
+  std::function<Duration()> read;
+  Duration launch_time{};  ///< Roughly, from an earlier launch.
+  Duration correction{};   ///< What will come off the readings; it tightens a relative precision.
+};
+
+/// Warms up until the readings stop falling, then reads until `sampling` is satisfied.
+Samples take_samples(const SampleSource& source, const Sampling& sampling,
+                     const std::stop_token& stop);
+
+}  // namespace syncscope

@@ -1,0 +1,34 @@
+#include "core/timers/timer.h"
+
+namespace syncscope {
+namespace {
+
+class SyncedTimer : public Timer {
+ public:
+  explicit SyncedTimer(const Bench& bench) : bench_(bench) {}
+
+  Duration sample() override {
+    return host_time_of(bench_.device, [&] {
+      bench_.job.launch(bench_.stream);
+      bench_.stream.synchronize();
+    });
+  }
+
+ private:
+  Bench bench_;
+};
+
+}  // namespace
+
+TimerKind synced_timer() {
+  return {.name = "synced",
+          .title = "Synchronised host timer",
+          .description =
+              "The host clock around the launch and a synchronisation: how long a program waits "
+              "for the result, with the launch and the wake-up included.",
+          .ink = Ink::pink,
+          .trust = 2,
+          .make = make_timer<SyncedTimer>};
+}
+
+}  // namespace syncscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/device/workload.h"
+#include "core/model/figure.h"
+
+namespace syncscope {
+
+/// What a timer times, and where.
+struct Bench {
+  Device& device;
+  Stream& stream;
+  Job& job;
+  CacheMode cache = CacheMode::hot;
+  Duration launch_time{};  ///< Roughly, from an earlier launch.
+  Tracer* tracer = nullptr;
+};
+
+class Timer : public Resource {
+ public:
+  /// One reading. The stream is idle before it, and the caller drains it afterwards.
+  virtual Duration sample() = 0;
+};
+
+struct TimerKind {
+  std::string name;
+  std::string title;
+  std::string description;
+  Ink ink = Ink::grey;
+  int trust = 0;              ///< The most trusted timer of a sweep stands for the true time.
+  bool apparent = false;      ///< It stops before the work does, so its rates are not real.
+  bool holds_stream = false;  ///< It cannot time a call that waits for the stream.
+  bool calibrated = false;    ///< The device's fixed cost comes off its summary.
+  bool traced = false;        ///< It needs the profiler, which slows launches, so it runs last.
+  std::unique_ptr<Timer> (*make)(const Bench&) = nullptr;
+};
+
+const std::vector<TimerKind>& timer_kinds();
+/// Throws InputError.
+const TimerKind& find_timer(std::string_view name);
+/// As find_timer, but a name from elsewhere gets a plain description.
+TimerKind describe_timer(const std::string& name);
+
+template <class Method>
+std::unique_ptr<Timer> make_timer(const Bench& bench) {
+  return std::make_unique<Method>(bench);
+}
+
+TimerKind naive_timer();
+TimerKind synced_timer();
+TimerKind events_timer();
+TimerKind gated_timer();
+TimerKind calibrated_timer();
+TimerKind graph_timer();
+TimerKind cupti_timer();
+
+}  // namespace syncscope
