@@ -1,0 +1,17 @@
+syncscope_sources(sources *.cpp *.cu)
+if(NOT SYNCSCOPE_HAVE_CUDA)
+  list(FILTER sources EXCLUDE REGEX "/kernels/cuda/|\\.cu$")
+endif()
+add_library(syncscope_kernels STATIC ${sources})
+target_link_libraries(syncscope_kernels PUBLIC syncscope_core PRIVATE ${CMAKE_DL_LIBS})
+
+if(SYNCSCOPE_HAVE_CUDA)
+  target_compile_definitions(syncscope_kernels PRIVATE SYNCSCOPE_HAVE_CUDA)
+  # Never libcuda: the programs must start where there is no driver.
+  target_link_libraries(syncscope_kernels PRIVATE CUDA::cudart_static CUDA::cublas)
+  if(SYNCSCOPE_CUPTI_INCLUDE)
+    target_include_directories(syncscope_kernels SYSTEM PRIVATE ${SYNCSCOPE_CUPTI_INCLUDE})
+    target_compile_definitions(syncscope_kernels PRIVATE
+      SYNCSCOPE_CUPTI_FOLDER="${SYNCSCOPE_CUPTI_INCLUDE}/..")
+  endif()
+endif()

@@ -1,0 +1,91 @@
+#include "kernels/cuda/blas.h"
+
+#include <cublas_v2.h>
+#include <fmt/core.h>
+
+#include "core/model/errors.h"
+
+namespace syncscope {
+namespace {
+
+// What cuBLAS advises for Hopper. With a workspace of ours it allocates nothing during a launch,
+// which a graph or a gate could not hold.
+constexpr std::size_t kBlasWorkspaceBytes = 32 * kMi;
+
+void check_blas(cublasStatus_t result, const char* call) {
+  if (result == CUBLAS_STATUS_SUCCESS) return;
+  throw PointError(result == CUBLAS_STATUS_ALLOC_FAILED ? Status::out_of_memory : Status::failed,
+                   fmt::format("{} from {}", cublasGetStatusName(result), call));
+}
+
+}  // namespace
+
+std::string Blas::version() {
+  const auto part = [](libraryPropertyType type) {
+    int value = 0;
+    cublasGetProperty(type, &value);
+    return value;
+  };
+  return fmt::format("{}.{}.{}", part(MAJOR_VERSION), part(MINOR_VERSION), part(PATCH_LEVEL));
+}
+
+void Blas::start() {
+  if (handle_) return;
+  workspace_ = allocate_device_memory(kBlasWorkspaceBytes);
+  cublasHandle_t handle = nullptr;
+  check_blas(cublasCreate(&handle), "cublasCreate");
+  handle_.reset(handle, cublasDestroy);
+}
+
+cublasContext* Blas::handle_on(cudaStream_t stream) {
+  start();
+  if (stream != stream_) {
+    // In this order: setting the stream resets the workspace.
+    check_blas(cublasSetStream(handle_.get(), stream), "cublasSetStream");
+    check_blas(cublasSetWorkspace(handle_.get(), workspace_.get(), kBlasWorkspaceBytes),
+               "cublasSetWorkspace");
+    stream_ = stream;
+  }
+  return handle_.get();
+}
+
+void Blas::copy(cudaStream_t stream, std::uint64_t n, const float* from, float* to) {
+  check_blas(cublasScopy_64(handle_on(stream), static_cast<std::int64_t>(n), from, 1, to, 1),
+             "cublasScopy");
+}
+
+// cuBLAS stores by columns, so it sees each of our matrices transposed.
+
+void Blas::gemv(cudaStream_t stream, std::uint64_t rows, std::uint64_t columns, float scale,
+                const float* a, const float* x, float keep, float* y) {
+  const auto width = static_cast<std::int64_t>(columns);
+  check_blas(cublasSgemv_64(handle_on(stream), CUBLAS_OP_T, width, static_cast<std::int64_t>(rows),
+                            &scale, a, width, x, 1, &keep, y, 1),
+             "cublasSgemv");
+}
+
+void Blas::ger(cudaStream_t stream, std::uint64_t n, float scale, const float* x, const float* y,
+               float* a) {
+  const auto side = static_cast<std::int64_t>(n);
+  check_blas(cublasSger_64(handle_on(stream), side, side, &scale, y, 1, x, 1, a, side),
+             "cublasSger");
+}
+
+void Blas::gemm(cudaStream_t stream, Precision precision, std::uint64_t n, const void* a,
+                const void* b, void* c) {
+  // Read as floats, these are their real parts.
+  const cuComplex one{1, 0};
+  const cuComplex zero{0, 0};
+  cudaDataType type = CUDA_R_32F;
+  if (precision == Precision::fp16) type = CUDA_R_16F;
+  if (precision == Precision::complex_fp32) type = CUDA_C_32F;
+  const cublasComputeType_t compute =
+      precision == Precision::tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+  const auto side = static_cast<std::int64_t>(n);
+  check_blas(
+      cublasGemmEx_64(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, b, type,
+                      side, a, type, side, &zero, c, type, side, compute, CUBLAS_GEMM_DEFAULT),
+      "cublasGemmEx");
+}
+
+}  // namespace syncscope

@@ -1,0 +1,177 @@
+#include "kernels/cuda/cuda_device.h"
+
+#include <nvtx3/nvToolsExt.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/model/errors.h"
+#include "kernels/cuda/blas.h"
+#include "kernels/cuda/cuda_gate.h"
+#include "kernels/cuda/cuda_graph.h"
+#include "kernels/cuda/cuda_stream.h"
+#include "kernels/cuda/cupti_tracer.h"
+#include "kernels/cuda/gpu_survey.h"
+#include "kernels/cuda/nvml.h"
+#include "kernels/host/host_clock.h"
+#include "kernels/host/host_memory.h"
+#include "kernels/host/pcie.h"
+
+namespace syncscope {
+namespace {
+
+class DeviceBuffer : public Buffer {
+ public:
+  explicit DeviceBuffer(Bytes bytes) : memory_(allocate_device_memory(bytes.count)) {}
+  std::byte* data() const override { return static_cast<std::byte*>(memory_.get()); }
+
+ private:
+  DeviceMemory memory_;
+};
+
+class PinnedBuffer : public Buffer {
+ public:
+  PinnedBuffer(Bytes bytes, Bytes& total) : bytes_(bytes), total_(total) {
+    require_room_to_pin(bytes, total, free_host_memory());
+    memory_ = allocate_pinned_memory(bytes.count);
+    total_.count += bytes.count;
+  }
+  ~PinnedBuffer() override { total_.count -= bytes_.count; }
+
+  std::byte* data() const override { return static_cast<std::byte*>(memory_.get()); }
+
+ private:
+  Bytes bytes_;
+  Bytes& total_;
+  PinnedMemory memory_;
+};
+
+class NvtxRange : public Resource {
+ public:
+  explicit NvtxRange(const std::string& name) { nvtxRangePushA(name.c_str()); }
+  ~NvtxRange() override { nvtxRangePop(); }
+};
+
+/// Makes another GPU current for a while.
+class GpuVisit : public Resource {
+ public:
+  GpuVisit(int gpu, int home) : home_(home) { check(cudaSetDevice(gpu), "cudaSetDevice"); }
+  ~GpuVisit() override { static_cast<void>(cudaSetDevice(home_)); }
+
+ private:
+  int home_;
+};
+
+bool launches_block() {
+  const char* const value = std::getenv("CUDA_LAUNCH_BLOCKING");
+  return value && std::strtol(value, nullptr, 10) != 0;
+}
+
+class CudaDevice : public Device {
+ public:
+  CudaDevice(DeviceInfo info, int gpu) : info_(std::move(info)), gpu_(gpu), nvml_(pci_bus_id(gpu)) {
+    check(cudaSetDevice(gpu), "cudaSetDevice");
+    resident_threads_ = attribute(cudaDevAttrMultiProcessorCount) *
+                        attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
+    shares_with_display_ = info_.has_watchdog || nvml_.drives_display();
+  }
+
+  const DeviceInfo& info() const override { return info_; }
+  Duration now() override { return host_now(); }
+
+  std::unique_ptr<Stream> make_stream() override {
+    return std::make_unique<CudaStream>(blas_, resident_threads_);
+  }
+
+  std::unique_ptr<Event> make_event() override { return std::make_unique<CudaEvent>(); }
+
+  std::unique_ptr<Buffer> allocate(MemoryKind kind, Bytes bytes) override {
+    if (kind == MemoryKind::pageable) return allocate_pageable(bytes);
+    if (kind == MemoryKind::pinned) return std::make_unique<PinnedBuffer>(bytes, pinned_);
+    return std::make_unique<DeviceBuffer>(bytes);
+  }
+
+  std::unique_ptr<Buffer> allocate_on_gpu(int gpu, Bytes bytes) override {
+    const GpuVisit visit(gpu, gpu_);
+    for (int peer = 0; peer < info_.gpu_count; ++peer) {
+      // It fails when it is on already or not possible; copies then go through the host.
+      if (peer != gpu && cudaDeviceEnablePeerAccess(peer, 0) != cudaSuccess) {
+        static_cast<void>(cudaGetLastError());
+      }
+    }
+    return std::make_unique<DeviceBuffer>(bytes);
+  }
+
+  Bytes free_memory() override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return {free};
+  }
+
+  std::unique_ptr<Gate> make_gate() override {
+    if (launches_block()) {
+      throw PointError(Status::unsupported,
+                       "CUDA_LAUNCH_BLOCKING is set, so nothing can be queued behind a gate");
+    }
+    if (!gate_flags_) gate_flags_ = allocate_pinned_memory(sizeof(GateFlags));
+    // A closed gate freezes the screen of a GPU that also draws it.
+    const std::chrono::milliseconds timeout(shares_with_display_ ? 5 : 50);
+    return std::make_unique<CudaGate>(*static_cast<GateFlags*>(gate_flags_.get()), timeout);
+  }
+
+  std::unique_ptr<Graph> capture(Stream& stream, const std::function<void()>& enqueue) override {
+    return capture_cuda_graph(stream, enqueue);
+  }
+
+  std::unique_ptr<Tracer> start_tracing(Tracing tracing) override {
+    return start_cupti_tracer(tracing);
+  }
+
+  void start_blas() override { blas_.start(); }
+  std::optional<Sensors> read_sensors() override { return nvml_.sensors(); }
+
+  Conditions read_conditions() override {
+    return {.other_processes = std::max(0, nvml_.compute_processes() - 1),
+            .drives_display = shares_with_display_,
+            .launches_block = launches_block()};
+  }
+
+  Link read_link(const Buffer& host) override {
+    Link link = read_pcie_link("/sys/bus/pci/devices/" + pci_bus_id(gpu_));
+    // NVML asks the card, which knows its real link even in a virtual machine.
+    const Link reported = nvml_.link();
+    if (reported.trained.known()) link.trained = reported.trained;
+    link.card = {std::max(link.card.generation, reported.card.generation),
+                 std::max(link.card.width, reported.card.width)};
+    link.other_bus = attribute(cudaDevAttrIntegrated) != 0 ? "shared memory" : reported.other_bus;
+    link.memory_node = numa_node_of(host.data());
+    return link;
+  }
+
+  std::unique_ptr<Resource> annotate(const std::string& name) override {
+    return std::make_unique<NvtxRange>(name);
+  }
+
+ private:
+  unsigned attribute(cudaDeviceAttr which) const {
+    return static_cast<unsigned>(gpu_attribute(gpu_, which));
+  }
+
+  DeviceInfo info_;
+  int gpu_;
+  NvmlDevice nvml_;
+  Blas blas_;
+  PinnedMemory gate_flags_;
+  Bytes pinned_;
+  unsigned resident_threads_ = 0;
+  bool shares_with_display_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_cuda_device(const DeviceInfo& info) {
+  return std::make_unique<CudaDevice>(info, std::stoi(info.id.substr(info.id.find(':') + 1)));
+}
+
+}  // namespace syncscope

@@ -1,0 +1,220 @@
+#include "kernels/cuda/cupti_tracer.h"
+
+#include "core/model/errors.h"
+
+#ifdef SYNCSCOPE_CUPTI_FOLDER
+
+#include <cupti.h>
+#include <cxxabi.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <unordered_map>
+
+#include "kernels/cuda/shared_library.h"
+#include "kernels/host/host_clock.h"
+
+// Calls a function of CUPTI, which is loaded at run time, with the header's types.
+#define SYNCSCOPE_CUPTI(function) cupti_function<decltype(function)>(#function)
+
+namespace syncscope {
+namespace {
+
+template <class Function>
+Function* cupti_function(const char* name) {
+  static const std::string file = fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
+  static const SharedLibrary library{file, SYNCSCOPE_CUPTI_FOLDER "/lib64/" + file,
+                                     SYNCSCOPE_CUPTI_FOLDER "/lib/" + file};
+  if (Function* const function = library.find<Function>(name)) return function;
+  throw PointError(
+      Status::unsupported,
+      fmt::format("{} was not found; install the toolkit's CUPTI, or add its folder to "
+                  "LD_LIBRARY_PATH",
+                  file));
+}
+
+void check_cupti(CUptiResult result) {
+  if (result == CUPTI_SUCCESS) return;
+  if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+    throw PointError(Status::unsupported, "another profiler, such as Nsight, is using CUPTI");
+  }
+  const char* name = "an unknown error";
+  SYNCSCOPE_CUPTI(cuptiGetResultString)(result, &name);
+  throw PointError(Status::unsupported, fmt::format("CUPTI refused: {}", name));
+}
+
+/// "add_kernel" for the symbol of `void ns::add_kernel<float>(const float*)`.
+std::string short_kernel_name(const char* symbol) {
+  if (!symbol) return "kernel";
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
+  std::string name = demangled ? demangled.get() : symbol;
+  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+  if (const auto at = name.find(kAnonymous); at < name.find('<'))
+    name.erase(0, at + kAnonymous.size());
+  name = name.substr(0, name.find_first_of("(<"));
+  return name.substr(name.find_last_of(": ") + 1);
+}
+
+struct RawWork {
+  std::string name;
+  std::uint64_t start;
+  std::uint64_t end;
+  std::uint32_t stream;
+  std::uint32_t correlation;
+};
+
+/// CUPTI's callbacks take no context, and may come from a thread of its own.
+struct Inbox {
+  std::mutex mutex;
+  std::vector<RawWork> work;
+  std::unordered_map<std::uint32_t, std::uint64_t> call_starts;
+
+  static Inbox& get() {
+    static Inbox inbox;
+    return inbox;
+  }
+
+  template <class Activity>
+  void add(const Activity& activity, std::string name) {
+    // Zeros mean that the record was not collected.
+    if (activity.end == 0) return;
+    work.push_back(
+        {std::move(name), activity.start, activity.end, activity.streamId, activity.correlationId});
+  }
+
+  // Later versions of these records only add fields at the end.
+  void receive(const CUpti_Activity* record) {
+    if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
+      const auto& kernel = *reinterpret_cast<const CUpti_ActivityKernel9*>(record);
+      add(kernel, short_kernel_name(kernel.name));
+    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
+      add(*reinterpret_cast<const CUpti_ActivityMemcpy5*>(record), "copy");
+    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
+      add(*reinterpret_cast<const CUpti_ActivityMemset4*>(record), "memset");
+    } else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME ||
+               record->kind == CUPTI_ACTIVITY_KIND_DRIVER) {
+      const auto& call = *reinterpret_cast<const CUpti_ActivityAPI*>(record);
+      call_starts[call.correlationId] = call.start;
+    }
+  }
+};
+
+void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* most_records) {
+  *size = 64 * kKi;
+  *buffer = static_cast<std::uint8_t*>(std::malloc(*size));
+  *most_records = 0;
+}
+
+void CUPTIAPI read_buffer(CUcontext, std::uint32_t, std::uint8_t* buffer, std::size_t,
+                          std::size_t filled) {
+  Inbox& inbox = Inbox::get();
+  const std::lock_guard lock(inbox.mutex);
+  auto* const next_record = SYNCSCOPE_CUPTI(cuptiActivityGetNextRecord);
+  for (CUpti_Activity* record = nullptr; next_record(buffer, filled, &record) == CUPTI_SUCCESS;) {
+    inbox.receive(record);
+  }
+  std::free(buffer);
+}
+
+/// CUPTI allows one subscriber. It slows every launch until it is finalised, even when disabled.
+class Subscription : public Resource {
+ public:
+  Subscription() {
+    const CUpti_CallbackFunc ignore = [](void*, CUpti_CallbackDomain, CUpti_CallbackId,
+                                         const void*) {};
+    check_cupti(SYNCSCOPE_CUPTI(cuptiSubscribe)(&handle_, ignore, nullptr));
+  }
+
+  ~Subscription() override {
+    static_cast<void>(cudaDeviceSynchronize());
+    for (const CUpti_ActivityKind kind : kinds_) disable_(kind);
+    flush_(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    unsubscribe_(handle_);
+    finalize_();
+  }
+
+  void enable(CUpti_ActivityKind kind) {
+    check_cupti(SYNCSCOPE_CUPTI(cuptiActivityEnable)(kind));
+    kinds_.push_back(kind);
+  }
+
+  void flush() { check_cupti(flush_(0)); }
+
+ private:
+  // Looked up now, because a destructor must not throw.
+  decltype(&cuptiActivityDisable) disable_ = SYNCSCOPE_CUPTI(cuptiActivityDisable);
+  decltype(&cuptiActivityFlushAll) flush_ = SYNCSCOPE_CUPTI(cuptiActivityFlushAll);
+  decltype(&cuptiUnsubscribe) unsubscribe_ = SYNCSCOPE_CUPTI(cuptiUnsubscribe);
+  decltype(&cuptiFinalize) finalize_ = SYNCSCOPE_CUPTI(cuptiFinalize);
+  CUpti_SubscriberHandle handle_ = nullptr;
+  std::vector<CUpti_ActivityKind> kinds_;
+};
+
+class CuptiTracer : public Tracer {
+ public:
+  explicit CuptiTracer(Tracing tracing) {
+    check_cupti(SYNCSCOPE_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, read_buffer));
+    // Plain KERNEL records serialise the kernels and lengthen them by microseconds.
+    subscription_.enable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
+    subscription_.enable(CUPTI_ACTIVITY_KIND_MEMCPY);
+    subscription_.enable(CUPTI_ACTIVITY_KIND_MEMSET);
+    if (tracing == Tracing::work_and_calls) {
+      subscription_.enable(CUPTI_ACTIVITY_KIND_RUNTIME);
+      subscription_.enable(CUPTI_ACTIVITY_KIND_DRIVER);
+    }
+    auto* const timestamp = SYNCSCOPE_CUPTI(cuptiGetTimestamp);
+    check_cupti(timestamp(&origin_));  // The first call is slow, which would skew the pairing.
+    host_origin_ = host_now();
+    check_cupti(timestamp(&origin_));
+    take_work();  // Whatever an earlier tracer left.
+  }
+
+  std::vector<TracedWork> collect() override {
+    subscription_.flush();
+    return take_work();
+  }
+
+ private:
+  Duration on_host_clock(std::uint64_t stamp) const {
+    return host_origin_ + std::chrono::nanoseconds(static_cast<std::int64_t>(stamp - origin_));
+  }
+
+  std::vector<TracedWork> take_work() const {
+    Inbox& inbox = Inbox::get();
+    const std::lock_guard lock(inbox.mutex);
+    std::vector<TracedWork> traced;
+    for (RawWork& raw : inbox.work) {
+      const auto call = inbox.call_starts.find(raw.correlation);
+      traced.push_back({std::move(raw.name), on_host_clock(raw.start), on_host_clock(raw.end),
+                        static_cast<int>(raw.stream), std::nullopt});
+      if (call != inbox.call_starts.end()) traced.back().issued = on_host_clock(call->second);
+    }
+    inbox.work.clear();
+    inbox.call_starts.clear();
+    std::ranges::sort(traced, {}, &TracedWork::start);
+    return traced;
+  }
+
+  Subscription subscription_;
+  std::uint64_t origin_ = 0;
+  Duration host_origin_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Tracer> start_cupti_tracer(Tracing tracing) {
+  return std::make_unique<CuptiTracer>(tracing);
+}
+
+}  // namespace syncscope
+
+#else
+
+std::unique_ptr<syncscope::Tracer> syncscope::start_cupti_tracer(Tracing) {
+  throw PointError(Status::unsupported, "this SyncScope was built without CUPTI's headers");
+}
+
+#endif

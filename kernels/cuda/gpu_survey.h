@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+#include "core/model/device_info.h"
+
+namespace syncscope {
+
+/// The GPUs that CUDA can use, or the reason why there is none.
+Survey survey_gpus();
+
+int gpu_attribute(int gpu, cudaDeviceAttr which);
+std::string pci_bus_id(int gpu);
+
+}  // namespace syncscope

@@ -1,0 +1,51 @@
+#include "kernels/cuda/handles.h"
+
+#include <fmt/core.h>
+
+#include "core/model/errors.h"
+#include "kernels/cuda/launch.h"
+
+namespace syncscope {
+
+void check(cudaError_t result, const char* call) {
+  if (result == cudaSuccess) return;
+  // Reading the last error clears it, so that the next point is not blamed. A sticky one stays, and
+  // only a new process recovers from it.
+  static_cast<void>(cudaGetLastError());
+  const int code = result;
+  const bool sticky = code == 214 || code == 700 || code == 702 || code == 710 ||
+                      (code >= 714 && code <= 719) || code == cudaErrorUnknown;
+  Status status = Status::failed;
+  if (result == cudaErrorMemoryAllocation) status = Status::out_of_memory;
+  if (result == cudaErrorLaunchTimeout) status = Status::timeout;
+  throw PointError(
+      status,
+      fmt::format("{} from {}: {}", cudaGetErrorName(result), call, cudaGetErrorString(result)),
+      sticky ? PointError::Reach::device : PointError::Reach::point);
+}
+
+StreamHandle create_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
+  return StreamHandle(stream);
+}
+
+EventHandle create_event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "cudaEventCreate");
+  return EventHandle(event);
+}
+
+DeviceMemory allocate_device_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), "cudaMalloc");
+  return DeviceMemory(memory);
+}
+
+PinnedMemory allocate_pinned_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), "cudaMallocHost");
+  return PinnedMemory(memory);
+}
+
+}  // namespace syncscope

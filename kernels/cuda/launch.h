@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+
+#include "kernels/fill.h"
+
+namespace syncscope {
+
+class Blas;
+
+/// Throws a PointError with the error's name. A sticky error ends the run.
+void check(cudaError_t result, const char* call);
+
+/// Where a kernel is launched, and what it may need there.
+struct CudaLaunch {
+  CudaLaunch(Blas& library, unsigned threads) : blas(library), resident_threads(threads) {}
+  CudaLaunch(const CudaLaunch&) = delete;
+  CudaLaunch& operator=(const CudaLaunch&) = delete;
+  virtual ~CudaLaunch() = default;
+
+  /// A second stream that starts where this one now is.
+  virtual cudaStream_t fork() = 0;
+  /// Makes this stream wait for the second one.
+  virtual void join() = 0;
+
+  cudaStream_t stream = nullptr;
+  Blas& blas;
+  unsigned resident_threads;  ///< How many the whole GPU holds at once.
+};
+
+/// Shared between the host and the gate's kernel, in pinned memory.
+struct GateFlags {
+  std::uint32_t open;
+  std::uint32_t timed_out;
+};
+
+void launch_gate(volatile GateFlags* flags, std::uint64_t timeout_ns, cudaStream_t stream);
+void launch_fill(void* memory, const Fill& fill, std::uint64_t first, std::uint64_t count,
+                 cudaStream_t stream);
+
+}  // namespace syncscope

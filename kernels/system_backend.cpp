@@ -1,0 +1,57 @@
+#include "kernels/system_backend.h"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include "kernels/cpu/cpu_device.h"
+#include "kernels/host/system_files.h"
+#include "kernels/workloads/families.h"
+
+#ifdef SYNCSCOPE_HAVE_CUDA
+#include "kernels/cuda/cuda_device.h"
+#include "kernels/cuda/gpu_survey.h"
+#endif
+
+namespace syncscope {
+namespace {
+
+Machine describe_machine() {
+  utsname names{};
+  uname(&names);
+  return {.host = names.nodename,
+          .processor = read_field("/proc/cpuinfo", "model name"),
+          .system = fmt::format("{}, {} {}", read_field("/etc/os-release", "PRETTY_NAME"),
+                                names.sysname, names.release),
+          .version = SYNCSCOPE_VERSION};
+}
+
+}  // namespace
+
+SystemBackend::SystemBackend(std::string server) : server_(std::move(server)) {
+  for (const auto family : {reference_recipes, memory_recipes, compute_recipes, cublas_recipes,
+                            case_recipes, transfer_recipes, mistake_recipes}) {
+    for (Recipe& recipe : family()) catalogue_.add(make_workload(std::move(recipe)));
+  }
+}
+
+Survey SystemBackend::survey() {
+#ifdef SYNCSCOPE_HAVE_CUDA
+  Survey survey = survey_gpus();
+#else
+  Survey survey{.notice =
+                    "This SyncScope was built without CUDA. To measure a GPU, install the CUDA "
+                    "Toolkit, version 12 or 13, and build it again."};
+#endif
+  survey.machine = describe_machine();
+  survey.devices.push_back(describe_cpu_queue());
+  return survey;
+}
+
+std::unique_ptr<Device> SystemBackend::open([[maybe_unused]] const DeviceInfo& device) {
+#ifdef SYNCSCOPE_HAVE_CUDA
+  if (device.is_gpu) return open_cuda_device(device);
+#endif
+  return std::make_unique<CpuDevice>();
+}
+
+}  // namespace syncscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/device/backend.h"
+
+namespace syncscope {
+
+/// The devices of this machine and the built-in workloads.
+class SystemBackend : public Backend {
+ public:
+  /// `server` is a program that takes --serve.
+  explicit SystemBackend(std::string server = "/proc/self/exe");
+
+  const Catalogue& catalogue() const override { return catalogue_; }
+  Survey survey() override;
+  std::unique_ptr<Device> open(const DeviceInfo& device) override;
+
+  std::vector<std::string> child_command() const override { return {server_, "--serve"}; }
+
+ private:
+  std::string server_;
+  Catalogue catalogue_;
+};
+
+}  // namespace syncscope

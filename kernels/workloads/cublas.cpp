@@ -1,0 +1,159 @@
+#include <algorithm>
+
+#include "kernels/workloads/cuda_kernels.h"
+#include "kernels/workloads/families.h"
+#include "kernels/workloads/half.h"
+#include "kernels/workloads/linear_algebra.h"
+
+namespace syncscope {
+namespace {
+
+WorkloadInfo cublas_info(const char* name, const char* title, const char* description,
+                         Limit limit) {
+  return {.name = name,
+          .title = title,
+          .family = "cuBLAS",
+          .description = description,
+          .size_unit = "matrix side",
+          .limit = limit};
+}
+
+Recipe sgemv_recipe() {
+  const Expect expect = [](const Inputs& in, Size row) {
+    Sum sum;
+    for (Size k = 0; k < in.size(); ++k) sum.add(in(0, row * in.size() + k) * in(1, k));
+    return sum.expected();
+  };
+  const CpuKernel on_cpu = [](const Operands& o) {
+    gemv_on_cpu(o.size, o.size, 1, o.array(0), o.array(1), 0, o.array(2));
+  };
+  return {.info = cublas_info("cublas-sgemv", "cuBLAS SGEMV", "y = A·x: a matrix times a vector.",
+                              Limit::memory),
+          .sizes = {16, 16 * kKi, 2 * kKi},
+          .arrays =
+              [=](Size n) {
+                return std::vector<ArraySpec>{{capped_product(n, n), Pattern::floats},
+                                              {n, Pattern::floats},
+                                              {n, Pattern::poison, expect, 2 * n}};
+              },
+          .counts =
+              [](double n) {
+                return Counts{4 * n * n + 8 * n, 2 * n * n};
+              },
+          .stages = {{"Sgemv", {on_cpu, SYNCSCOPE_ON_CUDA(sgemv)}}}};
+}
+
+Recipe sger_recipe() {
+  const Expect expect = [](const Inputs& in, Size i) {
+    Sum sum;
+    sum.add(in(2, i));
+    sum.add(kSgerScale * in(0, i / in.size()) * in(1, i % in.size()));
+    return sum.expected();
+  };
+  const CpuKernel on_cpu = [](const Operands& o) {
+    ger_on_cpu(o.size, kSgerScale, o.array(0), o.array(1), o.array(2));
+  };
+  return {.info = cublas_info("cublas-sger", "cuBLAS SGER",
+                              "A += α·x·yᵀ: a rank-one update, in place.", Limit::memory),
+          .sizes = {16, 16 * kKi, 2 * kKi},
+          .arrays =
+              [=](Size n) {
+                return std::vector<ArraySpec>{{n, Pattern::floats},
+                                              {n, Pattern::floats},
+                                              {capped_product(n, n), Pattern::floats, expect, 3}};
+              },
+          .counts =
+              [](double n) {
+                return Counts{8 * n * n + 8 * n, 2 * n * n};
+              },
+          .stages = {{"Sger", {on_cpu, SYNCSCOPE_ON_CUDA(sger)}}}};
+}
+
+void hgemm_on_cpu(const Operands& o) {
+  const Size cells = o.size * o.size;
+  const auto widened = [&](std::size_t array) {
+    std::vector<float> values(cells);
+    std::transform(o.array<std::uint16_t>(array), o.array<std::uint16_t>(array) + cells,
+                   values.begin(), from_half);
+    return values;
+  };
+  std::vector<float> product(cells);
+  gemm_on_cpu(o.size, widened(0).data(), widened(1).data(), product.data());
+  std::ranges::transform(product, o.array<std::uint16_t>(2), to_half);
+}
+
+Recipe hgemm_recipe() {
+  Recipe recipe = gemm_recipe(
+      cublas_info("cublas-hgemm", "cuBLAS HGEMM",
+                  "C = A·B on half-precision matrices, summed in single precision on tensor cores.",
+                  Limit::tensor_cores),
+      {hgemm_on_cpu, SYNCSCOPE_ON_CUDA(hgemm)});
+  recipe.arrays = [as_floats = recipe.arrays](Size n) {
+    std::vector<ArraySpec> arrays = as_floats(n);
+    for (ArraySpec& array : arrays) {
+      array.element = Element::f16;
+      if (!array.expect) array.pattern = Pattern::halves;
+    }
+    return arrays;
+  };
+  recipe.counts = [](double n) { return Counts{6 * n * n, 2 * n * n * n}; };
+  return recipe;
+}
+
+Expected expect_complex_product(const Inputs& in, Size index) {
+  const Size n = in.size();
+  const Size cell = index / 2;
+  const Size part = index % 2;  // Real, then imaginary.
+  Sum sum;
+  for (Size k = 0; k < n; ++k) {
+    const Size a = 2 * (cell / n * n + k);
+    const Size b = 2 * (k * n + cell % n);
+    sum.add(in(0, a) * in(1, b + part));
+    sum.add((part == 0 ? -1 : 1) * in(0, a + 1) * in(1, b + 1 - part));
+  }
+  return sum.expected();
+}
+
+Recipe cgemm_recipe() {
+  const CpuKernel on_cpu = [](const Operands& o) {
+    cgemm_on_cpu(o.size, o.array(0), o.array(1), o.array(2));
+  };
+  return {.info = cublas_info("cublas-cgemm", "cuBLAS CGEMM",
+                              "C = A·B on single-precision complex matrices.", Limit::fp32),
+          .sizes = {16, 4 * kKi, 256},
+          .arrays =
+              [](Size n) {
+                const Size floats = capped_product(2 * n, n);
+                return std::vector<ArraySpec>{
+                    {floats, Pattern::floats},
+                    {floats, Pattern::floats},
+                    {floats, Pattern::poison, expect_complex_product, 4 * n}};
+              },
+          .counts =
+              [](double n) {
+                return Counts{24 * n * n, 8 * n * n * n};
+              },
+          .stages = {{"Cgemm", {on_cpu, SYNCSCOPE_ON_CUDA(cgemm)}}}};
+}
+
+}  // namespace
+
+std::vector<Recipe> cublas_recipes() {
+  const CpuKernel sgemm_on_cpu = [](const Operands& o) {
+    gemm_on_cpu(o.size, o.array(0), o.array(1), o.array(2));
+  };
+  return {sgemv_recipe(),
+          sger_recipe(),
+          gemm_recipe(cublas_info("cublas-sgemm", "cuBLAS SGEMM",
+                                  "C = A·B in full single precision.", Limit::fp32),
+                      {sgemm_on_cpu, SYNCSCOPE_ON_CUDA(sgemm)}),
+          gemm_recipe(cublas_info("cublas-sgemm-tf32", "cuBLAS SGEMM, TF32",
+                                  "C = A·B on tensor cores, which keep ten bits of each input's "
+                                  "fraction. Cards before Ampere use full precision.",
+                                  Limit::tensor_cores),
+                      {sgemm_on_cpu, SYNCSCOPE_ON_CUDA(sgemm_tf32)}),
+          hgemm_recipe(),
+          cgemm_recipe()};
+}
+
+}  // namespace syncscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/device/workload.h"
+#include "kernels/fill.h"
+#include "kernels/kernel.h"
+
+namespace syncscope {
+
+enum class Element { f32, f16, u32, byte };
+
+struct Expected {
+  double value = 0;
+  double tolerance = 0;
+};
+
+class Inputs;
+/// What one element of an output must hold after one launch on fresh inputs.
+using Expect = Expected (*)(const Inputs&, Size index);
+
+struct ArraySpec {
+  Size count = 0;
+  Pattern pattern = Pattern::poison;
+  Expect expect = nullptr;  ///< Set for an array that the work writes.
+  Size terms = 1;           ///< How many inputs `expect` reads, which bounds how many are checked.
+  Element element = Element::f32;
+  MemoryKind memory = MemoryKind::device;
+  const char* gpu_parameter = nullptr;  ///< The parameter that says which GPU holds it.
+  std::uint32_t seed = 0;               ///< 0: one of its own.
+  Size shape = 0;                       ///< See Pattern.
+
+  Bytes bytes() const;
+  /// Its bytes, a guard, and padding to the alignment of `cudaMalloc`.
+  Bytes stride() const;
+};
+
+struct Stage {
+  std::string name;
+  Kernel kernel;
+};
+
+/// Default sizes. A GPU's range is cut to what fits its memory.
+struct DefaultSizes {
+  Size first = 1;
+  Size last_on_gpu = 1;
+  Size last_on_cpu = 1;
+  Size factor = 2;
+};
+
+struct Counts {
+  double bytes = 0;
+  double flops = 0;
+};
+
+/// A workload as a description: its arrays, its kernels and what they must compute.
+struct Recipe {
+  WorkloadInfo info;
+  DefaultSizes sizes;
+  std::function<std::vector<ArraySpec>(Size)> arrays;  ///< The result is the last.
+  std::function<Counts(double size)> counts;
+  std::vector<Stage> stages;
+  Size (*repeats)(const DeviceInfo&) = nullptr;
+  bool size_is_time = false;   ///< It runs for `size` microseconds.
+  bool size_is_block = false;  ///< It launches `size` threads in one block.
+  bool between_gpus = false;   ///< It runs from each GPU to each other one.
+};
+
+std::unique_ptr<Workload> make_workload(Recipe recipe);
+
+}  // namespace syncscope
