@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/program.h"
+#include "core/io/json.h"
+#include "core/io/recording_file.h"
+#include "core/io/text_report.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+std::vector<Table> listing(const Catalogue& catalogue, const DeviceInfo& device) {
+  Table workloads{"workloads", {"name", "family", "size", "default_sizes", "description"}};
+  for (const Workload* workload : catalogue.listed()) {
+    const WorkloadInfo& info = workload->info();
+    workloads.rows.push_back({info.name, info.family, info.size_unit,
+                              workload->default_sizes(device), info.description});
+  }
+  Table timers{"timers", {"name", "description"}};
+  for (const TimerKind& timer : timer_kinds())
+    timers.rows.push_back({timer.name, timer.description});
+  return {workloads, timers};
+}
+
+}  // namespace
+
+int devices_command(Backend& backend, bool json) {
+  const Survey survey = backend.survey();
+  if (!survey.notice.empty()) say(survey.notice);
+  std::vector<std::string> parts;
+  for (const DeviceInfo& device : survey.devices) {
+    parts.push_back(fmt::format("{}  {}\n{}", device.id, device.name,
+                                format_properties(device_properties(device))));
+  }
+  print_result(json ? format_json_report(survey) : join(parts, "\n"));
+  return kDone;
+}
+
+int list_command(Backend& backend, const std::string& device, bool json) {
+  const Survey survey = backend.survey();
+  Json object;
+  std::vector<std::string> parts;
+  for (const Table& table : listing(backend.catalogue(), choose_device(survey, device))) {
+    parts.push_back(format_table(table, false));
+    for (const auto& row : table.rows) {
+      Json& entry = object[table.title].emplace_back();
+      for (std::size_t i = 0; i < row.size(); ++i) entry[table.header[i]] = row[i];
+    }
+  }
+  print_result(json ? format_json(object, Layout::indented) + "\n" : join(parts, "\n"));
+  return kDone;
+}
+
+}  // namespace syncscope

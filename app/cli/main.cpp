@@ -1,0 +1,130 @@
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.h"
+#include "app/cli/plan_flags.h"
+#include "app/program.h"
+#include "core/io/document.h"
+#include "core/model/errors.h"
+
+namespace syncscope {
+namespace {
+
+class CommandLine {
+ public:
+  explicit CommandLine(Backend& backend) : backend_(backend) {
+    app_.set_version_flag("--version", "syncscope-cli " SYNCSCOPE_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Exit status: 0 done, 1 a point failed, 2 wrong usage or input, 130 interrupted.");
+    add_listing_commands();
+    add_measuring_commands();
+    CLI::App& show = add_command("show", "Print a recording, or convert it",
+                                 [this] { return show_command(file_, outputs_); });
+    show.add_option("FILE", file_, "A .syncscope recording")->required();
+    add_outputs(show);
+  }
+
+  int run(int argc, char** argv) {
+    if (argc > 1 && argv[1][0] != '-') require_command(argv[1]);
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? kDone : kBadInput;
+    }
+    if (action_) return action_();
+    std::cerr << app_.help();
+    return kBadInput;
+  }
+
+ private:
+  void require_command(const std::string& name) const {
+    if (std::ranges::count(command_names_, name) == 0) reject_name("command", name, command_names_);
+  }
+
+  CLI::App& add_command(const char* name, const char* help, std::function<int()> action) {
+    command_names_.emplace_back(name);
+    return *app_.add_subcommand(name, help)->callback([this, action = std::move(action)] {
+      action_ = action;
+    });
+  }
+
+  void add_json(CLI::App& command) { command.add_flag("--json", outputs_.json, "Print JSON"); }
+
+  void add_outputs(CLI::App& command) {
+    command.add_option("--csv", outputs_.csv, "Write the points as CSV; - is standard output")
+        ->type_name("FILE");
+    command.add_option("--save", outputs_.save, "Write a recording, with raw samples")
+        ->type_name("FILE.syncscope");
+    add_json(command);
+  }
+
+  void add_listing_commands() {
+    add_json(add_command("devices", "List the devices",
+                         [this] { return devices_command(backend_, outputs_.json); }));
+    CLI::App& list = add_command("list", "List the workloads, timers and pitfalls", [this] {
+      return list_command(backend_, flags_.device(), outputs_.json);
+    });
+    flags_.add_device(list);
+    add_json(list);
+  }
+
+  CLI::App& add_measuring(const char* name, const char* help, std::function<Plan()> plan) {
+    CLI::App& command = add_command(name, help, [this, plan = std::move(plan)] {
+      return measure_command(backend_, flags_.applied_to(plan()), outputs_);
+    });
+    flags_.add_measuring(command);
+    add_outputs(command);
+    return command;
+  }
+
+  void add_measuring_commands() {
+    add_measuring("sweep", "Time workloads over a range of sizes", [this] { return sweep_plan(); })
+        .add_option("WORKLOAD", names_, "Such as vector-add; see the list command")
+        ->required();
+    add_measuring("run", "Run a plan; flags override it", [this] { return open_plan(file_); })
+        .add_option("PLAN", file_, "A JSON plan")
+        ->required();
+    add_measuring("bandwidth", "Measure copies and check the link",
+                  [this] { return bandwidth_plan(); })
+        .add_option("--tests", names_, "Such as h2d-pinned,d2d; the default is all")
+        ->type_name("A,B");
+    add_measuring("calibrate", "Show each timer's error on kernels of known length",
+                  [] { return Plan{.task = Task::calibration}; });
+  }
+
+  Plan sweep_plan(const char* field = "workloads") const {
+    Plan plan;
+    for (const std::string& names : names_) {
+      for (const std::string& name : name_list(field, names)) plan.workloads.push_back({name, ""});
+    }
+    return plan;
+  }
+
+  Plan bandwidth_plan() const {
+    Plan plan = sweep_plan("tests");
+    plan.task = Task::bandwidth;
+    std::vector<WorkloadInfo> tests;
+    for (const Workload* test : backend_.catalogue().bandwidth_tests())
+      tests.push_back(test->info());
+    for (const WorkloadChoice& choice : plan.workloads) find_named(tests, "tests", choice.name);
+    return plan;
+  }
+
+  Backend& backend_;
+  CLI::App app_{"Times CUDA work properly, and shows what a naive timer would have said.",
+                "syncscope-cli"};
+  std::vector<std::string> command_names_;
+  std::function<int()> action_;
+  PlanFlags flags_;
+  Outputs outputs_;
+  std::vector<std::string> names_;
+  std::string file_;
+};
+
+}  // namespace
+}  // namespace syncscope
+
+int main(int argc, char** argv) {
+  return syncscope::run_program(argc, argv, [&](syncscope::Backend& backend) {
+    return syncscope::CommandLine(backend).run(argc, argv);
+  });
+}

@@ -1,0 +1,68 @@
+#include "app/cli/plan_flags.h"
+
+#include <fmt/core.h>
+
+#include "core/io/plan_file.h"
+#include "core/model/errors.h"
+#include "core/model/size_list.h"
+
+namespace syncscope {
+namespace {
+
+/// CLI11 would take an empty value for no value, which hides a script's unset variable.
+void add_text(CLI::App& command, const char* flag, std::optional<std::string>& value,
+              const char* shape, const char* help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&value](const std::string& text) { value = text; }, help)
+      ->type_name(shape);
+}
+
+}  // namespace
+
+std::vector<std::string> name_list(std::string_view field, std::string_view text) {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(text, ',')) {
+    if (!trimmed(name).empty()) names.emplace_back(trimmed(name));
+  }
+  if (names.empty()) throw InputError(fmt::format("{}: name at least one.", field));
+  return names;
+}
+
+void PlanFlags::add_device(CLI::App& command) {
+  add_text(command, "--device", device_, "cpu|cuda:N", "Default: the first GPU, or else cpu");
+}
+
+void PlanFlags::add_measuring(CLI::App& command) {
+  add_device(command);
+  add_text(command, "--sizes", sizes_, "SIZES", "Such as 1000,64K or 2:1M:x2 or 100:1000:+100");
+  add_text(command, "--timers", timers_, "A,B",
+           "naive, synced, events, gated, calibrated, graph, cupti");
+  add_text(command, "--cache", cache_, "MODE", "hot (the default), cold or rotate");
+  command.add_option("--samples", samples_, "Exactly this many samples a point")->type_name("N");
+  command.add_option("--precision", precision_, "Sample until the median is this precise (1)")
+      ->type_name("PERCENT");
+  command.add_option("--time-limit", time_limit_, "Stop sampling a point after this long (0.1)")
+      ->type_name("SECONDS");
+  command
+      .add_option("--launch-limit", launch_limit_, "Skip sizes whose launch would be longer (2)")
+      ->type_name("SECONDS");
+}
+
+Plan PlanFlags::applied_to(Plan plan) const {
+  if (device_) plan.device = *device_;
+  if (sizes_) {
+    parse_sizes(*sizes_);
+    plan.sizes = *sizes_;
+    for (WorkloadChoice& choice : plan.workloads) choice.sizes.clear();
+  }
+  if (timers_) plan.timers = name_list("timers", *timers_);
+  if (cache_) plan.cache = parse_name<CacheMode>("cache", *cache_);
+  if (samples_) plan.sampling.count = samples_setting(*samples_);
+  if (precision_) plan.sampling.precision = precision_setting(*precision_);
+  if (time_limit_) plan.sampling.time_limit = seconds_setting("time-limit", *time_limit_);
+  if (launch_limit_) plan.launch_limit = seconds_setting("launch-limit", *launch_limit_);
+  return plan;
+}
+
+}  // namespace syncscope
