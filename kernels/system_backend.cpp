@@ -34,6 +34,14 @@ SystemBackend::SystemBackend(std::string server) : server_(std::move(server)) {
   }
 }
 
+void SystemBackend::start_driver() {
+#ifdef SYNCSCOPE_HAVE_CUDA
+  // The survey reports any error.
+  int count = 0;
+  static_cast<void>(cudaGetDeviceCount(&count));
+#endif
+}
+
 Survey SystemBackend::survey() {
 #ifdef SYNCSCOPE_HAVE_CUDA
   Survey survey = survey_gpus();

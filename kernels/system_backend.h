@@ -11,6 +11,7 @@ class SystemBackend : public Backend {
   explicit SystemBackend(std::string server = "/proc/self/exe");
 
   const Catalogue& catalogue() const override { return catalogue_; }
+  void start_driver() override;
   Survey survey() override;
   std::unique_ptr<Device> open(const DeviceInfo& device) override;
 

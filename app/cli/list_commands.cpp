@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/program.h"
+#include "core/experiments/pitfall.h"
 #include "core/io/json.h"
 #include "core/io/recording_file.h"
 #include "core/io/text_report.h"
@@ -20,7 +21,12 @@ std::vector<Table> listing(const Catalogue& catalogue, const DeviceInfo& device)
   Table timers{"timers", {"name", "description"}};
   for (const TimerKind& timer : timer_kinds())
     timers.rows.push_back({timer.name, timer.description});
-  return {workloads, timers};
+  Table lab{"pitfalls", {"name", "title", "parameters"}};
+  for (const Pitfall& pitfall : pitfalls()) {
+    lab.rows.push_back(
+        {pitfall.name, pitfall.title, format_parameters(default_parameters(pitfall, device))});
+  }
+  return {workloads, timers, lab};
 }
 
 }  // namespace

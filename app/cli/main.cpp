@@ -5,6 +5,7 @@
 #include "app/program.h"
 #include "core/io/document.h"
 #include "core/model/errors.h"
+#include "core/model/size_list.h"
 
 namespace syncscope {
 namespace {
@@ -17,6 +18,7 @@ class CommandLine {
     app_.footer("Exit status: 0 done, 1 a point failed, 2 wrong usage or input, 130 interrupted.");
     add_listing_commands();
     add_measuring_commands();
+    add_pitfall_command();
     CLI::App& show = add_command("show", "Print a recording, or convert it",
                                  [this] { return show_command(file_, outputs_); });
     show.add_option("FILE", file_, "A .syncscope recording")->required();
@@ -91,6 +93,35 @@ class CommandLine {
                   [] { return Plan{.task = Task::calibration}; });
   }
 
+  void add_pitfall_command() {
+    CLI::App& command = add_command("pitfall", "Reproduce a timing mistake on this device", [this] {
+      return measure_command(backend_, flags_.applied_to(pitfall_plan()), outputs_);
+    });
+    command.add_option("NAME", names_, "Such as blamed-copy, or all; see the list command")
+        ->required();
+    command.add_option("--set", settings_, "Change a parameter, as in iterations=500")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    flags_.add_device(command);
+    add_outputs(command);
+  }
+
+  Plan pitfall_plan() const {
+    Parameters parameters;
+    for (const std::string& setting : settings_) {
+      const std::vector<std::string_view> parts = split(setting, '=');
+      if (parts.size() != 2)
+        throw InputError("set: expected NAME=VALUE, and found " + in_quotes(setting) + ".");
+      parameters[std::string(parts[0])] =
+          static_cast<double>(parse_sizes(parts[1], parts[0]).back());
+    }
+    Plan plan{.task = Task::pitfalls};
+    for (const WorkloadChoice& named : sweep_plan("pitfalls").workloads) {
+      plan.pitfalls.push_back({named.name, parameters});
+    }
+    return plan;
+  }
+
   Plan sweep_plan(const char* field = "workloads") const {
     Plan plan;
     for (const std::string& names : names_) {
@@ -117,6 +148,7 @@ class CommandLine {
   PlanFlags flags_;
   Outputs outputs_;
   std::vector<std::string> names_;
+  std::vector<std::string> settings_;
   std::string file_;
 };
 

@@ -13,7 +13,7 @@ std::string rates_sentence(const PinnedRates& rates) {
   std::vector<std::string> parts;
   if (rates.to_device) parts.push_back(format_bandwidth(*rates.to_device) + " to the device");
   if (rates.from_device) parts.push_back(format_bandwidth(*rates.from_device) + " from the device");
-  return parts.empty() ? "" : fmt::format("Pinned copies peak at {}.", format_list(parts));
+  return parts.empty() ? "" : fmt::format("Pinned copies sustain {}.", format_list(parts));
 }
 
 std::string with_rates(const PinnedRates& rates, const std::string& sentence) {

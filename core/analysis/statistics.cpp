@@ -121,8 +121,8 @@ Summary summarize(std::span<const Duration> samples, Duration correction) {
           .min = min,
           .max = max,
           .interval = values.size() > 1 ? std::optional(median_interval(values)) : std::nullopt,
-          .outliers = static_cast<std::size_t>(std::ranges::count_if(
-              values, [&](Duration value) { return value < fences.low || value > fences.high; }))};
+          .outliers = static_cast<std::size_t>(
+              std::ranges::count_if(values, [&](Duration value) { return !fences.holds(value); }))};
 }
 
 }  // namespace syncscope

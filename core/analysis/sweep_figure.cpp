@@ -144,7 +144,7 @@ Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
   std::string unit = set.workload.size_unit;
   if (!unit.empty() && unit[0] >= 'a' && unit[0] <= 'z')
     unit[0] = static_cast<char>(unit[0] - 'a' + 'A');
-  Figure figure{.id = set.title(),
+  Figure figure{.id = join({set.workload.name, format_parameters(set.parameters)}, " "),
                 .title = join({set.title(), set.workload.accounting}, " · "),
                 .x = {unit, set.workload.size_quantity, true},
                 .y = value_axis(run, set, metric)};

@@ -28,7 +28,7 @@ bool is_outlier(std::span<const Reading> readings, std::size_t index) {
 void find_knee(std::span<const Reading> readings, SweepShape& shape) {
   const Duration shortest = std::ranges::min(readings, {}, &Reading::time).time;
   std::size_t flat = readings.size();
-  while (readings[flat - 1].time > 1.2 * shortest) --flat;
+  while (readings[flat - 1].time > 1.3 * shortest) --flat;
   const bool starts_flat = readings[flat - 1].size >= 2 * readings.front().size;
   if (flat < 2 || !starts_flat) return;
   shape.overhead = median_time(readings.first(flat));

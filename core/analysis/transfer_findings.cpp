@@ -35,7 +35,7 @@ void add_pageable(const LinkCheck& check, const std::vector<CurveSet>& sets,
     if (!pinned || !pageable || *pinned < 1.2 * *pageable) continue;
     findings.push_back(
         {"pageable-memory", Severity::note, "Pageable memory is slower",
-         join({fmt::format("{} the device it peaks at {}, against {} pinned.", words,
+         join({fmt::format("{} the device it sustains {}, against {} pinned.", words,
                            format_bandwidth(*pageable), format_bandwidth(*pinned)),
                pinning_sentence(check, *pinned, *pageable)},
               " "),

@@ -49,15 +49,11 @@ std::optional<TransferFit> fit_transfer(const Curve& curve) {
 }
 
 std::optional<double> sustained_rate(const std::vector<CurveSet>& sets, std::string_view test) {
-  std::optional<double> best;
   for (const CurveSet& set : sets) {
     const Curve* const curve = set.workload.name == test ? set.truest() : nullptr;
-    if (!curve) continue;
-    for (const Reading& reading : curve->readings) {
-      if (reading.size >= 4 * kMi) best = std::max(best.value_or(0), rate_of(reading));
-    }
+    if (curve && curve->readings.back().size >= 4 * kMi) return rate_of(curve->readings.back());
   }
-  return best;
+  return std::nullopt;
 }
 
 }  // namespace syncscope

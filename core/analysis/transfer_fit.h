@@ -17,7 +17,7 @@ struct TransferFit {
 /// None unless the sizes reach from where latency rules to where the rate does.
 std::optional<TransferFit> fit_transfer(const Curve& curve);
 
-/// The best rate of a test at sizes large enough to show what its path can carry.
+/// A test's rate at its largest size, if that is large enough to show what the path can carry.
 std::optional<double> sustained_rate(const std::vector<CurveSet>& sets, std::string_view test);
 
 }  // namespace syncscope

@@ -12,7 +12,8 @@ namespace syncscope {
 class Backend : public Resource {
  public:
   virtual const Catalogue& catalogue() const = 0;
-  /// May take a while, since it starts the driver.
+  /// Starts the driver now, which otherwise the first survey does. It takes a while.
+  virtual void start_driver() {}
   virtual Survey survey() = 0;
   /// Opens a device of the survey for the calling thread. Throws PointError.
   virtual std::unique_ptr<Device> open(const DeviceInfo& device) = 0;

@@ -5,7 +5,10 @@
 #include <ctime>
 
 #include "core/analysis/findings.h"
+#include "core/engine/child_run.h"
+#include "core/engine/pitfall_runner.h"
 #include "core/engine/sweep_runner.h"
+#include "core/engine/trace_runner.h"
 #include "core/experiments/link_check.h"
 
 namespace syncscope {
@@ -28,26 +31,46 @@ Duration launch_limit_of(const Plan& plan, const Conditions& conditions) {
 
 bool crosses_the_link(const Sweep& sweep) { return sweep.workload->info().limit == Limit::link; }
 
+FreshRunner fresh_runner(const Backend& backend, const std::stop_token& stop) {
+  return [&backend, stop](const Plan& plan, const std::vector<std::string>& environment) {
+    Run run;
+    run_in_child({backend.child_command(), environment, std::chrono::seconds(60)}, plan, stop,
+                 [&](Record record) { run.apply(std::move(record)); });
+    return run;
+  };
+}
+
 void measure_plan(Backend& backend, const Plan& plan, const std::stop_token& stop,
                   const Emit& emit) {
+  Startup startup;
+  auto began = Clock::now();
+  backend.start_driver();
+  startup.driver = Clock::now() - began;
   const Survey survey = backend.survey();
   emit(survey);
   const DeviceInfo& info = choose_device(survey, plan.device);
   const std::vector<Sweep> sweeps = schedule(plan, backend.catalogue(), info);
+
+  const std::vector<Trial> trials = schedule_pitfalls(plan, info);
 
   RunStarted start{plan, survey.machine, info, date_now(), {}};
   for (const Sweep& sweep : sweeps) start.workloads.push_back(sweep.workload->info());
   emit(std::move(start));
   emit(Progress{.activity = "Starting " + info.name});
 
+  began = Clock::now();
   const std::unique_ptr<Device> device = backend.open(info);
   Rig rig(*device, backend.catalogue(), emit, stop);
+  startup.context = Clock::now() - began;
   const Conditions conditions = device->read_conditions();
   for (Finding& finding : condition_findings(conditions)) emit(std::move(finding));
 
   if (plan.task == Task::calibration || std::ranges::any_of(sweeps, crosses_the_link))
     check_link(rig);
-  run_sweeps(rig, sweeps, plan, launch_limit_of(plan, conditions));
+  const Duration launch_limit = launch_limit_of(plan, conditions);
+  if (plan.task == Task::timeline) return trace_sweeps(rig, sweeps, launch_limit);
+  run_sweeps(rig, sweeps, plan, launch_limit);
+  run_pitfalls(rig, trials, {startup, launch_limit, fresh_runner(backend, stop)});
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "core/engine/launch_guard.h"
+#include "core/timers/launch_guard.h"
 
 namespace syncscope {
 namespace {
@@ -32,7 +32,6 @@ class SweepRunner {
     }
     for (const Sweep& sweep : plain) run_sweep(sweep);
     if (traced.empty()) return;
-    // The fixed cost belongs to the untraced device, and was measured above if it was needed.
     try {
       tracer_ = rig_.device().start_tracing(Tracing::work);
     } catch (const PointError& error) {
@@ -56,10 +55,7 @@ class SweepRunner {
                 LaunchGuard& guard) {
     try {
       if (no_tracer_) throw PointError(*no_tracer_);
-      rig_.require_room(subject);
-      guard.admit(subject);
-      const CheckedJob checked = rig_.prepare_and_check(subject);
-      guard.learn(subject.size, checked.launch_time);
+      const CheckedJob checked = guard.admit(subject);
       for (; !timers.empty(); timers = timers.subspan(1)) run_point(checked, *timers.front());
     } catch (const PointError& error) {
       for (const TimerKind* timer : timers)

@@ -14,10 +14,10 @@ template <>
 inline constexpr std::array<std::string_view, 8> kNames<Ink>{"orange", "pink", "blue",   "sky",
                                                              "green",  "red",  "purple", "grey"};
 
-enum class Stroke { solid, dashed, dotted, filled };
+enum class Stroke { solid, dashed, dotted, filled, dots };
 template <>
-inline constexpr std::array<std::string_view, 4> kNames<Stroke>{"solid", "dashed", "dotted",
-                                                                "filled"};
+inline constexpr std::array<std::string_view, 5> kNames<Stroke>{"solid", "dashed", "dotted",
+                                                                "filled", "dots"};
 
 struct Axis {
   std::string title;

@@ -40,6 +40,7 @@ struct Interval {
   Duration low{};
   Duration high{};
 
+  bool holds(Duration time) const { return time >= low && time <= high; }
   bool operator==(const Interval&) const = default;
 };
 

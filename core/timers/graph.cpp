@@ -12,7 +12,7 @@ class GraphTimer : public Timer {
   explicit GraphTimer(const Bench& bench)
       : bench_(bench),
         // Enough launches to dilute the graph's own cost, and few enough to stop promptly.
-        launches_(static_cast<int>(std::clamp(Duration{3000} / bench.launch_time, 1.0, 100.0))),
+        launches_(static_cast<int>(std::clamp(Duration{10'000} / bench.launch_time, 1.0, 100.0))),
         events_(bench.device) {
     if (bench.cache == CacheMode::cold) {
       throw PointError(Status::unsupported,

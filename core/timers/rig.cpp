@@ -85,7 +85,7 @@ CheckedJob Rig::prepare_and_check(const Subject& subject) {
   return checked;
 }
 
-Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, const Sampling& sampling,
+Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling sampling,
                    Tracer* tracer) {
   const Subject& subject = checked.subject;
   const WorkloadInfo& workload = subject.workload.info();
@@ -108,6 +108,8 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, const Samp
     stream_->synchronize();
     return reading;
   };
+  // A naive sample costs a whole launch, and is wrong by far more than its noise.
+  if (timer.apparent) sampling.time_limit /= 4;
   Samples samples = take_samples({device_, read, checked.launch_time, point.correction * repeats},
                                  sampling, stop_);
   point.sensors = device_.read_sensors();

@@ -46,7 +46,7 @@ class Rig {
   CheckedJob prepare_and_check(const Subject& subject);
 
   /// A point that is `ok`, or a PointError.
-  Point measure(const CheckedJob& checked, const TimerKind& timer, const Sampling& sampling,
+  Point measure(const CheckedJob& checked, const TimerKind& timer, Sampling sampling,
                 Tracer* tracer = nullptr);
   /// Measured at the first call, and emitted then. Throws PointError.
   const Calibration& calibration();

@@ -30,6 +30,9 @@ ArrayJob::ArrayJob(const Recipe& recipe, Device& device, Stream& stream, BufferP
       operands_{.size = request.size,
                 .repeats = recipe.repeats ? recipe.repeats(device.info()) : 1,
                 .block = recipe.size_is_block ? request.size : 0} {
+  if (const auto block = request.parameters.find("block"); block != request.parameters.end()) {
+    operands_.block = static_cast<Size>(block->second);
+  }
   for (const ArraySpec& spec : recipe.arrays(request.size)) {
     const Bytes bytes = spec.stride() * request.copies;
     PlacedArray array{spec, fill_of(spec, arrays_.size(), request.parameters), nullptr};

@@ -31,7 +31,7 @@ Launcher solver_copy, solver_residual, solver_update;
 Launcher row_means, subtract_means, to_complex, complex_square, magnitude;
 Launcher som_propagate, som_winner;
 Launcher copy_bytes, copy_both_ways, copy_by_kernel, chase;
-Launcher vector_add_one_block, fma_loop, fma_loop_unused;
+Launcher fma_loop, fma_loop_unused;
 
 }  // namespace cuda
 }  // namespace syncscope

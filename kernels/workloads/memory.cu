@@ -141,13 +141,10 @@ void copy(const Operands& o, CudaLaunch& on) {
 }
 
 void vector_add_scalar(const Operands& o, CudaLaunch& on) {
-  add_scalar_kernel<<<blocks_for(o.size, kBlock), kBlock, 0, on.stream>>>(o.array(0), o.array(1),
-                                                                          o.array(2), o.size);
-}
-
-void vector_add_one_block(const Operands& o, CudaLaunch& on) {
-  const auto threads = static_cast<unsigned>(std::min<std::uint64_t>(o.block, ~0U));
-  add_scalar_kernel<<<1, threads, 0, on.stream>>>(o.array(0), o.array(1), o.array(2), o.size);
+  const auto threads =
+      o.block == 0 ? kBlock : static_cast<unsigned>(std::min<std::uint64_t>(o.block, ~0U));
+  add_scalar_kernel<<<blocks_for(o.size, threads), threads, 0, on.stream>>>(o.array(0), o.array(1),
+                                                                            o.array(2), o.size);
 }
 
 void reduce(const Operands& o, CudaLaunch& on) {

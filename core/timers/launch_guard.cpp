@@ -1,4 +1,4 @@
-#include "core/engine/launch_guard.h"
+#include "core/timers/launch_guard.h"
 
 #include <fmt/core.h>
 
@@ -21,9 +21,11 @@ double LaunchGuard::effort(Size size) const {
   return std::max(work.bytes + work.flops, 1.0);
 }
 
-void LaunchGuard::learn(Size size, Duration launch_time) {
-  known_size_ = size;
-  known_time_ = launch_time;
+CheckedJob LaunchGuard::try_out(const Subject& subject) {
+  CheckedJob checked = rig_.prepare_and_check(subject);
+  known_size_ = subject.size;
+  known_time_ = checked.launch_time;
+  return checked;
 }
 
 Duration LaunchGuard::predict(Size size) const {
@@ -40,22 +42,22 @@ Size LaunchGuard::next_trial(Size goal) const {
   return std::min(size, goal);
 }
 
-void LaunchGuard::admit(const Subject& subject) {
+CheckedJob LaunchGuard::admit(const Subject& subject) {
+  rig_.require_room(subject);
   const Size size = subject.size;
   while (!workload_.known_time(size) &&
          (known_size_ == 0 || (predict(size) > limit_ && !is_informed()))) {
     const Size trial = next_trial(size);
     if (trial == size) break;
     try {
-      learn(trial, rig_.prepare_and_check({workload_, trial, CacheMode::hot, subject.parameters})
-                       .launch_time);
+      try_out({workload_, trial, CacheMode::hot, subject.parameters});
     } catch (const PointError& error) {
       if (error.ends_run()) throw;
       throw PointError(error.status(),
                        fmt::format("{} (in a trial at size {})", error.what(), trial));
     }
   }
-  if (predict(size) <= limit_) return;
+  if (predict(size) <= limit_) return try_out(subject);
   throw PointError(Status::timeout,
                    fmt::format("one launch would take about {}, and the launch limit is {}",
                                format_duration(predict(size), 2), format_duration(limit_)));

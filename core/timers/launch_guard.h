@@ -13,15 +13,16 @@ class LaunchGuard {
   LaunchGuard(Rig& rig, const Workload& workload, Duration limit)
       : rig_(rig), workload_(workload), limit_(limit) {}
 
-  /// Throws `timeout`. Where no earlier size says enough, it first tries some in between.
-  void admit(const Subject& subject);
-  void learn(Size size, Duration launch_time);
+  /// Prepares and checks the subject, or throws `timeout`. Where no earlier size says enough, it
+  /// first tries some in between.
+  CheckedJob admit(const Subject& subject);
   /// In proportion to the last size, and so too long when that one was mostly overhead.
   Duration predict(Size size) const;
   /// Whether the last size was long enough for predictions to hold.
   bool is_informed() const;
 
  private:
+  CheckedJob try_out(const Subject& subject);
   double effort(Size size) const;
   Size next_trial(Size goal) const;
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "core/model/figure.h"
+#include "core/model/point.h"
+
+namespace syncscope {
+
+/// The outline of a histogram. Outliers would squash the rest into one bin, so they are left out.
+std::vector<Vertex> histogram(std::span<const Duration> samples);
+
+/// A point's histogram and its samples in order, with outliers marked. None if it has no samples.
+std::vector<Figure> sample_figures(const Point& point);
+
+}  // namespace syncscope

@@ -1,0 +1,53 @@
+#include "core/engine/trace_runner.h"
+
+#include <fmt/core.h>
+
+#include "core/experiments/timeline_recorder.h"
+#include "core/timers/launch_guard.h"
+
+namespace syncscope {
+namespace {
+
+Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
+  const WorkloadInfo& workload = checked.subject.workload.info();
+  Stream& stream = rig.stream();
+  const std::vector<std::string> stages = checked.job->stages();
+  TimelineRecorder recorder(rig.device(), stream, [&] { checked.job->launch(stream); });
+  const auto launch = [&] {
+    throw_if_stopped(rig.stop());
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+      recorder.queue(stages[stage], stream, [&] { checked.job->launch_stage(stage, stream); });
+    }
+  };
+  recorder.host_timer("naive", launch);
+  recorder.synchronize(stream);
+  recorder.host_timer("synced", [&] {
+    launch();
+    recorder.synchronize(stream);
+  });
+  recorder.event_timer("events", stream, launch);
+  recorder.synchronize(stream);
+  return recorder.finish(
+      fmt::format("{} {}", workload.name, checked.subject.size),
+      fmt::format("{} at {}", workload.title, format_size(workload, checked.subject.size)));
+}
+
+}  // namespace
+
+void trace_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, Duration launch_limit) {
+  for (const Sweep& sweep : sweeps) {
+    LaunchGuard guard(rig, *sweep.workload, launch_limit);
+    for (const Size size : sweep.sizes) {
+      const Subject subject{*sweep.workload, size, CacheMode::hot,
+                            sweep.workload->variants(rig.device().info()).front()};
+      try {
+        rig.emit(trace_launches(rig, guard.admit(subject)));
+      } catch (const PointError& error) {
+        rig.emit(point_without_time(subject, "timeline", error));
+        if (error.ends_run()) throw;
+      }
+    }
+  }
+}
+
+}  // namespace syncscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "core/engine/schedule.h"
+#include "core/timers/rig.h"
+
+namespace syncscope {
+
+/// Emits a timeline for each size: one launch under each of the three everyday timers.
+void trace_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, Duration launch_limit);
+
+}  // namespace syncscope

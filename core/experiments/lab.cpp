@@ -1,0 +1,105 @@
+#include "core/experiments/lab.h"
+
+#include "core/analysis/statistics.h"
+#include "core/model/format.h"
+#include "core/timers/launch_guard.h"
+#include "core/timers/sampler.h"
+
+namespace syncscope {
+
+Subject Lab::subject(std::string_view workload, Size size, Parameters parameters) const {
+  return {rig_.catalogue().find(workload), size, CacheMode::hot, std::move(parameters)};
+}
+
+CheckedJob Lab::job(const Subject& subject) {
+  return LaunchGuard(rig_, subject.workload, services_.launch_limit).admit(subject);
+}
+
+CheckedJob Lab::grow(const Subject& subject, const std::function<bool(const CheckedJob&)>& enough) {
+  LaunchGuard guard(rig_, subject.workload, services_.launch_limit / 10);
+  auto checked = std::make_unique<CheckedJob>(job(subject));
+  for (Subject larger = subject; !enough(*checked);) {
+    larger.size *= 2;
+    try {
+      checked = std::make_unique<CheckedJob>(guard.admit(larger));
+    } catch (const PointError& error) {
+      if (error.status() != Status::out_of_memory && error.status() != Status::timeout) throw;
+      break;
+    }
+  }
+  return std::move(*checked);
+}
+
+Point Lab::measure(const CheckedJob& checked, std::string_view timer, const Sampling& sampling,
+                   Tracer* tracer) {
+  Point point = rig_.measure(checked, find_timer(timer), sampling, tracer);
+  point.note = join({"for " + pitfall_, point.note}, "; ");
+  rig_.emit(point);
+  return point;
+}
+
+Point Lab::measure_truly(const CheckedJob& checked) {
+  for (const char* timer : {"calibrated", "gated"}) {
+    try {
+      return measure(checked, timer);
+    } catch (const PointError& error) {
+      if (error.status() != Status::unsupported) throw;
+    }
+  }
+  return measure(checked, "events");
+}
+
+Summary Lab::sample(const std::string& label, Size size, const std::function<Duration()>& read) {
+  return report(label, size, take_samples({device(), read}, {}, rig_.stop()).values);
+}
+
+Summary Lab::report(const std::string& label, Size size, std::vector<Duration> samples) {
+  const Summary summary = summarize(samples);
+  rig_.emit(Point{.workload = pitfall_,
+                  .size = size,
+                  .timer = label,
+                  .samples = std::move(samples),
+                  .summary = summary});
+  return summary;
+}
+
+void Lab::show(Figure figure) const {
+  figure.id = pitfall_ + "/" + figure.id;
+  rig_.emit(std::move(figure));
+}
+
+std::vector<Point> Lab::probe(const std::string& note, int variant,
+                              const std::vector<std::string>& environment) {
+  Plan plan{
+      .task = Task::pitfalls, .device = device().info().id, .pitfalls = {{pitfall_, parameters_}}};
+  plan.pitfalls[0].parameters[kProbeParameter] = variant;
+  Run run = services_.run_fresh(plan, environment);
+  throw_if_stopped(rig_.stop());
+  if (run.finish.outcome != Outcome::completed || run.points.empty()) {
+    throw PointError(
+        run.finish.outcome == Outcome::timed_out ? Status::timeout : Status::failed,
+        run.finish.error.empty() ? "the child process reported nothing" : run.finish.error);
+  }
+  for (Point& point : run.points) {
+    point.note = note;
+    rig_.emit(point);
+  }
+  return std::move(run.points);
+}
+
+const Summary& summary_of(const Point& point) {
+  if (!point.summary) throw PointError(point.status, point.note);
+  return *point.summary;
+}
+
+Figure bar_figure(std::string id, std::string title, Axis axis,
+                  const std::vector<BarEntry>& entries) {
+  Figure figure{.id = std::move(id), .title = std::move(title), .x = std::move(axis)};
+  for (const BarEntry& entry : entries) {
+    figure.bars.push_back({entry.row, entry.wrong ? "The wrong way" : "The right way",
+                           entry.wrong ? Ink::orange : Ink::blue, 0, entry.value});
+  }
+  return figure;
+}
+
+}  // namespace syncscope

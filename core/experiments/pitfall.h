@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/device_info.h"
+#include "core/model/finding.h"
+#include "core/model/point.h"
+
+namespace syncscope {
+
+class Lab;
+
+struct PitfallParameter {
+  std::string name;
+  std::string description;
+  Size on_gpu = 1;
+  Size on_cpu = 1;
+  Size least = 1;
+  Size most = 1;
+};
+
+/// A timing mistake, and the experiment that measures it the wrong way and the right way.
+struct Pitfall {
+  std::string name;
+  std::string title;  ///< In the words of someone who has the problem.
+  std::string explanation;
+  std::string wrong_code;
+  std::string right_code;
+  std::vector<PitfallParameter> parameters;
+  bool needs_gpu = false;
+  Finding (*run)(Lab&) = nullptr;
+  void (*probe)(Lab&) = nullptr;  ///< Its part in a fresh process; see Lab::probe.
+};
+
+/// The classic cases first.
+const std::vector<Pitfall>& pitfalls();
+
+Parameters default_parameters(const Pitfall& pitfall, const DeviceInfo& device);
+
+/// The finding of an experiment. `cause` is claimed only when the effect was shown.
+Finding conclude(bool shown, std::string observation, std::string cause, std::string remedy);
+
+}  // namespace syncscope

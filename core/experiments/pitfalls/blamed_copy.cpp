@@ -1,0 +1,166 @@
+#include <fmt/core.h>
+
+#include "core/experiments/lab.h"
+#include "core/experiments/pitfalls/pitfalls.h"
+#include "core/experiments/timeline_recorder.h"
+#include "core/model/format.h"
+#include "core/timers/event_pair.h"
+
+namespace syncscope {
+namespace {
+
+/// The pipeline's stages, and the blocking copy of its result as one more.
+class PipelineSteps {
+ public:
+  PipelineSteps(Lab& lab, const CheckedJob& checked)
+      : lab_(lab),
+        job_(*checked.job),
+        names_(job_.stages()),
+        host_(lab.device().allocate(MemoryKind::pageable, bytes())) {
+    names_.emplace_back("Copy back");
+    copy_time();  // The first copy also pays for the host's pages.
+  }
+
+  const std::vector<std::string>& names() const { return names_; }
+  Bytes bytes() const { return {job_.output().size()}; }
+  bool is_copy(std::size_t step) const { return step + 1 == names_.size(); }
+
+  void queue(std::size_t step) const {
+    if (!is_copy(step)) return job_.launch_stage(step, lab_.stream());
+    lab_.stream().copy(host_->data(), job_.output().data(), bytes());
+  }
+
+  /// What a host timer round the step reads.
+  Duration as_read(std::size_t step) const {
+    return host_time_of(lab_.device(), [&] {
+      queue(step);
+      if (is_copy(step)) lab_.stream().synchronize();
+    });
+  }
+
+  Duration copy_time() const { return as_read(names_.size() - 1); }
+
+ private:
+  Lab& lab_;
+  Job& job_;
+  std::vector<std::string> names_;
+  std::unique_ptr<Buffer> host_;
+};
+
+/// Times every step `rounds` times, and adds their medians to the figure as one stacked row.
+std::vector<Summary> time_steps(Lab& lab, const PipelineSteps& steps, Size side, const char* row,
+                                Figure& figure, const std::function<Duration(std::size_t)>& time) {
+  constexpr std::array kInks{Ink::sky, Ink::pink, Ink::green, Ink::blue, Ink::purple, Ink::orange};
+  std::vector<std::vector<Duration>> samples(steps.names().size());
+  for (Size round = 0; round < lab.parameter("rounds"); ++round) {
+    throw_if_stopped(lab.rig().stop());
+    for (std::size_t step = 0; step < samples.size(); ++step) samples[step].push_back(time(step));
+  }
+  std::vector<Summary> summaries;
+  double edge = 0;
+  for (std::size_t step = 0; step < samples.size(); ++step) {
+    const std::string& name = steps.names()[step];
+    summaries.push_back(
+        lab.report(fmt::format("{}, {}", name, lower_case(row)), side, samples[step]));
+    const double end = edge + summaries.back().median.count();
+    figure.bars.push_back({row, name, kInks.at(step % kInks.size()), edge, end});
+    edge = end;
+  }
+  lab.show(figure);
+  return summaries;
+}
+
+void trace_pipeline(Lab& lab, const PipelineSteps& steps, Job& job) {
+  TimelineRecorder recorder(lab.device(), lab.stream(), [&] { job.launch(lab.stream()); });
+  const std::size_t copy = steps.names().size() - 1;
+  recorder.host_timer("\"kernels\"", [&] {
+    for (std::size_t step = 0; step < copy; ++step) {
+      recorder.queue(steps.names()[step], lab.stream(), [&] { steps.queue(step); });
+    }
+  });
+  recorder.host_timer("\"copy\"", [&] {
+    recorder.queue_and_wait(steps.names()[copy], lab.stream(), [&] { steps.queue(copy); });
+  });
+  lab.rig().emit(recorder.finish(lab.name(), "The pipeline and the copy back"));
+}
+
+Finding run_blamed_copy(Lab& lab) {
+  const CheckedJob pipeline = lab.grow(
+      lab.subject("complex-pipeline", lab.parameter("side")), [&](const CheckedJob& checked) {
+        return checked.launch_time > 1.2 * PipelineSteps(lab, checked).copy_time();
+      });
+  const Size side = pipeline.subject.size;
+  const PipelineSteps steps(lab, pipeline);
+  EventPair events(lab.device());
+  Figure stacks{.id = "stages",
+                .title = fmt::format("Where the time goes, at matrix side {}", format_count(side)),
+                .x = {"Time", Quantity::time}};
+  const auto blamed = time_steps(lab, steps, side, "As blamed", stacks,
+                                 [&](std::size_t step) { return steps.as_read(step); });
+  const auto truth = time_steps(lab, steps, side, "True", stacks, [&](std::size_t step) {
+    return steps.is_copy(step) ? steps.copy_time()
+                               : events.time(lab.stream(), [&] { steps.queue(step); });
+  });
+
+  CopyEvidence evidence{{side, blamed.back(), truth.back()}, steps.bytes()};
+  for (std::size_t step = 0; !steps.is_copy(step); ++step) {
+    evidence.kernels_as_read += blamed[step].median;
+    evidence.kernels += truth[step].median;
+  }
+  const double bytes = evidence.bytes.value();
+  lab.show(bar_figure("rate", "The copy's bandwidth", {"Bandwidth", Quantity::bandwidth},
+                      {{"Implied", per_second(bytes, blamed.back().median), true},
+                       {"Measured", per_second(bytes, truth.back().median)}}));
+  trace_pipeline(lab, steps, *pipeline.job);
+  return judge_blamed_copy(evidence);
+}
+
+}  // namespace
+
+Finding judge_blamed_copy(const CopyEvidence& evidence) {
+  const Contrast& copy = evidence.copy;
+  const auto rate = [&](const Summary& time) {
+    return format_bandwidth(per_second(evidence.bytes.value(), time.median));
+  };
+  return conclude(
+      copy.overstates_by(1.5),
+      fmt::format(
+          "At matrix side {} the kernels read {} and take {}. The copy of {} reads {}, which "
+          "implies {}; alone it takes {}, at {}.",
+          format_count(copy.size), format_duration(evidence.kernels_as_read),
+          format_duration(evidence.kernels), format_bytes(evidence.bytes),
+          format_duration(copy.wrong.median), rate(copy.wrong), format_duration(copy.right.median),
+          rate(copy.right)),
+      "The copy is the first call that blocks. It waits for the kernels before it, and is billed "
+      "for them.",
+      "Synchronise before you start the copy's timer. If the copy is still slow, the bandwidth "
+      "tests check the link.");
+}
+
+Pitfall blamed_copy() {
+  return {
+      .name = "blamed-copy",
+      .title = "The kernels are instant and the copy back is slow",
+      .explanation =
+          "Five calls queue their kernels and return. The copy that fetches the result must "
+          "wait for all of them, so a timer round it reads their time as well, and the link "
+          "gets the blame.",
+      .wrong_code = R"(auto t0 = Clock::now();
+pipeline(stream);
+auto t1 = Clock::now();  // "kernels"
+cublasGetVector(n, 4, result, 1, host, 1);
+auto t2 = Clock::now();  // "copy")",
+      .right_code = R"(auto t0 = Clock::now();
+pipeline(stream);
+cudaStreamSynchronize(stream);
+auto t1 = Clock::now();
+cublasGetVector(n, 4, result, 1, host, 1);
+auto t2 = Clock::now();)",
+      .parameters =
+          {{"side", "The matrix side to start from; it doubles until the kernels outlast the copy.",
+            kKi, 128, 2, 32 * kKi},
+           {"rounds", "How often each stage is timed.", 11, 11, 3, 1000}},
+      .run = run_blamed_copy};
+}
+
+}  // namespace syncscope

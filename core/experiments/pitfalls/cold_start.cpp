@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+
+#include "core/experiments/lab.h"
+#include "core/experiments/pitfalls/pitfalls.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+enum ColdVariant { kWithCublas, kOwnKernel };
+
+void probe_cold_start(Lab& lab) {
+  const Size side = lab.parameter("side");
+  const bool uses_cublas = lab.parameter(kProbeParameter) == kWithCublas;
+  const auto stage = [&](const char* name, const std::function<void()>& action) {
+    lab.report(name, side, {host_time_of(lab.device(), action)});
+  };
+  lab.report("Driver", side, {lab.startup().driver});
+  lab.report("Context", side, {lab.startup().context});
+  std::unique_ptr<Job> job;
+  stage("Allocate and fill", [&] {
+    job = lab.rig().prepare(lab.subject(uses_cublas ? "cublas-sgemm" : "sgemm-tiled", side));
+  });
+  if (uses_cublas) stage("cublasCreate", [&] { lab.device().start_blas(); });
+  for (const char* name : {"First SGEMM", "Second SGEMM"}) {
+    stage(name, [&] {
+      job->launch(lab.stream());
+      lab.stream().synchronize();
+    });
+  }
+  job->check(lab.stream());
+}
+
+Duration until_first_result(const Stages& stages) {
+  Duration total{};
+  for (std::size_t i = 0; i + 1 < stages.size(); ++i) total += stages[i].second;
+  return total;
+}
+
+/// With no `row`, each stage has its own, which makes a waterfall.
+void add_stage_bars(Figure& figure, const Stages& stages, const char* row) {
+  static const std::map<std::string, Ink> inks{{"Driver", Ink::sky},
+                                               {"Context", Ink::purple},
+                                               {"cublasCreate", Ink::pink},
+                                               {"First SGEMM", Ink::orange},
+                                               {"Second SGEMM", Ink::blue}};
+  double edge = 0;
+  for (const auto& [name, time] : stages) {
+    figure.bars.push_back({row ? row : name, name, inks.contains(name) ? inks.at(name) : Ink::green,
+                           edge, edge + time.count()});
+    edge += time.count();
+  }
+}
+
+Finding run_cold_start(Lab& lab) {
+  Figure variants{
+      .id = "variants", .title = "The same in four fresh processes", .x = {"Time", Quantity::time}};
+  const auto probe = [&](const char* row, ColdVariant variant,
+                         const std::vector<std::string>& environment) {
+    Stages stages;
+    for (const Point& point : lab.probe(row, variant, environment)) {
+      stages.emplace_back(point.timer, summary_of(point).median);
+    }
+    if (variants.bars.empty()) {
+      Figure waterfall{
+          .id = "waterfall", .title = "What a first cuBLAS call pays for", .x = variants.x};
+      add_stage_bars(waterfall, stages, nullptr);
+      lab.show(waterfall);
+    }
+    add_stage_bars(variants, stages, row);
+    lab.show(variants);
+    return stages;
+  };
+  const std::string lazy = "CUDA_MODULE_LOADING=LAZY";
+  // JIT is forced on our own kernel only: compiling cuBLAS's would take minutes.
+  return judge_cold_start(
+      {probe("cuBLAS, lazy loading", kWithCublas, {lazy}),
+       probe("cuBLAS, eager loading", kWithCublas, {"CUDA_MODULE_LOADING=EAGER"}),
+       probe("Own kernel, cubin", kOwnKernel, {lazy}),
+       probe("Own kernel, PTX JIT", kOwnKernel,
+             {lazy, "CUDA_FORCE_PTX_JIT=1", "CUDA_CACHE_DISABLE=1"})});
+}
+
+}  // namespace
+
+Finding judge_cold_start(const ColdEvidence& evidence) {
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i + 1 < evidence.lazy.size(); ++i) {
+    parts.push_back(
+        fmt::format("{} {}", evidence.lazy[i].first, format_duration(evidence.lazy[i].second)));
+  }
+  // Each process gives one reading, so it must show in every one of them, and tenfold.
+  const auto shows = [](const Stages& stages) {
+    return until_first_result(stages) > 10 * stages.back().second;
+  };
+  return conclude(
+      shows(evidence.lazy) && shows(evidence.eager) && shows(evidence.cubin),
+      fmt::format(
+          "In a fresh process the first result takes {} ({}), and the second {}. With eager "
+          "loading the first takes {}. A kernel of our own is ready after {} from a cubin, "
+          "and after {} when PTX has to be compiled.",
+          format_duration(until_first_result(evidence.lazy)), join(parts, ", "),
+          format_duration(evidence.lazy.back().second),
+          format_duration(until_first_result(evidence.eager)),
+          format_duration(until_first_result(evidence.cubin)),
+          format_duration(until_first_result(evidence.ptx))),
+      "The first call starts the driver, makes a context and loads its code. A process pays for "
+      "that once.",
+      "Make the same call once, untimed, first. Build for your card's architecture so that no PTX "
+      "is compiled at run time.");
+}
+
+Pitfall cold_start() {
+  return {.name = "cold-start",
+          .title = "The first call takes ages and the second no time",
+          .explanation =
+              "CUDA sets itself up when it is first used: the driver, a context, the library's "
+              "handle and the code of each kernel. A timer round the first call reads all of that. "
+              "It shows only in a new process, so this experiment starts four.",
+          .wrong_code = R"(auto start = Clock::now();
+cublasCreate(&handle);
+sgemm(handle);
+cudaDeviceSynchronize();
+auto time = Clock::now() - start;)",
+          .right_code = R"(cublasCreate(&handle);
+sgemm(handle);  // Warm up.
+cudaDeviceSynchronize();
+auto start = Clock::now();
+sgemm(handle);
+cudaDeviceSynchronize();
+auto time = Clock::now() - start;)",
+          .parameters = {{"side", "The side of the matrices.", 500, 500, 1, 4 * kKi}},
+          .needs_gpu = true,
+          .run = run_cold_start,
+          .probe = probe_cold_start};
+}
+
+}  // namespace syncscope

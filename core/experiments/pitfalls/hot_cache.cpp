@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/experiments/lab.h"
+#include "core/experiments/pitfalls/pitfalls.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+double add_rate(Size elements, const Summary& time) {
+  return per_second(3 * sizeof(float) * static_cast<double>(elements), time.median);
+}
+
+Finding run_hot_cache(Lab& lab) {
+  const DeviceInfo& device = lab.device().info();
+  Figure figure{
+      .id = "rates",
+      .title = fmt::format("A vector add, with a cache of {}", format_bytes(device.cache)),
+      .x = {"Elements", Quantity::count, true},
+      .y = {"Bandwidth", Quantity::bandwidth},
+      .series = {{"The same buffers again", Ink::orange, Stroke::dashed},
+                 {"Rotating through buffers", Ink::blue}}};
+  if (device.dram_peak) figure.marks.push_back({.label = "DRAM peak", .y = device.dram_peak});
+  std::vector<Contrast> sizes;
+  const Size largest = lab.parameter("elements");
+  for (Size size = largest / (device.is_gpu ? 256 : 8); size <= largest; size *= 2) {
+    Subject subject = lab.subject("vector-add", size);
+    const Summary hot = summary_of(lab.measure_truly(lab.job(subject)));
+    subject.cache = CacheMode::rotate;
+    sizes.push_back({size, hot, summary_of(lab.measure_truly(lab.job(subject)))});
+    figure.series[0].vertices.push_back({static_cast<double>(size), add_rate(size, hot)});
+    figure.series[1].vertices.push_back(
+        {static_cast<double>(size), add_rate(size, sizes.back().right)});
+    lab.show(figure);
+  }
+  return judge_hot_cache(sizes);
+}
+
+}  // namespace
+
+Finding judge_hot_cache(const std::vector<Contrast>& sizes) {
+  const Contrast widest = std::ranges::max(
+      sizes, {}, [](const Contrast& at) { return at.right.bounds().low / at.wrong.bounds().high; });
+  return conclude(
+      widest.understates_by(1.2),
+      fmt::format("At {} elements, where they differ most, an add moves {} on the same "
+                  "buffers and {} on rotating ones.",
+                  format_count(widest.size), format_bandwidth(add_rate(widest.size, widest.wrong)),
+                  format_bandwidth(add_rate(widest.size, widest.right))),
+      "After the first launch the data is in the cache, so the later ones never touch "
+      "main memory.",
+      "Unless your program also finds its data in the cache, cycle through buffers "
+      "several times the cache's size.");
+}
+
+Pitfall hot_cache() {
+  return {
+      .name = "hot-cache",
+      .title = "My kernel beats the memory's peak bandwidth",
+      .explanation =
+          "A benchmark runs the kernel on the same buffers again and again. If they fit in the "
+          "L2 cache, which holds tens of megabytes, it measures the cache.",
+      .wrong_code = R"(for (int i = 0; i < runs; ++i)
+  time(add, a, b, c);)",
+      .right_code = R"(// Together, several times the size of L2.
+for (int i = 0; i < runs; ++i) {
+  int k = i % sets;
+  time(add, a[k], b[k], c[k]);
+})",
+      .parameters = {{"elements", "The largest size of the sweep.", 16 * kMi, 512 * kKi, kKi, kGi}},
+      .run = run_hot_cache};
+}
+
+}  // namespace syncscope

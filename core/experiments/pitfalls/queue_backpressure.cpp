@@ -1,0 +1,166 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "core/analysis/statistics.h"
+#include "core/experiments/lab.h"
+#include "core/experiments/pitfalls/pitfalls.h"
+#include "core/experiments/timeline_recorder.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+constexpr std::size_t kFewIterations = 6;
+
+Duration total_of(std::span<const Duration> times) {
+  return std::accumulate(times.begin(), times.end(), Duration{});
+}
+
+/// The iteration at which the queue filled, if it did. Until then the host gains on the device by
+/// a steady amount each iteration, and afterwards its lead stays as it is.
+std::optional<double> queue_fills_at(const LoopEvidence& evidence) {
+  const std::span times = evidence.host_times;
+  const Duration truth = evidence.device_time.median;
+  const Duration early = median_of(times.first(kFewIterations));
+  const auto tail = times.last(times.size() / 4);
+  const Duration late = total_of(tail) / tail.size();
+  if (evidence.device_time.bounds().low < 2 * early || late < 2 * early || late < truth / 2)
+    return {};
+  Duration lead{};
+  Duration greatest_lead{};
+  for (const Duration time : times) greatest_lead = std::max(greatest_lead, lead += truth - time);
+  return std::min(greatest_lead / (truth - early), static_cast<double>(times.size()));
+}
+
+std::vector<Duration> host_times_of_loop(Lab& lab, Job& job, Size iterations) {
+  std::vector<Duration> times(iterations);
+  for (Duration& time : times) {
+    throw_if_stopped(lab.rig().stop());
+    time = host_time_of(lab.device(), [&] { job.launch(lab.stream()); });
+  }
+  lab.stream().synchronize();
+  return times;
+}
+
+/// A loop of its own, because events take room in the queue.
+std::vector<Duration> device_times_of_loop(Lab& lab, Job& job, Size iterations) {
+  std::vector<std::unique_ptr<Event>> events(iterations + 1);
+  for (auto& event : events) event = lab.device().make_event();
+  for (const auto& event : events) {
+    throw_if_stopped(lab.rig().stop());
+    job.launch(lab.stream());
+    lab.stream().record(*event);
+  }
+  lab.stream().synchronize();
+  std::vector<Duration> times(iterations);
+  for (Size i = 0; i < iterations; ++i) times[i] = events[i + 1]->since(*events[i]);
+  return times;
+}
+
+Series by_iteration(const char* name, Ink ink, Stroke stroke, const std::vector<Duration>& times) {
+  Series series{name, ink, stroke, {}};
+  for (const Duration time : times) {
+    series.vertices.push_back({static_cast<double>(series.vertices.size() + 1), time.count()});
+  }
+  return series;
+}
+
+void trace_loop(Lab& lab, Job& job, Size iterations) {
+  const auto launch = [&] { job.launch(lab.stream()); };
+  TimelineRecorder recorder(lab.device(), lab.stream(), launch);
+  recorder.host_timer("naive", [&] {
+    for (Size i = 0; i < iterations && !lab.rig().stop().stop_requested(); ++i) {
+      recorder.queue("iteration", lab.stream(), launch);
+    }
+  });
+  recorder.synchronize(lab.stream());
+  lab.rig().emit(
+      recorder.finish(lab.name(), fmt::format("{} iterations", format_count(iterations))));
+}
+
+Finding run_queue_backpressure(Lab& lab) {
+  const CheckedJob solver =
+      lab.grow(lab.subject("gemv-update", lab.parameter("rows")), [&](const CheckedJob& checked) {
+        return checked.launch_time >
+               10 * median_of(host_times_of_loop(lab, *checked.job, kFewIterations));
+      });
+  const Size iterations = lab.parameter("iterations");
+  LoopEvidence evidence{solver.subject.size, host_times_of_loop(lab, *solver.job, iterations)};
+  lab.report("host, each iteration", evidence.rows, evidence.host_times);
+  std::vector<Duration> means(iterations);
+  std::partial_sum(evidence.host_times.begin(), evidence.host_times.end(), means.begin());
+  for (Size i = 0; i < iterations; ++i) means[i] /= static_cast<double>(i + 1);
+  Figure figure{
+      .id = "loop",
+      .title = fmt::format("Time of each iteration, at {} rows", format_count(evidence.rows)),
+      .x = {"Iteration", Quantity::plain, true},
+      .y = {"Time", Quantity::time, true},
+      .series = {by_iteration("On the host", Ink::orange, Stroke::dots, evidence.host_times),
+                 by_iteration("What a timer round the loop so far reports", Ink::red,
+                              Stroke::dashed, means)}};
+  lab.show(figure);
+
+  const std::vector<Duration> device_times = device_times_of_loop(lab, *solver.job, iterations);
+  evidence.device_time = lab.report("device, each iteration", evidence.rows, device_times);
+  evidence.synced_time = summary_of(lab.measure(solver, "synced"));
+  figure.series.push_back(by_iteration("On the device", Ink::blue, Stroke::solid, device_times));
+  const std::optional<double> full = queue_fills_at(evidence);
+  if (full) figure.marks.push_back({.label = "the queue is full", .x = full});
+  lab.show(figure);
+  trace_loop(lab, *solver.job,
+             std::min(iterations, static_cast<Size>(full.value_or(20) * 1.6) + 1));
+  return judge_queue_backpressure(evidence);
+}
+
+}  // namespace
+
+Finding judge_queue_backpressure(const LoopEvidence& evidence) {
+  const std::span times = evidence.host_times;
+  const Duration truth = evidence.device_time.median;
+  const std::optional<double> full = queue_fills_at(evidence);
+  std::string observation = fmt::format(
+      "At {} rows a host timer gives {} an iteration over {} iterations, and {} over {}. On the "
+      "device an iteration takes {}. Synchronised, the host sees {}",
+      format_count(evidence.rows),
+      format_duration(total_of(times.first(kFewIterations)) / kFewIterations), kFewIterations,
+      format_duration(total_of(times) / times.size()), format_count(times.size()),
+      format_duration(truth), format_duration(evidence.synced_time.median));
+  observation += clearly_above(evidence.synced_time.bounds(), evidence.device_time.bounds(), 1)
+                     ? fmt::format(", so launch overhead is {}.",
+                                   format_duration(evidence.synced_time.median - truth))
+                     : ".";
+  if (full) observation += fmt::format(" The queue fills at about iteration {:.0f}.", *full);
+  return conclude(full.has_value(), observation,
+                  "The calls return at once until the launch queue is full. From then on each must "
+                  "wait for a place, so the host starts to see the true time.",
+                  "Synchronise before you read the clock, or put events round the loop.");
+}
+
+Pitfall queue_backpressure() {
+  return {.name = "queue-backpressure",
+          .title = "The loop gets slower the longer it runs",
+          .explanation =
+              "A solver repeats three cuBLAS calls. Each call only joins a queue, so a short loop "
+              "seems to cost nothing. A long loop fills the queue, the calls begin to block, and "
+              "the time for an iteration seems to grow, though the work never changed.",
+          .wrong_code = R"(auto start = Clock::now();
+for (int i = 0; i < n; ++i)
+  step(stream);  // Scopy and two Sgemv
+auto each = (Clock::now() - start) / n;)",
+          .right_code = R"(auto start = Clock::now();
+for (int i = 0; i < n; ++i)
+  step(stream);
+cudaStreamSynchronize(stream);
+auto each = (Clock::now() - start) / n;)",
+          .parameters =
+              {{"iterations", "How often the loop runs.", 2000, 1000, 8, 100'000},
+               {"rows",
+                "The matrix's rows to start from; they double until the device is the slower side.",
+                16 * kKi, 2 * kKi, 64, kMi}},
+          .run = run_queue_backpressure};
+}
+
+}  // namespace syncscope

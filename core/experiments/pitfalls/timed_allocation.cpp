@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "core/experiments/lab.h"
+#include "core/experiments/pitfalls/pitfalls.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+Finding run_timed_allocation(Lab& lab) {
+  const Size elements = lab.parameter("elements");
+  const CheckedJob add = lab.job(lab.subject("vector-add", elements));
+  const Bytes bytes{add.job->output().size()};
+  const auto allocate = [&] { return lab.device().allocate(MemoryKind::device, bytes); };
+  const auto work = [&](const Buffer& result) {
+    add.job->launch(lab.stream());
+    lab.stream().copy(result.data(), add.job->output().data(), bytes);
+    lab.stream().synchronize();
+  };
+  const Summary wrong = lab.sample("allocation inside", elements, [&] {
+    return host_time_of(lab.device(), [&] { work(*allocate()); });
+  });
+  const auto kept = allocate();
+  const Summary right = lab.sample("allocation outside", elements, [&] {
+    return host_time_of(lab.device(), [&] { work(*kept); });
+  });
+  lab.show(bar_figure("times",
+                      fmt::format("An add of {} elements, into a buffer of {}",
+                                  format_count(elements), format_bytes(bytes)),
+                      {"Time", Quantity::time},
+                      {{"Allocated and freed inside", wrong.median.count(), true},
+                       {"Allocated beforehand", right.median.count()}}));
+  return judge_timed_allocation({elements, wrong, right});
+}
+
+}  // namespace
+
+Finding judge_timed_allocation(const Contrast& add) {
+  return conclude(
+      add.overstates_by(1.25),
+      fmt::format("Work on {} elements reads {} with its result allocated and freed inside "
+                  "the timer, and {} without.",
+                  format_count(add.size), format_duration(add.wrong.median),
+                  format_duration(add.right.median)),
+      "Allocating maps pages, and freeing waits for the device and unmaps them.",
+      "Allocate before the timer starts and reuse the buffers, or use cudaMallocAsync's pool.");
+}
+
+Pitfall timed_allocation() {
+  return {.name = "timed-allocation",
+          .title = "My function is far slower than its kernel",
+          .explanation =
+              "The timed function allocates its result and frees it again. Those two calls go "
+              "through the driver and the page tables, and can outlast the work many times over.",
+          .wrong_code = R"(auto start = Clock::now();
+cudaMalloc(&result, bytes);
+compute(result);
+cudaFree(result);
+auto time = Clock::now() - start;)",
+          .right_code = R"(cudaMalloc(&result, bytes);
+auto start = Clock::now();
+compute(result);
+cudaDeviceSynchronize();
+auto time = Clock::now() - start;
+cudaFree(result);)",
+          .parameters = {{"elements", "The length of the vectors.", 4 * kMi, kMi, 1, kGi}},
+          .run = run_timed_allocation};
+}
+
+}  // namespace syncscope

@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/experiments/lab.h"
+#include "core/experiments/pitfalls/pitfalls.h"
+#include "core/model/format.h"
+#include "core/timers/event_pair.h"
+
+namespace syncscope {
+namespace {
+
+struct Burst {
+  Summary settled;
+  std::optional<Sensors> sensors;
+};
+
+/// A power limit takes a while to bite, so the work runs on and only the later half counts.
+Burst run_burst(Lab& lab, const CheckedJob& gemm, Series& series) {
+  const Duration length = std::chrono::milliseconds(lab.parameter("milliseconds"));
+  EventPair events(lab.device());
+  std::vector<Duration> times;
+  const Duration began = lab.device().now();
+  while (times.size() < 12 || lab.device().now() < began + length) {
+    throw_if_stopped(lab.rig().stop());
+    times.push_back(events.time(lab.stream(), [&] { gemm.job->launch(lab.stream()); }));
+    series.vertices.push_back({(lab.device().now() - began).count(),
+                               gemm_rate(gemm.subject.size, {.median = times.back()})});
+  }
+  lab.stream().synchronize();
+  const std::optional<Sensors> sensors = lab.device().read_sensors();
+  times.erase(times.begin(), times.begin() + std::ssize(times) / 2);
+  return {lab.report(lower_case(series.name), gemm.subject.size, times), sensors};
+}
+
+Finding run_zero_inputs(Lab& lab) {
+  const Size side = lab.parameter("side");
+  Figure figure{.id = "rates",
+                .title = fmt::format("A TF32 matrix product of side {}, run again and again",
+                                     format_count(side)),
+                .x = {"Time since the first launch", Quantity::time},
+                .y = {"Arithmetic rate", Quantity::flop_rate},
+                .series = {{"Zeros", Ink::orange, Stroke::dashed}, {"Random inputs", Ink::blue}}};
+  const Burst zeros = run_burst(
+      lab, lab.job(lab.subject("cublas-sgemm-tf32", side, {{"zeros", 1}})), figure.series[0]);
+  lab.show(figure);
+  const Burst random =
+      run_burst(lab, lab.job(lab.subject("cublas-sgemm-tf32", side)), figure.series[1]);
+  lab.show(figure);
+  std::string clocks;
+  if (zeros.sensors && random.sensors) {
+    clocks = fmt::format("On zeros the card read {}; on random inputs, {}.",
+                         format_sensors(*zeros.sensors), format_sensors(*random.sensors));
+  }
+  return judge_zero_inputs({side, zeros.settled, random.settled}, clocks);
+}
+
+}  // namespace
+
+Finding judge_zero_inputs(const Contrast& gemm, const std::string& clocks) {
+  return conclude(
+      gemm.understates_by(1.03),
+      join({fmt::format("A TF32 product of side {} runs at {} on zeros and {} on random inputs.",
+                        format_count(gemm.size), format_flop_rate(gemm_rate(gemm.size, gemm.wrong)),
+                        format_flop_rate(gemm_rate(gemm.size, gemm.right))),
+            clocks},
+           " "),
+      "Bits that never change draw little power, so the card can keep its clocks higher.",
+      "Benchmark on data like your real data, and for long enough to reach the power limit.");
+}
+
+Pitfall zero_inputs() {
+  return {
+      .name = "zero-inputs",
+      .title = "It is faster in the benchmark than on real data",
+      .explanation =
+          "The instructions are the same whatever the data, but the power is not. Tensor cores "
+          "on random numbers reach the card's power limit and it slows down. On zeros they do not.",
+      .wrong_code = R"(cudaMemset(a, 0, bytes);
+cudaMemset(b, 0, bytes);
+time(gemm, a, b, c);)",
+      .right_code = R"(fill_random(a);
+fill_random(b);
+time(gemm, a, b, c);)",
+      .parameters = {{"side", "The side of the matrices.", 8 * kKi, 8 * kKi, 256, 32 * kKi},
+                     {"milliseconds", "How long each kind of input runs.", 1500, 1500, 100,
+                      30'000}},
+      .needs_gpu = true,
+      .run = run_zero_inputs};
+}
+
+}  // namespace syncscope
