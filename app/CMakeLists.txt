@@ -7,8 +7,6 @@ target_link_libraries(syncscope-cli PRIVATE syncscope_program nlohmann_json::nlo
 
 if(SYNCSCOPE_GUI)
   syncscope_sources(desktop_sources desktop/*.cpp)
-  if(desktop_sources)
   add_executable(syncscope ${desktop_sources})
   target_link_libraries(syncscope PRIVATE syncscope_program syncscope_ui)
-  endif()
 endif()

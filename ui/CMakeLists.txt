@@ -1,0 +1,8 @@
+syncscope_sources(sources *.cpp *.h)
+add_library(syncscope_ui STATIC ${sources})
+set_target_properties(syncscope_ui PROPERTIES AUTOMOC ON)
+target_compile_definitions(syncscope_ui PUBLIC QT_NO_KEYWORDS)
+target_link_libraries(syncscope_ui PUBLIC syncscope_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+qt_add_resources(syncscope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+  FILES ${PROJECT_SOURCE_DIR}/resources/syncscope.svg
+        ${PROJECT_SOURCE_DIR}/resources/example.syncscope)

@@ -37,9 +37,7 @@ std::string where(const Run& run, const Point& point) {
   return fmt::format("{} at {}", workload.title, format_size(workload, point.size));
 }
 
-std::string points_phrase(std::ptrdiff_t count) {
-  return count == 1 ? "1 point" : fmt::format("{} points", count);
-}
+std::string points_phrase(std::ptrdiff_t count) { return format_plural(count, "point"); }
 
 void add_failures(const Run& run, std::vector<Finding>& findings) {
   for (const FailureText& text : kFailureTexts) {

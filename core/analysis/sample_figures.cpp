@@ -1,11 +1,10 @@
 #include "core/analysis/sample_figures.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/analysis/statistics.h"
+#include "core/model/format.h"
 #include "core/timers/timer.h"
 
 namespace syncscope {
@@ -46,7 +45,7 @@ std::vector<Figure> sample_figures(const Point& point) {
   for (Duration& sample : samples) sample -= point.correction;
   const TimerKind timer = describe_timer(point.timer);
   const Interval fences = outlier_fences(samples);
-  Series ordered{timer.title, timer.ink, timer.apparent ? Stroke::dashed : Stroke::solid, {}};
+  Series ordered{timer.title, timer.ink, timer.stroke(), {}};
   Series outliers{"Outliers", Ink::red, Stroke::dots, {}};
   for (const Duration sample : samples) {
     ordered.vertices.push_back({static_cast<double>(ordered.vertices.size() + 1), sample.count()});
@@ -56,9 +55,7 @@ std::vector<Figure> sample_figures(const Point& point) {
   const std::size_t apart = outliers.vertices.size();
   std::vector<Figure> figures{
       {.id = "histogram",
-       .title = apart == 0
-                    ? "Histogram"
-                    : fmt::format("Histogram, without {} outlier{}", apart, apart > 1 ? "s" : ""),
+       .title = apart == 0 ? "Histogram" : "Histogram, without " + format_plural(apart, "outlier"),
        .x = {"Time", Quantity::time},
        .y = {"Samples", Quantity::count},
        .series = {{timer.title, timer.ink, Stroke::filled, histogram(samples)}},

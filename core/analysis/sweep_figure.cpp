@@ -49,10 +49,7 @@ std::optional<Vertex> vertex_of(const Curve* truth, const Reading& reading, Dura
 }
 
 void add_curve(Figure& figure, const Curve* truth, const Curve& curve, Metric metric) {
-  Series series{series_name(curve.timer, figure.y.quantity),
-                curve.timer.ink,
-                curve.timer.apparent ? Stroke::dashed : Stroke::solid,
-                {}};
+  Series series{series_name(curve.timer), curve.timer.ink, curve.timer.stroke(), {}};
   Band confidence{.series = {series.name}, .ink = series.ink};
   for (const Reading& reading : curve.readings) {
     const auto middle = vertex_of(truth, reading, reading.time, metric);
@@ -69,9 +66,7 @@ void add_curve(Figure& figure, const Curve* truth, const Curve& curve, Metric me
 
 /// Shades where the naive timer reads less than the work takes.
 void add_gap(Figure& figure, const Curve& naive, const Curve& truth, Metric metric) {
-  Band gap{.series = {series_name(naive.timer, figure.y.quantity),
-                      series_name(truth.timer, figure.y.quantity)},
-           .ink = naive.timer.ink};
+  Band gap{.series = {series_name(naive.timer), series_name(truth.timer)}, .ink = naive.timer.ink};
   for (const Reading& reading : naive.readings) {
     const Reading* const real = truth.at(reading.size);
     if (!real) continue;
@@ -107,15 +102,26 @@ void add_peak(Figure& figure, const Run& run, const CurveSet& set, const SweepSh
   }
 }
 
+void add_transfer_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve& truth) {
+  if (const auto fit = fit_transfer(truth)) {
+    figure.title += " · " + format_bandwidth(fit->best_rate);
+    if (fit->half_peak_size)
+      figure.marks.push_back({.label = "half of peak", .x = fit->half_peak_size});
+  }
+  const Curve* const naive = set.apparent();
+  const auto ceiling = bandwidth_ceiling(run, set.workload);
+  if (!naive || !ceiling || figure.y.quantity != Quantity::bandwidth) return;
+  const double apparent = bandwidth_of(*naive->readings.back().point).value_or(0);
+  // The cache can carry a real copy past the DRAM's peak, but not this far.
+  if (apparent > 4 * ceiling->rate) {
+    figure.marks.push_back({.label = "impossible: " + format_bandwidth(apparent), .y = apparent});
+  }
+}
+
 void add_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve& truth) {
   const SweepShape shape = shape_of(set, truth, run.start.device);
   add_peak(figure, run, set, shape);
-  if (set.workload.is_bandwidth_test()) {
-    if (const auto fit = fit_transfer(truth); fit && fit->half_peak_size) {
-      figure.marks.push_back({.label = "half of peak", .x = fit->half_peak_size});
-    }
-    return;
-  }
+  if (set.workload.is_bandwidth_test()) return add_transfer_marks(figure, run, set, truth);
   if (shape.knee) figure.marks.push_back({.label = "knee", .x = static_cast<double>(*shape.knee)});
   if (shape.cache_step) {
     figure.marks.push_back({.label = run.start.device.is_gpu ? "leaves L2" : "leaves the cache",
@@ -134,19 +140,19 @@ void add_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve&
 
 }  // namespace
 
-std::string series_name(const TimerKind& timer, Quantity quantity) {
-  const bool is_rate = quantity == Quantity::bandwidth || quantity == Quantity::flop_rate;
-  return timer.apparent && is_rate ? timer.title + " (apparent)" : timer.title;
+std::string figure_id(const std::string& workload, const Parameters& parameters) {
+  return join({workload, format_parameters(parameters)}, " ");
+}
+
+std::string series_name(const TimerKind& timer) {
+  return timer.apparent ? timer.title + " (apparent)" : timer.title;
 }
 
 Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
   metric = available_metric(set, metric);
-  std::string unit = set.workload.size_unit;
-  if (!unit.empty() && unit[0] >= 'a' && unit[0] <= 'z')
-    unit[0] = static_cast<char>(unit[0] - 'a' + 'A');
-  Figure figure{.id = join({set.workload.name, format_parameters(set.parameters)}, " "),
+  Figure figure{.id = figure_id(set.workload.name, set.parameters),
                 .title = join({set.title(), set.workload.accounting}, " · "),
-                .x = {unit, set.workload.size_quantity, true},
+                .x = {capitalised(set.workload.size_unit), set.workload.size_quantity, true},
                 .y = value_axis(run, set, metric)};
   const Curve* const truth = set.truest();
   if (truth && set.apparent()) add_gap(figure, *set.apparent(), *truth, metric);

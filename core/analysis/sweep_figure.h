@@ -13,7 +13,9 @@ inline constexpr std::array<std::string_view, 4> kNames<Metric>{"time", "bandwid
 /// the knee, the cache step and the peak. A workload that has no such rate is charted by its time.
 Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric);
 
-/// A timer's name in a legend. A rate that is not real says so.
-std::string series_name(const TimerKind& timer, Quantity quantity);
+std::string figure_id(const std::string& workload, const Parameters& parameters);
+
+/// A timer's name in a legend. One whose readings are not real says so.
+std::string series_name(const TimerKind& timer);
 
 }  // namespace syncscope

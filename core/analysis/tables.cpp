@@ -33,7 +33,7 @@ Grid grid_of(const Run& run, const CurveSet& set) {
 
 std::string time_cell(const Point& point) {
   if (!point.summary) return name_of(point.status);
-  return (point.settled ? "" : "~") + format_duration(point.summary->median, 4);
+  return (point.settled ? "" : "≈ ") + format_duration(point.summary->median, 4);
 }
 
 void add_rate_column(Table& table, const Grid& grid, const Curve& truth, Quantity quantity) {
@@ -55,7 +55,7 @@ std::vector<std::string> footnotes_of(const Grid& grid) {
     for (const auto& [timer, point] : points) {
       std::string note = !point->summary  ? name_of(point->status) + ": " + point->note
                          : point->settled ? ""
-                                          : "~: did not settle to the asked precision";
+                                          : "≈: did not settle to the asked precision";
       if (!note.empty() && std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
     }
   }
@@ -98,8 +98,7 @@ Table timer_error_table(const Run& run) {
               .header = {"timer"}};
   const Grid grid = grid_of(run, {.workload = {.name = "spin"}, .cache = run.start.plan.cache});
   for (const auto& [size, points] : grid.rows) {
-    table.header.push_back(size == 0 ? "0 µs"
-                                     : format_duration(Duration{static_cast<double>(size)}));
+    table.header.push_back(format_duration(Duration{static_cast<double>(size)}));
   }
   for (const std::string& timer : grid.timers) {
     auto& row = table.rows.emplace_back(1, timer);
@@ -107,7 +106,7 @@ Table timer_error_table(const Run& run) {
       const Point* const point = points.contains(timer) ? points.at(timer) : nullptr;
       row.push_back(!point ? ""
                     : point->summary
-                        ? fmt::format("{}{:+.2f}", point->settled ? "" : "~",
+                        ? fmt::format("{}{:+.2f}", point->settled ? "" : "≈ ",
                                       point->summary->median.count() - static_cast<double>(size))
                         : name_of(point->status));
     }
@@ -163,7 +162,7 @@ Properties device_properties(const DeviceInfo& device, const Run* run) {
   if (run && run->link_check) properties.emplace_back("Link", describe_link(run->link_check->link));
   if (run && run->calibration) {
     properties.emplace_back("Fixed cost of gated events",
-                            fmt::format("{:.2f} ± {:.2f} µs", run->calibration->fixed_cost.count(),
+                            fmt::format("{:.3f} ± {:.3f} µs", run->calibration->fixed_cost.count(),
                                         run->calibration->uncertainty.count()));
   }
   return properties;

@@ -44,7 +44,7 @@ std::string format_number(double value, int digits) {
 }
 
 std::string format_duration(Duration time, int digits) {
-  if (time.count() == 0) return "0";
+  if (time.count() == 0) return "0 µs";
   return in_best_unit(time.count() * 1000, 1000, {"ns", "µs", "ms", "s"}, digits);
 }
 
@@ -60,48 +60,56 @@ std::string format_count(Size count) {
   return group_thousands(std::to_string(count)) + suffix;
 }
 
-std::string format_bytes(Bytes bytes) {
-  return in_best_unit(bytes.value(), 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"});
+std::string format_bytes(Bytes bytes, int digits) {
+  return in_best_unit(bytes.value(), 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}, digits);
 }
 
-std::string format_bandwidth(double bytes_per_second) {
+std::string format_bandwidth(double bytes_per_second, int digits) {
   // DRAM rates are compared in GB/s, so they stay in it well past a thousand.
-  if (bytes_per_second >= 1e12 && bytes_per_second < 1e14) {
-    return format_number(bytes_per_second / 1e9) + " GB/s";
+  if (bytes_per_second >= 1e12 && bytes_per_second < 1e13) {
+    return format_number(bytes_per_second / 1e9, digits) + " GB/s";
   }
-  return in_best_unit(bytes_per_second, 1000, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"});
+  return in_best_unit(bytes_per_second, 1000, {"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"},
+                      digits);
 }
 
-std::string format_flop_rate(double flops_per_second) {
+std::string format_flop_rate(double flops_per_second, int digits) {
   return in_best_unit(flops_per_second, 1000,
-                      {"FLOP/s", "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s", "PFLOP/s", "EFLOP/s"});
+                      {"FLOP/s", "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s", "PFLOP/s", "EFLOP/s"},
+                      digits);
 }
 
 std::string format_ratio(double ratio) { return format_number(ratio, ratio < 10 ? 3 : 2) + "×"; }
 
 std::string format_share(double share) { return format_number(share * 100, 2) + "%"; }
 
-std::string format_quantity(Quantity quantity, double value) {
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
+    text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
+}
+
+std::string format_quantity(Quantity quantity, double value, int digits) {
   const bool whole = value >= 0 && value < 1e19 && value == std::floor(value);
   switch (quantity) {
     case Quantity::count:
       return whole ? format_count(static_cast<Size>(value)) : format_number(value);
     case Quantity::bytes:
-      return whole ? format_bytes({static_cast<Size>(value)}) : format_number(value) + " B";
+      return whole ? format_bytes({static_cast<Size>(value)}, digits) : format_number(value) + " B";
     case Quantity::time:
-      return format_duration(Duration{value});
+      return format_duration(Duration{value}, digits);
     case Quantity::bandwidth:
-      return format_bandwidth(value);
+      return format_bandwidth(value, digits);
     case Quantity::flop_rate:
-      return format_flop_rate(value);
+      return format_flop_rate(value, digits);
     case Quantity::ratio:
-      return format_ratio(value);
+      return format_number(value, digits) + "×";
     case Quantity::share:
-      return format_share(value);
+      return format_number(value * 100, digits) + "%";
     case Quantity::plain:
       break;
   }
-  return format_number(value);
+  return format_number(value, digits);
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {

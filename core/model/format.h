@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,13 +14,19 @@ std::string format_number(double value, int digits = 3);
 std::string format_duration(Duration time, int digits = 3);
 /// Exact: "64 Mi" for a multiple of a power of 1024, otherwise "1,000".
 std::string format_count(Size count);
-std::string format_bytes(Bytes bytes);
-std::string format_bandwidth(double bytes_per_second);
-std::string format_flop_rate(double flops_per_second);
+std::string format_bytes(Bytes bytes, int digits = 3);
+std::string format_bandwidth(double bytes_per_second, int digits = 3);
+std::string format_flop_rate(double flops_per_second, int digits = 3);
 std::string format_ratio(double ratio);
 /// A share of one as a percentage.
 std::string format_share(double share);
-std::string format_quantity(Quantity quantity, double value);
+std::string format_quantity(Quantity quantity, double value, int digits = 3);
+/// "1 point", "1,200 points"
+std::string format_plural(std::integral auto count, std::string_view noun) {
+  return format_number(static_cast<double>(count)) + " " + std::string(noun) +
+         (count == 1 ? "" : "s");
+}
+std::string capitalised(std::string text);
 
 /// The parts that are not empty, with `separator` between them.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -7,8 +7,8 @@
 
 namespace syncscope {
 
-/// Measures what a gated pair of events adds to a kernel, without the profiler: a short kernel's
-/// gated time, less what one more of it adds to a graph. Throws PointError.
+/// Measures what a gated pair of events adds to a kernel, without the profiler: an empty kernel's
+/// gated time, less its time in a graph of many. Throws PointError.
 Calibration calibrate(Device& device, Stream& stream, const Catalogue& catalogue,
                       const std::stop_token& stop);
 

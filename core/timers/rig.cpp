@@ -30,10 +30,7 @@ std::string note_on(const Point& point, const Summary& summary, const WorkloadIn
   }
   notes.push_back(workload.accounting);
   if (!point.settled) notes.emplace_back("did not settle to the asked precision");
-  if (summary.outliers > 0) {
-    notes.push_back(
-        fmt::format("{} outlier{} kept", summary.outliers, summary.outliers > 1 ? "s" : ""));
-  }
+  if (summary.outliers > 0) notes.push_back(format_plural(summary.outliers, "outlier") + " kept");
   return join(notes, "; ");
 }
 

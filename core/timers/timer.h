@@ -37,6 +37,8 @@ struct TimerKind {
   bool calibrated = false;    ///< The device's fixed cost comes off its summary.
   bool traced = false;        ///< It needs the profiler, which slows launches, so it runs last.
   std::unique_ptr<Timer> (*make)(const Bench&) = nullptr;
+
+  Stroke stroke() const { return apparent ? Stroke::dashed : Stroke::solid; }
 };
 
 const std::vector<TimerKind>& timer_kinds();

@@ -31,8 +31,8 @@ std::optional<double> queue_fills_at(const LoopEvidence& evidence) {
     return {};
   Duration lead{};
   Duration greatest_lead{};
-  for (const Duration time : times) greatest_lead = std::max(greatest_lead, lead += truth - time);
-  return std::min(greatest_lead / (truth - early), static_cast<double>(times.size()));
+  for (const Duration time : times) greatest_lead = std::max(greatest_lead, lead += late - time);
+  return std::min(greatest_lead / (late - early), static_cast<double>(times.size()));
 }
 
 std::vector<Duration> host_times_of_loop(Lab& lab, Job& job, Size iterations) {

@@ -1,0 +1,77 @@
+#include "core/io/html_report.h"
+
+#include <fmt/core.h>
+
+#include "core/analysis/tables.h"
+
+namespace syncscope {
+namespace {
+
+constexpr std::string_view kHtmlHead = R"(<!DOCTYPE html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>SyncScope report</title>
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; color: #1b2430; max-width: 1000px; margin: 2em auto; padding: 0 1em; }
+img { width: 100%; }
+section { border-left: 3px solid #0b6bcb; padding-left: 1em; margin: 1.2em 0; }
+section.warning { border-color: #e08e00; }
+h3, p { margin: .3em 0; }
+table { border-collapse: collapse; margin: 1.5em 0 .5em; font-variant-numeric: tabular-nums; }
+caption { text-align: left; font-weight: bold; white-space: nowrap; }
+th, td { padding: .15em .9em; text-align: right; border-bottom: 1px solid #e9ecf0; }
+th:first-child, td:first-child { text-align: left; padding-left: 0; }
+small { display: block; color: #5e6977; }
+</style>
+)";
+
+std::string html_element(std::string_view tag, std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const bool special = c == '&' || c == '<' || c == '>' || c == '"';
+    escaped += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
+  }
+  return fmt::format("<{0}>{1}</{0}>", tag, escaped);
+}
+
+std::string html_table(const Table& table) {
+  std::string html = "<table>" + html_element("caption", table.title);
+  const auto add_row = [&](const char* tag, const std::vector<std::string>& cells) {
+    html += "\n<tr>";
+    for (const std::string& cell : cells) html += html_element(tag, cell);
+    html += "</tr>";
+  };
+  add_row("th", table.header);
+  for (const auto& row : table.rows) add_row("td", row);
+  html += "</table>\n";
+  for (const std::string& note : table.notes) html += html_element("small", note);
+  return html;
+}
+
+std::string html_finding(const Finding& finding) {
+  return fmt::format("<section class=\"{}\">{}{}{}{}{}</section>\n", name_of(finding.severity),
+                     html_element("h3", finding.title),
+                     html_element("small", finding.verdict ? name_of(*finding.verdict) : ""),
+                     html_element("p", finding.observation),
+                     html_element("p", "Why: " + finding.cause),
+                     html_element("p", "What to do: " + finding.remedy));
+}
+
+}  // namespace
+
+std::string format_html_report(const Recording& recording, std::string_view chart) {
+  std::string html(kHtmlHead);
+  if (!chart.empty())
+    html += fmt::format("<img alt=\"Charts\" src=\"data:image/svg+xml;base64,{}\">\n", chart);
+  for (const Run& run : recording.runs) {
+    html += html_element("h2", describe_run(run));
+    for (const Finding& finding : run.findings) html += html_finding(finding);
+    for (const Table& table : tables_of(run)) html += html_table(table);
+    Table device{.title = "Device"};
+    for (const auto& [name, value] : device_properties(run.start.device, &run))
+      device.rows.push_back({name, value});
+    html += html_table(device);
+  }
+  return html + "</html>\n";
+}
+
+}  // namespace syncscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/model/recording.h"
+
+namespace syncscope {
+
+/// One page that needs no other file. `chart` is an SVG picture in base 64, or empty.
+std::string format_html_report(const Recording& recording, std::string_view chart);
+
+}  // namespace syncscope

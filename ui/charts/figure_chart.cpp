@@ -1,0 +1,163 @@
+#include "ui/charts/figure_chart.h"
+
+#include <QAreaSeries>
+#include <QCategoryAxis>
+#include <QGraphicsLayout>
+#include <QLineSeries>
+#include <algorithm>
+
+#include "ui/charts/pens.h"
+#include "ui/text.h"
+
+namespace syncscope {
+namespace {
+
+/// Qt Charts reads every label as markup.
+QString chart_text(const std::string& text) { return qt_text(text).toHtmlEscaped(); }
+
+void set_axis(QCategoryAxis& axis, Range range, const std::vector<Tick>& ticks) {
+  axis.setRange(range.low, range.high);
+  QStringList labels;
+  for (const Tick& tick : ticks) labels << chart_text(tick.label);
+  const bool same = labels == axis.categoriesLabels() &&
+                    (ticks.empty() || axis.endValue(labels.front()) == ticks.front().position);
+  if (same) return;
+  for (const QString& label : axis.categoriesLabels()) axis.remove(label);
+  // Far below any tick, because the axis draws a grid line at the start of its first category.
+  axis.setStartValue(-1e31);
+  for (std::size_t i = 0; i < ticks.size(); ++i)
+    axis.append(labels[static_cast<qsizetype>(i)], ticks[i].position);
+}
+
+/// What decides which Qt series a figure needs.
+std::vector<std::pair<Ink, int>> styles_of(const Figure& figure) {
+  std::vector<std::pair<Ink, int>> styles;
+  for (const Band& band : figure.bands) styles.emplace_back(band.ink, -1);
+  for (const Series& series : figure.series)
+    styles.emplace_back(series.ink, static_cast<int>(series.stroke));
+  return styles;
+}
+
+}  // namespace
+
+FigureChart::FigureChart(const Theme& theme)
+    : theme_(theme),
+      overlay_(new PlotOverlay(plot_, theme, this)),
+      x_axis_(add_axis(Qt::AlignBottom)),
+      y_axis_(add_axis(Qt::AlignLeft)) {
+  legend()->hide();
+  setBackgroundVisible(false);
+  setMargins({4, 0, 10, 0});
+  layout()->setContentsMargins(0, 0, 0, 0);
+  setTitleFont(scaled_font(1, true));
+  setTitleBrush(theme.text);
+  connect(this, &QChart::plotAreaChanged, this, [this](const QRectF& area) {
+    plot_.area = area;
+    overlay_->refresh();
+  });
+}
+
+QCategoryAxis* FigureChart::add_axis(Qt::Alignment side) {
+  auto* const axis = new QCategoryAxis;
+  axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+  axis->setTruncateLabels(false);
+  addAxis(axis, side);
+  axis->setLabelsFont(scaled_font(0.92));
+  axis->setLabelsBrush(theme_.muted);
+  axis->setTitleFont(scaled_font(0.92));
+  axis->setTitleBrush(theme_.muted);
+  axis->setLinePen(QPen(theme_.border, 1));
+  axis->setGridLinePen(QPen(theme_.grid, 1));
+  return axis;
+}
+
+void FigureChart::set_figure(Figure figure) {
+  if (figure == plot_.figure) return;
+  const bool restyled = styles_of(figure) != styles_of(plot_.figure);
+  plot_.figure = std::move(figure);
+  extents_ = {extent_of(plot_.figure, Direction::x), extent_of(plot_.figure, Direction::y)};
+  stale_ = true;
+  if (restyled) rebuild_series();
+  setTitle(chart_text(plot_.figure.title));
+  x_axis_->setTitleText(chart_text(plot_.figure.x.title));
+  y_axis_->setTitleText(chart_text(plot_.figure.y.title));
+  y_axis_->setGridLineVisible(plot_.figure.bars.empty());
+}
+
+void FigureChart::place(const QRectF& box, Range x, Range y) {
+  if (!stale_ && box == geometry() && x == plot_.x && y == plot_.y) return;
+  stale_ = false;
+  plot_.x = x;
+  plot_.y = y;
+  setGeometry(box);
+  set_ticks();
+  layout()->invalidate();
+  layout()->activate();
+  fill_series();
+  overlay_->refresh();
+}
+
+void FigureChart::set_ticks() {
+  const double em = scaled_font(1).pixelSize();
+  const std::vector<std::string> rows = plot_.rows();
+  const double width = size().width() - (rows.empty() ? 7 : 16) * em;
+  const bool wordy = plot_.figure.x.quantity == Quantity::bandwidth ||
+                     plot_.figure.x.quantity == Quantity::flop_rate;
+  set_axis(*x_axis_, plot_.x,
+           ticks_for(plot_.figure.x, plot_.x, static_cast<int>(width / em / (wordy ? 8 : 5.5))));
+  if (rows.empty()) {
+    const auto most = static_cast<int>((size().height() - 6 * em) / em / 2.1);
+    return set_axis(*y_axis_, plot_.y, ticks_for(plot_.figure.y, plot_.y, std::min(most, 9)));
+  }
+  std::vector<Tick> ticks;
+  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+    ticks.push_back({static_cast<double>(ticks.size()) + 0.5, *row});
+  }
+  set_axis(*y_axis_, {0, static_cast<double>(rows.size())}, ticks);
+}
+
+void FigureChart::rebuild_series() {
+  removeAllSeries();
+  areas_.clear();
+  lines_.clear();
+  const auto attach = [this](QAbstractSeries* added) {
+    addSeries(added);
+    added->attachAxis(x_axis_);
+    added->attachAxis(y_axis_);
+  };
+  const auto add_area = [&](Ink ink, double alpha) {
+    auto* const area = areas_.emplace_back(new QAreaSeries);
+    area->setUpperSeries(new QLineSeries(area));
+    area->setLowerSeries(new QLineSeries(area));
+    attach(area);
+    area->setPen(Qt::NoPen);
+    area->setBrush(with_alpha(theme_.colour(ink), alpha));
+  };
+  for (const Band& band : plot_.figure.bands) add_area(band.ink, 0.16);
+  for (const Series& one : plot_.figure.series) {
+    if (one.stroke == Stroke::filled) add_area(one.ink, 0.4);
+    attach(lines_.emplace_back(new QLineSeries));
+    lines_.back()->setPen(series_pen(theme_, one.ink, one.stroke));
+  }
+}
+
+// Always by replace(): appending points one by one takes thousands of times as long.
+void FigureChart::fill_series() {
+  auto area = areas_.begin();
+  for (const Band& band : plot_.figure.bands) {
+    (*area)->upperSeries()->replace(plot_.visible(band.upper));
+    (*area++)->lowerSeries()->replace(plot_.visible(band.lower));
+  }
+  auto line = lines_.begin();
+  for (const Series& one : plot_.figure.series) {
+    const QList<QPointF> positions = plot_.visible(one.vertices);
+    (*line++)->replace(one.stroke == Stroke::dots ? QList<QPointF>() : positions);
+    if (one.stroke != Stroke::filled) continue;
+    QList<QPointF> floor = positions;
+    for (QPointF& position : floor) position.setY(plot_.y.low);
+    (*area)->upperSeries()->replace(positions);
+    (*area++)->lowerSeries()->replace(floor);
+  }
+}
+
+}  // namespace syncscope

@@ -1,0 +1,124 @@
+#include "ui/charts/figure_scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/charts/figure_chart.h"
+#include "ui/charts/legend_item.h"
+
+namespace syncscope {
+namespace {
+
+const Axis& axis_of(const Figure& figure, Direction direction) {
+  return direction == Direction::x ? figure.x : figure.y;
+}
+
+/// Axes with the same key move together. Bars stand alone, since their rows differ.
+std::string link_key(const Figure& figure, Direction direction) {
+  const Axis& axis = axis_of(figure, direction);
+  return fmt::format("{}|{}|{}|{}|{}", static_cast<int>(direction), axis.title,
+                     name_of(axis.quantity), axis.log, figure.bars.empty() ? "" : figure.id);
+}
+
+Figure without(Figure figure, const std::set<std::string>& hidden) {
+  const auto is_hidden = [&](const std::string& name) { return hidden.contains(name); };
+  std::erase_if(figure.series, [&](const Series& series) { return is_hidden(series.name); });
+  std::erase_if(figure.bands,
+                [&](const Band& band) { return std::ranges::any_of(band.series, is_hidden); });
+  return figure;
+}
+
+/// The count of columns that gives the charts the best shape.
+int columns_for(int charts, QSizeF room, QSizeF least) {
+  int best = 1;
+  double best_score = 0;
+  for (int columns = 1; columns <= charts; ++columns) {
+    const double width = room.width() / columns;
+    if (columns > 1 && width < least.width()) break;
+    const double score = std::min(width / 1.6, room.height() / std::ceil(1.0 * charts / columns));
+    if (score > best_score) std::tie(best, best_score) = std::pair(columns, score);
+  }
+  return best;
+}
+
+}  // namespace
+
+FigureScene::FigureScene(const Theme& theme, QObject* parent)
+    : QGraphicsScene(parent), theme_(theme), legend_(new LegendItem(theme)) {
+  setItemIndexMethod(NoIndex);
+  addItem(legend_);
+}
+
+void FigureScene::set_figures(std::vector<Figure> figures) {
+  figures_ = std::move(figures);
+  hidden_as_drawn_.reset();
+  while (charts_.size() < figures_.size()) addItem(charts_.emplace_back(new FigureChart(theme_)));
+  for (; charts_.size() > figures_.size(); charts_.pop_back()) delete charts_.back();
+}
+
+std::map<std::string, Range> FigureScene::shown_ranges() const {
+  std::map<std::string, std::pair<Axis, std::optional<Range>>> extents;
+  for (const FigureChart* chart : charts_) {
+    for (const Direction direction : {Direction::x, Direction::y}) {
+      const Figure& figure = chart->plot().figure;
+      auto& [axis, all] = extents[link_key(figure, direction)];
+      axis = axis_of(figure, direction);
+      if (const auto own = chart->extent(direction)) {
+        all = all ? Range{std::min(all->low, own->low), std::max(all->high, own->high)} : *own;
+      }
+    }
+  }
+  std::map<std::string, Range> ranges = framing_.zoom;
+  for (const auto& [key, extent] : extents)
+    ranges.try_emplace(key, padded(extent.first, extent.second));
+  return ranges;
+}
+
+void FigureScene::lay_out(QSizeF size) {
+  if (hidden_as_drawn_ != framing_.hidden) {
+    hidden_as_drawn_ = framing_.hidden;
+    legend_->set_entries(figures_, framing_.hidden);
+    for (std::size_t i = 0; i < charts_.size(); ++i)
+      charts_[i]->set_figure(without(figures_[i], framing_.hidden));
+  }
+  legend_->setPos(0, 2);
+  const double top = legend_->wrap(size.width()) + 4;
+  const double em = scaled_font(1).pixelSize();
+  const bool has_bars =
+      std::ranges::any_of(figures_, [](const Figure& f) { return !f.bars.empty(); });
+  const QSizeF least((has_bars ? 34 : 26) * em, (charts_.size() > 2 ? 19 : 11) * em);
+  const QSizeF room(size.width(), size.height() - top - 2);
+  const auto charts = static_cast<int>(charts_.size());
+  const int columns = columns_for(charts, room, least);
+  const int rows = std::max(1, (charts + columns - 1) / columns);
+  const QSizeF cell(std::floor(room.width() / columns),
+                    std::floor(std::max(room.height() / rows, least.height())));
+
+  const std::map<std::string, Range> ranges = shown_ranges();
+  for (int i = 0; i < charts; ++i) {
+    FigureChart& chart = *charts_[static_cast<std::size_t>(i)];
+    const int row = i / columns;
+    chart.place({QPointF(i % columns * cell.width(), top + row * cell.height()), cell},
+                ranges.at(link_key(chart.plot().figure, Direction::x)),
+                ranges.at(link_key(chart.plot().figure, Direction::y)));
+  }
+  setSceneRect(0, 0, size.width(), std::max(size.height(), top + rows * cell.height()));
+}
+
+QRectF FigureScene::box(std::size_t chart) const { return charts_.at(chart)->geometry(); }
+
+const Plot& FigureScene::plot(std::size_t chart) const { return charts_.at(chart)->plot(); }
+
+void FigureScene::highlight(std::size_t chart, std::optional<Vertex> vertex) {
+  charts_.at(chart)->highlight(vertex);
+}
+
+void FigureScene::zoom(std::size_t chart, Direction direction, Range range) {
+  const Figure& figure = figures_.at(chart);
+  if (direction == Direction::x || figure.bars.empty())
+    framing_.zoom[link_key(figure, direction)] = range;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QGraphicsScene>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "ui/charts/plot.h"
+#include "ui/charts/sheet.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+
+class FigureChart;
+class LegendItem;
+
+/// A legend and a grid of charts. Axes that measure the same thing are linked.
+class FigureScene : public QGraphicsScene {
+ public:
+  explicit FigureScene(const Theme& theme, QObject* parent = nullptr);
+
+  void set_figures(std::vector<Figure> figures);
+  const std::vector<Figure>& figures() const { return figures_; }
+  Framing& framing() { return framing_; }
+
+  /// Draws everything for a view of this size. The scene grows taller when the charts need it.
+  void lay_out(QSizeF size);
+
+  std::size_t count() const { return charts_.size(); }
+  /// In the scene's coordinates.
+  QRectF box(std::size_t chart) const;
+  const Plot& plot(std::size_t chart) const;
+  void highlight(std::size_t chart, std::optional<Vertex> vertex);
+  const LegendItem& legend() const { return *legend_; }
+
+  void zoom(std::size_t chart, Direction direction, Range range);
+
+ private:
+  std::map<std::string, Range> shown_ranges() const;
+
+  const Theme& theme_;
+  LegendItem* legend_;
+  std::vector<FigureChart*> charts_;
+  std::vector<Figure> figures_;
+  Framing framing_;
+  std::optional<std::set<std::string>> hidden_as_drawn_;
+};
+
+}  // namespace syncscope

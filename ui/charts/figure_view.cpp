@@ -1,0 +1,244 @@
+#include "ui/charts/figure_view.h"
+
+#include <QMenu>
+#include <QMouseEvent>
+#include <QRubberBand>
+#include <QToolTip>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/charts/key_move.h"
+#include "ui/charts/legend_item.h"
+#include "ui/charts/readout.h"
+#include "ui/text.h"
+
+namespace syncscope {
+
+FigureView::FigureView(QWidget* parent)
+    : QGraphicsView(parent), band_(new QRubberBand(QRubberBand::Rectangle, viewport())) {
+  setFrameShape(NoFrame);
+  setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+  setAlignment(Qt::AlignTop | Qt::AlignLeft);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setViewportUpdateMode(FullViewportUpdate);
+  setInteractive(false);
+  setAcceptDrops(false);
+  viewport()->setMouseTracking(true);
+  setAccessibleName("Charts");
+  setAccessibleDescription(
+      "Plus and minus zoom, the arrows pan, Backspace goes back and Home resets.");
+  restyle();
+}
+
+void FigureView::restyle() {
+  if (theme_ == &current_theme()) return;
+  theme_ = &current_theme();
+  const std::unique_ptr<FigureScene> old(std::exchange(scene_, new FigureScene(*theme_, this)));
+  if (old) {
+    scene_->set_figures(old->figures());
+    scene_->framing() = old->framing();
+  }
+  setScene(scene_);
+  setBackgroundBrush(theme_->surface);
+  redraw();
+}
+
+void FigureView::redraw() {
+  scene_->lay_out(viewport()->size());
+  for (std::size_t chart = 0; chart < scene_->count(); ++chart) {
+    const Figure& figure = scene_->plot(chart).figure;
+    const bool here = selected_ && selected_->figure == figure.id;
+    scene_->highlight(chart,
+                      here ? vertex_at(figure, selected_->series, selected_->x) : std::nullopt);
+  }
+  viewport()->update();
+}
+
+void FigureView::set_figures(std::vector<Figure> figures) {
+  scene_->set_figures(std::move(figures));
+  redraw();
+}
+
+void FigureView::set_placeholder(const QString& text) {
+  placeholder_ = text;
+  viewport()->update();
+}
+
+void FigureView::select(std::optional<Pick> pick) {
+  selected_ = std::move(pick);
+  redraw();
+}
+
+void FigureView::remember_zoom() { history_.push_back(scene_->framing().zoom); }
+
+void FigureView::reset_zoom() {
+  history_.clear();
+  scene_->framing().zoom.clear();
+  redraw();
+}
+
+void FigureView::zoom_back() {
+  if (history_.empty()) return;
+  scene_->framing().zoom = history_.back();
+  history_.pop_back();
+  redraw();
+}
+
+void FigureView::zoom_to(std::size_t chart, std::optional<Range> x, std::optional<Range> y) {
+  // A run may have taken the chart away during a drag.
+  if (chart >= scene_->count()) return;
+  if (x) scene_->zoom(chart, Direction::x, *x);
+  if (y) scene_->zoom(chart, Direction::y, *y);
+  redraw();
+}
+
+void FigureView::toggle_series(const std::string& name) {
+  std::set<std::string>& hidden = scene_->framing().hidden;
+  if (hidden.erase(name) == 0) hidden.insert(name);
+  redraw();
+}
+
+std::optional<FigureView::Spot> FigureView::spot_at(QPoint point) const {
+  const QPointF in_scene = mapToScene(point);
+  for (std::size_t chart = 0; chart < scene_->count(); ++chart) {
+    const QRectF box = scene_->box(chart);
+    if (box.contains(in_scene)) return Spot{chart, in_scene - box.topLeft()};
+  }
+  return std::nullopt;
+}
+
+QString FigureView::readout_at(QPoint point) const {
+  const auto spot = spot_at(point);
+  return spot ? qt_text(readout(scene_->plot(spot->chart), spot->pixel)) : QString();
+}
+
+void FigureView::click(QPoint point) {
+  const auto spot = spot_at(point);
+  if (!spot) return;
+  const Plot& plot = scene_->plot(spot->chart);
+  if (const auto hit = nearest_vertex(plot, spot->pixel)) {
+    Q_EMIT picked({plot.figure.id, hit->series->name, hit->vertex.x});
+  }
+}
+
+void FigureView::changeEvent(QEvent* event) {
+  QGraphicsView::changeEvent(event);
+  if (scene_ && (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange))
+    restyle();
+}
+
+void FigureView::resizeEvent(QResizeEvent* event) {
+  QGraphicsView::resizeEvent(event);
+  redraw();
+}
+
+void FigureView::drawForeground(QPainter* painter, const QRectF&) {
+  if (scene_->count() > 0) return;
+  painter->setPen(theme_->muted);
+  painter->drawText(sceneRect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                    placeholder_);
+}
+
+void FigureView::wheelEvent(QWheelEvent* event) {
+  const auto spot = spot_at(event->position().toPoint());
+  // Where the charts overflow the view, the wheel scrolls unless Ctrl is held.
+  const bool scrolls = sceneRect().height() > viewport()->height() + 1;
+  if (!spot || (scrolls && !event->modifiers().testFlag(Qt::ControlModifier))) {
+    return QGraphicsView::wheelEvent(event);
+  }
+  const Plot& plot = scene_->plot(spot->chart);
+  const double factor = std::pow(1.25, event->angleDelta().y() / 120.0);
+  const QPointF about = plot.to_position(spot->pixel);
+  remember_zoom();
+  zoom_to(spot->chart,
+          spot->pixel.x() < plot.area.left() ? std::nullopt
+                                             : std::optional(plot.x.zoomed(factor, about.x())),
+          spot->pixel.y() > plot.area.bottom() ? std::nullopt
+                                               : std::optional(plot.y.zoomed(factor, about.y())));
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event) {
+  if (event->button() == Qt::BackButton) return zoom_back();
+  if (event->button() == Qt::RightButton) return;
+  if (const std::string name = scene_->legend().series_at(mapToScene(event->pos()));
+      !name.empty()) {
+    return toggle_series(name);
+  }
+  if (const auto spot = spot_at(event->pos())) {
+    const Plot& plot = scene_->plot(spot->chart);
+    drag_ =
+        Drag{*spot, event->pos(), plot.x, plot.y,
+             event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier)};
+  }
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event) {
+  if (!drag_) {
+    const bool on_legend = !scene_->legend().series_at(mapToScene(event->pos())).empty();
+    viewport()->setCursor(on_legend ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    const QString text = on_legend ? "Click to hide or show" : readout_at(event->pos());
+    return QToolTip::showText(event->globalPosition().toPoint(),
+                              text.isEmpty() ? text : as_markup(text), this);
+  }
+  const QPoint moved = event->pos() - drag_->origin;
+  if ((!drag_->moved && moved.manhattanLength() < 6) || drag_->start.chart >= scene_->count())
+    return;
+  if (!std::exchange(drag_->moved, true)) remember_zoom();
+  if (!drag_->pans) {
+    band_->setGeometry(QRect(drag_->origin, event->pos()).normalized());
+    return band_->show();
+  }
+  const QRectF area = scene_->plot(drag_->start.chart).area;
+  zoom_to(drag_->start.chart, drag_->x.shifted(-moved.x() / area.width() * drag_->x.length()),
+          drag_->y.shifted(moved.y() / area.height() * drag_->y.length()));
+}
+
+void FigureView::mouseReleaseEvent(QMouseEvent* event) {
+  const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
+  band_->hide();
+  if (!drag || drag->start.chart >= scene_->count()) return;
+  if (!drag->moved) return click(event->pos());
+  if (drag->pans) return;
+  const Plot& plot = scene_->plot(drag->start.chart);
+  const QPoint moved = event->pos() - drag->origin;
+  const QRectF box =
+      QRectF(plot.to_position(drag->start.pixel), plot.to_position(drag->start.pixel + moved))
+          .normalized();
+  // A thin box means only its long side.
+  const auto side = [](int pixels, Range range) {
+    return std::abs(pixels) > 8 && range.length() > 1e-6 ? std::optional(range) : std::nullopt;
+  };
+  zoom_to(drag->start.chart, side(moved.x(), {box.left(), box.right()}),
+          side(moved.y(), {box.top(), box.bottom()}));
+}
+
+void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
+  spot_at(event->pos()) ? reset_zoom() : mousePressEvent(event);
+}
+
+void FigureView::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Home) return reset_zoom();
+  if (event->key() == Qt::Key_Backspace) return zoom_back();
+  const auto move = key_move(event->key());
+  if (!move || scene_->count() == 0) return QGraphicsView::keyPressEvent(event);
+  const Plot& plot = scene_->plot(0);
+  remember_zoom();
+  zoom_to(0, move->applied(plot.x, Direction::x), move->applied(plot.y, Direction::y));
+}
+
+void FigureView::contextMenuEvent(QContextMenuEvent* event) {
+  QMenu menu(this);
+  menu.addAction("Zoom back", Qt::Key_Backspace, this, &FigureView::zoom_back)
+      ->setEnabled(!history_.empty());
+  menu.addAction("Reset zoom", Qt::Key_Home, this, &FigureView::reset_zoom);
+  menu.addSeparator();
+  for (const std::string& name : scene_->legend().series_names()) {
+    QAction* const shown = menu.addAction(qt_text(name).replace('&', "&&"), this,
+                                          [this, name] { toggle_series(name); });
+    shown->setCheckable(true);
+    shown->setChecked(!scene_->framing().hidden.contains(name));
+  }
+  menu.exec(event->globalPos());
+}
+
+}  // namespace syncscope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <QGraphicsView>
+#include <optional>
+
+#include "ui/charts/figure_scene.h"
+
+class QRubberBand;
+
+namespace syncscope {
+
+/// A vertex of one of the figures.
+struct Pick {
+  std::string figure;  ///< Its id.
+  std::string series;
+  double x = 0;
+
+  bool operator==(const Pick&) const = default;
+};
+
+/// Charts that can be explored with the mouse or the keyboard.
+class FigureView : public QGraphicsView {
+  Q_OBJECT
+
+ public:
+  explicit FigureView(QWidget* parent = nullptr);
+
+  void set_figures(std::vector<Figure> figures);
+  /// Shown while there are no figures.
+  void set_placeholder(const QString& text);
+  void select(std::optional<Pick> pick);
+  void reset_zoom();
+  void zoom_back();
+
+  const FigureScene& charts() const { return *scene_; }
+  const Framing& framing() const { return scene_->framing(); }
+  /// The text that hovering over a point of the viewport shows.
+  QString readout_at(QPoint point) const;
+
+ Q_SIGNALS:
+  void picked(const syncscope::Pick& pick);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void drawForeground(QPainter* painter, const QRectF& rect) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
+
+ private:
+  /// A point of the viewport, in the coordinates of the chart under it.
+  struct Spot {
+    std::size_t chart = 0;
+    QPointF pixel;
+  };
+  struct Drag {
+    Spot start;
+    QPoint origin;
+    Range x;
+    Range y;
+    bool pans = false;
+    bool moved = false;
+  };
+
+  std::optional<Spot> spot_at(QPoint point) const;
+  void restyle();
+  void redraw();
+  void remember_zoom();
+  void zoom_to(std::size_t chart, std::optional<Range> x, std::optional<Range> y);
+  void toggle_series(const std::string& name);
+  void click(QPoint point);
+
+  FigureScene* scene_ = nullptr;
+  const Theme* theme_ = nullptr;
+  QRubberBand* band_;
+  QString placeholder_;
+  std::optional<Pick> selected_;
+  std::optional<Drag> drag_;
+  std::vector<std::map<std::string, Range>> history_;
+};
+
+}  // namespace syncscope

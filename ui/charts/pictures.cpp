@@ -1,0 +1,132 @@
+#include "ui/charts/pictures.h"
+
+#include <QBuffer>
+#include <QFontMetricsF>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+#include <memory>
+
+#include "ui/charts/figure_scene.h"
+#include "ui/charts/timeline_painter.h"
+#include "ui/text.h"
+
+namespace syncscope {
+namespace {
+
+/// Every picture is laid out this wide and then scaled, so it looks the same at any size.
+constexpr double kSheetWidth = 1000;
+constexpr double kSheetMargin = 16;
+
+class SheetLayout {
+ public:
+  /// With no `height`, it takes what its charts need.
+  SheetLayout(const Sheet& sheet, double height) : sheet_(sheet), scene_(light_theme()) {
+    const QRectF column(kSheetMargin, kSheetMargin, kSheetWidth - 2 * kSheetMargin, 1000);
+    title_ = column;
+    title_.setHeight(QFontMetricsF(title_font())
+                         .boundingRect(column, Qt::TextWordWrap, qt_text(sheet.title))
+                         .height());
+    subtitle_ = {column.left(), title_.bottom() + 4, column.width(),
+                 QFontMetricsF(scaled_font(1)).height()};
+    if (sheet.timeline) lanes_ = std::make_unique<TimelineLanes>(*sheet.timeline);
+    const double timeline_height = lanes_ ? TimelinePainter::height_for(*lanes_) : 0;
+
+    charts_ = {0, subtitle_.bottom() + 8, kSheetWidth, 0};
+    if (!sheet.figures.empty()) {
+      const double natural = sheet.figures.size() == 2 || lanes_ ? 420 : 540;
+      scene_.set_figures(sheet.figures);
+      scene_.framing() = sheet.framing;
+      scene_.lay_out(
+          {kSheetWidth, height > 0 ? height - charts_.top() - timeline_height - 8 : natural});
+      charts_.setHeight(scene_.sceneRect().height());
+    }
+    timeline_ = {0, charts_.bottom(), kSheetWidth, timeline_height};
+  }
+
+  QSizeF size() const { return {kSheetWidth, std::ceil(timeline_.bottom()) + 8}; }
+
+  void paint(QPaintDevice& device, QSizeF room) {
+    const Theme& theme = light_theme();
+    QPainter painter(&device);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+    painter.fillRect(QRectF({}, room), theme.surface);
+    const double scale = std::min(room.width() / size().width(), room.height() / size().height());
+    painter.translate((room.width() - scale * size().width()) / 2, 0);
+    painter.scale(scale, scale);
+    painter.setPen(theme.text);
+    painter.setFont(title_font());
+    painter.drawText(title_, Qt::TextWordWrap | Qt::TextDontClip, qt_text(sheet_.title));
+    painter.setPen(theme.muted);
+    painter.setFont(scaled_font(1));
+    painter.drawText(subtitle_, Qt::TextDontClip, qt_text(sheet_.subtitle));
+    if (!sheet_.figures.empty()) scene_.render(&painter, charts_, scene_.sceneRect());
+    if (lanes_) {
+      TimelinePainter(*lanes_, theme, timeline_, sheet_.timeline_range.value_or(lanes_->whole()))
+          .paint(painter);
+    }
+  }
+
+ private:
+  static QFont title_font() { return scaled_font(1.3, true); }
+
+  const Sheet& sheet_;
+  FigureScene scene_;
+  std::unique_ptr<TimelineLanes> lanes_;
+  QRectF title_;
+  QRectF subtitle_;
+  QRectF charts_;
+  QRectF timeline_;
+};
+
+template <class Write>
+QByteArray written_by(Write write) {
+  QBuffer buffer;
+  buffer.open(QIODevice::WriteOnly);
+  write(buffer);
+  return buffer.data();
+}
+
+}  // namespace
+
+QImage sheet_image(const Sheet& sheet, QSize size) {
+  const double scale = size.width() / kSheetWidth;
+  SheetLayout layout(sheet, size.height() / scale);
+  if (size.height() <= 0) size.setHeight(qRound(layout.size().height() * scale));
+  QImage image(size, QImage::Format_RGB32);
+  layout.paint(image, size);
+  return image;
+}
+
+QByteArray sheet_png(const Sheet& sheet, QSize size) {
+  return written_by([&](QBuffer& buffer) { sheet_image(sheet, size).save(&buffer, "PNG"); });
+}
+
+QByteArray sheet_svg(const Sheet& sheet) {
+  return written_by([&](QBuffer& buffer) {
+    SheetLayout layout(sheet, 0);
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setResolution(96);
+    svg.setSize(layout.size().toSize());
+    svg.setViewBox(QRectF({}, layout.size()));
+    // Qt 6.4 writes these two without escaping them, so they hold nothing of the user's.
+    svg.setTitle("SyncScope");
+    svg.setDescription("Timings");
+    layout.paint(svg, layout.size());
+  });
+}
+
+QByteArray sheet_pdf(const Sheet& sheet) {
+  return written_by([&](QBuffer& buffer) {
+    SheetLayout layout(sheet, 0);
+    QPdfWriter pdf(&buffer);
+    pdf.setResolution(96);
+    pdf.setCreator("SyncScope");
+    pdf.setTitle(qt_text(sheet.title));
+    pdf.setPageSize(QPageSize(layout.size() * 0.75, QPageSize::Point, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    layout.paint(pdf, layout.size());
+  });
+}
+
+}  // namespace syncscope

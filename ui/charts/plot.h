@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QList>
+#include <QPointF>
+#include <QRectF>
+
+#include "ui/charts/scale.h"
+
+namespace syncscope {
+
+/// A figure, the part of it that is in view, and where that is drawn.
+struct Plot {
+  Figure figure;
+  Range x;
+  Range y;
+  QRectF area;
+
+  QPointF to_pixel(QPointF position) const;
+  QPointF to_position(QPointF pixel) const;
+  /// Null for a vertex that the axes cannot show.
+  std::optional<QPointF> position_of(const Vertex& vertex) const;
+
+  /// The positions in view and one beyond each side, thinned to what `area` can show.
+  QList<QPointF> visible(const std::vector<Vertex>& vertices) const;
+
+  /// The rows of its bars, from the top.
+  std::vector<std::string> rows() const;
+  QRectF bar_box(const Bar& bar) const;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,102 @@
+#include "ui/charts/plot_overlay.h"
+
+#include <algorithm>
+
+#include "core/model/format.h"
+#include "ui/charts/pens.h"
+#include "ui/text.h"
+
+namespace syncscope {
+
+PlotOverlay::PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* parent)
+    : QGraphicsItem(parent), plot_(plot), theme_(theme) {
+  setZValue(100);
+}
+
+void PlotOverlay::refresh() {
+  prepareGeometryChange();
+  bounds_ = plot_.area;
+  update();
+}
+
+void PlotOverlay::highlight(std::optional<Vertex> vertex) {
+  highlighted_ = vertex;
+  update();
+}
+
+void PlotOverlay::paint_markers(QPainter& painter, const Series& series) const {
+  if (series.stroke == Stroke::filled) return;
+  const QList<QPointF> positions = plot_.visible(series.vertices);
+  const double room = plot_.area.width() / static_cast<double>(positions.size() + 1);
+  // Crowded markers would only thicken the line.
+  if (room < 6 && series.stroke != Stroke::dots) return;
+  for (const QPointF position : positions) {
+    const QPointF pixel = plot_.to_pixel(position);
+    if (!plot_.area.contains(pixel)) continue;
+    paint_marker(painter, theme_, series.ink, series.stroke, pixel, std::clamp(room / 4, 1.9, 3.4));
+  }
+}
+
+void PlotOverlay::paint_bars(QPainter& painter) const {
+  const std::vector<Bar>& bars = plot_.figure.bars;
+  for (const Bar& bar : bars) {
+    const QRectF box = plot_.bar_box(bar);
+    painter.fillRect(box & plot_.area, theme_.colour(bar.ink));
+    const auto last =
+        std::find_if(bars.rbegin(), bars.rend(), [&](const Bar& b) { return b.row == bar.row; });
+    if (&*last != &bar) continue;
+    const double length = bar.to - std::ranges::find(bars, bar.row, &Bar::row)->from;
+    painter.setPen(theme_.text);
+    painter.drawText(QRectF(box.right() + 6, box.center().y() - 12, 200, 24), Qt::AlignVCenter,
+                     qt_text(format_quantity(plot_.figure.x.quantity, length)));
+  }
+}
+
+void PlotOverlay::paint_marks(QPainter& painter) const {
+  const QRectF& area = plot_.area;
+  std::vector<QRectF> taken;
+  for (const Mark& mark : plot_.figure.marks) {
+    const auto position =
+        position_of(mark.x ? plot_.figure.x : plot_.figure.y, mark.x.value_or(mark.y.value_or(0)));
+    if (!position || !(mark.x ? plot_.x : plot_.y).holds(*position)) continue;
+    const QPointF at = plot_.to_pixel({*position, *position});
+    painter.setPen(QPen(theme_.muted, 1, Qt::DotLine));
+    painter.drawLine(mark.x ? QLineF(at.x(), area.top(), at.x(), area.bottom())
+                            : QLineF(area.left(), at.y(), area.right(), at.y()));
+
+    const QString text = qt_text(mark.label);
+    QRectF box({}, painter.fontMetrics().size(0, text) + QSize(6, 0));
+    if (mark.x) {
+      box.moveTopLeft({at.x() + 2, area.top() + 2});
+      if (box.right() > area.right()) box.moveRight(at.x() - 2);
+    } else {
+      // Curves climb to the right, so a floor has room there and a ceiling on the left.
+      box.moveBottomLeft({area.left() + 3, at.y() - 1});
+      if (plot_.figure.y.quantity == Quantity::time) box.moveRight(area.right() - 3);
+      if (box.top() < area.top()) box.moveTop(at.y() + 2);
+    }
+    while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
+      box.translate(0, box.height() + 1);
+    }
+    taken.push_back(box);
+    painter.fillRect(box, with_alpha(theme_.surface, 0.75));
+    painter.drawText(box, Qt::AlignCenter, text);
+  }
+}
+
+void PlotOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) {
+  painter->save();
+  painter->setClipRect(plot_.area, Qt::IntersectClip);
+  painter->setFont(scaled_font(0.92));
+  paint_bars(*painter);
+  paint_marks(*painter);
+  for (const Series& series : plot_.figure.series) paint_markers(*painter, series);
+  if (const auto position = highlighted_ ? plot_.position_of(*highlighted_) : std::nullopt) {
+    painter->setPen(QPen(theme_.text, 1.6));
+    painter->setBrush(Qt::NoBrush);
+    painter->drawEllipse(plot_.to_pixel(*position), 7.5, 7.5);
+  }
+  painter->restore();
+}
+
+}  // namespace syncscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QGraphicsItem>
+#include <optional>
+
+#include "ui/charts/plot.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+
+/// What Qt Charts does not draw: markers, marks with their labels, bars and the selection.
+class PlotOverlay : public QGraphicsItem {
+ public:
+  PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* parent);
+
+  void refresh();
+  void highlight(std::optional<Vertex> vertex);
+
+  QRectF boundingRect() const override { return bounds_; }
+  void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
+
+ private:
+  void paint_markers(QPainter& painter, const Series& series) const;
+  void paint_bars(QPainter& painter) const;
+  void paint_marks(QPainter& painter) const;
+
+  const Plot& plot_;
+  const Theme& theme_;
+  QRectF bounds_;
+  std::optional<Vertex> highlighted_;
+};
+
+}  // namespace syncscope

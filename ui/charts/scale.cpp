@@ -1,0 +1,143 @@
+#include "ui/charts/scale.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+/// Far past any real value, and far from overflowing a range's length.
+constexpr double kFarthest = 1e30;
+
+std::vector<double> linear_values(double low, double high, int most, bool whole) {
+  const double rough = (high - low) / most;
+  const double decade = std::pow(10.0, std::floor(std::log10(rough)));
+  double step = 10 * decade;
+  for (const double multiple : {5.0, 2.0, 1.0})
+    step = multiple * decade >= rough ? multiple * decade : step;
+  if (whole) step = std::max(step, 1.0);
+  std::vector<double> values;
+  const double first = std::ceil(low / step);
+  for (int i = 0; i <= most && (first + i) * step <= high; ++i)
+    values.push_back((first + i) * step);
+  return values;
+}
+
+/// Powers of `base`, skipping enough of them to fit.
+std::vector<double> power_values(double base, Range range, int most,
+                                 std::initializer_list<int> strides) {
+  const double low = range.low / std::log10(base);
+  const double high = range.high / std::log10(base);
+  const auto* fitting =
+      std::ranges::find_if(strides, [&](int stride) { return (high - low) / stride <= most; });
+  const int stride =
+      fitting != strides.end() ? *fitting : static_cast<int>(std::ceil((high - low) / most));
+  std::vector<double> values;
+  for (int power = static_cast<int>(std::ceil(low / stride)) * stride; power <= high;
+       power += stride) {
+    values.push_back(std::pow(base, power));
+  }
+  return values;
+}
+
+std::vector<double> log_values(Range range, int most, bool binary) {
+  if (binary && range.length() > 0.65) {
+    return power_values(2, {std::max(range.low, 0.0), range.high}, most, {1, 2, 4, 5, 10, 20});
+  }
+  if (range.length() < 0.9) {
+    return linear_values(std::pow(10.0, range.low), std::pow(10.0, range.high),
+                         std::max(2, most - 2), binary);
+  }
+  if (range.length() > 2.2 || range.length() * 3 > most + 2)
+    return power_values(10, range, most, {1, 2, 3, 6});
+  std::vector<double> values;
+  for (const double decade : power_values(10, {range.low - 1, range.high}, most + 2, {1})) {
+    for (const double multiple : {1.0, 2.0, 5.0}) {
+      if (range.holds(std::log10(multiple * decade))) values.push_back(multiple * decade);
+    }
+  }
+  return values;
+}
+
+std::vector<Tick> labelled(const Axis& axis, const std::vector<double>& values, int digits) {
+  std::vector<Tick> ticks;
+  for (const double value : values) {
+    std::string label = value == 0 ? "0" : format_quantity(axis.quantity, value, digits);
+    if (ticks.empty() || ticks.back().label != label) {
+      ticks.push_back({position_of(axis, value).value_or(0), std::move(label)});
+    }
+  }
+  return ticks;
+}
+
+}  // namespace
+
+std::optional<double> position_of(const Axis& axis, double value) {
+  if (!(std::abs(value) < kFarthest) || (axis.log && value < 1 / kFarthest)) return std::nullopt;
+  return axis.log ? std::log10(value) : value;
+}
+
+double value_of(const Axis& axis, double position) {
+  return axis.log ? std::pow(10.0, position) : position;
+}
+
+Range Range::zoomed(double factor, double about) const {
+  const Range next{about + (low - about) / factor, about + (high - about) / factor};
+  const bool resolvable = next.length() > std::max(std::abs(about) * 1e-9, 1e-6);
+  return resolvable ? next : *this;
+}
+
+std::optional<Range> extent_of(const Figure& figure, Direction direction) {
+  const bool along_x = direction == Direction::x;
+  const Axis& axis = along_x ? figure.x : figure.y;
+  std::optional<Range> extent;
+  const auto cover = [&](double value) {
+    if (const auto at = position_of(axis, value)) {
+      extent =
+          extent ? Range{std::min(extent->low, *at), std::max(extent->high, *at)} : Range{*at, *at};
+    }
+  };
+  for (const Series& series : figure.series) {
+    for (const Vertex& vertex : series.vertices) cover(along_x ? vertex.x : vertex.y);
+  }
+  for (const Bar& bar : along_x ? std::span(figure.bars) : std::span<const Bar>()) {
+    cover(bar.from);
+    cover(bar.to * 1.16);  // Room for the value at its end.
+  }
+  for (const Mark& mark : figure.marks) {
+    if (const auto value = along_x ? mark.x : mark.y) cover(*value);
+  }
+  // On a linear axis a rate is judged by its height above zero.
+  if (extent && (axis.quantity == Quantity::bandwidth || axis.quantity == Quantity::flop_rate))
+    cover(0);
+  return extent;
+}
+
+Range padded(const Axis& axis, std::optional<Range> extent) {
+  if (!extent) return {0, axis.log ? 3.0 : 1.0};
+  const double least = axis.log ? 0.5 : std::max(std::abs(extent->high) * 0.002, 1e-3);
+  const double margin = std::max(extent->length() * 0.05, (least - extent->length()) / 2);
+  return {!axis.log && extent->low == 0 ? 0 : extent->low - margin, extent->high + margin};
+}
+
+std::vector<Tick> ticks_for(const Axis& axis, Range range, int most) {
+  most = std::max(most, 2);
+  const bool whole = axis.quantity == Quantity::count || axis.quantity == Quantity::bytes;
+  const double reach = std::log10(kFarthest);
+  const std::vector<double> values = axis.log
+                                         ? log_values({std::clamp(range.low, -reach, reach - 1),
+                                                       std::clamp(range.high, 1 - reach, reach)},
+                                                      most, whole)
+                                         : linear_values(range.low, range.high, most, whole);
+  // Close up, it takes more digits to tell neighbours apart, and one more to show them exactly.
+  int digits = 3;
+  while (digits < 12 && labelled(axis, values, digits).size() < values.size()) ++digits;
+  return labelled(
+      axis, values,
+      digits > 3 || values.size() < 2 || values[1] < values[0] * 1.05 ? digits + 1 : digits);
+}
+
+}  // namespace syncscope

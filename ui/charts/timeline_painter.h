@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QPainter>
+
+#include "ui/charts/timeline_lanes.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+
+/// Draws a stretch of a timeline in a box, on the screen or into a file.
+class TimelinePainter {
+ public:
+  TimelinePainter(const TimelineLanes& lanes, const Theme& theme, const QRectF& box, Range range);
+
+  static double height_for(const TimelineLanes& lanes);
+
+  void paint(QPainter& painter) const;
+  double time_at(double x) const;
+  const Span* span_at(QPointF point) const;
+
+ private:
+  double x_of(double time) const;
+  QRectF lane_box(std::size_t lane) const;
+  QRectF span_box(const Span& span, std::size_t lane) const;
+  /// The spans in view, skipping those that would fall on a pixel that is already drawn.
+  std::vector<const Span*> visible(std::size_t lane) const;
+
+  void paint_header(QPainter& painter) const;
+  void paint_axis(QPainter& painter) const;
+  void paint_spans(QPainter& painter, std::size_t lane) const;
+  void paint_brackets(QPainter& painter) const;
+  void paint_arrows(QPainter& painter, std::size_t lane) const;
+
+  const TimelineLanes& lanes_;
+  const Theme& theme_;
+  QRectF box_;
+  Range range_;
+  double em_;
+  QRectF area_;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/pages/page.h"
+
+class QFormLayout;
+class QLabel;
+
+namespace syncscope {
+
+class FigureView;
+class FindingsPanel;
+class TextTable;
+
+/// The device's properties and peaks, and each timer's error on kernels of known length.
+class DevicePage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit DevicePage(const Workbench& workbench, QWidget* parent = nullptr);
+
+  Task task() const override { return Task::calibration; }
+  void set_device(const DeviceInfo& device) override;
+  void show_plan(const Plan&) override {}
+  Plan plan() const override { return {.task = Task::calibration, .device = device_.id}; }
+  void refresh() override;
+  Sheet sheet() const override;
+  Recording shown_runs() const override;
+
+ private:
+  void show_properties(const DeviceInfo& device);
+
+  const Workbench& workbench_;
+  DeviceInfo device_;
+  const Run* run_ = nullptr;
+  const Run* dismissed_ = nullptr;  ///< Of another device, from before the user chose this one.
+  Properties shown_;
+  QLabel* name_;
+  QFormLayout* properties_;
+  QLabel* headline_;
+  QLabel* source_;
+  FigureView* charts_;
+  QLabel* caption_;
+  TextTable* errors_;
+  FindingsPanel* findings_;
+};
+
+}  // namespace syncscope

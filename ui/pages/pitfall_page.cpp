@@ -1,0 +1,219 @@
+#include "ui/pages/pitfall_page.h"
+
+#include <QFormLayout>
+#include <QListWidget>
+#include <QPushButton>
+#include <QSpinBox>
+#include <algorithm>
+
+#include "core/model/format.h"
+#include "ui/charts/figure_view.h"
+#include "ui/charts/timeline_view.h"
+#include "ui/panels/code_view.h"
+#include "ui/panels/controls.h"
+#include "ui/panels/findings_panel.h"
+#include "ui/panels/pitfall_item.h"
+#include "ui/text.h"
+
+namespace syncscope {
+namespace {
+
+const Finding* finding_of(const Run* run, const Pitfall& pitfall) {
+  if (!run) return nullptr;
+  const auto found = std::ranges::find(run->findings, pitfall.name, &Finding::id);
+  return found != run->findings.end() ? &*found : nullptr;
+}
+
+std::string verdict_text(const Finding* finding) {
+  return finding && finding->verdict ? name_of(*finding->verdict) : "";
+}
+
+bool belongs_to(const Figure& figure, const Pitfall& pitfall) {
+  return figure.id.starts_with(pitfall.name + "/");
+}
+
+}  // namespace
+
+PitfallPage::PitfallPage(const Workbench& workbench, QWidget* parent)
+    : Page(parent),
+      workbench_(workbench),
+      list_(described(new QListWidget, "pitfall-list", "Pitfalls",
+                      "Choose the problem that sounds like yours.")),
+      title_(make_headline()),
+      explanation_(make_label()),
+      wrong_(new CodeView("wrong-code", "The wrong way", "warning")),
+      right_(new CodeView("right-code", "The right way", "accent")),
+      charts_(new FigureView),
+      timeline_(new TimelineView),
+      verdict_(new FindingsPanel("Verdict")) {
+  setObjectName("pitfalls");
+  charts_->setObjectName("charts");
+  make_column(this, 0, 0)
+      ->addWidget(make_splitter(Qt::Horizontal, "columns",
+                                {{make_list(), 250}, {make_story(), 0}, {make_side(), 270}}));
+  connect(list_, &QListWidget::currentRowChanged, this, &PitfallPage::show_chosen);
+  list_->setCurrentRow(0);
+}
+
+QWidget* PitfallPage::make_list() {
+  list_->setItemDelegate(new PitfallItem(list_));
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+  list_->setResizeMode(QListView::Adjust);
+  for (const Pitfall& pitfall : pitfalls()) list_->addItem(qt_text(pitfall.title));
+  auto* const all = described(new QPushButton("Run them all"), "run-all", "Run all pitfalls",
+                              "Run every experiment with its default settings.");
+  connect(all, &QPushButton::clicked, this, [this] {
+    Q_EMIT run_requested({.task = Task::pitfalls, .device = device_.id, .pitfalls = {{"all", {}}}});
+  });
+  connect(&workbench_, &Workbench::running_changed, all,
+          [this, all] { all->setDisabled(workbench_.is_running()); });
+  auto* const panel = new QWidget;
+  QVBoxLayout* const column = make_column(panel, 12, 8);
+  column->addWidget(make_label("Pitfalls", "heading"));
+  column->addWidget(list_);
+  column->addWidget(all);
+  return panel;
+}
+
+QWidget* PitfallPage::make_story() {
+  auto* const code = new QHBoxLayout;
+  code->addWidget(wrong_);
+  code->addWidget(right_);
+  QVBoxLayout* const header = make_header({title_, explanation_});
+  header->addSpacing(4);
+  header->addLayout(code);
+  auto* const upper = new QWidget;
+  QVBoxLayout* const column = make_column(upper, 0, 0);
+  column->addLayout(header);
+  column->addWidget(charts_, 1);
+  return make_surface(make_splitter(Qt::Vertical, "rows", {{upper, 0}, {timeline_, 175}}));
+}
+
+QWidget* PitfallPage::make_side() {
+  auto* const settings = new QWidget;
+  QVBoxLayout* const lines = make_column(settings, 12, 8);
+  lines->addWidget(make_label("Settings", "heading"));
+  lines->addLayout(parameters_ = new QFormLayout);
+  auto* const panel = new QWidget;
+  QVBoxLayout* const column = make_column(panel, 0, 0);
+  column->addWidget(settings);
+  column->addWidget(verdict_, 1);
+  return panel;
+}
+
+const Pitfall& PitfallPage::chosen() const {
+  return pitfalls().at(static_cast<std::size_t>(std::max(list_->currentRow(), 0)));
+}
+
+const Run* PitfallPage::run_of(const Pitfall& pitfall) const {
+  return workbench_.latest([&](const Run& run) {
+    const std::vector<PitfallChoice>& planned = run.start.plan.pitfalls;
+    if (planned.size() == 1 && planned.front().name == pitfall.name) return true;
+    const auto is_its = [&](const Figure& figure) { return belongs_to(figure, pitfall); };
+    return !planned.empty() &&
+           (finding_of(&run, pitfall) || std::ranges::any_of(run.figures, is_its));
+  });
+}
+
+void PitfallPage::show_chosen() {
+  const Pitfall& pitfall = chosen();
+  title_->setText(qt_text(pitfall.title));
+  explanation_->setText(qt_text(pitfall.explanation));
+  const QString wrong = qt_text(pitfall.wrong_code);
+  const QString right = qt_text(pitfall.right_code);
+  const qsizetype lines = std::max(wrong.count('\n'), right.count('\n')) + 1;
+  wrong_->set_code(wrong, lines);
+  right_->set_code(right, lines);
+
+  while (parameters_->rowCount() > 0) parameters_->removeRow(0);
+  Parameters values = edits_[pitfall.name];
+  values.merge(default_parameters(pitfall, device_));
+  for (const PitfallParameter& parameter : pitfall.parameters) {
+    const QString name = qt_text(capitalised(parameter.name));
+    auto* const box =
+        described(new QSpinBox, qt_text(parameter.name), name, qt_text(parameter.description));
+    box->setRange(static_cast<int>(parameter.least), static_cast<int>(parameter.most));
+    box->setValue(static_cast<int>(values.at(parameter.name)));
+    parameters_->addRow(name, box);
+    connect(box, &QSpinBox::valueChanged, this, [this, &pitfall, &parameter](int value) {
+      edits_[pitfall.name][parameter.name] = value;
+    });
+  }
+  charts_->reset_zoom();
+  refresh();
+}
+
+void PitfallPage::set_device(const DeviceInfo& device) {
+  device_ = device;
+  show_chosen();
+}
+
+void PitfallPage::show_plan(const Plan& plan) {
+  for (const PitfallChoice& choice : plan.pitfalls) edits_[choice.name] = choice.parameters;
+  if (plan.pitfalls.empty()) return;
+  const auto first = std::ranges::find(pitfalls(), plan.pitfalls.front().name, &Pitfall::name);
+  if (first != pitfalls().end()) list_->setCurrentRow(static_cast<int>(first - pitfalls().begin()));
+  show_chosen();
+}
+
+Plan PitfallPage::plan() const {
+  return {.task = Task::pitfalls,
+          .device = device_.id,
+          .pitfalls = {{chosen().name, edits_.at(chosen().name)}}};
+}
+
+void PitfallPage::show_verdicts() {
+  int row = 0;
+  for (const Pitfall& pitfall : pitfalls()) {
+    const Finding* const finding = finding_of(run_of(pitfall), pitfall);
+    const std::string verdict = verdict_text(finding);
+    QListWidgetItem* const item = list_->item(row++);
+    item->setData(Qt::AccessibleDescriptionRole, qt_text(join({pitfall.name, verdict}, " · ")));
+    item->setData(PitfallItem::kReproducedRole, verdict == name_of(Verdict::reproduced));
+  }
+}
+
+void PitfallPage::refresh() {
+  show_verdicts();
+  const Pitfall& pitfall = chosen();
+  const Run* const run = run_of(pitfall);
+  std::vector<Figure> figures;
+  const Timeline* timeline = nullptr;
+  if (run) {
+    std::ranges::copy_if(run->figures, std::back_inserter(figures),
+                         [&](const Figure& f) { return belongs_to(f, pitfall); });
+    const auto found = std::ranges::find(run->timelines, pitfall.name, &Timeline::id);
+    if (found != run->timelines.end()) timeline = &*found;
+  }
+  const Finding* const finding = finding_of(run, pitfall);
+  const bool running = run && !finding && run->finish.outcome == Outcome::running;
+  const bool impossible = pitfall.needs_gpu && !device_.is_gpu;
+  charts_->set_figures(std::move(figures));
+  charts_->set_placeholder(
+      running      ? "Measuring…"
+      : impossible ? "This one needs a GPU. Help → Open example shows it as measured on one."
+                   : "Press Run to try both ways on this device.");
+  timeline_->set_timeline(timeline);
+  timeline_->setVisible(timeline != nullptr);
+  verdict_->set_findings(finding ? std::vector{*finding} : std::vector<Finding>(),
+                         running ? "It comes when the experiment ends."
+                                 : "It is worked out from your own run's numbers.");
+  verdict_->set_footnote(run ? qt_text("Measured on " + describe_run(*run)) : QString());
+}
+
+Sheet PitfallPage::sheet() const {
+  const Run* const run = run_of(chosen());
+  const Finding* const finding = finding_of(run, chosen());
+  Sheet sheet{chosen().title, join({run ? describe_run(*run) : "", verdict_text(finding)}, " · "),
+              charts_->charts().figures(), charts_->framing()};
+  timeline_->add_to(sheet);
+  return sheet;
+}
+
+Recording PitfallPage::shown_runs() const {
+  const Run* const run = run_of(chosen());
+  return run ? Recording{{*run}} : Recording{};
+}
+
+}  // namespace syncscope

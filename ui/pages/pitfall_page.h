@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "core/experiments/pitfall.h"
+#include "ui/pages/page.h"
+
+class QFormLayout;
+class QLabel;
+class QListWidget;
+class QSpinBox;
+
+namespace syncscope {
+
+class CodeView;
+class FigureView;
+class FindingsPanel;
+class TimelineView;
+
+/// The list of pitfalls, and the story, the code, the charts and the verdict of the chosen one.
+class PitfallPage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit PitfallPage(const Workbench& workbench, QWidget* parent = nullptr);
+
+  Task task() const override { return Task::pitfalls; }
+  void set_device(const DeviceInfo& device) override;
+  void show_plan(const Plan& plan) override;
+  Plan plan() const override;
+  void refresh() override;
+  Sheet sheet() const override;
+  Recording shown_runs() const override;
+
+ private:
+  QWidget* make_list();
+  QWidget* make_story();
+  QWidget* make_side();
+  const Pitfall& chosen() const;
+  const Run* run_of(const Pitfall& pitfall) const;
+  void show_chosen();
+  void show_verdicts();
+
+  const Workbench& workbench_;
+  DeviceInfo device_;
+  std::map<std::string, Parameters>
+      edits_;  ///< By pitfall: the values that differ from the defaults.
+  QListWidget* list_;
+  QLabel* title_;
+  QLabel* explanation_;
+  CodeView* wrong_;
+  CodeView* right_;
+  FigureView* charts_;
+  TimelineView* timeline_;
+  QFormLayout* parameters_ = nullptr;
+  FindingsPanel* verdict_;
+};
+
+}  // namespace syncscope

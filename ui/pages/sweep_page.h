@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/analysis/curves.h"
+#include "ui/pages/page.h"
+
+class QLabel;
+
+namespace syncscope {
+
+class ChartBar;
+class DetailsTabs;
+class FigureView;
+class FindingsPanel;
+class SetupPanel;
+struct Pick;
+
+/// Setup, charts and findings, for sweeps and for the bandwidth tests.
+class SweepPage : public Page {
+  Q_OBJECT
+
+ public:
+  SweepPage(Task task, const Workbench& workbench, QWidget* parent = nullptr);
+
+  Task task() const override { return task_; }
+  void set_device(const DeviceInfo& device) override;
+  void show_plan(const Plan& plan) override;
+  Plan plan() const override;
+  void refresh() override;
+  Sheet sheet() const override;
+  Recording shown_runs() const override;
+
+ private:
+  QWidget* make_results();
+  void show_texts(const std::vector<CurveSet>& sets);
+  std::optional<Pick> pick_of(const Point& point) const;
+  void select_picked(const Pick& pick);
+  void highlight_selected();
+
+  Task task_;
+  const Workbench& workbench_;
+  const Run* run_ = nullptr;
+  SetupPanel* setup_;
+  QLabel* headline_;
+  QLabel* source_;
+  ChartBar* bar_;
+  FigureView* charts_;
+  DetailsTabs* details_;
+  FindingsPanel* findings_;
+};
+
+}  // namespace syncscope

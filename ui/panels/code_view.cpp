@@ -1,0 +1,81 @@
+#include "ui/panels/code_view.h"
+
+#include <QClipboard>
+#include <QFontDatabase>
+#include <QGuiApplication>
+#include <QPlainTextEdit>
+#include <QRegularExpression>
+#include <QSyntaxHighlighter>
+
+#include "ui/panels/controls.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+namespace {
+
+class CudaHighlighter : public QSyntaxHighlighter {
+ public:
+  using QSyntaxHighlighter::QSyntaxHighlighter;
+
+ protected:
+  void highlightBlock(const QString& line) override {
+    // Later rules paint over earlier ones.
+    static const std::array<std::pair<QRegularExpression, Ink>, 5> rules{{
+        {QRegularExpression(R"(\b(auto|float|int|long|for|if)\b)"), Ink::purple},
+        {QRegularExpression(R"(\b(cuda|cublas|CUBLAS_)\w+|<<<|>>>)"), Ink::blue},
+        {QRegularExpression(R"(\b\d[\d.]*f?\b)"), Ink::red},
+        {QRegularExpression(R"("[^"]*")"), Ink::green},
+        {QRegularExpression("//.*"), Ink::grey},
+    }};
+    for (const auto& [pattern, ink] : rules) {
+      for (const QRegularExpressionMatch& match : pattern.globalMatch(line)) {
+        setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
+                  current_theme().colour(ink));
+      }
+    }
+  }
+};
+
+}  // namespace
+
+CodeView::CodeView(const QString& id, const QString& heading, const char* role, QWidget* parent)
+    : QFrame(parent),
+      text_(described(new QPlainTextEdit, id, heading, "Select any of it, or press Copy for all.")),
+      highlighter_(new CudaHighlighter(text_->document())) {
+  setProperty("role", "card");
+  QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  fixed.setFamilies({fixed.family(), "DejaVu Sans Mono"});
+  fixed.setPixelSize(scaled_font(1).pixelSize());
+  text_->setFont(fixed);
+  text_->setReadOnly(true);
+  text_->setFrameShape(NoFrame);
+  text_->setTabChangesFocus(true);
+  text_->setLineWrapMode(QPlainTextEdit::NoWrap);
+  text_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+  QLabel* const title = make_label(heading, role);
+  title->setFont(scaled_font(1, true));
+  QToolButton* const copy = make_link(id + "-copy", "Copy", "Copy this code.");
+  connect(copy, &QToolButton::clicked, this,
+          [this] { QGuiApplication::clipboard()->setText(text_->toPlainText()); });
+  auto* const row = new QHBoxLayout;
+  row->setContentsMargins(4, 0, 4, 0);
+  row->addWidget(title, 1);
+  row->addWidget(copy);
+  QVBoxLayout* const column = make_column(this, 6, 0);
+  column->addLayout(row);
+  column->addWidget(text_);
+}
+
+void CodeView::set_code(const QString& code, qsizetype lines) {
+  text_->setPlainText(code);
+  text_->setFixedHeight(text_->fontMetrics().lineSpacing() * static_cast<int>(lines + 1) + 8);
+}
+
+void CodeView::changeEvent(QEvent* event) {
+  QFrame::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
+    highlighter_->rehighlight();
+}
+
+}  // namespace syncscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace syncscope {
+
+// The small parts that every panel is made of. A `role` picks a rule of the theme's style sheet.
+
+/// It wraps, and never reads its text as markup.
+QLabel* make_label(const QString& text = {}, const char* role = nullptr);
+QLabel* make_headline();
+void set_role(QWidget* widget, const char* role);
+
+/// Gives a control its name for tests, its name for screen readers, and its tooltip.
+template <class Widget>
+Widget* described(Widget* widget, const QString& id, const QString& name, const QString& tip) {
+  widget->setObjectName(id);
+  widget->setAccessibleName(name);
+  widget->setToolTip("<qt>" + tip.toHtmlEscaped() + "</qt>");
+  return widget;
+}
+
+/// A flat button that stays down while it is chosen.
+QToolButton* make_choice(const QString& id, const QString& text, const QString& tip);
+
+/// A button that looks like a link.
+QToolButton* make_link(const QString& id, const QString& text, const QString& tip);
+
+/// Lines of text with the margins of a page's middle column.
+QVBoxLayout* make_header(std::initializer_list<QWidget*> lines);
+/// Puts `content` on the lighter background that results have.
+QWidget* make_surface(QWidget* content);
+QVBoxLayout* make_column(QWidget* parent, int margin, int spacing);
+/// Scrolls up and down only.
+QScrollArea* make_scroller(QWidget* content);
+/// The panes with a size of 0 take the room that is left.
+QSplitter* make_splitter(Qt::Orientation orientation, const QString& id,
+                         std::initializer_list<std::pair<QWidget*, int>> panes);
+
+}  // namespace syncscope

@@ -1,0 +1,148 @@
+#include "ui/panels/method_form.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QEvent>
+#include <QFormLayout>
+#include <QSpinBox>
+#include <algorithm>
+
+#include "core/io/plan_file.h"
+#include "core/model/errors.h"
+#include "core/timers/timer.h"
+#include "ui/charts/pens.h"
+#include "ui/panels/controls.h"
+#include "ui/text.h"
+
+namespace syncscope {
+namespace {
+
+constexpr QSize kKeySize(26, 12);
+
+QDoubleSpinBox* make_number(double least, double most, double step, const char* suffix) {
+  auto* const box = new QDoubleSpinBox;
+  box->setDecimals(3);
+  box->setRange(least, most);
+  box->setSingleStep(step);
+  box->setSuffix(suffix);
+  return box;
+}
+
+}  // namespace
+
+MethodForm::MethodForm(QWidget* parent)
+    : QWidget(parent),
+      cache_(described(
+          new QComboBox, "cache", "Cache mode",
+          "Hot reuses the buffers, so small data stays in the cache. Cold overwrites the "
+          "cache before each sample. Rotate cycles through buffers several times its size.")) {
+  QVBoxLayout* const column = make_column(this, 0, 3);
+  column->addWidget(make_label("Timers", "heading"));
+  for (const TimerKind& timer : timer_kinds()) {
+    const QString title = qt_text(timer.title);
+    auto* const box = timers_.emplace_back(described(
+        new QCheckBox(title), qt_text("timer-" + timer.name), title, qt_text(timer.description)));
+    box->setIconSize(kKeySize);
+    column->addWidget(box);
+    connect(box, &QCheckBox::clicked, this, [this] {
+      timers_chosen_ = true;
+      Q_EMIT changed();
+    });
+  }
+  paint_keys();
+
+  cache_->addItems({"Hot cache", "Cold cache", "Rotating buffers"});
+  QToolButton* const more =
+      make_choice("sampling", "Sampling…", "Precision, sample count and time limits.");
+  QWidget* const sampling = make_sampling_form();
+  connect(more, &QToolButton::toggled, sampling, &QWidget::setVisible);
+  auto* const row = new QHBoxLayout;
+  row->addWidget(cache_, 1);
+  row->addWidget(more);
+  column->addSpacing(6);
+  column->addLayout(row);
+  column->addWidget(sampling);
+  sampling->hide();
+  show_plan({});
+}
+
+QWidget* MethodForm::make_sampling_form() {
+  precision_ = described(make_number(0.001, 100, 0.5, " %"), "precision", "Precision",
+                         "Sampling stops when the median is known this closely, or within 0.1 µs.");
+  time_limit_ =
+      described(make_number(0.001, 3600, 0.1, " s"), "time-limit", "Time for a point",
+                "A point that has not settled after this long says so, and the sweep moves on.");
+  samples_ = described(new QSpinBox, "samples", "Samples",
+                       "Take exactly this many, whatever the precision and the time.");
+  samples_->setRange(0, static_cast<int>(kMostSamples));
+  samples_->setSpecialValueText("As needed");
+  launch_limit_ =
+      described(make_number(0, 3600, 1, " s"), "launch-limit", "Launch limit",
+                "A launch cannot be stopped, so a size predicted to take longer is skipped. "
+                "The default is 2 s, or less on a GPU that draws a screen.");
+  launch_limit_->setSpecialValueText("Default");
+  auto* const sampling = new QWidget;
+  auto* const form = new QFormLayout(sampling);
+  form->setContentsMargins(0, 4, 0, 0);
+  for (QWidget* field :
+       std::initializer_list<QWidget*>{precision_, time_limit_, samples_, launch_limit_}) {
+    form->addRow(field->accessibleName(), field);
+  }
+  return sampling;
+}
+
+void MethodForm::paint_keys() {
+  for (std::size_t i = 0; i < timers_.size(); ++i) {
+    const TimerKind& timer = timer_kinds()[i];
+    QPixmap key(kKeySize * 3);
+    key.setDevicePixelRatio(3);
+    key.fill(Qt::transparent);
+    QPainter painter(&key);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paint_key(painter, current_theme(), timer.ink, timer.stroke(), QRectF({}, kKeySize));
+    painter.end();
+    timers_[i]->setIcon(key);
+  }
+}
+
+void MethodForm::changeEvent(QEvent* event) {
+  QWidget::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) paint_keys();
+}
+
+void MethodForm::tick(const std::vector<std::string>& timers) {
+  for (std::size_t i = 0; i < timers_.size(); ++i) {
+    timers_[i]->setChecked(std::ranges::count(timers, timer_kinds()[i].name) > 0);
+  }
+}
+
+void MethodForm::set_default_timers(std::vector<std::string> timers) {
+  default_timers_ = std::move(timers);
+  if (!timers_chosen_) tick(default_timers_);
+}
+
+void MethodForm::show_plan(const Plan& plan) {
+  timers_chosen_ = !plan.timers.empty();
+  tick(timers_chosen_ ? plan.timers : default_timers_);
+  cache_->setCurrentIndex(static_cast<int>(plan.cache));
+  precision_->setValue(plan.sampling.precision * 100);
+  time_limit_->setValue(plan.sampling.time_limit.count() / 1e6);
+  samples_->setValue(static_cast<int>(plan.sampling.count.value_or(0)));
+  launch_limit_->setValue(plan.launch_limit ? std::max(plan.launch_limit->count() / 1e6, 0.001)
+                                            : 0);
+}
+
+void MethodForm::fill_in(Plan& plan) const {
+  for (std::size_t i = 0; timers_chosen_ && i < timers_.size(); ++i) {
+    if (timers_[i]->isChecked()) plan.timers.push_back(timer_kinds()[i].name);
+  }
+  if (timers_chosen_ && plan.timers.empty()) throw InputError("Tick at least one timer.");
+  plan.cache = static_cast<CacheMode>(cache_->currentIndex());
+  plan.sampling.precision = precision_setting(precision_->value());
+  plan.sampling.time_limit = seconds_setting("time limit", time_limit_->value());
+  if (samples_->value() > 0) plan.sampling.count = samples_setting(samples_->value());
+  if (launch_limit_->value() > 0)
+    plan.launch_limit = seconds_setting("launch limit", launch_limit_->value());
+}
+
+}  // namespace syncscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QWidget>
+#include <string>
+#include <vector>
+
+#include "core/model/plan.h"
+
+class QCheckBox;
+class QComboBox;
+class QDoubleSpinBox;
+class QSpinBox;
+
+namespace syncscope {
+
+/// How a plan measures: its timers, cache mode and sampling.
+class MethodForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit MethodForm(QWidget* parent = nullptr);
+
+  /// These are ticked until the user or a plan chooses others.
+  void set_default_timers(std::vector<std::string> timers);
+  void show_plan(const Plan& plan);
+  /// Throws an InputError when no timer is ticked.
+  void fill_in(Plan& plan) const;
+
+ Q_SIGNALS:
+  void changed();
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  QWidget* make_sampling_form();
+  void tick(const std::vector<std::string>& timers);
+  void paint_keys();
+
+  std::vector<QCheckBox*> timers_;  ///< In the order of timer_kinds().
+  std::vector<std::string> default_timers_;
+  bool timers_chosen_ = false;
+  QComboBox* cache_;
+  QDoubleSpinBox* precision_ = nullptr;
+  QDoubleSpinBox* time_limit_ = nullptr;
+  QSpinBox* samples_ = nullptr;
+  QDoubleSpinBox* launch_limit_ = nullptr;
+};
+
+}  // namespace syncscope

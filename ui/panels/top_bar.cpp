@@ -1,0 +1,52 @@
+#include "ui/panels/top_bar.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QPushButton>
+#include <QTabBar>
+
+#include "ui/panels/controls.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+
+TopBar::TopBar(QWidget* parent)
+    : QFrame(parent),
+      tabs_(new QTabBar),
+      devices_(described(new QComboBox, "device", "Device",
+                         "Where the work runs. The CPU queue is a real asynchronous queue for "
+                         "machines with no GPU; its times are the CPU's.")) {
+  setObjectName("topBar");
+  setFixedHeight(scaled_font(3.6).pixelSize());
+  tabs_->setObjectName("pages");
+  tabs_->setAccessibleName("Pages");
+  tabs_->setDrawBase(false);
+  tabs_->setUsesScrollButtons(false);
+  tabs_->setExpanding(false);
+  tabs_->setFont(scaled_font(1.05, true));
+  devices_->setPlaceholderText("Looking for devices…");
+  devices_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  devices_->setMinimumWidth(190);
+  auto* const row = new QHBoxLayout(this);
+  row->setContentsMargins(4, 0, 12, 0);
+  row->setSpacing(8);
+  row->addWidget(tabs_, 1, Qt::AlignBottom);
+  row->addWidget(devices_);
+}
+
+void TopBar::set_actions(QAction* run, QAction* stop) {
+  for (const auto& [action, id, text] :
+       {std::tuple{run, "run", "▶  Run"}, {stop, "stop", "■  Stop"}}) {
+    auto* const button = described(new QPushButton(text), id, action->iconText(), {});
+    layout()->addWidget(button);
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    const auto follow = [button, source = action] {
+      button->setEnabled(source->isEnabled());
+      button->setToolTip(source->toolTip());
+    };
+    connect(action, &QAction::changed, button, follow);
+    follow();
+  }
+}
+
+}  // namespace syncscope

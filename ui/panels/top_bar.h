@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+
+#include "core/model/device_info.h"
+
+class QComboBox;
+class QPushButton;
+class QTabBar;
+
+namespace syncscope {
+
+/// The pages' tabs, the device, Run and Stop.
+class TopBar : public QFrame {
+  Q_OBJECT
+
+ public:
+  explicit TopBar(QWidget* parent = nullptr);
+
+  QTabBar& tabs() const { return *tabs_; }
+  QComboBox& devices() const { return *devices_; }
+  /// A button shows the state of its action, and triggers it.
+  void set_actions(QAction* run, QAction* stop);
+
+ private:
+  QTabBar* tabs_;
+  QComboBox* devices_;
+};
+
+}  // namespace syncscope

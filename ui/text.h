@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QRegularExpression>
+#include <QString>
+#include <string_view>
+
+namespace syncscope {
+
+inline QString qt_text(std::string_view text) {
+  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// For text that wraps: a number stays on one line with its unit.
+inline QString with_units_bound(std::string_view text) {
+  static const QRegularExpression gap(
+      R"((?<=\d) (?=([nµm]?s|[KMG]i?B?|[kMGT](B|FLOP)/s|MHz|W|°C)\b))");
+  return qt_text(text).replace(gap, "\u00A0");
+}
+
+/// For places where Qt reads markup: the text shows as it is, and a long one wraps.
+inline QString as_markup(const QString& text) {
+  return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+}  // namespace syncscope

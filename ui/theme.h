@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+#include "core/model/figure.h"
+
+namespace syncscope {
+
+struct Theme {
+  bool dark = false;
+  QColor window;
+  QColor surface;
+  QColor border;
+  QColor grid;
+  QColor text;
+  QColor muted;
+  QColor accent;
+  QColor warning;
+  QColor danger;
+
+  /// Okabe and Ito's palette, which colour-blind readers can tell apart.
+  QColor colour(Ink ink) const;
+};
+
+const Theme& light_theme();
+const Theme& dark_theme();
+const Theme& current_theme();
+
+enum class ThemeChoice { system, light, dark };
+template <>
+inline constexpr std::array<std::string_view, 3> kNames<ThemeChoice>{"system", "light", "dark"};
+
+/// Restyles the whole application. Widgets that paint for themselves get a PaletteChange event.
+void apply_theme(ThemeChoice choice);
+
+/// The application's font, scaled. It is sized in pixels, so that it prints as it shows.
+QFont scaled_font(double scale, bool bold = false);
+QColor with_alpha(QColor colour, double alpha);
+
+}  // namespace syncscope
