@@ -1,5 +1,5 @@
 # Sets SYNCSCOPE_HAVE_CUDA, and enables the language when a toolkit is there.
-set(SYNCSCOPE_HAVE_CUDA OFF)
+set(SYNCSCOPE_HAVE_CUDA OFF CACHE INTERNAL "")
 if(NOT SYNCSCOPE_CUDA)
   return()
 endif()
@@ -26,7 +26,7 @@ if(CUDAToolkit_VERSION VERSION_LESS 12)
   message(WARNING "CUDA ${CUDAToolkit_VERSION} is older than 12: building for the CPU queue only")
   return()
 endif()
-set(SYNCSCOPE_HAVE_CUDA ON)
+set(SYNCSCOPE_HAVE_CUDA ON CACHE INTERNAL "")
 
 # Only the headers: the library is loaded at run time, and may be missing there.
 find_path(SYNCSCOPE_CUPTI_INCLUDE cupti.h

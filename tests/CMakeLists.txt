@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests need no speed, and compile in half the time without it.
+add_compile_options(-O0)
+add_compile_definitions(SYNCSCOPE_CLI="$<TARGET_FILE:syncscope-cli>"
+                        SYNCSCOPE_SOURCE="${PROJECT_SOURCE_DIR}")
+
+syncscope_sources(support support/*.cpp)
+add_library(syncscope_test_support STATIC ${support})
+target_link_libraries(syncscope_test_support PUBLIC syncscope_kernels)
+add_dependencies(syncscope_test_support syncscope-cli)
+
+syncscope_sources(sources core/*.cpp kernels/*.cpp app/*.cpp)
+add_executable(syncscope-tests ${sources})
+target_link_libraries(syncscope-tests PRIVATE syncscope_test_support GTest::gmock GTest::gtest_main)
+gtest_discover_tests(syncscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     PROPERTIES TIMEOUT 300)
+
+# They measure, so nothing runs beside them. With no GPU they report themselves as skipped.
+syncscope_sources(sources gpu/*.cpp)
+add_executable(syncscope-gpu-tests ${sources})
+target_link_libraries(syncscope-gpu-tests PRIVATE syncscope_test_support GTest::gmock GTest::gtest_main)
+gtest_discover_tests(syncscope-gpu-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     PROPERTIES LABELS gpu RUN_SERIAL ON TIMEOUT 600)
+
+if(SYNCSCOPE_GUI)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  syncscope_sources(sources ui/*.cpp)
+  add_executable(syncscope-window-tests ${sources})
+  target_link_libraries(syncscope-window-tests PRIVATE syncscope_test_support syncscope_ui Qt6::Test
+                                                       GTest::gmock)
+  target_compile_definitions(syncscope-window-tests PRIVATE SYNCSCOPE_DESKTOP="$<TARGET_FILE:syncscope>")
+  add_dependencies(syncscope-window-tests syncscope)
+  gtest_discover_tests(syncscope-window-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS window TIMEOUT 300)
+endif()

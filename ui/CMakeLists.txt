@@ -6,3 +6,6 @@ target_link_libraries(syncscope_ui PUBLIC syncscope_core Qt6::Widgets PRIVATE Qt
 qt_add_resources(syncscope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
   FILES ${PROJECT_SOURCE_DIR}/resources/syncscope.svg
         ${PROJECT_SOURCE_DIR}/resources/example.syncscope)
+# Generated code stays out of the unity files, which clang-tidy reads.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/syncscope_ui_autogen/mocs_compilation.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

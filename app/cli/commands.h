@@ -10,7 +10,7 @@ namespace syncscope {
 // Each gives the exit status, or throws InputError.
 
 int measure_command(Backend& backend, const Plan& plan, const Outputs& outputs);
-int show_command(const std::string& file, const Outputs& outputs);
+int show_command(const std::vector<std::string>& files, const Outputs& outputs);
 int devices_command(Backend& backend, bool json);
 int list_command(Backend& backend, const std::string& device, bool json);
 

@@ -19,9 +19,9 @@ class CommandLine {
     add_listing_commands();
     add_measuring_commands();
     add_pitfall_command();
-    CLI::App& show = add_command("show", "Print a recording, or convert it",
-                                 [this] { return show_command(file_, outputs_); });
-    show.add_option("FILE", file_, "A .syncscope recording")->required();
+    CLI::App& show = add_command("show", "Print recordings, or convert or merge them",
+                                 [this] { return show_command(names_, outputs_); });
+    show.add_option("FILE", names_, "A .syncscope recording")->required();
     add_outputs(show);
   }
 
@@ -131,8 +131,8 @@ class CommandLine {
   }
 
   Plan bandwidth_plan() const {
-    Plan plan = sweep_plan("tests");
-    plan.task = Task::bandwidth;
+    Plan plan = default_plan(Task::bandwidth);
+    plan.workloads = sweep_plan("tests").workloads;
     std::vector<WorkloadInfo> tests;
     for (const Workload* test : backend_.catalogue().bandwidth_tests())
       tests.push_back(test->info());

@@ -53,9 +53,14 @@ int measure_command(Backend& backend, const Plan& plan, const Outputs& outputs) 
   return written ? exit_status_of(run) : kBadInput;
 }
 
-int show_command(const std::string& file, const Outputs& outputs) {
+int show_command(const std::vector<std::string>& files, const Outputs& outputs) {
   outputs.check();
-  return outputs.write(open_recording(file)) ? kDone : kBadInput;
+  Recording all;
+  for (const std::string& file : files) {
+    Recording one = open_recording(file);
+    std::ranges::move(one.runs, std::back_inserter(all.runs));
+  }
+  return outputs.write(all) ? kDone : kBadInput;
 }
 
 }  // namespace syncscope

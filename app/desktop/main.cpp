@@ -93,6 +93,11 @@ int run_desktop(Backend& backend, int argc, char** argv) {
                           [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
   if (!has_display) qputenv("QT_QPA_PLATFORM", "offscreen");
   const QApplication application(argc, argv);
+  // The offscreen platform remarks on this at every start, and it means nothing to the user.
+  static const QtMessageHandler plain = qInstallMessageHandler(
+      [](QtMsgType type, const QMessageLogContext& context, const QString& text) {
+        if (!text.contains("propagateSizeHints")) plain(type, context, text);
+      });
   Request request;
   if (const auto status = parse_request(argc, argv, request)) return *status;
   const bool scripted = !request.exports.empty();

@@ -61,7 +61,8 @@ void add_curve(Figure& figure, const Curve* truth, const Curve& curve, Metric me
         vertex_of(truth, reading, reading.interval.high, metric).value_or(*middle));
   }
   figure.series.push_back(std::move(series));
-  figure.bands.push_back(std::move(confidence));
+  // The naive timer's colour already shades the gap.
+  if (!curve.timer.apparent) figure.bands.push_back(std::move(confidence));
 }
 
 /// Shades where the naive timer reads less than the work takes.

@@ -1,6 +1,7 @@
 #include "core/analysis/sweep_shape.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "core/analysis/statistics.h"
@@ -25,10 +26,22 @@ bool is_outlier(std::span<const Reading> readings, std::size_t index) {
          (index == 0 || time > 2 * readings[index - 1].time);
 }
 
+/// Whether the time has grown by a fifth for each doubling of the size, up to the last reading.
+/// It looks back a whole doubling, since between close sizes noise would decide.
+bool is_climbing(std::span<const Reading> readings) {
+  const Reading& last = readings.back();
+  auto earlier = readings.end() - 2;
+  while (earlier != readings.begin() && earlier->size > last.size / 2) --earlier;
+  const double growth = static_cast<double>(last.size) / static_cast<double>(earlier->size);
+  return last.time > earlier->time * std::pow(growth, 0.25);
+}
+
 void find_knee(std::span<const Reading> readings, SweepShape& shape) {
   const Duration shortest = std::ranges::min(readings, {}, &Reading::time).time;
   std::size_t flat = readings.size();
-  while (readings[flat - 1].time > 1.3 * shortest) --flat;
+  // A pause far above the floor is a step in the climb, and not its start.
+  while (flat > 1 && (is_climbing(readings.first(flat)) || readings[flat - 1].time > 4 * shortest))
+    --flat;
   const bool starts_flat = readings[flat - 1].size >= 2 * readings.front().size;
   if (flat < 2 || !starts_flat) return;
   shape.overhead = median_time(readings.first(flat));

@@ -16,7 +16,7 @@ struct CacheStep {
 
 /// A sweep is flat while overhead rules, and then climbs with the work.
 struct SweepShape {
-  std::optional<Size> knee;          ///< The last size within 30% of the shortest time.
+  std::optional<Size> knee;          ///< The last size before the time climbs for good.
   std::optional<Duration> overhead;  ///< The median time up to the knee.
   std::optional<double> rate;        ///< At the largest size, once that is far past the overhead.
   Quantity rate_quantity = Quantity::bandwidth;

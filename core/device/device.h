@@ -117,7 +117,7 @@ template <class Call>
 Duration host_time_of(Device& device, Call&& call) {
   const Duration start = device.now();
   call();
-  return device.now() - start;
+  return std::chrono::round<std::chrono::nanoseconds>(device.now() - start);
 }
 
 }  // namespace syncscope

@@ -13,6 +13,11 @@
 
 namespace syncscope {
 
+struct CheckResult {
+  Duration launch_time{};     ///< With its synchronisation.
+  double relative_error = 0;  ///< The largest seen, as a share of the outputs' typical size.
+};
+
 /// A workload at one size, with its buffers on a device.
 class Job : public Resource {
  public:
@@ -20,8 +25,7 @@ class Job : public Resource {
   virtual void launch(Stream& stream) = 0;
 
   /// Resets the inputs, launches once and compares with the reference. Throws `wrong-result`.
-  /// Gives the largest error seen, as a share of the outputs' typical size.
-  virtual double check(Stream& stream) = 0;
+  virtual CheckResult check(Stream& stream) = 0;
 
   /// The calls that make up one launch, for experiments that time them apart.
   virtual std::vector<std::string> stages() const = 0;

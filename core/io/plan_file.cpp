@@ -151,6 +151,8 @@ Plan plan_from_json(const Json& value) {
     if (!item.value().is_null()) field.read(plan, item.value());
   }
   if (!plan.pitfalls.empty() && !value.contains("task")) plan.task = Task::pitfalls;
+  if (!value.contains("time_limit"))
+    plan.sampling.time_limit = default_plan(plan.task).sampling.time_limit;
   return plan;
 }
 

@@ -53,4 +53,11 @@ struct Plan {
   bool operator==(const Plan&) const = default;
 };
 
+/// The defaults of a task. The bandwidth suite has hundreds of points, so each gets less time.
+inline Plan default_plan(Task task) {
+  Plan plan{.task = task};
+  if (task == Task::bandwidth) plan.sampling.time_limit = std::chrono::milliseconds(25);
+  return plan;
+}
+
 }  // namespace syncscope

@@ -73,7 +73,11 @@ std::unique_ptr<Job> Rig::prepare(const Subject& subject) {
 
 CheckedJob Rig::prepare_and_check(const Subject& subject) {
   CheckedJob checked{subject, prepare(subject)};
-  checked.relative_error = checked.job->check(*stream_);
+  const CheckResult result = checked.job->check(*stream_);
+  checked.relative_error = result.relative_error;
+  checked.launch_time = result.launch_time;
+  // A first launch may include loading its code, which a copy does not have.
+  if (subject.workload.info().is_bandwidth_test()) return checked;
   throw_if_stopped(stop_);
   checked.launch_time = host_time_of(device_, [&] {
     checked.job->launch(*stream_);

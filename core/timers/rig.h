@@ -25,7 +25,7 @@ struct CheckedJob {
   Subject subject;
   std::unique_ptr<Job> job;
   Duration launch_time{};     ///< Of one warm launch, with its synchronisation.
-  double relative_error = 0;  ///< See Job::check.
+  double relative_error = 0;  ///< See CheckResult.
 };
 
 /// A device set up for one run. Sweeps and experiments both measure through it.

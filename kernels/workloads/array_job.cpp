@@ -85,14 +85,16 @@ void ArrayJob::launch_stage(std::size_t stage, Stream& stream) {
   dynamic_cast<KernelStream&>(stream).launch(recipe_.stages.at(stage).kernel, operands_);
 }
 
-double ArrayJob::check(Stream& stream) {
+CheckResult ArrayJob::check(Stream& stream) {
   for (const PlacedArray& array : arrays_) {
     if (launched_ && array.spec.expect) fill(array, 1, stream);
   }
   use_copy(0);
-  launch(stream);
-  stream.synchronize();
-  return check_outputs(arrays_, operands_, stream, request_.stop);
+  const Duration time = host_time_of(device_, [&] {
+    launch(stream);
+    stream.synchronize();
+  });
+  return {time, check_outputs(arrays_, operands_, stream, request_.stop)};
 }
 
 std::vector<std::string> ArrayJob::stages() const {

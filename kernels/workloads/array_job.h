@@ -21,7 +21,7 @@ class ArrayJob : public Job {
            const JobRequest& request);
 
   void launch(Stream& stream) override;
-  double check(Stream& stream) override;
+  CheckResult check(Stream& stream) override;
   std::vector<std::string> stages() const override;
   void launch_stage(std::size_t stage, Stream& stream) override;
   std::span<std::byte> output() override;

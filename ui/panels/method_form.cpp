@@ -63,7 +63,6 @@ MethodForm::MethodForm(QWidget* parent)
   column->addLayout(row);
   column->addWidget(sampling);
   sampling->hide();
-  show_plan({});
 }
 
 QWidget* MethodForm::make_sampling_form() {

@@ -52,7 +52,7 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
     update_size_fields();
     Q_EMIT changed();
   });
-  set_device({});
+  show_plan(default_plan(task));
 }
 
 void SetupPanel::update_size_fields() {

@@ -1,0 +1,11 @@
+if(SYNCSCOPE_HAVE_CUDA)
+  syncscope_sources(sources gpu/*.cpp gpu/*.cu)
+  add_executable(syncscope-benchmark ${sources})
+  target_link_libraries(syncscope-benchmark PRIVATE syncscope_kernels CUDA::cudart_static CUDA::cublas)
+endif()
+
+if(SYNCSCOPE_GUI)
+  syncscope_sources(sources window/*.cpp)
+  add_executable(syncscope-window-benchmark ${sources})
+  target_link_libraries(syncscope-window-benchmark PRIVATE syncscope_kernels syncscope_ui)
+endif()

@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "benchmarks/gpu/sections.h"
+#include "core/model/format.h"
+#include "kernels/cuda/handles.h"
+#include "kernels/cuda/launch.h"
+
+namespace syncscope {
+namespace {
+
+constexpr Size kCopyBytes = 256 * kMi;
+
+Duration bare_copy_time(bool to_device) {
+  constexpr int kCopies = 20;
+  const PinnedMemory host = allocate_pinned_memory(kCopyBytes);
+  const DeviceMemory device = allocate_device_memory(kCopyBytes);
+  const auto copy = [&](int count) {
+    for (int i = 0; i < count; ++i) {
+      check(cudaMemcpyAsync(to_device ? device.get() : host.get(),
+                            to_device ? host.get() : device.get(), kCopyBytes, cudaMemcpyDefault),
+            "cudaMemcpyAsync");
+    }
+    check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+  };
+  copy(2);
+  return wall_time_of([&] { copy(kCopies); }) / kCopies;
+}
+
+}  // namespace
+
+void score_pinned_copies(Scorecard& card, Backend& backend) {
+  for (const std::string test : {"h2d-pinned", "d2h-pinned"}) {
+    Plan plan = default_plan(Task::bandwidth);
+    plan.workloads = {{test, "256M"}};
+    const Duration ours{median_in(run_here(backend, plan), test, kCopyBytes, "synced")};
+    const Duration bare = bare_copy_time(test == "h2d-pinned");
+    card.add(test + " at 256 MiB against a bare loop",
+             fmt::format("{} against {}", format_bandwidth(per_second(kCopyBytes, ours)),
+                         format_bandwidth(per_second(kCopyBytes, bare))),
+             "within 2%", std::abs(bare / ours - 1) <= 0.02);
+  }
+}
+
+}  // namespace syncscope

@@ -1,0 +1,49 @@
+#include <fmt/core.h>
+
+#include "benchmarks/gpu/sections.h"
+#include "core/engine/run_plan.h"
+#include "core/io/recording_file.h"
+#include "kernels/system_backend.h"
+
+namespace syncscope {
+
+Run cli_run(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), sibling_program("syncscope-cli"));
+  arguments.insert(arguments.end(), {"--device", "cuda:0", "--save", "-"});
+  return parse_recording(output_of(arguments)).runs.front();
+}
+
+Run run_here(Backend& backend, const Plan& plan) {
+  Run run;
+  run_plan(backend, plan, {}, [&](Record record) { run.apply(std::move(record)); });
+  return run;
+}
+
+double median_in(const Run& run, const std::string& workload, Size size, const std::string& timer) {
+  for (const Point& point : run.points) {
+    if (point.workload == workload && point.size == size && point.timer == timer && point.summary) {
+      return point.summary->median.count();
+    }
+  }
+  throw std::runtime_error(fmt::format("{} at {} has no time by {}", workload, size, timer));
+}
+
+}  // namespace syncscope
+
+int main() {
+  using namespace syncscope;
+  try {
+    Scorecard card;
+    score_accuracy(card);
+    score_commands(card);
+    SystemBackend backend;
+    score_engine(card, backend);
+    score_pinned_copies(card, backend);
+    const Survey survey = backend.survey();
+    card.print(survey.devices.front().name + ", " + survey.machine.processor);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "syncscope-benchmark: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,121 @@
+#include "core/io/document.h"
+#include "tests/support/matchers.h"
+#include "tests/support/scratch.h"
+
+namespace syncscope {
+namespace {
+
+class Cli : public testing::Test {
+ protected:
+  Printed cli(const std::string& arguments) const { return scratch.shell("$cli " + arguments); }
+
+  Scratch scratch;
+};
+
+TEST_F(Cli, SweepWritesOnlyCsvToStandardOutput) {
+  const Printed printed =
+      cli("sweep vector-add spin --device cpu --sizes 10,100 --timers naive,events --samples 4 "
+          "--csv -");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.out, AllOf(StartsWith("workload,device,size,"),
+                                 HasSubstr("\nspin,CPU queue,100,events,hot,4,")));
+  EXPECT_EQ(std::ranges::count(printed.out, '\n'), 9);
+}
+
+TEST_F(Cli, WithNoGpuItSaysWhyAndUsesTheCpuQueue) {
+  const Printed printed =
+      scratch.shell("CUDA_VISIBLE_DEVICES= $cli sweep copy --sizes 8 --samples 2");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.err, testing::ContainsRegex("CPU queue.*(driver|without CUDA)"));
+  EXPECT_THAT(printed.out, StartsWith("CPU queue"));
+}
+
+TEST_F(Cli, RunsAPlanSavesItAndShowsItAgain) {
+  scratch.write(
+      "plan.json",
+      R"({"workloads": ["copy"], "sizes": "2:8:x2", "timers": ["events"], "device": "cpu"})");
+  EXPECT_EQ(cli("run plan.json --samples 3 --save r.syncscope --csv first.csv").status, 0);
+  EXPECT_EQ(open_recording(scratch / "r.syncscope").runs.at(0).points.at(2).samples.size(), 3U);
+  EXPECT_EQ(cli("show r.syncscope --csv -").out, scratch.read("first.csv"));
+}
+
+TEST_F(Cli, ListsDevicesWorkloadsTimersAndPitfalls) {
+  EXPECT_THAT(cli("devices").out, HasSubstr("cpu  CPU queue"));
+  EXPECT_THAT(cli("list").out, AllOf(HasSubstr("cublas-hgemm"), HasSubstr("calibrated"),
+                                     HasSubstr("blamed-copy"), Not(HasSubstr("one-block"))));
+}
+
+TEST_F(Cli, BadInputExitsWithTwoAndNamesTheField) {
+  for (const auto& [arguments, words] : std::vector<std::pair<const char*, const char*>>{
+           {"sweep vector-ad", "mean \"vector-add\""},
+           {"sweep copy --sizes 1:x", "sizes: "},
+           {"sweep copy --sizes ''", "sizes: "},
+           {"sweep copy --timers evnts", "mean \"events\""},
+           {"sweep copy --device cpux", "mean \"cpu\""},
+           {"sweep copy --cache colt", "mean \"cold\""},
+           {"sweep copy --samples -1", "samples: "},
+           {"sweep copy --csv no/out.csv", "no/out.csv"},
+           {"sweep copy --csv - --json", "standard output"},
+           {"swep", "mean \"sweep\""},
+           {"sweep", "WORKLOAD"},
+           {"run gone.json", "gone.json"},
+           {"bandwidth --tests h2d-pined", "mean \"h2d-pinned\""},
+           {"pitfall blamed", "mean \"blamed-copy\""},
+           {"pitfall dead-code --set loops=1", "mean \"iterations\""}}) {
+    const Printed printed = cli(arguments);
+    EXPECT_EQ(printed.status, 2) << arguments;
+    EXPECT_THAT(printed.err, HasSubstr(words));
+    EXPECT_EQ(printed.out, "");
+  }
+}
+
+TEST_F(Cli, AFailedPointExitsWithOneAndUnsupportedDoesNot) {
+  const Printed printed =
+      cli("sweep copy --device cpu --sizes 8,1e14 --timers events --samples 2 --csv -");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.out, AllOf(HasSubstr(",ok,"), HasSubstr(",,out-of-memory,")));
+  EXPECT_EQ(cli("sweep copy --device cpu --sizes 8 --timers graph").status, 0);
+}
+
+TEST_F(Cli, AnInterruptExitsWith130AndStillWrites) {
+  // It is sent once the engine's threads exist, which is after the handler is in place.
+  const Printed printed = scratch.shell(
+      "$cli sweep spin --device cpu --sizes 1:9000:+1 --csv out.csv >/dev/null & "
+      "until (($(ls /proc/$!/task | wc -l) > 2)); do sleep 0.05; done; sleep 1; kill -INT $!; wait "
+      "$!");
+  EXPECT_EQ(printed.status, 130);
+  EXPECT_THAT(scratch.read("out.csv"), HasSubstr(",cancelled,"));
+}
+
+TEST_F(Cli, AWriteThatFailsHalfwayLeavesTheOldFileWhole) {
+  scratch.write("out.csv", "old");
+  const Printed printed = scratch.shell(
+      "ulimit -f 1; $cli sweep copy --device cpu --sizes 1:40:+1 --samples 2 --csv out.csv");
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err, HasSubstr("Cannot write out.csv"));
+  EXPECT_THAT(printed.out, HasSubstr("events"));
+  EXPECT_EQ(scratch.read("out.csv"), "old");
+  EXPECT_EQ(scratch.shell("ls -A").out, "out.csv\n");
+}
+
+TEST_F(Cli, BandwidthOnTheCpuQueueIsCalledHostMemory) {
+  const Printed printed = cli("bandwidth --device cpu --tests d2d,peer --sizes 4K --csv -");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.out, AllOf(HasSubstr("host memory bandwidth; counts read plus write"),
+                                 HasSubstr("unsupported")));
+}
+
+TEST_F(Cli, PitfallPrintsVerdictsAsJson) {
+  const Printed printed = cli("pitfall dead-code --device cpu --json");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.out,
+              AllOf(HasSubstr(R"("dead-code": "unsupported")"), HasSubstr(R"("remedy")")));
+}
+
+TEST_F(Cli, CalibrateShowsEachTimersError) {
+  EXPECT_THAT(cli("calibrate --device cpu --samples 3").out,
+              testing::ContainsRegex("events +\\+[0-9]"));
+}
+
+}  // namespace
+}  // namespace syncscope

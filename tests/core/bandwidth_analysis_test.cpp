@@ -1,0 +1,116 @@
+#include "core/analysis/findings.h"
+#include "core/analysis/headline.h"
+#include "core/analysis/link_rules.h"
+#include "core/analysis/tables.h"
+#include "core/analysis/transfer_fit.h"
+#include "tests/support/matchers.h"
+
+namespace syncscope {
+namespace {
+
+constexpr PcieShape kGen5x16{5, 16};
+
+void add_copies(RunData& run, const char* name, double latency, double gigabytes_a_second) {
+  run.start.workloads.push_back({.name = name,
+                                 .title = name,
+                                 .family = kBandwidthFamily,
+                                 .size_quantity = Quantity::bytes,
+                                 .limit = Limit::link});
+  for (Size size = 4; size <= kGi; size *= 4) {
+    const double time = latency + static_cast<double>(size) / gigabytes_a_second / 1e3;
+    run.points.push_back(timed_point(name, size, "synced", time, 1));
+  }
+}
+
+RunData pinned_run() {
+  RunData run{.start = {.device = {.is_gpu = true}},
+              .link_check = LinkCheck{
+                  {.trained = kGen5x16, .card = kGen5x16}, {100'000'000}, Duration{20'000}}};
+  add_copies(run, "h2d-pinned", 8, 50);
+  return run;
+}
+
+TEST(Link, PeaksFollowTheStandard) {
+  EXPECT_NEAR(pcie_peak({1, 4}).value_or(0), 1e9, 1);
+  EXPECT_NEAR(pcie_peak({3, 16}).value_or(0), 15.75e9, 0.01e9);
+  EXPECT_NEAR(pcie_peak(kGen5x16).value_or(0), 63.0e9, 0.1e9);
+  EXPECT_FALSE(pcie_peak({9, 16}));
+}
+
+TEST(Link, AWideCardInANarrowSlotNamesTheSlot) {
+  for (const PcieShape slot : {PcieShape{1, 4}, PcieShape{}}) {
+    const auto findings =
+        judge_link({.trained = {1, 4}, .card = {1, 16}, .slot = slot}, {745e6, 685e6});
+    EXPECT_THAT(ids_of(findings), ElementsAre("narrow-link", "link-healthy"));
+    EXPECT_THAT(findings[0].observation,
+                AllOf(HasSubstr("745 MB/s"), HasSubstr("PCIe 1.0 x4"), HasSubstr("x16")));
+    EXPECT_THAT(findings[0].cause, HasSubstr("slot"));
+    EXPECT_THAT(findings[0].remedy, HasSubstr("slot wired for 16 lanes"));
+  }
+}
+
+TEST(Link, AHealthyOneRaisesNoAlarm) {
+  EXPECT_THAT(judge_link({"", kGen5x16, kGen5x16, kGen5x16, 0, 0}, {53e9, 53.9e9}),
+              ElementsAre(AllOf(Field(&Finding::id, "link-healthy"),
+                                Field(&Finding::severity, Severity::note))));
+}
+
+TEST(Link, EachFaultHasItsOwnCause) {
+  EXPECT_THAT(judge_link({"", {5, 8}, kGen5x16, kGen5x16}, {26e9, 26e9}).at(0).remedy,
+              HasSubstr("Reseat"));
+  EXPECT_THAT(judge_link({"", {3, 16}, kGen5x16, {3, 16}}, {12e9, 12e9}).at(0).cause,
+              HasSubstr("only PCIe 3.0"));
+  EXPECT_THAT(judge_link({"", {3, 16}, kGen5x16, kGen5x16}, {12e9, 12e9}).at(0).remedy,
+              HasSubstr("firmware"));
+  EXPECT_THAT(ids_of(judge_link({"", kGen5x16, kGen5x16}, {12e9, 12e9})),
+              ElementsAre("link-underused"));
+  EXPECT_THAT(ids_of(judge_link({"", kGen5x16, kGen5x16}, {53e9, 25e9})),
+              Contains("unequal-directions"));
+  EXPECT_THAT(
+      finding_with(judge_link({"", kGen5x16, kGen5x16, {}, 1, 0}, {50e9, 50e9}), "remote-numa")
+          .remedy,
+      HasSubstr("--membind=1"));
+}
+
+TEST(Link, OneThatIsUnknownOrNotPcieIsNotJudged) {
+  EXPECT_THAT(ids_of(judge_link({}, {5e9, 5e9})), ElementsAre("link-unknown"));
+  EXPECT_THAT(ids_of(judge_link({"", {1, 1}, kGen5x16}, {50e9, 50e9})),
+              ElementsAre("link-unknown"));
+  EXPECT_THAT(ids_of(judge_link({"NVLink-C2C", {4, 1}, kGen5x16}, {400e9, 380e9})),
+              ElementsAre("link-not-pcie"));
+}
+
+TEST(Transfers, TheFitRecoversLatencyRateAndHalfPeakSize) {
+  const RunData run = pinned_run();
+  const TransferFit fit = fit_transfer(curve_sets(run).at(0).curves.at(0)).value_or(TransferFit{});
+  EXPECT_NEAR(fit.latency.count(), 8, 0.01);
+  EXPECT_NEAR(fit.rate, 50e9, 1e7);
+  EXPECT_NEAR(fit.half_peak_size.value_or(0), 400'000, 1000);
+}
+
+TEST(Transfers, PinningPaysAfterItsCostOverTheSaving) {
+  RunData run = pinned_run();
+  add_copies(run, "h2d-pageable", 8, 10);
+  // 100 MB saves 8 ms a copy, and pinning it costs 20.
+  EXPECT_THAT(finding_with(analyse(run), "pageable-memory").observation,
+              HasSubstr("pays after 3 copies"));
+}
+
+TEST(Transfers, ANaiveRatePastTheLinkIsCalledImpossible) {
+  RunData run = pinned_run();
+  run.points.push_back(timed_point("h2d-pinned", kGi, "naive", 2, 1));
+  EXPECT_THAT(headline(run, curve_sets(run)), HasSubstr("apparent 537 TB/s, which is impossible"));
+}
+
+TEST(Transfers, PairsOfGpusMakeAMatrix) {
+  RunData run;
+  for (const auto& [from, time] : {std::pair{0.0, 10.0}, {1.0, 20.0}}) {
+    run.points.push_back(timed_point("peer", 1'000'000, "synced", time, 1));
+    run.points.back().parameters = {{"from", from}, {"to", 1 - from}};
+  }
+  EXPECT_THAT(peer_table(curve_sets(run)).rows, ElementsAre(ElementsAre("cuda:0", "", "100 GB/s"),
+                                                            ElementsAre("cuda:1", "50 GB/s", "")));
+}
+
+}  // namespace
+}  // namespace syncscope

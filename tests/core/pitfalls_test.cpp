@@ -1,0 +1,146 @@
+#include "core/experiments/pitfalls/pitfalls.h"
+
+#include "kernels/system_backend.h"
+#include "tests/support/matchers.h"
+#include "tests/support/scratch.h"
+
+namespace syncscope {
+namespace {
+
+Contrast contrast(double wrong, double right, double noise = 0.01) {
+  return {1000, around(wrong, noise), around(right, noise)};
+}
+
+/// The first must be reproduced with these numbers in it, and none of the others, which must then
+/// not claim its cause.
+void expect_verdicts(const Finding& shown, const std::string& numbers,
+                     const std::vector<Finding>& absent) {
+  EXPECT_EQ(shown.verdict, Verdict::reproduced) << shown.observation;
+  EXPECT_THAT(shown.observation, HasSubstr(numbers));
+  for (const Finding& finding : absent) {
+    EXPECT_EQ(finding.verdict, Verdict::not_reproduced) << finding.observation;
+    EXPECT_NE(finding.cause, shown.cause);
+  }
+}
+
+TEST(Verdicts, QueueBackpressure) {
+  const auto loop = [](double early, double late, double device) {
+    std::vector<Duration> times(1000, Duration{late});
+    std::fill_n(times.begin(), 300, Duration{early});
+    return judge_queue_backpressure({64, times, around(device), around(device + 10)});
+  };
+  expect_verdicts(loop(20, 200, 200), "iteration 300",
+                  {loop(20, 20, 200), loop(20, 22, 21), loop(200, 200, 200)});
+}
+
+TEST(Verdicts, BlamedCopy) {
+  const auto copy = [](const Contrast& times) { return judge_blamed_copy({times, {4 * kMi}}); };
+  expect_verdicts(copy(contrast(28'000, 5600)), "implies 150 MB/s",
+                  {copy(contrast(5700, 5600)), copy(contrast(12'000, 5600, 0.4))});
+}
+
+TEST(Verdicts, FailedLaunch) {
+  const auto launch = [](const LaunchAttempt& large) {
+    return judge_failed_launch({{contrast(6, 6)}, large});
+  };
+  expect_verdicts(launch({contrast(3, 9), "cudaErrorInvalidValue", 1000}), "cudaErrorInvalidValue",
+                  {launch({contrast(3, 9), "", 0}), launch({contrast(9, 9), "error", 1000}),
+                   launch({contrast(3, 9), "error", 10})});
+}
+
+TEST(Verdicts, LaunchBound) {
+  const auto sweep = [](double floor) {
+    RunData run;
+    for (Size size = 2; size <= 4096; size *= 2) {
+      run.points.push_back(
+          timed_point("add", size, "events", std::max(floor, static_cast<double>(size))));
+    }
+    return judge_launch_bound(curve_sets(run).at(0));
+  };
+  expect_verdicts(sweep(256), "at the knee 256", {sweep(0), sweep(1e6)});
+}
+
+TEST(Verdicts, ColdStart) {
+  const auto start = [](double context) {
+    const Stages stages{
+        {"Context", Duration{context}}, {"First", Duration{50}}, {"Second", Duration{50}}};
+    return judge_cold_start({stages, stages, stages, stages});
+  };
+  expect_verdicts(start(110'000), "Context 110 ms", {start(20)});
+}
+
+TEST(Verdicts, SingleShot) {
+  const KernelPair reversed{Duration{664}, Duration{47}};
+  const KernelPair faithful{Duration{9}, Duration{47}};
+  const auto shots = [](const std::vector<KernelPair>& first, double noise) {
+    return judge_single_shot({first, {around(6, noise), around(29, noise)}, std::nullopt});
+  };
+  expect_verdicts(
+      shots({reversed, reversed, reversed}, 0.01), "3 of 3",
+      {shots({reversed, faithful, faithful}, 0.01), shots({reversed, reversed, reversed}, 0.9)});
+}
+
+TEST(Verdicts, EventOverhead) {
+  expect_verdicts(judge_event_overhead(contrast(7.65, 2.9), around(13)), "7.65 µs",
+                  {judge_event_overhead(contrast(1006, 1001), around(1012))});
+}
+
+TEST(Verdicts, WrongStream) {
+  expect_verdicts(judge_wrong_stream(contrast(5, 250)), "reads 5 µs",
+                  {judge_wrong_stream(contrast(249, 250))});
+}
+
+TEST(Verdicts, HotCache) {
+  expect_verdicts(judge_hot_cache({contrast(1, 1), contrast(4, 10), contrast(70, 70)}), "3 GB/s",
+                  {judge_hot_cache({contrast(10, 10.5)}), judge_hot_cache({contrast(4, 10, 0.5)})});
+}
+
+TEST(Verdicts, ZeroInputs) {
+  expect_verdicts(judge_zero_inputs(contrast(4, 5), ""), "500 TFLOP/s",
+                  {judge_zero_inputs(contrast(4.95, 5), "")});
+}
+
+TEST(Verdicts, TimedAllocation) {
+  expect_verdicts(judge_timed_allocation(contrast(128, 38)), "128 µs",
+                  {judge_timed_allocation(contrast(40, 38))});
+}
+
+TEST(Verdicts, DeadCode) {
+  expect_verdicts(judge_dead_code(contrast(1, 2300)), "2.3 ms",
+                  {judge_dead_code(contrast(2200, 2300))});
+}
+
+TEST(Verdicts, PageableAsync) {
+  const auto copy = [](double call) {
+    return judge_pageable_async(
+        {contrast(call, 3), contrast(33'000, 5000), contrast(38'000, 5100)});
+  };
+  expect_verdicts(copy(32'000), "after 32 ms", {copy(3), copy(100)});
+}
+
+TEST(Verdicts, HiddenTf32) {
+  expect_verdicts(judge_hidden_tf32(contrast(5, 40), 5e-4, 6e-6), "5.0e-04",
+                  {judge_hidden_tf32(contrast(40, 40), 6e-6, 6e-6),
+                   judge_hidden_tf32(contrast(5, 40), 6e-6, 6e-6)});
+}
+
+TEST(Pitfalls, AllGiveAVerdictOnTheCpuQueueAndThoseThatRanHaveAChart) {
+  SystemBackend backend(cli_path());
+  const RunData run =
+      run_to_end(backend, {.task = Task::pitfalls, .device = "cpu", .pitfalls = {{"all", {}}}});
+  EXPECT_THAT(failures_of(run), IsEmpty());
+  ASSERT_EQ(run.findings.size(), 14U);
+  for (const Pitfall& pitfall : pitfalls()) {
+    const bool ran = finding_with(run.findings, pitfall.name).verdict != Verdict::unsupported;
+    const auto is_its = [&](const Figure& figure) { return figure.id.starts_with(pitfall.name); };
+    EXPECT_EQ(std::ranges::any_of(run.figures, is_its), ran) << pitfall.name;
+    if (pitfall.name != "hot-cache") {
+      EXPECT_EQ(ran, !pitfall.needs_gpu) << pitfall.name;
+    }
+  }
+  EXPECT_THAT(finding_with(run.findings, "failed-launch").observation,
+              AllOf(HasSubstr("the limit is 1024"), HasSubstr("left 1,000,000")));
+}
+
+}  // namespace
+}  // namespace syncscope

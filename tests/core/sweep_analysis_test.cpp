@@ -1,0 +1,104 @@
+#include "core/analysis/findings.h"
+#include "core/analysis/headline.h"
+#include "core/analysis/sweep_figure.h"
+#include "core/analysis/sweep_shape.h"
+#include "tests/support/matchers.h"
+
+namespace syncscope {
+namespace {
+
+/// Times by events for sizes that double from 2.
+RunData doubling_run(const std::vector<double>& times) {
+  RunData run = overlay_run();
+  run.points.clear();
+  for (const double time : times)
+    run.points.push_back(timed_point("add", Size{2} << run.points.size(), "events", time));
+  return run;
+}
+
+SweepShape shape_in(const RunData& run) {
+  const std::vector<CurveSet> sets = curve_sets(run);
+  return shape_of(sets.at(0), *sets[0].truest(), run.start.device);
+}
+
+TEST(SweepShape, FindsOverheadKneeAndRate) {
+  const SweepShape shape = shape_in(overlay_run());
+  EXPECT_EQ(shape.knee, 256 * kKi);
+  EXPECT_EQ(shape.overhead, Duration{6});
+  EXPECT_NEAR(shape.rate.value_or(0), 1200e9, 1e6);
+  EXPECT_EQ(shape.peak, 1500e9);
+}
+
+TEST(SweepShape, ASlowFirstRowIsAnOutlierAndADipIsNoKnee) {
+  const RunData run = doubling_run({70, 20, 21, 20, 22, 20, 13, 14, 18, 33, 60, 115});
+  const SweepShape shape = shape_in(run);
+  EXPECT_THAT(shape.outliers, ElementsAre(Field(&Reading::size, 2)));
+  EXPECT_EQ(shape.knee, 256U);
+  EXPECT_THAT(ids_of(analyse(run)), Contains("outlier"));
+}
+
+TEST(SweepShape, SmallStepsInTheFloorAreNoKnee) {
+  EXPECT_EQ(shape_in(doubling_run({0.7, 0.7, 0.9, 0.9, 1.1, 1.1, 1.4, 2.2, 4, 8})).knee, 64U);
+}
+
+TEST(SweepShape, ACurveThatIsAllFlatOrAllClimbHasNoKnee) {
+  EXPECT_FALSE(shape_in(doubling_run({5, 5, 5, 5, 5})).knee);
+  EXPECT_FALSE(shape_in(doubling_run({5, 5, 5, 5, 5})).rate);
+  EXPECT_FALSE(shape_in(doubling_run({5, 10, 20, 40, 80})).knee);
+  EXPECT_FALSE(shape_in(doubling_run({5})).knee);
+}
+
+TEST(SweepShape, FindsWhereDataLeavesTheCacheAndExplainsARateAboveThePeak) {
+  RunData run = doubling_run({1, 1, 1, 2, 4, 20, 40, 80});
+  run.start.device.cache = {12 * Size{40}};
+  run.start.device.dram_peak = 50e6;
+  EXPECT_EQ(shape_in(run).cache_step.value_or(CacheStep{}).size, 64U);
+  EXPECT_THAT(finding_with(analyse(run), "above-dram-peak").cause, HasSubstr("L2"));
+
+  RunData steady = doubling_run({1, 1, 1, 2, 4, 8, 16, 32});
+  steady.start.device.cache = run.start.device.cache;
+  EXPECT_FALSE(shape_in(steady).cache_step);
+}
+
+TEST(Findings, NaiveRatesStayOutOfPeaksAndKnees) {
+  RunData run = overlay_run();
+  EXPECT_THAT(ids_of(analyse(run)), ElementsAre("naive-timer", "launch-bound"));
+  std::erase_if(run.points, [](const Point& point) { return point.timer == "events"; });
+  EXPECT_THAT(analyse(run), IsEmpty());
+}
+
+TEST(Findings, TheGapIsNotClaimedWithinTheNoise) {
+  RunData run = overlay_run();
+  run.points = {timed_point("add", 8, "naive", 4), timed_point("add", 8, "events", 10)};
+  EXPECT_THAT(ids_of(analyse(run)), Contains("naive-timer"));
+  run.points[0].summary = around(4, 0.5);
+  EXPECT_THAT(analyse(run), IsEmpty());
+}
+
+TEST(Headline, StatesTheWidestGapInNumbers) {
+  const RunData run = overlay_run();
+  EXPECT_EQ(headline(run, curve_sets(run)),
+            "At 64 Mi elements the host timer reads 4 µs; the kernel takes 671 µs (168×).");
+}
+
+TEST(SweepFigure, ShadesTheGapDashesNaiveAndLeavesOutFailedPoints) {
+  RunData run = overlay_run();
+  run.points.push_back(
+      {.workload = "add", .size = kGi, .timer = "events", .status = Status::failed});
+  const Figure figure = sweep_figure(run, curve_sets(run).at(0), Metric::time);
+  EXPECT_EQ(figure.series.at(0).stroke, Stroke::dashed);
+  EXPECT_EQ(figure.series.at(1).vertices.back().x, 64 * kMi);
+  EXPECT_EQ(figure.bands.at(0).lower.back().y, 4);
+  EXPECT_NEAR(figure.bands.at(0).upper.back().y, 671, 1);
+  EXPECT_THAT(figure.marks, Contains(Field(&Mark::label, "knee")));
+}
+
+TEST(SweepFigure, ARateChartCallsNaiveApparentAndMarksThePeak) {
+  const RunData run = overlay_run();
+  const Figure figure = sweep_figure(run, curve_sets(run).at(0), Metric::bandwidth);
+  EXPECT_THAT(figure.series.at(0).name, HasSubstr("apparent"));
+  EXPECT_THAT(figure.marks, Contains(Field(&Mark::label, "DRAM peak 1,500 GB/s (80% reached)")));
+}
+
+}  // namespace
+}  // namespace syncscope

@@ -1,0 +1,250 @@
+#include "tests/support/fake_backend.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace syncscope {
+namespace {
+
+void count_call(Script& script) {
+  if (script.calls++ == script.failing_call) throw PointError(Status::failed, "injected");
+}
+
+/// Queued operations run, in virtual time, when the host waits for them.
+class FakeStream : public Stream {
+ public:
+  struct Operation {
+    Duration queued;
+    Duration length;
+    std::shared_ptr<Duration> stamp;
+    std::shared_ptr<Duration> opens_at;
+  };
+
+  FakeStream(Script& owner, std::vector<TracedWork>& traced) : script(owner), traced_(traced) {}
+
+  void enqueue_kernel(Duration length) {
+    count_call(script);
+    if (captured) {
+      *captured += length;
+      return;
+    }
+    script.now += script.launch_cost;
+    pending.push_back({script.now, length});
+  }
+
+  void drain() {
+    for (const Operation& operation : std::exchange(pending, {})) {
+      clock_ =
+          std::max({clock_, operation.queued, operation.opens_at ? *operation.opens_at : clock_});
+      if (script.tracing && !operation.stamp)
+        traced_.push_back({"kernel", clock_, clock_ + operation.length, 0,
+                           operation.queued - script.launch_cost});
+      clock_ += operation.length;
+      if (operation.stamp) *operation.stamp = clock_;
+    }
+    script.now = std::max(script.now, clock_);
+  }
+
+  void record(Event& event) override;
+  void copy(void*, const void*, Bytes) override { enqueue_kernel(Duration{10}); }
+  void clear(void*, Bytes) override {
+    ++script.flushes;
+    enqueue_kernel(Duration{30});
+  }
+  void synchronize() override {
+    drain();
+    count_call(script);
+    if (const auto failure = std::exchange(error, std::nullopt)) throw PointError(*failure);
+  }
+
+  Script& script;
+  std::vector<Operation> pending;
+  std::optional<Duration> captured;
+  std::optional<PointError> error;
+
+ private:
+  std::vector<TracedWork>& traced_;
+  Duration clock_{};
+};
+
+FakeStream& fake(Stream& stream) { return dynamic_cast<FakeStream&>(stream); }
+
+struct FakeEvent : Event {
+  Duration since(Event& start) override {
+    stream->drain();
+    count_call(stream->script);
+    return *stamp - *dynamic_cast<FakeEvent&>(start).stamp;
+  }
+
+  FakeStream* stream = nullptr;
+  std::shared_ptr<Duration> stamp = std::make_shared<Duration>();
+};
+
+void FakeStream::record(Event& event) {
+  count_call(script);
+  auto& recorded = dynamic_cast<FakeEvent&>(event);
+  recorded.stream = this;
+  pending.push_back({script.now, script.event_cost, recorded.stamp});
+}
+
+struct FakeGate : Gate {
+  void close(Stream& closed) override {
+    stream = &fake(closed);
+    *opens_at = deadline = stream->script.now + Duration{50'000};
+    stream->pending.push_back({stream->script.now, {}, std::make_shared<Duration>(), opens_at});
+  }
+  void open() override { *opens_at = std::min(deadline, stream->script.now); }
+  bool timed_out() override { return *opens_at == deadline; }
+
+  FakeStream* stream = nullptr;
+  Duration deadline{};
+  std::shared_ptr<Duration> opens_at = std::make_shared<Duration>();
+};
+
+struct FakeGraph : Graph {
+  explicit FakeGraph(Duration total) : length(total) {}
+  void launch(Stream& stream) override { fake(stream).enqueue_kernel(length); }
+  Duration length;
+};
+
+struct FakeBuffer : Buffer {
+  explicit FakeBuffer(Script& owner) : script(owner) { ++script.live_buffers; }
+  ~FakeBuffer() override { --script.live_buffers; }
+  std::byte* data() const override { return nullptr; }
+  Script& script;
+};
+
+struct FakeTracer : Tracer {
+  FakeTracer(Script& owner, std::vector<TracedWork>& work) : script(owner), traced(work) {
+    script.tracing = true;
+  }
+  ~FakeTracer() override { script.tracing = false; }
+  std::vector<TracedWork> collect() override { return std::exchange(traced, {}); }
+  Script& script;
+  std::vector<TracedWork>& traced;
+};
+
+class FakeDevice : public Device {
+ public:
+  FakeDevice(Script& script, DeviceInfo info) : script_(script), info_(std::move(info)) {}
+
+  const DeviceInfo& info() const override { return info_; }
+  Duration now() override { return script_.now; }
+  std::unique_ptr<Stream> make_stream() override { return counted<FakeStream>(script_, traced_); }
+  std::unique_ptr<Event> make_event() override { return counted<FakeEvent>(); }
+  std::unique_ptr<Buffer> allocate(MemoryKind, Bytes) override {
+    return counted<FakeBuffer>(script_);
+  }
+  Bytes free_memory() override { return script_.memory; }
+  std::unique_ptr<Gate> make_gate() override { return counted<FakeGate>(); }
+  std::optional<Sensors> read_sensors() override { return script_.sensors; }
+  Conditions read_conditions() override { return script_.conditions; }
+
+  std::unique_ptr<Graph> capture(Stream& stream, const std::function<void()>& enqueue) override {
+    const std::shared_ptr<void> end_capture(nullptr, [&](void*) { fake(stream).captured.reset(); });
+    const Duration& total = fake(stream).captured.emplace();
+    enqueue();
+    return counted<FakeGraph>(total);
+  }
+
+  std::unique_ptr<Tracer> start_tracing(Tracing tracing) override {
+    return script_.has_tracer ? counted<FakeTracer>(script_, traced_)
+                              : Device::start_tracing(tracing);
+  }
+
+ private:
+  template <class Made, class... Arguments>
+  std::unique_ptr<Made> counted(Arguments&&... arguments) {
+    count_call(script_);
+    return std::make_unique<Made>(std::forward<Arguments>(arguments)...);
+  }
+
+  Script& script_;
+  DeviceInfo info_;
+  std::vector<TracedWork> traced_;
+};
+
+class FakeJob : public Job {
+ public:
+  FakeJob(Script& script, Size size, std::shared_ptr<Buffer> buffer)
+      : script_(script), size_(size), buffer_(std::move(buffer)) {}
+
+  void launch(Stream& stream) override {
+    if (size_ == 0) return fake(stream).enqueue_kernel(script_.kernel_floor);
+    script_.on_launch(size_);
+    script_.largest_launched = std::max(script_.largest_launched, size_);
+    if (script_.launch_errors.contains(size_)) {
+      fake(stream).error = script_.launch_errors.at(size_);
+      return;
+    }
+    fake(stream).enqueue_kernel(script_.kernel_floor + script_.work_time(size_));
+    if (script_.work_synchronises) stream.synchronize();
+  }
+
+  CheckResult check(Stream& stream) override {
+    launch(stream);
+    stream.synchronize();
+    if (size_ != 0 && size_ == script_.wrong_result_at)
+      throw PointError(Status::wrong_result, "element 0 is wrong");
+    return {};
+  }
+
+  std::vector<std::string> stages() const override { return {"work"}; }
+  void launch_stage(std::size_t, Stream& stream) override { launch(stream); }
+  std::span<std::byte> output() override { return {}; }
+
+ private:
+  Script& script_;
+  Size size_;
+  std::shared_ptr<Buffer> buffer_;
+};
+
+class FakeWorkload : public Workload {
+ public:
+  FakeWorkload(Script& script, const std::string& name)
+      : script_(script),
+        info_{.name = name,
+              .title = name,
+              .family = "Fake",
+              .size_unit = "elements",
+              .limit = Limit::memory} {}
+
+  const WorkloadInfo& info() const override { return info_; }
+  std::string default_sizes(const DeviceInfo&) const override { return "1:100:x10"; }
+  Work work(Size size) const override {
+    return {device_memory(size).value(), 0, device_memory(size)};
+  }
+  Bytes device_memory(Size size) const override { return Bytes{kMi / 1000} * size; }
+
+  std::unique_ptr<Job> prepare(Device&, Stream&, BufferPool& pool,
+                               const JobRequest& request) const override {
+    script_.most_copies = std::max(script_.most_copies, request.copies);
+    return std::make_unique<FakeJob>(script_, info_.name == "empty" ? 0 : request.size,
+                                     pool.take(MemoryKind::device, device_memory(request.size)));
+  }
+
+ private:
+  Script& script_;
+  WorkloadInfo info_;
+};
+
+}  // namespace
+
+FakeBackend::FakeBackend() {
+  for (const char* name : {"empty", "work"})
+    catalogue_.add(std::make_unique<FakeWorkload>(script, name));
+}
+
+Survey FakeBackend::survey() {
+  return {.devices = {{.id = "cuda:0",
+                       .name = "Fake GPU",
+                       .is_gpu = true,
+                       .memory = script.memory,
+                       .cache = {kMi}}}};
+}
+
+std::unique_ptr<Device> FakeBackend::open(const DeviceInfo& device) {
+  return std::make_unique<FakeDevice>(script, device);
+}
+
+}  // namespace syncscope

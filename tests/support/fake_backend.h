@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "core/device/backend.h"
+#include "core/model/errors.h"
+
+namespace syncscope {
+
+/// How a fake GPU on a virtual clock behaves, and what it saw.
+struct Script {
+  Duration launch_cost{4};  ///< On the host.
+  Duration event_cost{1};   ///< On the device.
+  Duration kernel_floor{0.5};
+  /// The time of the workload "work", beyond the floor.
+  std::function<Duration(Size)> work_time = [](Size size) {
+    return Duration{static_cast<double>(size)};
+  };
+  std::map<Size, PointError> launch_errors;
+  Size wrong_result_at = 0;
+  Bytes memory{kGi};
+  bool work_synchronises = false;
+  bool has_tracer = true;
+  Conditions conditions;
+  std::optional<Sensors> sensors;
+  int failing_call = -1;  ///< The number of the device call that throws.
+  std::function<void(Size)> on_launch = [](Size) {};
+  std::vector<std::string> child_command;
+
+  Duration now{};
+  int calls = 0;
+  int live_buffers = 0;
+  int flushes = 0;
+  Size most_copies = 0;
+  Size largest_launched = 0;
+  bool tracing = false;
+};
+
+/// One fake GPU, with the workloads "empty" and "work" (a mebibyte for each thousand of size).
+class FakeBackend : public Backend {
+ public:
+  FakeBackend();
+
+  const Catalogue& catalogue() const override { return catalogue_; }
+  Survey survey() override;
+  std::unique_ptr<Device> open(const DeviceInfo& device) override;
+  std::vector<std::string> child_command() const override { return script.child_command; }
+
+  Script script;
+
+ private:
+  Catalogue catalogue_;
+};
+
+}  // namespace syncscope

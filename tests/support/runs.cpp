@@ -1,0 +1,98 @@
+#include "tests/support/runs.h"
+
+#include <fmt/core.h>
+
+#include "core/engine/run_plan.h"
+#include "core/model/errors.h"
+
+namespace syncscope {
+
+RunData run_to_end(Backend& backend, const Plan& plan, const std::stop_token& stop) {
+  RunData run;
+  run_plan(backend, plan, stop, [&](Record record) { run.apply(std::move(record)); });
+  return run;
+}
+
+const Point& point_of(const RunData& run, Size size, std::string_view timer) {
+  for (const Point& point : run.points) {
+    if (point.size == size && point.timer == timer) return point;
+  }
+  throw std::out_of_range(fmt::format("no point for {} at {}; {}", timer, size, run.finish.error));
+}
+
+double median_at(const RunData& run, Size size, std::string_view timer) {
+  const Point& point = point_of(run, size, timer);
+  if (!point.summary) throw std::out_of_range("no time: " + point.note);
+  return point.summary->median.count();
+}
+
+const Finding& finding_with(const std::vector<Finding>& findings, std::string_view id) {
+  for (const Finding& finding : findings) {
+    if (finding.id == id) return finding;
+  }
+  throw std::out_of_range(fmt::format("no finding {}", id));
+}
+
+std::vector<std::string> ids_of(const std::vector<Finding>& findings) {
+  std::vector<std::string> ids;
+  ids.reserve(findings.size());
+  for (const Finding& finding : findings) ids.push_back(finding.id);
+  return ids;
+}
+
+std::vector<std::string> failures_of(const RunData& run) {
+  std::vector<std::string> failures;
+  for (const Point& point : run.points) {
+    if (!is_failure(point.status)) continue;
+    failures.push_back(
+        fmt::format("{} {} {}: {}", point.workload, point.size, point.timer, point.note));
+  }
+  if (!run.finish.error.empty()) failures.push_back(run.finish.error);
+  return failures;
+}
+
+Summary around(double median, double share) {
+  const Duration time{median};
+  const Interval bounds{time * (1 - share), time * (1 + share)};
+  return {3, time, time, time * share, bounds.low, bounds.high, bounds, 0};
+}
+
+Point timed_point(const std::string& workload, Size size, const std::string& timer, double median,
+                  double bytes_each) {
+  const double bytes = bytes_each * static_cast<double>(size);
+  const Summary summary = around(median);
+  return {.workload = workload,
+          .size = size,
+          .timer = timer,
+          .work = {bytes, 0, {static_cast<Size>(bytes)}},
+          .samples = {summary.min, summary.median, summary.max},
+          .summary = summary};
+}
+
+RunData overlay_run() {
+  RunData run{
+      .start =
+          {.plan = {.workloads = {{"add", ""}}},
+           .device = {.id = "cuda:0", .name = "Made-up GPU", .is_gpu = true, .dram_peak = 1500e9},
+           .date = "2026-01-02T03:04:05Z",
+           .workloads =
+               {{.name = "add", .title = "Add", .size_unit = "elements", .limit = Limit::memory}}},
+      .finish = {Outcome::completed}};
+  for (Size size = 16; size <= 64 * kMi; size *= 4) {
+    run.points.push_back(timed_point("add", size, "naive", 4));
+    run.points.push_back(
+        timed_point("add", size, "events", std::max(6.0, static_cast<double>(size) * 1e-5)));
+  }
+  return run;
+}
+
+std::string refusal_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return {};
+}
+
+}  // namespace syncscope

@@ -1,0 +1,167 @@
+#include <QAbstractItemModelTester>
+#include <QClipboard>
+#include <QListWidget>
+#include <QSpinBox>
+#include <QTabWidget>
+#include <QTableWidget>
+#include <QTreeWidget>
+
+#include "tests/ui/window_fixture.h"
+#include "ui/charts/timeline_view.h"
+
+namespace syncscope {
+namespace {
+
+void toggle_workload(QTreeWidget& tree, const QString& title) {
+  QTreeWidgetItem* const item = tree.findItems(title, Qt::MatchExactly | Qt::MatchRecursive).at(0);
+  const QRect row = tree.visualItemRect(item);
+  QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, {row.left() + 10, row.center().y()});
+}
+
+TEST_F(Window, PickRunWatchStopAndExport) {
+  const QAbstractItemModelTester tester(part<QTableView>("points").model(),
+                                        QAbstractItemModelTester::FailureReportingMode::Fatal);
+  auto& tree = part<QTreeWidget>("workloads");
+  toggle_workload(tree, "Vector add");
+  EXPECT_FALSE(part("run").isEnabled());
+  type("search", "spin");
+  EXPECT_TRUE(tree.findItems("SAXPY", Qt::MatchRecursive).at(0)->isHidden());
+  toggle_workload(tree, "Spin");
+  type("sizes-spin", "1000:9000:+1");
+  click("run");
+
+  ASSERT_TRUE(eventually([&] { return part<QTableView>("points").model()->rowCount() >= 6; }));
+  EXPECT_TRUE(window->workbench().is_running());
+  EXPECT_GE(charts().charts().figures().at(0).series.at(1).vertices.size(), 3U);
+  EXPECT_THAT(text_of("headline"), HasSubstr("the host timer reads"));
+  EXPECT_THAT(text_of("status"), AllOf(HasSubstr("of 8001"), HasSubstr("left")));
+  click("stop");
+  wait_for_end();
+  EXPECT_EQ(last_run().finish.outcome, Outcome::stopped);
+  EXPECT_TRUE(part("run").isEnabled());
+
+  choose_with_file("export-table", scratch / "table");
+  EXPECT_THAT(scratch.read("table.csv"), HasSubstr("\nspin,CPU queue,1002,events,"));
+  choose_with_file("export-chart", scratch / "chart.png");
+  const QImage picture(QString::fromStdString(scratch / "chart.png"));
+  for (const Ink ink : {Ink::orange, Ink::blue}) {
+    const QImage below_legend = picture.copy(0, 250, picture.width(), picture.height() - 250);
+    const QImage mask = below_legend.createMaskFromColor(light_theme().colour(ink).rgb())
+                            .convertToFormat(QImage::Format_Indexed8);
+    EXPECT_GT(std::count(mask.constBits(), mask.constBits() + mask.sizeInBytes(), 1), 20);
+  }
+}
+
+TEST_F(Window, SaysWhyThereIsNoGpu) {
+  EXPECT_TRUE(part("notice").isVisible());
+  EXPECT_THAT(text_of("notice-text"), testing::ContainsRegex("CPU queue.*(driver|without CUDA)"));
+}
+
+TEST_F(Window, SizesAreCheckedAndCostedAsTheyAreTyped) {
+  type("sizes-vector-add", "1K:1M:x4");
+  EXPECT_EQ(text_of("sizes-vector-add-status"), "6 sizes · needs 12 MiB");
+  type("sizes-vector-add", "1K:");
+  EXPECT_THAT(text_of("sizes-vector-add-status"), HasSubstr("a size is missing"));
+  EXPECT_FALSE(part("run").isEnabled());
+  type("sizes-vector-add", "1e14");
+  EXPECT_THAT(text_of("sizes-vector-add-status"), HasSubstr("and the device has"));
+  EXPECT_TRUE(part("run").isEnabled());
+}
+
+TEST_F(Window, TheKeyboardRunsAndStopsWithTheChosenTimers) {
+  click("timer-naive");
+  click("timer-synced");
+  type("sizes-vector-add", "1:9000:+1");
+  QTest::keyClick(window.get(), Qt::Key_Return, Qt::ControlModifier);
+  ASSERT_TRUE(eventually([&] { return !window->workbench().runs().empty(); }));
+  QTest::keyClick(window.get(), Qt::Key_Escape);
+  wait_for_end();
+  EXPECT_THAT(last_run().start.plan.timers, ElementsAre("synced", "events"));
+  EXPECT_EQ(last_run().finish.outcome, Outcome::stopped);
+}
+
+TEST_F(Window, ClosingDuringARunStopsIt) {
+  window->run({.workloads = {{"spin", "1000:9000:+1"}}});
+  ASSERT_TRUE(eventually([&] { return charts().charts().count() > 0; }));
+  EXPECT_TRUE(window->close());
+  wait_for_end();
+  EXPECT_EQ(last_run().finish.outcome, Outcome::stopped);
+}
+
+TEST_F(Window, RecordsOfASupersededRunAreDropped) {
+  window->run({.workloads = {{"spin", "1000:9000:+1"}}});
+  ASSERT_TRUE(eventually([&] { return charts().charts().count() > 0; }));
+  window->run({.workloads = {{"copy", "8"}}});
+  wait_for_end();
+  EXPECT_THAT(last_run().points, AllOf(testing::SizeIs(2), Each(Field(&Point::workload, "copy"))));
+}
+
+TEST_F(Window, AnyPointOfASweepCanBeTraced) {
+  window->run({.workloads = {{"spin", "2000"}}, .sampling = {.count = 2}});
+  wait_for_end();
+  part<QTableView>("points").selectRow(1);
+  part<QTabWidget>("details").setCurrentIndex(2);
+  click("trace");
+  wait_for_end();
+  const Sheet sheet = window->page().sheet();
+  EXPECT_EQ(sheet.figures.size(), 1U);
+  EXPECT_THAT(sheet.timeline.value_or(Timeline{}).spans, Contains(Field(&Span::name, "naive")));
+}
+
+TEST_F(Window, TheBandwidthPageCallsTheCpuQueueHostMemory) {
+  window->turn_to(Task::bandwidth);
+  type("sizes", "4K,64K");
+  click("run");
+  wait_for_end();
+  EXPECT_EQ(charts().charts().figures().at(0).y.title, "Host memory bandwidth");
+  EXPECT_THAT(charts().charts().figures()[0].title, HasSubstr("read plus write"));
+}
+
+TEST_F(Window, APitfallRunsWithItsSettingsAndItsCodeCanBeCopied) {
+  window->turn_to(Task::pitfalls);
+  part<QListWidget>("pitfall-list").setCurrentRow(7);
+  part<QSpinBox>("microseconds").setValue(900);
+  click("right-code-copy");
+  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
+              HasSubstr("cudaEventRecord(start, stream)"));
+  click("run");
+  wait_for_end();
+  EXPECT_THAT(last_run().findings.at(0).observation, StartsWith("A spin of 900 µs"));
+  EXPECT_EQ(charts().charts().figures().at(0).bars.size(), 2U);
+  EXPECT_TRUE(window->page().findChild<TimelineView*>()->isVisible());
+}
+
+TEST_F(Window, TheDevicePageShowsEachTimersError) {
+  window->turn_to(Task::calibration);
+  EXPECT_EQ(text_of("device-name"), "CPU queue");
+  click("run");
+  wait_for_end();
+  EXPECT_EQ(part<QTableWidget>("timer-errors").rowCount(), 7);
+}
+
+TEST_F(Window, TheExampleFillsEveryPageAndNamesItsGpu) {
+  part<QAction>("open-example").trigger();
+  for (const Task task : {Task::sweep, Task::bandwidth, Task::pitfalls, Task::calibration}) {
+    const Sheet sheet = window->turn_to(task).sheet();
+    EXPECT_FALSE(sheet.figures.empty());
+    EXPECT_THAT(sheet.subtitle, testing::ContainsRegex("^NVIDIA.*20..-..-.."));
+  }
+}
+
+TEST_F(Window, EveryControlHasATooltipAndAnAccessibleName) {
+  int controls = 0;
+  for (const QWidget* widget : window->centralWidget()->findChildren<QWidget*>()) {
+    const bool is_control = widget->inherits("QAbstractButton") || widget->inherits("QLineEdit") ||
+                            widget->inherits("QComboBox") || widget->inherits("QAbstractSpinBox");
+    // Qt's own helpers inside a control have no name, or one of Qt's.
+    if (!is_control || !widget->objectName().contains(QRegularExpression("^(?!qt_)[a-z]")))
+      continue;
+    EXPECT_FALSE(widget->toolTip().isEmpty() || widget->accessibleName().isEmpty())
+        << qPrintable(widget->objectName());
+    ++controls;
+  }
+  EXPECT_GT(controls, 60);
+}
+
+}  // namespace
+}  // namespace syncscope

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTest>
+#include <QTimer>
+
+#include "core/io/recording_file.h"
+#include "kernels/system_backend.h"
+#include "tests/support/matchers.h"
+#include "tests/support/scratch.h"
+#include "ui/charts/figure_view.h"
+#include "ui/main_window.h"
+#include "ui/pages/page.h"
+
+namespace syncscope {
+
+/// The real window on the CPU queue, driven as a user would.
+class Window : public testing::Test {
+ protected:
+  void SetUp() override { start(); }
+
+  void start() {
+    window.reset();
+    window = std::make_unique<MainWindow>(backend);
+    window->show();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+    ASSERT_TRUE(eventually([&] { return !window->workbench().survey().devices.empty(); }));
+  }
+
+  static bool eventually(const std::function<bool()>& condition) {
+    return QTest::qWaitFor(condition, 120'000);
+  }
+
+  /// On the page in front, or else anywhere in the window.
+  template <class Part = QWidget>
+  Part& part(const QString& id) const {
+    auto* found = window->page().findChild<Part*>(id);
+    if (!found) found = window->findChild<Part*>(id);
+    if (!found) throw std::out_of_range("no part " + id.toStdString());
+    return *found;
+  }
+
+  std::string text_of(const QString& id) const { return part<QLabel>(id).text().toStdString(); }
+  FigureView& charts() const { return part<FigureView>("charts"); }
+  const RunData& last_run() const { return window->workbench().runs().back(); }
+
+  void click(const QString& id) const {
+    auto& button = part<QAbstractButton>(id);
+    QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
+  }
+
+  void type(const QString& id, const QString& text) const {
+    part<QLineEdit>(id).clear();
+    QTest::keyClicks(&part(id), text);
+  }
+
+  void wait_for_end() const {
+    ASSERT_TRUE(eventually([&] { return !window->workbench().is_running(); }));
+  }
+
+  /// Chooses a menu item, and answers its file dialog.
+  void choose_with_file(const QString& action, const std::filesystem::path& path) const {
+    QTimer::singleShot(0, window.get(), [&] {
+      auto* const dialog = window->findChild<QFileDialog*>();
+      dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
+      static_cast<QDialog*>(dialog)->accept();
+    });
+    part<QAction>(action).trigger();
+    window->activateWindow();
+  }
+
+  void open_run(const RunData& run) const {
+    window->open(scratch.write("run.syncscope", format_recording({{run}})));
+    QTest::qWait(1);
+  }
+
+  /// Where a value of the first chart is drawn, in its viewport.
+  QPoint pixel_of(const Vertex& vertex) const {
+    const FigureScene& scene = charts().charts();
+    const QPointF inside =
+        scene.plot(0).to_pixel(scene.plot(0).position_of(vertex).value_or(QPointF()));
+    return charts().mapFromScene(scene.box(0).topLeft() + inside);
+  }
+
+  Scratch scratch;
+  SystemBackend backend{cli_path()};
+  std::unique_ptr<MainWindow> window;
+};
+
+}  // namespace syncscope
