@@ -30,15 +30,25 @@ double median_in(const Run& run, const std::string& workload, Size size, const s
 
 }  // namespace syncscope
 
-int main() {
+int main(int argc, char** argv) {
   using namespace syncscope;
   try {
     Scorecard card;
-    score_accuracy(card);
-    score_commands(card);
     SystemBackend backend;
-    score_engine(card, backend);
-    score_pinned_copies(card, backend);
+    struct Section {
+      std::string name;
+      std::function<void()> score;
+    };
+    const std::vector<Section> sections{{"accuracy", [&] { score_accuracy(card); }},
+                                        {"commands", [&] { score_commands(card); }},
+                                        {"engine", [&] { score_engine(card, backend); }},
+                                        {"copies", [&] { score_pinned_copies(card, backend); }},
+                                        {"kernels", [&] { score_kernels(card, backend); }}};
+    const std::vector<std::string> asked(argv + 1, argv + argc);
+    for (const std::string& name : asked) find_named(sections, "section", name);
+    for (const Section& section : sections) {
+      if (asked.empty() || std::ranges::count(asked, section.name) > 0) section.score();
+    }
     const Survey survey = backend.survey();
     card.print(survey.devices.front().name + ", " + survey.machine.processor);
     return 0;

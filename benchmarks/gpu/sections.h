@@ -11,6 +11,7 @@ void score_accuracy(Scorecard& card);
 void score_commands(Scorecard& card);
 void score_engine(Scorecard& card, Backend& backend);
 void score_pinned_copies(Scorecard& card, Backend& backend);
+void score_kernels(Scorecard& card, Backend& backend);
 
 /// One run of the command line with these arguments.
 Run cli_run(std::vector<std::string> arguments);

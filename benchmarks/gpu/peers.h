@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+namespace syncscope {
+
+/// CUB's sum. With no scratch memory it only says how much it needs.
+cudaError_t cub_sum(void* scratch, std::size_t& scratch_bytes, const float* in, float* total,
+                    std::size_t count, cudaStream_t stream);
+
+}  // namespace syncscope
