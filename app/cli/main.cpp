@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/plan_flags.h"
+#include "app/import_flags.h"
 #include "app/program.h"
 #include "core/io/document.h"
 #include "core/model/errors.h"
@@ -15,14 +16,13 @@ class CommandLine {
   explicit CommandLine(Backend& backend) : backend_(backend) {
     app_.set_version_flag("--version", "syncscope-cli " SYNCSCOPE_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer("Exit status: 0 done, 1 a point failed, 2 wrong usage or input, 130 interrupted.");
+    app_.footer(
+        "Exit status: 0 done; 1 a point failed, compare found a regression or audit a fault;\n2 "
+        "wrong usage or input; 130 interrupted.");
     add_listing_commands();
     add_measuring_commands();
     add_pitfall_command();
-    CLI::App& show = add_command("show", "Print recordings, or convert or merge them",
-                                 [this] { return show_command(names_, outputs_); });
-    show.add_option("FILE", names_, "A .syncscope recording")->required();
-    add_outputs(show);
+    add_file_commands();
   }
 
   int run(int argc, char** argv) {
@@ -49,24 +49,34 @@ class CommandLine {
     });
   }
 
-  void add_json(CLI::App& command) { command.add_flag("--json", outputs_.json, "Print JSON"); }
+  void add_file_commands() {
+    import_.catalogue = &backend_.catalogue();
+    CLI::App& show =
+        add_command("show", "Print, convert or merge recordings, tables and other tools' files",
+                    [this] { return show_command(names_, import_, outputs_); });
+    show.add_option("FILE", names_, "- is standard input")->required();
+    add_import_flags(show, import_);
+    outputs_.add_for_runs(show);
 
-  void add_outputs(CLI::App& command) {
-    command.add_option("--csv", outputs_.csv, "Write the points as CSV; - is standard output")
-        ->type_name("FILE");
-    command.add_option("--save", outputs_.save, "Write a recording, with raw samples")
-        ->type_name("FILE.syncscope");
-    add_json(command);
+    CLI::App& compare = add_command("compare", "Say which points got slower or faster", [this] {
+      return compare_command(baseline_, file_, threshold_setting(threshold_), import_, outputs_);
+    });
+    compare.add_option("BASELINE", baseline_, "Any file that show reads")->required();
+    compare.add_option("CANDIDATE", file_, "The same, for the newer run")->required();
+    compare.add_option("--threshold", threshold_, "The least change that counts (5)")
+        ->type_name("PERCENT");
+    add_import_flags(compare, import_);
+    outputs_.add_for_comparison(compare);
   }
 
   void add_listing_commands() {
-    add_json(add_command("devices", "List the devices",
-                         [this] { return devices_command(backend_, outputs_.json); }));
+    outputs_.add_json(add_command("devices", "List the devices",
+                                  [this] { return devices_command(backend_, outputs_.json()); }));
     CLI::App& list = add_command("list", "List the workloads, timers and pitfalls", [this] {
-      return list_command(backend_, flags_.device(), outputs_.json);
+      return list_command(backend_, flags_.device(), outputs_.json());
     });
     flags_.add_device(list);
-    add_json(list);
+    outputs_.add_json(list);
   }
 
   CLI::App& add_measuring(const char* name, const char* help, std::function<Plan()> plan) {
@@ -74,7 +84,7 @@ class CommandLine {
       return measure_command(backend_, flags_.applied_to(plan()), outputs_);
     });
     flags_.add_measuring(command);
-    add_outputs(command);
+    outputs_.add_for_runs(command);
     return command;
   }
 
@@ -103,7 +113,7 @@ class CommandLine {
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);
     flags_.add_device(command);
-    add_outputs(command);
+    outputs_.add_for_runs(command);
   }
 
   Plan pitfall_plan() const {
@@ -150,6 +160,9 @@ class CommandLine {
   std::vector<std::string> names_;
   std::vector<std::string> settings_;
   std::string file_;
+  std::string baseline_;
+  double threshold_ = kDefaultThreshold * 100;
+  ImportOptions import_;
 };
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include "app/cli/commands.h"
 #include "app/program.h"
 #include "core/engine/engine.h"
-#include "core/io/document.h"
 #include "core/model/errors.h"
 
 namespace syncscope {
@@ -51,16 +50,6 @@ int measure_command(Backend& backend, const Plan& plan, const Outputs& outputs) 
   if (run.finish.outcome == Outcome::stopped) say("Interrupted. The finished points were kept.");
   if (!run.finish.error.empty()) say("The run ended early: " + run.finish.error);
   return written ? exit_status_of(run) : kBadInput;
-}
-
-int show_command(const std::vector<std::string>& files, const Outputs& outputs) {
-  outputs.check();
-  Recording all;
-  for (const std::string& file : files) {
-    Recording one = open_recording(file);
-    std::ranges::move(one.runs, std::back_inserter(all.runs));
-  }
-  return outputs.write(all) ? kDone : kBadInput;
 }
 
 }  // namespace syncscope

@@ -1,21 +1,41 @@
 #pragma once
 
+#include <CLI/App.hpp>
+
 #include <string>
 
+#include "core/analysis/comparison.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
 
 /// Where the user wants the results. "-" is standard output.
-struct Outputs {
-  std::string csv;
-  std::string save;
-  bool json = false;
+class Outputs {
+ public:
+  void add_json(CLI::App& command);
+  void add_for_comparison(CLI::App& command);
+  void add_for_runs(CLI::App& command);
+
+  bool json() const { return json_; }
+
+  /// Whether standard output carries something other than the report that people read.
+  bool claims_standard_output() const;
 
   /// Throws InputError for outputs that cannot work, before anything is measured.
   void check() const;
-  /// Tries every output, even after one has failed. False if any did.
+
+  // Each tries every output, even after one has failed. False if any did.
   bool write(const Recording& recording) const;
+  bool write(const Comparison& comparison) const;
+
+ private:
+  std::vector<std::string> paths() const { return {csv_, samples_csv_, markdown_, save_}; }
+
+  std::string csv_;
+  std::string samples_csv_;
+  std::string markdown_;
+  std::string save_;
+  bool json_ = false;
 };
 
 }  // namespace syncscope

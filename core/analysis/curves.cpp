@@ -40,19 +40,28 @@ const Curve* CurveSet::apparent() const {
 
 std::vector<CurveSet> curve_sets(const Run& run) {
   std::vector<CurveSet> sets;
-  std::map<std::tuple<std::string, CacheMode, Parameters>, std::size_t, std::less<>> places;
+  std::map<std::tuple<std::string, Parameters, CacheMode>, std::size_t, std::less<>> places;
+  std::map<std::string, Ink> foreign_inks;
   for (const Point& point : run.points) {
-    auto place = places.find(std::tie(point.workload, point.cache, point.parameters));
+    // In another tool's file the cache goes with the timer, and its curves belong together.
+    const CacheMode cache = run.is_imported() ? run.points.front().cache : point.cache;
+    auto place = places.find(std::tie(point.workload, point.parameters, cache));
     if (place == places.end()) {
-      place = places.emplace(std::tuple(point.workload, point.cache, point.parameters), sets.size())
-                  .first;
-      sets.push_back({run.workload(point.workload), point.cache, point.parameters, {}});
+      place =
+          places.emplace(std::tuple(point.workload, point.parameters, cache), sets.size()).first;
+      sets.push_back({run.workload(point.workload), cache, point.parameters, {}, {}});
     }
+    sets[place->second].points.push_back(&point);
     if (!point.summary) continue;
     std::vector<Curve>& curves = sets[place->second].curves;
     auto curve =
         std::ranges::find_if(curves, [&](const Curve& c) { return c.timer.name == point.timer; });
-    if (curve == curves.end()) curve = curves.insert(curve, {describe_timer(point.timer), {}});
+    if (curve == curves.end()) {
+      curve = curves.insert(curve, {describe_timer(point.timer), {}});
+      if (!curve->timer.make)
+        curve->timer.ink =
+            foreign_inks.try_emplace(point.timer, nth_ink(foreign_inks.size())).first->second;
+    }
     curve->readings.push_back({&point, point.size, point.summary->median, point.summary->bounds()});
   }
   for (CurveSet& set : sets) {

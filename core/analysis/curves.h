@@ -30,6 +30,7 @@ struct CurveSet {
   CacheMode cache = CacheMode::hot;
   Parameters parameters;
   std::vector<Curve> curves;
+  std::vector<const Point*> points;  ///< Those with no time too.
 
   /// "Vector add", "GPU to GPU, from=0 to=1"
   std::string title() const;

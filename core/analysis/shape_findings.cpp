@@ -87,12 +87,41 @@ void add_outlier(const CurveSet& set, const Reading& outlier, std::vector<Findin
        "Warm up before timing, and take the median of many launches."});
 }
 
+/// Our own launches are checked, so this is for imported times. True if it found such a fall.
+bool add_falling_time(const CurveSet& set, const Curve& curve, std::vector<Finding>& findings) {
+  const std::vector<Reading>& readings = curve.readings;
+  // The last size after which no time comes near it again.
+  std::optional<std::size_t> last_sound;
+  Duration longest_after{};
+  for (std::size_t i = readings.size() - 1; i-- > 0;) {
+    longest_after = std::max(longest_after, readings[i + 1].time);
+    if (longest_after < 0.7 * readings[i].time && readings.back().size >= 2 * readings[i].size &&
+        !last_sound)
+      last_sound = i;
+  }
+  if (!last_sound) return false;
+  const Reading& before = readings[*last_sound];
+  findings.push_back(
+      {"time-falls", Severity::warning, set.title() + ": the time falls as the size grows",
+       fmt::format("It reads {} at {}, and {} at {}. That suggests a failed launch.",
+                   format_duration(before.time), format_size(set.workload, before.size),
+                   format_duration(readings.back().time),
+                   format_size(set.workload, readings.back().size)),
+       join({"A launch that is refused, as with more than 1,024 threads in a block, returns at "
+             "once and reads as fast.",
+             *last_sound == 0 ? "A first launch that was not warmed up can look the same." : ""},
+            " "),
+       "Check cudaGetLastError after each launch, and check the output at the larger sizes."});
+  return true;
+}
+
 }  // namespace
 
 void add_shape_findings(const Run& run, const CurveSet& set, std::vector<Finding>& findings) {
   const Curve* const curve = set.truest();
   if (!curve) return;
   add_above_peak(run, set, *curve, findings);
+  if (run.is_imported() && add_falling_time(set, *curve, findings)) return;
   if (set.workload.is_bandwidth_test()) return;
   const SweepShape shape = shape_of(set, *curve, run.start.device);
   add_knee(set, shape, findings);

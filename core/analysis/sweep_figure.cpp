@@ -162,4 +162,20 @@ Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
   return figure;
 }
 
+void overlay_curve(Figure& figure, const CurveSet& set, const CurveSet& other, Metric metric,
+                   const std::string& name, Ink ink) {
+  metric = available_metric(set, metric);
+  const Curve* const truth = set.truest();
+  // Like with like, where both runs have the timer.
+  const Curve* curve = truth ? other.by_timer(truth->timer.name) : nullptr;
+  if (!curve) curve = other.truest();
+  if (!curve) return;
+  Series series{fmt::format("{} ({})", name, curve->timer.name), ink, Stroke::dotted, {}};
+  for (const Reading& reading : curve->readings) {
+    if (const auto vertex = vertex_of(truth, reading, reading.time, metric))
+      series.vertices.push_back(*vertex);
+  }
+  figure.series.push_back(std::move(series));
+}
+
 }  // namespace syncscope

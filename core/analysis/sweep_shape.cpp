@@ -87,7 +87,8 @@ SweepShape shape_of(const CurveSet& set, const Curve& curve, const DeviceInfo& d
     if (largest.point->work.footprint > device.cache || set.cache != CacheMode::hot) {
       shape.peak = device.dram_peak;
     }
-    if (set.cache == CacheMode::hot) shape.cache_step = find_cache_step(readings, device.cache);
+    if (set.cache == CacheMode::hot && device.cache.count > 0)
+      shape.cache_step = find_cache_step(readings, device.cache);
   }
   return shape;
 }

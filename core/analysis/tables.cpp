@@ -18,15 +18,11 @@ struct Grid {
   std::map<Size, std::map<std::string, const Point*>> rows;
 };
 
-Grid grid_of(const Run& run, const CurveSet& set) {
+Grid grid_of(const CurveSet& set) {
   Grid grid;
-  for (const Point& point : run.points) {
-    if (point.workload != set.workload.name || point.cache != set.cache ||
-        point.parameters != set.parameters) {
-      continue;
-    }
-    if (std::ranges::count(grid.timers, point.timer) == 0) grid.timers.push_back(point.timer);
-    grid.rows[point.size][point.timer] = &point;
+  for (const Point* point : set.points) {
+    if (std::ranges::count(grid.timers, point->timer) == 0) grid.timers.push_back(point->timer);
+    grid.rows[point->size][point->timer] = point;
   }
   return grid;
 }
@@ -65,7 +61,7 @@ std::vector<std::string> footnotes_of(const Grid& grid) {
 }  // namespace
 
 Table sweep_table(const Run& run, const CurveSet& set) {
-  const Grid grid = grid_of(run, set);
+  const Grid grid = grid_of(set);
   const bool is_test = set.workload.is_bandwidth_test();
   Table table{.title = join(
                   {set.title(), is_test && !run.start.device.is_gpu ? "host memory bandwidth" : "",
@@ -74,6 +70,11 @@ Table sweep_table(const Run& run, const CurveSet& set) {
               .header = {set.workload.size_unit},
               .notes = footnotes_of(grid)};
   if (set.curves.empty()) return table;
+  // What another tool's figures are is said once, for all of them.
+  if (const Curve& first = set.curves.front();
+      !first.timer.make && !first.readings.front().point->note.empty()) {
+    table.notes.push_back("Note: " + first.readings.front().point->note + ".");
+  }
   table.header.insert(table.header.end(), grid.timers.begin(), grid.timers.end());
   for (const auto& [size, points] : grid.rows) {
     auto& row = table.rows.emplace_back();
@@ -96,7 +97,10 @@ Table sweep_table(const Run& run, const CurveSet& set) {
 Table timer_error_table(const Run& run) {
   Table table{.title = "Each timer's reading less the length of the spin, in µs",
               .header = {"timer"}};
-  const Grid grid = grid_of(run, {.workload = {.name = "spin"}, .cache = run.start.plan.cache});
+  const std::vector<CurveSet> sets = curve_sets(run);
+  const auto spin =
+      std::ranges::find_if(sets, [](const CurveSet& set) { return set.workload.name == "spin"; });
+  const Grid grid = spin != sets.end() ? grid_of(*spin) : Grid();
   for (const auto& [size, points] : grid.rows) {
     table.header.push_back(format_duration(Duration{static_cast<double>(size)}));
   }

@@ -12,11 +12,11 @@ Engine::Engine(Backend& backend)
 
 Engine::~Engine() { stop(); }
 
-RunId Engine::start(Plan plan) {
+RunId Engine::start(Plan plan, std::function<void(const Record&)> witness) {
   const std::lock_guard lock(mutex_);
   current_.request_stop();
   current_ = {};
-  orders_.push_back({++last_run_, std::move(plan), current_.get_token()});
+  orders_.push_back({++last_run_, std::move(plan), current_.get_token(), std::move(witness)});
   ordered_.notify_one();
   return last_run_;
 }
@@ -51,6 +51,7 @@ void Engine::serve(const std::stop_token& closing) {
     const Emit emit = [&](Record record) {
       const auto* const finish = std::get_if<RunFinished>(&record);
       spoilt = spoilt || (finish && finish->outcome == Outcome::failed);
+      if (order.witness) order.witness(record);
       post(order.run, std::move(record));
     };
     if (spoilt) {

@@ -32,7 +32,8 @@ class Engine {
   ~Engine();
 
   /// Stops the run in progress, if any, and then runs this plan.
-  RunId start(Plan plan);
+  /// `witness` sees each of its records first, on the worker thread.
+  RunId start(Plan plan, std::function<void(const Record&)> witness = {});
   void stop();
   std::vector<RunRecord> take_records();
 
@@ -41,6 +42,7 @@ class Engine {
     RunId run;
     Plan plan;
     std::stop_token stop;
+    std::function<void(const Record&)> witness;
   };
 
   void serve(const std::stop_token& closing);

@@ -10,11 +10,29 @@
 namespace syncscope {
 namespace {
 
-std::vector<WorkloadChoice> choices_of(const Plan& plan, const Catalogue& catalogue) {
+/// The fastest workloads of each kind, each at the largest of its default sizes.
+std::vector<WorkloadChoice> ceiling_choices(const Catalogue& catalogue, const DeviceInfo& device) {
+  std::vector<WorkloadChoice> choices;
+  for (const char* name : {"vector-add", "reduce", "sgemm-tiled", "cublas-sgemm", "cublas-hgemm"}) {
+    const Workload& workload = catalogue.find(name);
+    if (!device.is_gpu && workload.info().family == "cuBLAS") continue;
+    Size size = sizes_for(workload, "", device).back();
+    // A rate from the cache is not the memory's.
+    while (workload.info().limit == Limit::memory &&
+           workload.device_memory(size) < device.cache * 4)
+      size *= 2;
+    choices.push_back({name, std::to_string(size)});
+  }
+  return choices;
+}
+
+std::vector<WorkloadChoice> choices_of(const Plan& plan, const Catalogue& catalogue,
+                                       const DeviceInfo& device) {
   if (!plan.workloads.empty() || plan.task == Task::pitfalls) return plan.workloads;
   if (plan.task == Task::calibration) {
     return {{"spin", plan.sizes.empty() ? "0,1,2,10,100,1000" : ""}};
   }
+  if (plan.task == Task::ceilings) return ceiling_choices(catalogue, device);
   if (plan.task != Task::bandwidth) {
     throw InputError("workloads: name at least one, such as \"vector-add\".");
   }
@@ -61,6 +79,7 @@ std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
     for (const TimerKind& timer : timer_kinds()) all.push_back(timer.name);
     return all;
   }
+  if (task == Task::ceilings) return {"events"};
   // What a program waits for is the fair time of a copy, since the host takes part in some.
   if (is_bandwidth_test) return {"naive", "synced"};
   if (device.is_gpu) return {"naive", "events", "calibrated"};
@@ -72,7 +91,7 @@ std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue,
   // A mistake is reported even where every workload has sizes of its own.
   if (!plan.sizes.empty()) parse_sizes(plan.sizes);
   std::vector<Sweep> sweeps;
-  for (const WorkloadChoice& choice : choices_of(plan, catalogue)) {
+  for (const WorkloadChoice& choice : choices_of(plan, catalogue, device)) {
     const Workload& workload = catalogue.find(choice.name);
     const bool is_test = workload.info().is_bandwidth_test();
     add_sweep(

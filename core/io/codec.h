@@ -14,6 +14,9 @@ template <class T>
 concept IsVector = std::is_same_v<T, std::vector<typename T::value_type>>;
 
 template <class T>
+concept IsMap = std::is_same_v<T, std::map<std::string, typename T::mapped_type>>;
+
+template <class T>
 Json encode(const T& value) {
   if constexpr (std::is_same_v<T, Duration>) {
     return value.count();
@@ -23,8 +26,7 @@ Json encode(const T& value) {
     return plan_to_json(value);
   } else if constexpr (std::is_enum_v<T>) {
     return name_of(value);
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string> ||
-                       std::is_same_v<T, Parameters>) {
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || IsMap<T>) {
     return value;
   } else if constexpr (IsOptional<T>) {
     return value ? encode(*value) : Json();
@@ -59,6 +61,26 @@ void decode_plain(const Json& json, std::string_view name, T& value) {
 
 /// A missing field keeps its default, and an unknown one is passed over. Throws InputError.
 template <class T>
+void decode(const Json& json, std::string_view name, T& value);
+
+template <class T>
+void decode_object(const Json& json, std::string_view name, T& value) {
+  if (!json.is_object()) reject_value(name, "an object", json);
+  if constexpr (IsMap<T>) {
+    for (const auto& item : json.items()) decode_plain(item.value(), name, value[item.key()]);
+  } else {
+    fields(value, [&](const char* field_name, auto& field) {
+      const auto found = json.find(field_name);
+      if (found != json.end() && !found->is_null()) decode(*found, field_name, field);
+    });
+  }
+  // Whatever a file says, work that failed has no time.
+  if constexpr (std::is_same_v<T, Point>) {
+    if (value.status != Status::ok) value.summary.reset();
+  }
+}
+
+template <class T>
 void decode(const Json& json, std::string_view name, T& value) {
   if constexpr (std::is_same_v<T, Duration>) {
     double microseconds = 0;
@@ -74,9 +96,6 @@ void decode(const Json& json, std::string_view name, T& value) {
     value = parse_name<T>(name, spelling);
   } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     decode_plain(json, name, value);
-  } else if constexpr (std::is_same_v<T, Parameters>) {
-    if (!json.is_object()) reject_value(name, "an object", json);
-    for (const auto& item : json.items()) decode_plain(item.value(), name, value[item.key()]);
   } else if constexpr (IsOptional<T>) {
     decode(json, name, value.emplace());
   } else if constexpr (IsVector<T>) {
@@ -84,15 +103,7 @@ void decode(const Json& json, std::string_view name, T& value) {
     value.reserve(json.size());
     for (const Json& item : json) decode(item, name, value.emplace_back());
   } else {
-    if (!json.is_object()) reject_value(name, "an object", json);
-    fields(value, [&](const char* field_name, auto& field) {
-      const auto found = json.find(field_name);
-      if (found != json.end() && !found->is_null()) decode(*found, field_name, field);
-    });
-    // Whatever a file says, work that failed has no time.
-    if constexpr (std::is_same_v<T, Point>) {
-      if (value.status != Status::ok) value.summary.reset();
-    }
+    decode_object(json, name, value);
   }
 }
 

@@ -9,19 +9,29 @@ constexpr std::string_view kCsvHeader =
     "workload,device,size,timer,cache,samples,median_us,mean_us,stddev_us,min_us,max_us,ci_low_us,"
     "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters\r\n";
 
-std::string csv_time(Duration time) { return fmt::format("{:.10g}", time.count()); }
-
-std::string csv_billions(std::optional<double> rate) {
-  return rate ? fmt::format("{:.6g}", *rate / 1e9) : "";
+std::string csv_time(std::optional<Duration> time) {
+  return time ? fmt::format("{:.10g}", time->count()) : "";
 }
+
+std::string csv_number(std::optional<double> number) {
+  return number ? fmt::format("{:.6g}", *number) : "";
+}
+
+/// The five cells that say which point a row is of.
+std::string csv_identity(const Run& run, const Point& point) {
+  return fmt::format("{},{},{},{},{}", csv_text(point.workload), csv_text(run.start.device.name),
+                     point.size, csv_text(point.timer), name_of(point.cache));
+}
+
+std::string csv_billions(std::optional<double> rate) { return rate ? csv_number(*rate / 1e9) : ""; }
 
 /// The ten cells from `samples` to `gflop_per_s`.
 std::string csv_numbers(const Point& point) {
   if (!point.summary) return ",,,,,,,,,";
   const Summary& s = *point.summary;
-  return fmt::format("{},{},{},{},{},{},{},{},{},{}", s.count, csv_time(s.median), csv_time(s.mean),
-                     csv_time(s.stddev), csv_time(s.min), csv_time(s.max),
-                     s.interval ? csv_time(s.interval->low) : "",
+  return fmt::format("{},{},{},{},{},{},{},{},{},{}", s.count > 0 ? std::to_string(s.count) : "",
+                     csv_time(s.median), csv_time(s.mean), csv_time(s.stddev), csv_time(s.min),
+                     csv_time(s.max), s.interval ? csv_time(s.interval->low) : "",
                      s.interval ? csv_time(s.interval->high) : "",
                      csv_billions(bandwidth_of(point)), csv_billions(flop_rate_of(point)));
 }
@@ -30,8 +40,8 @@ std::string csv_numbers(const Point& point) {
 
 std::string csv_text(std::string_view text) {
   const bool is_formula =
-      trimmed(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
-  const std::string cell = (is_formula ? "'" : "") + std::string(text);
+      trimmed(text).find_first_of("=+-@'") == 0 || text.find_first_of("\t\r") == 0;
+  std::string cell = (is_formula ? "'" : "") + std::string(text);
   // Semicolons and tabs too, since some spreadsheets split on them.
   if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
   std::string escaped = "\"";
@@ -43,11 +53,40 @@ std::string format_csv(const Recording& recording) {
   std::string csv(kCsvHeader);
   for (const Run& run : recording.runs) {
     for (const Point& point : run.points) {
-      csv += fmt::format("{},{},{},{},{},{},{},{},{}\r\n", csv_text(point.workload),
-                         csv_text(run.start.device.name), point.size, csv_text(point.timer),
-                         name_of(point.cache), csv_numbers(point), name_of(point.status),
-                         csv_text(point.note), csv_text(format_parameters(point.parameters)));
+      csv += fmt::format("{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
+                         name_of(point.status), csv_text(point.note),
+                         csv_text(format_parameters(point.parameters)));
     }
+  }
+  return csv;
+}
+
+std::string format_samples_csv(const Recording& recording) {
+  std::string csv =
+      "workload,device,size,timer,cache,parameters,correction_us,sample,sample_us\r\n";
+  for (const Run& run : recording.runs) {
+    for (const Point& point : run.points) {
+      const std::string start =
+          fmt::format("{},{},{}", csv_identity(run, point),
+                      csv_text(format_parameters(point.parameters)), csv_time(point.correction));
+      for (std::size_t i = 0; point.summary && i < point.samples.size(); ++i) {
+        csv += fmt::format("{},{},{}\r\n", start, i + 1, csv_time(point.samples[i]));
+      }
+    }
+  }
+  return csv;
+}
+
+std::string format_csv(const Comparison& comparison) {
+  std::string csv =
+      "workload,size,timer,cache,parameters,baseline_us,candidate_us,ratio,ratio_low,ratio_high,p,"
+      "verdict,note\r\n";
+  for (const Change& c : comparison.changes) {
+    csv += fmt::format(
+        "{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_text(c.workload), c.size,
+        csv_text(c.timer), name_of(c.cache), csv_text(format_parameters(c.parameters)),
+        csv_time(c.baseline), csv_time(c.candidate), csv_number(c.ratio), csv_number(c.ratio_low),
+        csv_number(c.ratio_high), csv_number(c.p), name_of(c.trend), csv_text(c.note));
   }
   return csv;
 }

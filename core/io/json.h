@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/io/plan_file.h"
+#include "core/model/recording.h"
 
 namespace syncscope {
 
@@ -20,5 +21,6 @@ std::string format_json(const Json& value, Layout layout);
 
 Json plan_to_json(const Plan& plan);
 Plan plan_from_json(const Json& value);
+Recording recording_from_json(const Json& json);
 
 }  // namespace syncscope

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/findings.h"
 #include "core/io/codec.h"
 #include "core/model/errors.h"
 
@@ -44,8 +45,9 @@ std::string format_recording(const Recording& recording) {
   return format_json(json, Layout::one_line) + "\n";
 }
 
-Recording parse_recording(std::string_view text) {
-  const Json json = parse_json(text);
+Recording parse_recording(std::string_view text) { return recording_from_json(parse_json(text)); }
+
+Recording recording_from_json(const Json& json) {
   if (!json.is_object() || json.value("format", Json()) != "syncscope") {
     throw InputError(R"(it is not a SyncScope recording: it lacks "format": "syncscope".)");
   }
@@ -69,6 +71,31 @@ std::optional<Record> parse_record_line(std::string_view line) {
   const Json json = parse_json(line.substr(start));
   require_known_version(json["syncscope"]);
   return decode_record(json);
+}
+
+bool is_record_stream(std::string_view text) { return text.starts_with(kRecordStart); }
+
+Recording parse_record_stream(std::string_view text) {
+  Recording recording;
+  for (const std::string_view line : split(text.substr(0, text.rfind('\n') + 1), '\n')) {
+    std::optional<Record> record = parse_record_line(line);
+    if (!record) continue;
+    const bool between_runs =
+        recording.runs.empty() || recording.runs.back().finish.outcome != Outcome::running;
+    if (between_runs && !std::holds_alternative<RunStarted>(*record)) continue;
+    if (between_runs) recording.runs.emplace_back();
+    recording.runs.back().apply(std::move(*record));
+  }
+  if (recording.runs.empty()) throw InputError("its records hold no run.");
+  if (Run& last = recording.runs.back(); last.finish.outcome == Outcome::running) {
+    last.finish.outcome = Outcome::stopped;
+    for (Finding& finding : analyse(last)) last.findings.push_back(std::move(finding));
+  }
+  return recording;
+}
+
+std::string format_json_report(const Comparison& comparison) {
+  return format_json(encode(comparison), Layout::indented) + "\n";
 }
 
 std::string format_json_report(const Recording& recording) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/analysis/comparison.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -18,6 +19,14 @@ Recording parse_recording(std::string_view text);
 std::string format_record_line(const Record& record);
 /// None for a line that is not a record, such as a kernel's printf. Throws InputError.
 std::optional<Record> parse_record_line(std::string_view line);
+
+/// Whether a text is record lines, as a journal is.
+bool is_record_stream(std::string_view text);
+
+/// The runs in record lines. A last line that was cut off is dropped. Throws InputError.
+Recording parse_record_stream(std::string_view text);
+
+std::string format_json_report(const Comparison& comparison);
 
 /// What `--json` prints: the runs without raw samples, with all findings and verdicts at the top.
 std::string format_json_report(const Recording& recording);

@@ -2,6 +2,7 @@
 
 // The stored name of every field. One list serves both reading and writing, so they cannot differ.
 // Released names never change; a new field needs a default, which older files get.
+#include "core/analysis/comparison.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -77,7 +78,7 @@ void fields(Timeline& v, auto f) {
 
 void fields(RunStarted& v, auto f) {
   f("date", v.date); f("plan", v.plan); f("machine", v.machine); f("device", v.device);
-  f("workloads", v.workloads);
+  f("workloads", v.workloads); f("source", v.source);
 }
 void fields(Progress& v, auto f) {
   f("activity", v.activity); f("done", v.done); f("total", v.total); f("left_us", v.left);
@@ -86,11 +87,20 @@ void fields(RunFinished& v, auto f) {
   f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time);
 }
 void fields(Run& v, auto f) {
-  fields(v.start, f); fields(v.finish, f);
+  f("name", v.name); fields(v.start, f); fields(v.finish, f);
   f("calibration", v.calibration); f("link_check", v.link_check); f("findings", v.findings);
   f("points", v.points); f("figures", v.figures); f("timelines", v.timelines);
 }
 void fields(Recording& v, auto f) { f("runs", v.runs); }
+void fields(Change& v, auto f) {
+  f("workload", v.workload); f("size", v.size); f("timer", v.timer); f("cache", v.cache);
+  f("parameters", v.parameters); f("baseline_us", v.baseline); f("candidate_us", v.candidate);
+  f("ratio", v.ratio); f("ratio_low", v.ratio_low); f("ratio_high", v.ratio_high); f("p", v.p);
+  f("verdict", v.trend); f("note", v.note);
+}
+void fields(Comparison& v, auto f) {
+  f("threshold", v.threshold); f("warnings", v.warnings); f("unmatched", v.unmatched); f("points", v.changes);
+}
 // clang-format on
 
 /// The name of each kind of Record, in the variant's order.

@@ -13,6 +13,7 @@ namespace syncscope {
 using Properties = std::vector<std::pair<std::string, std::string>>;
 
 inline constexpr const char* kCpuDeviceId = "cpu";
+inline constexpr const char* kCpuDeviceName = "CPU queue";
 
 struct DeviceInfo {
   std::string id;  ///< `cpu` or `cuda:N`.

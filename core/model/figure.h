@@ -14,6 +14,13 @@ template <>
 inline constexpr std::array<std::string_view, 8> kNames<Ink>{"orange", "pink", "blue",   "sky",
                                                              "green",  "red",  "purple", "grey"};
 
+/// For series that have no ink of their own, in an order in which neighbours differ most.
+constexpr Ink nth_ink(std::size_t index) {
+  constexpr std::array kOrder{Ink::blue, Ink::red,  Ink::green, Ink::purple,
+                              Ink::sky,  Ink::pink, Ink::orange};
+  return kOrder.at(index % kOrder.size());
+}
+
 enum class Stroke { solid, dashed, dotted, filled, dots };
 template <>
 inline constexpr std::array<std::string_view, 5> kNames<Stroke>{"solid", "dashed", "dotted",

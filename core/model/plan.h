@@ -9,10 +9,10 @@
 namespace syncscope {
 
 /// What a run is for. Each has its page in the window and its command.
-enum class Task { sweep, bandwidth, calibration, pitfalls, timeline };
+enum class Task { sweep, bandwidth, calibration, pitfalls, timeline, ceilings };
 template <>
-inline constexpr std::array<std::string_view, 5> kNames<Task>{"sweep", "bandwidth", "calibration",
-                                                              "pitfalls", "timeline"};
+inline constexpr std::array<std::string_view, 6> kNames<Task>{
+    "sweep", "bandwidth", "calibration", "pitfalls", "timeline", "ceilings"};
 
 struct WorkloadChoice {
   std::string name;
@@ -50,6 +50,8 @@ struct Plan {
   std::optional<Duration> launch_limit;  ///< Empty: 2 s, or less on a GPU that drives a display.
   std::vector<PitfallChoice> pitfalls;
 
+  /// Whether its points are curves of time against size.
+  bool is_sweep() const { return task == Task::sweep || task == Task::bandwidth; }
   bool operator==(const Plan&) const = default;
 };
 

@@ -44,13 +44,14 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
+/// Another tool's file may give no more than the time, and then the count is 0.
 struct Summary {
   std::size_t count = 0;
   Duration median{};
-  Duration mean{};
-  Duration stddev{};
-  Duration min{};
-  Duration max{};
+  std::optional<Duration> mean;
+  std::optional<Duration> stddev;
+  std::optional<Duration> min;
+  std::optional<Duration> max;
   std::optional<Interval> interval;  ///< Bounds the median at 95%; one sample gives none.
   std::size_t outliers = 0;
 

@@ -39,10 +39,10 @@ struct Applier {
 
 void Run::apply(Record record) { std::visit(Applier{*this}, std::move(record)); }
 
-WorkloadInfo Run::workload(const std::string& name) const {
-  const auto found = std::ranges::find(start.workloads, name, &WorkloadInfo::name);
+WorkloadInfo Run::workload(const std::string& wanted) const {
+  const auto found = std::ranges::find(start.workloads, wanted, &WorkloadInfo::name);
   if (found != start.workloads.end()) return *found;
-  return {.name = name, .title = name, .size_unit = "size"};
+  return {.name = wanted, .title = wanted, .size_unit = "size"};
 }
 
 bool Run::has_failure() const {
@@ -51,10 +51,10 @@ bool Run::has_failure() const {
 
 std::string describe_run(const Run& run) {
   const Plan& plan = run.start.plan;
-  return join({run.start.device.name,
-               plan.task == Task::sweep ? "cache " + name_of(plan.cache) : std::string(),
-               run.start.date.substr(0, 10)},
-              " · ");
+  const std::string method = run.is_imported()          ? "imported from " + run.start.source
+                             : plan.task == Task::sweep ? "cache " + name_of(plan.cache)
+                                                        : "";
+  return join({run.name, run.start.device.name, method, run.start.date.substr(0, 10)}, " · ");
 }
 
 std::string format_progress(const Progress& progress) {

@@ -16,12 +16,15 @@
 
 namespace syncscope {
 
+inline constexpr const char* kTableSource = "a table";
+
 struct RunStarted {
   Plan plan;
   Machine machine;
   DeviceInfo device;
   std::string date;  ///< ISO 8601, in UTC.
   std::vector<WorkloadInfo> workloads;
+  std::string source;  ///< The tool or the kind of file that it was imported from, if it was.
 
   bool operator==(const RunStarted&) const = default;
 };
@@ -79,11 +82,13 @@ struct Run {
   std::vector<Timeline> timelines;
   std::vector<Finding> findings;
   RunFinished finish;
+  std::string name;  ///< The user's, or that of the file or the target that it came from.
 
   void apply(Record record);
   /// The description of a workload of this run, or a bare one for a name that has none.
-  WorkloadInfo workload(const std::string& name) const;
+  WorkloadInfo workload(const std::string& wanted) const;
   bool has_failure() const;
+  bool is_imported() const { return !start.source.empty(); }
   bool operator==(const Run&) const = default;
 };
 

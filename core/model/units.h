@@ -32,6 +32,7 @@ struct Bytes {
 
   constexpr double value() const { return static_cast<double>(count); }
   constexpr bool operator==(const Bytes&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the comparison.
   constexpr std::strong_ordering operator<=>(const Bytes&) const = default;
   constexpr Bytes operator+(Bytes other) const { return {capped_sum(count, other.count)}; }
   constexpr Bytes operator*(Size factor) const { return {capped_product(count, factor)}; }

@@ -28,6 +28,7 @@ TimerKind gated_timer() {
           .ink = Ink::sky,
           .trust = 5,
           .holds_stream = true,
+          .drift = kDeviceDrift,
           .make = make_timer<GatedTimer>};
 }
 
@@ -41,6 +42,7 @@ TimerKind calibrated_timer() {
           .trust = 7,
           .holds_stream = true,
           .calibrated = true,
+          .drift = kDeviceDrift,
           .make = make_timer<GatedTimer>};
 }
 

@@ -48,6 +48,7 @@ TimerKind graph_timer() {
           .ink = Ink::purple,
           .trust = 4,
           .holds_stream = true,
+          .drift = kDeviceDrift,
           .make = make_timer<GraphTimer>};
 }
 

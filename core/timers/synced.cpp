@@ -28,6 +28,7 @@ TimerKind synced_timer() {
               "for the result, with the launch and the wake-up included.",
           .ink = Ink::pink,
           .trust = 2,
+          .drift = kHostDrift,
           .make = make_timer<SyncedTimer>};
 }
 

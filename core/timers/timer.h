@@ -26,6 +26,11 @@ class Timer : public Resource {
   virtual Duration sample() = 0;
 };
 
+// Where a process's buffers and threads land moves all its samples alike, so no count of samples
+// shows it. It is larger for a timer that has the host between its two readings.
+inline constexpr Duration kDeviceDrift{0.5};
+inline constexpr Duration kHostDrift{2};
+
 struct TimerKind {
   std::string name;
   std::string title;
@@ -36,6 +41,7 @@ struct TimerKind {
   bool holds_stream = false;  ///< It cannot time a call that waits for the stream.
   bool calibrated = false;    ///< The device's fixed cost comes off its summary.
   bool traced = false;        ///< It needs the profiler, which slows launches, so it runs last.
+  Duration drift{};           ///< A comparison allows this much between two runs of the same work.
   std::unique_ptr<Timer> (*make)(const Bench&) = nullptr;
 
   Stroke stroke() const { return apparent ? Stroke::dashed : Stroke::solid; }

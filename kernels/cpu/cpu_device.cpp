@@ -62,7 +62,7 @@ Size system_value(int name) { return static_cast<Size>(std::max(0L, sysconf(name
 
 DeviceInfo describe_cpu_queue() {
   DeviceInfo info{.id = kCpuDeviceId,
-                  .name = "CPU queue",
+                  .name = kCpuDeviceName,
                   .memory = Bytes{system_value(_SC_PHYS_PAGES)} * system_value(_SC_PAGESIZE),
                   .cache = {std::max(system_value(_SC_LEVEL3_CACHE_SIZE),
                                      system_value(_SC_LEVEL2_CACHE_SIZE))}};

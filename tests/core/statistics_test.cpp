@@ -35,10 +35,10 @@ TEST(Statistics, SummarisesKnownSamples) {
   const Summary summary = summarize(durations({2, 4, 4, 4, 5, 5, 7, 9}));
   EXPECT_EQ(summary.count, 8U);
   EXPECT_DOUBLE_EQ(summary.median.count(), 4.5);
-  EXPECT_DOUBLE_EQ(summary.mean.count(), 5);
-  EXPECT_NEAR(summary.stddev.count(), 2.138, 0.001);
-  EXPECT_EQ(summary.min.count(), 2);
-  EXPECT_EQ(summary.max.count(), 9);
+  EXPECT_DOUBLE_EQ(summary.mean.value_or(Duration{}).count(), 5);
+  EXPECT_NEAR(summary.stddev.value_or(Duration{}).count(), 2.138, 0.001);
+  EXPECT_EQ(summary.min, Duration{2});
+  EXPECT_EQ(summary.max, Duration{9});
 }
 
 TEST(Statistics, OneSampleHasNoInterval) { EXPECT_FALSE(summarize(durations({3})).interval); }
@@ -65,7 +65,7 @@ TEST(Statistics, OutliersAreCountedAndKept) {
   const Summary summary = summarize(durations({10, 10.1, 9.9, 10, 10.2, 500}));
   EXPECT_EQ(summary.outliers, 1U);
   EXPECT_EQ(summary.count, 6U);
-  EXPECT_EQ(summary.max.count(), 500);
+  EXPECT_EQ(summary.max, Duration{500});
 }
 
 TEST(Statistics, OneTickOfTheTimerIsNoOutlier) {

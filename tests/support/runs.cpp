@@ -65,7 +65,7 @@ Point timed_point(const std::string& workload, Size size, const std::string& tim
           .size = size,
           .timer = timer,
           .work = {bytes, 0, {static_cast<Size>(bytes)}},
-          .samples = {summary.min, summary.median, summary.max},
+          .samples = {summary.bounds().low, summary.median, summary.bounds().high},
           .summary = summary};
 }
 

@@ -25,8 +25,7 @@ void set_axis(QCategoryAxis& axis, Range range, const std::vector<Tick>& ticks) 
   for (const QString& label : axis.categoriesLabels()) axis.remove(label);
   // Far below any tick, because the axis draws a grid line at the start of its first category.
   axis.setStartValue(-1e31);
-  for (std::size_t i = 0; i < ticks.size(); ++i)
-    axis.append(labels[static_cast<qsizetype>(i)], ticks[i].position);
+  for (const Tick& tick : ticks) axis.append(chart_text(tick.label), tick.position);
 }
 
 /// What decides which Qt series a figure needs.

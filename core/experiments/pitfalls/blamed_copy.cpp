@@ -108,9 +108,12 @@ Finding run_blamed_copy(Lab& lab) {
     evidence.kernels += truth[step].median;
   }
   const double bytes = evidence.bytes.value();
-  lab.show(bar_figure("rate", "The copy's bandwidth", {"Bandwidth", Quantity::bandwidth},
-                      {{"Implied", per_second(bytes, blamed.back().median), true},
-                       {"Measured", per_second(bytes, truth.back().median)}}));
+  Figure rates = bar_figure("rate", "The copy's bandwidth", {"Bandwidth", Quantity::bandwidth},
+                            {{"Implied", per_second(bytes, blamed.back().median), true},
+                             {"Measured", per_second(bytes, truth.back().median)}});
+  // Both are the copy, which has its colour in the legend already.
+  for (Bar& bar : rates.bars) std::tie(bar.name, bar.ink) = std::pair("Copy back", Ink::orange);
+  lab.show(std::move(rates));
   trace_pipeline(lab, steps, *pipeline.job);
   return judge_blamed_copy(evidence);
 }

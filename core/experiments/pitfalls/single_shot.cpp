@@ -131,9 +131,11 @@ Finding judge_single_shot(const ShotEvidence& evidence) {
       "{} and {} ± {} (mean and deviation). The first shots rank them the other way round in {} of "
       "{} processes.",
       format_duration(evidence.first_shots[0][0]), format_duration(evidence.first_shots[0][1]),
-      format_count(propagate.count), format_duration(propagate.mean),
-      format_duration(propagate.stddev, 2), format_duration(winner.mean),
-      format_duration(winner.stddev, 2), reversed, evidence.first_shots.size());
+      format_count(propagate.count), format_duration(propagate.mean.value_or(Duration{})),
+      format_duration(propagate.stddev.value_or(Duration{}), 2),
+      format_duration(winner.mean.value_or(Duration{})),
+      format_duration(winner.stddev.value_or(Duration{}), 2), reversed,
+      evidence.first_shots.size());
   if (evidence.profiler) {
     observation +=
         fmt::format(" The profiler gives {} and {}.", format_duration((*evidence.profiler)[0]),

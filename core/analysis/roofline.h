@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "core/analysis/curves.h"
+#include "core/model/figure.h"
+
+namespace syncscope {
+
+/// The best rate that one part of a device was seen to reach.
+struct Roof {
+  Limit limit = Limit::memory;
+  double rate = 0;
+  std::string workload;  ///< Its title.
+};
+
+/// From a run of Task::ceilings.
+std::vector<Roof> roofs_of(const Run& ceilings);
+
+/// Each size of each workload by its FLOPs to a byte, under the roofs. None if no workload counts
+/// both.
+std::optional<Figure> roofline_figure(const std::vector<CurveSet>& sets,
+                                      const std::vector<Roof>& roofs);
+
+}  // namespace syncscope

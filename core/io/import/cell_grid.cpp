@@ -1,0 +1,198 @@
+#include "core/io/import/cell_grid.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+/// Takes one cell off the front, and leaves the delimiter or the line end that follows it.
+std::string take_cell(std::string_view& text, char delimiter) {
+  const std::string stops = delimiter == ' ' ? " \t\r\n" : std::string{delimiter, '\r', '\n'};
+  text.remove_prefix(
+      std::min(text.find_first_not_of(delimiter == '\t' ? " " : " \t"), text.size()));
+  std::string cell;
+  // Each turn takes a quoted stretch, and two of them in a row meet at a doubled quote.
+  for (bool first = true; text.starts_with('"'); first = false) {
+    const std::size_t close = text.find('"', 1);
+    if (close == std::string_view::npos) break;
+    cell.append(first ? 0 : 1, '"').append(text.substr(1, close - 1));
+    text.remove_prefix(close + 1);
+  }
+  const std::size_t end = std::min(text.find_first_of(stops), text.size());
+  cell += text.substr(0, end);
+  text.remove_prefix(end);
+  std::string_view bare = trimmed(cell);
+  while (bare.starts_with("\u00A0")) bare.remove_prefix(2);
+  while (bare.ends_with("\u00A0")) bare.remove_suffix(2);
+  return std::string(bare);
+}
+
+/// Between blanks, a unit belongs to the word before it: "3.5 ms", "4 KiB", "Time (ms)".
+bool continues_cell(const std::string& earlier, const std::string& word) {
+  if (word.find_first_of("([") == 0) return true;
+  const auto numeral = numeral_of(earlier);
+  const std::string unit = lower_case(word);
+  const bool counts_bytes =
+      unit == "bytes" || unit.ends_with("b/s") ||
+      (unit.size() <= 3 && unit.find_first_not_of("kmgtib") == std::string::npos);
+  return numeral && numeral->unit.empty() && (time_unit_of(word) || counts_bytes);
+}
+
+void add_cell(Row& row, std::string cell, char delimiter) {
+  if (row.cells.size() == kMostColumns) {
+    row.reject(fmt::format("it has more than {} columns", format_count(kMostColumns)));
+  }
+  if (delimiter != ' ') return row.cells.push_back(std::move(cell));
+  if (cell.ends_with(':')) cell.pop_back();
+  if (cell.empty()) return;
+  if (row.cells.empty() || !continues_cell(row.cells.back(), cell))
+    return row.cells.push_back(std::move(cell));
+  row.cells.back() += ' ' + cell;
+}
+
+bool says_nothing(const Row& row) {
+  const auto is_rule = [](const std::string& cell) {
+    return cell.find_first_not_of("-=:+|_* ") == std::string::npos;
+  };
+  return std::ranges::all_of(row.cells, is_rule);
+}
+
+std::vector<Row> split_rows(std::string_view text, char delimiter) {
+  std::vector<Row> rows;
+  for (std::size_t line = 1; !text.empty(); ++line) {
+    const std::string_view start = text;
+    Row row{line, {}};
+    for (;; text.remove_prefix(1)) {
+      add_cell(row, take_cell(text, delimiter), delimiter);
+      if (text.empty() || text[0] == '\n' || text[0] == '\r') break;
+    }
+    line += static_cast<std::size_t>(std::count(start.data(), text.data(), '\n'));
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+    if (!says_nothing(row)) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::ptrdiff_t rows_of_numbers(std::string_view text, char delimiter) {
+  const auto is_number = [](const std::string& cell) { return numeral_of(cell).has_value(); };
+  try {
+    return std::ranges::count_if(split_rows(text, delimiter), [&](const Row& row) {
+      return std::ranges::count_if(row.cells, is_number) >= 2;
+    });
+  } catch (const InputError&) {
+    return 0;
+  }
+}
+
+char find_delimiter(std::string_view text) {
+  // Commas and blanks come last, since they also stand inside numbers.
+  constexpr std::string_view kDelimiters = "\t;|, ";
+  std::vector<std::ptrdiff_t> counts;
+  for (const char delimiter : kDelimiters)
+    counts.push_back(rows_of_numbers(text.substr(0, 64 * kKi), delimiter));
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (2 * counts[i] > std::ranges::max(counts)) return kDelimiters[i];
+  }
+  return ',';
+}
+
+bool is_gap(std::string_view cell) {
+  const std::string word = lower_case(cell);
+  return std::ranges::count(std::initializer_list<std::string_view>{"", "-", "–", "—", "n/a", "na",
+                                                                    "#n/a", "nan", "null"},
+                            word) > 0;
+}
+
+}  // namespace
+
+std::size_t Row::find(std::string_view heading, std::size_t from) const {
+  for (; from < cells.size(); ++from) {
+    if (lower_case(cells[from]) == heading) return from;
+  }
+  return kMostColumns;
+}
+
+void Row::reject(const std::string& problem) const {
+  throw InputError(fmt::format("line {}: {}.", line, problem));
+}
+
+CellGrid read_cell_grid(std::string_view text) {
+  const auto too_many = [&](char end) {
+    return static_cast<std::size_t>(std::ranges::count(text, end)) > kMostRows;
+  };
+  if (text.size() > kLargestTable.count || too_many('\n') || too_many('\r')) {
+    throw InputError(fmt::format("a table can have at most {} lines and {}.",
+                                 format_count(kMostRows), format_bytes(kLargestTable)));
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError(
+        "it is not text. Save a spreadsheet as CSV, and UTF-16 with a byte-order mark.");
+  }
+  const char delimiter = find_delimiter(text);
+  return {delimiter, split_rows(text, delimiter)};
+}
+
+CellReader::CellReader(std::span<const Row> rows, char delimiter, std::optional<DecimalMark> given)
+    : mark_(given), delimiter_(delimiter) {
+  for (auto row = rows.begin(); !mark_ && row != rows.end(); ++row) {
+    for (const std::string& cell : row->cells) {
+      if (const auto numeral = numeral_of(cell); numeral && !mark_) mark_ = numeral->implied_mark();
+    }
+  }
+}
+
+std::optional<double> CellReader::number(const Row& row, std::size_t column) const {
+  const std::string_view cell = row.at(column);
+  if (is_gap(cell)) return std::nullopt;
+  const auto numeral = numeral_of(cell);
+  if (!numeral) row.reject(in_quotes(cell) + " is not a number");
+  // Semicolons are chosen because the comma is decimal; elsewhere the point usually is.
+  const DecimalMark usual = delimiter_ == ';' ? DecimalMark::comma : DecimalMark::point;
+  const bool is_unusual =
+      numeral->digits.find(usual == DecimalMark::comma ? '.' : ',') != std::string::npos;
+  if (!mark_ && is_unusual && numeral->value(usual)) {
+    throw Ambiguity(
+        Ambiguity::Topic::decimal,
+        fmt::format("line {}: {} has either decimals or thousands. Which is the decimal mark?",
+                    row.line, in_quotes(cell)));
+  }
+  const DecimalMark mark = mark_.value_or(usual);
+  const std::optional<double> value = numeral->value(mark);
+  if (!value)
+    row.reject(fmt::format("{} is not a number with a decimal {}", in_quotes(cell), name_of(mark)));
+  return value;
+}
+
+std::optional<Duration> CellReader::time(const Row& row, std::size_t column,
+                                         std::optional<TimeUnit> unit) const {
+  const std::optional<double> count = number(row, column);
+  if (!count) return std::nullopt;
+  const std::string own = numeral_of(row.at(column)).value_or(Numeral{}).unit;
+  if (!own.empty()) unit = time_unit_of(own);
+  if (*count < 0 || *count > 1e15 || (!own.empty() && !unit))
+    row.reject(in_quotes(row.at(column)) + " is not a time");
+  if (!unit) {
+    throw Ambiguity(Ambiguity::Topic::unit,
+                    fmt::format("line {}: the time {} has no unit. Which is it?", row.line,
+                                in_quotes(row.at(column))));
+  }
+  return duration_in(*count, *unit);
+}
+
+Size CellReader::size(const Row& row, std::size_t column) const {
+  const auto numeral = numeral_of(row.at(column));
+  try {
+    if (numeral)
+      return numeral->as_size(
+          mark_.value_or(delimiter_ == ';' ? DecimalMark::comma : DecimalMark::point));
+  } catch (const InputError&) {
+    // The cell as the user wrote it says more than the form that was tried.
+  }
+  row.reject(in_quotes(row.at(column)) + " is not a size, which is a whole number up to 2^53");
+}
+
+}  // namespace syncscope

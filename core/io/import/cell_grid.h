@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/io/import/numerals.h"
+
+namespace syncscope {
+
+inline constexpr Bytes kLargestTable{128 * kMi};
+inline constexpr std::size_t kMostRows = 2'000'000;
+inline constexpr std::size_t kMostColumns = 1000;
+
+struct Row {
+  std::size_t line = 0;
+  std::vector<std::string> cells;
+
+  /// Empty past the end of the row.
+  std::string_view at(std::size_t column) const {
+    return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
+  }
+
+  /// The first column from `from` on with this lower-case heading; past the end if there is none.
+  std::size_t find(std::string_view heading, std::size_t from = 0) const;
+  bool has(std::string_view heading) const { return find(heading) < cells.size(); }
+
+  /// Throws an InputError that starts with the line.
+  [[noreturn]] void reject(const std::string& problem) const;
+};
+
+/// Text in rows and columns, less its blank lines, rules and comments.
+struct CellGrid {
+  char delimiter = ',';  ///< A space stands for any run of blanks.
+  std::vector<Row> rows;
+};
+
+/// Finds the delimiter for itself. Throws InputError.
+CellGrid read_cell_grid(std::string_view text);
+
+/// Reads the cells of one table, which all use the same decimal mark. Calls throw InputError.
+class CellReader {
+ public:
+  CellReader(std::span<const Row> rows, char delimiter, std::optional<DecimalMark> given);
+
+  /// None for an empty cell, or one such as "n/a".
+  std::optional<double> number(const Row& row, std::size_t column) const;
+
+  /// In the cell's own unit, or else in `unit`.
+  std::optional<Duration> time(const Row& row, std::size_t column,
+                               std::optional<TimeUnit> unit) const;
+  Size size(const Row& row, std::size_t column) const;
+
+ private:
+  std::optional<DecimalMark> mark_;
+  char delimiter_;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,158 @@
+#include "core/io/import/numerals.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/model/size_list.h"
+
+namespace syncscope {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+std::size_t leading_digits(std::string_view text) {
+  return std::min(text.find_first_not_of("0123456789"), text.size());
+}
+
+/// The length of a space or an apostrophe that sets off the three digits after it; otherwise 0.
+std::size_t group_gap(std::string_view text) {
+  for (const std::string_view gap : {" ", "'", "\u00A0", "\u202F", "\u2009", "’"}) {
+    if (text.starts_with(gap) && leading_digits(text.substr(gap.size())) == 3) return gap.size();
+  }
+  return 0;
+}
+
+std::string take_exponent(std::string_view& text) {
+  if (text.find_first_of("eE^") != 0) return {};
+  const std::size_t start = text.find_first_of("+-") == 1 ? 2 : 1;
+  const std::size_t length = leading_digits(text.substr(start));
+  if (length == 0) return {};
+  std::string exponent(text.substr(0, start + length));
+  text.remove_prefix(exponent.size());
+  return exponent;
+}
+
+/// Whether every `separator` sets off three digits, after a first group that can lead a number.
+bool is_grouped(std::string_view whole, char separator) {
+  if (whole.starts_with('-')) whole.remove_prefix(1);
+  const std::vector<std::string_view> groups = split(whole, separator);
+  if (groups.size() == 1) return true;
+  const auto is_three = [](std::string_view group) {
+    return leading_digits(group) == 3 && group.size() == 3;
+  };
+  return !groups[0].empty() && groups[0].size() <= 3 && groups[0][0] != '0' &&
+         std::all_of(groups.begin() + 1, groups.end(), is_three);
+}
+
+}  // namespace
+
+std::optional<Numeral> numeral_of(std::string_view cell) {
+  constexpr std::size_t kLongestNumeral = 64;
+  if (cell.size() > kLongestNumeral) return std::nullopt;
+  Numeral numeral;
+  for (const std::string_view lead : {"≈", "~", "+", "-", "−"}) {
+    if (!cell.starts_with(lead)) continue;
+    cell = trimmed(cell.substr(lead.size()));
+    if (lead == "-" || lead == "−") numeral.digits = "-";
+  }
+  const std::size_t sign = numeral.digits.size();
+  while (!cell.empty()) {
+    if (numeral.digits.size() > sign) cell.remove_prefix(group_gap(cell));
+    const bool is_mark = (cell[0] == '.' || cell[0] == ',') && leading_digits(cell.substr(1)) > 0;
+    if (!is_digit(cell[0]) && !is_mark) break;
+    numeral.digits += cell[0];
+    cell.remove_prefix(1);
+  }
+  numeral.exponent = take_exponent(cell);
+  if (cell.starts_with("\u00A0")) cell.remove_prefix(2);
+  numeral.unit = trimmed(cell);
+  const bool is_unit = numeral.unit.find_first_of("0123456789,;:|-\t ") == std::string::npos;
+  return numeral.digits.size() > sign && is_unit ? std::optional(numeral) : std::nullopt;
+}
+
+std::optional<DecimalMark> Numeral::implied_mark() const {
+  const bool as_point = value(DecimalMark::point).has_value();
+  if (as_point == value(DecimalMark::comma).has_value()) return std::nullopt;
+  return as_point ? DecimalMark::point : DecimalMark::comma;
+}
+
+std::optional<double> Numeral::value(DecimalMark mark) const {
+  const char decimal = mark == DecimalMark::point ? '.' : ',';
+  const char separator = mark == DecimalMark::point ? ',' : '.';
+  const std::size_t end = std::min(digits.find(decimal), digits.size());
+  std::string plain = digits.substr(0, end);
+  if (!is_grouped(plain, separator)) return std::nullopt;
+  // Nobody groups the digits before an exponent.
+  if (std::erase(plain, separator) > 0 && !exponent.empty()) return std::nullopt;
+  if (end < digits.size()) plain += '.' + digits.substr(end + 1);
+  plain += exponent;
+  double number = 0;
+  const auto [rest, error] = std::from_chars(plain.data(), plain.data() + plain.size(), number);
+  return error == std::errc{} && *rest == '\0' ? std::optional(number) : std::nullopt;
+}
+
+Size Numeral::as_size(DecimalMark mark) const {
+  if (exponent.starts_with('^')) return parse_size(digits + exponent);
+  // A long word, such as "elements", only says what is counted.
+  const std::string suffix = unit.size() <= 3 ? unit : "";
+  const bool is_bare = suffix.empty() || lower_case(suffix) == "b";
+  // "1.000" is one where a point is decimal, and a thousand elsewhere.
+  const bool decimal_fits = std::fmod(value(mark).value_or(0.5), 1) == 0;
+  if (is_bare && !decimal_fits)
+    mark = mark == DecimalMark::point ? DecimalMark::comma : DecimalMark::point;
+  const std::optional<double> number = value(mark);
+  return parse_size(number ? fmt::format("{}{}", *number, suffix) : digits + exponent + suffix);
+}
+
+std::optional<TimeUnit> time_unit_of(std::string_view word) {
+  std::string name = lower_case(word);
+  if (name.ends_with('.')) name.pop_back();
+  for (const std::string_view second : {"s", "sec", "secs", "second", "seconds"}) {
+    if (!name.ends_with(second)) continue;
+    const std::string prefix = name.substr(0, name.size() - second.size());
+    if (prefix.empty()) return TimeUnit::s;
+    if (prefix == "m" || prefix == "milli") return TimeUnit::ms;
+    // The micro sign, the Greek letter, and the capital that both turn into.
+    if (prefix == "u" || prefix == "\u00B5" || prefix == "\u03BC" || prefix == "\u039C" ||
+        prefix == "micro")
+      return TimeUnit::us;
+    if (prefix == "n" || prefix == "nano") return TimeUnit::ns;
+  }
+  return std::nullopt;
+}
+
+std::optional<TimeUnit> time_unit_in(std::string_view heading) {
+  std::optional<TimeUnit> unit;
+  for (const std::string& word : words_of(heading)) {
+    // "ms/op" is a time, and so is "t/ms", as physicists write it.
+    const std::vector<std::string_view> parts = split(word, '/');
+    const bool names_time = parts.size() == 2 && (parts[0] == "t" || parts[0] == "time");
+    if (const auto found = time_unit_of(parts[names_time ? 1 : 0])) unit = found;
+  }
+  return unit;
+}
+
+Duration duration_in(double count, TimeUnit unit) {
+  // Through the decimal digits, so that 0.10352 ms is 103.52 µs and not its neighbour.
+  const std::string digits =
+      fmt::format("{:.14e}", count * std::pow(1000.0, static_cast<int>(unit) - 1));
+  std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  return Duration{count};
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words(1);
+  for (const char c : lower_case(text)) {
+    const bool in_word = (c >= 'a' && c <= 'z') || is_digit(c) || (c & 0x80) != 0 || c == '/' ||
+                         c == '%' || c == '\'';
+    if (in_word) words.back() += c;
+    if (!in_word && !words.back().empty()) words.emplace_back();
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
+
+}  // namespace syncscope

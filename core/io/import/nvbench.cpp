@@ -1,0 +1,206 @@
+#include <algorithm>
+
+#include "core/io/import/imported_run.h"
+#include "core/io/import/json_fields.h"
+#include "core/io/import/readers.h"
+#include "core/model/format.h"
+#include "core/model/size_list.h"
+
+namespace syncscope {
+namespace {
+
+/// One of nvbench's measurements, as its JSON and its CSV name it. The truest comes first.
+struct NvbenchTimer {
+  const char* name;
+  const char* tag;
+  const char* count_tag;
+  const char* heading;
+  CacheMode cache;
+};
+
+constexpr std::array<NvbenchTimer, 3> kNvbenchTimers{{
+    {"cold-gpu", "nv/cold/time/gpu/", "nv/cold/sample_size", "gpu time (sec)", CacheMode::cold},
+    {"cold-cpu", "nv/cold/time/cpu/", "nv/cold/sample_size", "cpu time (sec)", CacheMode::cold},
+    {"batch-gpu", "nv/batch/time/gpu/", "nv/batch/sample_size", "batch gpu (sec)", CacheMode::hot},
+}};
+
+using Axes = std::vector<std::pair<std::string, std::string>>;
+
+/// A benchmark at one value of each of its axes.
+struct NvbenchState {
+  std::string device;
+  std::string benchmark;
+  Axes axes;
+  std::optional<std::string> skipped;
+  std::array<std::optional<Summary>, 3> times;
+  double bytes_per_second = 0;
+};
+
+/// For each benchmark, the whole-number axis that reaches furthest.
+std::map<std::string, std::string> size_axes(const std::vector<NvbenchState>& states) {
+  std::map<std::string, std::string> names;
+  std::map<std::string, double> largest;
+  for (const NvbenchState& state : states) {
+    for (const auto& [name, text] : state.axes) {
+      const double value = amount_in(text).value_or(0);
+      if (value != std::floor(value) || value > static_cast<double>(kLargestSize) ||
+          value <= largest[state.benchmark])
+        continue;
+      largest[state.benchmark] = value;
+      names[state.benchmark] = name;
+    }
+  }
+  return names;
+}
+
+void add_state(ImportedRun& run, const NvbenchState& state, const std::string& size_axis) {
+  Point point{.workload = state.benchmark, .size = 1};
+  for (const auto& [name, text] : state.axes) {
+    if (name == size_axis) point.size = static_cast<Size>(amount_in(text).value_or(1));
+    if (name != size_axis) point.workload.append(" ").append(name).append("=").append(text);
+  }
+  run.describe({.name = point.workload, .size_unit = lower_case(size_axis)});
+  if (state.skipped) {
+    point.timer = kNvbenchTimers[0].name;
+    point.cache = kNvbenchTimers[0].cache;
+    point.status = Status::unsupported;
+    point.note = join({"nvbench skipped it", *state.skipped}, ": ");
+    return run.add_point(point);
+  }
+  point.note = "nvbench's mean, in place of a median";
+  if (const auto& cold = state.times[0])
+    point.work.bytes = std::round(state.bytes_per_second * cold->median.count() / 1e6);
+  for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
+    point.timer = kNvbenchTimers[i].name;
+    point.cache = kNvbenchTimers[i].cache;
+    point.summary = state.times[i];
+    if (point.summary) run.add_point(point);
+  }
+}
+
+Recording nvbench_runs(const std::vector<NvbenchState>& states,
+                       const std::map<std::string, DeviceInfo>& devices) {
+  std::map<std::string, std::string> axes = size_axes(states);
+  Recording recording;
+  for (const auto& [id, device] : devices) {
+    ImportedRun run("nvbench", device.name);
+    if (!device.name.empty()) run.start().device = device;
+    for (const NvbenchState& state : states) {
+      if (state.device == id) add_state(run, state, axes[state.benchmark]);
+    }
+    if (!run.empty()) recording.runs.push_back(run.finish());
+  }
+  if (recording.runs.empty()) throw InputError("nvbench's file holds no GPU times.");
+  return recording;
+}
+
+NvbenchState state_from_json(const std::string& benchmark, const Json& json) {
+  NvbenchState state{text_in(member(json, "device")), benchmark};
+  for (const Json& axis : member(json, "axis_values")) {
+    state.axes.emplace_back(text_in(member(axis, "name")), text_in(member(axis, "value")));
+  }
+  if (member(json, "is_skipped") == true) state.skipped = text_in(member(json, "skip_reason"));
+  std::map<std::string, std::optional<double>> values;
+  for (const Json& summary : member(json, "summaries")) {
+    for (const Json& datum : member(summary, "data")) {
+      if (member(datum, "name") == "value")
+        values[text_in(member(summary, "tag"))] = amount_in(member(datum, "value"));
+    }
+  }
+  state.bytes_per_second = values["nv/cold/bw/global/bytes_per_second"].value_or(0);
+  for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
+    const auto time = [&](const char* statistic) {
+      const std::optional<double> seconds = values[std::string(kNvbenchTimers[i].tag) + statistic];
+      return seconds ? std::optional(duration_in(*seconds, TimeUnit::s)) : std::nullopt;
+    };
+    if (const auto mean = time("mean")) {
+      state.times[i] =
+          Summary{static_cast<std::size_t>(values[kNvbenchTimers[i].count_tag].value_or(0)),
+                  *mean,
+                  mean,
+                  time("stdev/absolute"),
+                  time("min"),
+                  time("max")};
+    }
+  }
+  return state;
+}
+
+NvbenchState state_from_row(const Row& header, const Row& row, const CellReader& reader) {
+  const std::size_t skipped = header.find("skipped");
+  if (row.cells.size() <= skipped) row.reject("the row is cut short");
+  NvbenchState state{std::string(row.at(header.find("device"))),
+                     std::string(row.at(header.find("benchmark")))};
+  for (std::size_t column = header.find("device name") + 1; column < skipped; ++column) {
+    if (row.at(column).empty() || lower_case(header.at(column)).ends_with("(pow2)")) continue;
+    const auto number = numeral_of(row.at(column)) ? reader.number(row, column) : std::nullopt;
+    const bool is_whole =
+        number && *number >= 0 && *number == std::floor(*number) && *number < 1e15;
+    state.axes.emplace_back(header.at(column), is_whole ? std::to_string(static_cast<Size>(*number))
+                                                        : row.cells[column]);
+  }
+  if (lower_case(row.at(skipped)) == "yes") state.skipped = "";
+  state.bytes_per_second = reader.number(row, header.find("globalmem bw (bytes/sec)")).value_or(0);
+  for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
+    const std::size_t column = header.find(kNvbenchTimers[i].heading);
+    const auto mean = reader.time(row, column, TimeUnit::s);
+    if (!mean) continue;
+    // The headings repeat: a time's count is the last before it, and its noise is just after it.
+    std::size_t samples = header.find("samples");
+    while (header.find("samples", samples + 1) < column)
+      samples = header.find("samples", samples + 1);
+    Summary summary{row.at(samples).empty() ? 0 : reader.size(row, samples), *mean, mean};
+    const auto noise =
+        header.find("noise", column) == column + 1 ? reader.number(row, column + 1) : std::nullopt;
+    if (noise) summary.stddev = *mean * *noise;
+    state.times[i] = summary;
+  }
+  return state;
+}
+
+}  // namespace
+
+std::optional<Recording> read_nvbench_json(const Json& json) {
+  if (!member(json, "devices").is_array() || !member(json, "benchmarks").is_array())
+    return std::nullopt;
+  std::map<std::string, DeviceInfo> devices;
+  for (const Json& device : member(json, "devices")) {
+    const auto bytes = [&](const char* name) {
+      return Bytes{static_cast<Size>(amount_in(member(device, name)).value_or(0))};
+    };
+    devices[text_in(member(device, "id"))] = {
+        .name = text_in(member(device, "name")),
+        .is_gpu = true,
+        .memory = bytes("global_memory_size"),
+        .cache = bytes("l2_cache_size"),
+        .dram_peak = amount_in(member(device, "global_memory_bus_bandwidth"))};
+  }
+  std::vector<NvbenchState> states;
+  for (const Json& benchmark : member(json, "benchmarks")) {
+    for (const Json& state : member(benchmark, "states")) {
+      states.push_back(state_from_json(text_in(member(benchmark, "name")), state));
+    }
+  }
+  return nvbench_runs(states, devices);
+}
+
+std::optional<Recording> read_nvbench_csv(const CellGrid& grid, const ImportOptions& options) {
+  const auto is_header = [](const Row& row) {
+    return row.has("benchmark") && row.has("device name") && row.has("skipped");
+  };
+  const auto header = std::ranges::find_if(grid.rows, is_header);
+  if (header == grid.rows.end()) return std::nullopt;
+  const std::span<const Row> rows(header + 1, grid.rows.end());
+  const CellReader reader(rows, grid.delimiter, options.decimal);
+  std::map<std::string, DeviceInfo> devices;
+  std::vector<NvbenchState> states;
+  for (const Row& row : rows) {
+    if (is_header(row)) continue;
+    states.push_back(state_from_row(*header, row, reader));
+    devices[states.back().device] = {.name = std::string(row.at(header->find("device name"))),
+                                     .is_gpu = true};
+  }
+  return nvbench_runs(states, devices);
+}
+
+}  // namespace syncscope

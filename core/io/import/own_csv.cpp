@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "core/io/import/imported_run.h"
+#include "core/io/import/readers.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+/// Our CSV of summaries or of raw samples, also after a trip through a spreadsheet.
+class OwnCsv {
+ public:
+  OwnCsv(const Row& header, const CellReader& reader) : header_(header), reader_(reader) {}
+
+  std::string text(const Row& row, std::string_view heading) const {
+    const std::string_view cell = row.at(header_.find(heading));
+    // The apostrophe that kept it from being run as a formula.
+    const bool guarded =
+        cell.starts_with('\'') && trimmed(cell.substr(1)).find_first_of("=+-@'") == 0;
+    return std::string(cell.substr(guarded ? 1 : 0));
+  }
+
+  std::optional<Duration> time(const Row& row, std::string_view heading) const {
+    return reader_.time(row, header_.find(heading), TimeUnit::us);
+  }
+
+  Point point(const Row& row) const {
+    if (row.cells.size() <= header_.find("status") && header_.has("status"))
+      row.reject("the row is cut short");
+    Point point{.workload = text(row, "workload"),
+                .size = reader_.size(row, header_.find("size")),
+                .timer = lower_case(text(row, "timer")),
+                .cache = choice(row, "cache", CacheMode::hot),
+                .parameters = parameters(row),
+                .status = choice(row, "status", Status::ok),
+                .note = text(row, "note"),
+                .correction = time(row, "correction_us").value_or(Duration{})};
+    if (point.status == Status::ok && header_.has("median_us")) sum_up(row, point);
+    return point;
+  }
+
+ private:
+  template <class Enum>
+  Enum choice(const Row& row, const char* heading, Enum otherwise) const {
+    const std::string name = lower_case(text(row, heading));
+    return name.empty()
+               ? otherwise
+               : parse_name<Enum>("line " + std::to_string(row.line) + ", " + heading, name);
+  }
+
+  Parameters parameters(const Row& row) const {
+    Parameters values;
+    const std::string all = text(row, "parameters");
+    for (const std::string_view setting : split(all, ' ')) {
+      if (setting.empty()) continue;
+      const std::vector<std::string_view> parts = split(setting, '=');
+      const auto value = numeral_of(parts.back()).value_or(Numeral{}).value(DecimalMark::point);
+      if (parts.size() != 2 || !value)
+        row.reject(in_quotes(setting) + " is not a parameter such as block=256");
+      values[lower_case(parts[0])] = *value;
+    }
+    return values;
+  }
+
+  void sum_up(const Row& row, Point& point) const {
+    const auto median = time(row, "median_us");
+    if (!median) row.reject("a row that is ok needs its median_us");
+    Summary summary{
+        .count = text(row, "samples").empty() ? 0 : reader_.size(row, header_.find("samples")),
+        .median = *median,
+        .mean = time(row, "mean_us"),
+        .stddev = time(row, "stddev_us"),
+        .min = time(row, "min_us"),
+        .max = time(row, "max_us")};
+    const auto low = time(row, "ci_low_us");
+    const auto high = time(row, "ci_high_us");
+    if (low && high) summary.interval = Interval{*low, *high};
+    point.summary = summary;
+    const auto amount = [&](const char* heading) {
+      return reader_.number(row, header_.find(heading)).value_or(0) * 1e3 * median->count();
+    };
+    point.work = {.bytes = amount("gb_per_s"), .flops = amount("gflop_per_s")};
+  }
+
+  const Row& header_;
+  const CellReader& reader_;
+};
+
+}  // namespace
+
+std::optional<Recording> read_own_csv(const CellGrid& grid, const ImportOptions& options) {
+  const auto is_header = [](const Row& row) {
+    return row.has("workload") && row.has("size") && row.has("timer") &&
+           (row.has("median_us") || row.has("sample_us"));
+  };
+  const auto header = std::ranges::find_if(grid.rows, is_header);
+  if (header == grid.rows.end()) return std::nullopt;
+  const std::span<const Row> rows(header + 1, grid.rows.end());
+  const CellReader reader(rows, grid.delimiter, options.decimal);
+  const OwnCsv csv(*header, reader);
+
+  Recording recording;
+  std::optional<ImportedRun> run;
+  std::string device;
+  for (const Row& row : rows) {
+    if (is_header(row)) continue;
+    Point point = csv.point(row);
+    const std::optional<Duration> sample = csv.time(row, "sample_us");
+    // The file has no column for the run, so one begins where a point comes round again.
+    const bool repeats = run && run->holds(point) && (!sample || csv.text(row, "sample") == "1");
+    if (!run || repeats || csv.text(row, "device") != device) {
+      if (run) recording.runs.push_back(run->finish());
+      device = csv.text(row, "device");
+      run.emplace("SyncScope CSV", device, options.catalogue);
+      run->start().device.is_gpu = device != kCpuDeviceName;
+    }
+    if (!sample && !point.summary && point.status == Status::ok) row.reject("the row has no time");
+    sample ? run->add_sample(std::move(point), *sample) : run->add_point(std::move(point));
+  }
+  if (!run) throw InputError("it has a header and no rows.");
+  recording.runs.push_back(run->finish());
+  return recording;
+}
+
+}  // namespace syncscope

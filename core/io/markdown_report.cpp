@@ -1,0 +1,72 @@
+#include "core/io/markdown_report.h"
+
+#include <fmt/format.h>
+
+#include "core/analysis/comparison_table.h"
+#include "core/analysis/headline.h"
+#include "core/analysis/tables.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '<' || c == '>' || c == '&') {
+      escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : "&gt;";
+    } else if (static_cast<unsigned char>(c) < ' ') {
+      escaped += ' ';
+    } else {
+      if (std::string_view("\\`*_[]|~#$!").find(c) != std::string_view::npos) escaped += '\\';
+      escaped += c;
+      // A forge would notify whoever follows an at sign; a word joiner parts the two.
+      if (c == '@') escaped += "&#8288;";
+    }
+  }
+  return escaped;
+}
+
+std::string markdown_row(const std::vector<std::string>& cells) {
+  std::string line = "|";
+  for (const std::string& cell : cells) line += ' ' + markdown_text(cell) + " |";
+  return line + '\n';
+}
+
+std::string markdown_table(const Table& table) {
+  std::string text = fmt::format("### {}\n\n", markdown_text(table.title));
+  if (!table.rows.empty()) {
+    text += markdown_row(table.header) + "|:--|";
+    for (std::size_t i = 1; i < table.header.size(); ++i) text += "--:|";
+    text += '\n';
+    for (const auto& row : table.rows) text += markdown_row(row);
+    text += '\n';
+  }
+  for (const std::string& note : table.notes) text += markdown_text(note) + "\n\n";
+  return text;
+}
+
+}  // namespace
+
+std::string format_markdown(const Recording& recording) {
+  std::string text;
+  for (const Run& run : recording.runs) {
+    text += fmt::format("## {}\n\n", markdown_text(describe_run(run)));
+    if (run.start.plan.is_sweep()) text += markdown_text(headline(run, curve_sets(run))) + "\n\n";
+    for (const Table& table : tables_of(run)) text += markdown_table(table);
+    for (const Finding& finding : run.findings) {
+      text += fmt::format(
+          "- **{}{}.** {}\n", markdown_text(finding.title),
+          finding.verdict ? " (" + name_of(*finding.verdict) + ")" : "",
+          markdown_text(join({finding.observation, finding.cause, finding.remedy}, " ")));
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string format_markdown(const Comparison& comparison) {
+  return markdown_table(comparison_table(comparison));
+}
+
+}  // namespace syncscope
