@@ -56,7 +56,7 @@ int run_program(int argc, char** argv, const std::function<int(Backend&)>& body)
     handle_signals();
     SystemBackend backend;
     if (argc != 2 || std::string_view(argv[1]) != "--serve") return body(backend);
-    serve_plan(backend);
+    serve_order(backend);
     return kDone;
   } catch (const InputError& error) {
     say(error.what());

@@ -46,7 +46,7 @@ inline std::string sibling_program(const char* name) {
 
 /// Throws std::runtime_error unless the command succeeds.
 inline std::string output_of(const std::vector<std::string>& command) {
-  Process process(command, {"QT_QPA_PLATFORM=offscreen"});
+  Process process(command, {.environment = {"QT_QPA_PLATFORM=offscreen"}});
   std::string output;
   while (process.exchange(output, std::chrono::seconds(1))) {
   }

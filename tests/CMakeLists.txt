@@ -11,7 +11,7 @@ add_library(syncscope_test_support STATIC ${support})
 target_link_libraries(syncscope_test_support PUBLIC syncscope_kernels)
 add_dependencies(syncscope_test_support syncscope-cli)
 
-syncscope_sources(sources core/*.cpp kernels/*.cpp app/*.cpp)
+syncscope_sources(sources core/*.cpp kernels/*.cpp app/*.cpp audit/*_test.cpp)
 add_executable(syncscope-tests ${sources})
 target_link_libraries(syncscope-tests PRIVATE syncscope_test_support GTest::gmock GTest::gtest_main)
 gtest_discover_tests(syncscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

@@ -22,6 +22,7 @@ class CommandLine {
     add_listing_commands();
     add_measuring_commands();
     add_pitfall_command();
+    add_audit_command();
     add_file_commands();
   }
 
@@ -49,6 +50,27 @@ class CommandLine {
     });
   }
 
+  void add_via(CLI::App& command) {
+    command
+        .add_option("--via", launchers_,
+                    "Run through a launcher such as 'ssh HOST'; repeat it for several")
+        ->type_name("'WORDS'")
+        ->allow_extra_args(false);
+  }
+
+  void add_audit_command() {
+    CLI::App& command = add_command("audit", "Run a program, and find its wrong timers", [this] {
+      return measure_command(backend_, {.task = Task::audit, .audit = {names_, file_}}, launchers_,
+                             outputs_);
+    });
+    command.add_option("PROGRAM", names_, "With its arguments, after --")->required();
+    command.add_option("--folder", file_, "Where it runs")->type_name("DIR");
+    command.positionals_at_end();
+    add_via(command);
+    outputs_.add_for_runs(command);
+    outputs_.add_trace(command);
+  }
+
   void add_file_commands() {
     import_.catalogue = &backend_.catalogue();
     CLI::App& show =
@@ -57,6 +79,7 @@ class CommandLine {
     show.add_option("FILE", names_, "- is standard input")->required();
     add_import_flags(show, import_);
     outputs_.add_for_runs(show);
+    outputs_.add_trace(show);
 
     CLI::App& compare = add_command("compare", "Say which points got slower or faster", [this] {
       return compare_command(baseline_, file_, threshold_setting(threshold_), import_, outputs_);
@@ -70,8 +93,11 @@ class CommandLine {
   }
 
   void add_listing_commands() {
-    outputs_.add_json(add_command("devices", "List the devices",
-                                  [this] { return devices_command(backend_, outputs_.json()); }));
+    CLI::App& devices = add_command("devices", "List the devices", [this] {
+      return devices_command(backend_, launchers_, outputs_.json());
+    });
+    add_via(devices);
+    outputs_.add_json(devices);
     CLI::App& list = add_command("list", "List the workloads, timers and pitfalls", [this] {
       return list_command(backend_, flags_.device(), outputs_.json());
     });
@@ -81,8 +107,9 @@ class CommandLine {
 
   CLI::App& add_measuring(const char* name, const char* help, std::function<Plan()> plan) {
     CLI::App& command = add_command(name, help, [this, plan = std::move(plan)] {
-      return measure_command(backend_, flags_.applied_to(plan()), outputs_);
+      return measure_command(backend_, flags_.applied_to(plan()), launchers_, outputs_);
     });
+    add_via(command);
     flags_.add_measuring(command);
     outputs_.add_for_runs(command);
     return command;
@@ -105,8 +132,10 @@ class CommandLine {
 
   void add_pitfall_command() {
     CLI::App& command = add_command("pitfall", "Reproduce a timing mistake on this device", [this] {
-      return measure_command(backend_, flags_.applied_to(pitfall_plan()), outputs_);
+      return measure_command(backend_, flags_.applied_to(pitfall_plan()), launchers_, outputs_);
     });
+    add_via(command);
+    outputs_.add_trace(command);
     command.add_option("NAME", names_, "Such as blamed-copy, or all; see the list command")
         ->required();
     command.add_option("--set", settings_, "Change a parameter, as in iterations=500")
@@ -161,6 +190,7 @@ class CommandLine {
   std::vector<std::string> settings_;
   std::string file_;
   std::string baseline_;
+  std::vector<std::string> launchers_;
   double threshold_ = kDefaultThreshold * 100;
   ImportOptions import_;
 };

@@ -1,55 +1,112 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include <deque>
 #include <thread>
 
 #include "app/cli/commands.h"
 #include "app/program.h"
+#include "core/analysis/target_table.h"
 #include "core/engine/engine.h"
+#include "core/engine/launcher.h"
+#include "core/io/text_report.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
 
 namespace syncscope {
 namespace {
 
 /// One line that rewrites itself, and only on a terminal, where it leaves no trail in a log.
 void show_progress(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\033[K{}", text);
+  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\033[K{}", printable(text));
 }
 
-Run follow(Engine& engine, const Plan& plan) {
-  const RunId id = engine.start(plan);
-  Run run;
-  while (run.finish.outcome == Outcome::running) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    if (interrupted()) engine.stop();
-    for (auto& [from, record] : engine.take_records()) {
-      if (from != id) continue;
-      if (const auto* const progress = std::get_if<Progress>(&record)) {
-        show_progress(format_progress(*progress));
-      }
-      const auto* const survey = std::get_if<Survey>(&record);
-      if (survey && plan.device.empty() && !survey->devices.front().is_gpu) {
-        say("Measuring on the CPU queue. " + survey->notice);
-      }
+/// A plan on one machine, as it runs.
+class Follower {
+ public:
+  Follower(Backend& backend, const Order& order, const std::string& launcher)
+      : order_(order), engine_(backend, launcher), id_(engine_.start(order)) {
+    run.name = launcher;
+  }
+
+  /// False once the run has ended.
+  bool follow() {
+    if (interrupted()) engine_.stop();
+    for (auto& [from, record] : engine_.take_records()) {
+      if (from != id_) continue;
+      std::visit([this](const auto& value) { tell(value); }, record);
       run.apply(std::move(record));
     }
+    return run.finish.outcome == Outcome::running;
   }
-  show_progress("");
-  return run;
-}
+
+  std::string labelled(const std::string& text) const { return join({run.name, text}, ": "); }
+
+  Run run;
+
+ private:
+  void tell(const auto&) const {}
+
+  void tell(const Progress& progress) const {
+    // A job can wait for hours, so a log is told too.
+    if (progress.activity.starts_with("Waiting") && isatty(STDERR_FILENO) == 0)
+      say(progress.activity);
+    if (order_.plan.task != Task::audit) show_progress(format_progress(progress));
+  }
+
+  void tell(const Survey& survey) const {
+    const bool has_gpu = std::ranges::any_of(survey.devices, &DeviceInfo::is_gpu);
+    if (!has_gpu && order_.plan.device.empty() && order_.plan.task != Task::audit) {
+      say(labelled("Measuring on the CPU queue. " + survey.notice));
+    }
+  }
+
+  void tell(const ProgramOutput& output) const {
+    std::FILE* const stream =
+        output.is_error || order_.attachment == Attachment::output_to_error ? stderr : stdout;
+    static_cast<void>(std::fwrite(output.text.data(), 1, output.text.size(), stream));
+    static_cast<void>(std::fflush(stream));
+  }
+
+  const Order& order_;
+  Engine engine_;
+  RunId id_;
+};
 
 }  // namespace
 
-int measure_command(Backend& backend, const Plan& plan, const Outputs& outputs) {
+int measure_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
+                    const Outputs& outputs) {
   outputs.check();
-  Engine engine(backend);
+  std::ranges::for_each(launchers, launcher_command);
+  const Order order{.plan = plan,
+                    .attachment = outputs.claims_standard_output() ? Attachment::output_to_error
+                                                                   : Attachment::inherited};
+  std::deque<Follower> followers;
+  for (const std::string& launcher : launchers) followers.emplace_back(backend, order, launcher);
+  if (launchers.empty()) followers.emplace_back(backend, order, "");
+  while (std::ranges::count_if(followers, &Follower::follow) > 0)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  show_progress("");
+
   Recording recording;
-  const Run& run = recording.runs.emplace_back(follow(engine, plan));
-  if (run.finish.outcome == Outcome::rejected) throw InputError(run.finish.error);
-  const bool written = outputs.write(recording);
-  if (run.finish.outcome == Outcome::stopped) say("Interrupted. The finished points were kept.");
-  if (!run.finish.error.empty()) say("The run ended early: " + run.finish.error);
-  return written ? exit_status_of(run) : kBadInput;
+  ExitStatus status = kDone;
+  for (Follower& follower : followers) {
+    const RunFinished& finish = follower.run.finish;
+    status = std::max(status, exit_status_of(follower.run));
+    if (!finish.error.empty()) {
+      say(follower.labelled((finish.outcome == Outcome::rejected ? "" : "The run ended early: ") +
+                            finish.error));
+    }
+    if (finish.outcome != Outcome::rejected && !follower.run.start.date.empty())
+      recording.runs.push_back(std::move(follower.run));
+  }
+  if (status == kInterrupted) say("Interrupted. The finished points were kept.");
+  if (recording.runs.empty()) return status;
+  if (!outputs.write(recording)) return kBadInput;
+  if (recording.runs.size() > 1 && !outputs.claims_standard_output())
+    print_result("\n" + printable(format_table(target_table(recording.runs))));
+  return status;
 }
 
 }  // namespace syncscope

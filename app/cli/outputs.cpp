@@ -4,6 +4,7 @@
 
 #include "app/program.h"
 #include "core/analysis/comparison_table.h"
+#include "core/io/chrome_trace.h"
 #include "core/io/csv.h"
 #include "core/io/files.h"
 #include "core/io/markdown_report.h"
@@ -48,6 +49,11 @@ void Outputs::add_for_runs(CLI::App& command) {
       ->type_name("FILE.syncscope");
 }
 
+void Outputs::add_trace(CLI::App& command) {
+  command.add_option("--trace", trace_, "Write the timelines as Chrome trace JSON, for Perfetto")
+      ->type_name("FILE");
+}
+
 bool Outputs::claims_standard_output() const {
   return json_ || std::ranges::count(paths(), "-") > 0;
 }
@@ -70,6 +76,7 @@ bool Outputs::write(const Recording& recording) const {
       {{csv_, [&] { return format_csv(recording); }},
        {samples_csv_, [&] { return format_samples_csv(recording); }},
        {markdown_, [&] { return format_markdown(recording); }},
+       {trace_, [&] { return format_chrome_trace(recording); }},
        {save_, [&] { return format_recording(recording); }},
        {json_ ? "-" : "", [&] { return format_json_report(recording); }},
        {claims_standard_output() ? "" : "-", [&] { return format_text_report(recording); }}});

@@ -16,6 +16,8 @@ class Outputs {
   void add_for_comparison(CLI::App& command);
   void add_for_runs(CLI::App& command);
 
+  void add_trace(CLI::App& command);
+
   bool json() const { return json_; }
 
   /// Whether standard output carries something other than the report that people read.
@@ -29,12 +31,13 @@ class Outputs {
   bool write(const Comparison& comparison) const;
 
  private:
-  std::vector<std::string> paths() const { return {csv_, samples_csv_, markdown_, save_}; }
+  std::vector<std::string> paths() const { return {csv_, samples_csv_, markdown_, save_, trace_}; }
 
   std::string csv_;
   std::string samples_csv_;
   std::string markdown_;
   std::string save_;
+  std::string trace_;
   bool json_ = false;
 };
 

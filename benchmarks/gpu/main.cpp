@@ -15,7 +15,7 @@ Run cli_run(std::vector<std::string> arguments) {
 
 Run run_here(Backend& backend, const Plan& plan) {
   Run run;
-  run_plan(backend, plan, {}, [&](Record record) { run.apply(std::move(record)); });
+  run_plan(backend, {plan}, {}, [&](Record record) { run.apply(std::move(record)); });
   return run;
 }
 

@@ -76,7 +76,8 @@ void score_stop(Scorecard& card, Backend& backend) {
   for (int delay = 30; delay < 900; delay += 70) {
     std::stop_source stop;
     std::jthread worker([&] {
-      run_plan(backend, {.workloads = {{"vector-add", "1M:1G:x4"}, {"cublas-sgemm", "16:4K:+16"}}},
+      run_plan(backend,
+               {{.workloads = {{"vector-add", "1M:1G:x4"}, {"cublas-sgemm", "16:4K:+16"}}}},
                stop.get_token(), [](const Record&) {});
     });
     std::this_thread::sleep_for(milliseconds(delay));

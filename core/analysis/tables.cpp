@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/analysis/audit_tables.h"
 #include "core/analysis/link_rules.h"
 #include "core/model/format.h"
 
@@ -148,6 +149,8 @@ std::vector<Table> tables_of(const Run& run) {
   if (run.start.plan.task == Task::calibration) return {timer_error_table(run)};
   std::vector<Table> tables;
   if (run.start.plan.task == Task::pitfalls) return tables;
+  if (run.audit) tables.push_back(audited_timers_table(*run.audit));
+  if (run.audit && !run.audit->kernels.empty()) tables.push_back(kernel_tally_table(*run.audit));
   const std::vector<CurveSet> sets = curve_sets(run);
   tables.reserve(sets.size() + 1);
   for (const CurveSet& set : sets) tables.push_back(sweep_table(run, set));

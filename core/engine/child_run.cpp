@@ -1,16 +1,18 @@
 #include "core/engine/child_run.h"
 
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <iostream>
+#include <mutex>
 #include <thread>
 
 #include "core/engine/process.h"
 #include "core/engine/run_plan.h"
-#include "core/io/plan_file.h"
 #include "core/io/recording_file.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
@@ -20,68 +22,138 @@ namespace {
 
 using SteadyClock = std::chrono::steady_clock;
 
-/// Passes on the whole lines of `text`, and gives the RunFinished if it is among them.
-std::optional<RunFinished> relay_lines(std::string& text, const Emit& emit) {
-  std::size_t start = 0;
-  for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
-    std::optional<Record> record =
-        parse_record_line(std::string_view(text).substr(start, end - start));
-    if (!record) continue;
-    if (const auto* const finish = std::get_if<RunFinished>(&*record)) return *finish;
-    emit(std::move(*record));
-  }
-  text.erase(0, start);
-  return std::nullopt;
+/// The last few lines, which is where a program says why it gave up.
+std::string last_lines(std::string_view text, std::size_t count) {
+  text = trimmed(text.substr(text.size() - std::min<std::size_t>(text.size(), 600)));
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.emplace_back(trimmed(line));
+  return join(
+      {lines.end() - static_cast<std::ptrdiff_t>(std::min(count, lines.size())), lines.end()}, " ");
 }
 
-RunFinished supervise(const Child& child, const Plan& plan, const std::stop_token& stop,
-                      const Emit& emit) {
-  // After Stop, the time that a child gets to say that it has stopped.
-  constexpr auto kGrace = std::chrono::milliseconds(150);
-  const auto began = SteadyClock::now();
-  auto last_unstopped = began;
-  Process process(child.command, child.environment);
-  process.send(format_plan(plan, Layout::one_line) + "\n");
-  std::string text;
-  for (bool open = true; open;) {
-    open = process.exchange(text, std::chrono::milliseconds(10));
-    if (const auto finish = relay_lines(text, emit)) {
-      process.finish();
-      return *finish;
+class Supervisor {
+ public:
+  Supervisor(const Child& child, const Emit& emit)
+      : child_(child), emit_(emit), process_(child.command, {child.environment}) {}
+
+  RunFinished run(const Order& order, const std::stop_token& stop) {
+    // After Stop, the time that a child gets to say that it has stopped. An audit still has its
+    // trace to read, and another machine is a network away.
+    const Duration grace = std::chrono::milliseconds(order.plan.task == Task::audit ? 10'000
+                                                     : is_remote()                  ? 2000
+                                                                                    : 150);
+    const auto began = SteadyClock::now();
+    auto last_unstopped = began;
+    process_.send(format_order_line(order) + "\n");
+    for (bool open = true; open;) {
+      open = process_.exchange(text_, std::chrono::milliseconds(10));
+      if (const auto finish = relay_lines()) {
+        process_.finish();
+        return *finish;
+      }
+      report_waiting();
+      const auto now = SteadyClock::now();
+      stop.stop_requested() ? process_.close_input() : static_cast<void>(last_unstopped = now);
+      if (stop.stop_requested() && (!heard_ || now - last_unstopped > grace)) break;
+      if (child_.time_limit && now - began > *child_.time_limit) {
+        return {Outcome::timed_out, "the child process was killed at its time limit of " +
+                                        format_duration(*child_.time_limit)};
+      }
     }
-    const auto now = SteadyClock::now();
-    if (!stop.stop_requested()) last_unstopped = now;
-    if (stop.stop_requested()) process.close_input();
-    if (now - last_unstopped > kGrace) break;
-    if (child.time_limit && now - began > *child.time_limit) {
-      return {Outcome::timed_out,
-              fmt::format("the child process was killed at its time limit of {}",
-                          format_duration(*child.time_limit))};
-    }
+    if (!stop.stop_requested()) return explain_silence(stop);
+    // Asked first, since a launcher that is killed cannot take back its job.
+    process_.signal(SIGTERM);
+    process_.finish(is_remote() ? grace : Duration{});
+    return {Outcome::stopped};
   }
-  if (stop.stop_requested()) return {Outcome::stopped};
-  const std::string ending = process.finish();
-  return {Outcome::failed,
-          join({"the child process " + ending, std::string(trimmed(process.errors()))}, ": ")};
-}
+
+ private:
+  bool is_remote() const { return !child_.launcher.empty(); }
+
+  /// Passes on the whole lines that have come, and gives the RunFinished if it is among them.
+  std::optional<RunFinished> relay_lines() {
+    std::size_t start = 0;
+    for (std::size_t end = 0;
+         (end = text_.find('\n', std::max(start, searched_))) != std::string::npos;
+         start = end + 1) {
+      std::optional<Record> record =
+          parse_record_line(std::string_view(text_).substr(start, end - start));
+      if (!record) continue;
+      heard_ = true;
+      if (const auto* const finish = std::get_if<RunFinished>(&*record)) return *finish;
+      emit_(std::move(*record));
+    }
+    text_.erase(0, start);
+    searched_ = text_.size();
+    if (searched_ > kLongestRecord.count)
+      throw InputError("a record is longer than " + format_bytes(kLongestRecord) + ".");
+    return std::nullopt;
+  }
+
+  /// A scheduler says on standard error that a job is queued.
+  void report_waiting() {
+    if (heard_ || !is_remote()) return;
+    const std::string activity =
+        join({"Waiting for " + child_.launcher, last_lines(process_.errors(), 1)}, ": ");
+    if (activity != std::exchange(waiting_, activity)) emit_(Progress{.activity = activity});
+  }
+
+  RunFinished explain_silence(const std::stop_token& stop) {
+    const std::string ending = process_.finish();
+    // Ctrl+C reaches the child as soon as it reaches us.
+    if (stop.stop_requested() || process_.exit_status() == 128 + SIGINT) return {Outcome::stopped};
+    const std::string said = last_lines(process_.errors(), 3);
+    if (!is_remote()) return {Outcome::failed, join({"the child process " + ending, said}, ": ")};
+    const std::string how = join({in_quotes(child_.launcher) + " " + ending, said}, ": ");
+    if (heard_)
+      return {Outcome::failed, "the connection was lost, and the finished points are kept. " + how};
+    const bool is_missing = said.find("syncscope-cli") != std::string::npos &&
+                            (said.find("not found") != std::string::npos ||
+                             said.find("No such file") != std::string::npos);
+    if (!is_missing) return {Outcome::failed, "no SyncScope answered. " + how};
+    return {
+        Outcome::failed,
+        "syncscope-cli was not found there. Install it, or end the launcher with its full path. " +
+            how};
+  }
+
+  const Child& child_;
+  const Emit& emit_;
+  Process process_;
+  std::string text_;
+  std::size_t searched_ = 0;
+  bool heard_ = false;
+  std::string waiting_;
+};
 
 }  // namespace
 
-void run_in_child(const Child& child, const Plan& plan, const std::stop_token& stop,
+void run_in_child(const Child& child, const Order& order, const std::stop_token& stop,
                   const Emit& emit) {
   RunFinished finish;
   try {
-    finish = supervise(child, plan, stop, emit);
+    finish = Supervisor(child, emit).run(order, stop);
+  } catch (const InputError& error) {
+    finish = {Outcome::failed, std::string("its records cannot be read: ") + error.what()};
   } catch (const std::exception& error) {
     finish = {Outcome::failed, error.what()};
   }
   emit(std::move(finish));
 }
 
-void serve_plan(Backend& backend) {
+void serve_order(Backend& backend) {
+  // Whatever else prints, a kernel for one, must not land inside a record.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> records(
+      fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w"), std::fclose);
+  if (!records || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+    throw InputError("There is no standard output to serve on.");
   std::stop_source stop;
+  std::mutex writing;
   const Emit emit = [&](const Record& record) {
-    if (!(std::cout << format_record_line(record) << std::endl)) stop.request_stop();
+    const std::string line = format_record_line(record) + '\n';
+    const std::lock_guard lock(writing);
+    if (std::fputs(line.c_str(), records.get()) < 0 || std::fflush(records.get()) != 0)
+      stop.request_stop();
   };
   std::string line;
   std::getline(std::cin, line);
@@ -92,9 +164,11 @@ void serve_plan(Backend& backend) {
     }
   });
   try {
-    run_plan(backend, parse_plan(line), stop.get_token(), emit);
+    run_plan(backend, parse_order_line(line), stop.get_token(), emit);
   } catch (const InputError& error) {
-    emit(RunFinished{Outcome::rejected, error.what()});
+    emit(RunFinished{Outcome::rejected,
+                     fmt::format("SyncScope {} on the other side cannot read the order: {}",
+                                 SYNCSCOPE_VERSION, error.what())});
   }
 }
 

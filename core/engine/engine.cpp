@@ -3,20 +3,23 @@
 #include <utility>
 
 #include "core/engine/child_run.h"
+#include "core/engine/remote_run.h"
 #include "core/engine/run_plan.h"
 
 namespace syncscope {
 
-Engine::Engine(Backend& backend)
-    : backend_(backend), worker_([this](const std::stop_token& closing) { serve(closing); }) {}
+Engine::Engine(Backend& backend, std::string launcher)
+    : backend_(backend),
+      launcher_(std::move(launcher)),
+      worker_([this](const std::stop_token& closing) { serve(closing); }) {}
 
 Engine::~Engine() { stop(); }
 
-RunId Engine::start(Plan plan, std::function<void(const Record&)> witness) {
+RunId Engine::start(Order order, std::function<void(const Record&)> witness) {
   const std::lock_guard lock(mutex_);
   current_.request_stop();
   current_ = {};
-  orders_.push_back({++last_run_, std::move(plan), current_.get_token(), std::move(witness)});
+  tickets_.push_back({++last_run_, std::move(order), current_.get_token(), std::move(witness)});
   ordered_.notify_one();
   return last_run_;
 }
@@ -37,27 +40,29 @@ void Engine::post(RunId run, Record record) {
 }
 
 void Engine::serve(const std::stop_token& closing) {
-  post(0, backend_.survey());
+  if (launcher_.empty()) post(0, backend_.survey());
   // A sticky CUDA error spoils the process for good, so after a failure runs get a fresh one.
   bool spoilt = false;
   for (;;) {
     std::unique_lock lock(mutex_);
-    ordered_.wait(lock, closing, [&] { return !orders_.empty(); });
+    ordered_.wait(lock, closing, [&] { return !tickets_.empty(); });
     if (closing.stop_requested()) return;
-    const Order order = std::move(orders_.front());
-    orders_.pop_front();
+    const Ticket ticket = std::move(tickets_.front());
+    tickets_.pop_front();
     lock.unlock();
 
     const Emit emit = [&](Record record) {
       const auto* const finish = std::get_if<RunFinished>(&record);
       spoilt = spoilt || (finish && finish->outcome == Outcome::failed);
-      if (order.witness) order.witness(record);
-      post(order.run, std::move(record));
+      if (ticket.witness) ticket.witness(record);
+      post(ticket.run, std::move(record));
     };
-    if (spoilt) {
-      run_in_child({.command = backend_.child_command()}, order.plan, order.stop, emit);
+    if (!launcher_.empty()) {
+      run_remotely(launcher_, ticket.order.plan, ticket.stop, emit);
+    } else if (spoilt) {
+      run_in_child({.command = backend_.child_command()}, ticket.order, ticket.stop, emit);
     } else {
-      run_plan(backend_, order.plan, order.stop, emit);
+      run_plan(backend_, ticket.order, ticket.stop, emit);
     }
   }
 }

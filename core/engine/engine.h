@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/device/backend.h"
+#include "core/model/order.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -24,8 +25,9 @@ struct RunRecord {
 /// the caller collects its records when it likes.
 class Engine {
  public:
-  /// The first record is the machine's Survey, with run id 0.
-  explicit Engine(Backend& backend);
+  /// The first record is the machine's Survey, with run id 0. With a launcher, plans run through
+  /// it, and nothing is started or surveyed before one does.
+  explicit Engine(Backend& backend, std::string launcher = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   /// Stops, and waits for the launch in flight.
@@ -33,14 +35,14 @@ class Engine {
 
   /// Stops the run in progress, if any, and then runs this plan.
   /// `witness` sees each of its records first, on the worker thread.
-  RunId start(Plan plan, std::function<void(const Record&)> witness = {});
+  RunId start(Order order, std::function<void(const Record&)> witness = {});
   void stop();
   std::vector<RunRecord> take_records();
 
  private:
-  struct Order {
+  struct Ticket {
     RunId run;
-    Plan plan;
+    Order order;
     std::stop_token stop;
     std::function<void(const Record&)> witness;
   };
@@ -49,9 +51,10 @@ class Engine {
   void post(RunId run, Record record);
 
   Backend& backend_;
+  std::string launcher_;
   std::mutex mutex_;
   std::condition_variable_any ordered_;
-  std::deque<Order> orders_;
+  std::deque<Ticket> tickets_;
   std::vector<RunRecord> records_;
   std::stop_source current_;
   RunId last_run_ = 0;

@@ -48,28 +48,52 @@ void read_available(int& descriptor, std::string& text) {
   if (count == 0 || (count < 0 && errno != EINTR)) close_descriptor(descriptor);
 }
 
+/// `streams` are the child's ends, or -1 for one that it shares with us. Gives an error number.
+int spawn(pid_t& pid, const std::vector<std::string>& command, const ProcessOptions& options,
+          std::array<int, 3> streams) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int target = 0; const int stream : streams) {
+    if (stream >= 0) posix_spawn_file_actions_adddup2(&actions, stream, target);
+    ++target;
+  }
+  if (options.attachment == Attachment::output_to_error)
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  if (!options.folder.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
+
+  // We ignore these two, and a child would inherit that.
+  sigset_t ignored;
+  sigemptyset(&ignored);
+  sigaddset(&ignored, SIGPIPE);
+  sigaddset(&ignored, SIGXFSZ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &ignored);
+  posix_spawnattr_setflags(
+      &attributes,
+      static_cast<short>(POSIX_SPAWN_SETSIGDEF | (options.own_group ? POSIX_SPAWN_SETPGROUP : 0)));
+
+  const std::vector<std::string> entries = with_our_environment(options.environment);
+  const int failure = posix_spawnp(&pid, command.at(0).c_str(), &actions, &attributes,
+                                   pointers_to(command).data(), pointers_to(entries).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return failure;
+}
+
 }  // namespace
 
-Process::Process(const std::vector<std::string>& command,
-                 const std::vector<std::string>& environment) {
+Process::Process(const std::vector<std::string>& command, const ProcessOptions& options)
+    : own_group_(options.own_group) {
   std::array<int, 2> in{-1, -1};
   std::array<int, 2> out{-1, -1};
   std::array<int, 2> err{-1, -1};
   // A socket for the input, because writing to a dead child can then be kept from raising SIGPIPE.
-  const bool piped = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, in.data()) == 0 &&
-                     pipe2(out.data(), O_CLOEXEC) == 0 && pipe2(err.data(), O_CLOEXEC) == 0;
-  int failure = piped ? 0 : errno;
-  if (piped) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, err[1], STDERR_FILENO);
-    const std::vector<std::string> entries = with_our_environment(environment);
-    failure = posix_spawnp(&pid_, command.at(0).c_str(), &actions, nullptr,
-                           pointers_to(command).data(), pointers_to(entries).data());
-    posix_spawn_file_actions_destroy(&actions);
-  }
+  const bool ready = options.attachment != Attachment::captured ||
+                     (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, in.data()) == 0 &&
+                      pipe2(out.data(), O_CLOEXEC) == 0 && pipe2(err.data(), O_CLOEXEC) == 0);
+  const int failure = ready ? spawn(pid_, command, options, {in[0], out[1], err[1]}) : errno;
   for (int* theirs : {in.data(), &out[1], &err[1]}) close_descriptor(*theirs);
   input_ = in[1];
   output_ = out[0];
@@ -82,14 +106,14 @@ Process::Process(const std::vector<std::string>& command,
 Process::~Process() {
   for (int* descriptor : {&input_, &output_, &error_}) close_descriptor(*descriptor);
   if (pid_ < 0) return;
-  kill(pid_, SIGKILL);
+  signal(SIGKILL);
   waitpid(pid_, nullptr, 0);
 }
 
 void Process::close_input() { close_descriptor(input_); }
 
 bool Process::exchange(std::string& output, Duration patience) {
-  constexpr std::size_t kErrorsKept = 4096;
+  constexpr std::size_t kErrorsKept = 256 * kKi;
   std::array<pollfd, 3> watched{
       {{output_, POLLIN, 0}, {error_, POLLIN, 0}, {unsent_.empty() ? -1 : input_, POLLOUT, 0}}};
   poll(watched.data(), watched.size(), static_cast<int>(patience.count() / 1000));
@@ -105,22 +129,33 @@ bool Process::exchange(std::string& output, Duration patience) {
   return output_ >= 0;
 }
 
-std::string Process::finish() {
+void Process::signal(int number) const {
+  if (pid_ > 0) kill(own_group_ ? -pid_ : pid_, number);
+}
+
+bool Process::has_ended() {
+  if (pid_ > 0 && waitpid(pid_, &status_, WNOHANG) != 0) pid_ = -1;
+  return pid_ < 0;
+}
+
+std::string Process::finish(Duration patience) {
   close_input();
-  int status = 0;
   std::string ignored;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-  while (waitpid(pid_, &status, WNOHANG) == 0) {
-    if (std::chrono::steady_clock::now() > deadline) kill(pid_, SIGKILL);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!has_ended()) {
+    if (std::chrono::steady_clock::now() > deadline) signal(SIGKILL);
     exchange(ignored, std::chrono::milliseconds(2));
   }
   exchange(ignored, {});
-  pid_ = -1;
-  if (WIFSIGNALED(status)) {
-    return fmt::format("was ended by signal {} ({})", WTERMSIG(status),
-                       strsignal(WTERMSIG(status)));
+  if (WIFSIGNALED(status_)) {
+    return fmt::format("was ended by signal {} ({})", WTERMSIG(status_),
+                       strsignal(WTERMSIG(status_)));
   }
-  return fmt::format("exited with status {}", WEXITSTATUS(status));
+  return fmt::format("exited with status {}", WEXITSTATUS(status_));
+}
+
+int Process::exit_status() const {
+  return WIFSIGNALED(status_) ? 128 + WTERMSIG(status_) : WEXITSTATUS(status_);
 }
 
 }  // namespace syncscope

@@ -2,37 +2,58 @@
 
 #include <sys/types.h>
 
-#include <optional>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "core/model/order.h"
 #include "core/model/units.h"
 
 namespace syncscope {
 
-/// A child process with pipes for its three streams. No shell is involved.
+struct ProcessOptions {
+  std::vector<std::string> environment;  ///< NAME=value entries that override ours.
+  std::string folder;                    ///< Empty: ours.
+  Attachment attachment = Attachment::captured;
+  bool own_group =
+      false;  ///< Signals then reach its children too, and a terminal's do not reach it.
+};
+
+/// A child process, with pipes for its three streams unless it has ours. No shell is involved.
 class Process {
  public:
-  /// `environment` holds NAME=value entries that override ours. Throws std::system_error.
-  Process(const std::vector<std::string>& command, const std::vector<std::string>& environment);
+  /// Throws std::system_error.
+  explicit Process(const std::vector<std::string>& command, const ProcessOptions& options = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
+
   /// Kills it if it still runs.
   ~Process();
 
   /// Queues text for its standard input; `exchange` sends it as the child takes it.
   void send(std::string_view text) { unsent_ += text; }
   void close_input();
+
   /// Waits up to `patience` for output and adds it to `output`. False once the output has ended.
   bool exchange(std::string& output, Duration patience);
+
   /// The end of what it has written to standard error.
   const std::string& errors() const { return errors_; }
-  /// Waits briefly for it to end, and kills it if it does not. Says how it ended.
-  std::string finish();
+  std::string take_errors() { return std::exchange(errors_, {}); }
+
+  void signal(int number) const;
+  bool has_ended();
+
+  /// Waits up to `patience` for it to end, and kills it if it does not. Says how it ended.
+  std::string finish(Duration patience = std::chrono::seconds(2));
+
+  /// Once it has ended. As a shell gives it: 128 more than a signal's number.
+  int exit_status() const;
 
  private:
   pid_t pid_ = -1;
+  bool own_group_ = false;
+  int status_ = 0;
   int input_ = -1;
   int output_ = -1;
   int error_ = -1;

@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "core/analysis/findings.h"
+#include "core/engine/audit_runner.h"
 #include "core/engine/child_run.h"
 #include "core/engine/pitfall_runner.h"
 #include "core/engine/sweep_runner.h"
@@ -34,14 +35,15 @@ bool crosses_the_link(const Sweep& sweep) { return sweep.workload->info().limit 
 FreshRunner fresh_runner(const Backend& backend, const std::stop_token& stop) {
   return [&backend, stop](const Plan& plan, const std::vector<std::string>& environment) {
     Run run;
-    run_in_child({backend.child_command(), environment, std::chrono::seconds(60)}, plan, stop,
+    run_in_child({backend.child_command(), environment, std::chrono::seconds(60)}, {plan}, stop,
                  [&](Record record) { run.apply(std::move(record)); });
     return run;
   };
 }
 
-void measure_plan(Backend& backend, const Plan& plan, const std::stop_token& stop,
+void measure_plan(Backend& backend, const Order& order, const std::stop_token& stop,
                   const Emit& emit) {
+  const Plan& plan = order.plan;
   Startup startup;
   auto began = Clock::now();
   backend.start_driver();
@@ -49,6 +51,12 @@ void measure_plan(Backend& backend, const Plan& plan, const std::stop_token& sto
   const Survey survey = backend.survey();
   emit(survey);
   const DeviceInfo& info = choose_device(survey, plan.device);
+  if (plan.task == Task::survey) return;
+  if (plan.task == Task::audit) {
+    if (plan.audit.command.empty()) throw InputError("command: name a program to audit.");
+    emit(RunStarted{plan, survey.machine, info, date_now()});
+    return run_audit(order, stop, emit);
+  }
   const std::vector<Sweep> sweeps = schedule(plan, backend.catalogue(), info);
 
   const std::vector<Trial> trials = schedule_pitfalls(plan, info);
@@ -75,7 +83,7 @@ void measure_plan(Backend& backend, const Plan& plan, const std::stop_token& sto
 
 }  // namespace
 
-void run_plan(Backend& backend, const Plan& plan, const std::stop_token& stop, const Emit& emit) {
+void run_plan(Backend& backend, const Order& order, const std::stop_token& stop, const Emit& emit) {
   const auto began = Clock::now();
   Run run;
   const Emit keep_and_emit = [&](Record record) {
@@ -86,7 +94,7 @@ void run_plan(Backend& backend, const Plan& plan, const std::stop_token& stop, c
   };
   RunFinished finish{.outcome = Outcome::completed};
   try {
-    measure_plan(backend, plan, stop, keep_and_emit);
+    measure_plan(backend, order, stop, keep_and_emit);
   } catch (const InputError& error) {
     finish = {Outcome::rejected, error.what()};
   } catch (const PointError& error) {

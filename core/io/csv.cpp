@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/audit_tables.h"
+
 namespace syncscope {
 namespace {
 
@@ -52,7 +54,8 @@ std::string csv_text(std::string_view text) {
 std::string format_csv(const Recording& recording) {
   std::string csv(kCsvHeader);
   for (const Run& run : recording.runs) {
-    for (const Point& point : run.points) {
+    const std::vector<Point> audited = run.audit ? audit_points(*run.audit) : std::vector<Point>();
+    for (const Point& point : run.audit ? audited : run.points) {
       csv += fmt::format("{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
                          name_of(point.status), csv_text(point.note),
                          csv_text(format_parameters(point.parameters)));

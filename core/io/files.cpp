@@ -64,7 +64,7 @@ bool write_all(std::FILE* file, std::string_view content) {
 
 }  // namespace
 
-std::string read_text_file(const fs::path& path) {
+std::string read_text_file(const fs::path& path, Bytes largest) {
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) throw file_error("read", path, errno);
   std::error_code unknown;
@@ -72,9 +72,9 @@ std::string read_text_file(const fs::path& path) {
   std::string bytes;
   std::array<char, 65536> buffer{};
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    if (std::max(unknown ? 0 : expected, bytes.size()) > kLargestFile.count) {
+    if (std::max(unknown ? 0 : expected, bytes.size()) > largest.count) {
       throw InputError(fmt::format("Cannot read {}: it is larger than {}.", path.string(),
-                                   format_bytes(kLargestFile)));
+                                   format_bytes(largest)));
     }
     if (!unknown) bytes.reserve(expected);
     bytes.append(buffer.data(), count);

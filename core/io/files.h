@@ -13,7 +13,7 @@ inline constexpr Bytes kLargestFile{kGi};
 // Each throws an InputError that names the path and the cause.
 
 /// The text as UTF-8 with no byte-order mark. UTF-16 with such a mark is converted.
-std::string read_text_file(const std::filesystem::path& path);
+std::string read_text_file(const std::filesystem::path& path, Bytes largest = kLargestFile);
 
 /// Replaces the file in one step, so that a failure leaves any old one whole.
 void write_file(const std::filesystem::path& path, std::string_view content);

@@ -21,6 +21,9 @@ std::string format_json(const Json& value, Layout layout);
 
 Json plan_to_json(const Plan& plan);
 Plan plan_from_json(const Json& value);
+Json kernel_to_json(const KernelChoice& choice);
+KernelChoice kernel_from_json(const Json& value);
+std::vector<std::string> texts_from_json(std::string_view field, const Json& value);
 Recording recording_from_json(const Json& json);
 
 }  // namespace syncscope

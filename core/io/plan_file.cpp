@@ -83,12 +83,20 @@ void read_timers(Plan& plan, const Json& value) {
     throw InputError("timers: it is empty; leave it out to get the default timers.");
 }
 
+void read_kernels(Plan& plan, const Json& value) {
+  if (!value.is_array()) reject_value("kernels", "a list", value);
+  for (const Json& entry : value) plan.kernels.push_back(kernel_from_json(entry));
+}
+
 struct PlanField {
   std::string_view name;
   void (*read)(Plan&, const Json&);
 };
 
-constexpr std::array<PlanField, 11> kPlanFields{{
+constexpr std::array<PlanField, 14> kPlanFields{{
+    {"kernels", read_kernels},
+    {"command", [](Plan& p, const Json& v) { p.audit.command = texts_from_json("command", v); }},
+    {"folder", [](Plan& p, const Json& v) { p.audit.folder = text_field("folder", v); }},
     {"workloads", read_workloads},
     {"pitfalls", read_pitfalls},
     {"timers", read_timers},
@@ -167,6 +175,9 @@ Json plan_to_json(const Plan& plan) {
     json["pitfalls"].push_back(
         parameters.empty() ? Json(name) : Json{{"name", name}, {"parameters", parameters}});
   }
+  for (const KernelChoice& kernel : plan.kernels) json["kernels"].push_back(kernel_to_json(kernel));
+  if (!plan.audit.command.empty()) json["command"] = plan.audit.command;
+  if (!plan.audit.folder.empty()) json["folder"] = plan.audit.folder;
   if (!plan.sizes.empty()) json["sizes"] = plan.sizes;
   if (!plan.timers.empty()) json["timers"] = plan.timers;
   if (!plan.device.empty()) json["device"] = plan.device;

@@ -73,6 +73,24 @@ std::optional<Record> parse_record_line(std::string_view line) {
   return decode_record(json);
 }
 
+std::string format_order_line(const Order& order) {
+  return format_json({{"syncscope", kFormatVersion}, {"order", encode(order)}}, Layout::one_line);
+}
+
+Order parse_order_line(std::string_view line) {
+  const Json json = parse_json(line);
+  if (!json.contains("syncscope") || !json.contains("order"))
+    throw InputError("it is not an order from SyncScope.");
+  require_known_version(json["syncscope"]);
+  Order order;
+  decode(json["order"], "order", order);
+  return order;
+}
+
+std::string format_json_report(const KernelListing& listing) {
+  return format_json(encode(listing), Layout::indented) + "\n";
+}
+
 bool is_record_stream(std::string_view text) { return text.starts_with(kRecordStart); }
 
 Recording parse_record_stream(std::string_view text) {
@@ -105,6 +123,7 @@ std::string format_json_report(const Recording& recording) {
       report["findings"].push_back(encode(finding));
       if (finding.verdict) report["verdicts"][finding.id] = name_of(*finding.verdict);
     }
+    if (run.audit) report["exit_status"] = run.audit->exit_status;
   }
   report["runs"] = encode(recording.runs);
   for (Json& run : report["runs"]) {

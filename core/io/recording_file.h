@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/analysis/comparison.h"
+#include "core/model/order.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -20,6 +21,10 @@ std::string format_record_line(const Record& record);
 /// None for a line that is not a record, such as a kernel's printf. Throws InputError.
 std::optional<Record> parse_record_line(std::string_view line);
 
+/// What goes down a child's standard input: one line, with no line end.
+std::string format_order_line(const Order& order);
+Order parse_order_line(std::string_view line);
+
 /// Whether a text is record lines, as a journal is.
 bool is_record_stream(std::string_view text);
 
@@ -31,5 +36,6 @@ std::string format_json_report(const Comparison& comparison);
 /// What `--json` prints: the runs without raw samples, with all findings and verdicts at the top.
 std::string format_json_report(const Recording& recording);
 std::string format_json_report(const Survey& survey);
+std::string format_json_report(const KernelListing& listing);
 
 }  // namespace syncscope

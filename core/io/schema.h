@@ -3,6 +3,7 @@
 // The stored name of every field. One list serves both reading and writing, so they cannot differ.
 // Released names never change; a new field needs a default, which older files get.
 #include "core/analysis/comparison.h"
+#include "core/model/order.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -24,9 +25,10 @@ void fields(Point& v, auto f) {
   f("summary", v.summary); f("settled", v.settled); f("sensors", v.sensors);
   f("correction_us", v.correction); f("samples_us", v.samples);
 }
+void fields(Occurrence& v, auto f) { f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); }
 void fields(Finding& v, auto f) {
   f("id", v.id); f("severity", v.severity); f("title", v.title); f("observation", v.observation);
-  f("cause", v.cause); f("remedy", v.remedy); f("verdict", v.verdict);
+  f("cause", v.cause); f("remedy", v.remedy); f("verdict", v.verdict); f("occurrence", v.occurrence);
 }
 
 void fields(Machine& v, auto f) {
@@ -84,12 +86,35 @@ void fields(Progress& v, auto f) {
   f("activity", v.activity); f("done", v.done); f("total", v.total); f("left_us", v.left);
 }
 void fields(RunFinished& v, auto f) {
-  f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time);
+  f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("resume", v.resume);
 }
+void fields(KernelParameter& v, auto f) { f("name", v.name); f("type", v.type); }
+void fields(KernelInfo& v, auto f) {
+  f("name", v.name); f("symbol", v.symbol); f("parameters", v.parameters); f("registers", v.registers);
+  f("spills", v.spills); f("shared", v.shared); f("most_threads", v.most_threads); f("dimensions", v.dimensions);
+  f("uses_dynamic_shared", v.uses_dynamic_shared); f("unset_constants", v.unset_constants);
+}
+void fields(KernelListing& v, auto f) {
+  f("file", v.file); f("kernels", v.kernels); f("instances", v.instances); f("debug", v.debug);
+}
+void fields(AuditedTimer& v, auto f) {
+  f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
+  f("verdict", v.verdict); f("note", v.note);
+}
+void fields(KernelTally& v, auto f) {
+  f("name", v.name); f("count", v.count); f("total_us", v.total); f("median_us", v.median);
+}
+void fields(AuditReport& v, auto f) {
+  f("ending", v.ending); f("exit_status", v.exit_status); f("device", v.device); f("timers", v.timers);
+  f("kernels", v.kernels); f("notes", v.notes);
+}
+void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }
+void fields(Order& v, auto f) { f("plan", v.plan); f("files", v.files); f("resume", v.resume); }
 void fields(Run& v, auto f) {
   f("name", v.name); fields(v.start, f); fields(v.finish, f);
   f("calibration", v.calibration); f("link_check", v.link_check); f("findings", v.findings);
   f("points", v.points); f("figures", v.figures); f("timelines", v.timelines);
+  f("listings", v.listings); f("audit", v.audit); f("output", v.output);
 }
 void fields(Recording& v, auto f) { f("runs", v.runs); }
 void fields(Change& v, auto f) {
@@ -105,7 +130,7 @@ void fields(Comparison& v, auto f) {
 
 /// The name of each kind of Record, in the variant's order.
 inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
-    "survey", "started", "progress", "calibration", "link_check",
-    "point",  "figure",  "timeline", "finding",     "finished"};
+    "survey",   "started", "progress", "calibration", "link_check", "point", "figure",
+    "timeline", "finding", "finished", "listing",     "output",     "audit"};
 
 }  // namespace syncscope

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/model/names.h"
+#include "core/model/units.h"
 
 namespace syncscope {
 
@@ -16,6 +17,16 @@ template <>
 inline constexpr std::array<std::string_view, 3> kNames<Verdict>{"reproduced", "not-reproduced",
                                                                  "unsupported"};
 
+/// Where in an audited program a fault lies, and what it does to the time there.
+struct Occurrence {
+  std::string place;
+  std::size_t count = 0;
+  std::optional<Duration> read;
+  std::optional<Duration> truth;
+
+  bool operator==(const Occurrence&) const = default;
+};
+
 struct Finding {
   std::string id;
   Severity severity = Severity::note;
@@ -24,6 +35,7 @@ struct Finding {
   std::string cause;
   std::string remedy;
   std::optional<Verdict> verdict;  ///< An experiment's finding has one.
+  std::optional<Occurrence> occurrence;
 
   bool operator==(const Finding&) const = default;
 };

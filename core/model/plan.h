@@ -4,15 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "core/model/audit.h"
+#include "core/model/own_kernel.h"
 #include "core/model/point.h"
 
 namespace syncscope {
 
 /// What a run is for. Each has its page in the window and its command.
-enum class Task { sweep, bandwidth, calibration, pitfalls, timeline, ceilings };
+enum class Task { sweep, bandwidth, calibration, pitfalls, timeline, ceilings, audit, survey };
 template <>
-inline constexpr std::array<std::string_view, 6> kNames<Task>{
-    "sweep", "bandwidth", "calibration", "pitfalls", "timeline", "ceilings"};
+inline constexpr std::array<std::string_view, 8> kNames<Task>{
+    "sweep", "bandwidth", "calibration", "pitfalls", "timeline", "ceilings", "audit", "survey"};
 
 struct WorkloadChoice {
   std::string name;
@@ -49,6 +51,8 @@ struct Plan {
   Sampling sampling;
   std::optional<Duration> launch_limit;  ///< Empty: 2 s, or less on a GPU that drives a display.
   std::vector<PitfallChoice> pitfalls;
+  std::vector<KernelChoice> kernels;
+  AuditPlan audit;
 
   /// Whether its points are curves of time against size.
   bool is_sweep() const { return task == Task::sweep || task == Task::bandwidth; }

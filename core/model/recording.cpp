@@ -32,6 +32,16 @@ struct Applier {
   void operator()(Figure figure) const { replace_or_add(run.figures, std::move(figure)); }
   void operator()(Timeline timeline) const { replace_or_add(run.timelines, std::move(timeline)); }
   void operator()(Finding finding) const { run.findings.push_back(std::move(finding)); }
+  void operator()(KernelListing listing) const { run.listings.push_back(std::move(listing)); }
+  void operator()(const ProgramOutput& output) const { run.output += output.text; }
+  void operator()(AuditReport report) const {
+    // Only the program knows which GPU it uses.
+    if (report.device != run.start.device.name) {
+      run.start.device = {.name = report.device.empty() ? "No GPU used" : report.device,
+                          .is_gpu = !report.device.empty()};
+    }
+    run.audit = std::move(report);
+  }
   void operator()(RunFinished finish) const { run.finish = std::move(finish); }
 };
 
@@ -46,6 +56,7 @@ WorkloadInfo Run::workload(const std::string& wanted) const {
 }
 
 bool Run::has_failure() const {
+  if (audit && std::ranges::count(findings, Severity::warning, &Finding::severity) > 0) return true;
   return !finish.error.empty() || std::ranges::any_of(points, is_failure, &Point::status);
 }
 

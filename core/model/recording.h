@@ -64,13 +64,15 @@ struct RunFinished {
   Outcome outcome = Outcome::running;
   std::string error;  ///< Why it failed, or why its plan was rejected.
   Duration wall_time{};
+  std::optional<std::size_t> resume;  ///< From a spoilt child: where a fresh one can go on.
 
   bool operator==(const RunFinished&) const = default;
 };
 
 /// Everything that the engine says. Records are values, so they cross threads and pipes alike.
-using Record = std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Figure,
-                            Timeline, Finding, RunFinished>;
+using Record =
+    std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Figure, Timeline,
+                 Finding, RunFinished, KernelListing, ProgramOutput, AuditReport>;
 using Emit = std::function<void(Record)>;
 
 struct Run {
@@ -83,6 +85,9 @@ struct Run {
   std::vector<Finding> findings;
   RunFinished finish;
   std::string name;  ///< The user's, or that of the file or the target that it came from.
+  std::vector<KernelListing> listings;
+  std::optional<AuditReport> audit;
+  std::string output;  ///< An audited program's, where it was captured.
 
   void apply(Record record);
   /// The description of a workload of this run, or a bare one for a name that has none.

@@ -10,7 +10,7 @@ namespace {
 
 RunData run_child(const Child& child, const char* sizes = "8,16") {
   RunData run;
-  run_in_child(child, {.device = "cpu", .workloads = {{"copy", sizes}}, .sampling = {.count = 3}},
+  run_in_child(child, {{.device = "cpu", .workloads = {{"copy", sizes}}, .sampling = {.count = 3}}},
                {}, [&](Record record) { run.apply(std::move(record)); });
   return run;
 }
@@ -45,7 +45,7 @@ TEST(ChildRun, StopEndsTheChild) {
   std::stop_source stop;
   RunData run;
   run_in_child({{cli_path(), "--serve"}},
-               {.device = "cpu", .workloads = {{"spin", "1000:9000:+1"}}}, stop.get_token(),
+               {{.device = "cpu", .workloads = {{"spin", "1000:9000:+1"}}}}, stop.get_token(),
                [&](Record record) {
                  run.apply(std::move(record));
                  if (!run.points.empty()) stop.request_stop();

@@ -191,9 +191,9 @@ TEST_F(Sweeps, TheEngineNeverMakesItsCallerWaitAndANewRunSupersedesTheOld) {
     released.wait();
   };
   Engine engine(backend);
-  const RunId first = engine.start(plan_for("1:1000:+1"));
+  const RunId first = engine.start({plan_for("1:1000:+1")});
   inside.wait();
-  const RunId second = engine.start(plan_for("7"));
+  const RunId second = engine.start({plan_for("7")});
   released.count_down();
   auto runs = runs_until(engine, second);
   EXPECT_NE(worker, std::this_thread::get_id());
@@ -206,9 +206,9 @@ TEST_F(Sweeps, AfterAStickyErrorTheEngineMeasuresInAFreshProcess) {
   script.launch_errors.emplace(1, PointError(Status::failed, "sticky", PointError::Reach::device));
   script.child_command = {cli_path(), "--serve"};
   Engine engine(backend);
-  const RunId first = engine.start(plan_for("1"));
+  const RunId first = engine.start({plan_for("1")});
   EXPECT_EQ(runs_until(engine, first)[first].finish.outcome, Outcome::failed);
-  const RunId second = engine.start({.device = "cpu", .workloads = {{"copy", "8"}}});
+  const RunId second = engine.start({Plan{.device = "cpu", .workloads = {{"copy", "8"}}}});
   EXPECT_EQ(point_of(runs_until(engine, second)[second], 8, "events").status, Status::ok);
 }
 

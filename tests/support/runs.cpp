@@ -9,7 +9,7 @@ namespace syncscope {
 
 RunData run_to_end(Backend& backend, const Plan& plan, const std::stop_token& stop) {
   RunData run;
-  run_plan(backend, plan, stop, [&](Record record) { run.apply(std::move(record)); });
+  run_plan(backend, {plan}, stop, [&](Record record) { run.apply(std::move(record)); });
   return run;
 }
 

@@ -24,7 +24,7 @@ void Workbench::add(Recording recording) {
 void Workbench::start(Plan plan) {
   // What the superseded run still sends is dropped, so it ends here.
   if (live_) std::exchange(live_, nullptr)->finish.outcome = Outcome::stopped;
-  active_ = engine_.start(std::move(plan));
+  active_ = engine_.start({std::move(plan)});
   Q_EMIT running_changed();
 }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "core/analysis/tables.h"
+
+namespace syncscope {
+
+/// One plan's runs on several machines, side by side: each workload's true time at the largest
+/// size that all of them measured, and how far behind the fastest each one is.
+Table target_table(std::span<const Run> runs);
+
+}  // namespace syncscope

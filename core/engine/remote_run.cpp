@@ -1,0 +1,49 @@
+#include "core/engine/remote_run.h"
+
+#include <fmt/format.h>
+
+#include "core/engine/child_run.h"
+#include "core/engine/launcher.h"
+#include "core/model/errors.h"
+#include "core/own/source_files.h"
+
+namespace syncscope {
+namespace {
+
+Finding version_mismatch(const Machine& there) {
+  return {"version-mismatch",
+          Severity::note,
+          "The two ends have different versions",
+          fmt::format("This is SyncScope {}, and {} has {}.", SYNCSCOPE_VERSION, there.host,
+                      there.version),
+          "They can talk, but their kernels and methods may differ.",
+          "Install one version on both before you compare their figures."};
+}
+
+}  // namespace
+
+void run_remotely(const std::string& launcher, const Plan& plan, const std::stop_token& stop,
+                  const Emit& emit) {
+  Child child{.launcher = launcher};
+  Order order{plan};
+  try {
+    child.command = launcher_command(launcher);
+    pack_sources(order);
+  } catch (const InputError& error) {
+    return emit(RunFinished{Outcome::rejected, error.what()});
+  }
+  Machine there{.version = SYNCSCOPE_VERSION};
+  run_in_child(child, order, stop, [&](Record record) {
+    if (const auto* const survey = std::get_if<Survey>(&record)) there = survey->machine;
+    const bool differs = there.version != SYNCSCOPE_VERSION;
+    const bool starts = std::holds_alternative<RunStarted>(record);
+    if (auto* const finish = std::get_if<RunFinished>(&record);
+        finish && differs && !finish->error.empty()) {
+      finish->error += " " + version_mismatch(there).observation;
+    }
+    emit(std::move(record));
+    if (starts && differs) emit(version_mismatch(there));
+  });
+}
+
+}  // namespace syncscope

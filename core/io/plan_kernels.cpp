@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include "core/io/json.h"
+#include "core/model/errors.h"
+#include "core/model/names.h"
+
+namespace syncscope {
+namespace {
+
+template <class Member>
+struct KernelField {
+  std::string_view name;
+  Member member;
+};
+
+constexpr std::array<KernelField<std::string KernelChoice::*>, 10> kKernelTexts{
+    {{"name", &KernelChoice::name},
+     {"sizes", &KernelChoice::sizes},
+     {"grid", &KernelChoice::grid},
+     {"block", &KernelChoice::block},
+     {"blocks", &KernelChoice::blocks},
+     {"shared", &KernelChoice::shared},
+     {"bytes", &KernelChoice::bytes},
+     {"flops", &KernelChoice::flops},
+     {"reference", &KernelChoice::reference},
+     {"tolerance", &KernelChoice::tolerance}}};
+
+constexpr std::array<KernelField<std::vector<std::string> KernelSource::*>, 3> kKernelLists{
+    {{"includes", &KernelSource::includes},
+     {"defines", &KernelSource::defines},
+     {"flags", &KernelSource::flags}}};
+
+/// An expression may be a bare number, and a list of them stands for one between commas.
+std::string expression_field(std::string_view field, const Json& value) {
+  std::string text;
+  for (const Json& item : value.is_array() ? value : Json::array({value})) {
+    if (!item.is_number() && !item.is_string()) reject_value(field, "text or a number", item);
+    text += (text.empty() ? "" : ",") + (item.is_number() ? item.dump() : item.get<std::string>());
+  }
+  return text;
+}
+
+void read_kernel_field(KernelChoice& choice, const std::string& key, const Json& value) {
+  std::vector<std::string> known{"file", "arguments"};
+  if (key == "file") {
+    choice.source.file = expression_field(key, value);
+    return;
+  }
+  if (key == "arguments") {
+    if (!value.is_object()) reject_value(key, "an object", value);
+    for (const auto& item : value.items())
+      choice.arguments[item.key()] = expression_field(item.key(), item.value());
+    return;
+  }
+  for (const auto& [name, member] : kKernelTexts) {
+    if (name == key) return static_cast<void>(choice.*member = expression_field(key, value));
+    known.emplace_back(name);
+  }
+  for (const auto& [name, member] : kKernelLists) {
+    if (name == key) return static_cast<void>(choice.source.*member = texts_from_json(key, value));
+    known.emplace_back(name);
+  }
+  reject_name("kernels", key, known);
+}
+
+}  // namespace
+
+std::vector<std::string> texts_from_json(std::string_view field, const Json& value) {
+  if (!value.is_array()) reject_value(field, "a list of texts", value);
+  std::vector<std::string> texts;
+  for (const Json& item : value) {
+    if (!item.is_string()) reject_value(field, "text", item);
+    texts.push_back(item.get<std::string>());
+  }
+  return texts;
+}
+
+KernelChoice kernel_from_json(const Json& value) {
+  if (!value.is_object()) reject_value("kernels", "an object with a \"file\"", value);
+  KernelChoice choice;
+  for (const auto& item : value.items()) {
+    if (!item.value().is_null()) read_kernel_field(choice, item.key(), item.value());
+  }
+  if (choice.source.file.empty()) throw InputError("kernels: an entry has no \"file\".");
+  return choice;
+}
+
+Json kernel_to_json(const KernelChoice& choice) {
+  Json json{{"file", choice.source.file}};
+  for (const auto& [name, member] : kKernelTexts) {
+    if (!(choice.*member).empty()) json[name] = choice.*member;
+  }
+  if (!choice.arguments.empty()) json["arguments"] = choice.arguments;
+  for (const auto& [name, member] : kKernelLists) {
+    if (!(choice.source.*member).empty()) json[name] = choice.source.*member;
+  }
+  return json;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "core/model/plan.h"
+
+namespace syncscope {
+
+/// Where an audited program's standard streams go.
+enum class Attachment {
+  captured,         ///< Its output becomes records, and it has no input.
+  inherited,        ///< They are ours.
+  output_to_error,  ///< They are ours, but its standard output goes to our standard error.
+};
+
+/// A plan, and what a process that runs it needs beside it. Only a plan is ever read from a file.
+struct Order {
+  Plan plan;
+  /// The text of the kernels' sources and headers by absolute path, for another machine.
+  std::map<std::string, std::string> files;
+  /// Set for a child that runs users' kernels: the count of its sweeps' steps that are done.
+  std::optional<std::size_t> resume;
+  Attachment attachment = Attachment::captured;
+};
+
+}  // namespace syncscope

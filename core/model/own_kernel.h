@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/model/units.h"
+
+namespace syncscope {
+
+/// A .cu file, and how to compile it.
+struct KernelSource {
+  std::string file;
+  std::vector<std::string> includes;
+  std::vector<std::string> defines;
+  std::vector<std::string> flags;
+
+  bool operator==(const KernelSource&) const = default;
+};
+
+/// One of the user's kernels in a plan. Its texts are expressions in `n`; an empty one is guessed.
+struct KernelChoice {
+  KernelSource source;
+  std::string name;  ///< Empty: the file's only kernel. "negate<double>" makes that instance.
+  std::string sizes;
+  std::string grid;  ///< One, two or three extents, between commas.
+  std::string block;
+  std::string blocks;  ///< A list of block sizes, as a second axis.
+  std::string shared;
+  std::map<std::string, std::string> arguments;  ///< By name, or by position from 1.
+  std::string bytes;
+  std::string flops;
+  std::string reference;  ///< Another kernel of the plan, whose outputs these must match.
+  std::string tolerance;
+
+  bool operator==(const KernelChoice&) const = default;
+};
+
+struct KernelParameter {
+  std::string name;  ///< Empty where the source gives none.
+  std::string type;  ///< With typedefs resolved: "float const*".
+
+  bool operator==(const KernelParameter&) const = default;
+};
+
+/// A kernel as the compiler left it.
+struct KernelInfo {
+  std::string name;    ///< "ns::negate<double>"
+  std::string symbol;  ///< Empty for a template that has no instance.
+  std::vector<KernelParameter> parameters;
+  Size registers = 0;
+  Bytes spills;
+  Bytes shared;           ///< Static shared memory.
+  Size most_threads = 0;  ///< From its launch bounds; 0 with none.
+  int dimensions = 1;     ///< How many of x, y and z its code reads.
+  bool uses_dynamic_shared = false;
+  std::vector<std::string> unset_constants;  ///< The __constant__ data that it reads as zeros.
+
+  bool operator==(const KernelInfo&) const = default;
+};
+
+struct KernelListing {
+  std::string file;
+  std::vector<KernelInfo> kernels;
+  std::map<std::string, std::string>
+      instances;  ///< The symbol of each instance, as the user named it.
+  bool debug = false;
+
+  bool operator==(const KernelListing&) const = default;
+};
+
+}  // namespace syncscope
