@@ -38,7 +38,7 @@ void fields(Properties::value_type& v, auto f) { f("name", v.first); f("value", 
 void fields(DeviceInfo& v, auto f) {
   f("id", v.id); f("name", v.name); f("is_gpu", v.is_gpu); f("memory", v.memory); f("cache", v.cache);
   f("dram_peak", v.dram_peak); f("fp32_peak", v.fp32_peak); f("gpu_count", v.gpu_count);
-  f("has_watchdog", v.has_watchdog); f("properties", v.properties);
+  f("has_watchdog", v.has_watchdog); f("properties", v.properties); f("architecture", v.architecture);
 }
 void fields(Survey& v, auto f) { f("machine", v.machine); f("devices", v.devices); f("notice", v.notice); }
 void fields(WorkloadInfo& v, auto f) {
@@ -88,7 +88,9 @@ void fields(Progress& v, auto f) {
 void fields(RunFinished& v, auto f) {
   f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("resume", v.resume);
 }
-void fields(KernelParameter& v, auto f) { f("name", v.name); f("type", v.type); }
+void fields(KernelParameter& v, auto f) {
+  f("name", v.name); f("type", v.type); f("size", v.size); f("is_struct", v.is_struct);
+}
 void fields(KernelInfo& v, auto f) {
   f("name", v.name); f("symbol", v.symbol); f("parameters", v.parameters); f("registers", v.registers);
   f("spills", v.spills); f("shared", v.shared); f("most_threads", v.most_threads); f("dimensions", v.dimensions);
@@ -96,6 +98,7 @@ void fields(KernelInfo& v, auto f) {
 }
 void fields(KernelListing& v, auto f) {
   f("file", v.file); f("kernels", v.kernels); f("instances", v.instances); f("debug", v.debug);
+  f("architecture", v.architecture); f("fingerprint", v.fingerprint);
 }
 void fields(AuditedTimer& v, auto f) {
   f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);

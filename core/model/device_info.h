@@ -26,6 +26,7 @@ struct DeviceInfo {
   int gpu_count = 0;                ///< In the machine, this one included.
   bool has_watchdog = false;        ///< The driver kills long kernels, as it does for a display.
   Properties properties;
+  std::string architecture;  ///< As nvcc names it: "sm_90".
 
   bool operator==(const DeviceInfo&) const = default;
 };

@@ -8,6 +8,10 @@
 
 namespace syncscope {
 
+/// The family of the workloads that come from a plan's kernels. They follow the built-in ones in a
+/// run's list of workloads, in the plan's order.
+inline constexpr const char* kOwnFamily = "Your kernels";
+
 /// A .cu file, and how to compile it.
 struct KernelSource {
   std::string file;
@@ -39,6 +43,8 @@ struct KernelChoice {
 struct KernelParameter {
   std::string name;  ///< Empty where the source gives none.
   std::string type;  ///< With typedefs resolved: "float const*".
+  Bytes size;
+  bool is_struct = false;  ///< Passed by value.
 
   bool operator==(const KernelParameter&) const = default;
 };
@@ -62,9 +68,11 @@ struct KernelInfo {
 struct KernelListing {
   std::string file;
   std::vector<KernelInfo> kernels;
-  std::map<std::string, std::string>
-      instances;  ///< The symbol of each instance, as the user named it.
+  /// The symbol of each instance, as the user named it.
+  std::map<std::string, std::string> instances;
   bool debug = false;
+  std::string architecture;  ///< What it was compiled for: "sm_90".
+  std::string fingerprint;   ///< Of the sources and of how they were compiled.
 
   bool operator==(const KernelListing&) const = default;
 };
