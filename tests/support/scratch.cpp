@@ -33,7 +33,7 @@ std::string Scratch::read(const std::string& name) const {
 
 Printed Scratch::shell(const std::string& script) const {
   Process process({"bash", "-c", "cd \"$here\" || exit; " + script},
-                  {"here=" + path_.string(), "cli=" + cli_path()});
+                  {.environment = {"here=" + path_.string(), "cli=" + cli_path()}});
   Printed printed;
   process.close_input();
   while (process.exchange(printed.out, std::chrono::seconds(1))) {
