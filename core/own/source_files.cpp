@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/io/files.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"

@@ -85,6 +85,13 @@ std::vector<std::string> headings_above(std::span<const Row> above, std::size_t 
   return cells;
 }
 
+/// Headings set the width, so that a number split at its decimal comma is refused and not cut.
+std::size_t width_of(std::span<const Row> above, std::span<const Row> body, char delimiter) {
+  if (delimiter != ' ' && !above.empty() && above.back().cells.size() > 1)
+    return above.back().cells.size();
+  return std::max(body.front().cells.size(), body[body.size() > 1 ? 1 : 0].cells.size());
+}
+
 std::vector<Column> describe_columns(std::span<const Row> body,
                                      const std::vector<std::string>& headings) {
   std::vector<Column> columns;
@@ -215,10 +222,7 @@ Recording read_plain_table(const CellGrid& grid, const std::string& name,
   const std::span<const Row> all(grid.rows);
   const std::span<const Row> above = all.first(find_body(grid.rows));
   const std::span<const Row> body = all.subspan(above.size());
-  std::size_t width = 0;
-  for (const Row& row : body.first(std::min<std::size_t>(body.size(), 2)))
-    width = std::max(width, row.cells.size());
-  if (grid.delimiter != ' ' && !above.empty()) width = std::max(width, above.back().cells.size());
+  const std::size_t width = width_of(above, body, grid.delimiter);
   const Roles roles =
       assign_roles(describe_columns(body, headings_above(above, width, grid.delimiter)));
 
