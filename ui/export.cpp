@@ -1,43 +1,49 @@
 #include "ui/export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <array>
+
+#include "core/io/chrome_trace.h"
 #include "core/io/csv.h"
 #include "core/io/files.h"
 #include "core/io/html_report.h"
+#include "core/io/markdown_report.h"
 #include "core/io/recording_file.h"
 #include "core/model/errors.h"
 
 namespace syncscope {
 namespace {
 
-struct ExportSource {
-  const Sheet& sheet;
-  const Recording& recording;
-  QSize picture_size;
-};
-
 struct ExportFormat {
   std::string_view name;
   bool is_picture;
-  std::string (*content)(const ExportSource&);
+  std::string (*content)(const Publication&);
 };
 
-constexpr std::array<ExportFormat, 6> kExportFormats{{
+constexpr std::array<ExportFormat, 9> kExportFormats{{
     {".png", true,
-     [](const ExportSource& s) { return sheet_png(s.sheet, s.picture_size).toStdString(); }},
-    {".svg", true, [](const ExportSource& s) { return sheet_svg(s.sheet).toStdString(); }},
-    {".pdf", true, [](const ExportSource& s) { return sheet_pdf(s.sheet).toStdString(); }},
-    {".csv", false, [](const ExportSource& s) { return format_csv(s.recording); }},
-    {".syncscope", false, [](const ExportSource& s) { return format_recording(s.recording); }},
+     [](const Publication& p) { return sheet_png(p.sheet, p.picture_size).toStdString(); }},
+    {".svg", true, [](const Publication& p) { return sheet_svg(p.sheet).toStdString(); }},
+    {".pdf", true, [](const Publication& p) { return sheet_pdf(p.sheet).toStdString(); }},
+    {".samples.csv", false, [](const Publication& p) { return format_samples_csv(p.recording); }},
+    {".csv", false, [](const Publication& p) { return format_csv(p.recording); }},
+    {".syncscope", false, [](const Publication& p) { return format_recording(p.recording); }},
+    {".md", false, markdown_of},
+    {".trace.json", false, [](const Publication& p) { return format_chrome_trace(p.recording); }},
     {".html", false,
-     [](const ExportSource& s) {
-       return format_html_report(
-           s.recording, s.sheet.empty() ? "" : sheet_svg(s.sheet).toBase64().toStdString());
+     [](const Publication& p) {
+       return format_html_report(p.recording,
+                                 p.sheet.empty() ? "" : sheet_svg(p.sheet).toBase64().toStdString(),
+                                 p.comparison);
      }},
 }};
 
 const ExportFormat& format_of(const std::filesystem::path& path) {
+  const std::string name = lower_case(path.filename().string());
+  for (const ExportFormat& format : kExportFormats) {
+    if (name.ends_with(format.name)) return format;
+  }
   return find_named(kExportFormats, fmt::format("Cannot export {}: its extension", path.string()),
                     lower_case(path.extension().string()));
 }
@@ -49,14 +55,18 @@ void require_exportable(const std::filesystem::path& path) {
   require_writable(path);
 }
 
-void export_file(const std::filesystem::path& path, const Sheet& sheet, const Recording& recording,
-                 QSize picture_size) {
+void export_file(const std::filesystem::path& path, const Publication& what) {
   const ExportFormat& format = format_of(path);
-  if (format.is_picture ? sheet.empty() : recording.runs.empty()) {
+  if (format.is_picture ? what.sheet.empty() : what.recording.runs.empty()) {
     throw InputError(fmt::format("Cannot export {}: there is no {} yet.", path.string(),
                                  format.is_picture ? "chart" : "result"));
   }
-  write_file(path, format.content({sheet, recording, picture_size}));
+  write_file(path, format.content(what));
+}
+
+std::string markdown_of(const Publication& what) {
+  return (what.comparison ? format_markdown(*what.comparison) + "\n" : "") +
+         format_markdown(what.recording);
 }
 
 }  // namespace syncscope

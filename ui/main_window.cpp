@@ -1,45 +1,52 @@
 #include "ui/main_window.h"
 
-#include <QComboBox>
-#include <QDropEvent>
+#include <QDragEnterEvent>
 #include <QFile>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QVBoxLayout>
 #include <algorithm>
 
 #include "core/engine/pitfall_runner.h"
 #include "core/engine/schedule.h"
-#include "core/io/document.h"
 #include "core/io/recording_file.h"
-#include "ui/export.h"
+#include "ui/dialogs.h"
 #include "ui/menus.h"
+#include "ui/pages/audit_page.h"
 #include "ui/pages/device_page.h"
 #include "ui/pages/pitfall_page.h"
 #include "ui/pages/sweep_page.h"
 #include "ui/panels/controls.h"
+#include "ui/panels/device_picker.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/status_strip.h"
 #include "ui/panels/top_bar.h"
+#include "ui/recovery.h"
 #include "ui/text.h"
+#include "ui/window_state.h"
 
 namespace syncscope {
 
-MainWindow::MainWindow(Backend& backend, QWidget* parent)
-    : QMainWindow(parent),
-      workbench_(backend),
-      top_(new TopBar),
-      notice_(new NoticeBar),
+MainWindow::MainWindow(Backend& backend, const Home& home)
+    : preferences_(home.settings),
+      workbench_(backend, home.journals),
+      picker_(new DevicePicker(workbench_, preferences_)),
+      top_(new TopBar(picker_)),
+      notice_(new NoticeBar("notice")),
       stack_(new QStackedWidget),
       status_(new StatusStrip(workbench_)) {
   setWindowTitle("SyncScope");
   setWindowIcon(QIcon(":/syncscope.svg"));
   setAcceptDrops(true);
   resize(1360, 840);
+
   auto* const body = new QWidget;
   QVBoxLayout* const column = make_column(body, 0, 0);
   column->addWidget(top_);
+  column->addWidget(
+      new RecoveryBar(home.journals, workbench_.runs(), [this](Task task) { turn_to(task); }));
   column->addWidget(notice_);
   column->addWidget(stack_, 1);
   setCentralWidget(body);
@@ -50,47 +57,60 @@ MainWindow::MainWindow(Backend& backend, QWidget* parent)
            "Time copies, and find out why a link is slow.");
   add_page(new PitfallPage(workbench_), "Pitfalls",
            "Reproduce common timing mistakes on this device.");
+  add_page(new AuditPage(workbench_), "Audit", "Find the wrong timers in a program of your own.");
   add_page(new DevicePage(workbench_), "Device",
            "The device's properties, and each timer's error on it.");
   add_file_menu(*this);
   add_run_menu();
   add_view_menu(*this, top_->tabs());
   add_help_menu(*this);
-
-  const auto refresh = [this] { page().refresh(); };
-  connect(&top_->tabs(), &QTabBar::currentChanged, this, [this](int index) {
-    stack_->setCurrentIndex(index);
-    page().refresh();
-    update_actions();
-  });
-  connect(&top_->devices(), &QComboBox::currentIndexChanged, this, &MainWindow::choose_device);
-  connect(notice_, &NoticeBar::example_requested, this,
-          [this] { attempt([this] { open_example(); }); });
-  connect(&workbench_, &Workbench::surveyed, this, &MainWindow::show_devices);
-  connect(&workbench_, &Workbench::runs_changed, this, refresh);
-  connect(&workbench_, &Workbench::running_changed, this, &MainWindow::update_actions);
-  connect(&workbench_, &Workbench::finished, this, [this](const RunFinished& finish) {
-    if (!finish.error.empty()) notice_->show_error(qt_text(finish.error));
-  });
-  refresh();
+  connect_parts();
+  restore_layout(preferences_, *this, pages_);
+  if (const auto plan = preferences_.last_plan(Task::sweep); plan && plan->device != kCpuDeviceId)
+    picker_->want_device(plan->device);
+  page().refresh();
   update_actions();
 }
 
 // The pages refer to the workbench, so they go before it does.
 MainWindow::~MainWindow() { delete takeCentralWidget(); }
 
+void MainWindow::connect_parts() {
+  connect(&top_->tabs(), &QTabBar::currentChanged, this, [this](int index) {
+    stack_->setCurrentIndex(index);
+    page().refresh();
+    update_actions();
+  });
+  connect(picker_, &DevicePicker::device_changed, this, [this] {
+    for (Page* const each : pages_) each->set_device(picker_->device().value_or(DeviceInfo()));
+    update_actions();
+  });
+  connect(picker_, &DevicePicker::refused, notice_, &NoticeBar::show_error);
+  connect(&workbench_.runs(), &RunLibrary::changed, this, [this] { page().refresh(); });
+  connect(&workbench_.runs(), &RunLibrary::removed, this,
+          [this] { std::ranges::for_each(pages_, &Page::refresh); });
+  connect(&workbench_, &Workbench::surveyed, this, &MainWindow::explain_devices,
+          Qt::SingleShotConnection);
+  connect(&workbench_, &Workbench::running_changed, this, &MainWindow::update_actions);
+  connect(&workbench_, &Workbench::troubled, notice_, &NoticeBar::show_error);
+  connect(&workbench_, &Workbench::finished, this, [this](const RunFinished& finish) {
+    if (!finish.error.empty()) notice_->show_error(qt_text(finish.error));
+  });
+}
+
 void MainWindow::add_page(Page* page, const QString& title, const QString& tip) {
   pages_.push_back(page);
   stack_->addWidget(page);
   top_->tabs().setTabToolTip(top_->tabs().addTab(title), tip);
   connect(page, &Page::plan_changed, this, &MainWindow::update_actions);
-  connect(page, &Page::run_requested, &workbench_, &Workbench::start);
+  connect(page, &Page::run_requested, this, &MainWindow::start);
+  connect(page, &Page::repeat_requested, this,
+          [this](const HeldRun& held) { attempt([&] { repeat(held); }); });
 }
 
 void MainWindow::add_run_menu() {
   QMenu* const menu = menuBar()->addMenu("&Run");
-  run_ = menu->addAction("&Run", this,
-                         [this] { attempt([this] { workbench_.start(page().plan()); }); });
+  run_ = menu->addAction("&Run", this, [this] { attempt([this] { start(page().plan()); }); });
   run_->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
   stop_ = menu->addAction("&Stop", Qt::Key_Escape, this, &MainWindow::stop);
   stop_->setToolTip("Stop after the launch in flight, and keep what was measured (Esc)");
@@ -116,81 +136,125 @@ void MainWindow::update_actions() {
     obstacle = qt_text(error.what());
   }
   const bool running = workbench_.is_running();
-  run_->setEnabled(!running && obstacle.isEmpty() && top_->devices().currentIndex() >= 0);
+  run_->setEnabled(!running && obstacle.isEmpty() && picker_->device());
   run_->setToolTip(obstacle.isEmpty() ? "Measure what this page is set up for (Ctrl+Return)"
                                       : as_markup(obstacle));
   stop_->setEnabled(running);
-  top_->devices().setEnabled(!running);
+  picker_->setEnabled(!running);
 }
 
-void MainWindow::show_devices() {
+void MainWindow::explain_devices() {
   const Survey& survey = workbench_.survey();
-  QComboBox& devices = top_->devices();
-  for (const DeviceInfo& device : survey.devices) {
-    const bool needs_id = device.gpu_count > 1;
-    devices.addItem(qt_text(needs_id ? device.id + " · " + device.name : device.name),
-                    qt_text(device.id));
-  }
-  devices.setCurrentIndex(std::max(0, devices.findData(qt_text(wanted_device_))));
-  if (!survey.notice.empty() && !notice_->isVisible()) {
-    const bool no_gpu = !survey.devices.front().is_gpu;
-    notice_->show_notice(qt_text((no_gpu ? "Running on the CPU queue. " : "") + survey.notice),
-                         no_gpu);
-  }
-}
-
-void MainWindow::choose_device() {
-  const DeviceInfo& device =
-      workbench_.survey().devices.at(static_cast<std::size_t>(top_->devices().currentIndex()));
-  for (Page* const each : pages_) each->set_device(device);
-  update_actions();
+  if (survey.notice.empty() || notice_->isVisible() ||
+      picker_->launchers() != std::vector{kThisMachine})
+    return;
+  if (survey.devices.front().is_gpu) return notice_->show_notice(qt_text(survey.notice));
+  notice_->show_notice(qt_text("Running on the CPU queue. " + survey.notice),
+                       {{"example", "See a GPU's results", "Open a recording from a real GPU.",
+                         [this] { attempt([this] { open_example(); }); }}});
 }
 
 void MainWindow::show_plan(const Plan& plan) {
-  schedule(plan, workbench_.catalogue(), {});
-  schedule_pitfalls(plan, {});
-  wanted_device_ = plan.device;
-  if (const int index = top_->devices().findData(qt_text(plan.device)); index >= 0) {
-    top_->devices().setCurrentIndex(index);
+  if (plan.task != Task::audit && (plan.kernels.empty() || !plan.workloads.empty())) {
+    Plan built_in = plan;
+    built_in.kernels.clear();
+    schedule(built_in, workbench_.catalogue(), {});
+    schedule_pitfalls(plan, {});
   }
+  picker_->want_device(plan.device);
   turn_to(plan.task).show_plan(plan);
   update_actions();
 }
 
+void MainWindow::start(const Plan& plan) {
+  preferences_.set_last_plan(plan);
+  workbench_.start(plan, picker_->launchers());
+}
+
 void MainWindow::run(const Plan& plan) {
   show_plan(plan);
-  workbench_.start(plan);
+  start(plan);
+}
+
+void MainWindow::repeat(const HeldRun& held) {
+  const Plan& plan = held.run.start.plan;
+  if (held.launcher) {
+    show_plan(plan);
+    return workbench_.start(plan, {*held.launcher});
+  }
+  // A file's run came from another machine, and may name a program that the user has not seen.
+  show_plan(plan);
+  if (plan.task != Task::audit && plan.kernels.empty()) return start(page().plan());
+  notice_->show_notice(
+      "This run came from a file, and runs code of its own. Check what is filled in, and press "
+      "Run.");
 }
 
 void MainWindow::show_recording(Recording recording) {
   const Plan plan = recording.runs.front().start.plan;
-  workbench_.add(std::move(recording));
+  workbench_.runs().add(std::move(recording));
   Page& shown = turn_to(plan.task);
   if (plan.task == Task::pitfalls) shown.show_plan(plan);
 }
 
-void MainWindow::open(const std::filesystem::path& path) {
-  Document document = open_document(path);
-  if (const auto* const plan = std::get_if<Plan>(&document)) {
-    show_plan(*plan);
-  } else {
-    show_recording(std::get<Recording>(std::move(document)));
+bool MainWindow::show_document(const std::function<Document(const ImportOptions&)>& read,
+                               ImportOptions options) {
+  options.catalogue = &workbench_.catalogue();
+  for (;;) {
+    try {
+      Document document = read(options);
+      if (const auto* const plan = std::get_if<Plan>(&document)) {
+        show_plan(*plan);
+      } else {
+        show_recording(std::get<Recording>(std::move(document)));
+      }
+      return true;
+    } catch (const Ambiguity& doubt) {
+      if (!settle(*this, doubt, options)) return false;
+    }
   }
+}
+
+void MainWindow::open(const std::filesystem::path& path, const ImportOptions& options) {
+  if (!show_document([&](const ImportOptions& told) { return open_document(path, told); }, options))
+    return;
+  preferences_.add_recent_file(path);
   status_->say(qt_text("Opened " + path.string()));
+}
+
+void MainWindow::open_text(const std::string& text) {
+  try {
+    show_document(
+        [&](const ImportOptions& told) { return parse_document(text, "Pasted table", told); }, {});
+  } catch (const InputError& error) {
+    throw InputError(std::string("The pasted text: ") + error.what());
+  }
 }
 
 void MainWindow::open_example() {
   QFile file(":/example.syncscope");
-  file.open(QIODevice::ReadOnly);
+  if (!file.open(QIODevice::ReadOnly)) throw InputError("This build has no example recording.");
   Recording example = parse_recording(file.readAll().toStdString());
   const std::string source = describe_run(example.runs.back());
-  workbench_.add(std::move(example));
+  for (Run& run : example.runs) run.name = "Example";
+  workbench_.runs().add(std::move(example));
   notice_->show_notice(
       qt_text("Every page now shows an example recording, measured on " + source + "."));
 }
 
-void MainWindow::export_page(const std::filesystem::path& path, QSize picture_size) {
-  export_file(path, page().sheet(), page().shown_runs(), picture_size);
+Publication MainWindow::publication() const {
+  return {page().sheet(), page().shown_runs(), page().comparison()};
+}
+
+Publication MainWindow::publication_of_all() const {
+  Publication all{.sheet = page().sheet(), .comparison = page().comparison()};
+  for (const HeldRun& held : workbench_.runs().all()) all.recording.runs.push_back(held.run);
+  return all;
+}
+
+void MainWindow::publish(const std::filesystem::path& path, const Publication& what) {
+  export_file(path, what);
+  if (path.extension() == ".syncscope") preferences_.add_recent_file(path);
   status_->say(qt_text("Wrote " + path.string()));
 }
 
@@ -200,11 +264,15 @@ void MainWindow::attempt(const std::function<void()>& action) {
     action();
   } catch (const InputError& error) {
     notice_->show_error(qt_text(error.what()));
+  } catch (const std::bad_alloc&) {
+    notice_->show_error(
+        "There is not enough memory for that. The runs in the window are unharmed.");
   }
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   stop();
+  remember_layout(preferences_, *this, pages_);
   QMainWindow::closeEvent(event);
 }
 

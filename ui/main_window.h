@@ -2,14 +2,18 @@
 
 #include <QMainWindow>
 #include <filesystem>
-#include <vector>
+#include <functional>
 
+#include "core/io/document.h"
+#include "ui/export.h"
+#include "ui/models/preferences.h"
 #include "ui/models/workbench.h"
 
 class QStackedWidget;
 
 namespace syncscope {
 
+class DevicePicker;
 class NoticeBar;
 class Page;
 class StatusStrip;
@@ -20,25 +24,32 @@ class MainWindow : public QMainWindow {
   Q_OBJECT
 
  public:
-  explicit MainWindow(Backend& backend, QWidget* parent = nullptr);
-
+  explicit MainWindow(Backend& backend, const Home& home = {});
   ~MainWindow() override;
 
   const Workbench& workbench() const { return workbench_; }
+  Preferences& preferences() { return preferences_; }
+  DevicePicker& device_picker() const { return *picker_; }
   Page& page() const;
   Page& turn_to(Task task);
   void show_recording(Recording recording);
 
-  // These throw InputError.
+  /// What the page in front shows.
+  Publication publication() const;
+  /// The same picture, with the data of every run in the window.
+  Publication publication_of_all() const;
 
-  /// Shows a recording, or fills in a plan without running it.
-  void open(const std::filesystem::path& path);
+  // These throw InputError.
+  /// Shows a recording or a table, or fills in a plan without running it.
+  void open(const std::filesystem::path& path, const ImportOptions& options = {});
+  /// The same for text from the clipboard.
+  void open_text(const std::string& text);
   void show_plan(const Plan& plan);
   void open_example();
-  void export_page(const std::filesystem::path& path, QSize picture_size);
-
+  void publish(const std::filesystem::path& path, const Publication& what);
   /// Runs a plan as it is, on its page.
   void run(const Plan& plan);
+
   void stop() { workbench_.stop(); }
   /// Does something for the user, and shows its InputError if it throws one.
   void attempt(const std::function<void()>& action);
@@ -51,11 +62,18 @@ class MainWindow : public QMainWindow {
  private:
   void add_page(Page* page, const QString& title, const QString& tip);
   void add_run_menu();
-  void show_devices();
-  void choose_device();
+  void connect_parts();
+  void start(const Plan& plan);
+  void repeat(const HeldRun& held);
+  /// Asks the user what the reader cannot tell. False if they cancel.
+  bool show_document(const std::function<Document(const ImportOptions&)>& read,
+                     ImportOptions options);
+  void explain_devices();
   void update_actions();
 
+  Preferences preferences_;
   Workbench workbench_;
+  DevicePicker* picker_;
   TopBar* top_;
   NoticeBar* notice_;
   QStackedWidget* stack_;
@@ -63,7 +81,6 @@ class MainWindow : public QMainWindow {
   std::vector<Page*> pages_;
   QAction* run_ = nullptr;
   QAction* stop_ = nullptr;
-  std::string wanted_device_;
 };
 
 }  // namespace syncscope

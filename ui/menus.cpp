@@ -13,6 +13,7 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "ui/charts/pictures.h"
+#include "ui/dialogs.h"
 #include "ui/main_window.h"
 #include "ui/pages/page.h"
 #include "ui/text.h"
@@ -27,27 +28,70 @@ void add_attempt(MainWindow& window, QMenu& menu, const char* id, const QString&
       ->setObjectName(id);
 }
 
-/// Empty if the user cancels. A name with no extension gets that of the chosen filter.
-std::string ask_where_to_save(MainWindow& window, const QString& title,
-                              const QStringList& filters) {
-  QFileDialog dialog(&window, title);
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setNameFilters(filters);
-  const auto use_suffix = [&](const QString& filter) {
-    dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
-  };
-  QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, use_suffix);
-  use_suffix(filters.front());
-  dialog.selectFile(qt_text(name_of(window.page().task())));
-  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front().toStdString()
-                                            : std::string();
+std::string ask_for_page(MainWindow& window, const QString& title, const QStringList& filters) {
+  return ask_where_to_save(window, QString(title).remove('&'),
+                           qt_text(name_of(window.page().task())), filters);
 }
 
+using PublicationOf = Publication (MainWindow::*)() const;
+
 void add_export(MainWindow& window, QMenu& menu, const char* id, const QString& text,
-                const QKeySequence& keys, const QStringList& filters) {
-  add_attempt(window, menu, id, text + "…", keys, [&window, text, filters] {
-    const std::string path = ask_where_to_save(window, QString(text).remove('&'), filters);
-    if (!path.empty()) window.export_page(path, {kDefaultPictureWidth, 0});
+                const QKeySequence& keys, const QStringList& filters,
+                PublicationOf source = &MainWindow::publication) {
+  add_attempt(window, menu, id, text + "…", keys, [&window, text, filters, source] {
+    std::string path = ask_for_page(window, text, filters);
+    if (path.empty()) return;
+    // The format goes by the name, so "all.csv" would hold summaries though samples were asked for.
+    const QString ending = filters.front().section('*', 1).chopped(1);
+    if (ending.count('.') > 1 && !qt_text(path).endsWith(ending, Qt::CaseInsensitive))
+      throw InputError(("That file's name must end in " + ending + ".").toStdString());
+    Publication what = (window.*source)();
+    if (lower_case(path).ends_with(".png") && !what.sheet.empty()) {
+      const std::optional<QSize> size = ask_picture_size(window);
+      if (!size) return;
+      what.picture_size = *size;
+    }
+    window.publish(path, what);
+  });
+}
+
+void add_recent_files(MainWindow& window, QMenu& file_menu) {
+  QMenu* const menu = file_menu.addMenu("Open re&cent");
+  menu->setObjectName("recent-files");
+  QObject::connect(menu, &QMenu::aboutToShow, &window, [&window, menu] {
+    menu->clear();
+    const QStringList paths = window.preferences().recent_files();
+    for (const QString& path : paths)
+      add_attempt(window, *menu, "", as_menu_text(path.toStdString()), {},
+                  [&window, path] { window.open(path.toStdString()); });
+    menu->addSeparator();
+    menu->addAction("Clear this list", &window,
+                    [&window] { window.preferences().clear_recent_files(); })
+        ->setEnabled(!paths.isEmpty());
+  });
+}
+
+void add_exports(MainWindow& window, QMenu& menu) {
+  add_export(window, menu, "export-chart", "Export c&hart", Qt::CTRL | Qt::Key_E,
+             {"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
+  add_export(window, menu, "export-table", "Export &table", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+             {"CSV table (*.csv)"});
+  add_export(window, menu, "export-samples", "Export ra&w samples", {},
+             {"CSV table (*.samples.csv)"});
+  add_export(window, menu, "export-report", "Export &report", {},
+             {"Web page (*.html)", "Markdown (*.md)"});
+  add_export(window, menu, "export-trace", "Export time&lines for Perfetto", {},
+             {"Chrome trace (*.trace.json)"}, &MainWindow::publication_of_all);
+  add_attempt(window, menu, "copy-chart", "Cop&y chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+              [&window] {
+                const Sheet sheet = window.page().sheet();
+                if (sheet.empty()) throw InputError("There is no chart to copy yet.");
+                QGuiApplication::clipboard()->setImage(sheet_image(sheet));
+              });
+  add_attempt(window, menu, "copy-markdown", "Copy as &Markdown", {}, [&window] {
+    const Publication what = window.publication();
+    if (what.recording.runs.empty()) throw InputError("There is no result to copy yet.");
+    QGuiApplication::clipboard()->setText(qt_text(markdown_of(what)));
   });
 }
 
@@ -56,29 +100,27 @@ void add_export(MainWindow& window, QMenu& menu, const char* id, const QString& 
 void add_file_menu(MainWindow& window) {
   QMenu& menu = *window.menuBar()->addMenu("&File");
   add_attempt(window, menu, "open", "&Open…", QKeySequence::Open, [&window] {
-    const QString path = QFileDialog::getOpenFileName(
-        &window, "Open", {}, "Recordings and plans (*.syncscope *.json);;All files (*)");
+    const QString path =
+        QFileDialog::getOpenFileName(&window, "Open", {},
+                                     "Recordings, plans, tables and kernels (*.syncscope *.json "
+                                     "*.csv *.tsv *.txt *.cu);;All files (*)");
     if (!path.isEmpty()) window.open(path.toStdString());
   });
-  add_export(window, menu, "save", "&Save recording", QKeySequence::Save,
+  add_recent_files(window, menu);
+  add_attempt(window, menu, "paste", "P&aste table", QKeySequence::Paste,
+              [&window] { window.open_text(QGuiApplication::clipboard()->text().toStdString()); });
+  menu.addSeparator();
+  add_export(window, menu, "save", "&Save all runs", QKeySequence::Save,
+             {"Recording (*.syncscope)"}, &MainWindow::publication_of_all);
+  add_export(window, menu, "save-shown", "Sa&ve shown runs", Qt::CTRL | Qt::SHIFT | Qt::Key_S,
              {"Recording (*.syncscope)"});
   add_attempt(window, menu, "save-plan", "Save &plan…", {}, [&window] {
     const Plan plan = window.page().plan();
-    const std::string path = ask_where_to_save(window, "Save plan", {"Plan (*.json)"});
+    const std::string path = ask_for_page(window, "Save plan", {"Plan (*.json)"});
     if (!path.empty()) write_file(path, format_plan(plan) + "\n");
   });
   menu.addSeparator();
-  add_export(window, menu, "export-chart", "Export &chart", Qt::CTRL | Qt::Key_E,
-             {"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
-  add_export(window, menu, "export-table", "Export &table", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
-             {"CSV table (*.csv)"});
-  add_export(window, menu, "export-report", "Export &report", {}, {"Web page (*.html)"});
-  add_attempt(window, menu, "copy-chart", "Cop&y chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
-              [&window] {
-                const Sheet sheet = window.page().sheet();
-                if (sheet.empty()) throw InputError("There is no chart to copy yet.");
-                QGuiApplication::clipboard()->setImage(sheet_image(sheet));
-              });
+  add_exports(window, menu);
   menu.addSeparator();
   menu.addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 }
@@ -93,10 +135,14 @@ void add_view_menu(MainWindow& window, QTabBar& pages) {
   auto* const themes = new QActionGroup(&menu);
   for (const ThemeChoice choice : {ThemeChoice::system, ThemeChoice::light, ThemeChoice::dark}) {
     QAction* const action = menu.addAction(qt_text(capitalised(name_of(choice)) + " theme"),
-                                           &window, [choice] { apply_theme(choice); });
+                                           &window, [&window, choice] {
+                                             apply_theme(choice);
+                                             window.preferences().set_theme(choice);
+                                             window.page().refresh();
+                                           });
     action->setObjectName(qt_text("theme-" + name_of(choice)));
     action->setCheckable(true);
-    action->setChecked(choice == ThemeChoice::system);
+    action->setChecked(choice == window.preferences().theme());
     themes->addAction(action);
   }
 }

@@ -22,4 +22,7 @@ inline QString as_markup(const QString& text) {
   return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
+/// For menus and buttons, where an ampersand would mark a shortcut.
+inline QString as_menu_text(std::string_view text) { return qt_text(text).replace('&', "&&"); }
+
 }  // namespace syncscope

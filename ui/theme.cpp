@@ -1,6 +1,7 @@
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QFontDatabase>
 #include <QFontInfo>
 #include <QPalette>
 #include <QStyleHints>
@@ -48,7 +49,7 @@ QString style_sheet_of(const Theme& theme) {
     QSplitter::handle { background: @border; }
     QScrollArea, QTabWidget::pane { border: none; }
     #topBar { border-bottom: 1px solid @border; }
-    #notice { background: @tint; border-bottom: 1px solid @border; }
+    QFrame[role="notice"] { background: @tint; border-bottom: 1px solid @border; }
     #results { background: @surface; }
     QTabBar::tab { padding: 7px 14px; border: none; border-bottom: 2px solid transparent; color: @muted; }
     QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
@@ -71,6 +72,7 @@ QString style_sheet_of(const Theme& theme) {
     QLabel[role="accent"] { color: @link; }
     QToolButton[role="link"] { border: none; padding: 0; color: @link; }
     QToolButton[role="link"]:hover, QToolButton[role="link"]:focus { text-decoration: underline; }
+    QToolButton[role="link"]:disabled { color: @muted; }
     QLabel[role="error"] { color: @danger; }
     QPushButton { padding: 5px 14px; border: 1px solid @border; border-radius: 5px; background: @surface; }
     QPushButton:hover, QPushButton:focus { border-color: @accent; }
@@ -126,6 +128,15 @@ const Theme& dark_theme() {
 const Theme& current_theme() { return dark_is_current ? dark_theme() : light_theme(); }
 
 void apply_theme(ThemeChoice choice) {
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+  static QMetaObject::Connection following;
+  QObject::disconnect(following);
+  if (choice == ThemeChoice::system) {
+    following = QObject::connect(
+        QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, qApp,
+        [] { apply_theme(ThemeChoice::system); }, Qt::QueuedConnection);
+  }
+#endif
   const bool system = system_is_dark();
   dark_is_current = choice == ThemeChoice::system ? system : choice == ThemeChoice::dark;
   // The platform styles ignore palettes, so a theme needs Fusion.
@@ -138,6 +149,13 @@ QFont scaled_font(double scale, bool bold) {
   QFont font = QApplication::font();
   font.setPixelSize(qRound(QFontInfo(font).pixelSize() * scale));
   font.setBold(bold);
+  return font;
+}
+
+QFont fixed_font() {
+  QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  font.setFamilies({font.family(), "DejaVu Sans Mono"});
+  font.setPixelSize(scaled_font(1).pixelSize());
   return font;
 }
 

@@ -36,6 +36,9 @@ void apply_theme(ThemeChoice choice);
 
 /// The application's font, scaled. It is sized in pixels, so that it prints as it shows.
 QFont scaled_font(double scale, bool bold = false);
+/// For code and a program's output.
+QFont fixed_font();
+
 QColor with_alpha(QColor colour, double alpha);
 
 }  // namespace syncscope

@@ -4,11 +4,14 @@
 #include <QTimer>
 #include <charconv>
 
+#include "app/import_flags.h"
 #include "app/program.h"
+#include "core/engine/launcher.h"
 #include "core/io/document.h"
 #include "core/model/errors.h"
 #include "ui/export.h"
 #include "ui/main_window.h"
+#include "ui/panels/device_picker.h"
 #include "ui/theme.h"
 
 namespace syncscope {
@@ -18,6 +21,9 @@ struct Request {
   std::string file;
   std::string plan;
   std::vector<std::string> exports;
+  std::vector<std::string> launchers;
+  std::string device;
+  ImportOptions import;
   std::string size = std::to_string(kDefaultPictureWidth);
 };
 
@@ -26,15 +32,22 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
   CLI::App app("Times CUDA work properly, and shows what a naive timer would have said.",
                "syncscope");
   app.set_version_flag("--version", "syncscope " SYNCSCOPE_VERSION);
-  CLI::Option* const file =
-      app.add_option("FILE", request.file, "A recording to show, or a plan to fill in");
+  CLI::Option* const file = app.add_option(
+      "FILE", request.file, "A recording or a table to show; a plan or a .cu file to fill in");
   app.add_option("--run", request.plan, "Measure this plan at once")
       ->type_name("PLAN")
       ->excludes(file);
-  app.add_option("--export", request.exports,
-                 "Write .png .svg .pdf .csv .syncscope or .html, and exit")
+  app.add_option(
+         "--export", request.exports,
+         "Write .png .svg .pdf .csv .samples.csv .md .html .trace.json or .syncscope, and exit")
       ->type_name("OUT");
   app.add_option("--size", request.size, "Of a PNG, in pixels (2000)")->type_name("WIDTH[xHEIGHT]");
+  app.add_option("--device", request.device, "Overrides the plan's")->type_name("cpu|cuda:N");
+  app.add_option("--via", request.launchers,
+                 "Run through a launcher such as 'ssh HOST'; repeat it for several")
+      ->type_name("'WORDS'")
+      ->allow_extra_args(false);
+  add_import_flags(app, request.import);
   try {
     app.parse(argc, argv);
     return std::nullopt;
@@ -46,7 +59,7 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
 QSize picture_size(const std::string& text) {
   const QStringList sides = QString::fromStdString(text).toLower().split('x');
   const auto fits = [](const QString& side) {
-    return side.toInt() >= 200 && side.toInt() <= 10'000;
+    return side.toInt() >= kSmallestPictureSide && side.toInt() <= kLargestPictureSide;
   };
   if (sides.size() > 2 || !std::ranges::all_of(sides, fits)) {
     throw InputError("size: expected WIDTH or WIDTHxHEIGHT, each from 200 to 10000, and found " +
@@ -58,9 +71,11 @@ QSize picture_size(const std::string& text) {
 /// Tries every export, even after one has failed. False if any did.
 bool export_all(MainWindow& window, const Request& request) {
   bool written = true;
+  Publication what = window.publication_of_all();
+  what.picture_size = picture_size(request.size);
   for (const std::string& path : request.exports) {
     try {
-      window.export_page(path, picture_size(request.size));
+      window.publish(path, what);
     } catch (const InputError& error) {
       say(error.what());
       written = false;
@@ -72,15 +87,15 @@ bool export_all(MainWindow& window, const Request& request) {
 void export_when_finished(MainWindow& window, const Request& request, const Plan& plan) {
   QObject::connect(
       &window.workbench(), &Workbench::finished, &window,
-      [&window, &request, plan](const RunFinished& finish, const Run* run) {
+      [&window, &request, plan, status = kDone](const RunFinished& finish, const Run* run) mutable {
         if (!finish.error.empty()) say(finish.error);
-        if (!run)
-          return QApplication::exit(finish.outcome == Outcome::rejected ? kBadInput : kPointFailed);
-        if (plan.device.empty() && !run->start.device.is_gpu) {
-          say("Measured on the CPU queue. " + window.workbench().survey().notice);
+        status = std::max(status, exit_status_of(run ? *run : Run{.finish = finish}));
+        if (run && plan.device.empty() && plan.task != Task::audit && !run->start.device.is_gpu) {
+          say("Measured on the CPU queue. " + window.workbench().survey(run->name).notice);
         }
+        if (window.workbench().is_running()) return;
+        if (window.workbench().runs().all().empty()) return QApplication::exit(status);
         window.turn_to(plan.task);
-        const ExitStatus status = exit_status_of(*run);
         // With every point failed there is no chart, and that is not the user's mistake.
         QApplication::exit(export_all(window, request) || status != kDone ? status : kBadInput);
       });
@@ -110,15 +125,22 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   picture_size(request.size);
   for (const std::string& path : request.exports) require_exportable(path);
 
-  apply_theme(ThemeChoice::system);
-  MainWindow window(backend);
+  // A script must get the same picture on every machine, and leave no trace.
+  const Home home = scripted ? Home() : users_home();
+  apply_theme(Preferences(home.settings).theme());
+  MainWindow window(backend, home);
+  for (const std::string& launcher : request.launchers) launcher_command(launcher);
+  window.device_picker().set_launchers(request.launchers);
+  request.import.catalogue = &backend.catalogue();
   if (scripted && !request.file.empty()) {
-    window.show_recording(open_recording(request.file));
+    window.show_recording(open_recording(request.file, request.import));
     return export_all(window, request) ? kDone : kBadInput;
   }
-  if (!request.file.empty()) window.attempt([&] { window.open(request.file); });
+  if (!request.file.empty()) window.attempt([&] { window.open(request.file, request.import); });
+  if (!request.device.empty()) window.device_picker().want_device(request.device);
   if (!request.plan.empty()) {
-    const Plan plan = open_plan(request.plan);
+    Plan plan = open_plan(request.plan);
+    if (!request.device.empty()) plan.device = request.device;
     if (scripted) export_when_finished(window, request, plan);
     window.run(plan);
   }

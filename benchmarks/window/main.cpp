@@ -1,59 +1,50 @@
 #include <QApplication>
-#include <QKeyEvent>
-#include <algorithm>
+#include <QTimer>
 
-#include "benchmarks/scorecard.h"
-#include "core/model/format.h"
-#include "ui/charts/timeline_view.h"
+#include "benchmarks/window/sections.h"
+#include "kernels/system_backend.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
 
 namespace syncscope {
 namespace {
 
-constexpr Duration kLongestStall = std::chrono::milliseconds(50);
-
-void score_stall(Scorecard& card, const std::string& what, Duration longest) {
-  card.add(what, "longest stall " + format_duration(longest), format_duration(kLongestStall),
-           longest <= kLongestStall);
-}
-
-/// Zooms in, pans and zooms out, and gives the longest time from a key to its drawn frame.
-Duration longest_frame_while_zooming(QWidget& view) {
+/// Ends the process as soon as a window has been painted.
+int show_once() {
+  SystemBackend backend;
+  MainWindow window(backend);
+  window.show();
   QApplication::processEvents();
-  Duration longest{};
-  for (const Qt::Key key : {Qt::Key_Plus, Qt::Key_Right, Qt::Key_Minus}) {
-    for (int step = 0; step < 20; ++step) {
-      QKeyEvent press(QEvent::KeyPress, key, Qt::NoModifier);
-      longest = std::max(longest, wall_time_of([&] {
-                           QApplication::sendEvent(&view, &press);
-                           QApplication::processEvents();
-                         }));
-    }
-  }
-  return longest;
+  window.repaint();
+  std::_Exit(0);
 }
 
-void score_timeline(Scorecard& card) {
-  Timeline timeline;
-  for (int i = 0; i < 50'000; ++i) {
-    timeline.spans.push_back({SpanKind::call, "launch", Duration{i * 9.0}, Duration{i * 9.0 + 4}});
-    timeline.spans.push_back(
-        {SpanKind::work, "kernel", Duration{i * 10.0 + 5}, Duration{i * 10.0 + 14}, i % 2, 2 * i});
-  }
-  TimelineView view;
-  view.resize(1360, 300);
-  view.set_timeline(&timeline);
-  view.show();
-  score_stall(card, "Zooming a timeline of 100,000 spans", longest_frame_while_zooming(view));
+void score_start(Scorecard& card) {
+  Duration longest{};
+  for (int i = 0; i < 5; ++i)
+    longest = std::max(longest, wall_time_of([] { output_of({"/proc/self/exe", "--show-once"}); }));
+  card.add("From starting the process to a painted window",
+           "slowest of five " + format_duration(longest), "1 s", longest < std::chrono::seconds(1));
 }
 
 }  // namespace
+
 }  // namespace syncscope
 
 int main(int argc, char** argv) {
   using namespace syncscope;
+  const std::string_view role = argc > 1 ? argv[argc - 1] : "";
+  if (role == "--serve") {
+    stream_points();
+    return 0;
+  }
   const QApplication application(argc, argv);
   apply_theme(ThemeChoice::light);
+  if (role == "--show-once") return show_once();
   Scorecard card;
-  score_timeline(card);
+  score_start(card);
+  score_opening(card);
+  score_live_window(card);
+  score_zooming(card);
   card.print("On the " + QApplication::platformName().toStdString() + " platform");
 }

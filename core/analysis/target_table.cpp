@@ -16,12 +16,12 @@ const Curve* truest_like(const std::vector<CurveSet>& sets, const CurveSet& like
 
 }  // namespace
 
-Table target_table(std::span<const Run> runs) {
+Table target_table(const std::vector<const Run*>& runs) {
   Table table{.header = {"workload"}};
   std::vector<std::vector<CurveSet>> all;
-  for (const Run& run : runs) {
-    table.header.push_back(run.name);
-    all.push_back(curve_sets(run));
+  for (const Run* run : runs) {
+    table.header.push_back(run->name.empty() ? run->start.machine.host : run->name);
+    all.push_back(curve_sets(*run));
   }
   for (const CurveSet& set : all.front()) {
     const Curve* const first = set.truest();

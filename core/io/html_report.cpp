@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/comparison_table.h"
 #include "core/analysis/tables.h"
 
 namespace syncscope {
@@ -58,10 +59,12 @@ std::string html_finding(const Finding& finding) {
 
 }  // namespace
 
-std::string format_html_report(const Recording& recording, std::string_view chart) {
+std::string format_html_report(const Recording& recording, std::string_view chart,
+                               const std::optional<Comparison>& comparison) {
   std::string html(kHtmlHead);
   if (!chart.empty())
     html += fmt::format("<img alt=\"Charts\" src=\"data:image/svg+xml;base64,{}\">\n", chart);
+  if (comparison) html += html_table(comparison_table(*comparison));
   for (const Run& run : recording.runs) {
     html += html_element("h2", describe_run(run));
     for (const Finding& finding : run.findings) html += html_finding(finding);

@@ -3,11 +3,13 @@
 #include <string>
 #include <string_view>
 
+#include "core/analysis/comparison.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
 
 /// One page that needs no other file. `chart` is an SVG picture in base 64, or empty.
-std::string format_html_report(const Recording& recording, std::string_view chart);
+std::string format_html_report(const Recording& recording, std::string_view chart,
+                               const std::optional<Comparison>& comparison = std::nullopt);
 
 }  // namespace syncscope

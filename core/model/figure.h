@@ -80,7 +80,20 @@ struct Bar {
   bool operator==(const Bar&) const = default;
 };
 
-/// One chart as data. It has series against two axes, or bars in rows.
+/// A cell of a heat map, in one of the figure's rows.
+struct Tile {
+  std::string row;
+  double from = 0;
+  double to = 0;
+  double heat = 0;  ///< From 0 to 1.
+  bool marked = false;
+  std::string label;
+  std::string detail;  ///< For the readout.
+
+  bool operator==(const Tile&) const = default;
+};
+
+/// One chart as data. It has series against two axes, or bars or tiles in rows.
 struct Figure {
   std::string id;  ///< A later figure with the same id replaces this one.
   std::string title;
@@ -90,6 +103,9 @@ struct Figure {
   std::vector<Band> bands;
   std::vector<Mark> marks;
   std::vector<Bar> bars;
+  std::vector<Tile> tiles;  ///< Always worked out from a run's points, and so never stored.
+
+  bool has_rows() const { return !bars.empty() || !tiles.empty(); }
 
   bool operator==(const Figure&) const = default;
 };

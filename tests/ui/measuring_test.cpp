@@ -3,7 +3,7 @@
 #include <QListWidget>
 #include <QSpinBox>
 #include <QTabWidget>
-#include <QTableWidget>
+#include <QTableView>
 #include <QTreeWidget>
 
 #include "tests/ui/window_fixture.h"
@@ -42,6 +42,7 @@ TEST_F(Window, PickRunWatchStopAndExport) {
 
   choose_with_file("export-table", scratch / "table");
   EXPECT_THAT(scratch.read("table.csv"), HasSubstr("\nspin,CPU queue,1002,events,"));
+  answer<QDialog>(&QDialog::accept);
   choose_with_file("export-chart", scratch / "chart.png");
   const QImage picture(QString::fromStdString(scratch / "chart.png"));
   for (const Ink ink : {Ink::orange, Ink::blue}) {
@@ -73,7 +74,7 @@ TEST_F(Window, TheKeyboardRunsAndStopsWithTheChosenTimers) {
   click("timer-synced");
   type("sizes-vector-add", "1:9000:+1");
   QTest::keyClick(window.get(), Qt::Key_Return, Qt::ControlModifier);
-  ASSERT_TRUE(eventually([&] { return !window->workbench().runs().empty(); }));
+  ASSERT_TRUE(eventually([&] { return !window->workbench().runs().all().empty(); }));
   QTest::keyClick(window.get(), Qt::Key_Escape);
   wait_for_end();
   EXPECT_THAT(last_run().start.plan.timers, ElementsAre("synced", "events"));
@@ -136,7 +137,7 @@ TEST_F(Window, TheDevicePageShowsEachTimersError) {
   EXPECT_EQ(text_of("device-name"), "CPU queue");
   click("run");
   wait_for_end();
-  EXPECT_EQ(part<QTableWidget>("timer-errors").rowCount(), 7);
+  EXPECT_EQ(column_of("timer-errors", 0).size(), 7U);
 }
 
 TEST_F(Window, TheExampleFillsEveryPageAndNamesItsGpu) {
@@ -144,7 +145,7 @@ TEST_F(Window, TheExampleFillsEveryPageAndNamesItsGpu) {
   for (const Task task : {Task::sweep, Task::bandwidth, Task::pitfalls, Task::calibration}) {
     const Sheet sheet = window->turn_to(task).sheet();
     EXPECT_FALSE(sheet.figures.empty());
-    EXPECT_THAT(sheet.subtitle, testing::ContainsRegex("^NVIDIA.*20..-..-.."));
+    EXPECT_THAT(sheet.subtitle, testing::ContainsRegex("^Example · NVIDIA.*20..-..-.."));
   }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QAction>
+#include <QApplication>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -13,6 +15,7 @@
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 #include "ui/charts/figure_view.h"
+#include "ui/charts/legend_item.h"
 #include "ui/main_window.h"
 #include "ui/pages/page.h"
 
@@ -25,7 +28,8 @@ class Window : public testing::Test {
 
   void start() {
     window.reset();
-    window = std::make_unique<MainWindow>(backend);
+    window =
+        std::make_unique<MainWindow>(backend, Home{scratch / "settings.ini", scratch / "journals"});
     window->show();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
     ASSERT_TRUE(eventually([&] { return !window->workbench().survey().devices.empty(); }));
@@ -46,7 +50,7 @@ class Window : public testing::Test {
 
   std::string text_of(const QString& id) const { return part<QLabel>(id).text().toStdString(); }
   FigureView& charts() const { return part<FigureView>("charts"); }
-  const RunData& last_run() const { return window->workbench().runs().back(); }
+  const RunData& last_run() const { return window->workbench().runs().all().back().run; }
 
   void click(const QString& id) const {
     auto& button = part<QAbstractButton>(id);
@@ -62,16 +66,39 @@ class Window : public testing::Test {
     ASSERT_TRUE(eventually([&] { return !window->workbench().is_running(); }));
   }
 
+  /// Answers the next dialog of this kind, as soon as it shows.
+  template <class Dialog>
+  void answer(const std::function<void(Dialog&)>& reply) const {
+    auto* const watch = new QTimer(window.get());
+    QObject::connect(watch, &QTimer::timeout, watch, [watch, reply] {
+      QWidget* const modal = QApplication::activeModalWidget();
+      if (!modal || modal->metaObject() != &Dialog::staticMetaObject) return;
+      watch->stop();
+      reply(*static_cast<Dialog*>(modal));
+    });
+    watch->start(1);
+  }
+
   /// Chooses a menu item, and answers its file dialog.
   void choose_with_file(const QString& action, const std::filesystem::path& path) const {
-    QTimer::singleShot(0, window.get(), [&] {
-      auto* const dialog = window->findChild<QFileDialog*>();
-      dialog->findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
-      static_cast<QDialog*>(dialog)->accept();
+    answer<QFileDialog>([path](QFileDialog& dialog) {
+      dialog.findChild<QLineEdit*>("fileNameEdit")->setText(QString::fromStdString(path));
+      static_cast<QDialog&>(dialog).accept();
     });
     part<QAction>(action).trigger();
     window->activateWindow();
   }
+
+  /// The cells of one column of a table, from the top.
+  std::vector<std::string> column_of(const QString& table, int column) const {
+    const QAbstractItemModel& model = *part<QAbstractItemView>(table).model();
+    std::vector<std::string> cells(static_cast<std::size_t>(model.rowCount()));
+    for (int row = 0; std::string & cell : cells)
+      cell = model.index(row++, column).data().toString().toStdString();
+    return cells;
+  }
+
+  std::vector<std::string> legend() const { return charts().charts().legend().series_names(); }
 
   void open_run(const RunData& run) const {
     window->open(scratch.write("run.syncscope", format_recording({{run}})));

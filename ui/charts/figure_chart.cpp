@@ -80,7 +80,8 @@ void FigureChart::set_figure(Figure figure) {
   setTitle(chart_text(plot_.figure.title));
   x_axis_->setTitleText(chart_text(plot_.figure.x.title));
   y_axis_->setTitleText(chart_text(plot_.figure.y.title));
-  y_axis_->setGridLineVisible(plot_.figure.bars.empty());
+  y_axis_->setGridLineVisible(!plot_.figure.has_rows());
+  x_axis_->setGridLineVisible(plot_.figure.tiles.empty());
 }
 
 void FigureChart::place(const QRectF& box, Range x, Range y) {
@@ -99,7 +100,7 @@ void FigureChart::place(const QRectF& box, Range x, Range y) {
 void FigureChart::set_ticks() {
   const double em = scaled_font(1).pixelSize();
   const std::vector<std::string> rows = plot_.rows();
-  const double width = size().width() - (rows.empty() ? 7 : 16) * em;
+  const double width = size().width() - (plot_.figure.bars.empty() ? 7 : 16) * em;
   const bool wordy = plot_.figure.x.quantity == Quantity::bandwidth ||
                      plot_.figure.x.quantity == Quantity::flop_rate;
   set_axis(*x_axis_, plot_.x,

@@ -19,7 +19,7 @@ const Axis& axis_of(const Figure& figure, Direction direction) {
 std::string link_key(const Figure& figure, Direction direction) {
   const Axis& axis = axis_of(figure, direction);
   return fmt::format("{}|{}|{}|{}|{}", static_cast<int>(direction), axis.title,
-                     name_of(axis.quantity), axis.log, figure.bars.empty() ? "" : figure.id);
+                     name_of(axis.quantity), axis.log, figure.has_rows() ? figure.id : "");
 }
 
 Figure without(Figure figure, const std::set<std::string>& hidden) {
@@ -117,7 +117,7 @@ void FigureScene::highlight(std::size_t chart, std::optional<Vertex> vertex) {
 
 void FigureScene::zoom(std::size_t chart, Direction direction, Range range) {
   const Figure& figure = figures_.at(chart);
-  if (direction == Direction::x || figure.bars.empty())
+  if (direction == Direction::x || !figure.has_rows())
     framing_.zoom[link_key(figure, direction)] = range;
 }
 

@@ -233,8 +233,8 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
   menu.addAction("Reset zoom", Qt::Key_Home, this, &FigureView::reset_zoom);
   menu.addSeparator();
   for (const std::string& name : scene_->legend().series_names()) {
-    QAction* const shown = menu.addAction(qt_text(name).replace('&', "&&"), this,
-                                          [this, name] { toggle_series(name); });
+    QAction* const shown =
+        menu.addAction(as_menu_text(name), this, [this, name] { toggle_series(name); });
     shown->setCheckable(true);
     shown->setChecked(!scene_->framing().hidden.contains(name));
   }

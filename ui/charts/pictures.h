@@ -10,6 +10,8 @@ namespace syncscope {
 // A sheet with its title, legend and device, always on white, as a paper wants it.
 
 inline constexpr int kDefaultPictureWidth = 2000;
+inline constexpr int kSmallestPictureSide = 200;
+inline constexpr int kLargestPictureSide = 10'000;
 
 /// `size` in pixels. With no height, it takes what its charts need.
 QImage sheet_image(const Sheet& sheet, QSize size = {kDefaultPictureWidth, 0});

@@ -56,6 +56,9 @@ std::vector<std::string> Plot::rows() const {
   for (const Bar& bar : figure.bars) {
     if (std::ranges::count(names, bar.row) == 0) names.push_back(bar.row);
   }
+  for (const Tile& tile : figure.tiles) {
+    if (names.empty() || names.back() != tile.row) names.push_back(tile.row);
+  }
   return names;
 }
 
@@ -69,6 +72,15 @@ QRectF Plot::bar_box(const Bar& bar) const {
   const double left = to_pixel({bar.from, 0}).x();
   // A bar too short to see is still there.
   return {left, middle - height / 2, std::max(to_pixel({bar.to, 0}).x() - left, 1.5), height};
+}
+
+QRectF Plot::tile_box(const Tile& tile, const std::vector<std::string>& rows) const {
+  const double pitch = area.height() / static_cast<double>(rows.size());
+  const auto row = static_cast<double>(std::ranges::find(rows, tile.row) - rows.begin());
+  const auto pixel = [&](double value) {
+    return to_pixel({syncscope::position_of(figure.x, value).value_or(x.low), 0}).x();
+  };
+  return {pixel(tile.from), area.top() + pitch * row, pixel(tile.to) - pixel(tile.from), pitch};
 }
 
 }  // namespace syncscope

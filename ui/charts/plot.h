@@ -23,9 +23,11 @@ struct Plot {
   /// The positions in view and one beyond each side, thinned to what `area` can show.
   QList<QPointF> visible(const std::vector<Vertex>& vertices) const;
 
-  /// The rows of its bars, from the top.
+  /// The rows of its bars or tiles, from the top.
   std::vector<std::string> rows() const;
   QRectF bar_box(const Bar& bar) const;
+  /// `rows` is what rows() gives.
+  QRectF tile_box(const Tile& tile, const std::vector<std::string>& rows) const;
 };
 
 }  // namespace syncscope

@@ -52,6 +52,21 @@ void PlotOverlay::paint_bars(QPainter& painter) const {
   }
 }
 
+void PlotOverlay::paint_tiles(QPainter& painter) const {
+  const std::vector<std::string> rows = plot_.rows();
+  for (const Tile& tile : plot_.figure.tiles) {
+    const QRectF box = plot_.tile_box(tile, rows).adjusted(1, 1, -1, -1);
+    painter.fillRect(box, tile.marked
+                              ? theme_.accent
+                              : with_alpha(theme_.colour(Ink::orange), 0.07 + 0.68 * tile.heat));
+    const QString label = qt_text(tile.label);
+    const QSizeF needed = painter.fontMetrics().size(0, label);
+    const bool fits = needed.width() + 2 <= box.width() && needed.height() <= box.height() + 4;
+    painter.setPen(tile.marked ? Qt::white : theme_.text);
+    if (fits || tile.marked) painter.drawText(box, Qt::AlignCenter, fits ? label : "•");
+  }
+}
+
 void PlotOverlay::paint_marks(QPainter& painter) const {
   const QRectF& area = plot_.area;
   std::vector<QRectF> taken;
@@ -89,6 +104,7 @@ void PlotOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWid
   painter->setClipRect(plot_.area, Qt::IntersectClip);
   painter->setFont(scaled_font(0.92));
   paint_bars(*painter);
+  paint_tiles(*painter);
   paint_marks(*painter);
   for (const Series& series : plot_.figure.series) paint_markers(*painter, series);
   if (const auto position = highlighted_ ? plot_.position_of(*highlighted_) : std::nullopt) {

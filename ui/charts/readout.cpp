@@ -46,6 +46,10 @@ std::string readout(const Plot& plot, QPointF pixel) {
                          format_quantity(figure.x.quantity, bar.to - bar.from, 4));
     }
   }
+  const std::vector<std::string> rows = plot.rows();
+  for (const Tile& tile : figure.tiles) {
+    if (plot.tile_box(tile, rows).contains(pixel)) return tile.detail;
+  }
   const auto hit = nearest_vertex(plot, pixel);
   if (!hit) return {};
   std::string text =

@@ -107,6 +107,10 @@ std::optional<Range> extent_of(const Figure& figure, Direction direction) {
     cover(bar.from);
     cover(bar.to * 1.16);  // Room for the value at its end.
   }
+  for (const Tile& tile : along_x ? std::span(figure.tiles) : std::span<const Tile>()) {
+    cover(tile.from);
+    cover(tile.to);
+  }
   for (const Mark& mark : figure.marks) {
     if (const auto value = along_x ? mark.x : mark.y) cover(*value);
   }

@@ -3,59 +3,112 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/format.h"
+#include "ui/text.h"
+
 namespace syncscope {
 
-Workbench::Workbench(Backend& backend, QObject* parent)
-    : QObject(parent), catalogue_(backend.catalogue()), engine_(backend) {
-  connect(&timer_, &QTimer::timeout, this, &Workbench::collect);
+Workbench::Workbench(Backend& backend, std::filesystem::path journals)
+    : backend_(backend), journals_(std::move(journals)) {
+  target(kThisMachine);
+  connect(&timer_, &QTimer::timeout, this, [this] {
+    for (auto& [launcher, from] : targets_) collect(launcher, from);
+  });
   timer_.start(50);
 }
 
-const Run* Workbench::latest(const std::function<bool(const Run&)>& wanted) const {
-  const auto found = std::find_if(runs_.rbegin(), runs_.rend(), wanted);
-  return found != runs_.rend() ? &*found : nullptr;
+Workbench::Target& Workbench::target(const std::string& launcher) {
+  Target& found = targets_[launcher];
+  if (!found.engine) found.engine = std::make_unique<Engine>(backend_, launcher);
+  return found;
 }
 
-void Workbench::add(Recording recording) {
-  std::ranges::move(recording.runs, std::back_inserter(runs_));
-  Q_EMIT runs_changed();
+const Survey& Workbench::survey(const std::string& launcher) const {
+  static const Survey unknown;
+  return targets_.contains(launcher) ? targets_.at(launcher).survey : unknown;
 }
 
-void Workbench::start(Plan plan) {
-  // What the superseded run still sends is dropped, so it ends here.
-  if (live_) std::exchange(live_, nullptr)->finish.outcome = Outcome::stopped;
-  active_ = engine_.start({std::move(plan)});
+bool Workbench::is_running() const {
+  return std::ranges::any_of(targets_, [](const auto& one) { return one.second.active != 0; });
+}
+
+bool Workbench::is_live(const HeldRun& held) const {
+  return std::ranges::any_of(targets_, [&](const auto& one) { return one.second.live == &held; });
+}
+
+bool Workbench::reaches_device_of(const HeldRun& held) const {
+  const RunStarted& start = held.run.start;
+  const Survey& there = survey(held.launcher.value_or(kThisMachine));
+  return !held.run.is_imported() && there.machine.host == start.machine.host &&
+         std::ranges::any_of(there.devices, [&](const DeviceInfo& device) {
+           return device.id == start.device.id && device.name == start.device.name;
+         });
+}
+
+void Workbench::start(const Plan& plan, const std::vector<std::string>& launchers, int beside) {
+  stop();
+  // What a superseded run still sends is dropped, so it ends here.
+  for (auto& [launcher, old] : targets_) {
+    if (old.live) std::exchange(old.live, nullptr)->run.finish.outcome = Outcome::stopped;
+    old.active = 0;
+  }
+  batch_ = runs_.new_batch();
+  beside_ = beside;
+  for (const std::string& launcher : launchers) {
+    Target& where = target(launcher);
+    if (!where.journal && !journals_.empty()) where.journal = std::make_unique<Journal>(journals_);
+    where.active =
+        where.engine->start({plan}, [journal = where.journal.get()](const Record& record) {
+          if (journal) journal->append(record);
+        });
+  }
   Q_EMIT running_changed();
 }
 
-void Workbench::receive(Record record) {
-  if (std::holds_alternative<RunStarted>(record)) live_ = &runs_.emplace_back();
+void Workbench::stop() {
+  for (auto& [launcher, where] : targets_) where.engine->stop();
+}
+
+void Workbench::receive(const std::string& launcher, Target& from, Record record) {
+  if (const auto* const start = std::get_if<RunStarted>(&record)) {
+    from.live = &runs_.add(HeldRun{.run = {.start = *start, .name = launcher},
+                                   .launcher = launcher,
+                                   .batch = batch_,
+                                   .beside = beside_});
+  }
   if (const auto* const progress = std::get_if<Progress>(&record)) Q_EMIT progressed(*progress);
   if (const auto* const point = std::get_if<Point>(&record); point && point->sensors) {
     Q_EMIT sensed(*point->sensors);
   }
-  if (live_) live_->apply(std::move(record));
+  if (from.live) from.live->run.apply(std::move(record));
 }
 
-void Workbench::collect() {
+void Workbench::collect(const std::string& launcher, Target& from) {
   bool changed = false;
   std::optional<RunFinished> finish;
-  for (auto& [run, record] : engine_.take_records()) {
-    if (run == 0) {
-      survey_ = std::get<Survey>(record);
+  for (auto& [run, record] : from.engine->take_records()) {
+    if (auto* const survey = std::get_if<Survey>(&record)) {
+      // This machine is surveyed once, at the start.
+      if (launcher.empty() ? run != 0 : *survey == from.survey) continue;
+      from.survey = std::move(*survey);
       Q_EMIT surveyed();
-    } else if (run == active_) {
+    } else if (run == from.active) {
       if (const auto* const end = std::get_if<RunFinished>(&record)) finish = *end;
       changed = changed || !std::holds_alternative<Progress>(record);
-      receive(std::move(record));
+      receive(launcher, from, std::move(record));
     }
   }
-  if (finish) active_ = 0;
-  if (changed) Q_EMIT runs_changed();
+  const HeldRun* const ended = finish ? std::exchange(from.live, nullptr) : nullptr;
+  if (finish) from.active = 0;
+  if (changed) Q_EMIT runs_.changed();
+  if (changed && from.journal && !from.told_of_journal && !from.journal->problem().empty()) {
+    from.told_of_journal = true;
+    Q_EMIT troubled(qt_text(from.journal->problem()));
+  }
   if (!finish) return;
-  const Run* const ended = std::exchange(live_, nullptr);
-  Q_EMIT running_changed();
-  Q_EMIT finished(*finish, ended);
+  if (!finish->error.empty()) finish->error = join({launcher, finish->error}, ": ");
+  if (!is_running()) Q_EMIT running_changed();
+  Q_EMIT finished(*finish, ended ? &ended->run : nullptr);
 }
 
 }  // namespace syncscope

@@ -2,55 +2,73 @@
 
 #include <QObject>
 #include <QTimer>
-#include <deque>
-#include <functional>
+#include <filesystem>
+#include <map>
+#include <memory>
 
 #include "core/engine/engine.h"
+#include "core/io/journal.h"
+#include "ui/models/run_library.h"
 
 namespace syncscope {
 
-/// The runs that the window holds, and its end of the engine. It collects records on a timer, so
+/// The launcher that stands for this machine.
+inline const std::string kThisMachine;
+
+/// The window's end of the engines, one for each machine. It collects records on a timer, so
 /// however fast they come, the views redraw at a steady pace.
 class Workbench : public QObject {
   Q_OBJECT
 
  public:
-  explicit Workbench(Backend& backend, QObject* parent = nullptr);
+  /// Records are also written to the folder `journals` as they come, unless it is empty.
+  Workbench(Backend& backend, std::filesystem::path journals);
 
-  const Catalogue& catalogue() const { return catalogue_; }
-  /// It has no devices until the engine has looked.
-  const Survey& survey() const { return survey_; }
+  const Catalogue& catalogue() const { return backend_.catalogue(); }
+  /// It has no devices until the engine has looked, which through a launcher takes a run.
+  const Survey& survey(const std::string& launcher = kThisMachine) const;
+  RunLibrary& runs() { return runs_; }
+  const RunLibrary& runs() const { return runs_; }
 
-  /// Oldest first. A run stays at its address for as long as the workbench lives.
-  const std::deque<Run>& runs() const { return runs_; }
-  /// The newest run that is `wanted`, or null.
-  const Run* latest(const std::function<bool(const Run&)>& wanted) const;
-  void add(Recording recording);
-
-  bool is_running() const { return active_ != 0; }
-  void start(Plan plan);
-  void stop() { engine_.stop(); }
+  bool is_running() const;
+  bool is_live(const HeldRun& held) const;
+  /// Whether more can be measured on the device of a run: where it ran, or else on this machine.
+  bool reaches_device_of(const HeldRun& held) const;
+  /// Runs a plan on each of these machines at once. The runs of the batch `beside` stay in view.
+  void start(const Plan& plan, const std::vector<std::string>& launchers, int beside = 0);
+  void stop();
 
  Q_SIGNALS:
   void surveyed();
-  void runs_changed();
   void running_changed();
   void progressed(const syncscope::Progress& progress);
   void sensed(const syncscope::Sensors& sensors);
-  /// `run` is null when the plan never started.
+  /// Once for each machine. `run` is null when the plan never started.
   void finished(const syncscope::RunFinished& finish, const syncscope::Run* run);
+  /// Something is wrong that ends no run.
+  void troubled(const QString& message);
 
  private:
-  void collect();
-  void receive(Record record);
+  struct Target {
+    std::unique_ptr<Journal> journal;  ///< Before the engine, whose thread writes to it.
+    std::unique_ptr<Engine> engine;
+    Survey survey;
+    RunId active = 0;
+    HeldRun* live = nullptr;
+    bool told_of_journal = false;
+  };
 
-  const Catalogue& catalogue_;
-  Engine engine_;
+  Target& target(const std::string& launcher);
+  void collect(const std::string& launcher, Target& from);
+  void receive(const std::string& launcher, Target& from, Record record);
+
+  Backend& backend_;
+  std::filesystem::path journals_;
+  RunLibrary runs_;
+  std::map<std::string, Target> targets_;
   QTimer timer_;
-  Survey survey_;
-  std::deque<Run> runs_;
-  RunId active_ = 0;
-  Run* live_ = nullptr;
+  int batch_ = 0;
+  int beside_ = 0;
 };
 
 }  // namespace syncscope

@@ -57,7 +57,7 @@ DevicePage::DevicePage(const Workbench& workbench, QWidget* parent)
 
 void DevicePage::set_device(const DeviceInfo& device) {
   if (!device_.id.empty() && device.id != device_.id)
-    dismissed_ = workbench_.latest(is_calibration);
+    dismissed_ = workbench_.runs().latest(is_calibration);
   device_ = device;
   refresh();
 }
@@ -78,9 +78,9 @@ void DevicePage::show_properties(const DeviceInfo& device) {
 }
 
 void DevicePage::refresh() {
-  run_ = workbench_.latest(is_calibration);
+  run_ = workbench_.runs().latest(is_calibration);
   if (run_ == dismissed_) {
-    run_ = workbench_.latest(
+    run_ = workbench_.runs().latest(
         [&](const Run& run) { return is_calibration(run) && run.start.device == device_; });
   }
   show_properties(run_ ? run_->start.device : device_);

@@ -2,7 +2,9 @@
 
 #include <QWidget>
 
+#include "core/analysis/comparison.h"
 #include "ui/charts/sheet.h"
+#include "ui/models/run_library.h"
 #include "ui/models/workbench.h"
 
 namespace syncscope {
@@ -25,10 +27,12 @@ class Page : public QWidget {
   /// What it shows now, for exports.
   virtual Sheet sheet() const = 0;
   virtual Recording shown_runs() const = 0;
+  virtual std::optional<Comparison> comparison() const { return std::nullopt; }
 
  Q_SIGNALS:
   void plan_changed();
   void run_requested(const syncscope::Plan& plan);
+  void repeat_requested(const syncscope::HeldRun& held);
 };
 
 }  // namespace syncscope

@@ -95,11 +95,7 @@ QWidget* PitfallPage::make_side() {
   QVBoxLayout* const lines = make_column(settings, 12, 8);
   lines->addWidget(make_label("Settings", "heading"));
   lines->addLayout(parameters_ = new QFormLayout);
-  auto* const panel = new QWidget;
-  QVBoxLayout* const column = make_column(panel, 0, 0);
-  column->addWidget(settings);
-  column->addWidget(verdict_, 1);
-  return panel;
+  return make_stack(settings, verdict_);
 }
 
 const Pitfall& PitfallPage::chosen() const {
@@ -107,7 +103,7 @@ const Pitfall& PitfallPage::chosen() const {
 }
 
 const Run* PitfallPage::run_of(const Pitfall& pitfall) const {
-  return workbench_.latest([&](const Run& run) {
+  return workbench_.runs().latest([&](const Run& run) {
     const std::vector<PitfallChoice>& planned = run.start.plan.pitfalls;
     if (planned.size() == 1 && planned.front().name == pitfall.name) return true;
     const auto is_its = [&](const Figure& figure) { return belongs_to(figure, pitfall); };

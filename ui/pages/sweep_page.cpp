@@ -2,39 +2,51 @@
 
 #include <algorithm>
 
+#include "core/analysis/comparison_table.h"
 #include "core/analysis/headline.h"
+#include "core/analysis/roofline.h"
+#include "core/analysis/run_figures.h"
+#include "core/model/format.h"
 #include "ui/charts/figure_view.h"
 #include "ui/panels/chart_bar.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/details_tabs.h"
 #include "ui/panels/findings_panel.h"
+#include "ui/panels/run_list.h"
 #include "ui/panels/setup_panel.h"
 #include "ui/text.h"
 
 namespace syncscope {
 
-SweepPage::SweepPage(Task task, const Workbench& workbench, QWidget* parent)
-    : Page(parent),
-      task_(task),
+SweepPage::SweepPage(Task task, Workbench& workbench)
+    : task_(task),
       workbench_(workbench),
       setup_(new SetupPanel(task, workbench.catalogue())),
       headline_(make_headline()),
       source_(make_label({}, "muted")),
       bar_(new ChartBar(task == Task::bandwidth ? Metric::bandwidth : Metric::time)),
       charts_(new FigureView),
-      details_(new DetailsTabs(workbench)),
+      details_(new DetailsTabs(task, workbench)),
+      runs_(new RunList(task, workbench)),
       findings_(new FindingsPanel) {
   setObjectName(qt_text(name_of(task)));
   charts_->setObjectName("charts");
   make_column(this, 0, 0)
-      ->addWidget(make_splitter(Qt::Horizontal, "columns",
-                                {{setup_, 250}, {make_results(), 0}, {findings_, 270}}));
+      ->addWidget(
+          make_splitter(Qt::Horizontal, "columns",
+                        {{setup_, 250}, {make_results(), 0}, {make_stack(runs_, findings_), 270}}));
 
   connect(setup_, &SetupPanel::changed, this, &Page::plan_changed);
   connect(bar_, &ChartBar::changed, this, &SweepPage::refresh);
   connect(charts_, &FigureView::picked, this, &SweepPage::select_picked);
   connect(details_, &DetailsTabs::selection_changed, this, &SweepPage::highlight_selected);
-  connect(details_, &DetailsTabs::trace_requested, this, &Page::run_requested);
+  connect(details_, &DetailsTabs::threshold_changed, this, &SweepPage::refresh);
+  connect(runs_, &RunList::repeat_requested, this, &Page::repeat_requested);
+  connect(bar_, &ChartBar::ceilings_requested, this, [this] {
+    workbench_.start({.task = Task::ceilings, .device = run_->start.device.id},
+                     {held_->launcher.value_or(kThisMachine)});
+    refresh();
+  });
 }
 
 QWidget* SweepPage::make_results() {
@@ -50,19 +62,42 @@ void SweepPage::set_device(const DeviceInfo& device) { setup_->set_device(device
 void SweepPage::show_plan(const Plan& plan) { setup_->show_plan(plan); }
 Plan SweepPage::plan() const { return setup_->plan(); }
 
+const Run* SweepPage::ceilings() const {
+  return workbench_.runs().latest([&](const Run& other) {
+    return run_ && other.start.plan.task == Task::ceilings &&
+           other.start.device.name == run_->start.device.name &&
+           other.start.machine.host == run_->start.machine.host;
+  });
+}
+
+std::vector<Figure> SweepPage::figures_of(const std::vector<CurveSet>& sets) const {
+  std::vector<Figure> figures;
+  if (const std::optional<Metric> metric = bar_->metric(); metric && run_) {
+    // These are the inks that the default timers leave free.
+    constexpr std::array kInks{Ink::purple, Ink::red, Ink::pink, Ink::sky, Ink::grey};
+    std::vector<Overlay> overlays;
+    for (const HeldRun* other : workbench_.runs().overlaid(task_))
+      overlays.push_back({&other->run, other->label(), kInks.at(overlays.size() % kInks.size())});
+    figures = run_figures(*run_, sets, *metric, overlays);
+  } else if (auto roofline =
+                 roofline_figure(sets, ceilings() ? roofs_of(*ceilings()) : std::vector<Roof>())) {
+    figures.push_back(*std::move(roofline));
+  }
+  for (Figure& figure : figures) bar_->apply_scales(figure);
+  return figures;
+}
+
 void SweepPage::refresh() {
-  const Run* const run =
-      workbench_.latest([&](const Run& one) { return one.start.plan.task == task_; });
+  held_ = workbench_.runs().front(task_);
+  const Run* const run = held_ ? &held_->run : nullptr;
   if (std::exchange(run_, run) != run) charts_->reset_zoom();
   const std::vector<CurveSet> sets = run ? curve_sets(*run) : std::vector<CurveSet>();
-  std::vector<Figure> figures;
-  for (const CurveSet& set : sets) {
-    // Pairs of GPUs have their table, and could be dozens of charts.
-    if (!set.curves.empty() && !set.parameters.contains("from"))
-      figures.push_back(bar_->figure_of(*run, set));
-  }
-  charts_->set_figures(std::move(figures));
-  details_->follow(run, sets);
+  charts_->set_figures(figures_of(sets));
+  bar_->offer_ceilings(!bar_->metric() && held_ && workbench_.reaches_device_of(*held_) &&
+                       !workbench_.is_running() &&
+                       (!ceilings() || ceilings()->finish.outcome != Outcome::completed));
+  details_->follow(held_, sets);
+  runs_->refresh();
   show_texts(sets);
   highlight_selected();
 }
@@ -78,13 +113,21 @@ void SweepPage::show_texts(const std::vector<CurveSet>& sets) {
     return findings_->set_findings(
         {}, "What a run shows, why, and what to do about it will appear here.");
   }
-  const bool running = run_->finish.outcome == Outcome::running && workbench_.is_running();
+  const bool running = workbench_.is_live(*held_);
   const std::string sentence = headline(*run_, sets);
   headline_->setText(!sentence.empty() ? qt_text(sentence)
                      : running         ? "Measuring…"
                                        : "No point has a time.");
-  source_->setText(qt_text(describe_run(*run_)));
-  charts_->set_placeholder(running ? "" : "The table says why.");
+  const std::optional<Comparison>& against = details_->comparison();
+  source_->setText(
+      qt_text(join({describe_run(*run_),
+                    against && !against->changes.empty() ? comparison_sentence(*against) : ""},
+                   " · ")));
+  charts_->set_placeholder(
+      running ? ""
+      : !sentence.empty() && !bar_->metric()
+          ? "A roofline needs a workload that counts both its bytes and its FLOPs."
+          : "The table says why.");
   findings_->set_findings(run_->findings,
                           running ? "They come when the run ends." : "Nothing stands out.");
 }
@@ -118,6 +161,15 @@ Sheet SweepPage::sheet() const {
   return sheet;
 }
 
-Recording SweepPage::shown_runs() const { return run_ ? Recording{{*run_}} : Recording{}; }
+Recording SweepPage::shown_runs() const {
+  Recording shown;
+  if (!run_) return shown;
+  for (const HeldRun* other : workbench_.runs().overlaid(task_)) shown.runs.push_back(other->run);
+  // Last, so that it is in front again when the file is opened.
+  shown.runs.push_back(*run_);
+  return shown;
+}
+
+std::optional<Comparison> SweepPage::comparison() const { return details_->comparison(); }
 
 }  // namespace syncscope

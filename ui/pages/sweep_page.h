@@ -11,6 +11,7 @@ class ChartBar;
 class DetailsTabs;
 class FigureView;
 class FindingsPanel;
+class RunList;
 class SetupPanel;
 struct Pick;
 
@@ -19,7 +20,7 @@ class SweepPage : public Page {
   Q_OBJECT
 
  public:
-  SweepPage(Task task, const Workbench& workbench, QWidget* parent = nullptr);
+  SweepPage(Task task, Workbench& workbench);
 
   Task task() const override { return task_; }
   void set_device(const DeviceInfo& device) override;
@@ -28,16 +29,20 @@ class SweepPage : public Page {
   void refresh() override;
   Sheet sheet() const override;
   Recording shown_runs() const override;
+  std::optional<Comparison> comparison() const override;
 
  private:
   QWidget* make_results();
+  const Run* ceilings() const;
+  std::vector<Figure> figures_of(const std::vector<CurveSet>& sets) const;
   void show_texts(const std::vector<CurveSet>& sets);
   std::optional<Pick> pick_of(const Point& point) const;
   void select_picked(const Pick& pick);
   void highlight_selected();
 
   Task task_;
-  const Workbench& workbench_;
+  Workbench& workbench_;
+  const HeldRun* held_ = nullptr;
   const Run* run_ = nullptr;
   SetupPanel* setup_;
   QLabel* headline_;
@@ -45,6 +50,7 @@ class SweepPage : public Page {
   ChartBar* bar_;
   FigureView* charts_;
   DetailsTabs* details_;
+  RunList* runs_;
   FindingsPanel* findings_;
 };
 

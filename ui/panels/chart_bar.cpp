@@ -10,6 +10,9 @@ namespace syncscope {
 ChartBar::ChartBar(Metric metric, QWidget* parent)
     : QWidget(parent),
       metrics_(new QButtonGroup(this)),
+      ceilings_(make_link(
+          "measure-ceilings", "Measure the ceilings",
+          "Run the fastest built-in kernels on this device, and draw their rates as the roof.")),
       log_x_(make_choice("log-x", "log x",
                          "Space the sizes by their ratios, so that small and large both show.")),
       log_y_(make_choice("log-y", "log y",
@@ -31,6 +34,16 @@ ChartBar::ChartBar(Metric metric, QWidget* parent)
     metrics_->addButton(button, id);
     row->addWidget(button);
   }
+  QToolButton* const roofline = make_choice("roofline", "Roofline",
+                                            "Each size by its arithmetic for each byte, under the "
+                                            "rates that the device was seen to reach.");
+  metrics_->addButton(roofline, static_cast<int>(kChoices.size()));
+  roofline->setHidden(metric == Metric::bandwidth);
+  row->addWidget(roofline);
+  row->addSpacing(8);
+  row->addWidget(ceilings_);
+  ceilings_->hide();
+  connect(ceilings_, &QToolButton::clicked, this, &ChartBar::ceilings_requested);
   connect(metrics_, &QButtonGroup::idClicked, this, &ChartBar::changed);
   row->addStretch();
   for (QToolButton* scale : {log_x_, log_y_}) {
@@ -40,11 +53,17 @@ ChartBar::ChartBar(Metric metric, QWidget* parent)
   }
 }
 
-Figure ChartBar::figure_of(const Run& run, const CurveSet& set) const {
-  Figure figure = sweep_figure(run, set, static_cast<Metric>(metrics_->checkedId()));
+std::optional<Metric> ChartBar::metric() const {
+  if (metrics_->checkedId() >= std::ssize(kNames<Metric>)) return std::nullopt;
+  return static_cast<Metric>(metrics_->checkedId());
+}
+
+void ChartBar::apply_scales(Figure& figure) const {
+  if (figure.has_rows()) return;
   figure.x.log = log_x_->isChecked();
   figure.y.log = log_y_->isChecked();
-  return figure;
 }
+
+void ChartBar::offer_ceilings(bool offered) { ceilings_->setVisible(offered); }
 
 }  // namespace syncscope

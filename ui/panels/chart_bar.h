@@ -16,13 +16,19 @@ class ChartBar : public QWidget {
  public:
   explicit ChartBar(Metric metric, QWidget* parent = nullptr);
 
-  Figure figure_of(const Run& run, const CurveSet& set) const;
+  /// None for the roofline.
+  std::optional<Metric> metric() const;
+  void apply_scales(Figure& figure) const;
+  /// Shows or hides the button that measures the roofline's ceilings.
+  void offer_ceilings(bool offered);
 
  Q_SIGNALS:
   void changed();
+  void ceilings_requested();
 
  private:
   QButtonGroup* metrics_;
+  QToolButton* ceilings_;
   QToolButton* log_x_;
   QToolButton* log_y_;
 };

@@ -43,10 +43,7 @@ CodeView::CodeView(const QString& id, const QString& heading, const char* role, 
       text_(described(new QPlainTextEdit, id, heading, "Select any of it, or press Copy for all.")),
       highlighter_(new CudaHighlighter(text_->document())) {
   setProperty("role", "card");
-  QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-  fixed.setFamilies({fixed.family(), "DejaVu Sans Mono"});
-  fixed.setPixelSize(scaled_font(1).pixelSize());
-  text_->setFont(fixed);
+  text_->setFont(fixed_font());
   text_->setReadOnly(true);
   text_->setFrameShape(NoFrame);
   text_->setTabChangesFocus(true);

@@ -1,5 +1,6 @@
 #include "ui/panels/controls.h"
 
+#include <QLineEdit>
 #include <QStyle>
 
 #include "ui/theme.h"
@@ -46,6 +47,14 @@ QToolButton* make_link(const QString& id, const QString& text, const QString& ti
   return button;
 }
 
+QLineEdit* make_filter() {
+  auto* const field = described(new QLineEdit, "filter", "Filter the table",
+                                "Show only the rows that contain this text.");
+  field->setPlaceholderText("Filter");
+  field->setClearButtonEnabled(true);
+  return field;
+}
+
 QVBoxLayout* make_header(std::initializer_list<QWidget*> lines) {
   QVBoxLayout* const column = make_column(nullptr, 0, 3);
   column->setContentsMargins(16, 12, 16, 8);
@@ -65,6 +74,14 @@ QVBoxLayout* make_column(QWidget* parent, int margin, int spacing) {
   column->setContentsMargins(margin, margin, margin, margin);
   column->setSpacing(spacing);
   return column;
+}
+
+QWidget* make_stack(QWidget* upper, QWidget* lower) {
+  auto* const stack = new QWidget;
+  QVBoxLayout* const column = make_column(stack, 0, 0);
+  column->addWidget(upper);
+  column->addWidget(lower, 1);
+  return stack;
 }
 
 QScrollArea* make_scroller(QWidget* content) {

@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QToolButton>
@@ -30,11 +31,16 @@ QToolButton* make_choice(const QString& id, const QString& text, const QString& 
 /// A button that looks like a link.
 QToolButton* make_link(const QString& id, const QString& text, const QString& tip);
 
+/// The field that filters a table.
+QLineEdit* make_filter();
+
 /// Lines of text with the margins of a page's middle column.
 QVBoxLayout* make_header(std::initializer_list<QWidget*> lines);
 /// Puts `content` on the lighter background that results have.
 QWidget* make_surface(QWidget* content);
 QVBoxLayout* make_column(QWidget* parent, int margin, int spacing);
+/// `upper` over `lower`, which takes the room that is left.
+QWidget* make_stack(QWidget* upper, QWidget* lower);
 /// Scrolls up and down only.
 QScrollArea* make_scroller(QWidget* content);
 /// The panes with a size of 0 take the room that is left.

@@ -5,8 +5,10 @@
 #include <QStackedWidget>
 
 #include "core/analysis/sample_figures.h"
+#include "core/analysis/target_table.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/timeline_view.h"
+#include "ui/panels/compare_panel.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/point_table_view.h"
 #include "ui/panels/text_table.h"
@@ -16,21 +18,23 @@ namespace syncscope {
 namespace {
 
 Plan trace_plan(const Run& run, const Point& point) {
-  return {.task = Task::timeline,
-          .device = run.start.device.id,
-          .workloads = {{point.workload, std::to_string(point.size)}},
-          .launch_limit = run.start.plan.launch_limit};
+  Plan plan{.task = Task::timeline,
+            .device = run.start.device.id,
+            .launch_limit = run.start.plan.launch_limit};
+  plan.workloads = {{point.workload, std::to_string(point.size)}};
+  return plan;
 }
 
 }  // namespace
 
-DetailsTabs::DetailsTabs(const Workbench& workbench, QWidget* parent)
-    : QTabWidget(parent),
-      workbench_(workbench),
+DetailsTabs::DetailsTabs(Task task, Workbench& workbench)
+    : workbench_(workbench),
       table_(new PointTableView),
       distribution_(new FigureView),
       timeline_(new TimelineView),
+      compare_(new ComparePanel(task, workbench)),
       peers_(new TextTable("peers", "GPU to GPU rates")),
+      targets_(new TextTable("target-times", "The targets side by side")),
       trace_(described(
           new QPushButton("Trace this point"), "trace", "Trace this point",
           "Run the selected point again and record when the host and the device did what.")) {
@@ -44,12 +48,11 @@ DetailsTabs::DetailsTabs(const Workbench& workbench, QWidget* parent)
   add(table_, "Table", "Every point. Click a heading to sort; Ctrl+C copies rows.");
   add(distribution_, "Distribution", "The selected point's samples.");
   add(timeline_, "Timeline", "When the host and the device did what, for the selected point.");
+  add(compare_, "Compare", "This run against the pinned baseline.");
+  add(targets_, "Targets", "Each machine's time, and how far it is behind the fastest.");
   add(peers_, "GPU to GPU", "The rate from each GPU to each other one.");
 
-  auto* const search = described(new QLineEdit, "filter", "Filter the table",
-                                 "Show only the rows that contain this text.");
-  search->setPlaceholderText("Filter");
-  search->setClearButtonEnabled(true);
+  QLineEdit* const search = make_filter();
   auto* const corner = new QStackedWidget;
   corner->setContentsMargins(0, 2, 8, 1);
   corner->addWidget(search);
@@ -57,7 +60,10 @@ DetailsTabs::DetailsTabs(const Workbench& workbench, QWidget* parent)
   corner->addWidget(trace_);
   setCornerWidget(corner);
 
-  connect(search, &QLineEdit::textChanged, table_, &PointTableView::filter);
+  for (RowView* view :
+       std::initializer_list<RowView*>{table_, &compare_->table(), targets_, peers_})
+    connect(search, &QLineEdit::textChanged, view, &RowView::filter);
+  connect(compare_, &ComparePanel::threshold_changed, this, &DetailsTabs::threshold_changed);
   connect(trace_, &QPushButton::clicked, this, &DetailsTabs::request_trace);
   connect(&workbench, &Workbench::running_changed, this, &DetailsTabs::show_selection);
   connect(table_, &PointTableView::selection_changed, this, [this] {
@@ -65,14 +71,30 @@ DetailsTabs::DetailsTabs(const Workbench& workbench, QWidget* parent)
     Q_EMIT selection_changed();
   });
   connect(this, &QTabWidget::currentChanged, this, [this, corner](int tab) {
-    corner->setCurrentIndex(tab < corner->count() ? tab : 1);
+    corner->setCurrentIndex(tab < corner->count() ? tab : 0);
     show_selection();
   });
 }
 
-void DetailsTabs::follow(const Run* run, const std::vector<CurveSet>& sets) {
-  run_ = run;
-  table_->follow(run);
+const std::optional<Comparison>& DetailsTabs::comparison() const { return compare_->comparison(); }
+
+void DetailsTabs::show_targets(const HeldRun* held) {
+  std::vector<const Run*> together;
+  for (const HeldRun& other : workbench_.runs().all()) {
+    if (held && other.batch == held->batch && other.task() == held->task())
+      together.push_back(&other.run);
+  }
+  const Table table = together.size() > 1 ? target_table(together) : Table();
+  targets_->show_table(table);
+  setTabVisible(indexOf(targets_), !table.rows.empty());
+}
+
+void DetailsTabs::follow(const HeldRun* held, const std::vector<CurveSet>& sets) {
+  run_ = held ? &held->run : nullptr;
+  held_ = held;
+  table_->follow(run_);
+  compare_->refresh();
+  show_targets(held);
   const Table peers = peer_table(sets);
   peers_->show_table(peers);
   setTabVisible(indexOf(peers_), !peers.rows.empty());
@@ -88,7 +110,7 @@ const Point* DetailsTabs::selected_point() const {
 
 const Run* DetailsTabs::trace_of(const Point& point) const {
   const Plan wanted = trace_plan(*run_, point);
-  return workbench_.latest([&](const Run& run) {
+  return workbench_.runs().latest([&](const Run& run) {
     return run.start.plan == wanted && run.start.device.name == run_->start.device.name;
   });
 }
@@ -103,10 +125,7 @@ void DetailsTabs::show_selection() {
     }
   }
   const Run* const trace = point ? trace_of(*point) : nullptr;
-  const auto is_here = [&](const DeviceInfo& device) {
-    return device.id == run_->start.device.id && device.name == run_->start.device.name;
-  };
-  const bool traceable = point && std::ranges::any_of(workbench_.survey().devices, is_here);
+  const bool traceable = point && workbench_.reaches_device_of(*held_);
   trace_->setEnabled(traceable && !workbench_.is_running());
   timeline_->set_timeline(trace && !trace->timelines.empty() ? &trace->timelines.front() : nullptr);
   if (trace && !trace->points.empty()) {
@@ -122,7 +141,7 @@ void DetailsTabs::show_selection() {
 
 void DetailsTabs::request_trace() {
   if (const Point* const point = selected_point())
-    Q_EMIT trace_requested(trace_plan(*run_, *point));
+    workbench_.start(trace_plan(*run_, *point), {held_->launcher.value_or(kThisMachine)});
 }
 
 void DetailsTabs::add_to(Sheet& sheet) const {

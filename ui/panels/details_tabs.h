@@ -2,6 +2,7 @@
 
 #include <QTabWidget>
 
+#include "core/analysis/comparison.h"
 #include "core/analysis/curves.h"
 #include "ui/charts/sheet.h"
 #include "ui/models/workbench.h"
@@ -10,19 +11,21 @@ class QPushButton;
 
 namespace syncscope {
 
+class ComparePanel;
 class FigureView;
 class PointTableView;
 class TextTable;
 class TimelineView;
 
-/// Beneath a sweep's charts: its table, and the samples and the timeline of the selected point.
+/// Beneath a sweep's charts: its tables, and the samples and the timeline of the selected point.
 class DetailsTabs : public QTabWidget {
   Q_OBJECT
 
  public:
-  explicit DetailsTabs(const Workbench& workbench, QWidget* parent = nullptr);
+  DetailsTabs(Task task, Workbench& workbench);
 
-  void follow(const Run* run, const std::vector<CurveSet>& sets);
+  void follow(const HeldRun* held, const std::vector<CurveSet>& sets);
+  const std::optional<Comparison>& comparison() const;
   void select_point(std::size_t point);
   const Point* selected_point() const;
   /// Adds the timeline if it is in front.
@@ -30,19 +33,24 @@ class DetailsTabs : public QTabWidget {
 
  Q_SIGNALS:
   void selection_changed();
-  void trace_requested(const syncscope::Plan& plan);
+  void threshold_changed();
 
  private:
   void show_selection();
   void request_trace();
   const Run* trace_of(const Point& point) const;
 
-  const Workbench& workbench_;
+  void show_targets(const HeldRun* held);
+
+  Workbench& workbench_;
+  const HeldRun* held_ = nullptr;
   const Run* run_ = nullptr;
   PointTableView* table_;
   FigureView* distribution_;
   TimelineView* timeline_;
+  ComparePanel* compare_;
   TextTable* peers_;
+  TextTable* targets_;
   QPushButton* trace_;
 };
 

@@ -1,36 +1,50 @@
 #include "ui/panels/notice_bar.h"
 
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+#include <memory>
+
 #include "ui/panels/controls.h"
 
 namespace syncscope {
 
-NoticeBar::NoticeBar(QWidget* parent) : QFrame(parent), text_(make_label()) {
-  setObjectName("notice");
-  text_->setObjectName("notice-text");
+NoticeBar::NoticeBar(const QString& id) : text_(make_label()), offers_(new QHBoxLayout) {
+  setObjectName(id);
+  setProperty("role", "notice");
+  text_->setObjectName(id + "-text");
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  QToolButton* const dismiss = make_link(id + "-dismiss", "Dismiss", "Hide this message.");
+  connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
   auto* const row = new QHBoxLayout(this);
   row->setContentsMargins(14, 6, 10, 6);
   row->setSpacing(12);
   row->addWidget(text_, 1);
-  QToolButton* const example =
-      make_link("example", "See a GPU's results", "Open a recording from a real GPU.");
-  QToolButton* const dismiss = make_link("dismiss", "Dismiss", "Hide this message.");
-  row->addWidget(example_ = example);
+  row->addLayout(offers_);
   row->addWidget(dismiss);
-  connect(example, &QToolButton::clicked, this, &NoticeBar::example_requested);
-  connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
   hide();
 }
 
-void NoticeBar::show_notice(const QString& text, bool offer_example) {
+void NoticeBar::show_notice(const QString& text, const std::vector<Offer>& offers) {
   text_->setText(text);
   set_role(text_, nullptr);
-  example_->setVisible(offer_example);
+  // Later, since it may be an old link's own click that brings this notice.
+  while (const std::unique_ptr<QLayoutItem> old{offers_->takeAt(0)}) {
+    old->widget()->hide();
+    old->widget()->deleteLater();
+  }
+  for (const Offer& offer : offers) {
+    QToolButton* const link = make_link(offer.id, offer.text, offer.tip);
+    offers_->addWidget(link);
+    connect(link, &QToolButton::clicked, this, offer.accept);
+  }
   show();
 }
 
 void NoticeBar::show_error(const QString& text) {
-  show_notice(text);
+  // A compiler can say a great deal, and the window must stay on the screen.
+  constexpr int kMostLines = 8;
+  show_notice(text.section('\n', 0, kMostLines - 1).left(1500));
   set_role(text_, "error");
 }
 

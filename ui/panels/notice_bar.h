@@ -1,7 +1,10 @@
 #pragma once
 
 #include <QFrame>
+#include <functional>
+#include <vector>
 
+class QHBoxLayout;
 class QLabel;
 
 namespace syncscope {
@@ -11,19 +14,24 @@ class NoticeBar : public QFrame {
   Q_OBJECT
 
  public:
-  explicit NoticeBar(QWidget* parent = nullptr);
+  /// A link beside a notice.
+  struct Offer {
+    QString id;
+    QString text;
+    QString tip;
+    std::function<void()> accept;
+  };
 
-  void show_notice(const QString& text, bool offer_example = false);
+  explicit NoticeBar(const QString& id);
+
+  void show_notice(const QString& text, const std::vector<Offer>& offers = {});
   void show_error(const QString& text);
   /// Takes down an error, and leaves a notice.
   void clear_error();
 
- Q_SIGNALS:
-  void example_requested();
-
  private:
   QLabel* text_;
-  QWidget* example_;
+  QHBoxLayout* offers_;
 };
 
 }  // namespace syncscope

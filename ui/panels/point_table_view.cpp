@@ -1,38 +1,12 @@
 #include "ui/panels/point_table_view.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QHeaderView>
-#include <QKeyEvent>
-#include <algorithm>
-
-#include "core/io/csv.h"
-#include "ui/text.h"
+#include <array>
 
 namespace syncscope {
 
-PointTableView::PointTableView(QWidget* parent) : QTableView(parent) {
-  setObjectName("points");
-  setAccessibleName("Measured points");
-  sorted_.setSourceModel(&points_);
-  sorted_.setSortRole(PointTable::kSortRole);
-  sorted_.setFilterKeyColumn(-1);
-  sorted_.setFilterCaseSensitivity(Qt::CaseInsensitive);
-  QTableView::setModel(&sorted_);
-
-  setFrameShape(NoFrame);
-  setShowGrid(false);
-  setWordWrap(false);
-  setAlternatingRowColors(true);
-  setTabKeyNavigation(false);
-  setSelectionBehavior(SelectRows);
-  setHorizontalScrollMode(ScrollPerPixel);
-  verticalHeader()->hide();
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-  horizontalHeader()->setHighlightSections(false);
-  horizontalHeader()->setStretchLastSection(true);
-  horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
-  setSortingEnabled(true);
+PointTableView::PointTableView()
+    : RowView("points", "Measured points"), points_(new PointTable(this)) {
+  sorted().setSourceModel(points_);
   // Fixed widths, because fitting the contents would read every row each time one arrives.
   const std::array widest{"cublas-sgemm",
                           "256 MiB",
@@ -52,7 +26,7 @@ PointTableView::PointTableView(QWidget* parent) : QTableView(parent) {
 }
 
 void PointTableView::select_point(std::size_t point) {
-  const QModelIndex cell = sorted_.mapFromSource(points_.index(static_cast<int>(point), 0));
+  const QModelIndex cell = sorted().mapFromSource(points_->index(static_cast<int>(point), 0));
   selectionModel()->setCurrentIndex(
       cell, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   scrollTo(cell);
@@ -61,28 +35,7 @@ void PointTableView::select_point(std::size_t point) {
 std::optional<std::size_t> PointTableView::selected_point() const {
   const QItemSelection selection = selectionModel()->selection();
   if (selection.isEmpty()) return std::nullopt;
-  return static_cast<std::size_t>(sorted_.mapToSource(selection.front().topLeft()).row());
-}
-
-QString PointTableView::selection_as_text() const {
-  QModelIndexList rows = selectionModel()->selectedRows();
-  std::sort(rows.begin(), rows.end());
-  QString text;
-  const auto add_line = [&](const auto& cell_at) {
-    for (int column = 0; column < PointTable::kColumns; ++column) {
-      text += qt_text(csv_text(cell_at(column).toString().toStdString()));
-      text += column + 1 < PointTable::kColumns ? '\t' : '\n';
-    }
-  };
-  add_line([&](int column) { return sorted_.headerData(column, Qt::Horizontal); });
-  for (const QModelIndex& row : rows)
-    add_line([&](int column) { return row.siblingAtColumn(column).data(); });
-  return text;
-}
-
-void PointTableView::keyPressEvent(QKeyEvent* event) {
-  if (!event->matches(QKeySequence::Copy)) return QTableView::keyPressEvent(event);
-  QGuiApplication::clipboard()->setText(selection_as_text());
+  return static_cast<std::size_t>(sorted().mapToSource(selection.front().topLeft()).row());
 }
 
 }  // namespace syncscope

@@ -1,22 +1,20 @@
 #pragma once
 
-#include <QSortFilterProxyModel>
-#include <QTableView>
 #include <optional>
 
 #include "ui/models/point_table.h"
+#include "ui/panels/row_view.h"
 
 namespace syncscope {
 
-/// A run's points in a table that sorts, filters and copies.
-class PointTableView : public QTableView {
+/// A run's points, one of which may be selected.
+class PointTableView : public RowView {
   Q_OBJECT
 
  public:
-  explicit PointTableView(QWidget* parent = nullptr);
+  PointTableView();
 
-  void follow(const Run* run) { points_.follow(run); }
-  void filter(const QString& text) { sorted_.setFilterFixedString(text); }
+  void follow(const Run* run) { points_->follow(run); }
   /// Points are known by their index in the run.
   void select_point(std::size_t point);
   std::optional<std::size_t> selected_point() const;
@@ -24,14 +22,8 @@ class PointTableView : public QTableView {
  Q_SIGNALS:
   void selection_changed();
 
- protected:
-  void keyPressEvent(QKeyEvent* event) override;
-
  private:
-  QString selection_as_text() const;
-
-  PointTable points_;
-  QSortFilterProxyModel sorted_;
+  PointTable* points_;
 };
 
 }  // namespace syncscope

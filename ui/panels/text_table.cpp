@@ -1,41 +1,38 @@
 #include "ui/panels/text_table.h"
 
 #include <QHeaderView>
-
-#include "ui/text.h"
+#include <algorithm>
+#include <numeric>
 
 namespace syncscope {
 
-TextTable::TextTable(const QString& id, const QString& name, QWidget* parent)
-    : QTableWidget(parent) {
-  setObjectName(id);
-  setAccessibleName(name);
-  setFrameShape(NoFrame);
-  setShowGrid(false);
-  setAlternatingRowColors(true);
-  setTabKeyNavigation(false);
-  setEditTriggers(NoEditTriggers);
-  setSelectionBehavior(SelectRows);
-  verticalHeader()->hide();
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
-  horizontalHeader()->setHighlightSections(false);
-  horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+TextTable::TextTable(const QString& id, const QString& name)
+    : RowView(id, name), rows_(new TextRows(this)) {
+  sorted().setSourceModel(rows_);
 }
 
 void TextTable::show_table(const Table& table) {
-  const auto cell = [](const std::string& text, int column) {
-    auto* const made = new QTableWidgetItem(qt_text(text));
-    made->setTextAlignment(Qt::AlignVCenter | (column == 0 ? Qt::AlignLeft : Qt::AlignRight));
-    return made;
-  };
-  setColumnCount(static_cast<int>(table.header.size()));
-  setRowCount(static_cast<int>(table.rows.size()));
-  for (int column = 0; column < columnCount(); ++column) {
-    const auto place = static_cast<std::size_t>(column);
-    setHorizontalHeaderItem(column, cell(table.header[place], column));
-    int row = 0;
-    for (const auto& cells : table.rows) setItem(row++, column, cell(cells.at(place), column));
-  }
+  if (rows_->show_table(table)) fit_columns();
+}
+
+void TextTable::resizeEvent(QResizeEvent* event) {
+  RowView::resizeEvent(event);
+  fit_columns();
+}
+
+void TextTable::fit_columns() {
+  const int columns = rows_->columnCount();
+  if (columns == 0) return;
+  std::vector<int> widths;
+  widths.reserve(static_cast<std::size_t>(columns));
+  for (int column = 0; column < columns; ++column)
+    widths.push_back(
+        std::max(sizeHintForColumn(column) + 8, horizontalHeader()->sectionSizeHint(column)));
+  const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
+  // Only the first column holds names, which can be very long, so it alone gives way.
+  if (spare < 0) widths[0] = std::max(widths[0] + spare, std::min(widths[0], 140));
+  for (int column = 0; const int width : widths)
+    setColumnWidth(column++, width + std::max(spare, 0) / columns);
 }
 
 }  // namespace syncscope

@@ -1,7 +1,6 @@
 #include "ui/panels/top_bar.h"
 
 #include <QAction>
-#include <QComboBox>
 #include <QPushButton>
 #include <QTabBar>
 
@@ -10,12 +9,7 @@
 
 namespace syncscope {
 
-TopBar::TopBar(QWidget* parent)
-    : QFrame(parent),
-      tabs_(new QTabBar),
-      devices_(described(new QComboBox, "device", "Device",
-                         "Where the work runs. The CPU queue is a real asynchronous queue for "
-                         "machines with no GPU; its times are the CPU's.")) {
+TopBar::TopBar(QWidget* device_picker) : tabs_(new QTabBar) {
   setObjectName("topBar");
   setFixedHeight(scaled_font(3.6).pixelSize());
   tabs_->setObjectName("pages");
@@ -24,14 +18,12 @@ TopBar::TopBar(QWidget* parent)
   tabs_->setUsesScrollButtons(false);
   tabs_->setExpanding(false);
   tabs_->setFont(scaled_font(1.05, true));
-  devices_->setPlaceholderText("Looking for devices…");
-  devices_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  devices_->setMinimumWidth(190);
+
   auto* const row = new QHBoxLayout(this);
   row->setContentsMargins(4, 0, 12, 0);
   row->setSpacing(8);
   row->addWidget(tabs_, 1, Qt::AlignBottom);
-  row->addWidget(devices_);
+  row->addWidget(device_picker);
 }
 
 void TopBar::set_actions(QAction* run, QAction* stop) {

@@ -4,8 +4,6 @@
 
 #include "core/model/device_info.h"
 
-class QComboBox;
-class QPushButton;
 class QTabBar;
 
 namespace syncscope {
@@ -15,16 +13,15 @@ class TopBar : public QFrame {
   Q_OBJECT
 
  public:
-  explicit TopBar(QWidget* parent = nullptr);
+  explicit TopBar(QWidget* device_picker);
 
   QTabBar& tabs() const { return *tabs_; }
-  QComboBox& devices() const { return *devices_; }
+
   /// A button shows the state of its action, and triggers it.
   void set_actions(QAction* run, QAction* stop);
 
  private:
   QTabBar* tabs_;
-  QComboBox* devices_;
 };
 
 }  // namespace syncscope

@@ -1,0 +1,66 @@
+#include <QApplication>
+#include <QKeyEvent>
+#include <random>
+
+#include "benchmarks/window/sections.h"
+#include "ui/charts/figure_view.h"
+#include "ui/charts/timeline_view.h"
+
+namespace syncscope {
+namespace {
+
+/// Zooms in, pans and zooms out, and gives the longest time from a key to its drawn frame.
+Duration longest_frame_while_zooming(QWidget& view) {
+  view.show();
+  QApplication::processEvents();
+  Duration longest{};
+  for (const Qt::Key key : {Qt::Key_Plus, Qt::Key_Right, Qt::Key_Minus}) {
+    for (int step = 0; step < 20; ++step) {
+      QKeyEvent press(QEvent::KeyPress, key, Qt::NoModifier);
+      longest = std::max(longest, wall_time_of([&] {
+                           QApplication::sendEvent(&view, &press);
+                           QApplication::processEvents();
+                         }));
+    }
+  }
+  return longest;
+}
+
+void score_timeline(Scorecard& card) {
+  Timeline timeline;
+  for (int i = 0; i < 50'000; ++i) {
+    timeline.spans.push_back({SpanKind::call, "launch", Duration{i * 9.0}, Duration{i * 9.0 + 4}});
+    timeline.spans.push_back(
+        {SpanKind::work, "kernel", Duration{i * 10.0 + 5}, Duration{i * 10.0 + 14}, i % 2, 2 * i});
+  }
+  TimelineView view;
+  view.resize(1360, 300);
+  view.set_timeline(&timeline);
+  score_stall(card, "Zooming a timeline of 100,000 spans", longest_frame_while_zooming(view));
+}
+
+void score_chart(Scorecard& card) {
+  std::mt19937 random(1);
+  std::lognormal_distribution<double> noise(0, 0.1);
+  Figure figure{.x = {"Size", Quantity::count, true}, .y = {"Time", Quantity::time, true}};
+  figure.series = {{"flat", Ink::orange, Stroke::dashed, {}},
+                   {"climbing", Ink::blue, Stroke::solid, {}}};
+  for (int i = 1; i <= 50'000; ++i) {
+    figure.series[0].vertices.push_back({i * 100.0, 4 * noise(random)});
+    figure.series[1].vertices.push_back({i * 100.0, (6 + i * 0.01) * noise(random)});
+  }
+  figure.bands = {{{}, Ink::orange, figure.series[0].vertices, figure.series[1].vertices}};
+  FigureView view;
+  view.resize(840, 480);
+  view.set_figures({figure});
+  score_stall(card, "Zooming a chart of 100,000 noisy points", longest_frame_while_zooming(view));
+}
+
+}  // namespace
+
+void score_zooming(Scorecard& card) {
+  score_chart(card);
+  score_timeline(card);
+}
+
+}  // namespace syncscope

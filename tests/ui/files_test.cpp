@@ -1,0 +1,153 @@
+#include <QClipboard>
+#include <QDropEvent>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QSplitter>
+
+#include "core/io/journal.h"
+#include "tests/support/matchers.h"
+#include "tests/ui/window_fixture.h"
+
+namespace syncscope {
+namespace {
+
+std::function<void(QMessageBox&)> pressing(const QString& text) {
+  return [text](QMessageBox& box) {
+    for (QAbstractButton* button : box.buttons()) {
+      if (button->text().remove('&').startsWith(text)) button->click();
+    }
+  };
+}
+
+TEST_F(Window, APastedTableAsksWhatItLeavesOpen) {
+  QGuiApplication::clipboard()->setText("size\ttime\n1024\t2\n4096\t8\n");
+  answer<QMessageBox>(pressing("Cancel"));
+  part<QAction>("paste").trigger();
+  EXPECT_THAT(window->workbench().runs().all(), IsEmpty());
+
+  answer<QMessageBox>(pressing("Milliseconds"));
+  part<QAction>("paste").trigger();
+  EXPECT_EQ(median_at(last_run(), 4096, "time"), 8000);
+  EXPECT_EQ(charts().charts().count(), 1U);
+
+  QGuiApplication::clipboard()->setText("n;time (us)\n1;1.500\n2;2.500\n");
+  answer<QMessageBox>(pressing("Decimal comma"));
+  part<QAction>("paste").trigger();
+  EXPECT_EQ(median_at(last_run(), 2, "time"), 2500);
+}
+
+TEST_F(Window, ABadTableNamesItsLineAndKeepsWhatIsShown) {
+  open_run(overlay_run());
+  choose_with_file("open", scratch.write("t.csv", "n,ms\n1,2\n2,fast\n3,4\n4,5\n"));
+  EXPECT_THAT(text_of("notice-text"), AllOf(HasSubstr("t.csv"), HasSubstr("line 3")));
+  EXPECT_EQ(charts().charts().count(), 1U);
+}
+
+TEST_F(Window, ADroppedFileOpensAndIsRemembered) {
+  QMimeData dropped;
+  dropped.setUrls({QUrl::fromLocalFile(scratch.write("a & b.csv", "n,ms\n1,2\n2,3\n").c_str())});
+  QDragEnterEvent enter({600, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+  QDropEvent drop({600, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+  QApplication::sendEvent(window.get(), &enter);
+  QApplication::sendEvent(window.get(), &drop);
+  EXPECT_EQ(last_run().name, "a & b");
+
+  start();
+  auto& recent = part<QMenu>("recent-files");
+  recent.popup({});
+  EXPECT_THAT(recent.actions().front()->text().toStdString(), testing::EndsWith("a && b.csv"));
+  recent.actions().front()->trigger();
+  EXPECT_EQ(last_run().name, "a & b");
+}
+
+TEST_F(Window, APngHasTheChosenSizeAndSamplesHaveTheirOwnTable) {
+  open_run(overlay_run());
+  answer<QDialog>([](QDialog& dialog) {
+    dialog.findChild<QSpinBox*>("width")->setValue(900);
+    dialog.findChild<QSpinBox*>("height")->setValue(600);
+    dialog.accept();
+  });
+  choose_with_file("export-chart", scratch / "chart");
+  EXPECT_EQ(QImage((scratch / "chart.png").c_str()).size(), QSize(900, 600));
+  choose_with_file("export-samples", scratch / "raw");
+  EXPECT_EQ(std::ranges::count(scratch.read("raw.samples.csv"), '\n'), 1 + 24 * 3);
+}
+
+TEST_F(Window, TheLayoutThePlanAndTheThemePersist) {
+  type("sizes-vector-add", "5,6");
+  const Plan plan = window->page().plan();
+  part<QSplitter>("rows").setSizes({300, 400});
+  const int lower = part<QSplitter>("rows").sizes().back();
+  part<QAction>("theme-dark").trigger();
+  EXPECT_TRUE(current_theme().dark);
+  apply_theme(ThemeChoice::light);
+  window->close();
+
+  start();
+  EXPECT_EQ(window->page().plan(), plan);
+  EXPECT_NEAR(part<QSplitter>("rows").sizes().back(), lower, 5);
+  EXPECT_TRUE(part<QAction>("theme-dark").isChecked());
+  EXPECT_THAT(window->workbench().runs().all(), IsEmpty());
+}
+
+TEST_F(Window, DamagedSettingsAreIgnored) {
+  const Plan fresh = window->page().plan();
+  window.reset();
+  scratch.write("settings.ini",
+                "[General]\ntheme=plaid\n[layout]\nwindow=zz\nsweep-rows=00ff\n"
+                "[plans]\nsweep=\"{\\\"workloads\\\":[\\\"gone\\\"]}\"\nbandwidth={\n");
+  start();
+  EXPECT_EQ(window->page().plan(), fresh);
+}
+
+TEST_F(Window, PointsSurviveAKillAndAreOfferedAtTheNextStart) {
+  scratch.write("plan.json",
+                R"({"workloads": ["spin"], "sizes": "1000:9000:+1", "device": "cpu"})");
+  const Printed killed = scratch.shell("XDG_DATA_HOME=$PWD XDG_CONFIG_HOME=$PWD '" SYNCSCOPE_DESKTOP
+                                       "' --run plan.json & "
+                                       "until grep -qs '\"size\":1002' syncscope/journals/*; do "
+                                       "kill -0 $! || exit 1; sleep 0.02; done; "
+                                       "kill -9 $!; wait; mv syncscope/journals .");
+  ASSERT_EQ(killed.status, 0) << killed.err;
+
+  start();
+  click("recover");
+  EXPECT_GE(median_at(last_run(), 1001, "events"), 1001);
+  EXPECT_EQ(charts().charts().count(), 1U);
+  EXPECT_EQ(orphaned_journals(scratch / "journals").size(), 1U)
+      << "a second crash must not lose it";
+  start();
+  EXPECT_FALSE(part("recovery").isVisible());
+}
+
+TEST_F(Window, ASecondWindowLeavesTheFirstOnesRunAlone) {
+  window->run({.workloads = {{"spin", "1000:9000:+1"}}});
+  ASSERT_TRUE(eventually([&] { return charts().charts().count() > 0; }));
+  {
+    MainWindow second(backend, Home{scratch / "settings.ini", scratch / "journals"});
+    second.show();
+    EXPECT_FALSE(second.findChild<QWidget*>("recovery")->isVisible());
+    second.run({.workloads = {{"copy", "8"}}});
+    ASSERT_TRUE(eventually([&] { return !second.workbench().is_running(); }));
+    EXPECT_EQ(second.workbench().runs().all().back().run.points.size(), 2U);
+  }
+  EXPECT_TRUE(window->workbench().is_running());
+  EXPECT_FALSE(std::filesystem::is_empty(scratch / "journals"));
+  window.reset();
+  EXPECT_TRUE(std::filesystem::is_empty(scratch / "journals"));
+}
+
+TEST_F(Window, AJournalThatCannotBeWrittenIsReportedAndTheRunGoesOn) {
+  scratch.write("journals", "a file, where the folder should be");
+  window->run({.workloads = {{"copy", "8"}}});
+  wait_for_end();
+  EXPECT_THAT(text_of("notice-text"), HasSubstr("would not survive a crash"));
+  EXPECT_EQ(last_run().points.size(), 2U);
+}
+
+}  // namespace
+
+}  // namespace syncscope

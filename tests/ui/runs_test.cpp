@@ -1,0 +1,155 @@
+#include <QClipboard>
+#include <QDoubleSpinBox>
+#include <QTabWidget>
+#include <QTreeWidget>
+
+#include "core/io/document.h"
+#include "tests/support/matchers.h"
+#include "tests/ui/window_fixture.h"
+
+namespace syncscope {
+namespace {
+
+/// The made-up run, with every time multiplied and samples enough for a test of ranks.
+RunData scaled_run(const std::string& name, double factor) {
+  RunData run = overlay_run();
+  run.name = name;
+  for (Point& point : run.points) {
+    const double median = point.summary.value_or(Summary{}).median.count() * factor;
+    point.samples.clear();
+    for (int i = 0; i < 40; ++i)
+      point.samples.emplace_back(median * (1 + (i * 17 % 40 - 20) * 1e-4));
+    point.summary = around(median, 0.001);
+  }
+  return run;
+}
+
+void click_row(QTreeWidget& tree, int row, int x) {
+  const QRect box = tree.visualItemRect(tree.topLevelItem(row));
+  QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, {x, box.center().y()});
+}
+
+TEST_F(Window, RunsAccumulateAndCanBeSelectedOverlaidAndHidden) {
+  open_run(scaled_run("old", 1));
+  open_run(scaled_run("new", 2));
+  auto& runs = part<QTreeWidget>("runs");
+  EXPECT_THAT(column_of("runs", 0), ElementsAre("new", "old"));
+  EXPECT_THAT(legend(), Not(Contains(HasSubstr("old"))));
+
+  click_row(runs, 1, 10);
+  EXPECT_THAT(legend(), Contains("old (events)"));
+  EXPECT_THAT(window->page().sheet().subtitle, StartsWith("new"));
+  click_row(runs, 0, 10);
+  EXPECT_THAT(window->page().sheet().subtitle, StartsWith("old"));
+  EXPECT_THAT(legend(), Not(Contains(HasSubstr("new"))));
+  click_row(runs, 0, 80);
+  EXPECT_THAT(window->page().sheet().subtitle, StartsWith("new"));
+  EXPECT_THAT(legend(), Contains("old (events)"));
+}
+
+TEST_F(Window, ARunIsRenamedAndRemovedFromTheKeyboard) {
+  open_run(scaled_run("old", 1));
+  open_run(scaled_run("", 2));
+  auto& runs = part<QTreeWidget>("runs");
+  EXPECT_THAT(column_of("runs", 0), ElementsAre("Run 2", "old"));
+  runs.setFocus();
+  QTest::keyClick(&runs, Qt::Key_F2);
+  QTest::keyClicks(QApplication::focusWidget(), "<i>tiled</i> & fast");
+  QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+  ASSERT_TRUE(eventually([&] { return last_run().name == "<i>tiled</i> & fast"; }));
+
+  QTest::keyClick(&runs, Qt::Key_Delete);
+  EXPECT_THAT(column_of("runs", 0), ElementsAre("old"));
+  QTest::keyClick(&runs, Qt::Key_Delete);
+  EXPECT_FALSE(runs.isVisible());
+  EXPECT_THAT(column_of("points", 0), IsEmpty());
+}
+
+TEST_F(Window, ARunCanBeRunAgain) {
+  window->run({.workloads = {{"copy", "8,16"}}, .sampling = {.count = 2}});
+  wait_for_end();
+  const Plan plan = last_run().start.plan;
+  type("sizes-copy", "99");
+  click("repeat-link");
+  wait_for_end();
+  EXPECT_THAT(column_of("runs", 0), ElementsAre("Run 2", "Run 1"));
+  EXPECT_EQ(last_run().start.plan, plan);
+}
+
+TEST_F(Window, ABaselineIsOverlaidAndCompared) {
+  open_run(scaled_run("before", 1));
+  click("pin-link");
+  RunData slower = scaled_run("after", 1.5);
+  slower.start.device.name = "Another GPU";
+  open_run(slower);
+  EXPECT_THAT(legend(), Contains("before (events)"));
+  EXPECT_THAT(column_of("changes", 7), AllOf(testing::SizeIs(12), Each("slower")));
+  EXPECT_THAT(column_of("changes", 5), Each("1.500×"));
+  EXPECT_THAT(text_of("comparison-warnings"), HasSubstr("Another GPU"));
+
+  part<QAction>("copy-markdown").trigger();
+  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("12 slower"));
+  choose_with_file("export-report", scratch / "report.html");
+  EXPECT_THAT(scratch.read("report.html"), HasSubstr("12 slower"));
+  part<QDoubleSpinBox>("threshold").setValue(80);
+  EXPECT_THAT(column_of("changes", 7), Each("same"));
+  click("pin-link");
+  EXPECT_THAT(column_of("changes", 7), IsEmpty());
+}
+
+TEST_F(Window, ATableOfTextSortsByValueAndFilters) {
+  open_run(scaled_run("before", 1));
+  click("pin-link");
+  open_run(scaled_run("after", 3));
+  part<QTableView>("changes").sortByColumn(4, Qt::DescendingOrder);
+  EXPECT_THAT(column_of("changes", 4).front(), testing::EndsWith(" ms"));
+  part<QTableView>("changes").sortByColumn(1, Qt::DescendingOrder);
+  EXPECT_EQ(column_of("changes", 1).front(), "64 Mi");
+  type("filter", "ki");
+  EXPECT_THAT(column_of("changes", 1), ElementsAre("256 Ki", "64 Ki", "16 Ki", "4 Ki", "1 Ki"));
+}
+
+TEST_F(Window, SavingKeepsAllRunsOrTheShownOnes) {
+  open_run(scaled_run("old", 1));
+  open_run(scaled_run("new", 2));
+  choose_with_file("save", scratch / "all");
+  choose_with_file("save-shown", scratch / "shown");
+  EXPECT_THAT(open_recording(scratch / "all.syncscope").runs,
+              ElementsAre(scaled_run("old", 1), scaled_run("new", 2)));
+  EXPECT_THAT(open_recording(scratch / "shown.syncscope").runs, ElementsAre(scaled_run("new", 2)));
+}
+
+TEST_F(Window, TheRooflineTakesItsRoofFromMeasuredCeilings) {
+  window->run({.workloads = {{"saxpy", "1K,4K"}}, .sampling = {.count = 3}});
+  wait_for_end();
+  click("roofline");
+  EXPECT_THAT(legend(), ElementsAre("SAXPY"));
+  EXPECT_DOUBLE_EQ(charts().charts().figures().at(0).series.at(0).vertices.at(0).x, 2.0 / 12);
+  click("measure-ceilings");
+  wait_for_end();
+  EXPECT_THAT(legend(), ElementsAre("SAXPY", StartsWith("Memory ")));
+  EXPECT_THAT(charts().charts().figures().at(0).marks,
+              ElementsAre(Field(&Mark::label, StartsWith("FP32"))));
+  EXPECT_FALSE(part("measure-ceilings").isVisible());
+}
+
+TEST_F(Window, BlockSizesShowAsAHeatMapWithTheBestMarked) {
+  window->open_text("n,block,time (us)\n1024,64,3\n1024,256,6\n4096,64,30\n4096,256,10\n");
+  const std::vector<Figure>& figures = charts().charts().figures();
+  ASSERT_EQ(figures.size(), 2U);
+  EXPECT_THAT(figures[0].title, HasSubstr("block=256"));
+  const auto tile = [](const char* row, const char* label) {
+    return AllOf(Field(&Tile::row, row), Field(&Tile::label, label));
+  };
+  EXPECT_THAT(figures[1].tiles, ElementsAre(tile("64", "best"), tile("64", "3×"), tile("256", "2×"),
+                                            tile("256", "best")));
+  const FigureScene& scene = charts().charts();
+  const QPointF middle = scene.plot(1).tile_box(figures[1].tiles[1], scene.plot(1).rows()).center();
+  EXPECT_THAT(
+      charts().readout_at(charts().mapFromScene(scene.box(1).topLeft() + middle)).toStdString(),
+      AllOf(StartsWith("Block 64"), HasSubstr("30 µs")));
+}
+
+}  // namespace
+
+}  // namespace syncscope

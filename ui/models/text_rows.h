@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QAbstractTableModel>
+
+#include "core/analysis/tables.h"
+
+namespace syncscope {
+
+/// A Table as an item model. Under Qt::UserRole, a cell such as "1.5 ms" is a number to sort by.
+class TextRows : public QAbstractTableModel {
+ public:
+  using QAbstractTableModel::QAbstractTableModel;
+
+  /// False if it showed these cells already.
+  bool show_table(const Table& table);
+
+  int rowCount(const QModelIndex& parent = {}) const override {
+    return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
+  }
+  int columnCount(const QModelIndex& parent = {}) const override {
+    return parent.isValid() ? 0 : static_cast<int>(table_.header.size());
+  }
+  QVariant data(const QModelIndex& index, int role) const override;
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+ private:
+  QVariant alignment(int column) const;
+
+  Table table_;
+  std::vector<bool> numeric_;  ///< By column.
+};
+
+}  // namespace syncscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/models/workbench.h"
+#include "ui/pages/page.h"
+
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QTabWidget;
+
+namespace syncscope {
+
+class FindingsPanel;
+class RunList;
+class TextTable;
+class TimelineView;
+
+/// A program to audit, and its timeline, timers, kernels, output and findings.
+class AuditPage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit AuditPage(Workbench& workbench);
+
+  Task task() const override { return Task::audit; }
+  void set_device(const DeviceInfo&) override {}
+  void show_plan(const Plan& plan) override;
+  Plan plan() const override;
+  void refresh() override;
+  Sheet sheet() const override;
+  Recording shown_runs() const override;
+
+ private:
+  QWidget* make_setup();
+  QWidget* make_results();
+  void show_output(const HeldRun* held);
+
+  Workbench& workbench_;
+  QLineEdit* program_;
+  QLineEdit* arguments_;
+  QLineEdit* folder_;
+  QLabel* headline_;
+  QLabel* source_;
+  TimelineView* timeline_;
+  QTabWidget* details_;
+  TextTable* timers_;
+  TextTable* kernels_;
+  QPlainTextEdit* output_;
+  RunList* runs_;
+  FindingsPanel* findings_;
+  int shown_number_ = 0;
+  std::size_t shown_output_ = 0;  ///< In bytes.
+  bool shown_report_ = false;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QSortFilterProxyModel>
+#include <QTableView>
+
+namespace syncscope {
+
+/// A read-only table that sorts by Qt::UserRole, filters, and copies rows for a spreadsheet.
+class RowView : public QTableView {
+ public:
+  RowView(const QString& id, const QString& name);
+
+  void filter(const QString& text) { sorted_.setFilterFixedString(text); }
+
+ protected:
+  QSortFilterProxyModel& sorted() { return sorted_; }
+  const QSortFilterProxyModel& sorted() const { return sorted_; }
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  QString selection_as_text() const;
+
+  QSortFilterProxyModel sorted_;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,44 @@
+#include "ui/window_state.h"
+
+#include <QSplitter>
+
+#include "core/model/errors.h"
+
+namespace syncscope {
+namespace {
+
+QString splitter_key(const Page& page, const QSplitter& splitter) {
+  return page.objectName() + "-" + splitter.objectName();
+}
+
+}  // namespace
+
+void restore_layout(const Preferences& preferences, QWidget& window,
+                    const std::vector<Page*>& pages) {
+  window.restoreGeometry(preferences.layout("window"));
+  for (Page* const page : pages) {
+    for (QSplitter* const splitter : page->findChildren<QSplitter*>())
+      splitter->restoreState(preferences.layout(splitter_key(*page, *splitter)));
+    try {
+      if (const auto plan = preferences.last_plan(page->task())) page->show_plan(*plan);
+    } catch (const InputError&) {
+      continue;  // It names something that this build lacks, so the page keeps its default.
+    }
+  }
+}
+
+void remember_layout(Preferences& preferences, const QWidget& window,
+                     const std::vector<Page*>& pages) {
+  preferences.set_layout("window", window.saveGeometry());
+  for (const Page* const page : pages) {
+    for (const QSplitter* const splitter : page->findChildren<QSplitter*>())
+      preferences.set_layout(splitter_key(*page, *splitter), splitter->saveState());
+    try {
+      preferences.set_last_plan(page->plan());
+    } catch (const InputError&) {
+      continue;  // Half filled in: the last whole plan stays.
+    }
+  }
+}
+
+}  // namespace syncscope
