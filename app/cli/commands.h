@@ -16,6 +16,8 @@ int show_command(const std::vector<std::string>& files, const ImportOptions& opt
 int compare_command(const std::string& baseline, const std::string& candidate, double threshold,
                     const ImportOptions& options, const Outputs& outputs);
 int devices_command(Backend& backend, const std::vector<std::string>& launchers, bool json);
-int list_command(Backend& backend, const std::string& device, bool json);
+/// `plan` is a survey, with the kernels of the file to list if there is one.
+int list_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
+                 bool json);
 
 }  // namespace syncscope

@@ -4,14 +4,15 @@
 
 #include "app/cli/commands.h"
 #include "app/program.h"
-#include "core/engine/launcher.h"
 #include "core/engine/remote_run.h"
+#include "core/engine/run_plan.h"
 #include "core/experiments/pitfall.h"
 #include "core/io/json.h"
 #include "core/io/recording_file.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/own/launch_guess.h"
 
 namespace syncscope {
 namespace {
@@ -34,30 +35,59 @@ std::vector<Table> listing(const Catalogue& catalogue, const DeviceInfo& device)
   return {workloads, timers, lab};
 }
 
-/// Throws std::runtime_error when the other side does not answer.
-Survey survey_through(const std::string& launcher) {
-  launcher_command(launcher);
+Table kernel_table(const KernelListing& listing) {
+  Table table{fmt::format("{}, for {}", listing.file, listing.architecture),
+              {"kernel", "registers", "spills", "shared", "guessed grid; block"}};
+  for (const KernelInfo& kernel : listing.kernels) {
+    if (kernel.symbol.empty()) {
+      table.rows.push_back(
+          {signature_of(kernel), "", "", "",
+           fmt::format("a template: name an instance, as in --kernel '{}<…>'", kernel.name)});
+      continue;
+    }
+    const KernelChoice guess = with_guesses({}, kernel);
+    table.rows.push_back(
+        {signature_of(kernel), std::to_string(kernel.registers), format_bytes(kernel.spills),
+         format_bytes(kernel.shared) + (kernel.uses_dynamic_shared ? " + dynamic" : ""),
+         guess.grid + "; " + guess.block});
+  }
+  if (listing.kernels.empty()) table.notes.emplace_back("It has no __global__ function.");
+  if (listing.debug) table.notes.emplace_back("This is a debug build, so its times would mislead.");
+  return table;
+}
+
+struct SurveyAnswer {
   Survey survey;
+  std::optional<KernelListing> listing;
+};
+
+/// Throws std::runtime_error when the other side does not answer.
+SurveyAnswer ask(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers) {
+  if (launchers.size() > 1) throw InputError("via: this command takes one launcher at a time.");
   std::stop_source stop;
   const std::jthread watcher([&](const std::stop_token& done) {
     while (!done.stop_requested() && !interrupted())
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     stop.request_stop();
   });
+  SurveyAnswer answer;
   RunFinished finish;
-  run_remotely(launcher, {.task = Task::survey}, stop.get_token(), [&](Record record) {
-    if (auto* const answer = std::get_if<Survey>(&record)) survey = std::move(*answer);
+  const Emit emit = [&](Record record) {
+    if (auto* const survey = std::get_if<Survey>(&record)) answer.survey = std::move(*survey);
+    if (auto* const found = std::get_if<KernelListing>(&record)) answer.listing = std::move(*found);
     if (auto* const end = std::get_if<RunFinished>(&record)) finish = std::move(*end);
-  });
+  };
+  launchers.empty() ? run_plan(backend, {plan}, stop.get_token(), emit)
+                    : run_remotely(launchers.front(), plan, stop.get_token(), emit);
+  if (finish.outcome == Outcome::rejected) throw InputError(finish.error);
   if (!finish.error.empty()) throw std::runtime_error(finish.error);
-  return survey;
+  return answer;
 }
 
 }  // namespace
 
 int devices_command(Backend& backend, const std::vector<std::string>& launchers, bool json) {
-  if (launchers.size() > 1) throw InputError("via: devices takes one launcher at a time.");
-  const Survey survey = launchers.empty() ? backend.survey() : survey_through(launchers.front());
+  const Survey survey = ask(backend, {.task = Task::survey}, launchers).survey;
   if (interrupted()) return kInterrupted;
   if (!survey.notice.empty()) say(survey.notice);
   std::vector<std::string> parts;
@@ -69,11 +99,21 @@ int devices_command(Backend& backend, const std::vector<std::string>& launchers,
   return kDone;
 }
 
-int list_command(Backend& backend, const std::string& device, bool json) {
-  const Survey survey = backend.survey();
+int list_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
+                 bool json) {
+  const auto [survey, kernels] = ask(backend, plan, launchers);
+  if (interrupted()) return kInterrupted;
+  if (kernels) {
+    for (const KernelChoice& named : plan.kernels) {
+      if (!named.name.empty()) find_kernel(*kernels, named.name);
+    }
+    print_result(json ? format_json_report(*kernels)
+                      : printable(format_table(kernel_table(*kernels), false)));
+    return kDone;
+  }
   Json object;
   std::vector<std::string> parts;
-  for (const Table& table : listing(backend.catalogue(), choose_device(survey, device))) {
+  for (const Table& table : listing(backend.catalogue(), choose_device(survey, plan.device))) {
     parts.push_back(format_table(table, false));
     for (const auto& row : table.rows) {
       Json& entry = object[table.title].emplace_back();

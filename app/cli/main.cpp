@@ -1,12 +1,14 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.h"
+#include "app/cli/kernel_flags.h"
 #include "app/cli/plan_flags.h"
 #include "app/import_flags.h"
 #include "app/program.h"
 #include "core/io/document.h"
 #include "core/model/errors.h"
 #include "core/model/size_list.h"
+#include "core/own/source_files.h"
 
 namespace syncscope {
 namespace {
@@ -98,9 +100,16 @@ class CommandLine {
     });
     add_via(devices);
     outputs_.add_json(devices);
-    CLI::App& list = add_command("list", "List the workloads, timers and pitfalls", [this] {
-      return list_command(backend_, flags_.device(), outputs_.json());
-    });
+    CLI::App& list = add_command(
+        "list", "List the workloads, timers and pitfalls, or a .cu file's kernels", [this] {
+          const Plan plan{.task = Task::survey,
+                          .device = flags_.device(),
+                          .kernels = kernel_flags_.choices(names_)};
+          return list_command(backend_, plan, launchers_, outputs_.json());
+        });
+    list.add_option("FILE", names_, "A .cu file; listing it needs nvcc and no GPU")->expected(0, 1);
+    kernel_flags_.add_compiling(list);
+    add_via(list);
     flags_.add_device(list);
     outputs_.add_json(list);
   }
@@ -116,10 +125,14 @@ class CommandLine {
   }
 
   void add_measuring_commands() {
-    add_measuring("sweep", "Time workloads over a range of sizes", [this] { return sweep_plan(); })
-        .add_option("WORKLOAD", names_, "Such as vector-add; see the list command")
+    CLI::App& sweep =
+        add_measuring("sweep", "Time workloads or your own kernels over a range of sizes",
+                      [this] { return sweep_plan(); });
+    sweep
+        .add_option("WORKLOAD", names_, "Such as vector-add (see the list command), or a .cu file")
         ->required();
-    add_measuring("run", "Run a plan; flags override it", [this] { return open_plan(file_); })
+    kernel_flags_.add_launching(sweep);
+    add_measuring("run", "Run a plan; flags override it", [this] { return saved_plan(); })
         .add_option("PLAN", file_, "A JSON plan")
         ->required();
     add_measuring("bandwidth", "Measure copies and check the link",
@@ -155,23 +168,42 @@ class CommandLine {
           static_cast<double>(parse_sizes(parts[1], parts[0]).back());
     }
     Plan plan{.task = Task::pitfalls};
-    for (const WorkloadChoice& named : sweep_plan("pitfalls").workloads) {
+    for (const WorkloadChoice& named : named_workloads("pitfalls", names_)) {
       plan.pitfalls.push_back({named.name, parameters});
     }
     return plan;
   }
 
-  Plan sweep_plan(const char* field = "workloads") const {
-    Plan plan;
-    for (const std::string& names : names_) {
-      for (const std::string& name : name_list(field, names)) plan.workloads.push_back({name, ""});
+  static std::vector<WorkloadChoice> named_workloads(const char* field,
+                                                     const std::vector<std::string>& lists) {
+    std::vector<WorkloadChoice> workloads;
+    for (const std::string& names : lists) {
+      for (const std::string& name : name_list(field, names)) workloads.push_back({name, ""});
     }
+    return workloads;
+  }
+
+  Plan sweep_plan() const {
+    std::vector<std::string> files;
+    std::vector<std::string> built_in;
+    for (const std::string& name : names_)
+      (is_kernel_file(name) ? files : built_in).push_back(name);
+    Plan plan{.workloads = named_workloads("workloads", built_in),
+              .kernels = kernel_flags_.choices(files)};
+    for (KernelChoice& kernel : plan.kernels) kernel.source = anchored(kernel.source, ".");
+    return plan;
+  }
+
+  Plan saved_plan() const {
+    Plan plan = open_plan(file_);
+    for (KernelChoice& kernel : plan.kernels)
+      kernel.source = anchored(kernel.source, std::filesystem::path(file_).parent_path());
     return plan;
   }
 
   Plan bandwidth_plan() const {
     Plan plan = default_plan(Task::bandwidth);
-    plan.workloads = sweep_plan("tests").workloads;
+    plan.workloads = named_workloads("tests", names_);
     std::vector<WorkloadInfo> tests;
     for (const Workload* test : backend_.catalogue().bandwidth_tests())
       tests.push_back(test->info());
@@ -185,6 +217,7 @@ class CommandLine {
   std::vector<std::string> command_names_;
   std::function<int()> action_;
   PlanFlags flags_;
+  KernelFlags kernel_flags_;
   Outputs outputs_;
   std::vector<std::string> names_;
   std::vector<std::string> settings_;

@@ -55,6 +55,7 @@ Plan PlanFlags::applied_to(Plan plan) const {
     parse_sizes(*sizes_);
     plan.sizes = *sizes_;
     for (WorkloadChoice& choice : plan.workloads) choice.sizes.clear();
+    for (KernelChoice& choice : plan.kernels) choice.sizes.clear();
   }
   if (timers_) plan.timers = name_list("timers", *timers_);
   if (cache_) plan.cache = parse_name<CacheMode>("cache", *cache_);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/device/loaded_kernel.h"
 #include "core/model/errors.h"
 
 namespace syncscope {
@@ -22,5 +23,9 @@ std::unique_ptr<Graph> Device::capture(Stream&, const std::function<void()>&) {
 std::unique_ptr<Tracer> Device::start_tracing(Tracing) { throw lacks(*this, "CUPTI profiler"); }
 
 std::unique_ptr<Buffer> Device::allocate_on_gpu(int, Bytes) { throw lacks(*this, "peer GPUs"); }
+
+std::unique_ptr<LoadedKernel> Device::load_kernel(const std::string&, const std::string&) {
+  throw lacks(*this, "way to run a CUDA kernel");
+}
 
 }  // namespace syncscope

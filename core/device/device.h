@@ -74,6 +74,8 @@ class Tracer : public Resource {
   virtual std::vector<TracedWork> collect() = 0;
 };
 
+class LoadedKernel;
+
 enum class Tracing { work, work_and_calls };
 
 /// What else is going on that would disturb timings.
@@ -100,6 +102,8 @@ class Device : public Resource {
   virtual std::unique_ptr<Graph> capture(Stream& stream, const std::function<void()>& enqueue);
   virtual std::unique_ptr<Tracer> start_tracing(Tracing tracing);
   virtual std::unique_ptr<Buffer> allocate_on_gpu(int gpu, Bytes bytes);
+  virtual std::unique_ptr<LoadedKernel> load_kernel(const std::string& cubin,
+                                                    const std::string& symbol);
 
   /// Starts cuBLAS now, which otherwise its first call does.
   virtual void start_blas() {}

@@ -13,6 +13,8 @@
 
 namespace syncscope {
 
+class Watchdog;
+
 struct CheckResult {
   Duration launch_time{};     ///< With its synchronisation.
   double relative_error = 0;  ///< The largest seen, as a share of the outputs' typical size.
@@ -26,6 +28,9 @@ class Job : public Resource {
 
   /// Resets the inputs, launches once and compares with the reference. Throws `wrong-result`.
   virtual CheckResult check(Stream& stream) = 0;
+
+  /// Throws for harm that only repeated launches did.
+  virtual void check_afterwards(Stream& /*stream*/) {}
 
   /// The calls that make up one launch, for experiments that time them apart.
   virtual std::vector<std::string> stages() const = 0;
@@ -43,6 +48,7 @@ struct JobRequest {
   Parameters parameters;
   Size copies = 1;  ///< Sets of buffers; each launch takes the next.
   std::stop_token stop;
+  Watchdog* watchdog = nullptr;
 };
 
 class Workload : public Resource {
@@ -55,6 +61,8 @@ class Workload : public Resource {
   virtual Bytes device_memory(Size size) const = 0;
   /// Its true time, where that is known without running it.
   virtual std::optional<Duration> known_time(Size /*size*/) const { return std::nullopt; }
+  /// Whether it is safe at any size and its time follows its work. If not, a watchdog bounds it.
+  virtual bool is_predictable() const { return true; }
   /// The settings at which each size is measured, such as each pair of GPUs.
   virtual std::vector<Parameters> variants(const DeviceInfo& /*device*/) const { return {{}}; }
   /// Why it cannot run on a device; empty when it can.

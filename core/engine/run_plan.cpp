@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <future>
 
 #include "core/analysis/findings.h"
 #include "core/engine/audit_runner.h"
 #include "core/engine/child_run.h"
+#include "core/engine/own_run.h"
 #include "core/engine/pitfall_runner.h"
 #include "core/engine/sweep_runner.h"
 #include "core/engine/trace_runner.h"
 #include "core/experiments/link_check.h"
+#include "core/own/launch_findings.h"
+#include "core/own/result_findings.h"
 
 namespace syncscope {
 namespace {
@@ -41,44 +45,97 @@ FreshRunner fresh_runner(const Backend& backend, const std::stop_token& stop) {
   };
 }
 
-void measure_plan(Backend& backend, const Order& order, const std::stop_token& stop,
+void list_sources(const Order& order, const DeviceInfo& device, const std::stop_token& stop,
                   const Emit& emit) {
-  const Plan& plan = order.plan;
-  Startup startup;
-  auto began = Clock::now();
-  backend.start_driver();
-  startup.driver = Clock::now() - began;
-  const Survey survey = backend.survey();
-  emit(survey);
-  const DeviceInfo& info = choose_device(survey, plan.device);
-  if (plan.task == Task::survey) return;
-  if (plan.task == Task::audit) {
-    if (plan.audit.command.empty()) throw InputError("command: name a program to audit.");
-    emit(RunStarted{plan, survey.machine, info, date_now()});
-    return run_audit(order, stop, emit);
+  const std::vector<KernelChoice>& kernels = order.plan.kernels;
+  for (auto kernel = kernels.begin(); kernel != kernels.end(); ++kernel) {
+    const KernelSource& source = kernel->source;
+    if (std::ranges::find(kernels, source, &KernelChoice::source) != kernel) continue;
+    emit(compile_kernels(source, instances_asked_of(source, kernels), device.architecture,
+                         order.files, stop)
+             .listing);
   }
-  const std::vector<Sweep> sweeps = schedule(plan, backend.catalogue(), info);
+}
 
+void describe_own_kernels(Rig& rig, const OwnWorkloads& own, const std::vector<Sweep>& sweeps) {
+  std::vector<const KernelListing*> listed;
+  std::vector<Finding> said;
+  for (const auto& workload : own) {
+    if (std::ranges::count(listed, &workload->listing()) == 0)
+      rig.emit(*listed.emplace_back(&workload->listing()));
+    const Size size = std::ranges::find(sweeps, workload.get(), &Sweep::workload)->sizes.back();
+    for (const Finding& finding : launch_findings(*workload, rig.device(), size)) {
+      if (std::ranges::count(said, finding) == 0) rig.emit(said.emplace_back(finding));
+    }
+  }
+}
+
+RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, Startup startup,
+                       const std::stop_token& stop, const Emit& emit) {
+  const Plan& plan = order.plan;
+  const DeviceInfo info = start.device;
+  std::unique_ptr<Device> device;
+  OwnWorkloads own;
+  if (!plan.kernels.empty()) {
+    emit(Progress{.activity = order.resume > 0U ? "Starting a fresh process" : "Compiling"});
+    // Each of the two takes about a second.
+    auto compiled =
+        std::async(std::launch::async, [&] { return build_own_workloads(order, info, stop); });
+    device = backend.open(info);
+    own = compiled.get();
+  }
+  const std::vector<Sweep> sweeps = schedule(plan, backend.catalogue(), info, own);
   const std::vector<Trial> trials = schedule_pitfalls(plan, info);
-
-  RunStarted start{plan, survey.machine, info, date_now(), {}};
   for (const Sweep& sweep : sweeps) start.workloads.push_back(sweep.workload->info());
   emit(std::move(start));
   emit(Progress{.activity = "Starting " + info.name});
 
-  began = Clock::now();
-  const std::unique_ptr<Device> device = backend.open(info);
-  Rig rig(*device, backend.catalogue(), emit, stop);
-  startup.context = Clock::now() - began;
+  const auto began = Clock::now();
+  if (!device) device = backend.open(info);
   const Conditions conditions = device->read_conditions();
+  const Duration launch_limit = launch_limit_of(plan, conditions);
+  const auto watchdog = own.empty() ? nullptr : std::make_unique<Watchdog>(launch_limit);
+  Rig rig(*device, backend.catalogue(), emit, stop, watchdog.get());
+  startup.context = Clock::now() - began;
   for (Finding& finding : condition_findings(conditions)) emit(std::move(finding));
+  describe_own_kernels(rig, own, sweeps);
 
   if (plan.task == Task::calibration || std::ranges::any_of(sweeps, crosses_the_link))
     check_link(rig);
-  const Duration launch_limit = launch_limit_of(plan, conditions);
-  if (plan.task == Task::timeline) return trace_sweeps(rig, sweeps, launch_limit);
-  run_sweeps(rig, sweeps, plan, launch_limit);
+  if (plan.task == Task::timeline) {
+    trace_sweeps(rig, sweeps, launch_limit);
+    return {Outcome::completed};
+  }
+  RunFinished finish = run_sweeps(rig, sweeps, plan, launch_limit, order.resume);
   run_pitfalls(rig, trials, {startup, launch_limit, fresh_runner(backend, stop)});
+  return finish;
+}
+
+RunFinished measure_plan(Backend& backend, const Order& order, const std::stop_token& stop,
+                         const Emit& emit) {
+  const Plan& plan = order.plan;
+  if (!plan.kernels.empty() && plan.task != Task::survey) {
+    if (!plan.pitfalls.empty() || (plan.task != Task::sweep && plan.task != Task::timeline))
+      throw InputError("kernels: only a sweep or a timeline can have them.");
+    if (!order.resume) return run_own_kernels(backend, order, stop, emit);
+  }
+  Startup startup;
+  const auto began = Clock::now();
+  backend.start_driver();
+  startup.driver = Clock::now() - began;
+  const Survey survey = backend.survey();
+  emit(survey);
+  RunStarted start{plan, survey.machine, choose_device(survey, plan.device), date_now()};
+  if (plan.task == Task::survey) {
+    list_sources(order, start.device, stop, emit);
+  } else if (plan.task == Task::audit) {
+    if (plan.audit.command.empty()) throw InputError("command: name a program to audit.");
+    emit(std::move(start));
+    run_audit(order, stop, emit);
+  } else {
+    return measure_on(backend, order, std::move(start), startup, stop, emit);
+  }
+  return {Outcome::completed};
 }
 
 }  // namespace
@@ -92,9 +149,9 @@ void run_plan(Backend& backend, const Order& order, const std::stop_token& stop,
     if (std::holds_alternative<Point>(record)) run.points.back().samples = std::vector<Duration>();
     emit(std::move(record));
   };
-  RunFinished finish{.outcome = Outcome::completed};
+  RunFinished finish;
   try {
-    measure_plan(backend, order, stop, keep_and_emit);
+    finish = measure_plan(backend, order, stop, keep_and_emit);
   } catch (const InputError& error) {
     finish = {Outcome::rejected, error.what()};
   } catch (const PointError& error) {
@@ -103,7 +160,12 @@ void run_plan(Backend& backend, const Order& order, const std::stop_token& stop,
   } catch (const std::exception& error) {
     finish = {Outcome::failed, error.what()};
   }
-  for (Finding& finding : analyse(run)) emit(std::move(finding));
+  // A child that runs users' kernels may have seen only part of the run.
+  if (!order.resume) {
+    std::vector<Finding> findings = analyse(run);
+    add_own_findings(run, findings);
+    for (Finding& finding : findings) emit(std::move(finding));
+  }
   finish.wall_time = Clock::now() - began;
   emit(std::move(finish));
 }

@@ -28,7 +28,8 @@ std::vector<WorkloadChoice> ceiling_choices(const Catalogue& catalogue, const De
 
 std::vector<WorkloadChoice> choices_of(const Plan& plan, const Catalogue& catalogue,
                                        const DeviceInfo& device) {
-  if (!plan.workloads.empty() || plan.task == Task::pitfalls) return plan.workloads;
+  if (!plan.workloads.empty() || !plan.kernels.empty() || plan.task == Task::pitfalls)
+    return plan.workloads;
   if (plan.task == Task::calibration) {
     return {{"spin", plan.sizes.empty() ? "0,1,2,10,100,1000" : ""}};
   }
@@ -86,20 +87,21 @@ std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
   return {"naive", "events"};
 }
 
-std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue,
-                            const DeviceInfo& device) {
+std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue, const DeviceInfo& device,
+                            const OwnWorkloads& own) {
   // A mistake is reported even where every workload has sizes of its own.
   if (!plan.sizes.empty()) parse_sizes(plan.sizes);
   std::vector<Sweep> sweeps;
-  for (const WorkloadChoice& choice : choices_of(plan, catalogue, device)) {
-    const Workload& workload = catalogue.find(choice.name);
+  const auto add = [&](const Workload& workload, const std::string& sizes) {
     const bool is_test = workload.info().is_bandwidth_test();
-    add_sweep(
-        sweeps,
-        {&workload, sizes_for(workload, choice.sizes.empty() ? plan.sizes : choice.sizes, device),
-         look_up_timers(plan.timers.empty() ? default_timers(plan.task, is_test, device)
-                                            : plan.timers)});
-  }
+    add_sweep(sweeps,
+              {&workload, sizes_for(workload, sizes.empty() ? plan.sizes : sizes, device),
+               look_up_timers(plan.timers.empty() ? default_timers(plan.task, is_test, device)
+                                                  : plan.timers)});
+  };
+  for (const WorkloadChoice& choice : choices_of(plan, catalogue, device))
+    add(catalogue.find(choice.name), choice.sizes);
+  for (const auto& workload : own) add(*workload, workload->given().sizes);
   return sweeps;
 }
 

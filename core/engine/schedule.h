@@ -4,6 +4,7 @@
 
 #include "core/device/catalogue.h"
 #include "core/model/plan.h"
+#include "core/own/own_workloads.h"
 #include "core/timers/timer.h"
 
 namespace syncscope {
@@ -23,7 +24,9 @@ std::vector<Size> sizes_for(const Workload& workload, const std::string& text,
 std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
                                         const DeviceInfo& device);
 
-/// Throws an InputError that names the field which is wrong.
-std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue, const DeviceInfo& device);
+/// `own` are the plan's kernels, compiled. Throws an InputError that names the field which is
+/// wrong.
+std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue, const DeviceInfo& device,
+                            const OwnWorkloads& own = {});
 
 }  // namespace syncscope

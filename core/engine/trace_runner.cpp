@@ -12,6 +12,8 @@ Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
   const WorkloadInfo& workload = checked.subject.workload.info();
   Stream& stream = rig.stream();
   const std::vector<std::string> stages = checked.job->stages();
+  // Time for the profiler to start, and for its few launches.
+  const Watchdog::Watch watch(rig.watchdog(), std::chrono::seconds(10) + checked.launch_time * 8);
   TimelineRecorder recorder(rig.device(), stream, [&] { checked.job->launch(stream); });
   const auto launch = [&] {
     throw_if_stopped(rig.stop());
@@ -40,6 +42,12 @@ void trace_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, Duration launch_li
     for (const Size size : sweep.sizes) {
       const Subject subject{*sweep.workload, size, CacheMode::hot,
                             sweep.workload->variants(rig.device().info()).front()};
+      if (Watchdog* const watchdog = rig.watchdog()) {
+        watchdog->before_ending([&rig, subject](const PointError& error) {
+          rig.emit(point_without_time(subject, "timeline", error));
+          rig.emit(RunFinished{Outcome::failed, error.what()});
+        });
+      }
       try {
         rig.emit(trace_launches(rig, guard.admit(subject)));
       } catch (const PointError& error) {

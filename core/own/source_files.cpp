@@ -36,9 +36,9 @@ KernelSource anchored(KernelSource source, const std::filesystem::path& folder) 
   return source;
 }
 
-std::map<std::string, std::string> gather_sources(const KernelSource& source) {
+SourceTexts gather_sources(const KernelSource& source) {
   const KernelSource whole = anchored(source, ".");
-  std::map<std::string, std::string> files;
+  SourceTexts files;
   Bytes total;
   for (std::vector<std::filesystem::path> waiting{whole.file}; !waiting.empty();) {
     const std::filesystem::path path = waiting.back();
@@ -61,6 +61,16 @@ std::map<std::string, std::string> gather_sources(const KernelSource& source) {
     }
   }
   return files;
+}
+
+std::vector<std::string> source_paths(const KernelSource& source) {
+  std::vector<std::string> paths;
+  try {
+    for (const auto& [path, text] : gather_sources(source)) paths.push_back(path);
+  } catch (const InputError&) {
+    paths = {anchored(source, ".").file};
+  }
+  return paths;
 }
 
 void pack_sources(Order& order) {

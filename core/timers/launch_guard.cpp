@@ -44,6 +44,7 @@ Size LaunchGuard::next_trial(Size goal) const {
 
 CheckedJob LaunchGuard::admit(const Subject& subject) {
   rig_.require_room(subject);
+  if (!workload_.is_predictable()) return try_out(subject);
   const Size size = subject.size;
   while (!workload_.known_time(size) &&
          (known_size_ == 0 || (predict(size) > limit_ && !is_informed()))) {

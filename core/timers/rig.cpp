@@ -10,6 +10,9 @@
 namespace syncscope {
 namespace {
 
+/// What a sample may take beyond its launch: a flush, a capture or the profiler's bookkeeping.
+constexpr Duration kSampleSlack = std::chrono::seconds(2);
+
 Point blank_point(const Subject& subject, const std::string& timer) {
   return {.workload = subject.workload.info().name,
           .size = subject.size,
@@ -36,11 +39,13 @@ std::string note_on(const Point& point, const Summary& summary, const WorkloadIn
 
 }  // namespace
 
-Rig::Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token stop)
+Rig::Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token stop,
+         Watchdog* watchdog)
     : device_(device),
       catalogue_(catalogue),
       emit_(std::move(emit)),
       stop_(std::move(stop)),
+      watchdog_(watchdog),
       stream_(device.make_stream()),
       pool_(device),
       cache_(device) {}
@@ -68,7 +73,8 @@ std::unique_ptr<Job> Rig::prepare(const Subject& subject) {
                                   {.size = subject.size,
                                    .parameters = subject.parameters,
                                    .copies = cache_.copies_for(subject.cache, footprint),
-                                   .stop = stop_});
+                                   .stop = stop_,
+                                   .watchdog = watchdog_});
 }
 
 CheckedJob Rig::prepare_and_check(const Subject& subject) {
@@ -79,6 +85,7 @@ CheckedJob Rig::prepare_and_check(const Subject& subject) {
   // A first launch may include loading its code, which a copy does not have.
   if (subject.workload.info().is_bandwidth_test()) return checked;
   throw_if_stopped(stop_);
+  const Watchdog::Watch watch(watchdog_, kSampleSlack);
   checked.launch_time = host_time_of(device_, [&] {
     checked.job->launch(*stream_);
     stream_->synchronize();
@@ -104,6 +111,7 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
       timer.make({device_, *stream_, *checked.job, subject.cache, checked.launch_time, tracer});
   // The sampler judges whole launches, so that its floor of 0.1 µs does not swamp a repeat's time.
   const auto read = [&] {
+    const Watchdog::Watch watch(watchdog_, kSampleSlack);
     cache_.before_sample(subject.cache, *stream_);
     const Duration reading = method->sample();
     stream_->synchronize();
@@ -114,6 +122,7 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
   Samples samples = take_samples({device_, read, checked.launch_time, point.correction * repeats},
                                  sampling, stop_);
   point.sensors = device_.read_sensors();
+  checked.job->check_afterwards(*stream_);
 
   point.samples = std::move(samples.values);
   for (Duration& sample : point.samples) sample /= repeats;

@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "core/device/catalogue.h"
+#include "core/device/watchdog.h"
 #include "core/model/errors.h"
 #include "core/model/recording.h"
 #include "core/timers/cache_control.h"
@@ -31,12 +32,14 @@ struct CheckedJob {
 /// A device set up for one run. Sweeps and experiments both measure through it.
 class Rig {
  public:
-  Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token stop);
+  Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token stop,
+      Watchdog* watchdog = nullptr);
 
   Device& device() const { return device_; }
   Stream& stream() const { return *stream_; }
   const Catalogue& catalogue() const { return catalogue_; }
   const std::stop_token& stop() const { return stop_; }
+  Watchdog* watchdog() const { return watchdog_; }
   void emit(Record record) const { emit_(std::move(record)); }
 
   /// Throws `unsupported` or `out-of-memory` for a subject that cannot run here.
@@ -56,6 +59,7 @@ class Rig {
   const Catalogue& catalogue_;
   Emit emit_;
   std::stop_token stop_;
+  Watchdog* watchdog_;
   std::unique_ptr<Stream> stream_;
   BufferPool pool_;
   CacheControl cache_;

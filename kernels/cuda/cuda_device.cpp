@@ -9,6 +9,7 @@
 #include "kernels/cuda/blas.h"
 #include "kernels/cuda/cuda_gate.h"
 #include "kernels/cuda/cuda_graph.h"
+#include "kernels/cuda/cuda_module.h"
 #include "kernels/cuda/cuda_stream.h"
 #include "kernels/cuda/cupti_tracer.h"
 #include "kernels/cuda/gpu_survey.h"
@@ -126,6 +127,11 @@ class CudaDevice : public Device {
 
   std::unique_ptr<Tracer> start_tracing(Tracing tracing) override {
     return start_cupti_tracer(tracing);
+  }
+
+  std::unique_ptr<LoadedKernel> load_kernel(const std::string& cubin,
+                                            const std::string& symbol) override {
+    return load_cuda_kernel(cubin, symbol, attribute(cudaDevAttrMaxThreadsPerMultiProcessor));
   }
 
   void start_blas() override { blas_.start(); }

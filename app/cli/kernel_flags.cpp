@@ -1,0 +1,104 @@
+#include "app/cli/kernel_flags.h"
+
+#include <algorithm>
+
+#include "core/engine/launcher.h"
+#include "core/model/errors.h"
+#include "core/own/own_workloads.h"
+
+namespace syncscope {
+namespace {
+
+constexpr const char* kKernelGroup = "For a .cu file";
+
+template <class Value>
+void add_kernel_flag(CLI::App& command, const char* flag, Value& value, const char* shape,
+                     const char* help) {
+  command.add_option(flag, value, help)
+      ->type_name(shape)
+      ->allow_extra_args(false)
+      ->group(kKernelGroup);
+}
+
+}  // namespace
+
+bool is_kernel_file(std::string_view name) {
+  return name.ends_with(".cu") || name.ends_with(".cuh");
+}
+
+void KernelFlags::add_compiling(CLI::App& command) {
+  add_kernel_flag(command, "--kernel", names_, "NAME",
+                  "A kernel, or an instance such as 'negate<double>'; repeat it for several");
+  add_kernel_flag(command, "-I", given_.source.includes, "DIR", "A folder of headers");
+  add_kernel_flag(command, "-D", given_.source.defines, "NAME[=VALUE]", "A macro");
+  add_kernel_flag(command, "--nvcc", flags_, "'FLAGS'",
+                  "Such as --nvcc='--use_fast_math -std=c++20'");
+}
+
+void KernelFlags::add_launching(CLI::App& command) {
+  add_compiling(command);
+  add_kernel_flag(command, "--grid", given_.grid, "E[,E[,E]]",
+                  "Such as 'ceil(n/block)'; n is the size");
+  add_kernel_flag(command, "--block", given_.block, "E[,E[,E]]", "Such as 256 or 16,16");
+  add_kernel_flag(command, "--blocks", given_.blocks, "SIZES",
+                  "Block sizes to try, such as 32:1024:x2");
+  add_kernel_flag(command, "--shared", given_.shared, "E", "Bytes of dynamic shared memory");
+  add_kernel_flag(
+      command, "--arg", arguments_, "NAME|POSITION=E",
+      "A value, or a buffer's LENGTH:FILL with random, zero, ramp, index(E) or a value");
+  add_kernel_flag(command, "--bytes", given_.bytes, "E",
+                  "What one launch reads and writes, for GB/s");
+  add_kernel_flag(command, "--flops", given_.flops, "E", "Its operations, for GFLOP/s");
+  add_kernel_flag(command, "--reference", reference_, "NAME",
+                  "The kernel or the file whose outputs the others must match");
+  add_kernel_flag(command, "--tolerance", given_.tolerance, "SHARE", "How far apart they may be");
+}
+
+KernelChoice KernelFlags::common_choice() const {
+  KernelChoice choice = given_;
+  for (const std::string& flags : flags_)
+    std::ranges::copy(split_words(flags, "nvcc"), std::back_inserter(choice.source.flags));
+  for (const std::string& argument : arguments_) {
+    const std::size_t equals = argument.find('=');
+    if (equals == std::string::npos || trimmed(argument.substr(equals + 1)).empty())
+      throw InputError("arg: expected NAME=VALUE or POSITION=VALUE, and found " +
+                       in_quotes(argument) + ".");
+    choice.arguments[std::string(trimmed(argument.substr(0, equals)))] =
+        argument.substr(equals + 1);
+  }
+  return choice;
+}
+
+void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
+  const auto is_reference = [&](const KernelChoice& choice) {
+    return is_referred_to(choice, reference_);
+  };
+  if (std::ranges::none_of(choices, is_reference)) {
+    KernelChoice added = choices.front();
+    (is_kernel_file(reference_) ? added.source.file : added.name) = reference_;
+    choices.insert(choices.begin(), std::move(added));
+  }
+  if (choices.size() == 1) throw InputError("reference: name another kernel to compare with it.");
+  const KernelChoice* const reference = &*std::ranges::find_if(choices, is_reference);
+  for (KernelChoice& choice : choices) {
+    if (&choice != reference) choice.reference = reference_;
+  }
+}
+
+std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& files) const {
+  KernelChoice choice = common_choice();
+  if (files.empty() && (choice != KernelChoice{} || !names_.empty() || !reference_.empty()))
+    throw InputError("The flags for a kernel need a .cu file.");
+  std::vector<KernelChoice> choices;
+  for (const std::string& file : files) {
+    choice.source.file = file;
+    for (const std::string& name : names_.empty() ? std::vector<std::string>(1) : names_) {
+      choice.name = name;
+      choices.push_back(choice);
+    }
+  }
+  if (!reference_.empty()) set_reference(choices);
+  return choices;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <CLI/App.hpp>
+
+#include <string>
+#include <vector>
+
+#include "core/model/own_kernel.h"
+
+namespace syncscope {
+
+bool is_kernel_file(std::string_view name);
+
+/// The flags that say how to compile and launch the kernels of .cu files.
+class KernelFlags {
+ public:
+  void add_compiling(CLI::App& command);
+  void add_launching(CLI::App& command);
+
+  /// Each named kernel of each file. Throws InputError, also for flags with no file to apply to.
+  std::vector<KernelChoice> choices(const std::vector<std::string>& files) const;
+
+ private:
+  KernelChoice common_choice() const;
+  void set_reference(std::vector<KernelChoice>& choices) const;
+
+  KernelChoice given_;
+  std::vector<std::string> names_;
+  std::vector<std::string> arguments_;
+  std::vector<std::string> flags_;
+  std::string reference_;
+};
+
+}  // namespace syncscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stop_token>
+
+#include "core/device/backend.h"
+#include "core/model/order.h"
+#include "core/model/recording.h"
+
+namespace syncscope {
+
+/// Runs a plan that has users' kernels in a child process, and in a fresh one each time a kernel
+/// spoils the last. Their records come out as those of one run, short of its end, which it gives.
+RunFinished run_own_kernels(const Backend& backend, Order order, const std::stop_token& stop,
+                            const Emit& emit);
+
+}  // namespace syncscope

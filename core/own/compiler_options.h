@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/own_kernel.h"
+
+namespace syncscope {
+
+// nvcc hands its arguments to a shell, and some of its flags name programs to run. A plan may come
+// from anyone, so only listed flags reach it, and the rest of the user's text goes into a file.
+
+/// The flags, one word each, with the architecture among them. Throws InputError.
+std::vector<std::string> checked_flags(const std::vector<std::string>& flags,
+                                       const std::string& architecture);
+
+/// Whether a kernel's name asks for an instance of a template, as "negate<double>" does.
+bool names_an_instance(std::string_view name);
+
+/// A source that makes the definitions, includes the user's file and asks for the instances.
+/// Throws InputError.
+std::string wrapper_source(const std::string& file, const std::vector<std::string>& defines,
+                           const std::vector<std::string>& instances);
+
+}  // namespace syncscope

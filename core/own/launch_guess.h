@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "core/model/own_kernel.h"
+
+namespace syncscope {
+
+/// A parameter's key in KernelChoice::arguments: its name, or with none its position from 1.
+std::string argument_key(const KernelInfo& kernel, std::size_t index);
+
+/// Fills the empty sizes, grid, block, shared bytes and arguments with guesses, completes a buffer
+/// that has only a length or a fill, and files arguments given by position under their keys. A
+/// parameter that has no guess gets an empty text. It throws nothing.
+KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel);
+
+/// Throws an InputError that names the field, for a bad expression or a parameter that cannot be
+/// supplied. What is empty counts as its guess.
+void check_choice(const KernelChoice& choice, const KernelInfo& kernel);
+
+/// "scale(float* out, float const* in, int n)"
+std::string signature_of(const KernelInfo& kernel);
+
+/// The kernel that a choice names, or for an empty name the only one. Throws InputError.
+const KernelInfo& find_kernel(const KernelListing& listing, const std::string& name);
+
+}  // namespace syncscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/device/loaded_kernel.h"
+
+namespace syncscope {
+
+/// Loads a cubin into the current GPU, whose multiprocessors hold `resident_threads` each.
+/// Throws PointError.
+std::unique_ptr<LoadedKernel> load_cuda_kernel(const std::string& cubin, const std::string& symbol,
+                                               unsigned resident_threads);
+
+}  // namespace syncscope

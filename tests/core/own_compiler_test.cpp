@@ -1,0 +1,126 @@
+#include "core/model/errors.h"
+#include "core/own/compiler.h"
+#include "core/own/compiler_options.h"
+#include "core/own/launch_guess.h"
+#include "tests/support/matchers.h"
+#include "tests/support/own_kernels.h"
+
+namespace syncscope {
+namespace {
+
+class OwnCompiler : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  }
+
+  KernelScratch scratch;
+};
+
+constexpr const char* kEveryKindOfKernel = R"cu(
+#include <tiles.cuh>
+typedef float real;
+const char* decoy = "} __global__ void in_text(int x) {";
+__constant__ float weights[4], known[1] = {1};
+struct Pair { int a; float b; };
+static __global__ void unused(real* __restrict__ out, const real*, unsigned count = 4) {}
+extern "C" __global__ void plain_c(real* out, Pair pair) { *out = weights[pair.a] + known[0]; }
+namespace outer { namespace {
+__device__ __noinline__ int row() { return blockIdx.y; }
+__global__ void __launch_bounds__(BOUND) hidden(int* cells) {
+  extern __shared__ int spare[];
+  cells[row()] = spare[threadIdx.x];
+}
+} }
+__global__ void twice(float* single);
+__global__ void twice(double* wide) {}
+__global__ void twice(float* narrow) {}
+template <class T> __global__ void never(T* data, int n) {}
+int main() { return 0; }
+)cu";
+
+constexpr const char* kTilesHeader = R"cu(
+template <class T, int kSide> __global__ void tile(T* data) {
+  __shared__ T cells[kSide];
+  cells[threadIdx.x] = data[threadIdx.x];
+  __syncthreads();
+  data[0] = cells[3];
+}
+)cu";
+
+TEST_F(OwnCompiler, ListsEveryKindOfKernelFromFoldersThatAShellWouldMisread) {
+  const KernelSource source{
+      .file = scratch.write("a $(touch ran) 'b'/k `x`.cu", kEveryKindOfKernel),
+      .includes = {scratch.write("c;d \"e/tiles.cuh", kTilesHeader).parent_path()},
+      .defines = {"BOUND=(32 * 2)"}};
+  const KernelListing listing = list_kernels(source, {"tile<double,2*8>"}, {}, "sm_75");
+  std::vector<std::string> signatures;
+  std::ranges::transform(listing.kernels, std::back_inserter(signatures), signature_of);
+  EXPECT_THAT(signatures, ElementsAre("tile<double, 16>(double* data)",
+                                      "unused(float* out, float const*, unsigned int count)",
+                                      "plain_c(float* out, Pair pair)", "outer::hidden(int* cells)",
+                                      "twice(double* wide)", "twice(float* narrow)",
+                                      "never<…>(T* data, int n)"));
+  EXPECT_EQ(listing.architecture, "sm_75");
+  EXPECT_FALSE(listing.debug);
+  EXPECT_EQ(find_kernel(listing, "tile<double,2*8>").shared.count, 128U);
+  EXPECT_EQ(find_kernel(listing, "twice(float*)").parameters[0].name, "narrow");
+  EXPECT_THAT(find_kernel(listing, "plain_c").unset_constants, ElementsAre("weights"));
+  const KernelInfo& hidden = find_kernel(listing, "hidden");
+  EXPECT_EQ(hidden.most_threads, 64U);
+  EXPECT_EQ(hidden.dimensions, 2);
+  EXPECT_TRUE(hidden.uses_dynamic_shared);
+  EXPECT_GT(hidden.registers, 0U);
+  EXPECT_THAT(source_paths(source), ElementsAre(source.file, source.includes[0] + "/tiles.cuh"));
+}
+
+TEST_F(OwnCompiler, TheCacheHoldsUntilAHeaderChanges) {
+  scratch.write("seen.h", "#define FIRST one\n");
+  scratch.write("unseen.h", "#define SECOND two\n");
+  const KernelSource source{
+      .file = scratch.write(
+          "k.cu",
+          "#include \"seen.h\"\n#include OTHER\n__global__ void k(int FIRST, int SECOND) {}"),
+      .defines = {"OTHER=\"unseen.h\""},
+      .flags = {"-G"}};
+  const KernelListing listing = list_kernels(source, {}, {});
+  EXPECT_TRUE(listing.debug);
+  // Only a run of the compiler notices a stop.
+  std::stop_source stopped;
+  stopped.request_stop();
+  EXPECT_EQ(list_kernels(source, {}, stopped.get_token()), listing);
+  scratch.write("seen.h", "#define FIRST uno\n");
+  EXPECT_THROW(list_kernels(source, {}, stopped.get_token()), PointError);
+  scratch.write("seen.h", "#define FIRST one\n");
+  EXPECT_EQ(list_kernels(source, {}, stopped.get_token()), listing);
+  scratch.write("unseen.h", "#define SECOND second\n");
+  EXPECT_THROW(list_kernels(source, {}, stopped.get_token()), PointError);
+}
+
+TEST_F(OwnCompiler, AnErrorInAShippedHeaderShowsWithItsOwnFileAndLine) {
+  const SourceTexts files{{"/there/src/k.cu", "#include \"../inc/k.h\"\n"},
+                          {"/there/inc/k.h", "\n__global__ void k() { oops = 1; }\n"}};
+  EXPECT_THAT(refusal_of([&] { compile_kernels({"/there/src/k.cu"}, {}, "", files, {}); }),
+              AllOf(HasSubstr("/there/src/../inc/k.h:2: error"), HasSubstr("oops"),
+                    Not(HasSubstr("syncscope"))));
+}
+
+TEST(OwnCompilerOptions, OnlyFlagsThatShapeTheCodeReachTheCompiler) {
+  EXPECT_THAT(
+      checked_flags({"--use_fast_math", "-std", "c++20", "-Xptxas", "-O1,-dlcm=cg"}, "sm_90"),
+      ElementsAre("--use_fast_math", "-std=c++20", "-Xptxas=-O1,-dlcm=cg", "-arch=sm_90"));
+  EXPECT_THAT(checked_flags({"-arch=sm_90a"}, "sm_90"), ElementsAre("-arch=sm_90a"));
+  for (const char* flag : {"-ccbin=/bin/true", "-Xcompiler=-wrapper", "--run", "-std=c++17;id",
+                           "-arch=$HOME", "-Xptxas=-o=file", "--options-file=x", "other.cu", ""})
+    EXPECT_THAT(refusal_of([&] { checked_flags({flag}, "sm_90"); }), StartsWith("flags:")) << flag;
+}
+
+TEST(OwnCompilerOptions, ADefinitionOrAnInstanceCannotAddLinesToTheWrapper) {
+  EXPECT_THAT(refusal_of([] { wrapper_source("k.cu", {"A=1\n#include <x>"}, {}); }),
+              StartsWith("defines:"));
+  EXPECT_THAT(refusal_of([] { wrapper_source("k.cu", {}, {"k<int>; int x = y<1>"}); }),
+              StartsWith("kernel:"));
+}
+
+}  // namespace
+}  // namespace syncscope

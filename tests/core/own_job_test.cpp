@@ -1,0 +1,92 @@
+#include "core/own/own_workload.h"
+#include "core/timers/rig.h"
+#include "tests/support/matchers.h"
+#include "tests/support/own_kernels.h"
+
+namespace syncscope {
+namespace {
+
+class OwnChecks : public testing::Test {
+ protected:
+  static OwnWorkload pretend(const std::string& symbol, const KernelChoice& choice = {},
+                             const std::vector<std::string>& parameters = {
+                                 "float* out", "float const* in", "int n"}) {
+    return {symbol, choice, std::make_shared<CompiledFile>(), kernel_with(parameters, symbol)};
+  }
+
+  /// "ok", or the status and the reason.
+  std::string outcome_of(const Subject& subject) {
+    try {
+      return name_of(
+          rig.measure(rig.prepare_and_check(subject), find_timer("synced"), {.count = 3}).status);
+    } catch (const PointError& error) {
+      return name_of(error.status()) + ": " + error.what();
+    }
+  }
+
+  std::string compared(const std::string& symbol, const KernelChoice& choice = {}) {
+    const OwnWorkload reference = pretend("copies");
+    OwnWorkload variant = pretend(symbol, choice);
+    variant.compare_with(reference);
+    return outcome_of({variant, 100});
+  }
+
+  PretendGpuBackend backend;
+  std::unique_ptr<Device> device = backend.open(backend.survey().devices.front());
+  Rig rig{*device, backend.catalogue(), [](const Record&) {}, {}};
+};
+
+TEST_F(OwnChecks, AWriteOutOfBoundsFailsEvenWhenItCopiesAnotherGuardZone) {
+  EXPECT_EQ(outcome_of({pretend("unbounded"), 1024}), "ok");
+  for (const CacheMode cache : {CacheMode::hot, CacheMode::rotate}) {
+    EXPECT_EQ(outcome_of({pretend("unbounded"), 1000, cache}),
+              "failed: overrun: it wrote past the end of out, whose length is 1000, as far as "
+              "index 1023");
+  }
+  EXPECT_THAT(outcome_of({pretend("underruns"), 8}),
+              HasSubstr("before the start of out, at index -2"));
+}
+
+TEST_F(OwnChecks, AnOverrunThatOnlyLaterLaunchesMakeIsCaughtToo) {
+  EXPECT_THAT(outcome_of({pretend("creeps"), 8}), StartsWith("failed: overrun"));
+}
+
+TEST_F(OwnChecks, RotatedCopiesAreEachWithinTheirMemory) {
+  EXPECT_EQ(outcome_of({pretend("copies"), 20'001, CacheMode::rotate}), "ok");
+}
+
+TEST_F(OwnChecks, RoundingPassesAndOneWrongValueDoesNot) {
+  EXPECT_EQ(compared("nearly"), "ok");
+  EXPECT_THAT(compared("nearly", {.tolerance = "0"}), StartsWith("wrong-result"));
+  EXPECT_THAT(
+      compared("slips"),
+      StartsWith("wrong-result: out differs from that of copies in 1 of 100 values; at index 99"));
+  EXPECT_EQ(compared("slips", {.tolerance = "0.1"}), "ok");
+}
+
+TEST_F(OwnChecks, KernelsAreComparedOnlyOnTheSameInputs) {
+  EXPECT_THAT(compared("copies", {.arguments = {{"in", "zero"}}}),
+              HasSubstr("in has another fill"));
+  EXPECT_THAT(refusal_of([] {
+                pretend("a").compare_with(pretend("b", {}, {"double* out", "double const* in"}));
+              }),
+              HasSubstr("cannot be compared"));
+}
+
+TEST_F(OwnChecks, ALaunchThatCannotBeMadeFailsItsPointWithTheCause) {
+  EXPECT_THAT(outcome_of({pretend("copies", {.block = "1024"}), 8}),
+              StartsWith("failed: its block has 1024"));
+  EXPECT_THAT(outcome_of({pretend("copies"), 8, CacheMode::hot, {{"block", 1024}}}),
+              StartsWith("unsupported"));
+  EXPECT_THAT(outcome_of({pretend("copies", {.grid = "n/256"}), 8}), StartsWith("failed: grid:"));
+}
+
+TEST_F(OwnChecks, BytesAndFlopsComeFromTheirExpressions) {
+  const OwnWorkload counted = pretend("copies", {.bytes = "8*n", .flops = "n"});
+  EXPECT_EQ(counted.work(64), (Work{512, 64, {512}}));
+  EXPECT_EQ(counted.info().limit, Limit::memory);
+  EXPECT_EQ(pretend("copies").info().limit, Limit::none);
+}
+
+}  // namespace
+}  // namespace syncscope

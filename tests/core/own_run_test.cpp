@@ -1,0 +1,131 @@
+#include <cstdlib>
+
+#include "core/engine/child_run.h"
+#include "core/engine/run_plan.h"
+#include "core/own/result_findings.h"
+#include "tests/support/matchers.h"
+#include "tests/support/own_kernels.h"
+
+namespace syncscope {
+namespace {
+
+class PretendChild : public testing::Environment {
+  void SetUp() override {
+    if (!std::getenv(kPretendChild)) return;
+    PretendGpuBackend backend;
+    serve_order(backend);
+    std::_Exit(0);
+  }
+};
+
+const auto* const kPretendChildHook = testing::AddGlobalTestEnvironment(new PretendChild);
+
+class OwnRun : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  }
+
+  Plan plan_of(const std::vector<std::string>& names) const {
+    Plan plan{.sizes = "10,20,30", .timers = {"naive", "synced"}, .sampling = {.count = 2}};
+    for (const std::string& name : names) plan.kernels.push_back({.source = {file}, .name = name});
+    return plan;
+  }
+
+  static std::vector<std::string> synced_statuses(const RunData& run) {
+    std::vector<std::string> statuses;
+    for (const Point& point : run.points) {
+      if (point.timer == "synced") statuses.push_back(point.workload + " " + name_of(point.status));
+    }
+    return statuses;
+  }
+
+  KernelScratch scratch;
+  std::string file = scratch.write("k.cu", kPretendKernels);
+  PretendGpuBackend backend;
+};
+
+TEST_F(OwnRun, ACrashAHangAndAWrongAnswerEachFailOnlyTheirOwnPoints) {
+  Plan plan = plan_of({"crashes", "hangs", "slips", "copies"});
+  plan.kernels[2].reference = "copies";
+  plan.launch_limit = std::chrono::seconds(1);
+  const RunData run = run_to_end(backend, plan);
+  EXPECT_THAT(synced_statuses(run),
+              ElementsAre("crashes ok", "crashes failed", "crashes ok", "hangs ok", "hangs timeout",
+                          "hangs timeout", "slips wrong-result", "slips wrong-result",
+                          "slips wrong-result", "copies ok", "copies ok", "copies ok"));
+  EXPECT_EQ(run.points.size(), 24U);
+  EXPECT_EQ(run.finish.outcome, Outcome::completed) << run.finish.error;
+  EXPECT_EQ(run.listings.size(), 1U);
+  EXPECT_EQ(std::ranges::count(ids_of(run.findings), "own-launch"), 4);
+  EXPECT_EQ(std::ranges::count(ids_of(run.findings), "failed"), 1);
+  EXPECT_EQ(finding_with(run.findings, "wrong-result").title, "The outputs differ");
+  EXPECT_THAT(finding_with(run.findings, "own-resources").observation,
+              HasSubstr("50% in blocks of 256"));
+
+  // From the cache: a file that changes between two children must not mix its versions' points.
+  RunData cut;
+  run_plan(backend, {plan_of({"crashes"})}, {}, [&](Record record) {
+    if (std::holds_alternative<Point>(record))
+      scratch.write("k.cu", std::string(kPretendKernels) + "\n");
+    cut.apply(std::move(record));
+  });
+  EXPECT_THAT(synced_statuses(cut), ElementsAre("crashes ok", "crashes failed"));
+  EXPECT_THAT(cut.finish.error, HasSubstr("changed while it was being measured"));
+}
+
+TEST_F(OwnRun, StopEndsAKernelThatHangs) {
+  Plan plan = plan_of({"hangs"});
+  plan.launch_limit = std::chrono::hours(1);
+  std::stop_source stop;
+  RunData run;
+  run_plan(backend, {plan}, stop.get_token(), [&](Record record) {
+    if (const auto* const progress = std::get_if<Progress>(&record);
+        progress && progress->done == 1)
+      stop.request_stop();
+    run.apply(std::move(record));
+  });
+  EXPECT_EQ(run.finish.outcome, Outcome::stopped);
+  EXPECT_EQ(point_of(run, 10, "synced").status, Status::ok);
+}
+
+TEST_F(OwnRun, TheCommandLineListsAFileAndSavesItsSettings) {
+  EXPECT_THAT(scratch.shell("$cli list k.cu --device cpu").out,
+              HasSubstr("slips(float* out, float const* in, int n)"));
+  const Printed ambiguous = scratch.shell("$cli sweep k.cu --device cpu");
+  EXPECT_EQ(ambiguous.status, 2);
+  EXPECT_THAT(ambiguous.err, HasSubstr("copies; slips; crashes; hangs"));
+  const Printed swept = scratch.shell(
+      "$cli sweep k.cu --device cpu --kernel slips --reference copies --arg 2=2*n:zero --blocks "
+      "32,64 --sizes 8 --json");
+  EXPECT_EQ(swept.status, 0);
+  EXPECT_THAT(swept.out,
+              AllOf(HasSubstr("a CUDA kernel needs a GPU"), HasSubstr("\"reference\": \"copies\""),
+                    HasSubstr("in = 2*n:zero"), HasSubstr("\"block\": 64")));
+  scratch.write(
+      "plans/p.json",
+      R"({"device": "cpu", "kernels": [{"file": "../k.cu", "name": "hangs", "sizes": 8}]})");
+  EXPECT_THAT(scratch.shell("$cli run plans/p.json --csv -").out,
+              HasSubstr("hangs,CPU queue,8,events,hot"));
+}
+
+TEST(OwnFindings, TheBestBlockIsJudgedAtTheLargestSize) {
+  RunData run;
+  run.start.plan.kernels.resize(1);
+  run.start.workloads = {{.name = "k", .title = "k", .family = kOwnFamily, .size_unit = "n"}};
+  for (const auto& [size, block, time] : {std::tuple{8U, 32, 1.0},
+                                          {8U, 64, 2.0},
+                                          {99U, 32, 30.0},
+                                          {99U, 64, 10.0},
+                                          {99U, 128, 10.05}}) {
+    run.points.push_back(timed_point("k", size, "events", time));
+    run.points.back().parameters["block"] = block;
+  }
+  std::vector<Finding> findings;
+  add_own_findings(run, findings);
+  EXPECT_EQ(finding_with(findings, "best-block").title, "Blocks of 64 are fastest for k");
+  EXPECT_THAT(findings[0].observation, HasSubstr("the noise: 128."));
+}
+
+}  // namespace
+}  // namespace syncscope

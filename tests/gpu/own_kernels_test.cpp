@@ -1,0 +1,160 @@
+#include "tests/support/own_kernels.h"
+
+#include <thread>
+
+#include "core/engine/engine.h"
+#include "kernels/kernel_stream.h"
+#include "tests/support/matchers.h"
+
+namespace syncscope {
+namespace {
+
+// Those that check their inputs trap when one is wrong, which fails the point.
+constexpr const char* kGpuTestKernels = R"cu(
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#define I (blockIdx.x * blockDim.x + threadIdx.x)
+static __global__ void twice(float* out, const float* in, int n) { if (I < n) out[I] = 2 * in[I]; }
+namespace { __global__ void summed(const float* in, float* out, int n) { if (I < n) out[I] = in[I] + in[I]; } }
+__global__ void forgets_last(float* out, const float* in, int n) { if (I < n - 1) out[I] = 2 * in[I]; }
+__global__ void unbounded(float* out, const float* in, int n) { out[I] = in[I]; }
+__global__ void wild(float* out, int n) { out[n == 2000 ? 1LL << 40 : 0] = 1; }
+__global__ void slow(int n) { for (int i = 0; I == 0 && n > 1000 && i < 4000; ++i) __nanosleep(1000000); }
+extern "C" __global__ void sees(const __half* h, const __nv_bfloat16* b, const double* d, const int* index,
+    const short* ramp, const float4* four, __half hs, __nv_bfloat16 bs, int2 pair, bool yes, size_t n) {
+  if (I >= n) return;
+  if (float(h[I]) != 1.5f || fabsf(b[I]) > 1 || fabs(d[I]) > 1 || index[I] < 0 || index[I] >= 7) __trap();
+  if (ramp[I] != I || four[I].w != 0 || float(hs) != -2.5f || float(bs) != 3 || pair.y != -4 || !yes) __trap();
+  if (d[I] == d[(I + 1) % n] || n != 1000) __trap();
+}
+template <class T> __global__ void volume(T* cells, int side) {
+  extern __shared__ char spare[];
+  const int x = I, y = blockIdx.y * blockDim.y + threadIdx.y, z = blockIdx.z * blockDim.z + threadIdx.z;
+  spare[100 * 1024 * (side == 33)] = 1;
+  __syncthreads();
+  if (x < side && y < side && z < side) cells[(z * side + y) * side + x] = spare[0];
+}
+)cu";
+
+class OwnKernelsOnGpu : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (const Survey survey = backend.survey(); !survey.devices.front().is_gpu)
+      GTEST_SKIP() << survey.notice;
+    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  }
+
+  Plan plan_of(std::vector<KernelChoice> kernels, const std::string& sizes) const {
+    for (KernelChoice& kernel : kernels) kernel.source.file = file;
+    return {.sizes = sizes, .timers = {"events"}, .sampling = {.count = 5}, .kernels = kernels};
+  }
+
+  KernelScratch scratch;
+  std::string file = scratch.write("kernels.cu", kGpuTestKernels);
+  SystemBackend backend{cli_path()};
+};
+
+TEST_F(OwnKernelsOnGpu, EveryTimerCacheModeAndTheTimelineApply) {
+  Plan plan = plan_of({{.name = "twice", .blocks = "64,256", .bytes = "8*n"}}, "1000,4M");
+  plan.timers = {"naive", "synced", "events", "gated", "calibrated", "graph", "cupti"};
+  for (const CacheMode cache : {CacheMode::hot, CacheMode::cold, CacheMode::rotate}) {
+    plan.cache = cache;
+    const RunData run = run_to_end(backend, plan);
+    EXPECT_THAT(failures_of(run), IsEmpty());
+    EXPECT_EQ(std::ranges::count(run.points, Status::ok, &Point::status),
+              cache == CacheMode::cold ? 24 : 28);
+    EXPECT_THAT(ids_of(run.findings), AllOf(Contains("best-block"), Contains("own-resources")));
+  }
+  plan.task = Task::timeline;
+  plan.sizes = "4M";
+  EXPECT_EQ(run_to_end(backend, plan).timelines.size(), 1U);
+}
+
+TEST_F(OwnKernelsOnGpu, ArgumentsArriveAsAsked) {
+  const RunData run =
+      run_to_end(backend, plan_of({{.name = "sees",
+                                    .arguments = {{"h", ":1.5"},
+                                                  {"index", "index(7)"},
+                                                  {"ramp", "ramp"},
+                                                  {"four", "zero"},
+                                                  {"hs", "-2.5"},
+                                                  {"bs", "3"},
+                                                  {"pair", "1, -4"},
+                                                  {"yes", "true"}}},
+                                   {.name = "volume<double>", .sizes = "33", .shared = "101K"}},
+                                  "1000"));
+  EXPECT_THAT(failures_of(run), IsEmpty());
+  EXPECT_EQ(std::ranges::count(run.points, Status::ok, &Point::status), 2);
+}
+
+TEST_F(OwnKernelsOnGpu, EachFaultFailsOnlyItsOwnPoint) {
+  Plan plan = plan_of({{.name = "wild"},
+                       {.name = "slow"},
+                       {.name = "unbounded", .sizes = "1000,1024"},
+                       {.name = "forgets_last", .sizes = "1000", .reference = "twice"},
+                       {.name = "summed", .reference = "twice"},
+                       {.name = "twice"}},
+                      "1000,2000");
+  plan.launch_limit = std::chrono::milliseconds(300);
+  const RunData run = run_to_end(backend, plan);
+  EXPECT_THAT(
+      failures_of(run),
+      ElementsAre(
+          StartsWith("wild 2000 events: cudaErrorIllegalAddress"),
+          StartsWith("slow 2000 events: a launch ran past the launch limit"),
+          StartsWith("unbounded 1000 events: overrun"),
+          StartsWith("forgets_last 1000 events: out differs from that of twice in 1 of 1000")));
+  EXPECT_EQ(std::ranges::count(run.points, Status::ok, &Point::status), 7);
+  EXPECT_THAT(ids_of(run.findings), Contains("outputs-match"));
+}
+
+/// Its first device begins with a write to an address that is not there.
+class SpoilingBackend : public SystemBackend {
+ public:
+  using SystemBackend::SystemBackend;
+
+  std::unique_ptr<Device> open(const DeviceInfo& info) override {
+    auto device = SystemBackend::open(info);
+    if (!stream_) {
+      stream_ = device->make_stream();
+      dynamic_cast<KernelStream&>(*stream_).fill(nullptr, {}, 0, 1);
+    }
+    return device;
+  }
+
+ private:
+  std::unique_ptr<Stream> stream_;
+};
+
+RunData sweep_through(Engine& engine) {
+  const RunId id = engine.start({{.workloads = {{"vector-add", "1M"}}, .timers = {"events"}}});
+  RunData run;
+  while (run.finish.outcome == Outcome::running) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    for (RunRecord& next : engine.take_records()) {
+      if (next.run == id) run.apply(std::move(next.record));
+    }
+  }
+  return run;
+}
+
+[[noreturn]] void sweep_twice_and_report() {
+  SpoilingBackend spoiling(cli_path());
+  Engine engine(spoiling);
+  const RunData first = sweep_through(engine);
+  const RunData second = sweep_through(engine);
+  std::cerr << first.finish.error << "; then " << second.start.device.id << " "
+            << name_of(second.finish.outcome) << " "
+            << name_of(point_of(second, kMi, "events").status) << std::endl;
+  std::_Exit(0);
+}
+
+TEST_F(OwnKernelsOnGpu, TheEngineMeasuresAgainAfterAStickyErrorInABuiltInSweep) {
+  // In a process of its own, since nothing else could use the GPU after it.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(sweep_twice_and_report(), testing::ExitedWithCode(0),
+              "cudaErrorIllegalAddress.*then cuda:0 completed ok");
+}
+
+}  // namespace
+}  // namespace syncscope

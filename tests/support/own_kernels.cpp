@@ -1,0 +1,121 @@
+#include "tests/support/own_kernels.h"
+
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <thread>
+
+#include "core/device/loaded_kernel.h"
+#include "core/model/errors.h"
+#include "core/own/nvcc.h"
+#include "core/own/value_type.h"
+#include "kernels/cpu/cpu_device.h"
+#include "kernels/fill.h"
+
+namespace syncscope {
+namespace {
+
+/// Each takes (float* out, const float* in, int n).
+class PretendKernel : public LoadedKernel {
+ public:
+  explicit PretendKernel(std::string symbol) : symbol_(std::move(symbol)) {}
+
+  Size most_threads() const override { return 512; }
+  double configure(const LaunchShape&) override { return 0.5; }
+
+  void launch(Stream& stream, const LaunchShape& shape, void** arguments) override {
+    stream.synchronize();
+    float* const out = *static_cast<float**>(arguments[0]);
+    const float* const in = *static_cast<float**>(arguments[1]);
+    const int n = *static_cast<int*>(arguments[2]);
+    const int end = symbol_ == "unbounded" ? static_cast<int>(shape.grid[0] * shape.block[0]) : n;
+    for (int i = 0; i < end; ++i) out[i] = symbol_ == "nearly" ? in[i] * 1.00001F : in[i];
+    if (symbol_ == "slips") out[n - 1] += 0.01F;
+    if (symbol_ == "underruns") out[-2] = 0;
+    if (symbol_ == "creeps" && ++launches_ > 2) out[n] = 0;
+    if (symbol_ == "crashes" && n == 20)
+      throw PointError(Status::failed, "an illegal address", PointError::Reach::device);
+    if (symbol_ == "hangs" && n >= 20) std::this_thread::sleep_for(std::chrono::minutes(10));
+  }
+
+  void fill(Stream& stream, void* memory, const ElementFill& fill,
+            const FillExtent& extent) override {
+    stream.synchronize();
+    for (Size i = 0; i < extent.count * extent.copies; ++i) {
+      const std::uint32_t bits =
+          fill.kind == FillKind::random ? random_float_bits(fill.seed, i % extent.count) : 0;
+      std::memcpy(static_cast<float*>(memory) + i / extent.count * extent.stride + i % extent.count,
+                  &bits, sizeof bits);
+    }
+  }
+
+ private:
+  std::string symbol_;
+  int launches_ = 0;
+};
+
+class PretendGpu : public CpuDevice {
+ public:
+  explicit PretendGpu(DeviceInfo info) : pretended_(std::move(info)) {}
+
+  const DeviceInfo& info() const override { return pretended_; }
+  std::unique_ptr<LoadedKernel> load_kernel(const std::string&,
+                                            const std::string& symbol) override {
+    return std::make_unique<PretendKernel>(symbol);
+  }
+
+ private:
+  DeviceInfo pretended_;
+};
+
+}  // namespace
+
+const char* const kPretendKernels = R"(
+#define KERNEL(name) extern "C" __global__ void name(float* out, const float* in, int n) {}
+KERNEL(copies) KERNEL(slips) KERNEL(crashes) KERNEL(hangs)
+)";
+
+bool has_nvcc() {
+  try {
+    return !find_nvcc().empty();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+KernelScratch::KernelScratch() {
+  if (const char* const old = std::getenv("XDG_CACHE_HOME")) old_cache_ = old;
+  setenv("XDG_CACHE_HOME", (path() / "cache").c_str(), 1);
+}
+
+KernelScratch::~KernelScratch() {
+  old_cache_ ? setenv("XDG_CACHE_HOME", old_cache_->c_str(), 1) : unsetenv("XDG_CACHE_HOME");
+}
+
+KernelInfo kernel_with(const std::vector<std::string>& parameters, const std::string& symbol) {
+  KernelInfo kernel{.name = symbol, .symbol = symbol};
+  for (const std::string& text : parameters) {
+    KernelParameter parameter{text.substr(text.rfind(' ') + 1), text.substr(0, text.rfind(' '))};
+    const ValueType type = value_type_of(parameter);
+    parameter.is_struct = type.pointers == 0 && !type.scalar;
+    parameter.size = {type.pointers == 0 && type.scalar ? type.bytes() : 8};
+    kernel.parameters.push_back(parameter);
+  }
+  return kernel;
+}
+
+Survey PretendGpuBackend::survey() {
+  return {
+      .devices = {{.id = "cuda:0", .name = "Pretend GPU", .is_gpu = true, .cache = {64 * kKi}}}};
+}
+
+std::unique_ptr<Device> PretendGpuBackend::open(const DeviceInfo& device) {
+  return std::make_unique<PretendGpu>(device);
+}
+
+std::vector<std::string> PretendGpuBackend::child_command() const {
+  return {"env", std::string(kPretendChild) + "=1",
+          std::filesystem::read_symlink("/proc/self/exe")};
+}
+
+}  // namespace syncscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "core/model/own_kernel.h"
+#include "kernels/system_backend.h"
+#include "tests/support/scratch.h"
+
+namespace syncscope {
+
+bool has_nvcc();
+
+/// A scratch folder that is also the cache of compiled files, for this process and its children.
+class KernelScratch : public Scratch {
+ public:
+  KernelScratch();
+  ~KernelScratch();
+
+ private:
+  std::optional<std::string> old_cache_;
+};
+
+/// A kernel that no compiler saw, from parameters such as "float const* in".
+KernelInfo kernel_with(const std::vector<std::string>& parameters, const std::string& symbol = "k");
+
+/// The kernels that PretendGpuBackend knows by their symbols, as a .cu file declares them.
+extern const char* const kPretendKernels;
+
+/// With this in its environment, the test program serves an order on a PretendGpuBackend.
+inline constexpr const char* kPretendChild = "SYNCSCOPE_PRETEND_CHILD";
+
+/// The CPU queue, called a GPU, with host functions in the place of users' kernels. Its child is
+/// the test program itself.
+class PretendGpuBackend : public SystemBackend {
+ public:
+  Survey survey() override;
+  std::unique_ptr<Device> open(const DeviceInfo& device) override;
+  std::vector<std::string> child_command() const override;
+};
+
+}  // namespace syncscope
