@@ -134,7 +134,7 @@ void add_view_menu(MainWindow& window, QTabBar& pages) {
   menu.addSeparator();
   auto* const themes = new QActionGroup(&menu);
   for (const ThemeChoice choice : {ThemeChoice::system, ThemeChoice::light, ThemeChoice::dark}) {
-    QAction* const action = menu.addAction(qt_text(capitalised(name_of(choice)) + " theme"),
+    QAction* const action = menu.addAction(qt_text("&" + capitalised(name_of(choice)) + " theme"),
                                            &window, [&window, choice] {
                                              apply_theme(choice);
                                              window.preferences().set_theme(choice);

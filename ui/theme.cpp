@@ -56,7 +56,7 @@ QString style_sheet_of(const Theme& theme) {
     QTabBar::tab:hover { color: @text; }
     QTabBar::tab:selected:focus { background: @grid; }
     QTreeView::item { padding: 1px 0; }
-    QTableView::item { padding: 0 3px; }
+    QTableView::item { padding: 0 5px; }
     QScrollBar { background: transparent; border: none; }
     QScrollBar:vertical { width: 11px; }
     QScrollBar:horizontal { height: 11px; }
@@ -76,6 +76,8 @@ QString style_sheet_of(const Theme& theme) {
     QLabel[role="error"] { color: @danger; }
     QPushButton { padding: 5px 14px; border: 1px solid @border; border-radius: 5px; background: @surface; }
     QPushButton:hover, QPushButton:focus { border-color: @accent; }
+    #targets { padding-right: 24px; }
+    #targets::menu-indicator { subcontrol-position: right center; right: 6px; }
     #run { background: @accent; border-color: @accent; color: white; font-weight: bold; }
     #run:focus, #run:hover { border-color: @text; }
     #run:disabled { background: @grid; border-color: @border; color: @muted; }
@@ -83,7 +85,7 @@ QString style_sheet_of(const Theme& theme) {
     QToolButton[role="choice"]:checked { background: @grid; color: @text; }
     QToolButton[role="choice"]:hover, QToolButton[role="choice"]:focus { border-color: @accent; }
     QFrame[role="card"] { background: @surface; border: 1px solid @border; border-radius: 6px; }
-    QHeaderView::section { background: @surface; color: @muted; border: none; border-bottom: 1px solid @border; padding: 4px 6px; }
+    QHeaderView::section { background: @surface; color: @muted; border: none; border-bottom: 1px solid @border; padding: 4px 8px; }
     QProgressBar { border: none; background: @border; border-radius: 3px; max-height: 6px; }
     QProgressBar::chunk { background: @accent; border-radius: 3px; }
   )";

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include <QApplication>
+#include <QScreen>
 #include <QTimer>
 #include <charconv>
 
@@ -144,7 +145,9 @@ int run_desktop(Backend& backend, int argc, char** argv) {
     if (scripted) export_when_finished(window, request, plan);
     window.run(plan);
   }
-  window.show();
+  const QSize room = window.screen()->availableSize();
+  const bool fits = scripted || window.size().boundedTo(room) == window.size();
+  fits ? window.show() : window.showMaximized();
 
   // A scripted run that is interrupted or closed still writes the points that it has.
   QApplication::setQuitOnLastWindowClosed(!scripted);

@@ -95,7 +95,10 @@ QWidget* AuditPage::make_results() {
   details_->addTab(kernels_, "Kernels");
   details_->addTab(output_, "Output");
   QLineEdit* const search = make_filter();
-  details_->setCornerWidget(search);
+  auto* const corner = new QWidget;
+  make_column(corner, 0, 0)->addWidget(search);
+  corner->setContentsMargins(0, 2, 8, 1);
+  details_->setCornerWidget(corner);
   for (TextTable* table : {timers_, kernels_})
     connect(search, &QLineEdit::textChanged, table, &RowView::filter);
 

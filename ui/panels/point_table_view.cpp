@@ -19,7 +19,7 @@ PointTableView::PointTableView()
                           ""};
   for (int column = 0; column < std::ssize(widest); ++column) {
     setColumnWidth(
-        column, fontMetrics().horizontalAdvance(widest.at(static_cast<std::size_t>(column))) + 15);
+        column, fontMetrics().horizontalAdvance(widest.at(static_cast<std::size_t>(column))) + 19);
   }
   connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
           &PointTableView::selection_changed);

@@ -27,7 +27,7 @@ void TextTable::fit_columns() {
   widths.reserve(static_cast<std::size_t>(columns));
   for (int column = 0; column < columns; ++column)
     widths.push_back(
-        std::max(sizeHintForColumn(column) + 8, horizontalHeader()->sectionSizeHint(column)));
+        std::max(sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column)));
   const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
   // Only the first column holds names, which can be very long, so it alone gives way.
   if (spare < 0) widths[0] = std::max(widths[0] + spare, std::min(widths[0], 140));

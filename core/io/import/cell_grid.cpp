@@ -56,7 +56,7 @@ void add_cell(Row& row, std::string cell, char delimiter) {
 
 bool says_nothing(const Row& row) {
   const auto is_rule = [](const std::string& cell) {
-    return cell.find_first_not_of("-=:+|_* ") == std::string::npos;
+    return cell.find_first_not_of("-=:+|_* ") == std::string::npos || cell.starts_with("```");
   };
   return std::ranges::all_of(row.cells, is_rule);
 }
@@ -88,6 +88,17 @@ std::ptrdiff_t rows_of_numbers(std::string_view text, char delimiter) {
   }
 }
 
+/// A spreadsheet's sum is no measurement, unless a workload of the table has that name.
+void drop_total(std::vector<Row>& rows) {
+  if (rows.size() < 3) return;
+  const std::string_view name = rows.back().at(0);
+  const std::vector<std::string> words = words_of(name);
+  const bool sums =
+      !words.empty() && words.size() <= 2 && (words.back() == "total" || words.back() == "totals");
+  if (sums && std::ranges::count(rows, name, [](const Row& row) { return row.at(0); }) == 1)
+    rows.pop_back();
+}
+
 char find_delimiter(std::string_view text) {
   // Commas and blanks come last, since they also stand inside numbers.
   constexpr std::string_view kDelimiters = "\t;|, ";
@@ -110,8 +121,10 @@ bool is_gap(std::string_view cell) {
 }  // namespace
 
 std::size_t Row::find(std::string_view heading, std::size_t from) const {
+  // By its words, so that "Median us" is median_us.
+  const std::vector<std::string> wanted = words_of(heading);
   for (; from < cells.size(); ++from) {
-    if (lower_case(cells[from]) == heading) return from;
+    if (words_of(cells[from]) == wanted) return from;
   }
   return kMostColumns;
 }
@@ -133,7 +146,9 @@ CellGrid read_cell_grid(std::string_view text) {
         "it is not text. Save a spreadsheet as CSV, and UTF-16 with a byte-order mark.");
   }
   const char delimiter = find_delimiter(text);
-  return {delimiter, split_rows(text, delimiter)};
+  std::vector<Row> rows = split_rows(text, delimiter);
+  drop_total(rows);
+  return {delimiter, std::move(rows)};
 }
 
 CellReader::CellReader(std::span<const Row> rows, char delimiter, std::optional<DecimalMark> given)

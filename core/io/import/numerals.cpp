@@ -145,7 +145,10 @@ Duration duration_in(double count, TimeUnit unit) {
 
 std::vector<std::string> words_of(std::string_view text) {
   std::vector<std::string> words(1);
-  for (const char c : lower_case(text)) {
+  std::string lower = lower_case(text);
+  for (std::size_t at = 0; (at = lower.find("\u00A0", at)) != std::string::npos;)
+    lower.replace(at, 2, "  ");
+  for (const char c : lower) {
     const bool in_word = (c >= 'a' && c <= 'z') || is_digit(c) || (c & 0x80) != 0 || c == '/' ||
                          c == '%' || c == '\'';
     if (in_word) words.back() += c;

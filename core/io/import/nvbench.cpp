@@ -190,6 +190,10 @@ std::optional<Recording> read_nvbench_csv(const CellGrid& grid, const ImportOpti
   };
   const auto header = std::ranges::find_if(grid.rows, is_header);
   if (header == grid.rows.end()) return std::nullopt;
+  if (header->find("skipped") < header->find("device name") ||
+      header->find("samples") < header->find("skipped"))
+    header->reject(
+        "nvbench's columns have been moved, and only their order tells its axes and counts apart");
   const std::span<const Row> rows(header + 1, grid.rows.end());
   const CellReader reader(rows, grid.delimiter, options.decimal);
   std::map<std::string, DeviceInfo> devices;

@@ -62,8 +62,10 @@ std::vector<std::string> headings_above(std::span<const Row> above, std::size_t 
   };
   if (above.size() > 1 && std::ranges::any_of(cells, is_only_unit) &&
       above.end()[-2].cells.size() == cells.size() && !above.end()[-2].cells.back().empty()) {
-    for (std::size_t i = 0; i < cells.size(); ++i)
-      cells[i] = join({above.end()[-2].cells[i], cells[i]}, " ");
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string& upper = above.end()[-2].cells[i];
+      cells[i] = time_unit_in(upper) ? upper : join({upper, cells[i]}, " ");
+    }
   }
   if (delimiter == ' ' && !cells.empty() && cells[0] == "#") cells.erase(cells.begin());
   // Between blanks a heading may be several words. It ends at a word for size, or at its unit.
