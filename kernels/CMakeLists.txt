@@ -7,8 +7,9 @@ target_link_libraries(syncscope_kernels PUBLIC syncscope_core PRIVATE ${CMAKE_DL
 
 if(SYNCSCOPE_HAVE_CUDA)
   target_compile_definitions(syncscope_kernels PRIVATE SYNCSCOPE_HAVE_CUDA)
-  # Never libcuda: the programs must start where there is no driver.
-  target_link_libraries(syncscope_kernels PRIVATE CUDA::cudart_static CUDA::cublas)
+  # Never libcuda or cuBLAS: the programs must start where they are missing.
+  target_link_libraries(syncscope_kernels PRIVATE CUDA::cudart_static)
+  target_compile_definitions(syncscope_kernels PRIVATE SYNCSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
   if(SYNCSCOPE_CUPTI_INCLUDE)
     target_include_directories(syncscope_kernels SYSTEM PRIVATE ${SYNCSCOPE_CUPTI_INCLUDE})
     target_compile_definitions(syncscope_kernels PRIVATE

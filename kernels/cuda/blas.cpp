@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/model/errors.h"
+#include "kernels/cuda/shared_library.h"
 
 namespace syncscope {
 namespace {
@@ -12,18 +13,44 @@ namespace {
 // which a graph or a gate could not hold.
 constexpr std::size_t kBlasWorkspaceBytes = 32 * kMi;
 
+/// Loaded at run time, so that the programs start where it is not installed.
+const SharedLibrary& blas_library() {
+  static const std::string file = fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR);
+  static const SharedLibrary library{file, SYNCSCOPE_CUDA_LIBRARIES "/" + file,
+                                     "/usr/local/cuda/lib64/" + file};
+  return library;
+}
+
+/// Looked up once, since a timer would see the search.
+template <class Function, int kCallSite>
+Function* blas_function(const char* name) {
+  static Function* const function = blas_library().find<Function>(name);
+  if (function) return function;
+  throw PointError(
+      Status::unsupported,
+      fmt::format(
+          "libcublas.so.{} was not found; install cuBLAS, or add its folder to LD_LIBRARY_PATH",
+          CUBLAS_VER_MAJOR));
+}
+
+// In two steps, because cuBLAS's names are themselves macros for its symbols.
+#define SYNCSCOPE_BLAS_SYMBOL(symbol) blas_function<decltype(symbol), __COUNTER__>(#symbol)
+#define SYNCSCOPE_BLAS(name) SYNCSCOPE_BLAS_SYMBOL(name)
+
 void check_blas(cublasStatus_t result, const char* call) {
   if (result == CUBLAS_STATUS_SUCCESS) return;
   throw PointError(result == CUBLAS_STATUS_ALLOC_FAILED ? Status::out_of_memory : Status::failed,
-                   fmt::format("{} from {}", cublasGetStatusName(result), call));
+                   fmt::format("{} from {}", SYNCSCOPE_BLAS(cublasGetStatusName)(result), call));
 }
 
 }  // namespace
 
 std::string Blas::version() {
+  if (!blas_library().find<decltype(cublasGetProperty)>("cublasGetProperty"))
+    return "not installed";
   const auto part = [](libraryPropertyType type) {
     int value = 0;
-    cublasGetProperty(type, &value);
+    SYNCSCOPE_BLAS(cublasGetProperty)(type, &value);
     return value;
   };
   return fmt::format("{}.{}.{}", part(MAJOR_VERSION), part(MINOR_VERSION), part(PATCH_LEVEL));
@@ -33,24 +60,26 @@ void Blas::start() {
   if (handle_) return;
   workspace_ = allocate_device_memory(kBlasWorkspaceBytes);
   cublasHandle_t handle = nullptr;
-  check_blas(cublasCreate(&handle), "cublasCreate");
-  handle_.reset(handle, cublasDestroy);
+  check_blas(SYNCSCOPE_BLAS(cublasCreate)(&handle), "cublasCreate");
+  handle_.reset(handle, SYNCSCOPE_BLAS(cublasDestroy));
 }
 
 cublasContext* Blas::handle_on(cudaStream_t stream) {
   start();
   if (stream != stream_) {
     // In this order: setting the stream resets the workspace.
-    check_blas(cublasSetStream(handle_.get(), stream), "cublasSetStream");
-    check_blas(cublasSetWorkspace(handle_.get(), workspace_.get(), kBlasWorkspaceBytes),
-               "cublasSetWorkspace");
+    check_blas(SYNCSCOPE_BLAS(cublasSetStream)(handle_.get(), stream), "cublasSetStream");
+    check_blas(
+        SYNCSCOPE_BLAS(cublasSetWorkspace)(handle_.get(), workspace_.get(), kBlasWorkspaceBytes),
+        "cublasSetWorkspace");
     stream_ = stream;
   }
   return handle_.get();
 }
 
 void Blas::copy(cudaStream_t stream, std::uint64_t n, const float* from, float* to) {
-  check_blas(cublasScopy_64(handle_on(stream), static_cast<std::int64_t>(n), from, 1, to, 1),
+  check_blas(SYNCSCOPE_BLAS(cublasScopy_64)(handle_on(stream), static_cast<std::int64_t>(n), from,
+                                            1, to, 1),
              "cublasScopy");
 }
 
@@ -59,16 +88,18 @@ void Blas::copy(cudaStream_t stream, std::uint64_t n, const float* from, float* 
 void Blas::gemv(cudaStream_t stream, std::uint64_t rows, std::uint64_t columns, float scale,
                 const float* a, const float* x, float keep, float* y) {
   const auto width = static_cast<std::int64_t>(columns);
-  check_blas(cublasSgemv_64(handle_on(stream), CUBLAS_OP_T, width, static_cast<std::int64_t>(rows),
-                            &scale, a, width, x, 1, &keep, y, 1),
+  check_blas(SYNCSCOPE_BLAS(cublasSgemv_64)(handle_on(stream), CUBLAS_OP_T, width,
+                                            static_cast<std::int64_t>(rows), &scale, a, width, x, 1,
+                                            &keep, y, 1),
              "cublasSgemv");
 }
 
 void Blas::ger(cudaStream_t stream, std::uint64_t n, float scale, const float* x, const float* y,
                float* a) {
   const auto side = static_cast<std::int64_t>(n);
-  check_blas(cublasSger_64(handle_on(stream), side, side, &scale, y, 1, x, 1, a, side),
-             "cublasSger");
+  check_blas(
+      SYNCSCOPE_BLAS(cublasSger_64)(handle_on(stream), side, side, &scale, y, 1, x, 1, a, side),
+      "cublasSger");
 }
 
 void Blas::gemm(cudaStream_t stream, Precision precision, std::uint64_t n, const void* a,
@@ -82,10 +113,10 @@ void Blas::gemm(cudaStream_t stream, Precision precision, std::uint64_t n, const
   const cublasComputeType_t compute =
       precision == Precision::tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
   const auto side = static_cast<std::int64_t>(n);
-  check_blas(
-      cublasGemmEx_64(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one, b, type,
-                      side, a, type, side, &zero, c, type, side, compute, CUBLAS_GEMM_DEFAULT),
-      "cublasGemmEx");
+  check_blas(SYNCSCOPE_BLAS(cublasGemmEx_64)(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, side,
+                                             side, side, &one, b, type, side, a, type, side, &zero,
+                                             c, type, side, compute, CUBLAS_GEMM_DEFAULT),
+             "cublasGemmEx");
 }
 
 }  // namespace syncscope
