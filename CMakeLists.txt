@@ -3,10 +3,13 @@ project(SyncScope VERSION 0.1.0 LANGUAGES CXX)
 
 option(SYNCSCOPE_GUI "Build the desktop app (needs Qt 6)" ON)
 option(SYNCSCOPE_CUDA "Build for CUDA GPUs when a toolkit is found" ON)
+option(SYNCSCOPE_EVERY_GPU "Build for every major architecture that the toolkit supports" OFF)
 option(SYNCSCOPE_TESTS "Build the tests and the benchmark" ON)
+option(SYNCSCOPE_FUZZ "Build the fuzzer (needs Clang)" OFF)
 option(SYNCSCOPE_WERROR "Treat warnings as errors" OFF)
 set(SYNCSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+include(GNUInstallDirs)
 include(cmake/Compilers.cmake)
 include(cmake/Cuda.cmake)
 
@@ -30,3 +33,4 @@ if(SYNCSCOPE_TESTS)
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
 endif()
+include(cmake/Install.cmake)

@@ -28,6 +28,13 @@ if(SYNCSCOPE_SANITIZE)
   add_link_options(-fsanitize=${SYNCSCOPE_SANITIZE})
 endif()
 
+if(SYNCSCOPE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+# An installed program still finds the libraries of a conda environment that it was built in.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 # The sources of the calling folder and those below it.
 function(syncscope_sources variable)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})

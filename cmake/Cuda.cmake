@@ -28,6 +28,20 @@ if(CUDAToolkit_VERSION VERSION_LESS 12)
 endif()
 set(SYNCSCOPE_HAVE_CUDA ON CACHE INTERNAL "")
 
+# CMake's own "all-major" knows only the toolkits that are older than it, so nvcc is asked.
+if(SYNCSCOPE_EVERY_GPU)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  list(SORT known COMPARE NATURAL)
+  list(GET known 0 oldest)
+  list(FILTER known INCLUDE REGEX "0$|^${oldest}$")
+  list(POP_BACK known newest)
+  list(TRANSFORM known APPEND -real)
+  # The newest also as PTX, for cards that come later.
+  set(CMAKE_CUDA_ARCHITECTURES ${known} ${newest})
+endif()
+
 # Only the headers: the library is loaded at run time, and may be missing there.
 find_path(SYNCSCOPE_CUPTI_INCLUDE cupti.h
           HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)

@@ -1,0 +1,38 @@
+# Bash completion for syncscope and syncscope-cli. The words come from the program itself.
+# shellcheck shell=bash
+
+# The names under one heading of `syncscope-cli list`.
+_syncscope_names() {
+  "$1" list --device cpu 2>/dev/null |
+    awk -v heading="$2" '/^[^ ]/ { here = $1 == heading; row = 0 } here && row++ > 1 { print $1 }'
+}
+
+_syncscope() {
+  local program=$1 word=$2 before=$3 command=() words=""
+  [[ $program == *-cli ]] && ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}")
+  # What follows -- is an audited program's own command line.
+  [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]] && return
+
+  if [[ $word == -* ]]; then
+    words=$("$program" "${command[@]}" --help | grep -oE -- '--[a-z][a-z-]*' | sort -u)
+  elif [[ $program == *-cli ]] && ((COMP_CWORD == 1)); then
+    words=$("$program" --help | awk '/^[^ ]/ { here = tolower($1) ~ /^subcommands/ } here && /^  [a-z]/ { print $1 }')
+  else
+    case $before in
+      --cache) words="hot cold rotate" ;;
+      --unit) words="ns us ms s" ;;
+      --decimal) words="point comma" ;;
+      --timers) words=$(_syncscope_names "$program" timers) ;;
+      --tests) words=$(_syncscope_names "$program" workloads) ;;
+      -*) ;;
+      *)
+        [[ ${command[*]} == sweep ]] && words=$(_syncscope_names "$program" workloads)
+        [[ ${command[*]} == pitfall ]] && words="all $(_syncscope_names "$program" pitfalls)"
+        ;;
+    esac
+  fi
+  # In a list between commas, only the last name is completed.
+  mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*,}"}" -W "$words" -- "${word##*,}")
+}
+
+complete -o default -F _syncscope syncscope syncscope-cli
