@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "benchmarks/gpu/sections.h"
+#include "core/analysis/statistics.h"
 #include "core/model/format.h"
 #include "kernels/cuda/handles.h"
 #include "kernels/cuda/launch.h"
@@ -34,8 +35,15 @@ void score_pinned_copies(Scorecard& card, Backend& backend) {
   for (const std::string test : {"h2d-pinned", "d2h-pinned"}) {
     Plan plan = default_plan(Task::bandwidth);
     plan.workloads = {{test, "256M"}};
-    const Duration ours{median_in(run_here(backend, plan), test, kCopyBytes, "synced")};
-    const Duration bare = bare_copy_time(test == "h2d-pinned");
+    // In turns, since the link's rate moves by a few percent with the buffer and with the moment.
+    std::vector<Duration> our_times;
+    std::vector<Duration> bare_times;
+    for (int round = 0; round < 7; ++round) {
+      our_times.emplace_back(median_in(run_here(backend, plan), test, kCopyBytes, "synced"));
+      bare_times.push_back(bare_copy_time(test == "h2d-pinned"));
+    }
+    const Duration ours = median_of(our_times);
+    const Duration bare = median_of(bare_times);
     card.add(test + " at 256 MiB against a bare loop",
              fmt::format("{} against {}", format_bandwidth(per_second(kCopyBytes, ours)),
                          format_bandwidth(per_second(kCopyBytes, bare))),

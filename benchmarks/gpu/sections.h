@@ -9,6 +9,7 @@ namespace syncscope {
 // Those that start other processes come first: this process opens the GPU only after them.
 void score_accuracy(Scorecard& card);
 void score_commands(Scorecard& card);
+void score_unchanged_pairs(Scorecard& card);
 void score_engine(Scorecard& card, Backend& backend);
 void score_pinned_copies(Scorecard& card, Backend& backend);
 void score_kernels(Scorecard& card, Backend& backend);
