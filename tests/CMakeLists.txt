@@ -17,6 +17,14 @@ target_link_libraries(syncscope-tests PRIVATE syncscope_test_support GTest::gmoc
 gtest_discover_tests(syncscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      PROPERTIES TIMEOUT 300)
 
+# Always compiled, so that it is checked with the rest.
+add_library(syncscope_fuzz_entry OBJECT fuzz/main.cpp)
+target_link_libraries(syncscope_fuzz_entry PUBLIC syncscope_test_support)
+if(SYNCSCOPE_FUZZ)
+  add_executable(syncscope-fuzz)
+  target_link_libraries(syncscope-fuzz PRIVATE syncscope_fuzz_entry -fsanitize=fuzzer)
+endif()
+
 # They measure, so nothing runs beside them. With no GPU they report themselves as skipped.
 syncscope_sources(sources gpu/*.cpp)
 add_executable(syncscope-gpu-tests ${sources})

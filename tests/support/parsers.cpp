@@ -1,0 +1,122 @@
+#include "tests/support/parsers.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "core/analysis/comparison.h"
+#include "core/analysis/run_figures.h"
+#include "core/engine/launcher.h"
+#include "core/io/csv.h"
+#include "core/io/document.h"
+#include "core/io/html_report.h"
+#include "core/io/markdown_report.h"
+#include "core/io/plan_file.h"
+#include "core/io/recording_file.h"
+#include "core/io/text_report.h"
+#include "core/model/format.h"
+#include "core/model/size_list.h"
+#include "tests/support/runs.h"
+#include "tests/support/tool_files.h"
+
+namespace syncscope {
+namespace {
+
+void promise(bool kept, const char* what) {
+  if (!kept) throw std::logic_error(what);
+}
+
+/// What we wrote, we must read: a refusal here is no longer the user's fault.
+template <class Read>
+auto read_back(Read read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw std::logic_error(std::string("our own output was refused: ") + error.what());
+  }
+}
+
+void check_sizes(std::string_view text) {
+  const std::vector<Size> sizes = parse_sizes(text);
+  promise(!sizes.empty() && sizes.size() <= kMostSizes && sizes.back() <= kLargestSize,
+          "sizes keep to their limits");
+  promise(std::ranges::adjacent_find(sizes, std::greater_equal{}) == sizes.end(), "sizes rise");
+  promise(read_back([&] { return parse_size(std::to_string(sizes.back())); }) == sizes.back(),
+          "a size reads back");
+}
+
+void check_words(std::string_view text) {
+  const std::vector<std::string> words = split_words(text, "words");
+  promise(read_back([&] { return split_words(join_words(words), "words"); }) == words,
+          "words read back");
+}
+
+void check_views(const Recording& recording) {
+  const std::string saved = format_recording(recording);
+  promise(format_recording(read_back([&] { return parse_recording(saved); })) == saved,
+          "a recording reads back");
+  format_csv(recording);
+  format_samples_csv(recording);
+  format_text_report(recording);
+  format_markdown(recording);
+  format_html_report(recording, "");
+  compare(recording.runs, recording.runs);
+  for (const Run& run : recording.runs) {
+    for (const Metric metric : {Metric::time, Metric::bandwidth, Metric::error})
+      run_figures(run, curve_sets(run), metric);
+  }
+}
+
+void check_document(std::string_view text) {
+  const Document document = parse_document(text, "t", {.unit = TimeUnit::us});
+  if (const auto* const recording = std::get_if<Recording>(&document))
+    return check_views(*recording);
+  const std::string saved = format_plan(std::get<Plan>(document));
+  promise(format_plan(read_back([&] { return parse_plan(saved); })) == saved, "a plan reads back");
+}
+
+void check_order(std::string_view text) { parse_order_line(text); }
+
+RunData short_run() {
+  RunData run = overlay_run();
+  run.points.resize(6);
+  run.timelines = {
+      {"t",
+       "T",
+       "events",
+       {{SpanKind::call, "a", {}, Duration{1}}, {SpanKind::work, "b", {}, Duration{2}, 0, 0}}}};
+  return run;
+}
+
+std::string stream_of(const RunData& run) {
+  std::string lines = format_record_line(run.start) + '\n';
+  for (const Point& point : run.points) lines += format_record_line(point) + '\n';
+  return lines;
+}
+
+}  // namespace
+
+const std::vector<Parser>& parsers() {
+  const std::string plan =
+      R"({"workloads": ["copy", {"name": "spin", "sizes": [1, "2K"]}], "timers": "naive,events",
+      "samples": 5, "precision": 0.5, "kernels": [{"file": "a.cu", "grid": "n/2", "arguments": {"x": "n"}}]})";
+  static const std::vector<Parser> all{
+      {"sizes", check_sizes, {"2:1M:x2", "100:1000:+100, 64KiB,1e6,2^20,1.5MB"}},
+      {"words", check_words, {R"(ssh -o "A b" 'c\d' e\ f)"}},
+      {"tables",
+       check_document,
+       {"Title\nsize;time (ms);block\n1.024;2,5;64\n2K;3,5 us;128\n",
+        "n  time\n1 2.5\n2 3e2\n4 1\n", format_csv(Recording{{short_run()}}),
+        format_samples_csv(Recording{{short_run()}})}},
+      {"tools",
+       check_document,
+       {std::string(kNvbenchJson), std::string(kNvbenchCsv), std::string(kGoogleBenchmarkJson),
+        std::string(kNvbandwidthJson), std::string(kBandwidthTestLines)}},
+      {"plans", check_document, {plan}},
+      {"recordings", check_document, {format_recording({{short_run()}})}},
+      {"records", check_document, {stream_of(short_run())}},
+      {"orders", check_order, {format_order_line({parse_plan(plan), {{"/a.cu", "text"}}})}},
+  };
+  return all;
+}
+
+}  // namespace syncscope
