@@ -65,7 +65,7 @@ Document parse_document(std::string_view text, const std::string& name,
   return document;
 }
 
-Document open_document(const std::filesystem::path& path, const ImportOptions& options) {
+Document open_document(const std::filesystem::path& path, const ImportOptions& options) try {
   const std::string text = read_text_file(path == "-" ? "/dev/stdin" : path);
   try {
     return parse_document(text, path == "-" ? "table" : path.stem().string(), options);
@@ -74,6 +74,8 @@ Document open_document(const std::filesystem::path& path, const ImportOptions& o
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }
+} catch (const std::bad_alloc&) {
+  throw InputError(path.string() + ": there is not enough memory to open it.");
 }
 
 Plan open_plan(const std::filesystem::path& path) {

@@ -69,10 +69,11 @@ std::string read_text_file(const fs::path& path, Bytes largest) {
   if (!file) throw file_error("read", path, errno);
   std::error_code unknown;
   const Size expected = fs::file_size(path, unknown);
+  if (unknown) largest = std::min(largest, kLargestStream);
   std::string bytes;
   std::array<char, 65536> buffer{};
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    if (std::max(unknown ? 0 : expected, bytes.size()) > largest.count) {
+    if (std::max(unknown ? 0 : expected, bytes.size() + count) > largest.count) {
       throw InputError(fmt::format("Cannot read {}: it is larger than {}.", path.string(),
                                    format_bytes(largest)));
     }

@@ -9,6 +9,8 @@
 namespace syncscope {
 
 inline constexpr Bytes kLargestFile{kGi};
+/// A pipe does not tell its size, so it must be read up to this before it can be refused.
+inline constexpr Bytes kLargestStream{256 * kMi};
 
 // Each throws an InputError that names the path and the cause.
 

@@ -96,27 +96,44 @@ __global__ void __launch_bounds__(kReduceBlock)
   if (threadIdx.x == 0) *total = sum;
 }
 
-constexpr unsigned kTransposeTile = 64;
-constexpr unsigned kTransposeRows = 8;
+constexpr unsigned kTileRows = 128;
+constexpr unsigned kTileColumns = 64;
 
-__global__ void __launch_bounds__(kTransposeTile* kTransposeRows)
+/// Moves a tile through shared memory, so that both the reads and the writes run along rows.
+/// A Packet is float4 where every row starts on 16 bytes, and otherwise float.
+template <class Packet, unsigned kThreads>
+__global__ void __launch_bounds__(kThreads)
     transpose_kernel(const float* __restrict__ in, float* __restrict__ out, std::uint64_t n) {
+  constexpr unsigned kWidth = sizeof(Packet) / sizeof(float);
   // One spare column puts the elements of each column in different banks.
-  __shared__ float tile[kTransposeTile][kTransposeTile + 1];
+  __shared__ float tile[kTileRows][kTileColumns + 1];
   // Neighbouring blocks write neighbouring tiles, which suits DRAM better than reading them.
-  const std::uint64_t top = std::uint64_t{blockIdx.x} * kTransposeTile;
-  const std::uint64_t left = std::uint64_t{blockIdx.y} * kTransposeTile;
-  const unsigned x = threadIdx.x;
+  const std::uint64_t top = std::uint64_t{blockIdx.x} * kTileRows;
+  const std::uint64_t left = std::uint64_t{blockIdx.y} * kTileColumns;
+
+  // Each element is touched once, so the loads and the stores ask not to stay in the cache.
 #pragma unroll
-  for (unsigned step = 0; step < kTransposeTile; step += kTransposeRows) {
-    const unsigned y = threadIdx.y + step;
-    tile[y][x] = top + y < n && left + x < n ? in[(top + y) * n + left + x] : 0.0F;
+  for (unsigned step = 0; step < kTileRows * kTileColumns; step += kThreads * kWidth) {
+    const unsigned place = step + threadIdx.x * kWidth;
+    const unsigned y = place / kTileColumns;
+    const unsigned x = place % kTileColumns;
+    const Packet packet =
+        top + y < n && left + x < n
+            ? __ldcs(reinterpret_cast<const Packet*>(in + (top + y) * n + left + x))
+            : Packet{};
+    for (unsigned i = 0; i < kWidth; ++i)
+      tile[y][x + i] = reinterpret_cast<const float*>(&packet)[i];
   }
   __syncthreads();
 #pragma unroll
-  for (unsigned step = 0; step < kTransposeTile; step += kTransposeRows) {
-    const unsigned y = threadIdx.y + step;
-    if (left + y < n && top + x < n) out[(left + y) * n + top + x] = tile[x][y];
+  for (unsigned step = 0; step < kTileRows * kTileColumns; step += kThreads * kWidth) {
+    const unsigned place = step + threadIdx.x * kWidth;
+    const unsigned y = place / kTileRows;
+    const unsigned x = place % kTileRows;
+    if (left + y >= n || top + x >= n) continue;
+    Packet packet;
+    for (unsigned i = 0; i < kWidth; ++i) reinterpret_cast<float*>(&packet)[i] = tile[x + i][y];
+    __stcs(reinterpret_cast<Packet*>(out + (left + y) * n + top + x), packet);
   }
 }
 
@@ -154,9 +171,12 @@ void reduce(const Operands& o, CudaLaunch& on) {
 }
 
 void transpose(const Operands& o, CudaLaunch& on) {
-  const unsigned tiles = blocks_for(o.size, kTransposeTile);
-  transpose_kernel<<<dim3(tiles, tiles), dim3(kTransposeTile, kTransposeRows), 0, on.stream>>>(
-      o.array(0), o.array(1), o.size);
+  const dim3 tiles(blocks_for(o.size, kTileRows), blocks_for(o.size, kTileColumns));
+  if (o.size % 4 == 0) {
+    transpose_kernel<float4, 512><<<tiles, 512, 0, on.stream>>>(o.array(0), o.array(1), o.size);
+  } else {
+    transpose_kernel<float, 256><<<tiles, 256, 0, on.stream>>>(o.array(0), o.array(1), o.size);
+  }
 }
 
 void transpose_naive(const Operands& o, CudaLaunch& on) {

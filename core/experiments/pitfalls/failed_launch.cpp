@@ -24,6 +24,7 @@ LaunchAttempt attempt_launch(Lab& lab, Size elements) {
   EventPair events(lab.device());
   // These readings go into the figure only: as points, failed launches would have a time.
   std::vector<Duration> readings(101);
+  std::size_t refusals = 0;
   for (Duration& reading : readings) {
     reading = events.time(lab.stream(), [&] { job->launch(lab.stream()); });
     try {
@@ -31,8 +32,11 @@ LaunchAttempt attempt_launch(Lab& lab, Size elements) {
     } catch (const PointError& error) {
       if (error.ends_run()) throw;
       attempt.error = error.what();
+      ++refusals;
     }
   }
+  // A bad launch is refused every time. Anything less is a fault of another kind.
+  if (refusals > 0 && refusals < readings.size()) throw PointError(Status::failed, attempt.error);
   attempt.times.wrong = summarize(readings);
   attempt.untouched = untouched_floats(lab, *job);
   const Parameters block{{"block", static_cast<double>(lab.parameter("threads"))}};
