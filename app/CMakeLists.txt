@@ -10,3 +10,5 @@ if(SYNCSCOPE_GUI)
   add_executable(syncscope ${desktop_sources})
   target_link_libraries(syncscope PRIVATE syncscope_program syncscope_ui)
 endif()
+
+add_subdirectory(audit)

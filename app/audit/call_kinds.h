@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/audit/trace_format.h"
+
+namespace syncscope::recorder {
+
+/// "cudaMemcpy" for "cudaMemcpy_ptds_v7000".
+constexpr std::string_view plain_name(std::string_view name) {
+  while (name.starts_with('_')) name.remove_prefix(1);
+  return name.substr(0, name.find('_'));
+}
+
+/// What a function of the CUDA runtime or driver does, if the audit follows it. Names are used
+/// because the numbers of CUPTI's callbacks grow with each release.
+constexpr std::optional<wire::CallKind> kind_of_call(std::string_view name) {
+  using enum wire::CallKind;
+  name.remove_prefix(name.starts_with("cuda") ? 4 : name.starts_with("cu") ? 2 : 0);
+  const auto begins = [&](auto... words) { return (name.starts_with(words) || ...); };
+  if (begins("LaunchKernel", "LaunchCooperative", "GraphLaunch")) return launch;
+  if (begins("Memcpy")) return name.ends_with("Async") ? async_copy : copy;
+  if (begins("Memset")) return fill;
+  if (name.ends_with("Synchronize") || begins("StreamQuery", "EventQuery")) return wait;
+  if (begins("Malloc", "Free", "HostAlloc", "HostRegister", "HostUnregister", "MemAlloc", "MemFree",
+             "MemHostAlloc", "MemHostRegister", "MemHostUnregister"))
+    return allocation;
+  if (name == "Init" || begins("CtxCreate", "DevicePrimaryCtxRetain")) return start_up;
+  if (begins("ModuleLoad", "LibraryLoad")) return load;
+  if (begins("EventElapsedTime")) return event_timer;
+  return std::nullopt;
+}
+
+}  // namespace syncscope::recorder

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+namespace syncscope::recorder {
+
+/// A chain of callers, as the trace knows it.
+struct Site {
+  std::uint32_t id = 0;
+  std::uint32_t idle_reads = 0;  ///< Since the thread's latest CUDA call.
+  std::uint64_t calls_seen = 0;
+};
+
+/// Where an entry point of the library was called from.
+struct Caller {
+  std::uintptr_t address;
+  std::uintptr_t stack;
+};
+
+// A macro, because it must be evaluated in the entry point's own frame.
+#define SYNCSCOPE_CALLER                                           \
+  (::syncscope::recorder::Caller{                                  \
+      reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)), \
+      reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))})
+
+/// The site of the running entry point, which is written to the trace if it is new. Null if there
+/// is no memory for it. Needs an Entry.
+Site* site_of(Caller caller);
+
+/// Frees what the calling thread has learnt.
+void release_sites();
+
+/// Pays now for the unwinder's slow first use, which would otherwise fall into a timer.
+void warm_unwinder();
+
+}  // namespace syncscope::recorder

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/audit/call_sites.h"
+#include "app/audit/trace_writer.h"
+
+namespace syncscope::recorder {
+
+wire::Clock clock_named(int id);
+
+/// Records a read, unless its site is only polling the clock. Says whether it did.
+bool write_read(Site& site, wire::Clock clock, std::int64_t at, std::int64_t value);
+
+/// A read that follows CUDA calls probably stops a timer, so it is taken first and its site is
+/// found afterwards. Any other probably starts one. That keeps the search out of most timers.
+inline bool may_stop_a_timer() { return this_thread().calls != this_thread().calls_at_read; }
+
+}  // namespace syncscope::recorder

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cupti.h>
+#include <dlfcn.h>
+
+// A member that holds a function of CUPTI, with the header's type.
+#define SYNCSCOPE_CUPTI_MEMBER(member, function) \
+  decltype(&(function)) member = reinterpret_cast<decltype(&(function))>(find(#function))
+
+namespace syncscope::recorder {
+
+struct CuptiApi {
+  void* find(const char* name) {
+    void* const address = library ? dlsym(library, name) : nullptr;
+    is_whole = is_whole && address != nullptr;
+    return address;
+  }
+
+  void* library = nullptr;
+  bool is_whole = true;
+  SYNCSCOPE_CUPTI_MEMBER(subscribe, cuptiSubscribe);
+  SYNCSCOPE_CUPTI_MEMBER(callback_name, cuptiGetCallbackName);
+  SYNCSCOPE_CUPTI_MEMBER(enable_callback, cuptiEnableCallback);
+  SYNCSCOPE_CUPTI_MEMBER(set_clock, cuptiActivityRegisterTimestampCallback);
+  SYNCSCOPE_CUPTI_MEMBER(set_buffers, cuptiActivityRegisterCallbacks);
+  SYNCSCOPE_CUPTI_MEMBER(enable_activity, cuptiActivityEnable);
+  SYNCSCOPE_CUPTI_MEMBER(next_record, cuptiActivityGetNextRecord);
+  SYNCSCOPE_CUPTI_MEMBER(dropped_records, cuptiActivityGetNumDroppedRecords);
+  SYNCSCOPE_CUPTI_MEMBER(flush, cuptiActivityFlushAll);
+  SYNCSCOPE_CUPTI_MEMBER(result_text, cuptiGetResultString);
+};
+
+/// Records the program's CUDA calls. `api` must outlive the process.
+CUptiResult follow_calls(const CuptiApi& api);
+
+/// Records its kernels, copies and fills. `api` must outlive the process.
+CUptiResult follow_work(const CuptiApi& api);
+
+}  // namespace syncscope::recorder

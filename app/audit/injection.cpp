@@ -1,0 +1,77 @@
+// The driver calls InitializeInjection as it starts, in the library that CUDA_INJECTION64_PATH
+// names.
+
+#include <dlfcn.h>
+
+#include <string>
+
+#include "app/audit/trace_writer.h"
+
+#ifdef SYNCSCOPE_CUPTI_FOLDER
+#include "app/audit/cupti_api.h"
+#endif
+
+namespace syncscope::recorder {
+namespace {
+
+#ifdef SYNCSCOPE_CUPTI_FOLDER
+
+/// A copy that the program has loaded comes first, since two in one process do not work.
+void* open_cupti() {
+  const std::string own = "libcupti.so." + std::to_string(CUDA_VERSION / 1000);
+  const std::array<std::string, 3> files{own, "libcupti.so.13", "libcupti.so.12"};
+  for (const std::string& file : files) {
+    if (void* const library = dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD)) return library;
+  }
+  for (const std::string& file : files) {
+    for (const char* folder : {"", SYNCSCOPE_CUPTI_FOLDER "/lib64/", SYNCSCOPE_CUPTI_FOLDER "/lib/",
+                               "/usr/local/cuda/lib64/", "/usr/local/cuda/extras/CUPTI/lib64/"}) {
+      if (void* const library = dlopen((folder + file).c_str(), RTLD_LAZY)) return library;
+    }
+  }
+  return nullptr;
+}
+
+/// Says why it could not.
+std::string start_tracing() {
+  static const CuptiApi api{.library = open_cupti()};
+  if (!api.is_whole) {
+    return "libcupti was not found. Install the toolkit's CUPTI, or add its folder to "
+           "LD_LIBRARY_PATH";
+  }
+  CUptiResult result = follow_calls(api);
+  if (result == CUPTI_SUCCESS) result = follow_work(api);
+  if (result == CUPTI_SUCCESS) return {};
+  if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
+    return "another profiler, such as Nsight, is using CUPTI";
+  const char* text = "an unknown error";
+  api.result_text(result, &text);
+  return std::string("CUPTI refused with ") + text;
+}
+
+#else
+
+std::string start_tracing() { return "this SyncScope was built without CUPTI's headers"; }
+
+#endif
+
+}  // namespace
+
+extern "C" int InitializeInjection() {
+  static constinit bool has_started = false;
+  const Entry entry;
+  if (!entry || has_started) return 1;
+  has_started = true;
+  const std::int64_t start = now();
+  // The driver loads this library privately, so only a preloaded one is among the global symbols.
+  void* const program = dlopen(nullptr, RTLD_LAZY);
+  if (!dlsym(program, "syncscope_audit_wrap_clock")) write_notice(wire::Notice::not_preloaded);
+  if (const std::string problem = start_tracing(); !problem.empty())
+    write_notice(wire::Notice::no_tracing, problem);
+  const std::uint32_t name = write_name("start of the audit");
+  write_whole(wire::Call{head_of(wire::Type::call, wire::CallKind::audit, name), start, now()});
+  ++this_thread().calls;
+  return 1;
+}
+
+}  // namespace syncscope::recorder

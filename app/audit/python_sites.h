@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/audit/call_sites.h"
+#include "app/audit/python_api.h"
+
+namespace syncscope::recorder {
+
+/// Lets the functions below work. Needs the interpreter's lock, on the main thread.
+const PythonApi& start_python();
+
+/// The running script's site, or null. Needs the interpreter's lock and an Entry.
+Site* script_site();
+
+/// Has the interpreter say, as soon as it is back in the script, which line made the CUDA call
+/// that was just recorded. Its lock is not held during that call, so it cannot be asked at once.
+void ask_for_script_site();
+
+}  // namespace syncscope::recorder

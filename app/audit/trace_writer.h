@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstring>
+#include <string_view>
+
+#include "core/audit/trace_format.h"
+
+/// The preloaded library. It can be entered from a signal handler or from inside malloc, so the
+/// path of a clock read takes no memory from the heap and waits for no lock of its own.
+namespace syncscope::recorder {
+
+struct SiteCache;
+
+struct ThreadState {
+  wire::ChunkHead* chunk;
+  SiteCache* sites;
+  std::uint32_t id;
+  std::uint32_t depth;          ///< Of CUDA calls, which nest.
+  std::uint64_t calls;          ///< How many were recorded.
+  std::uint64_t calls_at_read;  ///< The same, at the latest read.
+  std::int64_t open_read;       ///< The time of the latest read while a hint can apply, or 0.
+  wire::Clock open_clock;
+  bool is_busy;
+};
+
+ThreadState& this_thread();
+
+/// Keeps the library from recording itself, and keeps errno as the program left it.
+class Entry {
+ public:
+  Entry();
+  Entry(const Entry&) = delete;
+  Entry& operator=(const Entry&) = delete;
+  ~Entry();
+
+  /// False when this thread is in the library already, or there is nowhere to record.
+  explicit operator bool() const { return entered_; }
+
+ private:
+  bool entered_;
+  int errno_ = 0;
+};
+
+/// Reads the environment. Until then, nothing is recorded.
+void start_writer();
+/// Changes in a forked child, whose file knows none of its parent's names and sites.
+std::uint32_t file_generation();
+
+/// The C library's own clock_gettime.
+int real_clock(int clock, struct timespec* time);
+std::int64_t now();
+
+std::uint32_t new_id();
+
+/// Adds a record to the thread's chunk, or drops it once the file is full. Needs an Entry.
+void write_record(wire::Head head, const void* tail = nullptr, std::size_t size = 0);
+
+template <class Record>
+void write_whole(const Record& record) {
+  write_record(record.head, reinterpret_cast<const char*>(&record) + sizeof(wire::Head),
+               sizeof(Record) - sizeof(wire::Head));
+}
+
+template <class Kind>
+wire::Head head_of(wire::Type type, Kind kind, std::uint32_t id = 0) {
+  return {.type = type, .kind = static_cast<std::uint8_t>(kind), .id = id};
+}
+
+std::uint32_t write_name(std::string_view text);
+void write_notice(wire::Notice notice, std::string_view text = {});
+
+}  // namespace syncscope::recorder

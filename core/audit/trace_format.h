@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+/// What the preloaded library writes and `add_trace_file` reads. Each process has a file, which is
+/// a row of chunks; each chunk is a row of one thread's records. Both ends run on one machine, so
+/// the records are plain structs. Times are nanoseconds of CLOCK_MONOTONIC.
+namespace syncscope::wire {
+
+inline constexpr const char* kFolderVariable = "SYNCSCOPE_AUDIT_FOLDER";
+inline constexpr std::uint64_t kMagic = 0x31'54'49'44'55'41'53'53;  // "SSAUDIT1"
+inline constexpr std::size_t kChunkAlignment = 4096;
+inline constexpr std::size_t kLargestFile = std::size_t{256} << 20;
+inline constexpr std::size_t kMostFrames = 24;
+inline constexpr std::size_t kLongestName = 2000;
+
+struct ChunkHead {
+  std::uint64_t magic = kMagic;
+  std::uint32_t size = 0;
+  std::uint32_t used = 0;  ///< With this head. It grows only once a record is whole.
+  std::uint32_t thread = 0;
+  std::uint32_t is_last = 0;  ///< No chunk could be had after it, so records were lost.
+  std::array<char, 16> thread_name{};
+};
+
+enum class Type : std::uint8_t { name = 1, site, read, hint, call, work, notice };
+
+/// A process's processor time and a thread's are both `processor`.
+enum class Clock : std::uint8_t { wall, steady, raw, processor, other };
+
+/// What became of a thread's latest read or call.
+enum class Hint : std::uint8_t {
+  spent,     ///< The read was printed at once, or a script did not keep it.
+  no_timer,  ///< The read became a date or a deadline.
+  script,    ///< The calls since the last such hint came from this site of a script.
+};
+
+enum class CallKind : std::uint8_t {
+  launch,
+  copy,
+  async_copy,
+  fill,
+  wait,  ///< A synchronisation, or a query that found the work done.
+  allocation,
+  start_up,  ///< Of the driver or a context.
+  load,      ///< Of a module.
+  event_timer,
+  audit,  ///< The audit's own start.
+};
+
+enum class WorkKind : std::uint8_t { kernel, copy, pageable_upload, pageable_download, fill };
+
+enum class Notice : std::uint8_t { device, no_tracing, not_preloaded, work_lost, finished };
+
+/// `size` counts this head and any tail, and is a multiple of 8.
+struct Head {
+  Type type{};
+  std::uint8_t kind = 0;  ///< The Clock, Hint, CallKind, WorkKind or Notice.
+  std::uint16_t size = 0;
+  std::uint32_t id = 0;  ///< The name or site that the record defines or refers to; 0 is none.
+};
+
+// A name is a Head and its text, padded with zeros. A site is a Head and its frames, innermost
+// first. A hint is a Head, and so is a notice.
+
+struct Frame {
+  std::uint64_t offset = 0;  ///< A return address in a module, or an instruction in a script.
+  std::uint32_t file = 0;
+  std::uint32_t function = 0;  ///< Only a script's frames have this and a line.
+  std::uint64_t line = 0;
+};
+
+struct Read {
+  Head head;
+  std::int64_t at = 0;
+  std::int64_t value = 0;  ///< What the program was told.
+};
+
+struct Call {
+  Head head;
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  std::uint32_t correlation = 0;
+  std::uint32_t site = 0;  ///< Only a call that may be reported has one.
+  std::uint32_t error = 0;
+  std::uint32_t loads_code = 0;
+};
+
+struct Work {
+  Head head;
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  std::uint64_t bytes = 0;
+  std::uint32_t correlation = 0;
+  std::uint32_t stream = 0;
+};
+
+}  // namespace syncscope::wire
