@@ -9,3 +9,5 @@ if(SYNCSCOPE_GUI)
   add_executable(syncscope-window-benchmark ${sources})
   target_link_libraries(syncscope-window-benchmark PRIVATE syncscope_kernels syncscope_ui)
 endif()
+
+add_subdirectory(audit)

@@ -1,7 +1,16 @@
+include(GNUInstallDirs)
+find_path(SYNCSCOPE_LIBDW_INCLUDE elfutils/libdwfl.h REQUIRED)
+find_library(SYNCSCOPE_LIBDW dw REQUIRED)
+file(RELATIVE_PATH audit_from_bin ${CMAKE_INSTALL_FULL_BINDIR}
+     ${CMAKE_INSTALL_FULL_LIBDIR}/syncscope)
+
 syncscope_sources(sources *.cpp)
 add_library(syncscope_core STATIC ${sources})
 target_include_directories(syncscope_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(syncscope_core PUBLIC SYNCSCOPE_VERSION="${PROJECT_VERSION}")
+target_include_directories(syncscope_core SYSTEM PRIVATE ${SYNCSCOPE_LIBDW_INCLUDE})
+target_compile_definitions(syncscope_core
+  PUBLIC SYNCSCOPE_VERSION="${PROJECT_VERSION}"
+  PRIVATE SYNCSCOPE_AUDIT_FROM_BIN="${audit_from_bin}")
 target_link_libraries(syncscope_core
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json Boost::headers)
+  PRIVATE nlohmann_json::nlohmann_json Boost::headers ${SYNCSCOPE_LIBDW})

@@ -43,3 +43,5 @@ if(SYNCSCOPE_GUI)
   gtest_discover_tests(syncscope-window-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS window TIMEOUT 300)
 endif()
+
+add_subdirectory(audit)

@@ -91,8 +91,8 @@ Site* site_of(Caller caller) {
   if (known != end) return &known->site;
 
   KnownStack fresh = unwound(caller);
-  known = std::find_if(
-      begin, end, [&](const KnownStack& stack) { return stack.addresses == fresh.addresses; });
+  known = std::find_if(begin, end,
+                       [&](const KnownStack& stack) { return stack.addresses == fresh.addresses; });
   fresh.site = known != end ? known->site : Site{write_stack(fresh)};
   if (known == end) known = begin + cache->added++ % cache->stacks.size();
   *known = fresh;

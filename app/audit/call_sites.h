@@ -18,10 +18,9 @@ struct Caller {
 };
 
 // A macro, because it must be evaluated in the entry point's own frame.
-#define SYNCSCOPE_CALLER                                           \
-  (::syncscope::recorder::Caller{                                  \
-      reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)), \
-      reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))})
+#define SYNCSCOPE_CALLER                                                                        \
+  (::syncscope::recorder::Caller{reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)), \
+                                 reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))})
 
 /// The site of the running entry point, which is written to the trace if it is new. Null if there
 /// is no memory for it. Needs an Entry.

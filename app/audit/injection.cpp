@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "app/audit/call_sites.h"
 #include "app/audit/trace_writer.h"
 
 #ifdef SYNCSCOPE_CUPTI_FOLDER
@@ -68,6 +69,8 @@ extern "C" int InitializeInjection() {
   if (!dlsym(program, "syncscope_audit_wrap_clock")) write_notice(wire::Notice::not_preloaded);
   if (const std::string problem = start_tracing(); !problem.empty())
     write_notice(wire::Notice::no_tracing, problem);
+  // The first search for a site is slow, and would otherwise fall into a timer.
+  site_of(SYNCSCOPE_CALLER);
   const std::uint32_t name = write_name("start of the audit");
   write_whole(wire::Call{head_of(wire::Type::call, wire::CallKind::audit, name), start, now()});
   ++this_thread().calls;

@@ -3,10 +3,10 @@
 #include <dlfcn.h>
 
 /// The definition of a C function that ours hides. It is looked up when first needed.
-#define SYNCSCOPE_NEXT(ours, name)                                          \
-  ([] {                                                                     \
-    static constinit void* found = nullptr;                                 \
-    void* next = __atomic_load_n(&found, __ATOMIC_RELAXED);                 \
+#define SYNCSCOPE_NEXT(ours, name)                                                        \
+  ([] {                                                                                   \
+    static constinit void* found = nullptr;                                               \
+    void* next = __atomic_load_n(&found, __ATOMIC_RELAXED);                               \
     if (!next) __atomic_store_n(&found, next = dlsym(RTLD_NEXT, name), __ATOMIC_RELAXED); \
-    return reinterpret_cast<decltype(&(ours))>(next);                       \
+    return reinterpret_cast<decltype(&(ours))>(next);                                     \
   }())

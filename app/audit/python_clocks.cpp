@@ -60,9 +60,8 @@ PythonObject* read_python_clock(const PythonClock& clock) {
 
 template <std::size_t... Indices>
 constexpr auto clock_functions(std::index_sequence<Indices...> /*unused*/) {
-  return std::array{+[](PythonObject*, PythonObject*) {
-    return read_python_clock(python_clocks[Indices]);
-  }...};
+  return std::array{
+      +[](PythonObject*, PythonObject*) { return read_python_clock(python_clocks[Indices]); }...};
 }
 
 }  // namespace

@@ -8,6 +8,13 @@
 
 namespace syncscope {
 
+std::string abridged(std::string name) {
+  std::size_t kept = 56;
+  if (name.size() <= kept + 4) return name;
+  while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
+  return name.replace(kept, std::string::npos, "…");
+}
+
 std::string audit_headline(const Run& run) {
   if (!run.audit) return {};
   const auto fault = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
@@ -39,7 +46,7 @@ Table audited_timers_table(const AuditReport& report) {
 Table kernel_tally_table(const AuditReport& report) {
   Table table{.title = "Kernels", .header = {"kernel", "count", "total", "median"}};
   for (const KernelTally& kernel : report.kernels) {
-    table.rows.push_back({kernel.name, format_number(static_cast<double>(kernel.count)),
+    table.rows.push_back({abridged(kernel.name), format_number(static_cast<double>(kernel.count)),
                           format_duration(kernel.total), format_duration(kernel.median)});
   }
   return table;

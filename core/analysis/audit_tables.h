@@ -4,6 +4,9 @@
 
 namespace syncscope {
 
+/// A kernel's name for a sentence or a table. Some of cuBLAS's are longer than a line.
+std::string abridged(std::string name);
+
 /// What an audit found, in a sentence.
 std::string audit_headline(const Run& run);
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// What the preloaded library writes and `add_trace_file` reads. Each process has a file, which is
+/// What the preloaded library writes and `parse_trace` reads. Each process has a file, which is
 /// a row of chunks; each chunk is a row of one thread's records. Both ends run on one machine, so
 /// the records are plain structs. Times are nanoseconds of CLOCK_MONOTONIC.
 namespace syncscope::wire {

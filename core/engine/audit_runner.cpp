@@ -1,20 +1,110 @@
 #include "core/engine/audit_runner.h"
 
+#include <fmt/core.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "core/audit/audit_analysis.h"
+#include "core/audit/debug_info.h"
+#include "core/audit/output_relay.h"
+#include "core/audit/trace_folder.h"
+#include "core/audit/trace_reader.h"
 #include "core/engine/process.h"
 #include "core/model/errors.h"
 
 namespace syncscope {
+namespace {
+
+void require_audit_folder(const std::string& folder) {
+  if (std::error_code ignored; !folder.empty() && !std::filesystem::is_directory(folder, ignored))
+    throw InputError("folder: there is no folder " + in_quotes(folder) + ".");
+}
+
+Process start_audited(const Order& order, const audit::TraceFolder& traces) {
+  const AuditPlan& plan = order.plan.audit;
+  try {
+    // A program that has our terminal must stay in its group to read from it.
+    return Process(plan.command, {traces.environment(), plan.folder, order.attachment,
+                                  order.attachment == Attachment::captured});
+  } catch (const std::system_error& error) {
+    const std::string& name = plan.command.front();
+    std::error_code ignored;
+    const bool is_here = name.find('/') == std::string::npos && !name.empty() &&
+                         is_regular_file(std::filesystem::path(plan.folder) / name, ignored);
+    throw InputError(
+        fmt::format("Cannot start {}: {}.{}", in_quotes(name), error.code().message(),
+                    is_here ? " For the one in this folder, write ./" + name + "." : ""));
+  }
+}
+
+/// Asks a program to end, more firmly as time passes.
+class Escalation {
+ public:
+  /// A terminal's Ctrl+C has reached a program in our group already, and a second one may cut its
+  /// clean-up short.
+  explicit Escalation(bool shares_terminal) : next_(shares_terminal ? 1 : 0) {}
+
+  void press(const Process& program) {
+    using std::chrono::milliseconds;
+    constexpr std::array kSteps{std::pair{milliseconds(0), SIGINT},
+                                std::pair{milliseconds(1000), SIGTERM},
+                                std::pair{milliseconds(3000), SIGKILL}};
+    const auto now = std::chrono::steady_clock::now();
+    if (!began_) began_ = now;
+    if (next_ < kSteps.size() && now - *began_ >= kSteps[next_].first)
+      program.signal(kSteps[next_++].second);
+  }
+
+ private:
+  std::size_t next_;
+  std::optional<std::chrono::steady_clock::time_point> began_;
+};
+
+void follow_audited(Process& program, Attachment attachment, const std::stop_token& stop,
+                    const Emit& emit) {
+  audit::OutputRelay relay(emit);
+  const auto relay_output = [&](Duration patience) {
+    std::string output;
+    program.exchange(output, patience);
+    const std::string errors = program.take_errors();
+    relay.add(output, false);
+    relay.add(errors, true);
+    return !output.empty() || !errors.empty();
+  };
+  Escalation escalation(attachment != Attachment::captured);
+  program.close_input();
+  while (!program.has_ended()) {
+    relay_output(std::chrono::milliseconds(10));
+    if (stop.stop_requested()) escalation.press(program);
+  }
+  // Not until the pipes close: something that the program started may hold them for ever.
+  constexpr int kMostLastReads = 32;
+  for (int reads = 0; reads < kMostLastReads && relay_output({});) ++reads;
+  relay.finish();
+}
+
+}  // namespace
 
 void run_audit(const Order& order, const std::stop_token& stop, const Emit& emit) {
-  Process program(order.plan.audit.command,
-                  {.folder = order.plan.audit.folder, .attachment = order.attachment});
-  program.close_input();
-  std::string output;
-  while (!program.has_ended() && !stop.stop_requested())
-    program.exchange(output, std::chrono::milliseconds(10));
-  emit(ProgramOutput{output});
-  emit(AuditReport{program.finish(), program.exit_status()});
+  require_audit_folder(order.plan.audit.folder);
+  const audit::TraceFolder traces;
   throw_if_stopped(stop);
+  Process program = start_audited(order, traces);
+  emit(Progress{.activity = "Running " + order.plan.audit.command.front()});
+  follow_audited(program, order.attachment, stop, emit);
+
+  emit(Progress{.activity = "Reading the trace"});
+  audit::Trace trace = audit::read_traces(traces.path());
+  audit::add_debug_info(trace);
+  audit::Analysis analysis = audit::analyse_trace(trace);
+  analysis.report.ending = program.finish();
+  analysis.report.exit_status = program.exit_status();
+  for (Finding& finding : analysis.findings) emit(std::move(finding));
+  if (!analysis.timeline.spans.empty()) emit(std::move(analysis.timeline));
+  emit(std::move(analysis.report));
+  throw_if_stopped(stop);
+  if (!analysis.error.empty()) throw std::runtime_error(analysis.error);
 }
 
 }  // namespace syncscope

@@ -11,7 +11,18 @@
 namespace syncscope {
 namespace {
 
-constexpr int kFirstStreamTrack = 3;
+/// Each thread has a track for its timers and one for its calls. The streams' tracks follow.
+int track_of(const Span& span) {
+  constexpr int kLanes = 1 << 20;
+  const int lane = std::clamp(span.stream, 0, kLanes - 1);
+  if (span.kind == SpanKind::work) return 2 * kLanes + 1 + lane;
+  return 2 * lane + (span.kind == SpanKind::timer ? 1 : 2);
+}
+
+std::string host_track_name(const Span& span) {
+  const std::string name = span.kind == SpanKind::timer ? "Timers" : "Host";
+  return span.stream <= 0 ? name : fmt::format("{}, thread {}", name, span.stream + 1LL);
+}
 
 void add_trace_events(Json& events, int process, const Run& run, const Timeline& timeline) {
   const auto name = [&](const char* what, int track, const std::string& text) {
@@ -31,22 +42,21 @@ void add_trace_events(Json& events, int process, const Run& run, const Timeline&
                                     {"ts", time.count()}});
   };
   name("process_name", 0, join({timeline.title, run.start.device.name}, " · "));
-  name("thread_name", 1, "Timers");
-  name("thread_name", 2, "Host");
-  std::set<int> streams;
+  std::set<int> tracks;
+  int streams = 0;
   for (const Span& span : timeline.spans) {
     const bool is_work = span.kind == SpanKind::work;
-    const int track = is_work ? kFirstStreamTrack + std::clamp(span.stream, 0, 1 << 20)
-                      : span.kind == SpanKind::timer ? 1
-                                                     : 2;
-    if (is_work && streams.insert(track).second)
-      name("thread_name", track, fmt::format("Stream {}", streams.size()));
+    const int track = track_of(span);
+    if (tracks.insert(track).second) {
+      name("thread_name", track,
+           is_work ? fmt::format("Stream {}", ++streams) : host_track_name(span));
+    }
     event("X", span.name, track, span.start)["dur"] = span.length().count();
     if (!is_work || span.cause < 0 || span.cause >= std::ssize(timeline.spans)) continue;
     // An arrow from the call to its work.
     const std::size_t arrow = events.size();
-    event("s", "queues", 2, timeline.spans[static_cast<std::size_t>(span.cause)].start)["id"] =
-        arrow;
+    const Span& cause = timeline.spans[static_cast<std::size_t>(span.cause)];
+    event("s", "queues", track_of(cause), cause.start)["id"] = arrow;
     event("f", "queues", track, span.start).update({{"id", arrow}, {"bp", "e"}});
   }
 }

@@ -19,7 +19,7 @@ struct Span {
   std::string name;
   Duration start{};
   Duration end{};
-  int stream = 0;  ///< For work: its lane.
+  int stream = 0;  ///< For work: its lane. For a call or a timer: its thread's.
   int cause = -1;  ///< For work: the index of the call that queued it.
 
   Duration length() const { return end - start; }

@@ -6,7 +6,7 @@ import time
 import torch
 
 logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-model = torch.nn.Sequential(torch.nn.Linear(4096, 4096), torch.nn.ReLU()).cuda()
+model = torch.nn.Sequential(torch.nn.Linear(4096, 4096), torch.nn.ReLU()).cuda()  # pageable-copy
 optimizer = torch.optim.SGD(model.parameters(), lr=0.01)
 batch = torch.randn(4096, 4096, device="cuda")
 

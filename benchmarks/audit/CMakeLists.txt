@@ -1,0 +1,6 @@
+if(SYNCSCOPE_HAVE_CUDA)
+  add_executable(syncscope-audit-launches launches.cu)
+  add_executable(syncscope-audit-benchmark main.cpp)
+  target_link_libraries(syncscope-audit-benchmark PRIVATE syncscope_core)
+  add_dependencies(syncscope-audit-benchmark syncscope-audit syncscope-audit-launches)
+endif()

@@ -1,0 +1,76 @@
+// What an audit adds to a launch, and what the analysis of a million launches takes.
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include "benchmarks/scorecard.h"
+#include "core/analysis/statistics.h"
+#include "core/audit/audit_analysis.h"
+#include "core/audit/debug_info.h"
+#include "core/audit/trace_folder.h"
+#include "core/audit/trace_reader.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+Duration cost_of_a_launch(std::size_t launches, std::vector<std::string> environment) {
+  environment.insert(environment.begin(), "env");
+  environment.insert(environment.end(),
+                     {sibling_program("syncscope-audit-launches"), std::to_string(launches)});
+  return Duration(std::stod(output_of(environment)));
+}
+
+void score_launches(Scorecard& card) {
+  constexpr std::size_t kLaunches = 40'000;
+  std::vector<Duration> plain;
+  std::vector<Duration> audited;
+  // In turns, since the cost differs from one process to the next.
+  for (int turn = 0; turn < 5; ++turn) {
+    plain.push_back(cost_of_a_launch(kLaunches, {}));
+    const audit::TraceFolder folder;
+    audited.push_back(cost_of_a_launch(kLaunches, folder.environment()));
+  }
+  const Duration added = median_of(audited) - median_of(plain);
+  card.note("A launch", format_duration(median_of(plain)));
+  card.note("A launch under audit", format_duration(median_of(audited)));
+  card.add("Added to a launch", format_duration(added), "2 µs", added <= Duration(2));
+}
+
+/// Gives the GPU's name.
+std::string score_analysis(Scorecard& card) {
+  constexpr std::size_t kLaunches = 1'000'000;
+  const audit::TraceFolder folder;
+  cost_of_a_launch(kLaunches, folder.environment());
+  audit::Analysis analysis;
+  const Duration time = wall_time_of([&] {
+    audit::Trace trace = audit::read_traces(folder.path());
+    audit::add_debug_info(trace);
+    analysis = audit::analyse_trace(trace);
+  });
+  if (analysis.report.kernels.empty() || analysis.report.kernels[0].count != kLaunches)
+    throw std::runtime_error("not every launch was recorded. " + analysis.error);
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const double megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+  card.add("A million launches analysed", format_duration(time), "5 s",
+           time <= std::chrono::seconds(5));
+  card.add("Peak memory for that", format_number(megabytes) + " MB", "500 MB", megabytes <= 500);
+  return analysis.report.device;
+}
+
+}  // namespace
+}  // namespace syncscope
+
+int main() {
+  using namespace syncscope;
+  try {
+    Scorecard card;
+    score_launches(card);
+    card.print("Audit, " + score_analysis(card));
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "syncscope-audit-benchmark: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,117 @@
+#include "core/audit/audit_analysis.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/analysis/statistics.h"
+#include "core/audit/call_ledger.h"
+#include "core/audit/callers.h"
+#include "core/audit/timer_ledger.h"
+#include "core/audit/trace_notes.h"
+#include "core/audit/trace_timeline.h"
+#include "core/model/format.h"
+
+namespace syncscope::audit {
+namespace {
+
+std::vector<KernelTally> tally_kernels(const Trace& trace) {
+  std::map<std::string, std::vector<Duration>> times;
+  for (const ProcessTrace& process : trace.processes) {
+    std::vector<std::vector<Duration>*> by_name(process.names.size());
+    for (const Work& work : process.work) {
+      if (work.kind != WorkKind::kernel || !work.has_ended()) continue;
+      if (!by_name[work.name]) by_name[work.name] = &times[short_name(process.names[work.name])];
+      by_name[work.name]->emplace_back(work.end - work.start);
+    }
+  }
+  std::vector<KernelTally> kernels;
+  kernels.reserve(times.size());
+  for (const auto& [name, each] : times)
+    kernels.push_back({name, each.size(), std::reduce(each.begin(), each.end()), median_of(each)});
+  std::ranges::stable_sort(kernels, std::greater(), &KernelTally::total);
+  return kernels;
+}
+
+/// Finds, measures and judges the timers of one process.
+class TimerSurvey {
+ public:
+  TimerSurvey(ProcessView& view, TimerLedger& ledger)
+      : view_(view), ledger_(ledger), meter_(*view.trace, view.queues, own_frames_) {
+    for (SiteId site = 0; site < view.trace->sites.size(); ++site)
+      own_frames_.push_back(reading_frames(*view.trace, site));
+    for (std::size_t thread = 0; thread < view.queues.size(); ++thread) {
+      for (const ReadChain& chain : read_chains(view.queues[thread], own_frames_)) {
+        for (const TimerPair& pair : pair_reads(view.queues[thread], chain)) add(thread, pair);
+      }
+    }
+  }
+
+  bool is_whole() const { return !meter_.is_exhausted(); }
+  bool lacks_lines() const { return lacks_lines_; }
+
+ private:
+  void add(std::size_t thread, const TimerPair& pair) {
+    std::vector<Reading> readings;
+    for (const Bracket& bracket : pair.brackets) {
+      if (const auto reading = meter_.measure(view_.queues[thread], bracket))
+        readings.push_back(*reading);
+    }
+    if (readings.empty()) return;
+    const Judgement judgement = judge_timer(readings, pair.doubt);
+    TimerTrack track{place_of(*view_.trace, pair.place), judgement.verdict, thread};
+    ledger_.add(*view_.trace, track.place, readings, judgement);
+    for (const Reading& reading : readings)
+      track.readings.emplace_back(reading.start, reading.length);
+    view_.timers.push_back(std::move(track));
+    lacks_lines_ = lacks_lines_ || pair.place.file == 0;
+  }
+
+  ProcessView& view_;
+  TimerLedger& ledger_;
+  std::vector<Site> own_frames_;
+  ReadingMeter meter_;
+  bool lacks_lines_ = false;
+};
+
+}  // namespace
+
+Analysis analyse_trace(const Trace& trace) {
+  Analysis analysis;
+  AuditReport& report = analysis.report;
+  TimerLedger timers;
+  CallLedger calls;
+  std::vector<ProcessView> views;
+  views.reserve(trace.processes.size());
+  bool is_whole = true;
+  bool lacks_lines = false;
+  for (const ProcessTrace& process : trace.processes) {
+    ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
+    const TimerSurvey survey(view, timers);
+    is_whole = is_whole && survey.is_whole();
+    lacks_lines = lacks_lines || survey.lacks_lines();
+    calls.add(process, view.queues);
+    if (report.device.empty()) report.device = process.device;
+    if (!process.tracing_error.empty())
+      analysis.error = "the GPU's work could not be traced: " + process.tracing_error + ".";
+  }
+  analysis.findings = timers.findings();
+  std::ranges::move(calls.findings(), std::back_inserter(analysis.findings));
+  report.timers = timers.timers();
+  report.kernels = tally_kernels(trace);
+  report.notes = notes_on(trace);
+
+  TraceTimeline shown = timeline_of(views);
+  analysis.timeline = std::move(shown.timeline);
+  if (lacks_lines) report.notes.emplace_back("Compile with -g to see files and lines.");
+  if (!is_whole) report.notes.emplace_back("The timers nest too deeply for all to be checked.");
+  if (!shown.is_whole) {
+    report.notes.push_back(fmt::format(
+        "The timeline shows a stretch of {} spans. The tables and findings cover the whole run.",
+        format_count(kMostSpans)));
+  }
+  return analysis;
+}
+
+}  // namespace syncscope::audit

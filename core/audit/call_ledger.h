@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+
+#include "core/audit/queues.h"
+#include "core/model/finding.h"
+
+namespace syncscope::audit {
+
+/// Gathers the faults that need no timer, failed launches and pageable copies, by their places.
+class CallLedger {
+ public:
+  void add(const ProcessTrace& process, const std::vector<ThreadQueue>& queues);
+  std::vector<Finding> findings() const;
+
+ private:
+  struct Failures {
+    std::size_t count = 0;
+    std::uint32_t error = 0;
+    std::string call;
+  };
+
+  struct Copies {
+    std::size_t count = 0;
+    Bytes bytes;
+    Duration time{};
+    bool is_async = false;
+  };
+
+  static Finding failure_finding(const std::string& place, const Failures& failures);
+  static Finding copy_finding(const std::string& place, const Copies& copies);
+
+  std::map<std::string, Failures> failures_;
+  std::map<std::string, Copies> copies_;
+};
+
+}  // namespace syncscope::audit

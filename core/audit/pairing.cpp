@@ -1,0 +1,173 @@
+#include "core/audit/pairing.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace syncscope::audit {
+namespace {
+
+bool is_same_call(const Frame& a, const Frame& b) {
+  // Two reads in one inlined function have different addresses, but one caller's line.
+  return a.file != 0 ? a.file == b.file && a.line == b.line : a == b;
+}
+
+/// How many calls deep each site lies below the innermost function that holds both.
+std::pair<int, int> depths_below_shared(const Site& a, const Site& b) {
+  const auto [in_a, in_b] =
+      std::mismatch(a.rbegin(), a.rend() - 1, b.rbegin(), b.rend() - 1, is_same_call);
+  return {static_cast<int>(a.rend() - in_a - 1), static_cast<int>(b.rend() - in_b - 1)};
+}
+
+/// A stretch of a chain, judged by one turn of its sites.
+class Matcher {
+ public:
+  Matcher(const ThreadQueue& queue, std::span<const SiteReads> sites)
+      : queue_(queue), sites_(sites), times_(sites.size()), partners_(sites.size()) {
+    const Read* later = sites.back().reads.back();
+    for (std::size_t i = sites.size(); i-- > 0;) {
+      const auto after = std::ranges::upper_bound(sites[i].reads, later);
+      later = after == sites[i].reads.begin() ? *after : *(after - 1);
+      times_[i] = later->at;
+    }
+    for (const SiteReads& site : sites) {
+      const auto first = std::ranges::find_if(sites, [&](const SiteReads& other) {
+        return other.frames->front() == site.frames->front();
+      });
+      first_use_.push_back(first - sites.begin());
+    }
+    match();
+  }
+
+  void add_pairs(std::vector<TimerPair>& pairs) const {
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      if (const std::size_t close = partners_[i].value_or(0); close > i)
+        pairs.push_back(pair_of(i, close, doubt_of(i, close)));
+      if (is_lap(i)) pairs.push_back(pair_of(i, i + 1, Doubt::guessed));
+    }
+  }
+
+ private:
+  bool launches(std::size_t i, std::size_t j) const {
+    return queue_.launches_between(times_[i], times_[j]);
+  }
+  bool queues(std::size_t i, std::size_t j) const {
+    return !queue_.queued_between(times_[i], times_[j]).empty();
+  }
+  bool calls(std::size_t i, std::size_t j) const {
+    return !queue_.calls_between(times_[i], times_[j]).empty();
+  }
+  bool only_waits(std::size_t i) const {
+    const auto between = queue_.calls_between(times_[i], times_[i + 1]);
+    const auto first = between.first(std::min<std::size_t>(between.size(), 16));
+    return !queues(i, i + 1) && std::ranges::count(first, CallKind::wait, &Call::kind) > 0;
+  }
+  bool is_short_pair(std::size_t i) const { return i < sites_.size() && partners_[i] == i + 1; }
+
+  int score_of_contents(std::size_t i, std::size_t j) const {
+    constexpr Time kWorthTiming = std::chrono::milliseconds(1);
+    const bool is_long = times_[j] - times_[i] >= kWorthTiming;
+    // One timer's stop and the next one's start have next to nothing between them.
+    if (!calls(i, j) && !is_long) return -6;
+    // Where the trace can be read either way, the program is taken to be right.
+    const int waits_for_its_work = launches(i, j) && !queue_.pending_at(times_[j]) ? 3 : 0;
+    // A timer with a lone read inside is likely only if that read times the launch apart from the
+    // wait.
+    if (j > i + 1 && (j - i) % 2 == 0 && !only_waits(j - 1)) return -1;
+    if (j > i + 1) return waits_for_its_work - 1;
+    if (launches(i, j)) return waits_for_its_work + 3;
+    return queues(i, j) ? 1 : calls(i, j) ? 0 : 2;
+  }
+
+  /// Higher for a likelier timer. Only the order of the sums matters.
+  int score(std::size_t i, std::size_t j) const {
+    const auto [a, b] = depths_below_shared(*sites_[i].frames, *sites_[j].frames);
+    const int distance = std::min(a + b, 4) + 2 * std::min(std::abs(a - b), 2);
+    const int use = (sites_[i].is_spent ? -7 : 0) + (sites_[j].is_spent ? 1 : 0);
+    // Of a class's start() and stop(), the one that is called first is the start.
+    const int backwards = first_use_[j] < first_use_[i] ? 8 : 0;
+    return 10 - distance - backwards + use + score_of_contents(i, j);
+  }
+
+  /// The set of pairs that do not cross with the highest sum, by dynamic programming.
+  void match() {
+    struct Best {
+      int sum = 0;
+      std::size_t partner = 0;  ///< Of the stretch's first site, or 0.
+    };
+    const std::size_t count = sites_.size();
+    // best[i][end] is for the sites from i up to end.
+    std::vector best(count + 1, std::vector<Best>(count + 1));
+    for (std::size_t i = count; i-- > 0;) {
+      for (std::size_t end = i + 1; end <= count; ++end) best[i][end].sum = best[i + 1][end].sum;
+      for (std::size_t j = count; --j > i;) {
+        const int inside = score(i, j) + best[i + 1][j].sum;
+        for (std::size_t end = j + 1; end <= count; ++end) {
+          if (const int sum = inside + best[j + 1][end].sum; sum > best[i][end].sum)
+            best[i][end] = {sum, j};
+        }
+      }
+    }
+    std::vector<std::size_t> ends{count};
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i == ends.back()) {
+        ends.pop_back();
+      } else if (const std::size_t j = best[i][ends.back()].partner; j != 0) {
+        partners_[i] = j;
+        partners_[j] = i;
+        ends.push_back(j);
+      }
+    }
+  }
+
+  Doubt doubt_of(std::size_t open, std::size_t close) const {
+    if (sites_[open].is_spent) return Doubt::timestamp;
+    if (close > open + 1) return Doubt::guessed;
+    if (close + 1 == sites_.size()) return Doubt::none;
+    const bool is_split = only_waits(is_short_pair(close + 1) ? close + 1 : close);
+    return is_split ? Doubt::split : Doubt::none;
+  }
+
+  /// One read can both stop a timer and start the next, which leaves a neighbour unpaired.
+  bool is_lap(std::size_t i) const {
+    if (i + 1 >= sites_.size() || is_short_pair(i) || !queues(i, i + 1)) return false;
+    if (!partners_[i]) return !sites_[i].is_spent && launches(i, i + 1);
+    if (i == 0 || !is_short_pair(i - 1)) return false;
+    if (!partners_[i + 1]) return true;
+    // Copy in, launch, copy out: whichever of the four reads are subtracted, a time is wrong.
+    return i >= 2 && partners_[i + 1] == i - 2 && queues(i - 2, i - 1) && !launches(i, i + 1) &&
+           queue_.pending_at(times_[i]);
+  }
+
+  TimerPair pair_of(std::size_t open, std::size_t close, Doubt doubt) const {
+    const Site& frames = *sites_[open].frames;
+    const int depth = depths_below_shared(frames, *sites_[close].frames).first;
+    return {frames[static_cast<std::size_t>(depth)], brackets_of(sites_[open], sites_[close]),
+            doubt};
+  }
+
+  const ThreadQueue& queue_;
+  std::span<const SiteReads> sites_;
+  std::vector<Time> times_;
+  std::vector<std::ptrdiff_t> first_use_;  ///< The first site that reads with the same code.
+  std::vector<std::optional<std::size_t>> partners_;
+};
+
+}  // namespace
+
+std::vector<TimerPair> pair_reads(const ThreadQueue& queue, const ReadChain& chain) {
+  // Matching takes cubic time.
+  constexpr std::size_t kLongestStretch = 128;
+  std::vector<TimerPair> pairs;
+  const SiteReads& first = chain.front();
+  // A lone site in a loop times each turn against the one before.
+  if (chain.size() == 1 && first.reads.size() > 2 && !first.is_spent)
+    pairs.push_back({first.frames->front(), brackets_of(first, first), Doubt::guessed});
+  for (std::span<const SiteReads> rest = chain; rest.size() > 1;) {
+    const std::size_t count = std::min(rest.size(), kLongestStretch);
+    Matcher(queue, rest.first(count)).add_pairs(pairs);
+    rest = rest.subspan(count);
+  }
+  return pairs;
+}
+
+}  // namespace syncscope::audit

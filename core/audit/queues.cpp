@@ -1,0 +1,93 @@
+#include "core/audit/queues.h"
+
+#include <algorithm>
+
+namespace syncscope::audit {
+namespace {
+
+Time queued_at(const Queued& queued) { return queued.call->start; }
+
+template <class Item, class Start>
+std::span<const Item> starting_between(const std::vector<Item>& items, Time from, Time to,
+                                       Start start) {
+  const auto first = std::ranges::lower_bound(items, from, {}, start);
+  return {first, std::ranges::lower_bound(first, items.end(), to, {}, start)};
+}
+
+/// Work finds its call by the correlation id that CUPTI gives to both.
+class WorkByCall {
+ public:
+  explicit WorkByCall(const std::vector<Work>& work) : taken_(work.size()) {
+    sorted_.reserve(work.size());
+    for (const Work& piece : work) sorted_.push_back(&piece);
+    std::ranges::stable_sort(sorted_, {}, &Work::correlation);
+  }
+
+  /// Each piece goes to one call only.
+  std::span<const Work* const> take(const Call& call) {
+    if (call.kind > CallKind::fill) return {};
+    const auto found = std::ranges::equal_range(sorted_, call.correlation, {}, &Work::correlation);
+    const auto index = static_cast<std::size_t>(found.begin() - sorted_.begin());
+    if (found.empty() || taken_[index]) return {};
+    taken_[index] = true;
+    return {found.begin(), found.end()};
+  }
+
+ private:
+  std::vector<const Work*> sorted_;
+  std::vector<bool> taken_;
+};
+
+Queued summary_of(const Call& call, std::span<const Work* const> work, const Queued& previous) {
+  Queued queued{&call, work.front(), work.front()->start, previous.last_kernel};
+  for (const Work* piece : work) {
+    queued.start = std::min(queued.start, piece->start);
+    if (queued.last->has_ended() && (!piece->has_ended() || piece->end > queued.last->end))
+      queued.last = piece;
+    if (piece->kind != WorkKind::kernel) continue;
+    queued.has_kernel = true;
+    if (!queued.last_kernel || piece->end > queued.last_kernel->end) queued.last_kernel = piece;
+  }
+  queued.kernel_calls = previous.kernel_calls + (queued.has_kernel ? 1 : 0);
+  return queued;
+}
+
+}  // namespace
+
+std::span<const Call> ThreadQueue::calls_between(Time from, Time to) const {
+  return starting_between(thread_->calls, from, to, &Call::start);
+}
+
+std::span<const Queued> ThreadQueue::queued_between(Time from, Time to) const {
+  return starting_between(queued_, from, to, queued_at);
+}
+
+bool ThreadQueue::launches_between(Time from, Time to) const {
+  const std::span<const Queued> queued = queued_between(from, to);
+  return !queued.empty() &&
+         (queued.front().has_kernel || queued.back().kernel_calls > queued.front().kernel_calls);
+}
+
+const Work* ThreadQueue::pending_at(Time time) const {
+  const std::span<const Queued> before = queued_between(Time::min(), time);
+  const Work* const kernel = before.empty() ? nullptr : before.back().last_kernel;
+  return kernel && kernel->end > time ? kernel : nullptr;
+}
+
+std::vector<ThreadQueue> thread_queues(const ProcessTrace& process) {
+  WorkByCall work(process.work);
+  std::vector<ThreadQueue> queues;
+  queues.reserve(process.threads.size());
+  for (const ThreadTrace& thread : process.threads) {
+    std::vector<Queued> queued;
+    queued.reserve(thread.calls.size());
+    for (const Call& call : thread.calls) {
+      if (const auto pieces = work.take(call); !pieces.empty())
+        queued.push_back(summary_of(call, pieces, queued.empty() ? Queued{} : queued.back()));
+    }
+    queues.emplace_back(thread, std::move(queued));
+  }
+  return queues;
+}
+
+}  // namespace syncscope::audit

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+
+#include "core/audit/trace.h"
+
+namespace syncscope::audit {
+
+/// What one call put on the GPU's queue. A graph's launch queues many pieces of work.
+struct Queued {
+  const Call* call = nullptr;
+  const Work* last = nullptr;  ///< The piece that ended last, or one that never ended.
+  Time start{};
+  /// Of the kernels that the thread has queued up to and with this call, the one that ended last.
+  const Work* last_kernel = nullptr;
+  std::uint32_t kernel_calls = 0;  ///< How many of those calls queued kernels.
+  bool has_kernel = false;
+};
+
+/// A thread's calls and the work that they queued, to be looked up by time.
+class ThreadQueue {
+ public:
+  ThreadQueue(const ThreadTrace& thread, std::vector<Queued> queued)
+      : thread_(&thread), queued_(std::move(queued)) {}
+
+  const ThreadTrace& thread() const { return *thread_; }
+  std::span<const Queued> queued() const { return queued_; }
+
+  // All by the calls' starts, from `from` up to `to`.
+  std::span<const Call> calls_between(Time from, Time to) const;
+  std::span<const Queued> queued_between(Time from, Time to) const;
+  bool launches_between(Time from, Time to) const;
+
+  /// Of the kernels queued before `time`, the one that ends last, if it is still to end.
+  const Work* pending_at(Time time) const;
+
+ private:
+  const ThreadTrace* thread_;
+  std::vector<Queued> queued_;
+};
+
+/// One for each thread. They point into the process.
+std::vector<ThreadQueue> thread_queues(const ProcessTrace& process);
+
+}  // namespace syncscope::audit

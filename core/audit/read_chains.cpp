@@ -1,0 +1,118 @@
+#include "core/audit/read_chains.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace syncscope::audit {
+namespace {
+
+constexpr std::size_t kMostSitesOfAClock = 1024;
+
+bool holds_for_most(const SiteReads& site, bool Read::*flag) {
+  return 2 * std::ranges::count_if(site.reads, flag) >= std::ssize(site.reads);
+}
+
+/// Sites that read again and again with no CUDA call between, and those that set their limits.
+std::set<SiteId> polling_sites(const ThreadQueue& queue, const std::vector<const Read*>& reads) {
+  constexpr std::size_t kPollingRun = 8;
+  const auto is_idle = [&](std::size_t from, std::size_t to) {
+    return queue.calls_between(reads[from]->at, reads[to]->at).empty();
+  };
+  std::set<SiteId> polling;
+  for (std::size_t first = 0, next = 1; first < reads.size(); first = next++) {
+    while (next < reads.size() && reads[next]->site == reads[first]->site && is_idle(first, next))
+      ++next;
+    if (next - first < kPollingRun) continue;
+    polling.insert(reads[first]->site);
+    if (first > 0 && !reads[first - 1]->is_spent && is_idle(first - 1, first))
+      polling.insert(reads[first - 1]->site);
+  }
+  return polling;
+}
+
+/// The same for the copies of a site that a compiler makes when it unrolls or peels a loop.
+Site source_lines_of(Site frames) {
+  for (Frame& frame : frames) {
+    if (frame.file != 0) frame.offset = 0;
+  }
+  return frames;
+}
+
+/// In the order of their first reads.
+std::vector<SiteReads> sites_of_clock(const ThreadQueue& queue,
+                                      const std::vector<const Read*>& reads,
+                                      const std::vector<Site>& own_frames) {
+  const std::set<SiteId> polling = polling_sites(queue, reads);
+  std::vector<SiteReads> sites;
+  std::map<SiteId, std::size_t> indices;
+  // A macro puts both ends of a timer on one line, so sites that follow each other there are
+  // counted.
+  std::map<std::pair<Site, int>, std::size_t> in_source;
+  std::pair<Site, int> latest;
+  for (const Read* read : reads) {
+    if (polling.contains(read->site)) continue;
+    auto known = indices.find(read->site);
+    if (known == indices.end()) {
+      if (sites.size() == kMostSitesOfAClock) continue;
+      const Site lines = source_lines_of(own_frames[read->site]);
+      latest = {lines, lines == latest.first ? latest.second + 1 : 0};
+      const auto [same, is_new] = in_source.emplace(latest, sites.size());
+      if (is_new) sites.push_back({&own_frames[read->site]});
+      known = indices.emplace(read->site, same->second).first;
+    }
+    sites[known->second].reads.push_back(read);
+  }
+  std::erase_if(sites, [](const auto& site) { return holds_for_most(site, &Read::is_no_timer); });
+  for (SiteReads& site : sites) site.is_spent = holds_for_most(site, &Read::is_spent);
+  return sites;
+}
+
+/// A few turns may be missed: by an early return, or when the program ends.
+bool is_most_of(std::size_t part, std::size_t whole) {
+  return 5 * part >= 4 * whole || (part >= 2 && part + 1 == whole);
+}
+
+void add_to_chain(std::span<ReadChain> chains, SiteReads& site) {
+  int tries = 8;
+  for (auto chain = chains.rbegin(); chain != chains.rend() && tries > 0; ++chain) {
+    const SiteReads& last = chain->back();
+    const auto [fewer, more] = std::minmax({last.reads.size(), site.reads.size()});
+    if (!is_most_of(fewer, more) || (more > 1 && last.reads.back() < site.reads.front())) continue;
+    --tries;
+    if (is_most_of(brackets_of(last, site).size(), more))
+      return chain->push_back(std::exchange(site, {}));
+  }
+}
+
+}  // namespace
+
+std::vector<ReadChain> read_chains(const ThreadQueue& queue, const std::vector<Site>& own_frames) {
+  std::map<wire::Clock, std::vector<const Read*>> clocks;
+  for (const Read& read : queue.thread().reads) {
+    if (!own_frames[read.site].empty()) clocks[read.clock].push_back(&read);
+  }
+  std::vector<ReadChain> chains;
+  for (const auto& [clock, reads] : clocks) {
+    const std::size_t first = chains.size();
+    for (SiteReads& site : sites_of_clock(queue, reads, own_frames)) {
+      add_to_chain(std::span(chains).subspan(first), site);
+      if (!site.reads.empty()) chains.emplace_back().push_back(std::move(site));
+    }
+  }
+  return chains;
+}
+
+std::vector<Bracket> brackets_of(const SiteReads& open, const SiteReads& close) {
+  // A thread's reads lie in one array, so their addresses are in the order of their times.
+  std::vector<Bracket> brackets;
+  auto next = open.reads.begin();
+  for (const Read* read : close.reads) {
+    const Read* latest = nullptr;
+    while (next != open.reads.end() && *next < read) latest = *next++;
+    if (latest) brackets.push_back({latest, read});
+  }
+  return brackets;
+}
+
+}  // namespace syncscope::audit

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/audit/trace_format.h"
+#include "core/model/units.h"
+
+/// The analysis of an audited program's trace.
+namespace syncscope::audit {
+
+using wire::CallKind;
+using wire::Notice;
+using wire::WorkKind;
+
+/// On the host's monotonic clock.
+using Time = std::chrono::nanoseconds;
+
+/// Indices into a process's names and sites. The first of each is empty, and stands for none.
+using NameId = std::uint32_t;
+using SiteId = std::uint32_t;
+
+/// A script's frame has no module. Compiled code has a file and a line once they are looked up.
+struct Frame {
+  NameId module = 0;
+  std::uint64_t offset = 0;
+  NameId file = 0;
+  std::uint32_t line = 0;
+  NameId function = 0;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the comparison.
+  auto operator<=>(const Frame&) const = default;
+};
+
+/// A chain of callers, innermost first.
+using Site = std::vector<Frame>;
+
+struct Read {
+  Time at{};
+  Time value{};  ///< What the program was told.
+  SiteId site = 0;
+  wire::Clock clock = wire::Clock::steady;
+  bool is_spent = false;     ///< Printed at once or not kept, so unlikely to start a timer.
+  bool is_no_timer = false;  ///< It became a date or a deadline.
+};
+
+struct Call {
+  Time start{};
+  Time end{};
+  NameId name = 0;
+  SiteId site = 0;
+  std::uint32_t correlation = 0;
+  std::uint32_t error = 0;
+  CallKind kind = CallKind::launch;
+  bool loads_code = false;
+};
+
+struct Work {
+  Time start{};
+  Time end{};  ///< Zero if it had not ended when the program did.
+  Bytes bytes;
+  NameId name = 0;
+  std::uint32_t correlation = 0;
+  std::uint32_t stream = 0;
+  WorkKind kind = WorkKind::kernel;
+
+  bool has_ended() const { return end != Time{}; }
+};
+
+/// Reads and calls are in the order of their starts.
+struct ThreadTrace {
+  std::string name;
+  std::vector<Read> reads;
+  std::vector<Call> calls;
+};
+
+struct ProcessTrace {
+  std::vector<std::string> names{""};
+  std::vector<Site> sites{Site{}};
+  std::vector<ThreadTrace> threads;
+  std::vector<Work> work;
+  std::string device;
+  std::string tracing_error;
+  std::set<Notice> notices;
+  bool is_cut_short = false;  ///< Its file could grow no more.
+
+  NameId add_name(std::string name) {
+    names.push_back(std::move(name));
+    return static_cast<NameId>(names.size() - 1);
+  }
+
+  bool uses_cuda() const {
+    for (const ThreadTrace& thread : threads) {
+      if (!thread.calls.empty()) return true;
+    }
+    return false;
+  }
+};
+
+struct Trace {
+  std::vector<ProcessTrace> processes;  ///< Those that used CUDA.
+  std::vector<std::string> problems;    ///< Why the others' files were not read.
+};
+
+}  // namespace syncscope::audit

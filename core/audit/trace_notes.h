@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/audit/trace.h"
+
+namespace syncscope::audit {
+
+/// What the audit changed in this run, and what it could not see.
+std::vector<std::string> notes_on(const Trace& trace);
+
+}  // namespace syncscope::audit

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/audit/queues.h"
+#include "core/audit/reading.h"
+#include "core/model/audit.h"
+#include "core/model/timeline.h"
+
+namespace syncscope::audit {
+
+inline constexpr std::size_t kMostSpans = 100'000;
+
+/// One of the program's timers, on one thread.
+struct TimerTrack {
+  std::string place;
+  Soundness verdict = Soundness::sound;
+  std::size_t thread = 0;
+  std::vector<std::pair<Time, Duration>> readings;  ///< The start and the length of each.
+};
+
+/// A process, as far as it has been analysed.
+struct ProcessView {
+  const ProcessTrace* trace = nullptr;
+  std::vector<ThreadQueue> queues;
+  std::vector<TimerTrack> timers;
+};
+
+struct TraceTimeline {
+  Timeline timeline;
+  bool is_whole = true;
+};
+
+/// A run with more than kMostSpans shows a stretch that begins just before its first wrong timer.
+TraceTimeline timeline_of(const std::vector<ProcessView>& processes);
+
+}  // namespace syncscope::audit

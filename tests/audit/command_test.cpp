@@ -1,0 +1,94 @@
+// `syncscope-cli audit` from end to end, on programs that need no GPU.
+
+#include "core/audit/output_relay.h"
+#include "core/io/document.h"
+#include "tests/support/matchers.h"
+#include "tests/support/scratch.h"
+
+namespace syncscope::audit {
+namespace {
+
+class AuditCommand : public testing::Test {
+ protected:
+  Scratch scratch;
+};
+
+TEST_F(AuditCommand, ProgramKeepsItsInputOutputAndArguments) {
+  const Printed printed = scratch.shell(
+      R"(echo typed | $cli audit -- sh -c 'cat; echo "$1" >&2; exit 7' sh '--json $HOME')");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.out, AllOf(StartsWith("typed\n"), HasSubstr("exited with status 7"),
+                                 HasSubstr("No use of CUDA was seen")));
+  EXPECT_EQ(printed.err, "--json $HOME\n");
+}
+
+TEST_F(AuditCommand, JsonAndCsvHaveStandardOutputToThemselves) {
+  const Printed json = scratch.shell("$cli audit --json -- echo hello");
+  EXPECT_THAT(json.out, AllOf(StartsWith("{"), HasSubstr(R"("findings": [])")));
+  EXPECT_EQ(json.err, "hello\n");
+  const Printed csv = scratch.shell("$cli audit --csv - -- echo hello");
+  EXPECT_THAT(csv.out, StartsWith("workload,device,"));
+  EXPECT_EQ(csv.err, "hello\n");
+}
+
+TEST_F(AuditCommand, CrashIsReportedAndSaved) {
+  scratch.shell("$cli audit --save a.syncscope -- sh -c 'kill -KILL $$'");
+  const AuditReport report =
+      open_recording(scratch / "a.syncscope").runs.at(0).audit.value_or(AuditReport{});
+  EXPECT_EQ(report.exit_status, 137);
+  EXPECT_THAT(report.ending, HasSubstr("signal 9"));
+}
+
+TEST_F(AuditCommand, InterruptEndsTheProgramAndStillReports) {
+  const Printed printed = scratch.shell("$cli audit -- sh -c 'kill -TERM $PPID; exec sleep 100'");
+  EXPECT_EQ(printed.status, 130);
+  EXPECT_THAT(printed.out, HasSubstr("was ended by signal"));
+}
+
+TEST_F(AuditCommand, BadProgramOrFolderIsNamed) {
+  scratch.write("here", "");
+  for (const auto& [arguments, said] : {std::pair{"-- here", "write ./here"},
+                                        {"-- ./here", "Permission denied"},
+                                        {"--folder nowhere -- true", "no folder"}}) {
+    const Printed printed = scratch.shell(std::string("$cli audit ") + arguments);
+    EXPECT_EQ(printed.status, 2);
+    EXPECT_THAT(printed.err, HasSubstr(said));
+  }
+}
+
+TEST_F(AuditCommand, UsersSettingsAreKeptAndNoFileIsLeft) {
+  const Printed printed = scratch.shell(
+      "mkdir temporary; TMPDIR=$PWD/temporary PYTHONPATH=mine $cli audit --json -- "
+      "printenv PYTHONPATH >/dev/null; ls temporary");
+  EXPECT_THAT(printed.err, AllOf(HasSubstr("/temporary/"), testing::EndsWith(":mine\n")));
+  EXPECT_EQ(printed.out, "");
+}
+
+TEST_F(AuditCommand, ThroughALauncherTheOutputIsCapturedAndNoOrphanIsAwaited) {
+  const Printed printed = scratch.shell(
+      R"(mkdir inside; $cli audit --via "env $cli" --folder inside --save a.syncscope -- )"
+      R"(sh -c 'basename $PWD; sleep 1000 & echo $! >../orphan; exit 3'; kill $(cat orphan))");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.out, AllOf(StartsWith("inside\n"), HasSubstr("exited with status 3")));
+  EXPECT_EQ(open_recording(scratch / "a.syncscope").runs.at(0).output, "inside\n");
+}
+
+TEST(AuditOutput, CharactersStayWholeAndAFloodKeepsItsEnd) {
+  std::vector<std::string> texts;
+  const Emit emit = [&](const Record& record) {
+    texts.push_back(std::get<ProgramOutput>(record).text);
+  };
+  OutputRelay relay(emit);
+  relay.add("7 \xC2", false);
+  relay.add("\xB5s", false);
+  EXPECT_THAT(texts, ElementsAre("7 ", "µs"));
+  relay.add(std::string(OutputRelay::kFirstPart.count, 'a'), false);
+  relay.add(std::string(kMi + OutputRelay::kLastPart.count - 3, 'b') + "end", false);
+  relay.finish();
+  ASSERT_EQ(texts.size(), 4U);
+  EXPECT_TRUE(texts.back().starts_with("\n[1 MiB of output left out]\n"));
+  EXPECT_TRUE(texts.back().ends_with("bend"));
+}
+
+}  // namespace
+}  // namespace syncscope::audit

@@ -1,0 +1,66 @@
+// Audits tests/audit/programs on a GPU. They are compiled here, so a build without one never pays.
+
+#include "core/io/document.h"
+#include "kernels/system_backend.h"
+#include "tests/audit/marked_programs.h"
+#include "tests/support/matchers.h"
+#include "tests/support/scratch.h"
+
+namespace syncscope::audit {
+namespace {
+
+class AuditOnGpu : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (std::ranges::none_of(SystemBackend().survey().devices, &DeviceInfo::is_gpu))
+      GTEST_SKIP() << "no GPU";
+  }
+
+  /// The command that runs the program, or nothing if what it needs is not installed.
+  std::string command_for(const std::string& program) const {
+    const std::string path = "'" + (kAuditTests / "programs" / program).string() + "'";
+    if (program.ends_with(".py")) {
+      const std::string package = program == "right_cupy.py" ? "cupy" : "torch";
+      const Printed found = scratch.shell(
+          "python3 -c 'import importlib.util as u; assert u.find_spec(\"" + package + "\")'");
+      return found.status == 0 ? "python3 " + path : "";
+    }
+    if (scratch.shell("command -v nvcc").status != 0) return "";
+    EXPECT_EQ(scratch.shell("nvcc -std=c++17 -arch=native -g -O2 -o program " + path).err, "");
+    return "./program";
+  }
+
+  syncscope::Run audit(const std::string& command, int status) const {
+    const Printed printed = scratch.shell("$cli audit --save a.syncscope -- " + command);
+    EXPECT_EQ(printed.status, status) << printed.out << printed.err;
+    return open_recording(scratch / "a.syncscope").runs.at(0);
+  }
+
+  Scratch scratch;
+};
+
+TEST_P(AuditOnGpu, GivesTheMarkedFindingsAndNoOthers) {
+  const std::string command = command_for(GetParam());
+  if (command.empty()) GTEST_SKIP() << "what it needs is not installed";
+  const syncscope::Run run = audit(command, GetParam().starts_with("wrong") ? 1 : 0);
+  EXPECT_EQ(marks_of(run.findings), marks_in(GetParam()));
+  const AuditReport report = run.audit.value_or(AuditReport{});
+  EXPECT_EQ(report.ending, "exited with status 0");
+  EXPECT_THAT(report.timers, Not(IsEmpty()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Programs, AuditOnGpu, testing::ValuesIn(kMarkedPrograms));
+
+TEST_F(AuditOnGpu, FindingSurvivesHoweverTheProgramEnds) {
+  const std::string command = command_for("wrong_ending.cu");
+  if (command.empty()) GTEST_SKIP() << "no nvcc";
+  for (const auto& [ending, status] :
+       {std::pair{" abort", 134}, {" _exit", 3}, {" reset", 0}, {" kill", 137}}) {
+    const syncscope::Run run = audit(command + ending, 1);
+    EXPECT_EQ(marks_of(run.findings), marks_in("wrong_ending.cu")) << ending;
+    EXPECT_EQ(run.audit.value_or(AuditReport{}).exit_status, status);
+  }
+}
+
+}  // namespace
+}  // namespace syncscope::audit

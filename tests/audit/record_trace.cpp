@@ -1,0 +1,27 @@
+// Prints a program's trace as the text that tests/audit/traces holds.
+
+#include <cstdio>
+
+#include "core/audit/debug_info.h"
+#include "core/audit/trace_folder.h"
+#include "core/audit/trace_reader.h"
+#include "core/engine/process.h"
+#include "tests/audit/trace_text.h"
+
+int main(int argc, char** argv) {
+  using namespace syncscope;
+  if (argc < 2) {
+    std::fputs("Usage: syncscope-record-trace PROGRAM [ARGS] | FOLDER_OF_TRACE_FILES\n", stderr);
+    return 2;
+  }
+  const audit::TraceFolder folder;
+  const bool is_recorded = std::filesystem::is_directory(argv[1]);
+  if (!is_recorded) {
+    Process({argv + 1, argv + argc},
+            {.environment = folder.environment(), .attachment = Attachment::output_to_error})
+        .finish(std::chrono::minutes(5));
+  }
+  audit::Trace trace = audit::read_traces(is_recorded ? argv[1] : folder.path());
+  audit::add_debug_info(trace);
+  std::fputs(audit::format_trace_text(trace).c_str(), stdout);
+}

@@ -1,0 +1,201 @@
+#include <fmt/core.h>
+
+#include "core/audit/audit_analysis.h"
+#include "core/audit/callers.h"
+#include "core/audit/trace_timeline.h"
+#include "tests/audit/scripted_program.h"
+#include "tests/support/matchers.h"
+
+namespace syncscope::audit {
+namespace {
+
+class AuditRules : public testing::Test {
+ protected:
+  Analysis analysis() const { return analyse_trace({{program.process}}); }
+
+  /// "1 wrong" for a timer that starts at line 1, and then the findings' ids.
+  std::vector<std::string> outcome() const {
+    const Analysis found = analysis();
+    std::vector<std::string> lines;
+    lines.reserve(found.report.timers.size() + found.findings.size());
+    for (const AuditedTimer& timer : found.report.timers)
+      lines.push_back(timer.place.substr(timer.place.find(':') + 1) + " " + name_of(timer.verdict));
+    for (const Finding& finding : found.findings) lines.push_back(finding.id);
+    return lines;
+  }
+
+  ScriptedProgram program;
+};
+
+TEST_F(AuditRules, EarlyStopNamesThePlaceTheKernelAndBothTimes) {
+  program.read(31).launch(2005).read(33).print();
+  EXPECT_EQ(analysis().findings.at(0).observation,
+            "main.cu:31 reads 6 µs, but the work it launched (`work<float>`) ran for 2 ms more.");
+  EXPECT_EQ(analysis().findings.at(0).occurrence,
+            (Occurrence{"main.cu:31", 1, Duration{6}, Duration{2011}}));
+}
+
+TEST_F(AuditRules, TrueTimeLeavesOutTheQueueAheadOfTheWork) {
+  for (int i = 0; i < 100; ++i) program.read(1).launch(1000).read(2);
+  EXPECT_EQ(analysis().report.timers.at(0).truth, Duration{1006});
+  EXPECT_THAT(outcome(), ElementsAre("1 wrong", "timer-stopped-early"));
+}
+
+TEST_F(AuditRules, WaitingForTheWrongStreamIsAnEarlyStop) {
+  program.read(1).launch(1000, 1).wait(0).read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 wrong", "timer-stopped-early"));
+}
+
+TEST_F(AuditRules, PrefetchOnAnotherStreamIsOnlyDoubtful) {
+  program.read(1).launch(1000).launch(3000, 1).wait(0).read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+}
+
+TEST_F(AuditRules, HostWorkAfterALaunchIsOnlyDoubtful) {
+  program.read(1).launch(9000).host(3000).read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+}
+
+TEST_F(AuditRules, WorkThatEndsInTimeByLuckIsDoubtful) {
+  program.read(1).launch(2).host(20).read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+}
+
+TEST_F(AuditRules, SkewOfTheGpusClockIsNoFault) {
+  program.read(1).launch(10).wait().read(2);
+  program.process.work.back().end += std::chrono::microseconds(20);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
+TEST_F(AuditRules, LaunchBetweenTwoTimersBelongsToNeither) {
+  program.read(1).launch(100).wait().read(2).launch(5000).read(3).host(2000).read(4);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
+TEST_F(AuditRules, LoneReadBeforeAWarmUpStartsNoWrongTimer) {
+  program.read(1).launch(50).read(2).launch(5000).wait().read(3);
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful", "2 sound"));
+}
+
+TEST_F(AuditRules, OneReadCanStopATimerAndStartTheNext) {
+  program.read(1).launch(1000).read(2).copy(10).read(3).print();
+  EXPECT_THAT(outcome(),
+              ElementsAre("1 wrong", "2 wrong", "timer-stopped-early", "copy-billed-for-kernel"));
+}
+
+TEST_F(AuditRules, CopyInLaunchCopyOutBlamesTheLastCopy) {
+  program.read(1).copy(10).read(2).launch(1000).read(3).copy(10).read(4);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound", "2 wrong", "3 wrong", "timer-stopped-early",
+                                     "copy-billed-for-kernel"));
+}
+
+TEST_F(AuditRules, StopOfATimerClassStartsNothing) {
+  program.read(10, 1).copy(10).read(20, 2).launch(1000).read(10, 3).copy(10).read(20, 4);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound", "3 wrong", "copy-billed-for-kernel"));
+}
+
+TEST_F(AuditRules, LaunchAndWaitTimedApartIsOnlyDoubtful) {
+  program.read(1).launch(1000).read(2).print().wait().read(3).print();
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+}
+
+TEST_F(AuditRules, WrongTimerInALoopLeavesTheOuterOneSound) {
+  program.read(1);
+  for (int i = 0; i < 3; ++i) program.read(2).launch(500).read(3).wait();
+  program.read(4);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound", "2 wrong", "timer-stopped-early"));
+}
+
+TEST_F(AuditRules, ProgressReadsInALoopAreNeverWrong) {
+  for (int i = 0; i < 5; ++i) program.launch(500).read(1);
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+}
+
+TEST_F(AuditRules, EarlierKernelInATimerOfKernelsIsDoubtful) {
+  program.launch(1000).read(1).launch(1000).wait().read(2);
+  EXPECT_THAT(analysis().report.timers.at(0).note, HasSubstr("launched before it started"));
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+}
+
+TEST_F(AuditRules, CopyIsNotBilledForAKernelOnAnotherStream) {
+  program.launch(1000, 1).read(1).copy(2000).read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
+TEST_F(AuditRules, FreeThatWaitsForAKernelIsNotAllocationTime) {
+  program.read(1).launch(9000).free_memory(100).read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+  program.read(3).launch(100).free_memory(100).read(4);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound", "3 wrong", "allocation-timed"));
+}
+
+TEST_F(AuditRules, StartUpInTheFirstOfManyReadingsIsDoubtful) {
+  program.read(1).call(CallKind::load, 5000).launch(100).wait().read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 wrong", "first-call-timed"));
+  for (int i = 0; i < 9; ++i) program.read(1).launch(100).wait().read(2);
+  EXPECT_EQ(analysis().report.timers.at(0).note,
+            "It includes CUDA's start-up in 1 of 10 readings.");
+}
+
+TEST_F(AuditRules, TimerRoundAFailedLaunchIsWrong) {
+  program.read(1).call(CallKind::launch, 5, 9).wait().read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 wrong", "launch-failed"));
+}
+
+TEST_F(AuditRules, FaultInAKernelIsReportedOnce) {
+  program.launch(10).call(CallKind::wait, 5, 700).call(CallKind::launch, 5, 700);
+  EXPECT_THAT(analysis().findings,
+              ElementsAre(Field(&Finding::observation, HasSubstr("an illegal address"))));
+}
+
+TEST_F(AuditRules, OnlyLargePageableCopiesAreNoted) {
+  program.copy(100, {kMi - 1});
+  EXPECT_THAT(outcome(), IsEmpty());
+  program.copy(100, {kMi});
+  EXPECT_THAT(analysis().findings, ElementsAre(Field(&Finding::severity, Severity::note)));
+}
+
+TEST_F(AuditRules, KilledProgramLeavesItsLastTimerInDoubt) {
+  program.read(1).launch(1000).read(2);
+  program.process.work.clear();
+  program.process.notices.clear();
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+  EXPECT_THAT(analysis().report.notes, Contains(HasSubstr("killed")));
+}
+
+TEST_F(AuditRules, ReadsOfAFrameworkAreNoTimers) {
+  program.read(1).launch(1000).read(2);
+  program.process.names[1] = "/opt/env/site-packages/torch/lib/libshm.so";
+  EXPECT_THAT(outcome(), IsEmpty());
+}
+
+TEST_F(AuditRules, TwoProcessesShareOneFindingForAPlace) {
+  program.read(1).launch(1000).read(2);
+  EXPECT_THAT(analyse_trace({{program.process, program.process}}).findings,
+              ElementsAre(Field(&Finding::observation, HasSubstr("medians of 2 readings"))));
+}
+
+TEST_F(AuditRules, MissingTracerIsAnErrorAndNoCleanReport) {
+  program.call(CallKind::audit, 1).process.tracing_error = "libcupti was not found";
+  EXPECT_THAT(analysis().error, HasSubstr("libcupti was not found"));
+}
+
+TEST_F(AuditRules, LongTimelineKeepsTheStretchWithTheFault) {
+  for (std::size_t i = 0; i < kMostSpans / 2 + 100; ++i) program.launch(1);
+  program.read(1).launch(1000).read(2).launch(1);
+  const Analysis found = analysis();
+  EXPECT_EQ(found.timeline.spans.size(), kMostSpans);
+  EXPECT_EQ(found.timeline.spans.front().name, "main.cu:1 (wrong)");
+  EXPECT_EQ(found.report.kernels.at(0).count, kMostSpans / 2 + 102);
+  EXPECT_THAT(found.report.notes, Contains(HasSubstr("a stretch of 100,000 spans")));
+}
+
+TEST(AuditNames, KernelsLoseTheirScopesAndParameters) {
+  EXPECT_EQ(short_name("(anonymous namespace)::add(float*)"), "add");
+  EXPECT_EQ(short_name("void a::b<c::d<int>, 4>(e::f)"), "b<c::d<int>, 4>");
+  EXPECT_EQ(short_name(fmt::format("void k<{}>()", std::string(99, 'x'))), "k<…>");
+  EXPECT_EQ(short_name("copy to host"), "copy to host");
+}
+
+}  // namespace
+}  // namespace syncscope::audit

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/audit/trace.h"
+
+namespace syncscope::audit {
+
+/// Makes the trace of a program with one thread, on a virtual clock. Times are in microseconds.
+class ScriptedProgram {
+ public:
+  ScriptedProgram() {
+    process.threads.emplace_back();
+    process.notices.insert(Notice::finished);
+  }
+
+  /// Reads the clock at this line of main.cu, in a function that may be called from another line.
+  ScriptedProgram& read(std::uint32_t line, std::uint32_t caller = 0) {
+    Site site{{module_, line, file_, line}};
+    if (caller != 0) site.push_back({module_, caller, file_, caller});
+    auto known = std::ranges::find(process.sites, site);
+    if (known == process.sites.end()) known = process.sites.insert(known, site);
+    thread().reads.push_back({now_, now_, static_cast<SiteId>(known - process.sites.begin())});
+    return host(1);
+  }
+
+  ScriptedProgram& print() {
+    thread().reads.back().is_spent = true;
+    return host(5);
+  }
+
+  ScriptedProgram& host(int length) {
+    now_ += std::chrono::microseconds(length);
+    return *this;
+  }
+
+  ScriptedProgram& launch(int length, std::uint32_t stream = 0) {
+    call(CallKind::launch, 5);
+    return queue(WorkKind::kernel, length, stream);
+  }
+
+  /// A blocking copy to the host.
+  ScriptedProgram& copy(int length, Bytes bytes = {64}) {
+    call(CallKind::copy, 5);
+    queue(WorkKind::pageable_download, length, 0);
+    process.work.back().bytes = bytes;
+    return block_until(free_at_[0]);
+  }
+
+  ScriptedProgram& wait(std::uint32_t stream = 0) {
+    return call(CallKind::wait, 2).block_until(free_at_.at(stream));
+  }
+
+  ScriptedProgram& free_memory(int length) {
+    call(CallKind::allocation, 1).block_until(free_at_[0]);
+    return block_until(now_ + std::chrono::microseconds(length));
+  }
+
+  ScriptedProgram& call(CallKind kind, int length, std::uint32_t error = 0) {
+    thread().calls.push_back(
+        {now_, now_ + std::chrono::microseconds(length), 0, 0, ++correlation_, error, kind});
+    return host(length);
+  }
+
+  ProcessTrace process;
+
+ private:
+  ThreadTrace& thread() { return process.threads.front(); }
+
+  ScriptedProgram& queue(WorkKind kind, int length, std::uint32_t stream) {
+    const Time start = std::max(now_, free_at_.at(stream));
+    free_at_.at(stream) = start + std::chrono::microseconds(length);
+    process.work.push_back({start, free_at_.at(stream), {}, kernel_, correlation_, stream, kind});
+    return *this;
+  }
+
+  ScriptedProgram& block_until(Time time) {
+    now_ = thread().calls.back().end = std::max(now_, time);
+    return *this;
+  }
+
+  NameId module_ = process.add_name("/home/user/main");
+  NameId file_ = process.add_name("/home/user/main.cu");
+  NameId kernel_ = process.add_name("void ns::work<float>(float*)");
+  Time now_ = std::chrono::seconds(1);
+  std::array<Time, 2> free_at_{};
+  std::uint32_t correlation_ = 0;
+};
+
+}  // namespace syncscope::audit

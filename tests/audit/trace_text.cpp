@@ -1,0 +1,179 @@
+#include "tests/audit/trace_text.h"
+
+#include <algorithm>
+#include <iomanip>
+#include <map>
+#include <sstream>
+
+#include "core/audit/callers.h"
+
+namespace syncscope::audit {
+namespace {
+
+/// Keeps only what tells a library's file from the program's.
+std::string portable_path(const std::string& path) {
+  for (const char* folder : {"/site-packages/", "/lib/python3", "/include/"}) {
+    if (const auto at = path.rfind(folder); at != path.npos) return path.substr(at);
+  }
+  const std::string file = path.substr(path.rfind('/') + 1);
+  return is_library_module(path) && !is_library_module(file) ? "/usr/lib/" + file : file;
+}
+
+class TraceTextWriter {
+ public:
+  TraceTextWriter(const ProcessTrace& process, std::ostream& out) : process_(process), out_(out) {
+    out_ << "process " << std::quoted(process.device) << '\n';
+    for (const Notice notice : process.notices) line("notice", static_cast<int>(notice));
+    for (const ThreadTrace& thread : process.threads) {
+      if (!thread.reads.empty() || !thread.calls.empty()) write_thread(thread);
+    }
+    for (const Work& work : process.work) {
+      line("work", static_cast<int>(work.kind), std::quoted(short_name(process.names[work.name])),
+           work.start.count(), (work.end - work.start).count(), work.correlation, work.stream,
+           work.bytes.count);
+    }
+  }
+
+ private:
+  void line(const char* word, const auto&... values) {
+    out_ << word;
+    ((out_ << ' ' << values), ...);
+    out_ << '\n';
+  }
+
+  SiteId written_site(SiteId site) {
+    const auto [known, is_new] = sites_.emplace(site, sites_.size());
+    if (!is_new) return known->second;
+    line("site", known->second);
+    NameId previous = 0;
+    for (const Frame& frame : process_.sites[site]) {
+      const std::string& module = process_.names[frame.module];
+      if (std::exchange(previous, frame.module) == frame.module && is_library_module(module))
+        continue;
+      line("  frame", std::quoted(portable_path(module)), frame.offset,
+           std::quoted(portable_path(process_.names[frame.file])), frame.line,
+           std::quoted(process_.names[frame.function].substr(0, 60)));
+    }
+    return known->second;
+  }
+
+  void write_thread(const ThreadTrace& thread) {
+    constexpr int kReadsOfALibrary = 4;
+    line("thread", std::quoted(thread.name));
+    std::map<NameId, int> library_reads;
+    // From the end, where they fall among the program's own.
+    std::vector<Read> reads;
+    std::copy_if(thread.reads.rbegin(), thread.reads.rend(), std::back_inserter(reads),
+                 [&](const Read& read) {
+                   const Site& site = process_.sites[read.site];
+                   if (!reading_frames(process_, read.site).empty()) return true;
+                   return site.size() > 1 && library_reads[site[1].module]++ < kReadsOfALibrary;
+                 });
+    std::ranges::reverse(reads);
+    for (const Read& read : reads) {
+      line("read", static_cast<int>(read.clock), read.at.count(), read.value.count(),
+           written_site(read.site), read.is_spent, read.is_no_timer);
+    }
+    for (const Call& call : thread.calls) {
+      line("call", static_cast<int>(call.kind), std::quoted(process_.names[call.name]),
+           call.start.count(), (call.end - call.start).count(), call.correlation,
+           written_site(call.site), call.error, call.loads_code);
+    }
+  }
+
+  const ProcessTrace& process_;
+  std::ostream& out_;
+  std::map<SiteId, SiteId> sites_{{0, 0}};
+};
+
+class TraceTextLine {
+ public:
+  TraceTextLine(std::istream& in, ProcessTrace& process) : in_(in), process_(process) {}
+
+  void add(const std::string& word) {
+    if (word == "notice") {
+      process_.notices.insert(number<Notice>());
+    } else if (word == "site") {
+      process_.sites.resize(number<SiteId>() + 1);
+    } else if (word == "frame") {
+      process_.sites.back().push_back(
+          {name(), number<std::uint64_t>(), name(), number<std::uint32_t>(), name()});
+    } else if (word == "thread") {
+      process_.threads.push_back({text()});
+    } else if (word == "read") {
+      const auto clock = number<wire::Clock>();
+      process_.threads.back().reads.push_back({number<Time>(), number<Time>(), number<SiteId>(),
+                                               clock, number<bool>(), number<bool>()});
+    } else if (word == "call") {
+      Call& call = process_.threads.back().calls.emplace_back();
+      begin(call);
+      in_ >> call.site >> call.error >> call.loads_code;
+    } else if (word == "work") {
+      Work& work = process_.work.emplace_back();
+      begin(work);
+      in_ >> work.stream >> work.bytes.count;
+    } else {
+      in_.setstate(std::ios::failbit);
+    }
+  }
+
+  std::string text() {
+    std::string value;
+    in_ >> std::quoted(value);
+    return value;
+  }
+
+ private:
+  template <class Event>
+  void begin(Event& event) {
+    event.kind = number<decltype(event.kind)>();
+    event.name = name();
+    event.start = number<Time>();
+    event.end = event.start + number<Time>();
+    in_ >> event.correlation;
+  }
+
+  template <class Type>
+  Type number() {
+    std::int64_t value = 0;
+    in_ >> value;
+    return static_cast<Type>(value);
+  }
+
+  NameId name() {
+    const std::string value = text();
+    const auto known = std::ranges::find(process_.names, value);
+    return known == process_.names.end() ? process_.add_name(value)
+                                         : static_cast<NameId>(known - process_.names.begin());
+  }
+
+  std::istream& in_;
+  ProcessTrace& process_;
+};
+
+}  // namespace
+
+std::string format_trace_text(const Trace& trace) {
+  std::ostringstream out;
+  for (const ProcessTrace& process : trace.processes) const TraceTextWriter writer(process, out);
+  return out.str();
+}
+
+Trace parse_trace_text(const std::string& text) {
+  Trace trace;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream in(line);
+    std::string word;
+    in >> word;
+    if (word == "process") {
+      in >> std::quoted(trace.processes.emplace_back().device);
+    } else if (!trace.processes.empty()) {
+      TraceTextLine(in, trace.processes.back()).add(word);
+    }
+    if (!in || trace.processes.empty()) throw std::runtime_error("not a line of a trace: " + line);
+  }
+  return trace;
+}
+
+}  // namespace syncscope::audit
