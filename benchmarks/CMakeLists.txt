@@ -2,6 +2,8 @@ if(SYNCSCOPE_HAVE_CUDA)
   syncscope_sources(sources gpu/*.cpp gpu/*.cu)
   add_executable(syncscope-benchmark ${sources})
   target_link_libraries(syncscope-benchmark PRIVATE syncscope_kernels CUDA::cudart_static CUDA::cublas)
+  target_compile_definitions(syncscope-benchmark PRIVATE
+    SYNCSCOPE_KERNELS="${PROJECT_SOURCE_DIR}/resources/kernels")
 endif()
 
 if(SYNCSCOPE_GUI)

@@ -42,6 +42,7 @@ int main(int argc, char** argv) {
     const std::vector<Section> sections{{"accuracy", [&] { score_accuracy(card); }},
                                         {"commands", [&] { score_commands(card); }},
                                         {"comparison", [&] { score_unchanged_pairs(card); }},
+                                        {"own", [&] { score_own_kernels(card); }},
                                         {"engine", [&] { score_engine(card, backend); }},
                                         {"copies", [&] { score_pinned_copies(card, backend); }},
                                         {"kernels", [&] { score_kernels(card, backend); }}};

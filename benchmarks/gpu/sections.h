@@ -10,6 +10,7 @@ namespace syncscope {
 void score_accuracy(Scorecard& card);
 void score_commands(Scorecard& card);
 void score_unchanged_pairs(Scorecard& card);
+void score_own_kernels(Scorecard& card);
 void score_engine(Scorecard& card, Backend& backend);
 void score_pinned_copies(Scorecard& card, Backend& backend);
 void score_kernels(Scorecard& card, Backend& backend);
