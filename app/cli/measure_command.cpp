@@ -92,7 +92,10 @@ int measure_command(Backend& backend, const Plan& plan, const std::vector<std::s
   Recording recording;
   ExitStatus status = kDone;
   for (Follower& follower : followers) {
-    const RunFinished& finish = follower.run.finish;
+    RunFinished& finish = follower.run.finish;
+    // Ctrl+C reaches the launcher too, which may end before it is asked to.
+    if (interrupted() && !launchers.empty() && finish.outcome == Outcome::failed)
+      finish = {Outcome::stopped};
     status = std::max(status, exit_status_of(follower.run));
     if (!finish.error.empty()) {
       say(follower.labelled((finish.outcome == Outcome::rejected ? "" : "The run ended early: ") +

@@ -7,7 +7,6 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/own/cpp_text.h"
-#include "core/own/ptx_reader.h"
 
 namespace syncscope {
 namespace {
@@ -108,13 +107,18 @@ std::string wrapper_source(const std::string& file, const std::vector<std::strin
   std::string text = "#line 1 \"defines\"\n";
   for (const std::string& define : defines) text += define_line(define);
   text += fmt::format("#include \"{}\"\n", file);
+  text += fmt::format("template <int, class Kernel, Kernel> __global__ void {}() {{}}\n",
+                      kInstanceMarker);
   for (std::size_t i = 0; i < instances.size(); ++i) {
     if (!names_an_instance(instances[i])) {
       throw InputError(fmt::format("kernel: {} is not an instance such as \"negate<double>\".",
                                    in_quotes(instances[i])));
     }
-    text += fmt::format("#line 1 \"the instance {0}\"\n__device__ void* {1}{2} = (void*){0};\n",
-                        instances[i], kInstanceVariable, i);
+    // On the host: an address taken on the device makes ptxas give other kernels more registers.
+    text += fmt::format(
+        "#line 1 \"the instance {0}\"\n"
+        "void* {1}_{2}[] = {{(void*){0},\n(void*){1}<{2}, decltype(&{0}), &{0} >}};\n",
+        instances[i], kInstanceMarker, i);
   }
   return text;
 }

@@ -17,6 +17,10 @@ std::vector<std::string> checked_flags(const std::vector<std::string>& flags,
 /// Whether a kernel's name asks for an instance of a template, as "negate<double>" does.
 bool names_an_instance(std::string_view name);
 
+/// For each instance the wrapper makes an empty kernel of this template, whose arguments are the
+/// instance's number and its address. The symbol then says how the compiler resolved the name.
+inline constexpr std::string_view kInstanceMarker = "syncscope_instance";
+
 /// A source that makes the definitions, includes the user's file and asks for the instances.
 /// Throws InputError.
 std::string wrapper_source(const std::string& file, const std::vector<std::string>& defines,

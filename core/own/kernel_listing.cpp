@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "core/model/format.h"
+#include "core/own/compiler_options.h"
 #include "core/own/cpp_text.h"
 #include "core/own/declarations.h"
 #include "core/own/ptx_reader.h"
@@ -63,20 +63,37 @@ void add_signature(KernelInfo& kernel, std::string_view stubs) {
   }
 }
 
+/// A marker's name ends in its instance: "…<0, void (*)(int*), &(void negate<int>(int*))>".
+void resolve_instances(KernelListing& listing, const std::vector<std::string>& instances) {
+  std::vector<std::string> markers;
+  std::erase_if(listing.kernels, [&](const KernelInfo& kernel) {
+    if (template_name(kernel.name) != kInstanceMarker) return false;
+    markers.push_back(kernel.name);
+    return true;
+  });
+  for (std::size_t i = 0; i < instances.size(); ++i) {
+    for (const std::string& marker : markers) {
+      if (!marker.starts_with(fmt::format("{}<{},", kInstanceMarker, i))) continue;
+      for (const KernelInfo& kernel : listing.kernels) {
+        if (marker.find("&(void " + kernel.name + "(") != std::string::npos)
+          listing.instances[instances[i]] = kernel.symbol;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 KernelListing read_listing(const CompilerOutput& output,
                            const std::vector<std::string>& instances) {
   KernelListing listing = read_ptx(output.ptx);
   add_resources(listing, output.messages);
-  std::map<std::string, std::string> symbols = std::exchange(listing.instances, {});
-  for (std::size_t i = 0; i < instances.size(); ++i)
-    listing.instances[instances[i]] = symbols[fmt::format("{}{}", kInstanceVariable, i)];
+  for (KernelInfo& kernel : listing.kernels) add_signature(kernel, output.stubs);
+  resolve_instances(listing, instances);
 
   const std::vector<KernelDeclaration> declarations = read_declarations(output.preprocessed);
   std::multimap<std::ptrdiff_t, KernelInfo> by_place;
   for (KernelInfo& kernel : listing.kernels) {
-    add_signature(kernel, output.stubs);
     const auto fit = [&](const KernelDeclaration& candidate) {
       return likeness(candidate, kernel);
     };
@@ -96,7 +113,7 @@ KernelListing read_listing(const CompilerOutput& output,
       return template_name(placed.second.name) == declared->name;
     };
     if (declared->is_template && declared->has_body && !declared->is_from_library &&
-        std::ranges::none_of(by_place, is_instance)) {
+        declared->name != kInstanceMarker && std::ranges::none_of(by_place, is_instance)) {
       by_place.emplace(declared - declarations.begin(),
                        KernelInfo{.name = declared->name, .parameters = declared->parameters});
     }

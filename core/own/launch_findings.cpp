@@ -42,17 +42,21 @@ std::string occupancy_sentence(const OwnWorkload& workload, Device& device, Size
   try {
     const auto kernel = workload.load(device);
     std::vector<std::string> shares;
+    Bytes dynamic;
     for (const Parameters& variant : workload.variants(device.info())) {
       const LaunchShape shape = workload.launch_at(size, variant).shape;
       const Size threads = product_of(shape.block);
       if (threads > kernel->most_threads()) continue;
-      shares.push_back(
-          fmt::format("{} in blocks of {}{}", format_share(kernel->configure(shape)), threads,
-                      shape.shared.count > 0
-                          ? " with " + format_bytes(shape.shared) + " of dynamic shared memory"
-                          : ""));
+      shares.push_back(fmt::format("{} {} {}", format_share(kernel->configure(shape)),
+                                   shares.empty() ? "in blocks of" : "in those of", threads));
+      dynamic = std::max(dynamic, shape.shared);
     }
-    return shares.empty() ? "" : "Its occupancy can reach " + format_list(shares) + ".";
+    if (shares.empty()) return {};
+    return fmt::format("Its occupancy can reach {}{}.", join(shares, ", "),
+                       dynamic.count == 0
+                           ? ""
+                           : fmt::format(", with {}{} of dynamic shared memory",
+                                         shares.size() > 1 ? "up to " : "", format_bytes(dynamic)));
   } catch (const PointError&) {
     return {};  // Its points say what is wrong.
   }

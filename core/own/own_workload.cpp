@@ -48,7 +48,7 @@ OwnWorkload::OwnWorkload(std::string name, KernelChoice choice,
             .title = std::move(name),
             .family = kOwnFamily,
             .description = signature_of(kernel) + " in " + file_->listing.file,
-            .size_unit = "n",
+            .size_unit = "size",
             .limit = likely_limit()} {}
 
 Limit OwnWorkload::likely_limit() const {

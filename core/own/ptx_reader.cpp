@@ -82,15 +82,14 @@ class PtxReader {
       listing_.architecture = words[1];
       listing_.debug = words.back() == "debug";
     } else {
-      read_variable(line, words);
+      read_variable(line);
     }
   }
 
-  void read_variable(std::string_view line, const PtxWords& words) {
+  void read_variable(std::string_view line) {
     const std::string_view name = ptx_variable(line);
     if (line.starts_with(".extern .shared")) dynamic_shared_.push_back(name);
     if (ptx_has(line, ".const ") && !ptx_has(line, "=")) unset_constants_.push_back(name);
-    if (name.starts_with(kInstanceVariable)) listing_.instances[std::string(name)] = words.back();
   }
 
   /// What a function mentions, and those that it calls.

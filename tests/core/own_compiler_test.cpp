@@ -71,6 +71,7 @@ TEST_F(OwnCompiler, ListsEveryKindOfKernelFromFoldersThatAShellWouldMisread) {
   EXPECT_EQ(hidden.dimensions, 2);
   EXPECT_TRUE(hidden.uses_dynamic_shared);
   EXPECT_GT(hidden.registers, 0U);
+  EXPECT_LT(find_kernel(listing, "unused").registers, 16U);
   EXPECT_THAT(source_paths(source), ElementsAre(source.file, source.includes[0] + "/tiles.cuh"));
 }
 

@@ -1,5 +1,6 @@
 #include "tests/support/own_kernels.h"
 
+#include <cstdlib>
 #include <thread>
 
 #include "core/engine/engine.h"
@@ -138,22 +139,23 @@ RunData sweep_through(Engine& engine) {
   return run;
 }
 
-[[noreturn]] void sweep_twice_and_report() {
+TEST_F(OwnKernelsOnGpu, TheEngineMeasuresAgainAfterAStickyErrorInABuiltInSweep) {
+  // It runs itself in a process of its own, since no later test could use the GPU in this one.
+  if (!std::getenv("SYNCSCOPE_SPOIL")) {
+    const Printed printed =
+        scratch.shell("SYNCSCOPE_SPOIL=1 SYNCSCOPE_CLI=$cli '" +
+                      std::filesystem::read_symlink("/proc/self/exe").string() +
+                      "' --gtest_color=no --gtest_filter='*AfterAStickyError*'");
+    EXPECT_THAT(printed.out, HasSubstr("PASSED  ] 1 test"));
+    EXPECT_EQ(printed.status, 0);
+    return;
+  }
   SpoilingBackend spoiling(cli_path());
   Engine engine(spoiling);
-  const RunData first = sweep_through(engine);
-  const RunData second = sweep_through(engine);
-  std::cerr << first.finish.error << "; then " << second.start.device.id << " "
-            << name_of(second.finish.outcome) << " "
-            << name_of(point_of(second, kMi, "events").status) << std::endl;
-  std::_Exit(0);
-}
-
-TEST_F(OwnKernelsOnGpu, TheEngineMeasuresAgainAfterAStickyErrorInABuiltInSweep) {
-  // In a process of its own, since nothing else could use the GPU after it.
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(sweep_twice_and_report(), testing::ExitedWithCode(0),
-              "cudaErrorIllegalAddress.*then cuda:0 completed ok");
+  EXPECT_THAT(sweep_through(engine).finish.error, HasSubstr("cudaErrorIllegalAddress"));
+  const RunData again = sweep_through(engine);
+  EXPECT_EQ(again.start.device.id, "cuda:0");
+  EXPECT_GT(median_at(again, kMi, "events"), 0);
 }
 
 }  // namespace
