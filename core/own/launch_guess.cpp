@@ -26,8 +26,17 @@ bool names_a_side(const std::string& name) {
          name == "ny" || name == "nz" || has_any_part(name, {"row", "col", "width", "height"});
 }
 
+bool names_an_offset(const std::string& name) {
+  return has_any_part(name, {"offset", "start", "begin", "first"});
+}
+
+/// An integer that would do harm if it grew with n.
+bool names_a_setting(const std::string& name) {
+  return names_an_offset(name) || has_any_part(name, {"iter", "repeat", "step", "radius", "seed"});
+}
+
 bool names_a_count(const std::string& name) {
-  if (has_any_part(name, {"iter", "repeat", "step", "batch", "radius"})) return false;
+  if (names_a_setting(name) || has_any_part(name, {"batch"})) return false;
   return names_a_side(name) || name.starts_with("ld") ||
          has_any_part(name, {"size", "count", "len", "num", "elem", "side", "dim", "total"});
 }
@@ -38,7 +47,8 @@ class Guesser {
     for (const KernelParameter& parameter : kernel.parameters) {
       const ValueType& type = types_.emplace_back(value_type_of(parameter));
       const std::string name = lower_case(parameter.name);
-      if (type.pointers > 0 || !type.is_integer() || type.lanes > 1) continue;
+      if (type.pointers > 0 || !type.is_integer() || type.lanes > 1 || names_a_setting(name))
+        continue;
       last_integer_ = types_.size() - 1;
       sides_ += names_a_side(name) ? 1 : 0;
       has_named_count_ = has_named_count_ || names_a_count(name);
@@ -122,7 +132,7 @@ class Guesser {
     std::string lane = "1";
     if (is_real(*type.scalar)) {
       lane = has_any_part(name, {"eps"}) ? "1e-5" : "0.5";
-    } else if (!type.is_integer() || has_any_part(name, {"offset", "start", "begin", "first"})) {
+    } else if (!type.is_integer() || names_an_offset(name)) {
       lane = "0";
     } else if (names_a_count(name) || (!has_named_count_ && last_integer_ == index) ||
                (rank() > 1 && has_any_part(name, {"stride", "pitch"}))) {

@@ -46,6 +46,8 @@ TEST(OwnGuess, TheCodeDecidesTheGridAndTheSharedMemory) {
 
 TEST(OwnGuess, WithNoCountTheBuffersCoverTheGrid) {
   EXPECT_EQ(launch_of({}, kernel_with({"float4* data"}), 1000).arguments[0].count, 4U * 1024);
+  EXPECT_EQ(with_guesses({}, kernel_with({"float* data", "int iterations"})).arguments,
+            (ArgumentTexts{{"data", "grid*block:random"}, {"iterations", "1"}}));
 }
 
 TEST(OwnGuess, SizesFollowTheGrowthOfTheBuffers) {
