@@ -11,7 +11,9 @@
 
 #include "core/engine/pitfall_runner.h"
 #include "core/engine/schedule.h"
+#include "core/io/files.h"
 #include "core/io/recording_file.h"
+#include "core/own/source_files.h"
 #include "ui/dialogs.h"
 #include "ui/menus.h"
 #include "ui/pages/audit_page.h"
@@ -104,6 +106,9 @@ void MainWindow::add_page(Page* page, const QString& title, const QString& tip) 
   top_->tabs().setTabToolTip(top_->tabs().addTab(title), tip);
   connect(page, &Page::plan_changed, this, &MainWindow::update_actions);
   connect(page, &Page::run_requested, this, &MainWindow::start);
+  connect(page, &Page::rerun_requested, this, [this](const Plan& plan, int beside) {
+    attempt([&] { workbench_.start(plan, picker_->launchers(), beside); });
+  });
   connect(page, &Page::repeat_requested, this,
           [this](const HeldRun& held) { attempt([&] { repeat(held); }); });
 }
@@ -155,12 +160,8 @@ void MainWindow::explain_devices() {
 }
 
 void MainWindow::show_plan(const Plan& plan) {
-  if (plan.task != Task::audit && (plan.kernels.empty() || !plan.workloads.empty())) {
-    Plan built_in = plan;
-    built_in.kernels.clear();
-    schedule(built_in, workbench_.catalogue(), {});
-    schedule_pitfalls(plan, {});
-  }
+  if (plan.task != Task::audit) schedule(plan, workbench_.catalogue(), {});
+  schedule_pitfalls(plan, {});
   picker_->want_device(plan.device);
   turn_to(plan.task).show_plan(plan);
   update_actions();
@@ -178,12 +179,9 @@ void MainWindow::run(const Plan& plan) {
 
 void MainWindow::repeat(const HeldRun& held) {
   const Plan& plan = held.run.start.plan;
-  if (held.launcher) {
-    show_plan(plan);
-    return workbench_.start(plan, {*held.launcher});
-  }
-  // A file's run came from another machine, and may name a program that the user has not seen.
   show_plan(plan);
+  if (held.launcher) return workbench_.start(plan, {*held.launcher});
+  // A file's run came from another machine, and may name a program that the user has not seen.
   if (plan.task != Task::audit && plan.kernels.empty()) return start(page().plan());
   notice_->show_notice(
       "This run came from a file, and runs code of its own. Check what is filled in, and press "
@@ -216,8 +214,13 @@ bool MainWindow::show_document(const std::function<Document(const ImportOptions&
 }
 
 void MainWindow::open(const std::filesystem::path& path, const ImportOptions& options) {
-  if (!show_document([&](const ImportOptions& told) { return open_document(path, told); }, options))
+  if (is_kernel_file(path.string())) {
+    read_text_file(path, kLargestSources);
+    dynamic_cast<SweepPage&>(turn_to(Task::sweep)).open_kernels(path);
+  } else if (!show_document([&](const ImportOptions& told) { return open_document(path, told); },
+                            options)) {
     return;
+  }
   preferences_.add_recent_file(path);
   status_->say(qt_text("Opened " + path.string()));
 }

@@ -5,6 +5,7 @@
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "core/own/own_workloads.h"
+#include "core/own/source_files.h"
 
 namespace syncscope {
 namespace {
@@ -21,10 +22,6 @@ void add_kernel_flag(CLI::App& command, const char* flag, Value& value, const ch
 }
 
 }  // namespace
-
-bool is_kernel_file(std::string_view name) {
-  return name.ends_with(".cu") || name.ends_with(".cuh");
-}
 
 void KernelFlags::add_compiling(CLI::App& command) {
   add_kernel_flag(command, "--kernel", names_, "NAME",

@@ -9,8 +9,6 @@
 
 namespace syncscope {
 
-bool is_kernel_file(std::string_view name);
-
 /// The flags that say how to compile and launch the kernels of .cu files.
 class KernelFlags {
  public:

@@ -132,7 +132,7 @@ class CommandLine {
         .add_option("WORKLOAD", names_, "Such as vector-add (see the list command), or a .cu file")
         ->required();
     kernel_flags_.add_launching(sweep);
-    add_measuring("run", "Run a plan; flags override it", [this] { return saved_plan(); })
+    add_measuring("run", "Run a plan; flags override it", [this] { return open_plan(file_); })
         .add_option("PLAN", file_, "A JSON plan")
         ->required();
     add_measuring("bandwidth", "Measure copies and check the link",
@@ -191,13 +191,6 @@ class CommandLine {
     Plan plan{.workloads = named_workloads("workloads", built_in),
               .kernels = kernel_flags_.choices(files)};
     for (KernelChoice& kernel : plan.kernels) kernel.source = anchored(kernel.source, ".");
-    return plan;
-  }
-
-  Plan saved_plan() const {
-    Plan plan = open_plan(file_);
-    for (KernelChoice& kernel : plan.kernels)
-      kernel.source = anchored(kernel.source, std::filesystem::path(file_).parent_path());
     return plan;
   }
 

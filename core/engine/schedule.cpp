@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/model/size_list.h"
 
 namespace syncscope {
@@ -60,6 +61,18 @@ void add_sweep(std::vector<Sweep>& sweeps, Sweep sweep) {
   earlier->sizes = std::move(sizes);
 }
 
+/// Any more, and the recording would be too large to open.
+void require_storable(const std::vector<Sweep>& sweeps, const Sampling& sampling,
+                      const DeviceInfo& device) {
+  constexpr Size kMostSamplesInAll = 40'000'000;
+  Size points = 0;
+  for (const Sweep& sweep : sweeps)
+    points += sweep.sizes.size() * sweep.timers.size() * sweep.workload->variants(device).size();
+  if (points * sampling.count.value_or(0) <= kMostSamplesInAll) return;
+  throw InputError(fmt::format("samples: with {}, that is more than {} samples in all.",
+                               format_plural(points, "point"), format_number(kMostSamplesInAll)));
+}
+
 }  // namespace
 
 std::vector<Size> sizes_for(const Workload& workload, const std::string& text,
@@ -102,6 +115,7 @@ std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue, const 
   for (const WorkloadChoice& choice : choices_of(plan, catalogue, device))
     add(catalogue.find(choice.name), choice.sizes);
   for (const auto& workload : own) add(*workload, workload->given().sizes);
+  require_storable(sweeps, plan.sampling, device);
   return sweeps;
 }
 

@@ -5,6 +5,7 @@
 #include "core/io/files.h"
 #include "core/io/import/readers.h"
 #include "core/io/recording_file.h"
+#include "core/own/source_files.h"
 
 namespace syncscope {
 namespace {
@@ -68,7 +69,14 @@ Document parse_document(std::string_view text, const std::string& name,
 Document open_document(const std::filesystem::path& path, const ImportOptions& options) try {
   const std::string text = read_text_file(path == "-" ? "/dev/stdin" : path);
   try {
-    return parse_document(text, path == "-" ? "table" : path.stem().string(), options);
+    if (is_kernel_file(path.string()))
+      throw InputError("it is CUDA source, which has no results until a sweep runs it.");
+    Document document = parse_document(text, path == "-" ? "table" : path.stem().string(), options);
+    if (auto* const plan = std::get_if<Plan>(&document)) {
+      for (KernelChoice& kernel : plan->kernels)
+        kernel.source = anchored(kernel.source, path.parent_path());
+    }
+    return document;
   } catch (const Ambiguity& doubt) {
     throw Ambiguity(doubt.topic(), fmt::format("{}: {}", path.string(), doubt.question()));
   } catch (const InputError& error) {

@@ -13,6 +13,10 @@ inline constexpr Bytes kLargestSources{32 * kMi};
 /// The text of files, by absolute path.
 using SourceTexts = std::map<std::string, std::string>;
 
+inline bool is_kernel_file(std::string_view name) {
+  return name.ends_with(".cu") || name.ends_with(".cuh");
+}
+
 /// With absolute paths, where a relative one counts from `folder`.
 KernelSource anchored(KernelSource source, const std::filesystem::path& folder);
 

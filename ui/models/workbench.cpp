@@ -62,6 +62,7 @@ void Workbench::start(const Plan& plan, const std::vector<std::string>& launcher
           if (journal) journal->append(record);
         });
   }
+  Q_EMIT started(plan);
   Q_EMIT running_changed();
 }
 

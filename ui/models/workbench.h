@@ -40,6 +40,7 @@ class Workbench : public QObject {
 
  Q_SIGNALS:
   void surveyed();
+  void started(const syncscope::Plan& plan);
   void running_changed();
   void progressed(const syncscope::Progress& progress);
   void sensed(const syncscope::Sensors& sensors);

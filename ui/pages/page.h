@@ -32,6 +32,8 @@ class Page : public QWidget {
  Q_SIGNALS:
   void plan_changed();
   void run_requested(const syncscope::Plan& plan);
+  /// The same, with the runs of the batch `beside` kept in view.
+  void rerun_requested(const syncscope::Plan& plan, int beside);
   void repeat_requested(const syncscope::HeldRun& held);
 };
 

@@ -1,5 +1,6 @@
 #include "ui/pages/sweep_page.h"
 
+#include <QFileDialog>
 #include <algorithm>
 
 #include "core/analysis/comparison_table.h"
@@ -12,6 +13,7 @@
 #include "ui/panels/controls.h"
 #include "ui/panels/details_tabs.h"
 #include "ui/panels/findings_panel.h"
+#include "ui/panels/kernel_panel.h"
 #include "ui/panels/run_list.h"
 #include "ui/panels/setup_panel.h"
 #include "ui/text.h"
@@ -47,6 +49,43 @@ SweepPage::SweepPage(Task task, Workbench& workbench)
                      {held_->launcher.value_or(kThisMachine)});
     refresh();
   });
+  connect_kernels();
+}
+
+void SweepPage::connect_kernels() {
+  KernelPanel* const panel = &setup_->kernel_panel();
+  connect(panel, &KernelPanel::open_requested, this, [this] {
+    const QString path =
+        QFileDialog::getOpenFileName(this, "Open", {}, "CUDA sources (*.cu *.cuh)");
+    if (!path.isEmpty()) open_kernels(path.toStdString());
+  });
+  connect(panel, &KernelPanel::rerun_wanted, this, &SweepPage::rerun_after_save);
+  connect(&workbench_, &Workbench::started, panel, [this, panel](const Plan& plan) {
+    if (plan.task == task_) panel->note_run(plan.kernels);
+  });
+  connect(&workbench_, &Workbench::finished, panel, [panel](const RunFinished&, const Run* run) {
+    if (run) panel->kernels().adopt(run->listings);
+  });
+}
+
+void SweepPage::open_kernels(const std::filesystem::path& file) {
+  setup_->open_kernels(file);
+  // Expressions need more room than a list of names.
+  auto* const columns = findChild<QSplitter*>("columns");
+  QList<int> widths = columns->sizes();
+  const int missing = std::max(0, 310 - widths[0]);
+  if (isVisible()) columns->setSizes({widths[0] + missing, widths[1] - missing, widths[2]});
+}
+
+void SweepPage::rerun_after_save() {
+  const HeldRun* const last = workbench_.runs().front(task_);
+  // A save must not cut short a run of something else.
+  if (workbench_.is_running() && !(last && workbench_.is_live(*last))) return;
+  try {
+    Q_EMIT rerun_requested(plan(), last ? last->batch : 0);
+  } catch (const InputError&) {
+    return;  // The panel shows what is wrong.
+  }
 }
 
 QWidget* SweepPage::make_results() {

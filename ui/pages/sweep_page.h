@@ -31,8 +31,12 @@ class SweepPage : public Page {
   Recording shown_runs() const override;
   std::optional<Comparison> comparison() const override;
 
+  void open_kernels(const std::filesystem::path& file);
+
  private:
   QWidget* make_results();
+  void connect_kernels();
+  void rerun_after_save();
   const Run* ceilings() const;
   std::vector<Figure> figures_of(const std::vector<CurveSet>& sets) const;
   void show_texts(const std::vector<CurveSet>& sets);

@@ -21,7 +21,19 @@ Plan trace_plan(const Run& run, const Point& point) {
   Plan plan{.task = Task::timeline,
             .device = run.start.device.id,
             .launch_limit = run.start.plan.launch_limit};
-  plan.workloads = {{point.workload, std::to_string(point.size)}};
+  const std::vector<WorkloadInfo>& all = run.start.workloads;
+  const std::vector<KernelChoice>& kernels = run.start.plan.kernels;
+  // The user's kernels are the last of a run's workloads, in the plan's order.
+  const auto from_end = all.end() - std::ranges::find(all, point.workload, &WorkloadInfo::name);
+  if (from_end == 0 || from_end > std::ssize(kernels)) {
+    plan.workloads = {{point.workload, std::to_string(point.size)}};
+    return plan;
+  }
+  KernelChoice& kernel = plan.kernels.emplace_back(*(kernels.end() - from_end));
+  kernel.sizes = std::to_string(point.size);
+  kernel.reference.clear();
+  if (point.parameters.contains("block"))
+    kernel.blocks = std::to_string(static_cast<Size>(point.parameters.at("block")));
   return plan;
 }
 
@@ -125,7 +137,8 @@ void DetailsTabs::show_selection() {
     }
   }
   const Run* const trace = point ? trace_of(*point) : nullptr;
-  const bool traceable = point && workbench_.reaches_device_of(*held_);
+  const bool traceable = point && workbench_.reaches_device_of(*held_) &&
+                         (held_->launcher || run_->start.plan.kernels.empty());
   trace_->setEnabled(traceable && !workbench_.is_running());
   timeline_->set_timeline(trace && !trace->timelines.empty() ? &trace->timelines.front() : nullptr);
   if (trace && !trace->points.empty()) {
@@ -133,9 +146,10 @@ void DetailsTabs::show_selection() {
         qt_text("It could not be traced: " + trace->points.front().note + "."));
   } else {
     timeline_->set_placeholder(
-        !point      ? "Select a point, in a chart or in the table, to trace it."
-        : traceable ? "Press Trace this point to see its calls and its work in time."
-                    : "This point was measured on a device that is not in this machine.");
+        !point ? "Select a point, in a chart or in the table, to trace it."
+        : traceable
+            ? "Press Trace this point to see its calls and its work in time."
+            : "This point came from a file or from another machine. Run it again to trace it.");
   }
 }
 

@@ -1,0 +1,91 @@
+#include <QListWidget>
+#include <QPlainTextEdit>
+
+#include "core/io/plan_file.h"
+#include "tests/support/matchers.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/panels/kernel_panel.h"
+
+namespace syncscope {
+namespace {
+
+constexpr const char* kTwoKernels = R"(
+template <class T> __global__ void clear(T* data, int n) { if (threadIdx.x < n) data[threadIdx.x] = 0; }
+__global__ void twice(float* data, int n) { if (threadIdx.x < n) data[threadIdx.x] *= FACTOR; }
+)";
+
+class KernelWindow : public Window {
+ protected:
+  void SetUp() override {
+    if (scratch.shell("$cli list '" SYNCSCOPE_SOURCE "/resources/kernels/saxpy.cu'").status != 0)
+      GTEST_SKIP() << "There is no nvcc.";
+    Window::SetUp();
+  }
+
+  KernelList& kernels() const { return window->page().findChild<KernelPanel*>()->kernels(); }
+  void wait_for_compiler() const {
+    ASSERT_TRUE(eventually([&] { return !kernels().is_compiling(); }));
+  }
+  void enter(const QString& id, const QString& text) const {
+    type(id, text);
+    QTest::keyClick(&part(id), Qt::Key_Return);
+    wait_for_compiler();
+  }
+};
+
+TEST_F(KernelWindow, AFileIsListedItsLaunchIsGuessedAndTheSettingsMakeAPlan) {
+  window->open(scratch.write("two.cu", kTwoKernels));
+  wait_for_compiler();
+  EXPECT_THAT(part<QPlainTextEdit>("compiler-errors").toPlainText().toStdString(),
+              AllOf(HasSubstr("two.cu"), HasSubstr("FACTOR")));
+  click("kernel-more");
+  enter("kernel-flags", "-D FACTOR=2");
+  EXPECT_FALSE(part("compiler-errors").isVisible());
+  EXPECT_THAT(column_of("kernels", 0), ElementsAre("clear", "twice"));
+  EXPECT_THAT(text_of("kernel-facts"),
+              AllOf(HasSubstr("twice(float* data, int n)"), HasSubstr("registers")));
+  EXPECT_EQ(part<QLineEdit>("argument-data").placeholderText(), "n:random");
+
+  type("kernel-grid", "n/");
+  EXPECT_THAT(text_of("kernel-problem"), HasSubstr("grid"));
+  EXPECT_FALSE(part("run").isEnabled());
+  type("kernel-grid", "1");
+  type("argument-data", "2*n:zero");
+  part<QListWidget>("kernels").setCurrentRow(0);
+  enter("kernel-name", "clear<double>");
+  EXPECT_THAT(text_of("kernel-facts"), HasSubstr("double* data"));
+
+  const Plan plan = window->page().plan();
+  EXPECT_THAT(plan.workloads, IsEmpty());
+  ASSERT_THAT(plan.kernels, ElementsAre(Field(&KernelChoice::name, "clear<double>"),
+                                        Field(&KernelChoice::grid, "1")));
+  EXPECT_EQ(plan.kernels[1].arguments.at("data"), "2*n:zero");
+  EXPECT_THAT(plan.kernels[0].source.defines, ElementsAre("FACTOR=2"));
+}
+
+TEST_F(KernelWindow, APlanCompilesNothingUntilRunAndThenASaveRunsItAgain) {
+  const auto save = [&](const char* factor) {
+    std::filesystem::rename(
+        scratch.write("draft", std::string("#define FACTOR ") + factor + kTwoKernels),
+        scratch / "two.cu");
+  };
+  save("2");
+  window->open(scratch.write(
+      "plan.json", R"({"kernels": [{"file": "two.cu", "name": "twice", "sizes": "8"}]})"));
+  save("3");
+  QTest::qWait(300);
+  EXPECT_FALSE(kernels().is_compiling() || kernels().file_of(kernels().rows().at(0)).listing);
+  EXPECT_THAT(window->workbench().runs().all(), IsEmpty());
+
+  click("run");
+  wait_for_end();
+  EXPECT_EQ(last_run().points.at(0).status, Status::unsupported) << "on the CPU queue";
+  save("4");
+  ASSERT_TRUE(eventually([&] { return window->workbench().runs().all().size() == 2; }));
+  EXPECT_THAT(window->workbench().runs().overlaid(Task::sweep),
+              ElementsAre(Field(&HeldRun::number, 1)));
+}
+
+}  // namespace
+
+}  // namespace syncscope

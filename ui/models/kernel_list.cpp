@@ -1,0 +1,185 @@
+#include "ui/models/kernel_list.h"
+
+#include <algorithm>
+
+#include "core/model/errors.h"
+#include "core/own/compiler.h"
+#include "core/own/launch_guess.h"
+
+namespace syncscope {
+namespace {
+
+bool can_launch(const KernelChoice& choice, const KernelInfo& kernel) {
+  try {
+    check_choice(choice, kernel);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+const KernelList::File& KernelList::file_of(const KernelRow& row) const {
+  return *std::ranges::find(files_, row.choice.source, &File::source);
+}
+
+KernelList::File& KernelList::file(const KernelSource& source) {
+  const auto found = std::ranges::find(files_, source, &File::source);
+  return found != files_.end() ? *found : files_.emplace_back(File{source});
+}
+
+const KernelInfo* KernelList::info_of(const KernelRow& row) const {
+  const std::optional<KernelListing>& listing = file_of(row).listing;
+  try {
+    return listing ? &find_kernel(*listing, row.choice.name) : nullptr;
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+std::string KernelList::problem_of(const KernelRow& row) const {
+  const File& known = file_of(row);
+  if (!known.listing || known.ticket != 0 || !known.error.empty()) return {};
+  try {
+    check_choice(row.choice, find_kernel(*known.listing, row.choice.name));
+    return {};
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+std::vector<KernelChoice> KernelList::ticked() const {
+  std::vector<KernelChoice> choices;
+  for (const KernelRow& row : rows_) {
+    if (!row.ticked) continue;
+    if (const std::string problem = problem_of(row); !problem.empty()) throw InputError(problem);
+    choices.push_back(row.choice);
+  }
+  return choices;
+}
+
+bool KernelList::is_compiling() const {
+  return std::ranges::any_of(files_, [](const File& one) { return one.ticket != 0; });
+}
+
+void KernelList::announce() {
+  Q_EMIT relisted();
+  Q_EMIT changed();
+}
+
+void KernelList::open(const KernelSource& source) {
+  const auto same =
+      std::ranges::find(files_, source.file, [](const File& one) { return one.source.file; });
+  if (same != files_.end()) return compile(same->source);
+  rows_.push_back({{source}, true});
+  compile(source);
+}
+
+void KernelList::show_choices(const std::vector<KernelChoice>& choices) {
+  rows_.clear();
+  std::erase_if(files_, [&](const File& one) {
+    return std::ranges::count(choices, one.source, &KernelChoice::source) == 0;
+  });
+  for (const KernelChoice& choice : choices) {
+    rows_.push_back({choice, true});
+    file(choice.source);
+  }
+  for (const File& one : files_) {
+    if (one.listing) add_rows(one.source, *one.listing);
+  }
+  announce();
+}
+
+void KernelList::close(const KernelSource& source) {
+  std::erase_if(rows_, [&](const KernelRow& row) { return row.choice.source == source; });
+  std::erase_if(files_, [&](const File& one) { return one.source == source; });
+  announce();
+}
+
+void KernelList::compile(const KernelSource& source) {
+  std::vector<KernelChoice> choices;
+  for (const KernelRow& row : rows_) {
+    if (row.ticked) choices.push_back(row.choice);
+  }
+  File& wanted = file(source);
+  wanted.ticket = ++tickets_;
+  wanted.compiler = std::jthread([this, source, instances = instances_asked_of(source, choices),
+                                  architecture = architecture_,
+                                  ticket = wanted.ticket](const std::stop_token& stop) {
+    std::optional<KernelListing> listing;
+    std::string error;
+    try {
+      listing = list_kernels(source, instances, stop, architecture);
+    } catch (const std::exception& failure) {
+      error = failure.what();
+    }
+    QMetaObject::invokeMethod(
+        this, [this, ticket, listing, error] { take(ticket, listing, error); },
+        Qt::QueuedConnection);
+  });
+  announce();
+}
+
+void KernelList::take(int ticket, std::optional<KernelListing> listing, const std::string& error) {
+  const auto asked = std::ranges::find(files_, ticket, &File::ticket);
+  if (asked == files_.end()) return;
+  asked->ticket = 0;
+  asked->error = error;
+  // After a slip in the editor the last good listing stays, and the settings with it.
+  if (listing) add_rows(asked->source, asked->listing.emplace(*std::move(listing)));
+  announce();
+}
+
+void KernelList::adopt(const std::vector<KernelListing>& listings) {
+  for (File& one : files_) {
+    const auto found = std::ranges::find(listings, one.source.file, &KernelListing::file);
+    if (one.listing || found == listings.end()) continue;
+    one.error.clear();
+    add_rows(one.source, one.listing.emplace(*found));
+    announce();
+  }
+}
+
+void KernelList::add_rows(const KernelSource& source, const KernelListing& listing) {
+  const auto is_its = [&](const KernelRow& row) { return row.choice.source == source; };
+  // A file that has just been opened stands in the list as one ticked row with no name.
+  bool wants_a_tick =
+      !listing.kernels.empty() && std::erase_if(rows_, [&](const KernelRow& row) {
+                                    return row.ticked && row.choice == KernelChoice{source};
+                                  }) > 0;
+  if (!listing.kernels.empty()) {
+    std::erase_if(rows_, [&](const KernelRow& row) {
+      return is_its(row) && !row.ticked && !info_of(row) &&
+             row.choice == KernelChoice{source, row.choice.name};
+    });
+  }
+  for (const KernelInfo& kernel : listing.kernels) {
+    if (std::ranges::any_of(
+            rows_, [&](const KernelRow& row) { return is_its(row) && info_of(row) == &kernel; }))
+      continue;
+    KernelRow& added = rows_.emplace_back(KernelRow{{source, kernel.name}});
+    added.ticked = wants_a_tick && can_launch(added.choice, kernel);
+    wants_a_tick = wants_a_tick && !added.ticked;
+  }
+}
+
+void KernelList::set_row(std::size_t index, KernelRow row) {
+  const KernelRow old = std::exchange(rows_.at(index), std::move(row));
+  const KernelRow& now = rows_[index];
+  const bool is_newly_wanted = now.ticked && (!old.ticked || old.choice.name != now.choice.name);
+  // It may be an instance of a template that is not compiled yet.
+  if (is_newly_wanted && file_of(now).listing && (!info_of(now) || !file_of(now).error.empty()))
+    return compile(now.choice.source);
+  Q_EMIT changed();
+}
+
+void KernelList::change_source(const KernelSource& from, const KernelSource& to) {
+  for (KernelRow& row : rows_) {
+    if (row.choice.source == from) row.choice.source = to;
+  }
+  if (from != to) std::erase_if(files_, [&](const File& one) { return one.source == from; });
+  compile(to);
+}
+
+}  // namespace syncscope

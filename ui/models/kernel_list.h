@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QObject>
+#include <list>
+#include <optional>
+#include <thread>
+
+#include "core/model/own_kernel.h"
+
+namespace syncscope {
+
+struct KernelRow {
+  KernelChoice choice;
+  bool ticked = false;
+};
+
+/// The kernels of the user's files. It compiles off the window's thread, and only when asked.
+class KernelList : public QObject {
+  Q_OBJECT
+
+ public:
+  /// What is known of one file, compiled one way.
+  struct File {
+    KernelSource source;
+    std::optional<KernelListing> listing;
+    std::string error;
+    int ticket = 0;  ///< Of the compile in flight; 0 with none.
+    std::jthread compiler;
+  };
+
+  const std::vector<KernelRow>& rows() const { return rows_; }
+  const File& file_of(const KernelRow& row) const;
+  /// Null until its file has been compiled, or if the file has no such kernel.
+  const KernelInfo* info_of(const KernelRow& row) const;
+  /// Why it cannot be launched as it is set; empty if nothing is known against it.
+  std::string problem_of(const KernelRow& row) const;
+  /// Throws an InputError for the first that has a problem.
+  std::vector<KernelChoice> ticked() const;
+  bool is_compiling() const;
+
+  void set_architecture(std::string architecture) { architecture_ = std::move(architecture); }
+  /// Adds a file, compiles it, and ticks its first kernel that can run.
+  void open(const KernelSource& source);
+  /// Takes a plan's kernels in place of all others, and compiles nothing.
+  void show_choices(const std::vector<KernelChoice>& choices);
+  void close(const KernelSource& source);
+  void compile(const KernelSource& source);
+  /// Takes what a run has compiled, perhaps on another machine, for files that have no listing.
+  void adopt(const std::vector<KernelListing>& listings);
+
+  void set_row(std::size_t index, KernelRow row);
+  /// Changes how a file is compiled, and compiles it.
+  void change_source(const KernelSource& from, const KernelSource& to);
+
+ Q_SIGNALS:
+  void changed();
+  /// Rows or their kernels have changed, beyond what the user typed.
+  void relisted();
+
+ private:
+  File& file(const KernelSource& source);
+  void take(int ticket, std::optional<KernelListing> listing, const std::string& error);
+  void add_rows(const KernelSource& source, const KernelListing& listing);
+  void announce();
+
+  std::vector<KernelRow> rows_;
+  std::string architecture_;
+  int tickets_ = 0;
+  std::list<File> files_;
+};
+
+}  // namespace syncscope

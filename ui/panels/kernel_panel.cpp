@@ -1,0 +1,180 @@
+#include "ui/panels/kernel_panel.h"
+
+#include <QCheckBox>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QToolButton>
+#include <algorithm>
+
+#include "ui/panels/controls.h"
+#include "ui/panels/launch_form.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+namespace {
+
+std::string file_name_of(const KernelRow& row) {
+  return std::filesystem::path(row.choice.source.file).filename();
+}
+
+}  // namespace
+
+KernelPanel::KernelPanel()
+    : list_(described(new QListWidget, "kernels", "Your kernels",
+                      "Tick what you want to time, and select one to set its launch.")),
+      state_(make_label({}, "muted")),
+      read_(make_link("read-kernels", "Compile",
+                      "Compile the file, to list its kernels and guess their launches.")),
+      close_(make_link("close-kernels", "Close", "Take this file's kernels out of the list.")),
+      errors_(described(new QPlainTextEdit, "compiler-errors", "The compiler's messages",
+                        "Why the file does not compile.")),
+      form_(new LaunchForm(kernels_)),
+      watch_(described(new QCheckBox("Run again on each save"), "watch", "Run again on each save",
+                       "Once you have run a file, saving it or a header rebuilds it and lays the "
+                       "new run over the last.")) {
+  auto* const open =
+      described(new QPushButton("Open a .cu file…"), "open-kernels", "Open a .cu file",
+                "Any CUDA source, as it is. You can also drop one on the window.");
+  state_->setObjectName("kernel-state");
+  watch_->setChecked(true);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  errors_->setReadOnly(true);
+  errors_->setFont(fixed_font());
+  errors_->setFixedHeight(scaled_font(11).pixelSize());
+  auto* const row = new QHBoxLayout;
+  row->addWidget(state_, 1);
+  row->addWidget(read_);
+  row->addWidget(close_);
+  QVBoxLayout* const column = make_column(this, 0, 6);
+  column->addWidget(open);
+  column->addWidget(list_);
+  column->addLayout(row);
+  column->addWidget(errors_);
+  column->addWidget(form_);
+  column->addWidget(watch_);
+  column->addStretch();
+
+  connect(open, &QPushButton::clicked, this, &KernelPanel::open_requested);
+  connect(read_, &QToolButton::clicked, this,
+          [this] { kernels_.compile(KernelSource(selected()->choice.source)); });
+  connect(close_, &QToolButton::clicked, this,
+          [this] { kernels_.close(KernelSource(selected()->choice.source)); });
+  connect(list_, &QListWidget::currentRowChanged, this, &KernelPanel::show_selected);
+  connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
+    const auto index = static_cast<std::size_t>(list_->row(item));
+    list_->setCurrentItem(item);
+    kernels_.set_row(index, {kernels_.rows().at(index).choice, item->checkState() == Qt::Checked});
+  });
+  connect(&kernels_, &KernelList::relisted, this, &KernelPanel::list_rows);
+  connect(&kernels_, &KernelList::changed, this, &KernelPanel::rerun_if_due);
+  connect(&watcher_, &SourceWatcher::saved, this, &KernelPanel::take_save);
+  list_rows();
+}
+
+void KernelPanel::open(const std::filesystem::path& file) {
+  const KernelSource source = anchored({file}, ".");
+  kernels_.open(source);
+  const std::vector<KernelRow>& rows = kernels_.rows();
+  const auto first = std::ranges::find(rows, source.file,
+                                       [](const KernelRow& row) { return row.choice.source.file; });
+  list_->setCurrentRow(static_cast<int>(first - rows.begin()));
+}
+
+void KernelPanel::show_choices(const std::vector<KernelChoice>& choices) {
+  were_run_.clear();
+  rerun_is_due_ = false;
+  kernels_.show_choices(choices);
+}
+
+void KernelPanel::note_run(const std::vector<KernelChoice>& choices) {
+  were_run_.clear();
+  for (const KernelChoice& choice : choices) were_run_.push_back(choice.source);
+  update_watch();
+}
+
+const KernelRow* KernelPanel::selected() const {
+  const int row = list_->currentRow();
+  return row >= 0 && row < std::ssize(kernels_.rows())
+             ? &kernels_.rows()[static_cast<std::size_t>(row)]
+             : nullptr;
+}
+
+void KernelPanel::list_rows() {
+  const std::vector<KernelRow>& rows = kernels_.rows();
+  const auto count = static_cast<int>(rows.size());
+  const bool one_file = std::ranges::all_of(
+      rows, [&](const KernelRow& row) { return row.choice.source == rows[0].choice.source; });
+  {
+    const QSignalBlocker not_the_users_doing(list_);
+    // The row that stood for a whole file gives way to its kernel that got the tick.
+    const bool stood_for_file =
+        list_->currentItem() && list_->currentItem()->data(Qt::UserRole).toBool();
+    const auto from = rows.begin() + std::clamp(list_->currentRow(), 0, count);
+    while (list_->count() > count) delete list_->item(list_->count() - 1);
+    while (list_->count() < count) list_->addItem("");
+    for (int index = 0; const KernelRow& row : rows) {
+      const std::string& name = row.choice.name;
+      QListWidgetItem* const item = list_->item(index++);
+      item->setText(qt_text(name.empty() ? file_name_of(row)
+                            : one_file   ? name
+                                         : name + " · " + file_name_of(row)));
+      item->setCheckState(row.ticked ? Qt::Checked : Qt::Unchecked);
+      item->setData(Qt::UserRole, name.empty());
+    }
+    const auto ticked = std::ranges::find(from, rows.end(), true, &KernelRow::ticked);
+    if (stood_for_file && ticked != rows.end())
+      list_->setCurrentRow(static_cast<int>(ticked - rows.begin()));
+    if (!selected()) list_->setCurrentRow(0);
+  }
+  list_->setFixedHeight(std::clamp(count, 1, 6) * std::max(list_->sizeHintForRow(0), 1) + 4);
+  show_selected();
+  update_watch();
+}
+
+void KernelPanel::show_selected() {
+  const KernelRow* const row = selected();
+  for (QWidget* part :
+       std::initializer_list<QWidget*>{list_, close_, read_, errors_, form_, watch_})
+    part->setVisible(row != nullptr);
+  if (!row)
+    return state_->setText(
+        "Time a kernel of your own, with no benchmark program round it. Its launch is guessed, and "
+        "you can correct the guess.");
+  const KernelList::File& file = kernels_.file_of(*row);
+  state_->setText(qt_text(file_name_of(*row) + (file.ticket != 0      ? " is compiling…"
+                                                : !file.error.empty() ? " does not compile"
+                                                                      : "")));
+  state_->setToolTip(as_markup(qt_text(file.source.file)));
+  read_->setVisible(file.ticket == 0 && (!file.listing || !file.error.empty()));
+  errors_->setPlainText(qt_text(file.error));
+  errors_->setVisible(!file.error.empty());
+  form_->show_row(static_cast<std::size_t>(list_->currentRow()));
+}
+
+void KernelPanel::update_watch() {
+  std::vector<KernelSource> sources;
+  for (const KernelRow& row : kernels_.rows()) {
+    const KernelList::File& file = kernels_.file_of(row);
+    const bool was_asked_for = file.listing || file.ticket != 0 || !file.error.empty() ||
+                               std::ranges::count(were_run_, file.source) > 0;
+    if (was_asked_for && std::ranges::count(sources, file.source) == 0)
+      sources.push_back(file.source);
+  }
+  watcher_.watch(sources);
+}
+
+void KernelPanel::take_save(const KernelSource& source) {
+  kernels_.compile(source);
+  rerun_is_due_ =
+      rerun_is_due_ || (watch_->isChecked() && std::ranges::count(were_run_, source) > 0);
+}
+
+void KernelPanel::rerun_if_due() {
+  if (!kernels_.is_compiling() && std::exchange(rerun_is_due_, false)) Q_EMIT rerun_wanted();
+}
+
+}  // namespace syncscope

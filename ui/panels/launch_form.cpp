@@ -1,0 +1,235 @@
+#include "ui/panels/launch_form.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+#include <algorithm>
+
+#include "core/engine/launcher.h"
+#include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/own/launch_guess.h"
+#include "core/own/source_files.h"
+#include "ui/panels/controls.h"
+#include "ui/text.h"
+
+namespace syncscope {
+namespace {
+
+std::string flags_text(const KernelSource& source) {
+  std::vector<std::string> words;
+  words.reserve(source.includes.size() + source.defines.size() + source.flags.size());
+  for (const std::string& folder : source.includes) words.push_back("-I" + folder);
+  for (const std::string& macro : source.defines) words.push_back("-D" + macro);
+  words.insert(words.end(), source.flags.begin(), source.flags.end());
+  return join_words(words);
+}
+
+/// Throws InputError.
+KernelSource with_flags(const std::string& file, const std::string& text) {
+  KernelSource source{file};
+  const std::vector<std::string> words = split_words(text, "Flags");
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with("-I") && !word->starts_with("-D")) {
+      source.flags.push_back(*word);
+      continue;
+    }
+    std::vector<std::string>& list = word->starts_with("-I") ? source.includes : source.defines;
+    list.push_back(word->size() == 2 && word + 1 != words.end() ? *++word : word->substr(2));
+  }
+  return anchored(source, std::filesystem::path(file).parent_path());
+}
+
+std::string resources_of(const KernelInfo& kernel) {
+  if (kernel.symbol.empty()) return {};
+  return join({format_plural(kernel.registers, "register"),
+               kernel.spills.count > 0 ? format_bytes(kernel.spills) + " spilled" : "no spills",
+               kernel.shared.count > 0 ? format_bytes(kernel.shared) + " shared" : ""},
+              " · ");
+}
+
+QFormLayout* make_form(QWidget* parent = nullptr) {
+  auto* const form = new QFormLayout(parent);
+  form->setContentsMargins(0, 0, 0, 0);
+  form->setVerticalSpacing(4);
+  return form;
+}
+
+void show_text(QLineEdit& field, const std::string& text) {
+  if (field.text().trimmed() == qt_text(text)) return;
+  field.setText(qt_text(text));
+  field.setCursorPosition(0);
+}
+
+}  // namespace
+
+LaunchForm::LaunchForm(KernelList& kernels)
+    : kernels_(kernels),
+      facts_(make_label({}, "muted")),
+      problem_(make_label({}, "error")),
+      arguments_(make_form()) {
+  facts_->setObjectName("kernel-facts");
+  problem_->setObjectName("kernel-problem");
+  QFormLayout* const launch = make_form();
+  name_ = add_field(*launch, "kernel-name", "Kernel",
+                    "Its name. For a template, name an instance, such as negate<double>.", {});
+  add_text(*launch, "Sizes", "The values of n, such as 1K:64M:x4.", &KernelChoice::sizes);
+  add_text(*launch, "Grid",
+           "Blocks along x, y and z, between commas, as expressions in n and block.",
+           &KernelChoice::grid);
+  add_text(*launch, "Block", "Threads along x, y and z, between commas.", &KernelChoice::block);
+  add_text(*launch, "Shared", "Bytes of dynamic shared memory, such as 4*block.",
+           &KernelChoice::shared);
+  QWidget* const extras = make_extras();
+  QToolButton* const more =
+      make_choice("kernel-more", "More…",
+                  "Block sizes, rates, a check against another kernel, and compiler flags.");
+  connect(more, &QToolButton::toggled, extras, &QWidget::setVisible);
+
+  QVBoxLayout* const column = make_column(this, 0, 6);
+  column->addWidget(facts_);
+  column->addWidget(problem_);
+  column->addLayout(launch);
+  column->addLayout(arguments_);
+  column->addWidget(more, 0, Qt::AlignLeft);
+  column->addWidget(extras);
+  extras->hide();
+  connect(name_, &QLineEdit::editingFinished, this, &LaunchForm::take_name);
+  connect(flags_, &QLineEdit::editingFinished, this, &LaunchForm::take_flags);
+}
+
+QWidget* LaunchForm::make_extras() {
+  auto* const extras = new QWidget;
+  QFormLayout& form = *make_form(extras);
+  add_text(form, "Blocks", "Block sizes to try, such as 32:1024:x2. They show as a heat map.",
+           &KernelChoice::blocks);
+  add_text(form, "Bytes", "What one launch reads and writes, such as 12*n. It gives a bandwidth.",
+           &KernelChoice::bytes);
+  add_text(
+      form, "FLOPs",
+      "The operations of one launch, such as 2*n. With bytes, they give a place on the roofline.",
+      &KernelChoice::flops);
+  add_text(form, "Reference", "Another ticked kernel, whose outputs these must match.",
+           &KernelChoice::reference);
+  add_text(form, "Tolerance",
+           "How far from the reference an output may be, as a share, such as 1e-4.",
+           &KernelChoice::tolerance);
+  flags_ = add_field(
+      form, "kernel-flags", "Flags",
+      "For nvcc, such as -Iinclude -DTILE=32 --use_fast_math. Folders count from the file's own.",
+      {});
+  return extras;
+}
+
+QLineEdit* LaunchForm::add_field(QFormLayout& form, const QString& id, const QString& name,
+                                 const QString& tip, const Edit& edit) {
+  auto* const field = described(new QLineEdit, id, name, tip);
+  QLabel* const label = make_label({});
+  // One width for all, so that the three forms line up.
+  const int width = fontMetrics().horizontalAdvance("Reference") + 2;
+  label->setText(fontMetrics().elidedText(name, Qt::ElideMiddle, width));
+  label->setWordWrap(false);
+  label->setFixedWidth(width);
+  form.addRow(label, field);
+  if (!edit) return field;
+  connect(field, &QLineEdit::textEdited, this, [this, edit](const QString& text) {
+    KernelRow edited = row();
+    edit(edited.choice, text.trimmed().toStdString());
+    kernels_.set_row(index_, std::move(edited));
+    review();
+  });
+  return field;
+}
+
+void LaunchForm::add_text(QFormLayout& form, const char* name, const char* tip,
+                          std::string KernelChoice::*member) {
+  const Edit edit = [member](KernelChoice& choice, const std::string& text) {
+    choice.*member = text;
+  };
+  texts_.emplace_back(add_field(form, "kernel-" + QString(name).toLower(), name, tip, edit),
+                      member);
+}
+
+void LaunchForm::list_arguments() {
+  const KernelInfo* const kernel = kernels_.info_of(row());
+  std::map<std::string, std::string> given = row().choice.arguments;
+  std::vector<std::pair<std::string, std::string>> wanted;  // A key, and its type.
+  for (std::size_t i = 0; kernel && !kernel->symbol.empty() && i < kernel->parameters.size(); ++i) {
+    const std::string position = std::to_string(i + 1);
+    wanted.emplace_back(given.contains(position) ? position : argument_key(*kernel, i),
+                        kernel->parameters[i].type);
+    given.erase(wanted.back().first);
+  }
+  // What matches no parameter still shows, so that it can be cleared.
+  for (const auto& [key, value] : given) wanted.emplace_back(key, "");
+  const auto same = [](const auto& one, const auto& field) {
+    return one.first == field.second && field.first->property("type") == qt_text(one.second);
+  };
+  if (std::ranges::equal(wanted, argument_fields_, same)) return;
+
+  while (arguments_->rowCount() > 0) arguments_->removeRow(0);
+  argument_fields_.clear();
+  for (const auto& [key, type] : wanted) {
+    const std::string tip =
+        join({type, key}, " ") +
+        (type.ends_with('*')
+             ? ": LENGTH:FILL, where the fill is random, zero, ramp, index(BOUND) or a value."
+             : ": an expression in n.");
+    QLineEdit* const field =
+        add_field(*arguments_, qt_text("argument-" + key), qt_text(key), qt_text(tip),
+                  [name = key](KernelChoice& choice, const std::string& text) {
+                    choice.arguments[name] = text;
+                    if (text.empty()) choice.arguments.erase(name);
+                  });
+    field->setProperty("type", qt_text(type));
+    argument_fields_.emplace_back(field, key);
+  }
+}
+
+void LaunchForm::show_row(std::size_t index) {
+  index_ = index;
+  list_arguments();
+  KernelChoice choice = row().choice;
+  show_text(*name_, choice.name);
+  show_text(*flags_, flags_text(choice.source));
+  for (const auto& [field, member] : texts_) show_text(*field, choice.*member);
+  for (const auto& [field, key] : argument_fields_) show_text(*field, choice.arguments[key]);
+  review();
+}
+
+void LaunchForm::take_name() {
+  if (index_ >= kernels_.rows().size() || !name_->isModified()) return;
+  name_->setModified(false);
+  KernelRow edited{row().choice, true};
+  edited.choice.name = name_->text().trimmed().toStdString();
+  kernels_.set_row(index_, std::move(edited));
+  Q_EMIT kernels_.relisted();
+}
+
+void LaunchForm::take_flags() {
+  if (index_ >= kernels_.rows().size() || !flags_->isModified()) return;
+  flags_->setModified(false);
+  const KernelSource before = row().choice.source;
+  try {
+    kernels_.change_source(before, with_flags(before.file, flags_->text().toStdString()));
+  } catch (const InputError& error) {
+    problem_->setText(qt_text(error.what()));
+    problem_->show();
+  }
+}
+
+void LaunchForm::review() {
+  const KernelInfo* const kernel = kernels_.info_of(row());
+  KernelChoice guessed =
+      kernel && !kernel->symbol.empty() ? with_guesses(row().choice, *kernel) : KernelChoice();
+  for (const auto& [field, member] : texts_) field->setPlaceholderText(qt_text(guessed.*member));
+  for (const auto& [field, key] : argument_fields_)
+    field->setPlaceholderText(qt_text(guessed.arguments[key]));
+  facts_->setText(kernel ? qt_text(join({signature_of(*kernel), resources_of(*kernel)}, "\n"))
+                         : QString());
+  problem_->setText(qt_text(kernels_.problem_of(row())));
+  for (QLabel* label : {facts_, problem_}) label->setHidden(label->text().isEmpty());
+}
+
+}  // namespace syncscope
