@@ -153,7 +153,8 @@ KernelDeclaration read_declaration(const Tokens& statement, std::vector<std::str
 
 bool declares_a_kernel(const Tokens& statement) {
   const std::array<std::string_view, 5> mark{"(", "(", "global", ")", ")"};
-  return !std::ranges::search(statement, mark).empty();
+  return std::search(statement.begin(), statement.end(), mark.begin(), mark.end()) !=
+         statement.end();
 }
 
 /// The name of the namespace that a brace after this statement opens; empty for any other brace.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/model/size_list.h"
 #include "core/own/cpp_text.h"
 #include "core/own/launch_guess.h"
@@ -37,6 +38,22 @@ Expression optional_expression(const std::string& text, const char* field) {
 
 bool names_a_fill(std::string_view text) {
   return text == "random" || text == "zero" || text == "ramp" || text.starts_with("index");
+}
+
+/// One word that is neither a fill nor a name in expressions.
+bool is_misspelt_fill(std::string_view text) {
+  const auto is_letter = [](char c) { return is_word_character(c) && c > '9'; };
+  return text.size() > 1 && std::ranges::all_of(text, is_letter) && !names_a_fill(text) &&
+         text != "block" && text != "grid";
+}
+
+std::vector<Expression> read_lanes(const std::string& text, const std::string& field, Size lanes) {
+  std::vector<Expression> values;
+  for (const std::string_view part : split_outside_brackets(text))
+    values.emplace_back(part == "true" ? "1" : part == "false" ? "0" : part, field);
+  if (values.size() == lanes) return values;
+  throw InputError(fmt::format("{}: expected {}, and found {} in {}.", field,
+                               format_plural(lanes, "value"), values.size(), in_quotes(text)));
 }
 
 double scalar_value(const Expression& rule, Scalar scalar, const ExpressionValues& values) {
@@ -78,13 +95,8 @@ LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
                        "Give \"zero\" if all its bytes may be zero, or add a kernel that takes its "
                        "members one by one.");
     }
-    for (const std::string_view part : split_outside_brackets(text))
-      rule.values.emplace_back(part == "true" ? "1" : part == "false" ? "0" : part, field);
-    if (rule.values.size() == type.lanes) return rule;
-    throw InputError(fmt::format(
-        "{}: a {} takes {} between commas, and {} has {}.", field, parameter.type,
-        type.lanes == 1 ? "one value, not several" : std::to_string(type.lanes) + " values",
-        in_quotes(text), rule.values.size()));
+    rule.values = read_lanes(text, field, type.lanes);
+    return rule;
   }
   const auto [length, fill] = split_buffer_text(text);
   if (length.empty()) {
@@ -98,9 +110,7 @@ LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
   } else if (fill.starts_with("index")) {
     rule.fill = FillKind::index;
     rule.values.emplace_back(fill == "index" ? length : fill.substr(5), field);
-  } else if (!fill.empty() && fill != "zero" &&
-             words_in(fill) == std::vector<std::string_view>{fill} && fill.size() > 1 &&
-             fill[0] > '9' && fill != "block" && fill != "grid") {
+  } else if (is_misspelt_fill(fill)) {
     reject_name(field, fill, {"random", "zero", "ramp", "index(BOUND)"});
   } else {
     rule.fill = FillKind::constant;

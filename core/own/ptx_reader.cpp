@@ -56,7 +56,8 @@ class PtxReader {
     in_body_ = depth_ > 0;
     std::set<std::string_view>& mentions = mentions_[function_];
     for (const std::string_view word : words_in(line)) mentions.insert(word);
-    for (const std::string_view axis : {"%ctaid.x", "%ctaid.y", "%ctaid.z", "%tid.y", "%tid.z"}) {
+    for (const std::string_view axis :
+         {"%ctaid.y", "%ctaid.z", "%nctaid.y", "%nctaid.z", "%tid.y", "%tid.z"}) {
       if (ptx_has(line, axis)) mentions.insert(axis);
     }
   }
@@ -110,6 +111,8 @@ class PtxReader {
     const std::set<std::string_view> reach = reach_of(kernel.symbol);
     const auto reads = [&](std::string_view word) { return reach.contains(word); };
     kernel.dimensions = reads("%ctaid.z") ? 3 : reads("%ctaid.y") ? 2 : 1;
+    // A rank in the grid reads all three indices, and the extents of only the first two.
+    if (kernel.dimensions == 3 && reads("%nctaid.y") && !reads("%nctaid.z")) kernel.dimensions = 1;
     // A thread's rank in its block reads all three axes, whatever the block's shape.
     if (kernel.dimensions == 1 && reads("%tid.y") && !reads("%tid.z")) kernel.dimensions = 2;
     kernel.uses_dynamic_shared = std::ranges::any_of(dynamic_shared_, reads);

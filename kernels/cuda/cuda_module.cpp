@@ -21,6 +21,7 @@ struct ModuleCalls {
     throw PointError(Status::unsupported, fmt::format("the NVIDIA driver has no {}", name));
   }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
 #define SYNCSCOPE_DRIVER_CALL(member, name) decltype(name)* member = need<decltype(name)>(#name)
   SharedLibrary driver{"libcuda.so.1"};
   SYNCSCOPE_DRIVER_CALL(load, cuModuleLoadData);

@@ -33,7 +33,9 @@ __global__ void __launch_bounds__(BOUND) hidden(int* cells) {
 }
 } }
 __global__ void twice(float* single);
-__global__ void twice(double* wide) {}
+__global__ void twice(double* wide) {
+  wide[(blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x] = 0;
+}
 __global__ void twice(float* narrow) {}
 template <class T> __global__ void never(T* data, int n) {}
 int main() { return 0; }
@@ -69,6 +71,7 @@ TEST_F(OwnCompiler, ListsEveryKindOfKernelFromFoldersThatAShellWouldMisread) {
   const KernelInfo& hidden = find_kernel(listing, "hidden");
   EXPECT_EQ(hidden.most_threads, 64U);
   EXPECT_EQ(hidden.dimensions, 2);
+  EXPECT_EQ(find_kernel(listing, "twice(double*)").dimensions, 1);
   EXPECT_TRUE(hidden.uses_dynamic_shared);
   EXPECT_GT(hidden.registers, 0U);
   EXPECT_LT(find_kernel(listing, "unused").registers, 16U);
