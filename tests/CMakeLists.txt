@@ -13,7 +13,8 @@ add_dependencies(syncscope_test_support syncscope-cli)
 
 syncscope_sources(sources core/*.cpp kernels/*.cpp app/*.cpp audit/*_test.cpp)
 add_executable(syncscope-tests ${sources})
-target_link_libraries(syncscope-tests PRIVATE syncscope_test_support GTest::gmock GTest::gtest_main)
+target_link_libraries(syncscope-tests PRIVATE syncscope_test_support GTest::gmock GTest::gtest_main
+                                              nlohmann_json::nlohmann_json)
 gtest_discover_tests(syncscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      PROPERTIES TIMEOUT 300)
 
