@@ -67,18 +67,20 @@ KernelChoice KernelFlags::common_choice() const {
 }
 
 void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
+  const std::string wanted =
+      is_kernel_file(reference_) ? anchored({reference_}, ".").file : reference_;
   const auto is_reference = [&](const KernelChoice& choice) {
-    return is_referred_to(choice, reference_);
+    return is_referred_to(choice, wanted);
   };
   if (std::ranges::none_of(choices, is_reference)) {
     KernelChoice added = choices.front();
-    (is_kernel_file(reference_) ? added.source.file : added.name) = reference_;
+    (is_kernel_file(wanted) ? added.source.file : added.name) = wanted;
     choices.insert(choices.begin(), std::move(added));
   }
   if (choices.size() == 1) throw InputError("reference: name another kernel to compare with it.");
   const KernelChoice* const reference = &*std::ranges::find_if(choices, is_reference);
   for (KernelChoice& choice : choices) {
-    if (&choice != reference) choice.reference = reference_;
+    if (&choice != reference) choice.reference = wanted;
   }
 }
 
@@ -89,6 +91,7 @@ std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& f
   std::vector<KernelChoice> choices;
   for (const std::string& file : files) {
     choice.source.file = file;
+    choice.source = anchored(choice.source, ".");
     for (const std::string& name : names_.empty() ? std::vector<std::string>(1) : names_) {
       choice.name = name;
       choices.push_back(choice);

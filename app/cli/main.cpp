@@ -188,10 +188,8 @@ class CommandLine {
     std::vector<std::string> built_in;
     for (const std::string& name : names_)
       (is_kernel_file(name) ? files : built_in).push_back(name);
-    Plan plan{.workloads = named_workloads("workloads", built_in),
-              .kernels = kernel_flags_.choices(files)};
-    for (KernelChoice& kernel : plan.kernels) kernel.source = anchored(kernel.source, ".");
-    return plan;
+    return {.workloads = named_workloads("workloads", built_in),
+            .kernels = kernel_flags_.choices(files)};
   }
 
   Plan bandwidth_plan() const {

@@ -10,6 +10,7 @@
 #include <iostream>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "core/engine/process.h"
 #include "core/engine/run_plan.h"

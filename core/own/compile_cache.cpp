@@ -5,6 +5,7 @@
 #include <boost/uuid/uuid_io.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/io/files.h"

@@ -1,6 +1,7 @@
 #include "core/own/declarations.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/model/format.h"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/model/errors.h"
 #include "core/own/cpp_text.h"
@@ -77,9 +78,12 @@ void link_reference(OwnWorkload& workload, const OwnWorkloads& all) {
 
 bool is_referred_to(const KernelChoice& kernel, std::string_view reference) {
   const std::string wanted = without_spaces(reference);
+  // A plan's files have become absolute by now, and its references have not.
+  std::string tail = std::filesystem::path(reference).lexically_normal();
+  while (tail.starts_with("../")) tail.erase(0, 3);
+  if (kernel.source.file.ends_with("/" + tail)) return true;
   return std::ranges::any_of(
-      std::array{kernel.name, kernel.source.file, file_name_of(kernel),
-                 file_name_of(kernel) + ":" + kernel.name},
+      std::array{kernel.name, kernel.source.file, file_name_of(kernel) + ":" + kernel.name},
       [&](const std::string& spelling) { return without_spaces(spelling) == wanted; });
 }
 

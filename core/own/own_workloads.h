@@ -12,7 +12,7 @@ using OwnWorkloads = std::vector<std::unique_ptr<OwnWorkload>>;
 OwnWorkloads build_own_workloads(const Order& order, const DeviceInfo& device,
                                  const std::stop_token& stop);
 
-/// Whether `reference` means this kernel: it is its name, its file or "FILE:NAME".
+/// Whether `reference` means this kernel: it is its name, the end of its path or "FILE:NAME".
 bool is_referred_to(const KernelChoice& kernel, std::string_view reference);
 
 }  // namespace syncscope

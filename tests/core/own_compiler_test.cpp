@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/model/errors.h"
 #include "core/own/compiler.h"
 #include "core/own/compiler_options.h"

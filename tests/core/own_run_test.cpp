@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/engine/child_run.h"
@@ -102,6 +103,10 @@ TEST_F(OwnRun, TheCommandLineListsAFileAndSavesItsSettings) {
   EXPECT_THAT(swept.out,
               AllOf(HasSubstr("a CUDA kernel needs a GPU"), HasSubstr("\"reference\": \"copies\""),
                     HasSubstr("in = 2*n:zero"), HasSubstr("\"block\": 64")));
+  scratch.write("plans/k.cu", kPretendKernels);
+  const Printed paired = scratch.shell(
+      "cd plans; $cli sweep k.cu --reference ../k.cu --kernel copies --device cpu --csv -");
+  EXPECT_THAT(paired.out, HasSubstr("copies #2,")) << paired.err;
   scratch.write(
       "plans/p.json",
       R"({"device": "cpu", "kernels": [{"file": "../k.cu", "name": "hangs", "sizes": 8}]})");

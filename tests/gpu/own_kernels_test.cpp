@@ -1,5 +1,6 @@
 #include "tests/support/own_kernels.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <thread>
 
