@@ -7,6 +7,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
+#include <algorithm>
 
 #include "ui/charts/pictures.h"
 #include "ui/panels/controls.h"

@@ -3,6 +3,7 @@
 #include <iostream>
 #include <random>
 #include <thread>
+#include <utility>
 
 #include "benchmarks/window/sections.h"
 #include "core/analysis/statistics.h"

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QTimer>
+#include <algorithm>
 
 #include "benchmarks/window/sections.h"
 #include "kernels/system_backend.h"

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QKeyEvent>
+#include <algorithm>
 #include <random>
 
 #include "benchmarks/window/sections.h"

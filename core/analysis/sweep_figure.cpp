@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/analysis/link_rules.h"
 #include "core/analysis/sweep_shape.h"
 #include "core/analysis/transfer_fit.h"

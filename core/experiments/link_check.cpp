@@ -1,5 +1,6 @@
 #include "core/experiments/link_check.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/analysis/statistics.h"

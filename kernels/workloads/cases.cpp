@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/workloads/case_arrays.h"
 #include "kernels/workloads/cuda_kernels.h"

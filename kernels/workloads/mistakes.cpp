@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "kernels/workloads/cuda_kernels.h"
 #include "kernels/workloads/families.h"
 #include "kernels/workloads/output_check.h"

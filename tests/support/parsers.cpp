@@ -1,10 +1,15 @@
 #include "tests/support/parsers.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <stdexcept>
 
 #include "core/analysis/comparison.h"
 #include "core/analysis/run_figures.h"
+#include "core/audit/audit_analysis.h"
+#include "core/audit/trace_format.h"
+#include "core/audit/trace_reader.h"
 #include "core/engine/launcher.h"
 #include "core/io/csv.h"
 #include "core/io/document.h"
@@ -15,6 +20,7 @@
 #include "core/io/text_report.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/own/expression.h"
 #include "tests/support/runs.h"
 #include "tests/support/tool_files.h"
 
@@ -76,6 +82,39 @@ void check_document(std::string_view text) {
 
 void check_order(std::string_view text) { parse_order_line(text); }
 
+void check_expression(std::string_view text) {
+  const Expression expression(text, "grid");
+  promise(std::isfinite(expression.value({.n = 1000})), "a value is finite");
+  const double whole = expression.whole({.n = 1000}, 0, 1e9);
+  promise(whole >= 0 && whole <= 1e9 && whole == std::floor(whole),
+          "a whole number keeps to its bounds");
+}
+
+void check_trace(std::string_view bytes) { audit::analyse_trace({{audit::parse_trace(bytes)}}); }
+
+/// Two clock reads round a launch whose kernel outlasts them, as the audit's library writes it.
+std::string short_trace() {
+  using namespace wire;
+  std::string bytes(sizeof(ChunkHead), '\0');
+  const auto add = [&](const auto& record) {
+    bytes.append(reinterpret_cast<const char*>(&record), sizeof(record));
+  };
+  add(Head{Type::name, 0, sizeof(Head) + 8, 1});
+  bytes.append("/x/prog", 8);
+  for (const std::uint32_t site : {1U, 2U}) {
+    add(Head{Type::site, 0, sizeof(Head) + sizeof(Frame), site});
+    add(Frame{.offset = site, .file = 1});
+  }
+  add(Read{{Type::read, 1, sizeof(Read), 1}, 1000, 1000});
+  add(Call{{Type::call, 0, sizeof(Call), 1}, 2000, 5000, 7});
+  add(Read{{Type::read, 1, sizeof(Read), 2}, 6000, 6000});
+  add(wire::Work{{Type::work, 0, sizeof(wire::Work), 1}, 5500, 900'000, 0, 7});
+  const ChunkHead head{
+      .size = kChunkAlignment, .used = static_cast<std::uint32_t>(bytes.size()), .thread = 1};
+  std::memcpy(bytes.data(), &head, sizeof(head));
+  return bytes;
+}
+
 RunData short_run() {
   RunData run = overlay_run();
   run.points.resize(6);
@@ -101,6 +140,10 @@ const std::vector<Parser>& parsers() {
       "samples": 5, "precision": 0.5, "kernels": [{"file": "a.cu", "grid": "n/2", "arguments": {"x": "n"}}]})";
   static const std::vector<Parser> all{
       {"sizes", check_sizes, {"2:1M:x2", "100:1000:+100, 64KiB,1e6,2^20,1.5MB"}},
+      {"expressions",
+       check_expression,
+       {"ceil(n / block.x) * 2 + 1", "min(64K, -(n % 7)^2 + 1e3) / sqrt(grid)"}},
+      {"traces", check_trace, {short_trace()}},
       {"words", check_words, {R"(ssh -o "A b" 'c\d' e\ f)"}},
       {"tables",
        check_document,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/engine/run_plan.h"
 #include "core/model/errors.h"
 

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <QSplitter>
+#include <algorithm>
 
 #include "core/io/journal.h"
 #include "tests/support/matchers.h"

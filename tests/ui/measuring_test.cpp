@@ -5,6 +5,7 @@
 #include <QTabWidget>
 #include <QTableView>
 #include <QTreeWidget>
+#include <algorithm>
 
 #include "tests/ui/window_fixture.h"
 #include "ui/charts/timeline_view.h"

@@ -6,6 +6,7 @@
 #include <QToolTip>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ui/charts/key_move.h"
 #include "ui/charts/legend_item.h"

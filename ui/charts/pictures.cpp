@@ -4,6 +4,8 @@
 #include <QFontMetricsF>
 #include <QPdfWriter>
 #include <QSvgGenerator>
+#include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "ui/charts/figure_scene.h"

@@ -1,6 +1,7 @@
 #include "ui/models/kernel_list.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/model/errors.h"
 #include "core/own/compiler.h"

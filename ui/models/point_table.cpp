@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/model/format.h"
 #include "core/timers/timer.h"
 #include "ui/text.h"

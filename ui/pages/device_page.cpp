@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <QFormLayout>
+#include <utility>
 
 #include "core/analysis/sweep_figure.h"
 #include "core/model/format.h"

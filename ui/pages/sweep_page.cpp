@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 #include <algorithm>
+#include <utility>
 
 #include "core/analysis/comparison_table.h"
 #include "core/analysis/headline.h"

@@ -2,6 +2,7 @@
 
 #include <QLineEdit>
 #include <QStyle>
+#include <algorithm>
 
 #include "ui/theme.h"
 

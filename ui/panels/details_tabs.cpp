@@ -3,6 +3,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QStackedWidget>
+#include <algorithm>
 
 #include "core/analysis/sample_figures.h"
 #include "core/analysis/target_table.h"

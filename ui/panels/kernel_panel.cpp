@@ -8,6 +8,7 @@
 #include <QPushButton>
 #include <QToolButton>
 #include <algorithm>
+#include <utility>
 
 #include "ui/panels/controls.h"
 #include "ui/panels/launch_form.h"

@@ -1,6 +1,7 @@
 #include "ui/panels/size_field.h"
 
 #include <QLineEdit>
+#include <algorithm>
 
 #include "core/engine/schedule.h"
 #include "core/model/errors.h"

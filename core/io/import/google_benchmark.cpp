@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/io/import/imported_run.h"
 #include "core/io/import/json_fields.h"

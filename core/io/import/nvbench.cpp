@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "core/io/import/imported_run.h"
 #include "core/io/import/json_fields.h"
