@@ -51,14 +51,14 @@ class Escalation {
                                 std::pair{milliseconds(1000), SIGTERM},
                                 std::pair{milliseconds(3000), SIGKILL}};
     const auto now = std::chrono::steady_clock::now();
-    if (!began_) began_ = now;
-    if (next_ < kSteps.size() && now - *began_ >= kSteps[next_].first)
+    began_ = std::min(began_, now);
+    if (next_ < kSteps.size() && now - began_ >= kSteps[next_].first)
       program.signal(kSteps[next_++].second);
   }
 
  private:
   std::size_t next_;
-  std::optional<std::chrono::steady_clock::time_point> began_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::time_point::max();
 };
 
 void follow_audited(Process& program, Attachment attachment, const std::stop_token& stop,
