@@ -15,6 +15,8 @@ namespace {
 constinit std::array<Module, 1024> known_modules{};
 constinit std::atomic<std::size_t> module_count = 0;
 
+constinit std::atomic<std::uintptr_t> muted_address = 0;
+
 struct ModuleSearch {
   std::uintptr_t address;
   std::uintptr_t begin;
@@ -74,9 +76,15 @@ Module* module_at(std::uintptr_t address) {
   module.end = search.end;
   module.bias = search.bias;
   module.name = write_full_path(search.path);
-  module.is_muted = is_driver(search.path);
+  module.is_muted =
+      is_driver(search.path) || (muted_address >= module.begin && muted_address < module.end);
   module.generation = generation;
   return &module;
+}
+
+void mute_module_at(std::uintptr_t address) {
+  muted_address = address;
+  if (Module* const module = module_at(address)) module->is_muted = true;
 }
 
 }  // namespace syncscope::recorder

@@ -18,4 +18,7 @@ struct Module {
 /// Names it in the trace when first asked. Null for generated code. Needs an Entry.
 Module* module_at(std::uintptr_t address);
 
+/// Stops recording the reads of the module that holds `address`, in forked children too.
+void mute_module_at(std::uintptr_t address);
+
 }  // namespace syncscope::recorder

@@ -75,11 +75,8 @@ extern "C" PythonObject* syncscope_audit_wrap_clock(PythonObject* module, Python
   if (!api.is_whole) return nullptr;
   api.hold(original);
   if (python_clock_count == kMostPythonClocks) return original;
-  if (const Entry entry; entry) {
-    // The interpreter's own reads, for locks and sleeps, are no timers.
-    if (Module* const interpreter = module_at(reinterpret_cast<std::uintptr_t>(api.call)))
-      interpreter->is_muted = true;
-  }
+  // The interpreter's own reads, for locks and sleeps, are no timers.
+  if (const Entry entry; entry) mute_module_at(reinterpret_cast<std::uintptr_t>(api.call));
   const std::size_t index = python_clock_count++;
   const auto function = clock_functions(std::make_index_sequence<kMostPythonClocks>())[index];
   python_clocks[index] = {{strdup(name), function, kTakesNoArguments, strdup(help)},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/io/json.h"
@@ -70,7 +71,10 @@ std::string format_chrome_trace(const Recording& recording) {
     for (const Timeline& timeline : run.timelines)
       add_trace_events(events, ++process, run, timeline);
   }
-  if (process == 0) throw InputError("There is no timeline to write as a trace.");
+  // An audit of a program that never used the GPU has an empty trace.
+  const auto is_audit = [](const Run& run) { return run.audit.has_value(); };
+  if (process == 0 && std::ranges::none_of(recording.runs, is_audit))
+    throw InputError("There is no timeline to write as a trace.");
   return format_json({{"displayTimeUnit", "ns"}, {"traceEvents", std::move(events)}},
                      Layout::one_line) +
          "\n";

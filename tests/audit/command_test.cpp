@@ -32,7 +32,8 @@ TEST_F(AuditCommand, JsonAndCsvHaveStandardOutputToThemselves) {
 }
 
 TEST_F(AuditCommand, CrashIsReportedAndSaved) {
-  scratch.shell("$cli audit --save a.syncscope -- sh -c 'kill -KILL $$'");
+  scratch.shell("$cli audit --save a.syncscope --trace t.json -- sh -c 'kill -KILL $$'");
+  EXPECT_THAT(scratch.read("t.json"), HasSubstr("traceEvents"));
   const AuditReport report =
       open_recording(scratch / "a.syncscope").runs.at(0).audit.value_or(AuditReport{});
   EXPECT_EQ(report.exit_status, 137);
