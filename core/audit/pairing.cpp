@@ -8,7 +8,7 @@ namespace {
 
 bool is_same_call(const Frame& a, const Frame& b) {
   // Two reads in one inlined function have different addresses, but one caller's line.
-  return a.file != 0 ? a.file == b.file && a.line == b.line : a == b;
+  return a.file != 0 ? a.file == b.file && a.line == b.line && a.function == b.function : a == b;
 }
 
 /// How many calls deep each site lies below the innermost function that holds both.

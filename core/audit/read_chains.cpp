@@ -34,7 +34,7 @@ std::set<SiteId> polling_sites(const ThreadQueue& queue, const std::vector<const
 /// The same for the copies of a site that a compiler makes when it unrolls or peels a loop.
 Site source_lines_of(Site frames) {
   for (Frame& frame : frames) {
-    if (frame.file != 0) frame.offset = 0;
+    if (frame.module != 0 && frame.file != 0) frame.offset = 0;
   }
   return frames;
 }

@@ -118,8 +118,16 @@ class BracketScan {
     return own;
   }
 
+  /// JAX waits on another thread, and some programs watch a flag in mapped memory. Either shows as
+  /// a long silence that ends just after the work does.
+  bool is_woken_by_its_work() const {
+    const Time end = last_->last->end;
+    const Time silence = end - last_call_end_;
+    return end <= to_ && silence > microseconds(200) && to_ - end < silence / 2;
+  }
+
   void measure_work() {
-    reading_.has_waited = last_wait_ >= last_->call->start;
+    reading_.has_waited = last_wait_ >= last_->call->start || is_woken_by_its_work();
     // The GPU's times are carried over to the host's clock, with an error of microseconds.
     const Time tolerance = microseconds(reading_.has_waited ? 50 : 2);
     const Time end = last_->last->end;

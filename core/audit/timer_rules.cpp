@@ -48,8 +48,10 @@ bool times_start_up(const Reading& reading) {
 }
 
 bool times_allocation(const Reading& reading) {
+  // Start-up is noisy, and a timer that includes it is wrong already, so less will do there.
+  const double share = times_start_up(reading) ? 0.02 : 0.1;
   return times_kernels(reading) &&
-         matters(reading.allocation, 20, 0.1,
+         matters(reading.allocation, 20, share,
                  reading.covered - std::max(reading.start_up, reading.cold));
 }
 

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <system_error>
+#include <thread>
 
 #include "core/audit/audit_analysis.h"
 #include "core/audit/debug_info.h"
@@ -82,6 +83,9 @@ void follow_audited(Process& program, Attachment attachment, const std::stop_tok
   constexpr int kMostLastReads = 32;
   for (int reads = 0; reads < kMostLastReads && relay_output({});) ++reads;
   relay.finish();
+  // Ctrl+C can end the program a moment before it comes to us as a request to stop.
+  if (attachment != Attachment::captured && !stop.stop_requested())
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
 }  // namespace

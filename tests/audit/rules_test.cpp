@@ -61,6 +61,11 @@ TEST_F(AuditRules, WorkThatEndsInTimeByLuckIsDoubtful) {
   EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
 }
 
+TEST_F(AuditRules, TimerThatStopsJustAfterItsWorkWaitedSomehow) {
+  program.read(1).launch(3000).host(3100).read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
 TEST_F(AuditRules, SkewOfTheGpusClockIsNoFault) {
   program.read(1).launch(10).wait().read(2);
   program.process.work.back().end += std::chrono::microseconds(20);
