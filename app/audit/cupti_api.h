@@ -4,8 +4,10 @@
 #include <dlfcn.h>
 
 // A member that holds a function of CUPTI, with the header's type.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration's name takes none.
 #define SYNCSCOPE_CUPTI_MEMBER(member, function) \
   decltype(&(function)) member = reinterpret_cast<decltype(&(function))>(find(#function))
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace syncscope::recorder {
 

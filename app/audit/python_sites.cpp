@@ -17,7 +17,7 @@ constexpr std::size_t kMostScriptSites = 1 << 14;
 /// Guarded by the interpreter's lock.
 class ScriptSites {
  public:
-  const PythonApi api;
+  const PythonApi api{};
   const pthread_t main_thread = pthread_self();
   std::atomic<bool> is_asked = false;
 

@@ -123,7 +123,7 @@ std::string calling_place(const ProcessTrace& process, SiteId site) {
 std::string place_of(const ProcessTrace& process, const Frame& frame) {
   if (frame.file != 0)
     return fmt::format("{}:{}", last_part(process.names[frame.file]), frame.line);
-  const std::string address =
+  std::string address =
       fmt::format("{}+{:#x}", last_part(process.names[frame.module]), frame.offset);
   if (frame.function == 0) return address;
   return fmt::format("{} ({})", short_name(process.names[frame.function]), address);

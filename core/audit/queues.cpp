@@ -26,11 +26,12 @@ class WorkByCall {
   /// Each piece goes to one call only.
   std::span<const Work* const> take(const Call& call) {
     if (call.kind > CallKind::fill) return {};
-    const auto found = std::ranges::equal_range(sorted_, call.correlation, {}, &Work::correlation);
-    const auto index = static_cast<std::size_t>(found.begin() - sorted_.begin());
-    if (found.empty() || taken_[index]) return {};
+    const auto first = std::ranges::lower_bound(sorted_, call.correlation, {}, &Work::correlation);
+const auto end = std::ranges::upper_bound(sorted_, call.correlation, {}, &Work::correlation);
+const auto index = static_cast<std::size_t>(first - sorted_.begin());
+if (first == end || taken_[index]) return {};
     taken_[index] = true;
-    return {found.begin(), found.end()};
+    return {first, end};
   }
 
  private:

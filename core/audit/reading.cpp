@@ -52,7 +52,7 @@ class BracketScan {
 
   bool has_work() const { return first_ || reading_.lacks_end || reading_.has_failed_launch; }
 
-  Reading finish() && {
+  Reading finish() {
     reading_.covered = reading_.length;
     reading_.host_tail = std::max(to_ - last_call_end_, Time{});
     if (first_) measure_work();
@@ -215,7 +215,7 @@ std::optional<Reading> ReadingMeter::measure(const ThreadQueue& queue, Bracket b
   if (!scan.has_work()) return std::nullopt;
   for (const ThreadQueue* delegate : delegates_) scan.add_earlier(*delegate);
   steps_left_ -= std::ssize(delegates_);
-  Reading reading = std::move(scan).finish();
+  Reading reading = scan.finish();
   reading.is_borrowed = !has_own_work;
   reading.holds_timers = holds_timers(bracket);
   return reading;

@@ -17,7 +17,7 @@ constexpr const char* kHookFile = "syncscope_audit_hook.py";
 std::filesystem::path find_audit_library() {
   const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   for (const char* folder : {".", SYNCSCOPE_AUDIT_FROM_BIN, "../lib/syncscope"}) {
-    const auto path = (programs / folder / kLibraryFile).lexically_normal();
+    auto path = (programs / folder / kLibraryFile).lexically_normal();
     if (std::error_code ignored; exists(path, ignored)) return path;
   }
   throw std::runtime_error(fmt::format(
