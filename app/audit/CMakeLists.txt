@@ -28,7 +28,8 @@ if(SYNCSCOPE_HAVE_CUDA AND SYNCSCOPE_CUPTI_INCLUDE)
     SYNCSCOPE_CUPTI_FOLDER="${SYNCSCOPE_CUPTI_INCLUDE}/..")
 endif()
 
-configure_file(syncscope_audit_hook.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ COPYONLY)
+configure_file(syncscope_audit_hook.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/syncscope_audit_hook.py
+               COPYONLY)
 add_dependencies(syncscope-cli syncscope-audit)
 if(TARGET syncscope)
   add_dependencies(syncscope syncscope-audit)
