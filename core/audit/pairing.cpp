@@ -16,8 +16,9 @@ std::pair<int, int> depths_below_shared(const Site& a, const Site& b) {
   const auto [in_a, in_b] =
       std::mismatch(a.rbegin(), a.rend() - 1, b.rbegin(), b.rend() - 1, is_same_call);
   // One line may call both start() and stop().
-const int calls_both = in_a != a.rbegin() && in_a->function != in_b->function ? 1 : 0;
-return {static_cast<int>(a.rend() - in_a - 1) + calls_both, static_cast<int>(b.rend() - in_b - 1) + calls_both};
+  const int calls_both = in_a != a.rbegin() && in_a->function != in_b->function ? 1 : 0;
+  return {static_cast<int>(a.rend() - in_a - 1) + calls_both,
+          static_cast<int>(b.rend() - in_b - 1) + calls_both};
 }
 
 /// A stretch of a chain, judged by one turn of its sites.

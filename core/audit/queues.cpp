@@ -27,9 +27,9 @@ class WorkByCall {
   std::span<const Work* const> take(const Call& call) {
     if (call.kind > CallKind::fill) return {};
     const auto first = std::ranges::lower_bound(sorted_, call.correlation, {}, &Work::correlation);
-const auto end = std::ranges::upper_bound(sorted_, call.correlation, {}, &Work::correlation);
-const auto index = static_cast<std::size_t>(first - sorted_.begin());
-if (first == end || taken_[index]) return {};
+    const auto end = std::ranges::upper_bound(sorted_, call.correlation, {}, &Work::correlation);
+    const auto index = static_cast<std::size_t>(first - sorted_.begin());
+    if (first == end || taken_[index]) return {};
     taken_[index] = true;
     return {first, end};
   }
