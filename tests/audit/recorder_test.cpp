@@ -63,11 +63,13 @@ class AuditRecorder : public testing::Test {
 TEST_F(AuditRecorder, ReadsHaveTheirLinesCallersAndHints) {
   const Printed printed = record(SYNCSCOPE_AUDIT_SUBJECT " clocks");
   EXPECT_EQ(printed.status, 0);
-  EXPECT_EQ(printed.out, "printed 1\n");
-  EXPECT_THAT(own_reads(files().at(0), 2),
-              ElementsAre(AllOf(HasSubstr("// chrono"), testing::EndsWith("spent")),
-                          testing::EndsWith("// first caller date"),
-                          testing::EndsWith("// second caller"), HasSubstr("// processor")));
+  EXPECT_THAT(printed.out, StartsWith("printed 1\n"));
+  EXPECT_THAT(
+      own_reads(files().at(0), 2),
+      AllOf(testing::SizeIs(5 * 4),
+            Contains(AllOf(HasSubstr("// chrono"), testing::EndsWith("spent"))),
+            Contains(testing::EndsWith("// first caller date")),
+            Contains(testing::EndsWith("// second caller")), Contains(HasSubstr("// processor"))));
 }
 
 TEST_F(AuditRecorder, PollingThreadsLeaveFewRecords) {

@@ -55,7 +55,10 @@ void fork_and_exec(const char* self) {
 
 int main(int argc, char** argv) {
   const std::string mode = argc > 1 ? argv[1] : "";
-  if (mode == "clocks") return read_each_clock();
+  // Several times, since a hint is lost if the thread is descheduled just after the read.
+  for (int round = 0; mode == "clocks" && round < 5; ++round) {
+    if (read_each_clock() != 0) return 1;
+  }
   if (mode == "threads") read_in_threads();
   if (mode == "fork") fork_and_exec(argv[0]);
   if (mode == "kill" && seconds_now() > 0) return std::raise(SIGKILL);
