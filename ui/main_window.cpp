@@ -238,7 +238,8 @@ void MainWindow::open_example() {
   QFile file(":/example.syncscope");
   if (!file.open(QIODevice::ReadOnly)) throw InputError("This build has no example recording.");
   Recording example = parse_recording(file.readAll().toStdString());
-  const std::string source = describe_run(example.runs.back());
+  const RunStarted& first = example.runs.front().start;
+  const std::string source = first.device.name + " · " + first.date.substr(0, 10);
   for (Run& run : example.runs) run.name = "Example";
   workbench_.runs().add(std::move(example));
   notice_->show_notice(

@@ -89,6 +89,17 @@ QString style_sheet_of(const Theme& theme) {
     QProgressBar { border: none; background: @border; border-radius: 3px; max-height: 6px; }
     QProgressBar::chunk { background: @accent; border-radius: 3px; }
   )";
+  // Fusion's outlines are darker than the window, and so vanish on a dark one.
+  if (theme.dark) {
+    sheet += R"(
+    QLineEdit, QTreeWidget, QListWidget { border: 1px solid @border; border-radius: 2px; }
+    QLineEdit { background: @surface; padding: 2px 0; }
+    QLineEdit:focus { border-color: @accent; }
+    QAbstractSpinBox QLineEdit { border: none; padding: 0; }
+    QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked, QListView::indicator:unchecked {
+      width: 12px; height: 12px; border: 1px solid @border; background: @surface; }
+  )";
+  }
   for (const auto& [name, colour] : {std::pair{"@window", theme.window},
                                      {"@surface", theme.surface},
                                      {"@border", theme.border},

@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 #include "app/cli/commands.h"
 #include "app/cli/kernel_flags.h"
 #include "app/cli/plan_flags.h"

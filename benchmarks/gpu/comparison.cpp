@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "benchmarks/gpu/sections.h"
 
 namespace syncscope {

@@ -1,6 +1,8 @@
 #include <cublas_v2.h>
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "benchmarks/gpu/peers.h"
 #include "benchmarks/gpu/sections.h"
 #include "core/analysis/statistics.h"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "benchmarks/gpu/sections.h"
 #include "core/engine/run_plan.h"
 #include "core/io/recording_file.h"

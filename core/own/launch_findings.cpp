@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/own/launch_guess.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/io/document.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,7 @@
 // Audits tests/audit/programs on a GPU. They are compiled here, so a build without one never pays.
 
+#include <algorithm>
+
 #include "core/io/document.h"
 #include "kernels/system_backend.h"
 #include "tests/audit/marked_programs.h"

@@ -1,5 +1,7 @@
 // The analysis, on traces of tests/audit/programs that were recorded on an H100.
 
+#include <algorithm>
+
 #include "core/audit/audit_analysis.h"
 #include "core/io/files.h"
 #include "tests/audit/marked_programs.h"

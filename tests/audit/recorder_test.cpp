@@ -1,5 +1,6 @@
 // The preloaded library in real processes, and the reader on what it wrote.
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 

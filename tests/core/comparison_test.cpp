@@ -1,5 +1,6 @@
 #include "core/analysis/comparison.h"
 
+#include <algorithm>
 #include <random>
 
 #include "core/analysis/rank_test.h"

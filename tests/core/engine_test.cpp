@@ -1,6 +1,8 @@
 #include "core/engine/engine.h"
 
+#include <algorithm>
 #include <latch>
+#include <utility>
 
 #include "tests/support/fake_backend.h"
 #include "tests/support/matchers.h"

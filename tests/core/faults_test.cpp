@@ -1,5 +1,7 @@
 #include <malloc.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <thread>
 
 #include "core/engine/engine.h"

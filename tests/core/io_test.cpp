@@ -150,8 +150,9 @@ TEST(RecordingFile, TheExampleHasEveryPageFromARealGpu) {
     EXPECT_THAT(run.start.device.name, StartsWith("NVIDIA"));
     EXPECT_THAT(failures_of(run), IsEmpty());
   }
-  EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::bandwidth, Task::calibration, Task::pitfalls));
-  EXPECT_EQ(example.runs.back().findings.size(), 14U);
+  EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::bandwidth, Task::calibration, Task::pitfalls,
+                                 Task::audit, Task::ceilings));
+  EXPECT_EQ(example.runs.at(3).findings.size(), 14U);
 }
 
 TEST(Reports, NamesStayText) {

@@ -1,5 +1,7 @@
 #include "core/experiments/pitfalls/pitfalls.h"
 
+#include <algorithm>
+
 #include "kernels/system_backend.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,6 @@
 #include "core/analysis/statistics.h"
 
+#include <cmath>
 #include <random>
 
 #include "core/analysis/sample_figures.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/timers/rig.h"
 #include "kernels/system_backend.h"
 #include "tests/support/matchers.h"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "core/engine/schedule.h"
 #include "core/timers/rig.h"

@@ -71,11 +71,13 @@ void SweepPage::connect_kernels() {
 
 void SweepPage::open_kernels(const std::filesystem::path& file) {
   setup_->open_kernels(file);
-  // Expressions need more room than a list of names.
-  auto* const columns = findChild<QSplitter*>("columns");
-  QList<int> widths = columns->sizes();
-  const int missing = std::max(0, 310 - widths[0]);
-  if (isVisible()) columns->setSizes({widths[0] + missing, widths[1] - missing, widths[2]});
+  // Expressions need more room than a list of names. Later, since the window may not be laid out
+  // yet.
+  QTimer::singleShot(0, this, [columns = findChild<QSplitter*>("columns")] {
+    const QList<int> widths = columns->sizes();
+    const int missing = std::max(0, 320 - widths[0]);
+    columns->setSizes({widths[0] + missing, widths[1] - missing, widths[2]});
+  });
 }
 
 void SweepPage::rerun_after_save() {

@@ -62,6 +62,13 @@ void show_text(QLineEdit& field, const std::string& text) {
   field.setCursorPosition(0);
 }
 
+/// A long guess is cut short in its field, so the tooltip has it too.
+void show_guess(QLineEdit& field, const std::string& guess) {
+  field.setPlaceholderText(qt_text(guess));
+  field.setToolTip(as_markup(field.accessibleDescription() +
+                             qt_text(guess.empty() ? "" : "\nThe guess: " + guess)));
+}
+
 }  // namespace
 
 LaunchForm::LaunchForm(KernelList& kernels)
@@ -125,6 +132,7 @@ QWidget* LaunchForm::make_extras() {
 QLineEdit* LaunchForm::add_field(QFormLayout& form, const QString& id, const QString& name,
                                  const QString& tip, const Edit& edit) {
   auto* const field = described(new QLineEdit, id, name, tip);
+  field->setAccessibleDescription(tip);
   QLabel* const label = make_label({});
   // One width for all, so that the three forms line up.
   const int width = fontMetrics().horizontalAdvance("Reference") + 2;
@@ -223,9 +231,8 @@ void LaunchForm::review() {
   const KernelInfo* const kernel = kernels_.info_of(row());
   KernelChoice guessed =
       kernel && !kernel->symbol.empty() ? with_guesses(row().choice, *kernel) : KernelChoice();
-  for (const auto& [field, member] : texts_) field->setPlaceholderText(qt_text(guessed.*member));
-  for (const auto& [field, key] : argument_fields_)
-    field->setPlaceholderText(qt_text(guessed.arguments[key]));
+  for (const auto& [field, member] : texts_) show_guess(*field, guessed.*member);
+  for (const auto& [field, key] : argument_fields_) show_guess(*field, guessed.arguments[key]);
   facts_->setText(kernel ? qt_text(join({signature_of(*kernel), resources_of(*kernel)}, "\n"))
                          : QString());
   problem_->setText(qt_text(kernels_.problem_of(row())));

@@ -14,7 +14,10 @@ class PointTableView : public RowView {
  public:
   PointTableView();
 
-  void follow(const Run* run) { points_->follow(run); }
+  void follow(const Run* run) {
+    points_->follow(run);
+    setHorizontalScrollBarPolicy(run ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
+  }
   /// Points are known by their index in the run.
   void select_point(std::size_t point);
   std::optional<std::size_t> selected_point() const;
