@@ -134,6 +134,20 @@ TEST_F(Window, TheTableSortsByValueFiltersAndCopies) {
               HasSubstr("\nadd\t64 Mi\tevents\t671.1 µs\t"));
 }
 
+TEST(TimelineLanes, EachThreadHasALaneUntilThereAreTooMany) {
+  Timeline timeline;
+  for (int thread = 0; thread < 6; ++thread)
+    timeline.spans.push_back({SpanKind::call, "launch", {}, Duration{1}, thread});
+  timeline.spans.push_back({SpanKind::work, "kernel", Duration{1}, Duration{2}, 0, 1});
+  const TimelineLanes lanes(timeline);
+  const auto named = [](const char* name) { return Field(&Lane::name, name); };
+  EXPECT_THAT(lanes.lanes(), ElementsAre(named("Timers"), named("Thread 1"), named("Thread 2"),
+                                         named("Thread 3"), named("The rest"), named("Stream")));
+  EXPECT_EQ(lanes.lanes()[4].spans.size(), 3U);
+  EXPECT_EQ(lanes.lane_of(timeline.spans[1]), 2U);
+  EXPECT_EQ(lanes.lane_of(timeline.spans[5]), 4U);
+}
+
 TEST(TimelineView, ZoomsPansAndNamesWhatIsUnderThePointer) {
   Timeline timeline;
   for (int i = 0; i < 50'000; ++i) {

@@ -12,21 +12,42 @@ std::size_t Lane::first_reaching(double time, std::size_t from) const {
   return static_cast<std::size_t>(std::lower_bound(first, reach.end(), time) - reach.begin());
 }
 
+namespace {
+
+/// A lane for each of the first few, and one for the rest, since the picture must fit a screen.
+void add_lanes(std::vector<Lane>& lanes, const std::map<int, std::vector<const Span*>>& groups,
+               const char* alone, const char* numbered, std::size_t most) {
+  const std::size_t first = lanes.size();
+  for (const auto& [number, spans] : groups) {
+    const std::size_t count = lanes.size() - first;
+    if (count < most)
+      lanes.push_back({groups.size() == 1 ? alone : fmt::format("{} {}", numbered, count + 1)});
+    if (count == most) lanes.back().name = "The rest";
+    lanes.back().spans.insert(lanes.back().spans.end(), spans.begin(), spans.end());
+  }
+}
+
+}  // namespace
+
 TimelineLanes::TimelineLanes(Timeline timeline)
-    : timeline_(std::move(timeline)), lanes_{{.name = "Timers"}, {.name = "Host"}} {
-  std::map<int, Lane> streams;
+    : timeline_(std::move(timeline)), lanes_{{.name = "Timers"}} {
+  constexpr std::size_t kMostThreadLanes = 4;
+  constexpr std::size_t kMostStreamLanes = 8;
+  std::map<int, std::vector<const Span*>> threads;
+  std::map<int, std::vector<const Span*>> streams;
   double end = 1e-3;
   for (const Span& span : timeline_.spans) {
-    Lane& lane = span.kind == SpanKind::work
-                     ? streams[span.stream]
-                     : lanes_[span.kind == SpanKind::timer ? kTimerLane : kHostLane];
-    lane.spans.push_back(&span);
+    (span.kind == SpanKind::timer  ? lanes_[kTimerLane].spans
+     : span.kind == SpanKind::work ? streams[span.stream]
+                                   : threads[span.stream])
+        .push_back(&span);
     end = std::max(end, span.end.count());
   }
-  for (auto& [stream, lane] : streams) {
-    lane.name = streams.size() == 1 ? "Stream" : fmt::format("Stream {}", lanes_.size() - 1);
-    lanes_.push_back(std::move(lane));
-  }
+  if (threads.empty()) threads[0];
+  for (const auto& [thread, spans] : threads)
+    thread_lanes_[thread] = kHostLane + std::min(thread_lanes_.size(), kMostThreadLanes - 1);
+  add_lanes(lanes_, threads, "Host", "Thread", kMostThreadLanes);
+  add_lanes(lanes_, streams, "Stream", "Stream", kMostStreamLanes);
   for (Lane& lane : lanes_) {
     std::ranges::stable_sort(lane.spans, {}, &Span::start);
     for (const Span* span : lane.spans) {
@@ -40,6 +61,10 @@ TimelineLanes::TimelineLanes(Timeline timeline)
 const Span* TimelineLanes::cause_of(const Span& work) const {
   const bool known = work.cause >= 0 && work.cause < std::ssize(timeline_.spans);
   return known ? &timeline_.spans[static_cast<std::size_t>(work.cause)] : nullptr;
+}
+
+std::size_t TimelineLanes::lane_of(const Span& call) const {
+  return thread_lanes_.contains(call.stream) ? thread_lanes_.at(call.stream) : kHostLane;
 }
 
 }  // namespace syncscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,16 +31,18 @@ class TimelineLanes {
   TimelineLanes& operator=(const TimelineLanes&) = delete;
 
   const Timeline& timeline() const { return timeline_; }
-  /// The timers, the host, and then each stream.
+  /// The timers, the host's threads, and then each stream.
   const std::vector<Lane>& lanes() const { return lanes_; }
   /// All of it, with a margin, in µs.
   Range whole() const { return whole_; }
   /// The call that queued a piece of work, or null.
   const Span* cause_of(const Span& work) const;
+  std::size_t lane_of(const Span& call) const;
 
  private:
   Timeline timeline_;
   std::vector<Lane> lanes_;
+  std::map<int, std::size_t> thread_lanes_;
   Range whole_;
 };
 

@@ -159,7 +159,6 @@ void TimelinePainter::paint_brackets(QPainter& painter) const {
 }
 
 void TimelinePainter::paint_arrows(QPainter& painter, std::size_t lane) const {
-  const double from_y = lane_box(TimelineLanes::kHostLane).bottom();
   const double to_y = lane_box(lane).top();
   const QColor colour = with_alpha(theme_.text, 0.55);
   painter.setBrush(colour);
@@ -174,7 +173,7 @@ void TimelinePainter::paint_arrows(QPainter& painter, std::size_t lane) const {
     last_x = tip.x();
     const double tail =
         x_of(std::clamp(work->start, call->start, std::max(call->start, call->end)).count());
-    QLineF shaft(tip, {std::max(tail, tip.x() - 1e5), from_y});
+    QLineF shaft(tip, {std::max(tail, tip.x() - 1e5), lane_box(lanes_.lane_of(*call)).bottom()});
     painter.setPen(QPen(colour, 1));
     painter.drawLine(shaft);
     painter.setPen(Qt::NoPen);
