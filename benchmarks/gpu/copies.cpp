@@ -25,6 +25,8 @@ Duration bare_copy_time(bool to_device) {
     }
     check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
   };
+  // Written by the device first, as the test's own source is.
+  check(cudaMemcpy(host.get(), device.get(), kCopyBytes, cudaMemcpyDefault), "cudaMemcpy");
   copy(2);
   return wall_time_of([&] { copy(kCopies); }) / kCopies;
 }

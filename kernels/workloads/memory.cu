@@ -64,9 +64,9 @@ __global__ void __launch_bounds__(kReduceBlock)
     reduce_kernel(const float* __restrict__ in, std::uint64_t n, float* block_sums, float* total) {
   const auto* const vectors = reinterpret_cast<const float4*>(in);
   const std::uint64_t count = n / 4;
-  constexpr std::uint64_t kTile = kReduceBlock * kReduceLoads;
+  constexpr std::uint64_t kTransposeTile = kReduceBlock * kReduceLoads;
   float sum = 0;
-  for (std::uint64_t i = blockIdx.x * kTile + threadIdx.x; i < count; i += gridDim.x * kTile) {
+  for (std::uint64_t i = blockIdx.x * kTransposeTile + threadIdx.x; i < count; i += gridDim.x * kTransposeTile) {
     // All the loads first, so that they are in flight together.
     float4 loaded[kReduceLoads];
 #pragma unroll
@@ -96,44 +96,48 @@ __global__ void __launch_bounds__(kReduceBlock)
   if (threadIdx.x == 0) *total = sum;
 }
 
-constexpr unsigned kTileRows = 128;
-constexpr unsigned kTileColumns = 64;
+constexpr unsigned kTransposeTile = 64;
+constexpr unsigned kTileThreads = 256;
 
 /// Moves a tile through shared memory, so that both the reads and the writes run along rows.
 /// A Packet is float4 where every row starts on 16 bytes, and otherwise float.
-template <class Packet, unsigned kThreads>
-__global__ void __launch_bounds__(kThreads)
+template <class Packet>
+__global__ void __launch_bounds__(kTileThreads, 1)
     transpose_kernel(const float* __restrict__ in, float* __restrict__ out, std::uint64_t n) {
   constexpr unsigned kWidth = sizeof(Packet) / sizeof(float);
+  constexpr unsigned kPackets = kTransposeTile * kTransposeTile / kTileThreads / kWidth;
   // One spare column puts the elements of each column in different banks.
-  __shared__ float tile[kTileRows][kTileColumns + 1];
+  __shared__ float tile[kTransposeTile][kTransposeTile + 1];
   // Neighbouring blocks write neighbouring tiles, which suits DRAM better than reading them.
-  const std::uint64_t top = std::uint64_t{blockIdx.x} * kTileRows;
-  const std::uint64_t left = std::uint64_t{blockIdx.y} * kTileColumns;
+  const std::uint64_t top = std::uint64_t{blockIdx.x} * kTransposeTile;
+  const std::uint64_t left = std::uint64_t{blockIdx.y} * kTransposeTile;
 
-  // Each element is touched once, so the loads and the stores ask not to stay in the cache.
+  // All of a thread's loads are in flight before it uses the first. Each element is touched once,
+  // so the loads and the stores ask not to stay in the cache.
+  Packet packets[kPackets];
 #pragma unroll
-  for (unsigned step = 0; step < kTileRows * kTileColumns; step += kThreads * kWidth) {
-    const unsigned place = step + threadIdx.x * kWidth;
-    const unsigned y = place / kTileColumns;
-    const unsigned x = place % kTileColumns;
-    const Packet packet =
-        top + y < n && left + x < n
-            ? __ldcs(reinterpret_cast<const Packet*>(in + (top + y) * n + left + x))
-            : Packet{};
-    for (unsigned i = 0; i < kWidth; ++i)
-      tile[y][x + i] = reinterpret_cast<const float*>(&packet)[i];
+  for (unsigned p = 0; p < kPackets; ++p) {
+    const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
+    const unsigned y = place / kTransposeTile;
+    const unsigned x = place % kTransposeTile;
+    packets[p] = top + y < n && left + x < n ? __ldcs(reinterpret_cast<const Packet*>(in + (top + y) * n + left + x)) : Packet{};
+  }
+#pragma unroll
+  for (unsigned p = 0; p < kPackets; ++p) {
+    const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
+    for (unsigned i = 0; i < kWidth; ++i) tile[place / kTransposeTile][place % kTransposeTile + i] = reinterpret_cast<const float*>(&packets[p])[i];
   }
   __syncthreads();
 #pragma unroll
-  for (unsigned step = 0; step < kTileRows * kTileColumns; step += kThreads * kWidth) {
-    const unsigned place = step + threadIdx.x * kWidth;
-    const unsigned y = place / kTileRows;
-    const unsigned x = place % kTileRows;
+  for (unsigned p = 0; p < kPackets; ++p) {
+    const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
+    const unsigned y = place / kTransposeTile;
+    const std::uint64_t start = (left + y) * n + top;
+    const unsigned x = place % kTransposeTile;
     if (left + y >= n || top + x >= n) continue;
     Packet packet;
     for (unsigned i = 0; i < kWidth; ++i) reinterpret_cast<float*>(&packet)[i] = tile[x + i][y];
-    __stcs(reinterpret_cast<Packet*>(out + (left + y) * n + top + x), packet);
+    __stcs(reinterpret_cast<Packet*>(out + start + x), packet);
   }
 }
 
@@ -171,12 +175,9 @@ void reduce(const Operands& o, CudaLaunch& on) {
 }
 
 void transpose(const Operands& o, CudaLaunch& on) {
-  const dim3 tiles(blocks_for(o.size, kTileRows), blocks_for(o.size, kTileColumns));
-  if (o.size % 4 == 0) {
-    transpose_kernel<float4, 512><<<tiles, 512, 0, on.stream>>>(o.array(0), o.array(1), o.size);
-  } else {
-    transpose_kernel<float, 256><<<tiles, 256, 0, on.stream>>>(o.array(0), o.array(1), o.size);
-  }
+  const unsigned tiles = blocks_for(o.size, kTransposeTile);
+  const auto kernel = o.size % 4 == 0 ? transpose_kernel<float4> : transpose_kernel<float>;
+  kernel<<<dim3(tiles, tiles), kTileThreads, 0, on.stream>>>(o.array(0), o.array(1), o.size);
 }
 
 void transpose_naive(const Operands& o, CudaLaunch& on) {

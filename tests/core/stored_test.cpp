@@ -1,0 +1,43 @@
+#include "core/io/document.h"
+#include "core/io/files.h"
+#include "core/io/json.h"
+#include "core/io/plan_file.h"
+#include "core/io/recording_file.h"
+#include "tests/support/matchers.h"
+
+namespace syncscope {
+namespace {
+
+// The files in tests/stored were written by a release. They are never changed: if a test here
+// fails, it is the code that has broken a promise.
+const std::filesystem::path kVersionOne = SYNCSCOPE_SOURCE "/tests/stored/1";
+
+/// The values of `stored` that are missing from `rewritten`, or differ. New ones do not count.
+std::vector<std::string> values_lost(const std::string& stored, const std::string& rewritten) {
+  std::vector<std::string> lost;
+  for (const Json& step : Json::diff(parse_json(stored), parse_json(rewritten))) {
+    if (step["op"] != "add" && step["path"] != "/version") lost.push_back(step["path"]);
+  }
+  return lost;
+}
+
+TEST(Stored, AVersionOneRecordingOpensWhole) {
+  const std::filesystem::path path = kVersionOne / "recording.syncscope";
+  EXPECT_THAT(values_lost(read_text_file(path), format_recording(open_recording(path))), IsEmpty());
+}
+
+TEST(Stored, AVersionOnePlanOpensWhole) {
+  const std::string text = read_text_file(kVersionOne / "plan.json");
+  EXPECT_THAT(values_lost(text, format_plan(parse_plan(text))), IsEmpty());
+}
+
+TEST(Stored, AVersionOneJournalKeepsItsPoints) {
+  const Recording recording = open_recording(kVersionOne / "journal.records");
+  ASSERT_EQ(recording.runs.size(), 1U);
+  EXPECT_THAT(recording.runs[0].points,
+              AllOf(testing::SizeIs(4), Each(Field(&Point::samples, testing::SizeIs(3)))));
+}
+
+}  // namespace
+
+}  // namespace syncscope
