@@ -25,7 +25,8 @@ std::string ask_where_to_save(QWidget& parent, const QString& title, const QStri
   };
   QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, use_suffix);
   use_suffix(filters.front());
-  dialog.selectFile(name);
+  // With its ending, so that it cannot be the name of a folder.
+  dialog.selectFile(name + "." + dialog.defaultSuffix());
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front().toStdString()
                                             : std::string();
 }

@@ -17,7 +17,9 @@ std::string abridged(std::string name) {
 
 std::string audit_headline(const Run& run) {
   if (!run.audit) return {};
-  const auto fault = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
+  auto fault = std::ranges::find(run.findings, "timer-stopped-early", &Finding::id);
+  if (fault == run.findings.end())
+    fault = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
   if (fault != run.findings.end()) return fault->observation;
   const auto sound =
       std::ranges::count(run.audit->timers, Soundness::sound, &AuditedTimer::verdict);

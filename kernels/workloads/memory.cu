@@ -66,7 +66,8 @@ __global__ void __launch_bounds__(kReduceBlock)
   const std::uint64_t count = n / 4;
   constexpr std::uint64_t kTransposeTile = kReduceBlock * kReduceLoads;
   float sum = 0;
-  for (std::uint64_t i = blockIdx.x * kTransposeTile + threadIdx.x; i < count; i += gridDim.x * kTransposeTile) {
+  for (std::uint64_t i = blockIdx.x * kTransposeTile + threadIdx.x; i < count;
+       i += gridDim.x * kTransposeTile) {
     // All the loads first, so that they are in flight together.
     float4 loaded[kReduceLoads];
 #pragma unroll
@@ -120,12 +121,16 @@ __global__ void __launch_bounds__(kTileThreads, 1)
     const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
     const unsigned y = place / kTransposeTile;
     const unsigned x = place % kTransposeTile;
-    packets[p] = top + y < n && left + x < n ? __ldcs(reinterpret_cast<const Packet*>(in + (top + y) * n + left + x)) : Packet{};
+    packets[p] = top + y < n && left + x < n
+                     ? __ldcs(reinterpret_cast<const Packet*>(in + (top + y) * n + left + x))
+                     : Packet{};
   }
 #pragma unroll
   for (unsigned p = 0; p < kPackets; ++p) {
     const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
-    for (unsigned i = 0; i < kWidth; ++i) tile[place / kTransposeTile][place % kTransposeTile + i] = reinterpret_cast<const float*>(&packets[p])[i];
+    for (unsigned i = 0; i < kWidth; ++i)
+      tile[place / kTransposeTile][place % kTransposeTile + i] =
+          reinterpret_cast<const float*>(&packets[p])[i];
   }
   __syncthreads();
 #pragma unroll

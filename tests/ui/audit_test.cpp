@@ -1,4 +1,5 @@
 #include <QPlainTextEdit>
+#include <QTableView>
 
 #include "tests/support/matchers.h"
 #include "tests/ui/window_fixture.h"
@@ -24,8 +25,11 @@ TEST_F(Window, AnAuditFromAFileShowsItsFindingsAndIsNotRunAgainUnseen) {
   const RunData run{
       .start = {.plan = {.task = Task::audit, .audit = {{"touch", scratch / "ran"}}},
                 .date = "2026-01-02"},
-      .timelines =
-          {{"audit", "Made up", "CUPTI", {{SpanKind::timer, "main.cu:31", {}, Duration{7}}}}},
+      .timelines = {{"audit",
+                     "Made up",
+                     "CUPTI",
+                     {{SpanKind::timer, "main.cu:31", {}, Duration{7}},
+                      {SpanKind::work, "work", Duration{5}, Duration{90'000}}}}},
       .findings = {{"timer-stopped-early", Severity::warning, "Too early",
                     "main.cu:31 reads 7 µs."}},
       .finish = {Outcome::completed},
@@ -36,6 +40,9 @@ TEST_F(Window, AnAuditFromAFileShowsItsFindingsAndIsNotRunAgainUnseen) {
   EXPECT_THAT(text_of("headline"), StartsWith("main.cu:31 reads 7"));
   EXPECT_THAT(column_of("audited-timers", 4), ElementsAre("wrong"));
   EXPECT_THAT(column_of("audited-kernels", 2), ElementsAre("4 ms"));
+  part<QTableView>("audited-timers").selectRow(0);
+  EXPECT_THAT(window->page().sheet().timeline_range,
+              testing::Optional(Field(&Range::high, AllOf(testing::Gt(2000), testing::Lt(4000)))));
   choose_with_file("export-trace", scratch / "audit");
   EXPECT_THAT(scratch.read("audit.trace.json"),
               AllOf(HasSubstr("traceEvents"), HasSubstr("main.cu:31")));

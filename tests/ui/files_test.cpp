@@ -96,10 +96,12 @@ TEST_F(Window, TheLayoutThePlanAndTheThemePersist) {
 
 TEST_F(Window, VersionOneSettingsOpenWhole) {
   window.reset();
-  std::filesystem::copy_file(SYNCSCOPE_SOURCE "/tests/stored/1/settings.ini", scratch / "settings.ini");
+  std::filesystem::copy_file(SYNCSCOPE_SOURCE "/tests/stored/1/settings.ini",
+                             scratch / "settings.ini");
   start();
   EXPECT_EQ(window->preferences().theme(), ThemeChoice::dark);
-  EXPECT_EQ(window->preferences().recent_files(), QStringList({"/data/a, b.syncscope", "/data/c.cu"}));
+  EXPECT_EQ(window->preferences().recent_files(),
+            QStringList({"/data/a, b.syncscope", "/data/c.cu"}));
   EXPECT_EQ(window->preferences().targets(), QStringList("ssh gpu1"));
   EXPECT_THAT(window->page().plan().workloads, ElementsAre(WorkloadChoice{"saxpy", "5,6"}));
   EXPECT_NEAR(part<QSplitter>("columns").sizes().front(), 333, 1);

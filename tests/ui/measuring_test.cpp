@@ -143,9 +143,10 @@ TEST_F(Window, TheDevicePageShowsEachTimersError) {
 
 TEST_F(Window, TheExampleFillsEveryPageAndNamesItsGpu) {
   part<QAction>("open-example").trigger();
-  for (const Task task : {Task::sweep, Task::bandwidth, Task::pitfalls, Task::calibration}) {
+  for (const Task task :
+       {Task::sweep, Task::bandwidth, Task::pitfalls, Task::audit, Task::calibration}) {
     const Sheet sheet = window->turn_to(task).sheet();
-    EXPECT_FALSE(sheet.figures.empty());
+    EXPECT_FALSE(sheet.empty());
     EXPECT_THAT(sheet.subtitle, testing::ContainsRegex("^Example · NVIDIA.*20..-..-.."));
   }
 }

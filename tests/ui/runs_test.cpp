@@ -138,6 +138,7 @@ TEST_F(Window, BlockSizesShowAsAHeatMapWithTheBestMarked) {
   const std::vector<Figure>& figures = charts().charts().figures();
   ASSERT_EQ(figures.size(), 2U);
   EXPECT_THAT(figures[0].title, HasSubstr("block=256"));
+  EXPECT_THAT(text_of("headline"), HasSubstr("10 µs"));
   const auto tile = [](const char* row, const char* label) {
     return AllOf(Field(&Tile::row, row), Field(&Tile::label, label));
   };

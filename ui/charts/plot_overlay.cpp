@@ -91,7 +91,9 @@ void PlotOverlay::paint_marks(QPainter& painter) const {
       if (box.top() < area.top()) box.moveTop(at.y() + 2);
     }
     while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
-      box.translate(0, box.height() + 1);
+      // A level's label stays on its line while there is room, or it would seem to be another's.
+      const bool fits_beside = !mark.x && box.right() + box.width() / 8 < area.right();
+      fits_beside ? box.translate(box.width() / 8, 0) : box.translate(0, box.height() + 1);
     }
     taken.push_back(box);
     painter.fillRect(box, with_alpha(theme_.surface, 0.75));

@@ -102,4 +102,13 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
   show_range(move ? move->applied(range_, Direction::x) : lanes_->whole());
 }
 
+void TimelineView::show_timer(const std::string& place, Duration reach) {
+  if (!lanes_) return;
+  for (const Span* span : lanes_->lanes()[TimelineLanes::kTimerLane].spans) {
+    if (span->name != place && !span->name.starts_with(place + " ")) continue;
+    const double length = std::max(span->length(), reach).count();
+    return show_range({span->start.count() - 0.2 * length, span->start.count() + 1.3 * length});
+  }
+}
+
 }  // namespace syncscope

@@ -18,6 +18,8 @@ class TimelineView : public QWidget {
   /// Null shows the placeholder. The same timeline again keeps its zoom.
   void set_timeline(const Timeline* timeline);
   void set_placeholder(const QString& text);
+  /// Zooms to the first reading of the timer at this place, and as far as `reach` from its start.
+  void show_timer(const std::string& place, Duration reach);
   void add_to(Sheet& sheet) const;
 
   Range range() const { return range_; }

@@ -9,6 +9,7 @@
 #include <QSplitter>
 #include <QTabWidget>
 #include <QToolButton>
+#include <algorithm>
 #include <utility>
 
 #include "core/analysis/audit_tables.h"
@@ -48,6 +49,8 @@ AuditPage::AuditPage(Workbench& workbench)
           Qt::Horizontal, "columns",
           {{make_setup(), 250}, {make_results(), 0}, {make_stack(runs_, findings_), 270}}));
   connect(runs_, &RunList::repeat_requested, this, &Page::repeat_requested);
+  connect(timers_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          &AuditPage::zoom_to_timer);
 }
 
 QWidget* AuditPage::make_setup() {
@@ -91,7 +94,8 @@ QWidget* AuditPage::make_results() {
   output_->setMaximumBlockCount(20'000);
   details_->setObjectName("details");
   details_->setAccessibleName("Details");
-  details_->addTab(timers_, "Timers");
+  details_->setTabToolTip(details_->addTab(timers_, "Timers"),
+                          "Select one to see it in the timeline.");
   details_->addTab(kernels_, "Kernels");
   details_->addTab(output_, "Output");
   QLineEdit* const search = make_filter();
@@ -123,6 +127,14 @@ Plan AuditPage::plan() const {
   std::vector<std::string> command = split_words(arguments_->text().toStdString(), "Arguments");
   command.insert(command.begin(), program);
   return {.task = Task::audit, .audit = {command, folder_->text().trimmed().toStdString()}};
+}
+
+void AuditPage::zoom_to_timer(const QModelIndex& row) {
+  const HeldRun* const held = workbench_.runs().front(Task::audit);
+  if (!held || !held->run.audit) return;
+  const std::string place = row.siblingAtColumn(0).data().toString().toStdString();
+  const auto timer = std::ranges::find(held->run.audit->timers, place, &AuditedTimer::place);
+  if (timer != held->run.audit->timers.end()) timeline_->show_timer(place, timer->truth);
 }
 
 void AuditPage::show_output(const HeldRun* held) {

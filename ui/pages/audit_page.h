@@ -33,6 +33,7 @@ class AuditPage : public Page {
  private:
   QWidget* make_setup();
   QWidget* make_results();
+  void zoom_to_timer(const QModelIndex& row);
   void show_output(const HeldRun* held);
 
   Workbench& workbench_;

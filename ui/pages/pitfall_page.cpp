@@ -195,7 +195,7 @@ void PitfallPage::refresh() {
   verdict_->set_findings(finding ? std::vector{*finding} : std::vector<Finding>(),
                          running ? "It comes when the experiment ends."
                                  : "It is worked out from your own run's numbers.");
-  verdict_->set_footnote(run ? qt_text("Measured on " + describe_run(*run)) : QString());
+  verdict_->set_footnote(run ? qt_text(describe_run(*run)) : QString());
 }
 
 Sheet PitfallPage::sheet() const {

@@ -133,18 +133,18 @@ void SweepPage::refresh() {
   held_ = workbench_.runs().front(task_);
   const Run* const run = held_ ? &held_->run : nullptr;
   if (std::exchange(run_, run) != run) charts_->reset_zoom();
-  const std::vector<CurveSet> sets = run ? curve_sets(*run) : std::vector<CurveSet>();
+  std::vector<CurveSet> sets = run ? curve_sets(*run) : std::vector<CurveSet>();
   charts_->set_figures(figures_of(sets));
   bar_->offer_ceilings(!bar_->metric() && held_ && workbench_.reaches_device_of(*held_) &&
                        !workbench_.is_running() &&
                        (!ceilings() || ceilings()->finish.outcome != Outcome::completed));
   details_->follow(held_, sets);
   runs_->refresh();
-  show_texts(sets);
+  show_texts(std::move(sets));
   highlight_selected();
 }
 
-void SweepPage::show_texts(const std::vector<CurveSet>& sets) {
+void SweepPage::show_texts(std::vector<CurveSet> sets) {
   if (!run_) {
     const bool copies = task_ == Task::bandwidth;
     headline_->setText(copies ? "How fast are copies here, and why?"
@@ -156,6 +156,13 @@ void SweepPage::show_texts(const std::vector<CurveSet>& sets) {
         {}, "What a run shows, why, and what to do about it will appear here.");
   }
   const bool running = workbench_.is_live(*held_);
+  // Of several block sizes only the best is charted, and the sentence must be of what is seen.
+  const std::vector<Figure>& figures = charts_->charts().figures();
+  const auto is_charted = [&](const CurveSet& set) {
+    return std::ranges::count(figures, figure_id(set.workload.name, set.parameters), &Figure::id) >
+           0;
+  };
+  if (std::ranges::any_of(sets, is_charted)) std::erase_if(sets, std::not_fn(is_charted));
   const std::string sentence = headline(*run_, sets);
   headline_->setText(!sentence.empty() ? qt_text(sentence)
                      : running         ? "Measuring…"

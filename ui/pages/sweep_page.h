@@ -39,7 +39,7 @@ class SweepPage : public Page {
   void rerun_after_save();
   const Run* ceilings() const;
   std::vector<Figure> figures_of(const std::vector<CurveSet>& sets) const;
-  void show_texts(const std::vector<CurveSet>& sets);
+  void show_texts(std::vector<CurveSet> sets);
   std::optional<Pick> pick_of(const Point& point) const;
   void select_picked(const Pick& pick);
   void highlight_selected();
