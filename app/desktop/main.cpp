@@ -103,6 +103,18 @@ void export_when_finished(MainWindow& window, const Request& request, const Plan
       });
 }
 
+/// Throws InputError, before a window is made or anything is measured.
+void check_request(const Request& request, bool has_display) {
+  const bool scripted = !request.exports.empty();
+  if (!has_display && !scripted)
+    throw InputError("There is no display to open a window on. Use --export, or syncscope-cli.");
+  if (scripted && request.plan.empty() && request.file.empty())
+    throw InputError("--export needs something to export: a recording, or --run PLAN.");
+  picture_size(request.size);
+  for (const std::string& path : request.exports) require_exportable(path);
+  for (const std::string& launcher : request.launchers) launcher_command(launcher);
+}
+
 int run_desktop(Backend& backend, int argc, char** argv) {
   // Qt aborts with no display, though --help and exports need none.
   const bool has_display =
@@ -117,21 +129,13 @@ int run_desktop(Backend& backend, int argc, char** argv) {
       });
   Request request;
   if (const auto status = parse_request(argc, argv, request)) return *status;
+  check_request(request, has_display);
   const bool scripted = !request.exports.empty();
-  if (!has_display && !scripted) {
-    throw InputError("There is no display to open a window on. Use --export, or syncscope-cli.");
-  }
-  if (scripted && request.plan.empty() && request.file.empty()) {
-    throw InputError("--export needs something to export: a recording, or --run PLAN.");
-  }
-  picture_size(request.size);
-  for (const std::string& path : request.exports) require_exportable(path);
 
   // A script must get the same picture on every machine, and leave no trace.
   const Home home = scripted ? Home() : users_home();
   apply_theme(Preferences(home.settings).theme());
   MainWindow window(backend, home);
-  for (const std::string& launcher : request.launchers) launcher_command(launcher);
   window.device_picker().set_launchers(request.launchers);
   request.import.catalogue = &backend.catalogue();
   if (scripted && !request.file.empty()) {

@@ -30,8 +30,9 @@ bool is_outlier(std::span<const Reading> readings, std::size_t index) {
 /// It looks back a whole doubling, since between close sizes noise would decide.
 bool is_climbing(std::span<const Reading> readings) {
   const Reading& last = readings.back();
-  auto earlier = readings.end() - 2;
-  while (earlier != readings.begin() && earlier->size > last.size / 2) --earlier;
+  const auto earlier = std::ranges::upper_bound(readings.begin() + 1, readings.end() - 1,
+                                                last.size / 2, {}, &Reading::size) -
+                       1;
   const double growth = static_cast<double>(last.size) / static_cast<double>(earlier->size);
   return last.time > earlier->time * std::pow(growth, 0.25);
 }

@@ -15,6 +15,7 @@ void require_shallow(std::string_view text) {
   bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
+    if (c >= ',' && c <= '9') continue;  // Nearly all of a large recording.
     if (c == '"') in_string = !in_string;
     if (in_string && c == '\\') ++i;
     if (in_string) continue;

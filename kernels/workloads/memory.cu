@@ -64,10 +64,9 @@ __global__ void __launch_bounds__(kReduceBlock)
     reduce_kernel(const float* __restrict__ in, std::uint64_t n, float* block_sums, float* total) {
   const auto* const vectors = reinterpret_cast<const float4*>(in);
   const std::uint64_t count = n / 4;
-  constexpr std::uint64_t kTransposeTile = kReduceBlock * kReduceLoads;
+  constexpr std::uint64_t kTile = kReduceBlock * kReduceLoads;
   float sum = 0;
-  for (std::uint64_t i = blockIdx.x * kTransposeTile + threadIdx.x; i < count;
-       i += gridDim.x * kTransposeTile) {
+  for (std::uint64_t i = blockIdx.x * kTile + threadIdx.x; i < count; i += gridDim.x * kTile) {
     // All the loads first, so that they are in flight together.
     float4 loaded[kReduceLoads];
 #pragma unroll

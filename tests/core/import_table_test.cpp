@@ -38,8 +38,7 @@ TEST(TableImport, TablesAsPeopleSaveThemReadAlike) {
            "   size   kernel time (s)\n   1024   2.5e-6\n  65536   1.225e-5\n1048576   0.0011035\n",
            "time (us),GB/s,elements\n2.5,1,1024\n12.25,2,65536\n1103.5,3,1048576\n",
            "Size (KiB),Time,Unit\n1,2.5,us\n64,12.25,us\n1024,1.1035,ms\nTotal,1118,us\n",
-           "```\nname,size,time "
-           "(us)\n,,us\na,1024,2.5\na,65536,12.25\na,1048576,1103.5\nTotal,1115136,1118.25\n```\n",
+           "```\nk,n,us\n,,us\na,1024,2.5\na,65536,12.25\na,1M,1103.5\nTotal,9,1118.25\n```\n",
            "size time\u00A0(us)\n1024 2.5\n65536 12.25\n1048576 1103.5\n",
            "sep=;\nsize;time\n;us\n1024;2,5\n65536;12,25\n1048576;1103,5\n",
        }) {

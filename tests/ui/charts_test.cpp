@@ -134,6 +134,19 @@ TEST_F(Window, TheTableSortsByValueFiltersAndCopies) {
               HasSubstr("\nadd\t64 Mi\tevents\t671.1 µs\t"));
 }
 
+TEST(FigureView, ACrowdedSeriesIsStillDrawn) {
+  Series series{"many", Ink::red, Stroke::solid, {}};
+  for (int i = 0; i < 5000; ++i) series.vertices.push_back({1.0 * i, 1.0 * (i % 100)});
+  FigureView view;
+  view.resize(600, 400);
+  view.set_figures({{.series = {series}}});
+  const QImage image = view.grab().toImage();
+  int red = 0;
+  for (int x = 100; x < 500; ++x)
+    red += qRed(image.pixel(x, 200)) > qBlue(image.pixel(x, 200)) + 40 ? 1 : 0;
+  EXPECT_GT(red, 50);
+}
+
 TEST(TimelineLanes, EachThreadHasALaneUntilThereAreTooMany) {
   Timeline timeline;
   for (int thread = 0; thread < 6; ++thread)

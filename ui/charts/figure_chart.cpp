@@ -110,9 +110,9 @@ void FigureChart::set_ticks() {
     return set_axis(*y_axis_, plot_.y, ticks_for(plot_.figure.y, plot_.y, std::min(most, 9)));
   }
   std::vector<Tick> ticks;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    ticks.push_back({static_cast<double>(ticks.size()) + 0.5, *row});
-  }
+  ticks.reserve(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    ticks.push_back({static_cast<double>(i) + 0.5, rows[rows.size() - 1 - i]});
   set_axis(*y_axis_, {0, static_cast<double>(rows.size())}, ticks);
 }
 
@@ -133,7 +133,7 @@ void FigureChart::rebuild_series() {
     area->setPen(Qt::NoPen);
     area->setBrush(with_alpha(theme_.colour(ink), alpha));
   };
-  for (const Band& band : plot_.figure.bands) add_area(band.ink, 0.16);
+  for (const Band& band : plot_.figure.bands) add_area(band.ink, kBandAlpha);
   for (const Series& one : plot_.figure.series) {
     if (one.stroke == Stroke::filled) add_area(one.ink, 0.4);
     attach(lines_.emplace_back(new QLineSeries));
@@ -145,13 +145,16 @@ void FigureChart::rebuild_series() {
 void FigureChart::fill_series() {
   auto area = areas_.begin();
   for (const Band& band : plot_.figure.bands) {
-    (*area)->upperSeries()->replace(plot_.visible(band.upper));
-    (*area++)->lowerSeries()->replace(plot_.visible(band.lower));
+    const QList<QPointF> upper = plot_.visible(band.upper);
+    const bool crowded = plot_.is_crowded(upper);
+    (*area)->upperSeries()->replace(crowded ? QList<QPointF>() : upper);
+    (*area++)->lowerSeries()->replace(crowded ? QList<QPointF>() : plot_.visible(band.lower));
   }
   auto line = lines_.begin();
   for (const Series& one : plot_.figure.series) {
     const QList<QPointF> positions = plot_.visible(one.vertices);
-    (*line++)->replace(one.stroke == Stroke::dots ? QList<QPointF>() : positions);
+    (*line++)->replace(one.stroke == Stroke::dots || plot_.is_crowded(positions) ? QList<QPointF>()
+                                                                                 : positions);
     if (one.stroke != Stroke::filled) continue;
     QList<QPointF> floor = positions;
     for (QPointF& position : floor) position.setY(plot_.y.low);

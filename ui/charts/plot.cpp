@@ -10,6 +10,12 @@ QPointF Plot::to_pixel(QPointF position) const {
           area.bottom() - (position.y() - y.low) / y.length() * area.height()};
 }
 
+QPolygonF Plot::to_pixels(const QList<QPointF>& positions) const {
+  QPolygonF pixels;
+  for (const QPointF position : positions) pixels << to_pixel(position);
+  return pixels;
+}
+
 QPointF Plot::to_position(QPointF pixel) const {
   return {x.low + (pixel.x() - area.left()) / area.width() * x.length(),
           y.low + (area.bottom() - pixel.y()) / area.height() * y.length()};

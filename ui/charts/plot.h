@@ -2,7 +2,9 @@
 
 #include <QList>
 #include <QPointF>
+#include <QPolygonF>
 #include <QRectF>
+#include <algorithm>
 
 #include "ui/charts/scale.h"
 
@@ -22,6 +24,12 @@ struct Plot {
 
   /// The positions in view and one beyond each side, thinned to what `area` can show.
   QList<QPointF> visible(const std::vector<Vertex>& vertices) const;
+
+  /// Whether these are too dense for Qt Charts, whose wide, smooth lines take long to work out.
+  bool is_crowded(const QList<QPointF>& positions) const {
+    return static_cast<double>(positions.size()) > std::max(area.width(), 100.0) / 3;
+  }
+  QPolygonF to_pixels(const QList<QPointF>& positions) const;
 
   /// The rows of its bars or tiles, from the top.
   std::vector<std::string> rows() const;

@@ -8,6 +8,20 @@
 
 namespace syncscope {
 
+namespace {
+
+/// Moves a label off the others: to the right as far as `edge`, and then down. A level's label must
+/// stay on its line while it can, or it would seem to be another's.
+QRectF clear_of(const std::vector<QRectF>& taken, QRectF box, double edge) {
+  while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
+    const double step = box.width() / 8;
+    box.right() + step < edge ? box.translate(step, 0) : box.translate(0, box.height() + 1);
+  }
+  return box;
+}
+
+}  // namespace
+
 PlotOverlay::PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* parent)
     : QGraphicsItem(parent), plot_(plot), theme_(theme) {
   setZValue(100);
@@ -35,6 +49,31 @@ void PlotOverlay::paint_markers(QPainter& painter, const Series& series) const {
     if (!plot_.area.contains(pixel)) continue;
     paint_marker(painter, theme_, series.ink, series.stroke, pixel, std::clamp(room / 4, 1.9, 3.4));
   }
+}
+
+void PlotOverlay::paint_crowded(QPainter& painter) const {
+  painter.save();
+  painter.setPen(Qt::NoPen);
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  for (const Band& band : plot_.figure.bands) {
+    QList<QPointF> outline = plot_.visible(band.upper);
+    if (!plot_.is_crowded(outline)) continue;
+    std::ranges::reverse(outline);
+    painter.setBrush(with_alpha(theme_.colour(band.ink), kBandAlpha));
+    painter.drawPolygon(plot_.to_pixels(outline + plot_.visible(band.lower)));
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (const Series& series : plot_.figure.series) {
+    const QList<QPointF> positions = plot_.visible(series.vertices);
+    if (!plot_.is_crowded(positions)) continue;
+    QPen pen = series_pen(theme_, series.ink, series.stroke);
+    pen.setWidthF(1);
+    // Past a pixel's width Qt takes its slow path, which a picture for print can afford.
+    pen.setCosmetic(painter.device()->devType() == QInternal::Widget);
+    painter.setPen(pen);
+    painter.drawPolyline(plot_.to_pixels(positions));
+  }
+  painter.restore();
 }
 
 void PlotOverlay::paint_bars(QPainter& painter) const {
@@ -90,11 +129,7 @@ void PlotOverlay::paint_marks(QPainter& painter) const {
       if (plot_.figure.y.quantity == Quantity::time) box.moveRight(area.right() - 3);
       if (box.top() < area.top()) box.moveTop(at.y() + 2);
     }
-    while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
-      // A level's label stays on its line while there is room, or it would seem to be another's.
-      const bool fits_beside = !mark.x && box.right() + box.width() / 8 < area.right();
-      fits_beside ? box.translate(box.width() / 8, 0) : box.translate(0, box.height() + 1);
-    }
+    box = clear_of(taken, box, mark.x ? area.left() : area.right());
     taken.push_back(box);
     painter.fillRect(box, with_alpha(theme_.surface, 0.75));
     painter.drawText(box, Qt::AlignCenter, text);
@@ -105,6 +140,7 @@ void PlotOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWid
   painter->save();
   painter->setClipRect(plot_.area, Qt::IntersectClip);
   painter->setFont(scaled_font(0.92));
+  paint_crowded(*painter);
   paint_bars(*painter);
   paint_tiles(*painter);
   paint_marks(*painter);

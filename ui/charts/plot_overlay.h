@@ -8,7 +8,10 @@
 
 namespace syncscope {
 
-/// What Qt Charts does not draw: markers, marks with their labels, bars, tiles and the selection.
+inline constexpr double kBandAlpha = 0.16;
+
+/// What Qt Charts does not draw: crowded series, markers, marks with their labels, bars, tiles and
+/// the selection.
 class PlotOverlay : public QGraphicsItem {
  public:
   PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* parent);
@@ -21,6 +24,7 @@ class PlotOverlay : public QGraphicsItem {
 
  private:
   void paint_markers(QPainter& painter, const Series& series) const;
+  void paint_crowded(QPainter& painter) const;
   void paint_bars(QPainter& painter) const;
   void paint_tiles(QPainter& painter) const;
   void paint_marks(QPainter& painter) const;

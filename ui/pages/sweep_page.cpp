@@ -114,7 +114,7 @@ const Run* SweepPage::ceilings() const {
 
 std::vector<Figure> SweepPage::figures_of(const std::vector<CurveSet>& sets) const {
   std::vector<Figure> figures;
-  if (const std::optional<Metric> metric = bar_->metric(); metric && run_) {
+  if (const std::optional<Metric> metric = bar_->chosen_metric(); metric && run_) {
     // These are the inks that the default timers leave free.
     constexpr std::array kInks{Ink::purple, Ink::red, Ink::pink, Ink::sky, Ink::grey};
     std::vector<Overlay> overlays;
@@ -135,7 +135,7 @@ void SweepPage::refresh() {
   if (std::exchange(run_, run) != run) charts_->reset_zoom();
   std::vector<CurveSet> sets = run ? curve_sets(*run) : std::vector<CurveSet>();
   charts_->set_figures(figures_of(sets));
-  bar_->offer_ceilings(!bar_->metric() && held_ && workbench_.reaches_device_of(*held_) &&
+  bar_->offer_ceilings(!bar_->chosen_metric() && held_ && workbench_.reaches_device_of(*held_) &&
                        !workbench_.is_running() &&
                        (!ceilings() || ceilings()->finish.outcome != Outcome::completed));
   details_->follow(held_, sets);
@@ -174,7 +174,7 @@ void SweepPage::show_texts(std::vector<CurveSet> sets) {
                    " · ")));
   charts_->set_placeholder(
       running ? ""
-      : !sentence.empty() && !bar_->metric()
+      : !sentence.empty() && !bar_->chosen_metric()
           ? "A roofline needs a workload that counts both its bytes and its FLOPs."
           : "The table says why.");
   findings_->set_findings(run_->findings,

@@ -53,7 +53,7 @@ ChartBar::ChartBar(Metric metric, QWidget* parent)
   }
 }
 
-std::optional<Metric> ChartBar::metric() const {
+std::optional<Metric> ChartBar::chosen_metric() const {
   if (metrics_->checkedId() >= std::ssize(kNames<Metric>)) return std::nullopt;
   return static_cast<Metric>(metrics_->checkedId());
 }

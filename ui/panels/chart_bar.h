@@ -17,7 +17,7 @@ class ChartBar : public QWidget {
   explicit ChartBar(Metric metric, QWidget* parent = nullptr);
 
   /// None for the roofline.
-  std::optional<Metric> metric() const;
+  std::optional<Metric> chosen_metric() const;
   void apply_scales(Figure& figure) const;
   /// Shows or hides the button that measures the roofline's ceilings.
   void offer_ceilings(bool offered);

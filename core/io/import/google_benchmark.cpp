@@ -45,6 +45,30 @@ std::string take_statistic(const Json& row, std::string& name) {
   return statistic;
 }
 
+/// Gives the point its status and the reason, unless the row has a time.
+void note_failure(const Json& row, Point& point) {
+  const bool skipped = member(row, "skipped") == true;
+  if (amount_in(member(row, "real_time")) && !skipped && member(row, "error_occurred") != true)
+    return;
+  point.status = skipped ? Status::unsupported : Status::failed;
+  point.note = text_in(member(row, skipped ? "skip_message" : "error_message"));
+  if (point.note.empty()) point.note = "its real_time is not a time";
+}
+
+Duration time_in(const Json& row, const char* field) {
+  const std::string unit = lower_case(text_in(member(row, "time_unit")));
+  return duration_in(amount_in(member(row, field)).value_or(0),
+                     unit.empty() ? TimeUnit::ns : parse_name<TimeUnit>("time_unit", unit));
+}
+
+/// Its rates are over the CPU time, unless the name says otherwise.
+double bytes_in(const Json& row, const std::string& name) {
+  const bool by_real_time = name.find("/real_time") != std::string::npos ||
+                            name.find("/manual_time") != std::string::npos;
+  const Duration basis = time_in(row, by_real_time ? "real_time" : "cpu_time");
+  return std::round(amount_in(member(row, "bytes_per_second")).value_or(0) * basis.count() / 1e6);
+}
+
 }  // namespace
 
 std::optional<Recording> read_google_benchmark(const Json& json) {
@@ -62,31 +86,18 @@ std::optional<Recording> read_google_benchmark(const Json& json) {
     if (!statistic.empty() && statistic != "median") continue;
     if (name.empty()) throw InputError("benchmarks: an entry has no \"name\".");
     Point point = point_named(name);
-    const std::optional<double> count = amount_in(member(row, "real_time"));
-    const bool skipped = member(row, "skipped") == true;
-    if (!count || skipped || member(row, "error_occurred") == true) {
-      point.status = skipped ? Status::unsupported : Status::failed;
-      point.note = text_in(member(row, skipped ? "skip_message" : "error_message"));
-      if (point.note.empty()) point.note = "its real_time is not a time";
+    note_failure(row, point);
+    if (point.status != Status::ok) {
       if (!run.holds(point)) run.add_point(point);
       continue;
     }
-    const std::string unit_name = text_in(member(row, "time_unit"));
-    const TimeUnit unit =
-        unit_name.empty() ? TimeUnit::ns : parse_name<TimeUnit>("time_unit", lower_case(unit_name));
-    // Its rates are over the CPU time, unless the name says otherwise.
-    const bool by_real_time = name.find("/real_time") != std::string::npos ||
-                              name.find("/manual_time") != std::string::npos;
-    const Duration basis = duration_in(
-        amount_in(member(row, by_real_time ? "real_time" : "cpu_time")).value_or(0), unit);
-    point.work.bytes =
-        std::round(amount_in(member(row, "bytes_per_second")).value_or(0) * basis.count() / 1e6);
+    point.work.bytes = bytes_in(row, name);
+    const Duration time = time_in(row, "real_time");
     if (statistic.empty()) {
-      run.add_sample(point, duration_in(*count, unit));
+      run.add_sample(point, time);
     } else {
-      point.summary =
-          Summary{static_cast<std::size_t>(amount_in(member(row, "repetitions")).value_or(0)),
-                  duration_in(*count, unit)};
+      point.summary = Summary{
+          static_cast<std::size_t>(amount_in(member(row, "repetitions")).value_or(0)), time};
       medians.push_back(point);
     }
   }

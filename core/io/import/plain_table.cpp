@@ -217,6 +217,25 @@ Row with_size_unit(Row row, const Column& size) {
   return row;
 }
 
+/// Only from a title that speaks of times: "s" and "us" are common words.
+std::optional<TimeUnit> unit_in_titles(std::span<const Row> titles) {
+  for (const Row& title : titles) {
+    const std::string text = join(title.cells, " ");
+    const std::optional<TimeUnit> unit = time_unit_in(text);
+    if (unit && mentions(text, {"time", "times", "timings", "unit", "units"})) return unit;
+  }
+  return std::nullopt;
+}
+
+std::string timer_name(const Row& row, const Column& column, const Roles& roles) {
+  const std::string given(row.at(roles.timer));
+  const bool several = roles.times.size() > 1;
+  std::string name =
+      lower_case(join({given, several || given.empty() ? without_unit(column.heading) : ""}, " "));
+  if (!name.empty()) return name;
+  return several ? fmt::format("column {}", column.index + 1) : "time";
+}
+
 }  // namespace
 
 Recording read_plain_table(const CellGrid& grid, const std::string& name,
@@ -228,13 +247,7 @@ Recording read_plain_table(const CellGrid& grid, const std::string& name,
   const Roles roles =
       assign_roles(describe_columns(body, headings_above(above, width, grid.delimiter)));
 
-  std::optional<TimeUnit> for_all = options.unit;
-  for (const Row& title : above) {
-    // Only a title that speaks of times: "s" and "us" are common words.
-    const std::string text = join(title.cells, " ");
-    if (!for_all && mentions(text, {"time", "times", "timings", "unit", "units"}))
-      for_all = time_unit_in(text);
-  }
+  const std::optional<TimeUnit> for_all = options.unit ? options.unit : unit_in_titles(above);
 
   const std::vector<const Row*> rows =
       figure_rows(body, above.empty() ? nullptr : &above.back(), roles);
@@ -265,13 +278,7 @@ Recording read_plain_table(const CellGrid& grid, const std::string& name,
     for (const Column& column : roles.times) {
       std::optional<TimeUnit> unit = time_unit_of(row->at(roles.unit));
       if (!unit) unit = time_unit_in(column.heading);
-      like.timer = lower_case(join(
-          {std::string(row->at(roles.timer)), roles.times.size() > 1 || row->at(roles.timer).empty()
-                                                  ? without_unit(column.heading)
-                                                  : ""},
-          " "));
-      if (like.timer.empty())
-        like.timer = roles.times.size() == 1 ? "time" : fmt::format("column {}", column.index + 1);
+      like.timer = timer_name(*row, column, roles);
       if (const auto time = reader.time(*row, column.index, unit ? unit : for_all))
         run.add_sample(like, *time);
     }
