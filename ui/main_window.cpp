@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include <QApplication>
 #include <QDragEnterEvent>
 #include <QFile>
 #include <QMenuBar>
@@ -39,6 +40,9 @@ MainWindow::MainWindow(Backend& backend, const Home& home)
       notice_(new NoticeBar("notice")),
       stack_(new QStackedWidget),
       status_(new StatusStrip(workbench_)) {
+  // With a style sheet on, Qt styles a whole panel again each time that it is put in another.
+  const QString style_sheet = qApp->styleSheet();
+  qApp->setStyleSheet({});
   setWindowTitle("SyncScope");
   setWindowIcon(QIcon(":/syncscope.svg"));
   setAcceptDrops(true);
@@ -66,6 +70,7 @@ MainWindow::MainWindow(Backend& backend, const Home& home)
   add_run_menu();
   add_view_menu(*this, top_->tabs());
   add_help_menu(*this);
+  qApp->setStyleSheet(style_sheet);
   connect_parts();
   restore_layout(preferences_, *this, pages_);
   if (const auto plan = preferences_.last_plan(Task::sweep); plan && plan->device != kCpuDeviceId)

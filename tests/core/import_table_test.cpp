@@ -33,8 +33,7 @@ TEST(TableImport, TablesAsPeopleSaveThemReadAlike) {
            "N\tms\n1024\t0.0025\n\n65536\t0.01225\n1048576\t1.1035",
            "My results, 2 runs\n\nsize,time\n1K,2.5 us\n64K,12.25us\n1M,1.1035 ms\n",
            "\"n\",\"time_us\"\n\"1,024\",2.5\n\"65,536\",12.25\n\"1,048,576\",\"1,103.5\"\n",
-           "| Size | Time (ns) |\n|---|---:|\n| 2^10 | 2500 |\n| 2^16 | 12250 |\n| 2^20 | 1103500 "
-           "|\n",
+           "| Size | Time (ns) |\n|--|--:|\n| 2^10 | 2500 |\n|2^16|12250|\n|2^20|1103500|\n",
            "   size   kernel time (s)\n   1024   2.5e-6\n  65536   1.225e-5\n1048576   0.0011035\n",
            "time (us),GB/s,elements\n2.5,1,1024\n12.25,2,65536\n1103.5,3,1048576\n",
            "Size (KiB),Time,Unit\n1,2.5,us\n64,12.25,us\n1024,1.1035,ms\nTotal,1118,us\n",
