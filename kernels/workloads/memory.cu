@@ -97,51 +97,68 @@ __global__ void __launch_bounds__(kReduceBlock)
 }
 
 constexpr unsigned kTransposeTile = 64;
-constexpr unsigned kTileThreads = 256;
+constexpr unsigned kTransposeRows = 8;
 
 /// Moves a tile through shared memory, so that both the reads and the writes run along rows.
-/// A Packet is float4 where every row starts on 16 bytes, and otherwise float.
-template <class Packet>
-__global__ void __launch_bounds__(kTileThreads, 1)
+__global__ void __launch_bounds__(kTransposeTile* kTransposeRows)
     transpose_kernel(const float* __restrict__ in, float* __restrict__ out, std::uint64_t n) {
-  constexpr unsigned kWidth = sizeof(Packet) / sizeof(float);
-  constexpr unsigned kPackets = kTransposeTile * kTransposeTile / kTileThreads / kWidth;
   // One spare column puts the elements of each column in different banks.
   __shared__ float tile[kTransposeTile][kTransposeTile + 1];
   // Neighbouring blocks write neighbouring tiles, which suits DRAM better than reading them.
   const std::uint64_t top = std::uint64_t{blockIdx.x} * kTransposeTile;
   const std::uint64_t left = std::uint64_t{blockIdx.y} * kTransposeTile;
-
-  // All of a thread's loads are in flight before it uses the first. Each element is touched once,
-  // so the loads and the stores ask not to stay in the cache.
-  Packet packets[kPackets];
+  const unsigned x = threadIdx.x;
 #pragma unroll
-  for (unsigned p = 0; p < kPackets; ++p) {
-    const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
-    const unsigned y = place / kTransposeTile;
-    const unsigned x = place % kTransposeTile;
-    packets[p] = top + y < n && left + x < n
-                     ? __ldcs(reinterpret_cast<const Packet*>(in + (top + y) * n + left + x))
-                     : Packet{};
-  }
-#pragma unroll
-  for (unsigned p = 0; p < kPackets; ++p) {
-    const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
-    for (unsigned i = 0; i < kWidth; ++i)
-      tile[place / kTransposeTile][place % kTransposeTile + i] =
-          reinterpret_cast<const float*>(&packets[p])[i];
+  for (unsigned step = 0; step < kTransposeTile; step += kTransposeRows) {
+    const unsigned y = threadIdx.y + step;
+    tile[y][x] = top + y < n && left + x < n ? in[(top + y) * n + left + x] : 0.0F;
   }
   __syncthreads();
 #pragma unroll
-  for (unsigned p = 0; p < kPackets; ++p) {
-    const unsigned place = (p * kTileThreads + threadIdx.x) * kWidth;
-    const unsigned y = place / kTransposeTile;
-    const std::uint64_t start = (left + y) * n + top;
-    const unsigned x = place % kTransposeTile;
+  for (unsigned step = 0; step < kTransposeTile; step += kTransposeRows) {
+    const unsigned y = threadIdx.y + step;
+    if (left + y < n && top + x < n) out[(left + y) * n + top + x] = tile[x][y];
+  }
+}
+
+constexpr unsigned kQuadThreads = 256;
+
+/// The same, four floats at a time. Every row must start on 16 bytes.
+__global__ void __launch_bounds__(kQuadThreads, 1)
+    transpose_quads_kernel(const float* __restrict__ in, float* __restrict__ out, std::uint64_t n) {
+  constexpr unsigned kRowsAtOnce = kQuadThreads * 4 / kTransposeTile;
+  constexpr unsigned kQuads = kTransposeTile / kRowsAtOnce;
+  __shared__ float tile[kTransposeTile][kTransposeTile + 1];
+  const std::uint64_t top = std::uint64_t{blockIdx.x} * kTransposeTile;
+  const std::uint64_t left = std::uint64_t{blockIdx.y} * kTransposeTile;
+  const unsigned x = threadIdx.x * 4 % kTransposeTile;
+  const unsigned first_y = threadIdx.x * 4 / kTransposeTile;
+
+  // All of a thread's loads are in flight before it uses the first. Each element is touched once,
+  // so the loads and the stores ask not to stay in the cache.
+  float4 quads[kQuads];
+#pragma unroll
+  for (unsigned q = 0; q < kQuads; ++q) {
+    const std::uint64_t row = top + first_y + q * kRowsAtOnce;
+    quads[q] = row < n && left + x < n
+                   ? __ldcs(reinterpret_cast<const float4*>(in + row * n + left + x))
+                   : float4{};
+  }
+#pragma unroll
+  for (unsigned q = 0; q < kQuads; ++q) {
+    float* const place = &tile[first_y + q * kRowsAtOnce][x];
+    place[0] = quads[q].x;
+    place[1] = quads[q].y;
+    place[2] = quads[q].z;
+    place[3] = quads[q].w;
+  }
+  __syncthreads();
+#pragma unroll
+  for (unsigned q = 0; q < kQuads; ++q) {
+    const unsigned y = first_y + q * kRowsAtOnce;
     if (left + y >= n || top + x >= n) continue;
-    Packet packet;
-    for (unsigned i = 0; i < kWidth; ++i) reinterpret_cast<float*>(&packet)[i] = tile[x + i][y];
-    __stcs(reinterpret_cast<Packet*>(out + start + x), packet);
+    __stcs(reinterpret_cast<float4*>(out + (left + y) * n + top + x),
+           float4{tile[x][y], tile[x + 1][y], tile[x + 2][y], tile[x + 3][y]});
   }
 }
 
@@ -180,8 +197,13 @@ void reduce(const Operands& o, CudaLaunch& on) {
 
 void transpose(const Operands& o, CudaLaunch& on) {
   const unsigned tiles = blocks_for(o.size, kTransposeTile);
-  const auto kernel = o.size % 4 == 0 ? transpose_kernel<float4> : transpose_kernel<float>;
-  kernel<<<dim3(tiles, tiles), kTileThreads, 0, on.stream>>>(o.array(0), o.array(1), o.size);
+  if (o.size % 4 == 0) {
+    transpose_quads_kernel<<<dim3(tiles, tiles), kQuadThreads, 0, on.stream>>>(o.array(0),
+                                                                               o.array(1), o.size);
+  } else {
+    transpose_kernel<<<dim3(tiles, tiles), dim3(kTransposeTile, kTransposeRows), 0, on.stream>>>(
+        o.array(0), o.array(1), o.size);
+  }
 }
 
 void transpose_naive(const Operands& o, CudaLaunch& on) {
