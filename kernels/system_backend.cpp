@@ -1,6 +1,6 @@
 #include "kernels/system_backend.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 
 #include "kernels/cpu/cpu_device.h"

@@ -1,6 +1,6 @@
 #include "app/cli/plan_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/io/plan_file.h"
 #include "core/model/errors.h"

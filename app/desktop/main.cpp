@@ -120,7 +120,12 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   const bool has_display =
       std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                           [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
-  if (!has_display) qputenv("QT_QPA_PLATFORM", "offscreen");
+  // It also aborts on one that has gone, as after a dropped ssh connection.
+  const bool needs_no_window = std::any_of(argv + 1, argv + argc, [](std::string_view word) {
+    return word.starts_with("--export") || word == "--help" || word == "--version";
+  });
+  if ((!has_display || needs_no_window) && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+    qputenv("QT_QPA_PLATFORM", "offscreen");
   const QApplication application(argc, argv);
   // The offscreen platform remarks on this at every start, and it means nothing to the user.
   static const QtMessageHandler plain = qInstallMessageHandler(

@@ -1,6 +1,6 @@
 // What an audit adds to a launch, and what the analysis of a million launches takes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include "benchmarks/scorecard.h"

@@ -58,8 +58,10 @@ Tile block_tile(const CurveSet& set, const Point& point, const Fastest& column) 
   const double ratio = reading->time / column.time;
   tile.heat = std::clamp(std::log(std::max(ratio, 1.0)) / std::log(kHottestRatio), 0.0, 1.0);
   tile.marked = column.set == &set;
-  tile.label = tile.marked ? "best" : format_ratio(ratio);
-  tile.detail = fmt::format("{}{} ({})", place, format_duration(reading->time, 4), tile.label);
+  // All of one length, so that they all fit their tiles or none does.
+  tile.label = tile.marked ? "best" : fmt::format("{:.{}f}×", ratio, ratio < 9.95 ? 1 : 0);
+  tile.detail = fmt::format("{}{} ({})", place, format_duration(reading->time, 4),
+                            tile.marked ? "best" : format_ratio(ratio));
   return tile;
 }
 

@@ -1,6 +1,6 @@
 #include "core/analysis/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/analysis/headline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/analysis/link_rules.h"
 #include "core/model/format.h"

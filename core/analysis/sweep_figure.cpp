@@ -1,6 +1,6 @@
 #include "core/analysis/sweep_figure.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

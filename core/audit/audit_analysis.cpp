@@ -1,6 +1,6 @@
 #include "core/audit/audit_analysis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "core/audit/callers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

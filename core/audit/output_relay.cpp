@@ -1,6 +1,6 @@
 #include "core/audit/output_relay.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

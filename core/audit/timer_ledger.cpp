@@ -1,6 +1,6 @@
 #include "core/audit/timer_ledger.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/audit/trace_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <system_error>

@@ -1,6 +1,6 @@
 #include "core/audit/trace_notes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

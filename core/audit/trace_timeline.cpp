@@ -1,6 +1,6 @@
 #include "core/audit/trace_timeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

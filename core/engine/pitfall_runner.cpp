@@ -1,6 +1,6 @@
 #include "core/engine/pitfall_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "core/engine/schedule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/engine/sweep_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include "core/engine/trace_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/experiments/timeline_recorder.h"
 #include "core/timers/launch_guard.h"

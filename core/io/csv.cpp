@@ -1,6 +1,6 @@
 #include "core/io/csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/analysis/audit_tables.h"
 

@@ -1,6 +1,6 @@
 #include "core/io/html_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/analysis/comparison_table.h"
 #include "core/analysis/tables.h"

@@ -1,6 +1,6 @@
 #include "core/io/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/model/errors.h"
 

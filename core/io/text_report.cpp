@@ -1,6 +1,6 @@
 #include "core/io/text_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/model/point.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/model/format.h"
 

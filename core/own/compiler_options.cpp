@@ -1,6 +1,6 @@
 #include "core/own/compiler_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

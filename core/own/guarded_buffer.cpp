@@ -1,6 +1,6 @@
 #include "core/own/guarded_buffer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/own/kernel_listing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

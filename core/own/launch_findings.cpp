@@ -1,6 +1,6 @@
 #include "core/own/launch_findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

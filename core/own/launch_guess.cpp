@@ -1,6 +1,6 @@
 #include "core/own/launch_guess.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

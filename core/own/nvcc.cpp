@@ -1,6 +1,6 @@
 #include "core/own/nvcc.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>

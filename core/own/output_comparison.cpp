@@ -1,6 +1,6 @@
 #include "core/own/output_comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

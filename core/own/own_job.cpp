@@ -1,6 +1,6 @@
 #include "core/own/own_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

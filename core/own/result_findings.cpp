@@ -1,6 +1,6 @@
 #include "core/own/result_findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

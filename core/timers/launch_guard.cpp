@@ -1,6 +1,6 @@
 #include "core/timers/launch_guard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

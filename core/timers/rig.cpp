@@ -1,6 +1,6 @@
 #include "core/timers/rig.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/analysis/statistics.h"
 #include "core/model/format.h"

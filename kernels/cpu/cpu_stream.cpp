@@ -1,6 +1,6 @@
 #include "kernels/cpu/cpu_stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "kernels/cuda/blas.h"
 
 #include <cublas_v2.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/model/errors.h"
 #include "kernels/cuda/shared_library.h"

@@ -6,7 +6,7 @@
 
 #include <cupti.h>
 #include <cxxabi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "kernels/cuda/gpu_survey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "kernels/cuda/handles.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/model/errors.h"
 #include "kernels/cuda/launch.h"

@@ -1,6 +1,6 @@
 #include "kernels/host/host_memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

@@ -122,31 +122,32 @@ __global__ void __launch_bounds__(kTransposeTile* kTransposeRows)
 }
 
 constexpr unsigned kQuadThreads = 256;
+constexpr unsigned kQuadTileRows = 128;
 
 /// The same, four floats at a time. Every row must start on 16 bytes.
 __global__ void __launch_bounds__(kQuadThreads, 1)
     transpose_quads_kernel(const float* __restrict__ in, float* __restrict__ out, std::uint64_t n) {
-  constexpr unsigned kRowsAtOnce = kQuadThreads * 4 / kTransposeTile;
-  constexpr unsigned kQuads = kTransposeTile / kRowsAtOnce;
-  __shared__ float tile[kTransposeTile][kTransposeTile + 1];
-  const std::uint64_t top = std::uint64_t{blockIdx.x} * kTransposeTile;
+  constexpr unsigned kQuads = kQuadTileRows * kTransposeTile / 4 / kQuadThreads;
+  __shared__ float tile[kQuadTileRows][kTransposeTile + 1];
+  const std::uint64_t top = std::uint64_t{blockIdx.x} * kQuadTileRows;
   const std::uint64_t left = std::uint64_t{blockIdx.y} * kTransposeTile;
-  const unsigned x = threadIdx.x * 4 % kTransposeTile;
-  const unsigned first_y = threadIdx.x * 4 / kTransposeTile;
+  // Where in the tile a thread's q-th quad starts, counted along the rows.
+  const auto place_of = [](unsigned q) { return (q * kQuadThreads + threadIdx.x) * 4; };
 
   // All of a thread's loads are in flight before it uses the first. Each element is touched once,
   // so the loads and the stores ask not to stay in the cache.
   float4 quads[kQuads];
 #pragma unroll
   for (unsigned q = 0; q < kQuads; ++q) {
-    const std::uint64_t row = top + first_y + q * kRowsAtOnce;
-    quads[q] = row < n && left + x < n
-                   ? __ldcs(reinterpret_cast<const float4*>(in + row * n + left + x))
+    const std::uint64_t row = top + place_of(q) / kTransposeTile;
+    const std::uint64_t column = left + place_of(q) % kTransposeTile;
+    quads[q] = row < n && column < n
+                   ? __ldcs(reinterpret_cast<const float4*>(in + row * n + column))
                    : float4{};
   }
 #pragma unroll
   for (unsigned q = 0; q < kQuads; ++q) {
-    float* const place = &tile[first_y + q * kRowsAtOnce][x];
+    float* const place = &tile[place_of(q) / kTransposeTile][place_of(q) % kTransposeTile];
     place[0] = quads[q].x;
     place[1] = quads[q].y;
     place[2] = quads[q].z;
@@ -155,7 +156,8 @@ __global__ void __launch_bounds__(kQuadThreads, 1)
   __syncthreads();
 #pragma unroll
   for (unsigned q = 0; q < kQuads; ++q) {
-    const unsigned y = first_y + q * kRowsAtOnce;
+    const unsigned y = place_of(q) / kQuadTileRows;
+    const unsigned x = place_of(q) % kQuadTileRows;
     if (left + y >= n || top + x >= n) continue;
     __stcs(reinterpret_cast<float4*>(out + (left + y) * n + top + x),
            float4{tile[x][y], tile[x + 1][y], tile[x + 2][y], tile[x + 3][y]});
@@ -198,8 +200,8 @@ void reduce(const Operands& o, CudaLaunch& on) {
 void transpose(const Operands& o, CudaLaunch& on) {
   const unsigned tiles = blocks_for(o.size, kTransposeTile);
   if (o.size % 4 == 0) {
-    transpose_quads_kernel<<<dim3(tiles, tiles), kQuadThreads, 0, on.stream>>>(o.array(0),
-                                                                               o.array(1), o.size);
+    transpose_quads_kernel<<<dim3(blocks_for(o.size, kQuadTileRows), tiles), kQuadThreads, 0,
+                             on.stream>>>(o.array(0), o.array(1), o.size);
   } else {
     transpose_kernel<<<dim3(tiles, tiles), dim3(kTransposeTile, kTransposeRows), 0, on.stream>>>(
         o.array(0), o.array(1), o.size);

@@ -1,6 +1,6 @@
 #include "kernels/workloads/output_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "kernels/workloads/recipe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/audit/audit_analysis.h"
 #include "core/audit/callers.h"

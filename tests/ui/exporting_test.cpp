@@ -78,6 +78,16 @@ TEST(Desktop, RunsAPlanAndExportsWithNoDisplay) {
   EXPECT_EQ(scratch.read("b.csv"), scratch.read("a.csv"));
 }
 
+TEST(Desktop, AnExportNeedsNoWorkingDisplay) {
+  const Scratch scratch;
+  scratch.write("t.csv", "n,ms\n1,2\n2,3\n");
+  const Printed printed =
+      scratch.shell("unset QT_QPA_PLATFORM; WAYLAND_DISPLAY=gone DISPLAY=gone '" SYNCSCOPE_DESKTOP
+                    "' t.csv --export t.svg");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(scratch.read("t.svg"), HasSubstr("<svg"));
+}
+
 TEST(Desktop, ExitStatusesFollowTheCommandLines) {
   const Scratch scratch;
   scratch.write("typo.json", R"({"workloads": ["vectoradd"]})");

@@ -142,8 +142,8 @@ TEST_F(Window, BlockSizesShowAsAHeatMapWithTheBestMarked) {
   const auto tile = [](const char* row, const char* label) {
     return AllOf(Field(&Tile::row, row), Field(&Tile::label, label));
   };
-  EXPECT_THAT(figures[1].tiles, ElementsAre(tile("64", "best"), tile("64", "3×"), tile("256", "2×"),
-                                            tile("256", "best")));
+  EXPECT_THAT(figures[1].tiles, ElementsAre(tile("64", "best"), tile("64", "3.0×"),
+                                            tile("256", "2.0×"), tile("256", "best")));
   const FigureScene& scene = charts().charts();
   const QPointF middle = scene.plot(1).tile_box(figures[1].tiles[1], scene.plot(1).rows()).center();
   EXPECT_THAT(

@@ -1,6 +1,6 @@
 #include "ui/charts/figure_scene.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "ui/charts/readout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QLineF>
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "ui/charts/timeline_lanes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "ui/charts/timeline_view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QMouseEvent>
 #include <QToolTip>

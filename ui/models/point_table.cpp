@@ -1,6 +1,6 @@
 #include "ui/models/point_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "ui/pages/device_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QFormLayout>
 #include <utility>

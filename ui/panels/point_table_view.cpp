@@ -1,5 +1,6 @@
 #include "ui/panels/point_table_view.h"
 
+#include <algorithm>
 #include <array>
 
 namespace syncscope {
@@ -23,6 +24,17 @@ PointTableView::PointTableView()
   }
   connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
           &PointTableView::selection_changed);
+}
+
+void PointTableView::follow(const Run* run) {
+  points_->follow(run);
+  setHorizontalScrollBarPolicy(run ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
+  if (!run || run->points.empty()) return;
+  // A user's kernel or a block size can need more room than any built-in name.
+  const QString latest =
+      points_->index(points_->rowCount() - 1, PointTable::kWorkload).data().toString();
+  const int needed = std::min(fontMetrics().horizontalAdvance(latest) + 19, 240);
+  setColumnWidth(PointTable::kWorkload, std::max(columnWidth(PointTable::kWorkload), needed));
 }
 
 void PointTableView::select_point(std::size_t point) {

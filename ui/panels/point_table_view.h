@@ -14,10 +14,7 @@ class PointTableView : public RowView {
  public:
   PointTableView();
 
-  void follow(const Run* run) {
-    points_->follow(run);
-    setHorizontalScrollBarPolicy(run ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
-  }
+  void follow(const Run* run);
   /// Points are known by their index in the run.
   void select_point(std::size_t point);
   std::optional<std::size_t> selected_point() const;

@@ -1,6 +1,6 @@
 #include "ui/panels/status_strip.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QProgressBar>
 #include <algorithm>

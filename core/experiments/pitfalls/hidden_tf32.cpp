@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/experiments/lab.h"
 #include "core/experiments/pitfalls/pitfalls.h"

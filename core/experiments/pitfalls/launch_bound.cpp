@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/analysis/sweep_figure.h"
 #include "core/experiments/lab.h"
