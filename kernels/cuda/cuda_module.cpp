@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
