@@ -11,6 +11,7 @@ dependencies:
   - cli11
   - libboost-devel
   - elfutils
+  - libiconv
   - gtest
   - gmock
   - qt6-main

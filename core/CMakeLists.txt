@@ -13,4 +13,4 @@ target_compile_definitions(syncscope_core
   PRIVATE SYNCSCOPE_AUDIT_FROM_BIN="${audit_from_bin}")
 target_link_libraries(syncscope_core
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json Boost::headers ${SYNCSCOPE_LIBDW})
+  PRIVATE nlohmann_json::nlohmann_json Boost::headers Iconv::Iconv ${SYNCSCOPE_LIBDW})
