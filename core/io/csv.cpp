@@ -9,7 +9,13 @@ namespace {
 
 constexpr std::string_view kCsvHeader =
     "workload,device,size,timer,cache,samples,median_us,mean_us,stddev_us,min_us,max_us,ci_low_us,"
-    "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters\r\n";
+    "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters,run\r\n";
+
+/// Tells the runs of a file apart, by name or else by number. A lone run needs neither.
+std::string csv_run(const Recording& recording, const Run& run) {
+  if (recording.runs.size() == 1) return {};
+  return run.name.empty() ? std::to_string(&run - recording.runs.data() + 1) : csv_text(run.name);
+}
 
 std::string csv_time(std::optional<Duration> time) {
   return time ? fmt::format("{:.10g}", time->count()) : "";
@@ -56,9 +62,9 @@ std::string format_csv(const Recording& recording) {
   for (const Run& run : recording.runs) {
     const std::vector<Point> audited = run.audit ? audit_points(*run.audit) : std::vector<Point>();
     for (const Point& point : run.audit ? audited : run.points) {
-      csv += fmt::format("{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
+      csv += fmt::format("{},{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
                          name_of(point.status), csv_text(point.note),
-                         csv_text(format_parameters(point.parameters)));
+                         csv_text(format_parameters(point.parameters)), csv_run(recording, run));
     }
   }
   return csv;
@@ -66,14 +72,15 @@ std::string format_csv(const Recording& recording) {
 
 std::string format_samples_csv(const Recording& recording) {
   std::string csv =
-      "workload,device,size,timer,cache,parameters,correction_us,sample,sample_us\r\n";
+      "workload,device,size,timer,cache,parameters,correction_us,sample,sample_us,run\r\n";
   for (const Run& run : recording.runs) {
+    const std::string label = csv_run(recording, run);
     for (const Point& point : run.points) {
       const std::string start =
           fmt::format("{},{},{}", csv_identity(run, point),
                       csv_text(format_parameters(point.parameters)), csv_time(point.correction));
       for (std::size_t i = 0; point.summary && i < point.samples.size(); ++i) {
-        csv += fmt::format("{},{},{}\r\n", start, i + 1, csv_time(point.samples[i]));
+        csv += fmt::format("{},{},{},{}\r\n", start, i + 1, csv_time(point.samples[i]), label);
       }
     }
   }

@@ -111,4 +111,13 @@ TEST(TableImport, OurOwnCsvComesBackTheSame) {
 
 }  // namespace
 
+TEST(TableImport, OurCsvTellsRunsOnLikeMachinesApart) {
+  Recording nodes{{overlay_run(), overlay_run()}};
+  nodes.runs[0].name = "ssh node1";
+  for (const std::string& csv : {format_csv(nodes), format_samples_csv(nodes)}) {
+    EXPECT_THAT(std::get<Recording>(parse_document(csv, "t")).runs,
+                ElementsAre(Field(&RunData::name, "ssh node1"), Field(&RunData::name, "2")));
+  }
+}
+
 }  // namespace syncscope

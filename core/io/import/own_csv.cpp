@@ -101,24 +101,28 @@ std::optional<Recording> read_own_csv(const CellGrid& grid, const ImportOptions&
 
   Recording recording;
   std::optional<ImportedRun> run;
-  std::string device;
+  std::pair<std::string, std::string> current;  // The run's device and name.
+  const auto finish_run = [&] {
+    if (run) recording.runs.emplace_back(run->finish()).name = current.second;
+  };
   for (const Row& row : rows) {
     if (is_header(row)) continue;
     Point point = csv.point(row);
     const std::optional<Duration> sample = csv.time(row, "sample_us");
-    // The file has no column for the run, so one begins where a point comes round again.
+    // Files that were joined by hand do not name their runs, but their points come round again.
     const bool repeats = run && run->holds(point) && (!sample || csv.text(row, "sample") == "1");
-    if (!run || repeats || csv.text(row, "device") != device) {
-      if (run) recording.runs.push_back(run->finish());
-      device = csv.text(row, "device");
-      run.emplace("SyncScope CSV", device, options.catalogue);
-      run->start().device.is_gpu = device != kCpuDeviceName;
+    const std::pair of_row{csv.text(row, "device"), csv.text(row, "run")};
+    if (!run || repeats || of_row != current) {
+      finish_run();
+      current = of_row;
+      run.emplace("SyncScope CSV", current.first, options.catalogue);
+      run->start().device.is_gpu = current.first != kCpuDeviceName;
     }
     if (!sample && !point.summary && point.status == Status::ok) row.reject("the row has no time");
     sample ? run->add_sample(std::move(point), *sample) : run->add_point(std::move(point));
   }
   if (!run) throw InputError("it has a header and no rows.");
-  recording.runs.push_back(run->finish());
+  finish_run();
   return recording;
 }
 
