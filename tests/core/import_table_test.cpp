@@ -120,4 +120,8 @@ TEST(TableImport, OurCsvTellsRunsOnLikeMachinesApart) {
   }
 }
 
+TEST(TableImport, NumbersOnlyBeyondTheHeadingsAreRefused) {
+  EXPECT_THAT(refusal_of([] { table_run("a,b\nx,y,1,2\nx,y,3,4\n"); }), HasSubstr("holds numbers"));
+}
+
 }  // namespace syncscope

@@ -150,6 +150,8 @@ Roles assign_roles(const std::vector<Column>& columns) {
       roles.label = std::min(roles.label, column.index);
     }
   }
+  if (roles.times.empty())
+    throw InputError("none of the columns under its headings holds numbers.");
   std::vector<Column> sizes = roles.times;
   prefer(sizes, [](const Column& c) {
     return mentions(c.heading, {"size", "n", "elements", "bytes", "length"}) && !names_block(c);
