@@ -47,10 +47,10 @@ TEST_F(Window, PickRunWatchStopAndExport) {
   choose_with_file("export-chart", scratch / "chart.png");
   const QImage picture(QString::fromStdString(scratch / "chart.png"));
   for (const Ink ink : {Ink::orange, Ink::blue}) {
-    const QImage below_legend = picture.copy(0, 250, picture.width(), picture.height() - 250);
-    const QImage mask = below_legend.createMaskFromColor(light_theme().colour(ink).rgb())
+    const QImage mask = picture.createMaskFromColor(light_theme().colour(ink).rgb())
                             .convertToFormat(QImage::Format_Indexed8);
-    EXPECT_GT(std::count(mask.constBits(), mask.constBits() + mask.sizeInBytes(), 1), 20);
+    // A curve across the picture has several times the pixels of its key in the legend.
+    EXPECT_GT(std::count(mask.constBits(), mask.constBits() + mask.sizeInBytes(), 1), 700);
   }
 }
 
