@@ -147,6 +147,13 @@ TEST(FigureView, ACrowdedSeriesIsStillDrawn) {
   EXPECT_GT(red, 50);
 }
 
+TEST(Ranges, CloseSizesFillTheChartAndCloseTimesStayFlat) {
+  const Axis axis{.log = true};
+  EXPECT_NEAR(padded(axis, Direction::x, Range{3, 3.001}).length(), 0.0011, 1e-9);
+  EXPECT_NEAR(padded(axis, Direction::y, Range{3, 3.001}).length(), 0.5, 1e-9);
+  EXPECT_NEAR(padded(axis, Direction::x, Range{3, 3}).length(), 0.5, 1e-9);
+}
+
 TEST(TimelineLanes, EachThreadHasALaneUntilThereAreTooMany) {
   Timeline timeline;
   for (int thread = 0; thread < 6; ++thread)

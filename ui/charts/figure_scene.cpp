@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "ui/charts/figure_chart.h"
 #include "ui/charts/legend_item.h"
@@ -59,11 +60,12 @@ void FigureScene::set_figures(std::vector<Figure> figures) {
 }
 
 std::map<std::string, Range> FigureScene::shown_ranges() const {
-  std::map<std::string, std::pair<Axis, std::optional<Range>>> extents;
+  std::map<std::string, std::tuple<Axis, Direction, std::optional<Range>>> extents;
   for (const FigureChart* chart : charts_) {
     for (const Direction direction : {Direction::x, Direction::y}) {
       const Figure& figure = chart->plot().figure;
-      auto& [axis, all] = extents[link_key(figure, direction)];
+      auto& [axis, along, all] = extents[link_key(figure, direction)];
+      along = direction;
       axis = axis_of(figure, direction);
       if (const auto own = chart->extent(direction)) {
         all = all ? Range{std::min(all->low, own->low), std::max(all->high, own->high)} : *own;
@@ -71,8 +73,7 @@ std::map<std::string, Range> FigureScene::shown_ranges() const {
     }
   }
   std::map<std::string, Range> ranges = framing_.zoom;
-  for (const auto& [key, extent] : extents)
-    ranges.try_emplace(key, padded(extent.first, extent.second));
+  for (const auto& [key, extent] : extents) ranges.try_emplace(key, std::apply(padded, extent));
   return ranges;
 }
 

@@ -120,9 +120,14 @@ std::optional<Range> extent_of(const Figure& figure, Direction direction) {
   return extent;
 }
 
-Range padded(const Axis& axis, std::optional<Range> extent) {
+Range padded(const Axis& axis, Direction direction, std::optional<Range> extent) {
   if (!extent) return {0, axis.log ? 3.0 : 1.0};
-  const double least = axis.log ? 0.5 : std::max(std::abs(extent->high) * 0.002, 1e-3);
+  // Close sizes are spread across the chart. Close values are not, or noise would look like a
+  // trend.
+  const bool spreads = direction == Direction::x && extent->length() > 1e-6;
+  const double least = spreads    ? 0
+                       : axis.log ? 0.5
+                                  : std::max(std::abs(extent->high) * 0.002, 1e-3);
   const double margin = std::max(extent->length() * 0.05, (least - extent->length()) / 2);
   return {!axis.log && extent->low == 0 ? 0 : extent->low - margin, extent->high + margin};
 }

@@ -33,7 +33,7 @@ enum class Direction { x, y };
 /// The positions that a figure covers along one axis; none if it has nothing to show there.
 std::optional<Range> extent_of(const Figure& figure, Direction direction);
 /// With a margin, so that no marker sits on the frame.
-Range padded(const Axis& axis, std::optional<Range> extent);
+Range padded(const Axis& axis, Direction direction, std::optional<Range> extent);
 
 struct Tick {
   double position = 0;
