@@ -7,6 +7,7 @@
 #include "app/cli/plan_flags.h"
 #include "app/import_flags.h"
 #include "app/program.h"
+#include "app/via_flag.h"
 #include "core/io/document.h"
 #include "core/model/errors.h"
 #include "core/model/size_list.h"
@@ -54,14 +55,6 @@ class CommandLine {
     });
   }
 
-  void add_via(CLI::App& command) {
-    command
-        .add_option("--via", launchers_,
-                    "Run through a launcher such as 'ssh HOST'; repeat it for several")
-        ->type_name("'WORDS'")
-        ->allow_extra_args(false);
-  }
-
   void add_audit_command() {
     CLI::App& command = add_command("audit", "Run a program, and find its wrong timers", [this] {
       return measure_command(backend_, {.task = Task::audit, .audit = {names_, file_}}, launchers_,
@@ -70,7 +63,7 @@ class CommandLine {
     command.add_option("PROGRAM", names_, "With its arguments, after --")->required();
     command.add_option("--folder", file_, "Where it runs")->type_name("DIR");
     command.positionals_at_end();
-    add_via(command);
+    add_via_flag(command, launchers_);
     outputs_.add_for_runs(command);
     outputs_.add_trace(command);
   }
@@ -100,7 +93,7 @@ class CommandLine {
     CLI::App& devices = add_command("devices", "List the devices", [this] {
       return devices_command(backend_, launchers_, outputs_.json());
     });
-    add_via(devices);
+    add_via_flag(devices, launchers_);
     outputs_.add_json(devices);
     CLI::App& list = add_command(
         "list", "List the workloads, timers and pitfalls, or a .cu file's kernels", [this] {
@@ -111,7 +104,7 @@ class CommandLine {
         });
     list.add_option("FILE", names_, "A .cu file; listing it needs nvcc and no GPU")->expected(0, 1);
     kernel_flags_.add_compiling(list);
-    add_via(list);
+    add_via_flag(list, launchers_);
     flags_.add_device(list);
     outputs_.add_json(list);
   }
@@ -120,7 +113,7 @@ class CommandLine {
     CLI::App& command = add_command(name, help, [this, plan = std::move(plan)] {
       return measure_command(backend_, flags_.applied_to(plan()), launchers_, outputs_);
     });
-    add_via(command);
+    add_via_flag(command, launchers_);
     flags_.add_measuring(command);
     outputs_.add_for_runs(command);
     return command;
@@ -149,7 +142,7 @@ class CommandLine {
     CLI::App& command = add_command("pitfall", "Reproduce a timing mistake on this device", [this] {
       return measure_command(backend_, flags_.applied_to(pitfall_plan()), launchers_, outputs_);
     });
-    add_via(command);
+    add_via_flag(command, launchers_);
     outputs_.add_trace(command);
     command.add_option("NAME", names_, "Such as blamed-copy, or all; see the list command")
         ->required();

@@ -8,6 +8,7 @@
 
 #include "app/import_flags.h"
 #include "app/program.h"
+#include "app/via_flag.h"
 #include "core/engine/launcher.h"
 #include "core/io/document.h"
 #include "core/model/errors.h"
@@ -45,10 +46,7 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
       ->type_name("OUT");
   app.add_option("--size", request.size, "Of a PNG, in pixels (2000)")->type_name("WIDTH[xHEIGHT]");
   app.add_option("--device", request.device, "Overrides the plan's")->type_name("cpu|cuda:N");
-  app.add_option("--via", request.launchers,
-                 "Run through a launcher such as 'ssh HOST'; repeat it for several")
-      ->type_name("'WORDS'")
-      ->allow_extra_args(false);
+  add_via_flag(app, request.launchers);
   add_import_flags(app, request.import);
   try {
     app.parse(argc, argv);

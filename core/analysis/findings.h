@@ -12,6 +12,14 @@ std::vector<Finding> analyse(const Run& run);
 
 std::vector<Finding> condition_findings(const Conditions& conditions);
 
+/// What a finding says of the points that ended with one status.
+struct FailureText {
+  Status status;
+  const char* title;
+  const char* cause;
+  const char* remedy;
+};
+
 // The parts of `analyse`.
 void add_point_findings(const Run& run, std::vector<Finding>& findings);
 void add_timer_findings(const Run& run, const std::vector<CurveSet>& sets,

@@ -9,13 +9,6 @@
 namespace syncscope {
 namespace {
 
-struct FailureText {
-  Status status;
-  const char* title;
-  const char* cause;
-  const char* remedy;
-};
-
 constexpr std::array<FailureText, 4> kFailureTexts{{
     {Status::failed, "Some launches failed",
      "A launch that fails returns at once, so an unchecked timer would have shown it as fast.",

@@ -8,19 +8,13 @@
 #include <span>
 
 #include "core/analysis/curves.h"
+#include "core/analysis/findings.h"
 #include "core/model/format.h"
 
 namespace syncscope {
 namespace {
 
-struct OwnFailureText {
-  Status status;
-  const char* title;
-  const char* cause;
-  const char* remedy;
-};
-
-constexpr std::array<OwnFailureText, 3> kOwnFailureTexts{{
+constexpr std::array<FailureText, 3> kOwnFailureTexts{{
     {Status::failed, "Your kernel failed",
      "Either the kernel has a fault, or it needs another launch or longer buffers than it got.",
      "Check the launch that was used. If that is right, compute-sanitizer finds the line."},
@@ -34,7 +28,7 @@ constexpr std::array<OwnFailureText, 3> kOwnFailureTexts{{
 }};
 
 void reword_failures(const Run& run, std::vector<Finding>& findings) {
-  for (const OwnFailureText& text : kOwnFailureTexts) {
+  for (const FailureText& text : kOwnFailureTexts) {
     const auto point = std::ranges::find(run.points, text.status, &Point::status);
     const auto finding = std::ranges::find(findings, name_of(text.status), &Finding::id);
     if (point == run.points.end() || finding == findings.end() ||

@@ -88,16 +88,16 @@ void DevicePicker::add_target() {
           "The command that starts a program there, such as\n\n    ssh gpu1\n    srun --gpus=1\n\n"
           "That machine needs syncscope-cli, and must not ask for a password.")
           .trimmed();
-  try {
-    if (!typed.isEmpty()) set_launchers({typed.toStdString()});
-  } catch (const InputError& error) {
-    Q_EMIT refused(qt_text(error.what()));
-  }
+  if (!typed.isEmpty()) try_launchers({typed.toStdString()});
 }
 
 void DevicePicker::toggle(const std::string& launcher) {
   std::vector<std::string> launchers = launchers_;
   if (std::erase(launchers, launcher) == 0) launchers.push_back(launcher);
+  try_launchers(std::move(launchers));
+}
+
+void DevicePicker::try_launchers(std::vector<std::string> launchers) {
   try {
     set_launchers(std::move(launchers));
   } catch (const InputError& error) {

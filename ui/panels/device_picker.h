@@ -36,6 +36,8 @@ class DevicePicker : public QWidget {
   void list_devices();
   void toggle(const std::string& launcher);
   void add_target();
+  /// As set_launchers, but a refusal is a signal.
+  void try_launchers(std::vector<std::string> launchers);
 
   const Workbench& workbench_;
   Preferences& preferences_;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <string>
+#include <vector>
+
+namespace syncscope {
+
+inline void add_via_flag(CLI::App& command, std::vector<std::string>& launchers) {
+  command
+      .add_option("--via", launchers,
+                  "Run through a launcher such as 'ssh HOST'; repeat it for several")
+      ->type_name("'WORDS'")
+      ->allow_extra_args(false);
+}
+
+}  // namespace syncscope
