@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/engine/process.h"
 #include "core/io/text_report.h"
+#include "core/os/process.h"
 
 namespace syncscope {
 

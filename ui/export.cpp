@@ -6,11 +6,11 @@
 
 #include "core/io/chrome_trace.h"
 #include "core/io/csv.h"
-#include "core/io/files.h"
 #include "core/io/html_report.h"
 #include "core/io/markdown_report.h"
 #include "core/io/recording_file.h"
 #include "core/model/errors.h"
+#include "core/os/files.h"
 
 namespace syncscope {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <QApplication>
 #include <QDragEnterEvent>
-#include <QFile>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QStackedWidget>
@@ -12,10 +11,6 @@
 
 #include "core/engine/pitfall_runner.h"
 #include "core/engine/schedule.h"
-#include "core/io/files.h"
-#include "core/io/recording_file.h"
-#include "core/own/source_files.h"
-#include "ui/dialogs.h"
 #include "ui/menus.h"
 #include "ui/pages/audit_page.h"
 #include "ui/pages/device_page.h"
@@ -39,7 +34,8 @@ MainWindow::MainWindow(Backend& backend, const Home& home)
       top_(new TopBar(picker_)),
       notice_(new NoticeBar("notice")),
       stack_(new QStackedWidget),
-      status_(new StatusStrip(workbench_)) {
+      status_(new StatusStrip(workbench_)),
+      documents_(*this, workbench_, *notice_, *status_) {
   // With a style sheet on, Qt styles a whole panel again each time that it is put in another.
   const QString style_sheet = qApp->styleSheet();
   qApp->setStyleSheet({});
@@ -161,7 +157,7 @@ void MainWindow::explain_devices() {
   if (survey.devices.front().is_gpu) return notice_->show_notice(qt_text(survey.notice));
   notice_->show_notice(qt_text("Running on the CPU queue. " + survey.notice),
                        {{"example", "See a GPU's results", "Open a recording from a real GPU.",
-                         [this] { attempt([this] { open_example(); }); }}});
+                         [this] { attempt([this] { documents_.open_example(); }); }}});
 }
 
 void MainWindow::show_plan(const Plan& plan) {
@@ -193,80 +189,6 @@ void MainWindow::repeat(const HeldRun& held) {
       "Run.");
 }
 
-void MainWindow::show_recording(Recording recording) {
-  const Plan plan = recording.runs.front().start.plan;
-  workbench_.runs().add(std::move(recording));
-  Page& shown = turn_to(plan.task);
-  if (plan.task == Task::pitfalls) shown.show_plan(plan);
-}
-
-bool MainWindow::show_document(const std::function<Document(const ImportOptions&)>& read,
-                               ImportOptions options) {
-  options.catalogue = &workbench_.catalogue();
-  for (;;) {
-    try {
-      Document document = read(options);
-      if (const auto* const plan = std::get_if<Plan>(&document)) {
-        show_plan(*plan);
-      } else {
-        show_recording(std::get<Recording>(std::move(document)));
-      }
-      return true;
-    } catch (const Ambiguity& doubt) {
-      if (!settle(*this, doubt, options)) return false;
-    }
-  }
-}
-
-void MainWindow::open(const std::filesystem::path& path, const ImportOptions& options) {
-  if (is_kernel_file(path.string())) {
-    read_text_file(path, kLargestSources);
-    dynamic_cast<SweepPage&>(turn_to(Task::sweep)).open_kernels(path);
-  } else if (!show_document([&](const ImportOptions& told) { return open_document(path, told); },
-                            options)) {
-    return;
-  }
-  preferences_.add_recent_file(path);
-  status_->say(qt_text("Opened " + path.string()));
-}
-
-void MainWindow::open_text(const std::string& text) {
-  try {
-    show_document(
-        [&](const ImportOptions& told) { return parse_document(text, "Pasted table", told); }, {});
-  } catch (const InputError& error) {
-    throw InputError(std::string("The pasted text: ") + error.what());
-  }
-}
-
-void MainWindow::open_example() {
-  QFile file(":/example.syncscope");
-  if (!file.open(QIODevice::ReadOnly)) throw InputError("This build has no example recording.");
-  Recording example = parse_recording(file.readAll().toStdString());
-  const RunStarted& first = example.runs.front().start;
-  const std::string source = first.device.name + " · " + first.date.substr(0, 10);
-  for (Run& run : example.runs) run.name = "Example";
-  workbench_.runs().add(std::move(example));
-  notice_->show_notice(
-      qt_text("Every page now shows an example recording, measured on " + source + "."));
-}
-
-Publication MainWindow::publication() const {
-  return {page().sheet(), page().shown_runs(), page().comparison()};
-}
-
-Publication MainWindow::publication_of_all() const {
-  Publication all{.sheet = page().sheet(), .comparison = page().comparison()};
-  for (const HeldRun& held : workbench_.runs().all()) all.recording.runs.push_back(held.run);
-  return all;
-}
-
-void MainWindow::publish(const std::filesystem::path& path, const Publication& what) {
-  export_file(path, what);
-  if (path.extension() == ".syncscope") preferences_.add_recent_file(path);
-  status_->say(qt_text("Wrote " + path.string()));
-}
-
 void MainWindow::attempt(const std::function<void()>& action) {
   notice_->clear_error();
   try {
@@ -292,7 +214,8 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
   attempt([&] {
-    for (const QUrl& url : event->mimeData()->urls()) open(url.toLocalFile().toStdString());
+    for (const QUrl& url : event->mimeData()->urls())
+      documents_.open(url.toLocalFile().toStdString());
   });
 }
 

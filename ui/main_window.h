@@ -4,8 +4,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "core/io/document.h"
-#include "ui/export.h"
+#include "ui/documents.h"
 #include "ui/models/preferences.h"
 #include "ui/models/workbench.h"
 
@@ -30,23 +29,12 @@ class MainWindow : public QMainWindow {
   const Workbench& workbench() const { return workbench_; }
   Preferences& preferences() { return preferences_; }
   DevicePicker& device_picker() const { return *picker_; }
+  Documents& documents() { return documents_; }
   Page& page() const;
   Page& turn_to(Task task);
-  void show_recording(Recording recording);
-
-  /// What the page in front shows.
-  Publication publication() const;
-  /// The same picture, with the data of every run in the window.
-  Publication publication_of_all() const;
-
   // These throw InputError.
-  /// Shows a recording or a table, or fills in a plan without running it.
-  void open(const std::filesystem::path& path, const ImportOptions& options = {});
-  /// The same for text from the clipboard.
-  void open_text(const std::string& text);
+
   void show_plan(const Plan& plan);
-  void open_example();
-  void publish(const std::filesystem::path& path, const Publication& what);
   /// Runs a plan as it is, on its page.
   void run(const Plan& plan);
 
@@ -65,9 +53,6 @@ class MainWindow : public QMainWindow {
   void connect_parts();
   void start(const Plan& plan);
   void repeat(const HeldRun& held);
-  /// Asks the user what the reader cannot tell. False if they cancel.
-  bool show_document(const std::function<Document(const ImportOptions&)>& read,
-                     ImportOptions options);
   void explain_devices();
   void update_actions();
 
@@ -78,6 +63,7 @@ class MainWindow : public QMainWindow {
   NoticeBar* notice_;
   QStackedWidget* stack_;
   StatusStrip* status_;
+  Documents documents_;
   std::vector<Page*> pages_;
   QAction* run_ = nullptr;
   QAction* stop_ = nullptr;

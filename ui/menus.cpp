@@ -8,10 +8,10 @@
 #include <QMessageBox>
 #include <QTabBar>
 
-#include "core/io/files.h"
 #include "core/io/plan_file.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/os/files.h"
 #include "ui/charts/pictures.h"
 #include "ui/dialogs.h"
 #include "ui/main_window.h"
@@ -33,11 +33,11 @@ std::string ask_for_page(MainWindow& window, const QString& title, const QString
                            qt_text(name_of(window.page().task())), filters);
 }
 
-using PublicationOf = Publication (MainWindow::*)() const;
+using PublicationOf = Publication (Documents::*)() const;
 
 void add_export(MainWindow& window, QMenu& menu, const char* id, const QString& text,
                 const QKeySequence& keys, const QStringList& filters,
-                PublicationOf source = &MainWindow::publication) {
+                PublicationOf source = &Documents::publication) {
   add_attempt(window, menu, id, text + "…", keys, [&window, text, filters, source] {
     std::string path = ask_for_page(window, text, filters);
     if (path.empty()) return;
@@ -45,13 +45,13 @@ void add_export(MainWindow& window, QMenu& menu, const char* id, const QString& 
     const QString ending = filters.front().section('*', 1).chopped(1);
     if (ending.count('.') > 1 && !qt_text(path).endsWith(ending, Qt::CaseInsensitive))
       throw InputError(("That file's name must end in " + ending + ".").toStdString());
-    Publication what = (window.*source)();
+    Publication what = (window.documents().*source)();
     if (lower_case(path).ends_with(".png") && !what.sheet.empty()) {
       const std::optional<QSize> size = ask_picture_size(window);
       if (!size) return;
       what.picture_size = *size;
     }
-    window.publish(path, what);
+    window.documents().publish(path, what);
   });
 }
 
@@ -63,7 +63,7 @@ void add_recent_files(MainWindow& window, QMenu& file_menu) {
     const QStringList paths = window.preferences().recent_files();
     for (const QString& path : paths)
       add_attempt(window, *menu, "", as_menu_text(path.toStdString()), {},
-                  [&window, path] { window.open(path.toStdString()); });
+                  [&window, path] { window.documents().open(path.toStdString()); });
     menu->addSeparator();
     menu->addAction("Clear this list", &window,
                     [&window] { window.preferences().clear_recent_files(); })
@@ -81,7 +81,7 @@ void add_exports(MainWindow& window, QMenu& menu) {
   add_export(window, menu, "export-report", "Export &report", {},
              {"Web page (*.html)", "Markdown (*.md)"});
   add_export(window, menu, "export-trace", "Export time&lines for Perfetto", {},
-             {"Chrome trace (*.trace.json)"}, &MainWindow::publication_of_all);
+             {"Chrome trace (*.trace.json)"}, &Documents::publication_of_all);
   add_attempt(window, menu, "copy-chart", "Cop&y chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
               [&window] {
                 const Sheet sheet = window.page().sheet();
@@ -89,7 +89,7 @@ void add_exports(MainWindow& window, QMenu& menu) {
                 QGuiApplication::clipboard()->setImage(sheet_image(sheet));
               });
   add_attempt(window, menu, "copy-markdown", "Copy as &Markdown", {}, [&window] {
-    const Publication what = window.publication();
+    const Publication what = window.documents().publication();
     if (what.recording.runs.empty()) throw InputError("There is no result to copy yet.");
     QGuiApplication::clipboard()->setText(qt_text(markdown_of(what)));
   });
@@ -104,14 +104,15 @@ void add_file_menu(MainWindow& window) {
         QFileDialog::getOpenFileName(&window, "Open", {},
                                      "Recordings, plans, tables and kernels (*.syncscope *.json "
                                      "*.csv *.tsv *.txt *.cu);;All files (*)");
-    if (!path.isEmpty()) window.open(path.toStdString());
+    if (!path.isEmpty()) window.documents().open(path.toStdString());
   });
   add_recent_files(window, menu);
-  add_attempt(window, menu, "paste", "P&aste table", QKeySequence::Paste,
-              [&window] { window.open_text(QGuiApplication::clipboard()->text().toStdString()); });
+  add_attempt(window, menu, "paste", "P&aste table", QKeySequence::Paste, [&window] {
+    window.documents().open_text(QGuiApplication::clipboard()->text().toStdString());
+  });
   menu.addSeparator();
   add_export(window, menu, "save", "&Save all runs", QKeySequence::Save,
-             {"Recording (*.syncscope)"}, &MainWindow::publication_of_all);
+             {"Recording (*.syncscope)"}, &Documents::publication_of_all);
   add_export(window, menu, "save-shown", "Sa&ve shown runs", Qt::CTRL | Qt::SHIFT | Qt::Key_S,
              {"Recording (*.syncscope)"});
   add_attempt(window, menu, "save-plan", "Save &plan…", {}, [&window] {
@@ -150,7 +151,7 @@ void add_view_menu(MainWindow& window, QTabBar& pages) {
 void add_help_menu(MainWindow& window) {
   QMenu& menu = *window.menuBar()->addMenu("&Help");
   add_attempt(window, menu, "open-example", "Open &example", {},
-              [&window] { window.open_example(); });
+              [&window] { window.documents().open_example(); });
   menu.addAction("&Moving round a chart", &window, [&window] {
     QMessageBox::about(
         &window, "Moving round a chart",

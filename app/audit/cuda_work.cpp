@@ -10,6 +10,7 @@
 #include "app/audit/cupti_api.h"
 #include "app/audit/flusher.h"
 #include "app/audit/trace_writer.h"
+#include "kernels/cuda/cupti_records.h"
 
 namespace syncscope::recorder {
 namespace {
@@ -36,43 +37,16 @@ struct WorkInbox {
                                 : names.emplace(name, write_name(name)).first->second;
   }
 
-  template <class Activity>
-  void add(const Activity& activity, WorkKind kind, const char* name, std::uint64_t bytes) {
-    if (device < 0) device = static_cast<int>(activity.deviceId);
+  void add(const CuptiWork& work) {
+    // In the order of CuptiWork::Kind.
+    constexpr std::array kKinds{WorkKind::kernel, WorkKind::copy, WorkKind::pageable_upload,
+                                WorkKind::pageable_download, WorkKind::fill};
+    if (device < 0) device = static_cast<int>(work.device);
     // Zeros, for work that had not ended, are kept: they tell that it was queued.
-    write_whole(wire::Work{head_of(wire::Type::work, kind, name_id(name ? name : "kernel")),
-                           static_cast<std::int64_t>(activity.start),
-                           static_cast<std::int64_t>(activity.end), bytes, activity.correlationId,
-                           activity.streamId});
-  }
-
-  void add_copy(const CUpti_ActivityMemcpy5& copy) {
-    const bool uploads = copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD ||
-                         copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOA;
-    const bool downloads = copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ||
-                           copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_ATOH;
-    WorkKind kind = WorkKind::copy;
-    if (uploads && copy.srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE)
-      kind = WorkKind::pageable_upload;
-    if (downloads && copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE)
-      kind = WorkKind::pageable_download;
-    add(copy, kind, uploads ? "copy to device" : downloads ? "copy to host" : "copy", copy.bytes);
-  }
-
-  // Later versions of these records only add fields at the end.
-  void receive(const CUpti_Activity* record) {
-    if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
-      const auto& kernel = *reinterpret_cast<const CUpti_ActivityKernel9*>(record);
-      add(kernel, WorkKind::kernel, kernel.name, 0);
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
-      add_copy(*reinterpret_cast<const CUpti_ActivityMemcpy5*>(record));
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
-      const auto& copy = *reinterpret_cast<const CUpti_ActivityMemcpyPtoP4*>(record);
-      add(copy, WorkKind::copy, "copy to peer", copy.bytes);
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
-      const auto& fill = *reinterpret_cast<const CUpti_ActivityMemset4*>(record);
-      add(fill, WorkKind::fill, "memset", fill.bytes);
-    }
+    write_whole(wire::Work{
+        head_of(wire::Type::work, kKinds[static_cast<std::size_t>(work.kind)], name_id(work.name)),
+        static_cast<std::int64_t>(work.start), static_cast<std::int64_t>(work.end), work.bytes,
+        work.correlation, work.stream});
   }
 };
 
@@ -101,7 +75,9 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
   if (const Entry entry; entry) {
     const std::lock_guard lock(work_inbox->names_mutex);
     CUpti_Activity* record = nullptr;
-    while (api.next_record(buffer, filled, &record) == CUPTI_SUCCESS) work_inbox->receive(record);
+    while (api.next_record(buffer, filled, &record) == CUPTI_SUCCESS) {
+      if (const auto work = read_cupti_work(record)) work_inbox->add(*work);
+    }
     std::size_t dropped = 0;
     api.dropped_records(context, stream, &dropped);
     if (dropped > 0) write_notice(wire::Notice::work_lost);
@@ -135,9 +111,7 @@ CUptiResult follow_work(const CuptiApi& api) {
   work_inbox = new WorkInbox{api};
   CUptiResult result = api.set_clock([] { return static_cast<std::uint64_t>(now()); });
   if (result == CUPTI_SUCCESS) result = api.set_buffers(lend_buffer, take_buffer);
-  // Plain KERNEL records serialise the kernels and lengthen them by microseconds.
-  for (const auto kind : {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
-                          CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET}) {
+  for (const auto kind : kCuptiWorkKinds) {
     if (result == CUPTI_SUCCESS) result = api.enable_activity(kind);
   }
   if (result == CUPTI_SUCCESS) start_flusher(flush_work);

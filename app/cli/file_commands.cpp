@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <iterator>
 
 #include "app/cli/commands.h"
 #include "app/program.h"
-#include "core/analysis/comparison_table.h"
 #include "core/io/document.h"
+#include "core/report/comparison_table.h"
 
 namespace syncscope {
 

@@ -1,11 +1,12 @@
 #include "app/cli/kernel_flags.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
-#include "core/own/own_workloads.h"
-#include "core/own/source_files.h"
+#include "core/sources/cuda_file/own_workloads.h"
+#include "core/sources/cuda_file/source_files.h"
 
 namespace syncscope {
 namespace {

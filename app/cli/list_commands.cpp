@@ -12,7 +12,7 @@
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
-#include "core/own/launch_guess.h"
+#include "core/sources/cuda_file/launch_guess.h"
 
 namespace syncscope {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/io/document.h"
 #include "core/model/errors.h"
 #include "core/model/size_list.h"
-#include "core/own/source_files.h"
+#include "core/sources/cuda_file/source_files.h"
 
 namespace syncscope {
 namespace {

@@ -7,12 +7,12 @@
 
 #include "app/cli/commands.h"
 #include "app/program.h"
-#include "core/analysis/target_table.h"
 #include "core/engine/engine.h"
 #include "core/engine/launcher.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/report/target_table.h"
 
 namespace syncscope {
 namespace {
@@ -50,8 +50,7 @@ class Follower {
 
   void tell(const Progress& progress) const {
     // A job can wait for hours, so a log is told too.
-    if (progress.activity.starts_with("Waiting") && isatty(STDERR_FILENO) == 0)
-      say(progress.activity);
+    if (progress.is_queued && isatty(STDERR_FILENO) == 0) say(progress.activity);
     if (order_.plan.task != Task::audit) show_progress(format_progress(progress));
   }
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "app/program.h"
-#include "core/analysis/comparison_table.h"
 #include "core/io/chrome_trace.h"
 #include "core/io/csv.h"
-#include "core/io/files.h"
 #include "core/io/markdown_report.h"
 #include "core/io/recording_file.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
+#include "core/os/files.h"
+#include "core/report/comparison_table.h"
 
 namespace syncscope {
 namespace {

@@ -71,11 +71,11 @@ QSize picture_size(const std::string& text) {
 /// Tries every export, even after one has failed. False if any did.
 bool export_all(MainWindow& window, const Request& request) {
   bool written = true;
-  Publication what = window.publication_of_all();
+  Publication what = window.documents().publication_of_all();
   what.picture_size = picture_size(request.size);
   for (const std::string& path : request.exports) {
     try {
-      window.publish(path, what);
+      window.documents().publish(path, what);
     } catch (const InputError& error) {
       say(error.what());
       written = false;
@@ -142,10 +142,11 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   window.device_picker().set_launchers(request.launchers);
   request.import.catalogue = &backend.catalogue();
   if (scripted && !request.file.empty()) {
-    window.show_recording(open_recording(request.file, request.import));
+    window.documents().show_recording(open_recording(request.file, request.import));
     return export_all(window, request) ? kDone : kBadInput;
   }
-  if (!request.file.empty()) window.attempt([&] { window.open(request.file, request.import); });
+  if (!request.file.empty())
+    window.attempt([&] { window.documents().open(request.file, request.import); });
   if (!request.device.empty()) window.device_picker().want_device(request.device);
   if (!request.plan.empty()) {
     Plan plan = open_plan(request.plan);

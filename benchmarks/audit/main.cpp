@@ -4,12 +4,12 @@
 #include <sys/resource.h>
 
 #include "benchmarks/scorecard.h"
-#include "core/analysis/statistics.h"
 #include "core/audit/audit_analysis.h"
 #include "core/audit/debug_info.h"
 #include "core/audit/trace_folder.h"
 #include "core/audit/trace_reader.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 namespace {

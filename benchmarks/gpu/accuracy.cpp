@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "benchmarks/gpu/sections.h"
-#include "core/analysis/statistics.h"
 #include "core/io/document.h"
-#include "core/io/files.h"
 #include "core/model/format.h"
+#include "core/os/files.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 namespace {

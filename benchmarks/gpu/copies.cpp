@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "benchmarks/gpu/sections.h"
-#include "core/analysis/statistics.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 #include "kernels/cuda/handles.h"
 #include "kernels/cuda/launch.h"
 

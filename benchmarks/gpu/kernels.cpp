@@ -5,11 +5,12 @@
 
 #include "benchmarks/gpu/peers.h"
 #include "benchmarks/gpu/sections.h"
-#include "core/analysis/statistics.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 #include "core/timers/gated_events.h"
 #include "core/timers/rig.h"
 #include "kernels/cuda/cuda_stream.h"
+#include "kernels/cuda/fill_kernels.h"
 
 namespace syncscope {
 namespace {

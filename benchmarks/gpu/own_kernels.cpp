@@ -6,12 +6,12 @@
 #include <cstdlib>
 
 #include "benchmarks/gpu/sections.h"
-#include "core/analysis/statistics.h"
 #include "core/engine/run_plan.h"
-#include "core/io/files.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
-#include "core/own/compiler.h"
+#include "core/os/files.h"
+#include "core/sources/cuda_file/compiler.h"
+#include "core/statistics/statistics.h"
 #include "kernels/system_backend.h"
 
 namespace syncscope {

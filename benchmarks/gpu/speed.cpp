@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <thread>
 
 #include "benchmarks/gpu/sections.h"
-#include "core/analysis/statistics.h"
 #include "core/engine/run_plan.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/statistics/statistics.h"
 #include "core/timers/rig.h"
 
 namespace syncscope {

@@ -1,13 +1,14 @@
 #include <QEventLoop>
 #include <QTimer>
+#include <algorithm>
 #include <iostream>
 #include <random>
 #include <thread>
 #include <utility>
 
 #include "benchmarks/window/sections.h"
-#include "core/analysis/statistics.h"
 #include "core/io/recording_file.h"
+#include "core/statistics/statistics.h"
 #include "kernels/system_backend.h"
 #include "ui/main_window.h"
 #include "ui/panels/device_picker.h"

@@ -7,9 +7,9 @@
 #include <random>
 
 #include "benchmarks/window/sections.h"
-#include "core/analysis/statistics.h"
-#include "core/io/files.h"
 #include "core/io/recording_file.h"
+#include "core/os/files.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 namespace {

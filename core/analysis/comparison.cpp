@@ -6,10 +6,11 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <tuple>
 
-#include "core/analysis/rank_test.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/statistics/rank_test.h"
 #include "core/timers/timer.h"
 
 namespace syncscope {

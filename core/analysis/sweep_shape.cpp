@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "core/analysis/statistics.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 namespace {

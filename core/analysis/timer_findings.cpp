@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/findings.h"
-#include "core/analysis/headline.h"
+#include "core/analysis/naive_gap.h"
 #include "core/model/format.h"
 
 namespace syncscope {
@@ -13,7 +13,7 @@ void add_naive_gap(const Run& run, const std::vector<CurveSet>& sets,
   if (!gap || !clearly_above(gap->truth.interval, gap->naive.interval, 2)) return;
   findings.push_back(
       {"naive-timer", Severity::warning, "The naive timer sees only the launch",
-       headline(run, sets),
+       gap_sentence(run, *gap, sets.size() > 1),
        "The call puts the work in a queue and returns. The host's clock is read again before the "
        "work is done, and often before it has begun.",
        "Synchronise before the second reading, or record two events on the work's stream and read "

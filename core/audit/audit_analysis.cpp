@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 #include <numeric>
 
-#include "core/analysis/statistics.h"
 #include "core/audit/call_ledger.h"
 #include "core/audit/callers.h"
 #include "core/audit/timer_ledger.h"
 #include "core/audit/trace_notes.h"
 #include "core/audit/trace_timeline.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope::audit {
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/audit/callers.h"
+#include "core/model/cuda_errors.h"
 #include "core/model/format.h"
 
 namespace syncscope::audit {
@@ -12,11 +13,6 @@ namespace {
 
 /// Below this, pinning the memory would save too little to be worth a finding.
 constexpr Bytes kSmallestPageableCopy{kMi};
-
-/// After these, every call fails. They are a kernel's doing, not the call's.
-bool is_kernel_fault(std::uint32_t error) {
-  return error == 700 || error == 702 || error == 710 || (error >= 714 && error <= 719);
-}
 
 /// The runtime and the driver share these numbers.
 std::string error_text(std::uint32_t error) {

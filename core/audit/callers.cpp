@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+
+#include "core/os/symbols.h"
 
 namespace syncscope::audit {
 namespace {
@@ -49,16 +52,6 @@ bool is_runtime_function(std::string_view function) {
                  "cudaFree", "cudaDeviceSync", "cudaStreamSync", "cudaEventSync", "cudaStreamQuery",
                  "cudaEventQuery", "__cuda", "cudart::", "libcudart_static", "__device_stub_",
                  "__wrapper__device_stub_", "void __wrapper__device_stub_"});
-}
-
-/// The name before any template arguments, with no scope and no return type.
-std::string_view bare_name(std::string_view function) {
-  constexpr std::string_view kUnnamed = "(anonymous namespace)::";
-  for (std::size_t at = 0;
-       (at = function.find(kUnnamed)) <= function.find_first_of("(<") && at != function.npos;)
-    function.remove_prefix(at + kUnnamed.size());
-  function = function.substr(0, function.find_first_of("(<"));
-  return function.substr(function.find_last_of(": ") + 1);
 }
 
 }  // namespace

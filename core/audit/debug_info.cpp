@@ -1,15 +1,15 @@
 #include "core/audit/debug_info.h"
 
-#include <cxxabi.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <system_error>
 
 #include "core/audit/callers.h"
+#include "core/os/symbols.h"
 
 namespace syncscope::audit {
 namespace {
@@ -19,14 +19,6 @@ struct SourceFrame {
   std::uint32_t line = 0;
   std::string function;
 };
-
-std::string demangled(const char* symbol) {
-  if (!symbol) return {};
-  if (!std::string_view(symbol).starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> name(
-      abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
-}
 
 Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
   Dwarf_Attribute attribute;

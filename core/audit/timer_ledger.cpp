@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "core/analysis/audit_tables.h"
-#include "core/analysis/statistics.h"
 #include "core/audit/callers.h"
 #include "core/model/format.h"
+#include "core/report/audit_tables.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope::audit {
 namespace {

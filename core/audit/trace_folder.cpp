@@ -7,6 +7,7 @@
 
 #include "core/audit/trace_format.h"
 #include "core/model/format.h"
+#include "core/os/environment.h"
 
 namespace syncscope::audit {
 namespace {
@@ -28,42 +29,31 @@ std::filesystem::path find_audit_library() {
 /// The loader splits its list at these, and has no way to quote them.
 bool suits_a_list(const std::string& path) { return path.find_first_of(" :") == path.npos; }
 
-std::string users_value(const char* name) {
-  const char* const value = std::getenv(name);
-  return value ? value : "";
+std::string parent_for_traces() {
+  const std::string chosen = environment_text("TMPDIR");
+  return chosen.starts_with('/') && suits_a_list(chosen) ? chosen : "/tmp";
 }
 
 }  // namespace
 
-TraceFolder::TraceFolder() : library_(find_audit_library()) {
-  const std::string chosen = users_value("TMPDIR");
-  const std::string parent = chosen.starts_with('/') && suits_a_list(chosen) ? chosen : "/tmp";
-  std::string name = parent + "/syncscope-audit-XXXXXX";
-  if (!mkdtemp(name.data())) {
-    throw std::system_error(errno, std::generic_category(),
-                            "cannot make a folder for the trace in " + parent);
-  }
-  path_ = name;
+TraceFolder::TraceFolder()
+    : TemporaryFolder("audit", parent_for_traces()), library_(find_audit_library()) {
   // If either fails, the report says which clock reads were not seen.
   std::error_code ignored;
-  create_symlink(library_.parent_path() / kHookFile, path_ / "sitecustomize.py", ignored);
+  create_symlink(library_.parent_path() / kHookFile, path() / "sitecustomize.py", ignored);
   if (suits_a_list(library_)) return;
-  create_symlink(library_, path_ / kLibraryFile, ignored);
-  library_ = path_ / kLibraryFile;
-}
-
-TraceFolder::~TraceFolder() {
-  std::error_code ignored;
-  remove_all(path_, ignored);
+  create_symlink(library_, path() / kLibraryFile, ignored);
+  library_ = path() / kLibraryFile;
 }
 
 std::vector<std::string> TraceFolder::environment() const {
-  return {fmt::format("{}={}", wire::kFolderVariable, path_.string()),
-          "CUDA_INJECTION64_PATH=" + library_.string(),
-          "LD_PRELOAD=" + join({users_value("LD_PRELOAD"), library_}, ":"),
-          "PYTHONPATH=" + join({path_, users_value("PYTHONPATH")}, ":"),
-          // A program built with AddressSanitizer otherwise refuses to start behind a preload.
-          "ASAN_OPTIONS=" + join({"verify_asan_link_order=0", users_value("ASAN_OPTIONS")}, ":")};
+  return {
+      fmt::format("{}={}", wire::kFolderVariable, path().string()),
+      "CUDA_INJECTION64_PATH=" + library_.string(),
+      "LD_PRELOAD=" + join({environment_text("LD_PRELOAD"), library_}, ":"),
+      "PYTHONPATH=" + join({path(), environment_text("PYTHONPATH")}, ":"),
+      // A program built with AddressSanitizer otherwise refuses to start behind a preload.
+      "ASAN_OPTIONS=" + join({"verify_asan_link_order=0", environment_text("ASAN_OPTIONS")}, ":")};
 }
 
 }  // namespace syncscope::audit

@@ -6,8 +6,8 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/analysis/audit_tables.h"
 #include "core/audit/callers.h"
+#include "core/report/audit_tables.h"
 
 namespace syncscope::audit {
 namespace {

@@ -1,19 +1,11 @@
 #pragma once
 
-// nvcc reads this file as C++17, so it includes nothing else from core.
+// nvcc reads this file as C++17, so it includes only scalar.h from core.
 #include <cstdint>
 
+#include "core/model/scalar.h"
+
 namespace syncscope {
-
-enum class Scalar { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64 };
-
-constexpr bool is_real(Scalar scalar) { return scalar >= Scalar::f16; }
-
-constexpr std::uint64_t size_of(Scalar scalar) {
-  if (scalar <= Scalar::u8) return 1;
-  if (scalar <= Scalar::u16 || scalar == Scalar::f16 || scalar == Scalar::bf16) return 2;
-  return scalar <= Scalar::u32 || scalar == Scalar::f32 ? 4 : 8;
-}
 
 enum class FillKind {
   random,    ///< Reals in [-1, 1), and any bits for an integer.

@@ -12,8 +12,8 @@
 #include "core/audit/output_relay.h"
 #include "core/audit/trace_folder.h"
 #include "core/audit/trace_reader.h"
-#include "core/engine/process.h"
 #include "core/model/errors.h"
+#include "core/os/process.h"
 
 namespace syncscope {
 namespace {

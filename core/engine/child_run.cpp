@@ -13,11 +13,11 @@
 #include <thread>
 #include <utility>
 
-#include "core/engine/process.h"
 #include "core/engine/run_plan.h"
 #include "core/io/recording_file.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/os/process.h"
 
 namespace syncscope {
 namespace {
@@ -97,7 +97,8 @@ class Supervisor {
     if (heard_ || !is_remote()) return;
     const std::string activity =
         join({"Waiting for " + child_.launcher, last_lines(process_.errors(), 1)}, ": ");
-    if (activity != std::exchange(waiting_, activity)) emit_(Progress{.activity = activity});
+    if (activity != std::exchange(waiting_, activity))
+      emit_(Progress{.activity = activity, .is_queued = true});
   }
 
   RunFinished explain_silence(const std::stop_token& stop) {

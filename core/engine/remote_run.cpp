@@ -5,7 +5,7 @@
 #include "core/engine/child_run.h"
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
-#include "core/own/source_files.h"
+#include "core/sources/cuda_file/source_files.h"
 
 namespace syncscope {
 namespace {

@@ -13,8 +13,8 @@
 #include "core/engine/sweep_runner.h"
 #include "core/engine/trace_runner.h"
 #include "core/experiments/link_check.h"
-#include "core/own/launch_findings.h"
-#include "core/own/result_findings.h"
+#include "core/sources/cuda_file/launch_findings.h"
+#include "core/sources/cuda_file/result_findings.h"
 
 namespace syncscope {
 namespace {

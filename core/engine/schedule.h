@@ -4,7 +4,7 @@
 
 #include "core/device/catalogue.h"
 #include "core/model/plan.h"
-#include "core/own/own_workloads.h"
+#include "core/sources/cuda_file/own_workloads.h"
 #include "core/timers/timer.h"
 
 namespace syncscope {

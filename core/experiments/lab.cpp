@@ -1,7 +1,7 @@
 #include "core/experiments/lab.h"
 
-#include "core/analysis/statistics.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 #include "core/timers/launch_guard.h"
 #include "core/timers/sampler.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/analysis/statistics.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/audit_tables.h"
+#include "core/report/audit_tables.h"
 
 namespace syncscope {
 namespace {

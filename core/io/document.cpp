@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/io/files.h"
 #include "core/io/import/readers.h"
 #include "core/io/recording_file.h"
-#include "core/own/source_files.h"
+#include "core/os/files.h"
 
 namespace syncscope {
 namespace {

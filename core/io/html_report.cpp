@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/comparison_table.h"
-#include "core/analysis/tables.h"
+#include "core/report/comparison_table.h"
+#include "core/report/tables.h"
 
 namespace syncscope {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/comparison_table.h"
-#include "core/analysis/headline.h"
-#include "core/analysis/tables.h"
 #include "core/model/format.h"
+#include "core/report/comparison_table.h"
+#include "core/report/headline.h"
+#include "core/report/tables.h"
 
 namespace syncscope {
 namespace {

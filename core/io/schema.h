@@ -84,6 +84,7 @@ void fields(RunStarted& v, auto f) {
 }
 void fields(Progress& v, auto f) {
   f("activity", v.activity); f("done", v.done); f("total", v.total); f("left_us", v.left);
+  f("is_queued", v.is_queued);
 }
 void fields(RunFinished& v, auto f) {
   f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("resume", v.resume);

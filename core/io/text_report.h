@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/analysis/tables.h"
+#include "core/report/tables.h"
 
 namespace syncscope {
 

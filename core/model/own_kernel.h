@@ -1,7 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/model/units.h"
@@ -76,5 +78,12 @@ struct KernelListing {
 
   bool operator==(const KernelListing&) const = default;
 };
+
+inline bool is_kernel_file(std::string_view name) {
+  return name.ends_with(".cu") || name.ends_with(".cuh");
+}
+
+/// With absolute paths, where a relative one counts from `folder`.
+KernelSource anchored(KernelSource source, const std::filesystem::path& folder);
 
 }  // namespace syncscope

@@ -34,6 +34,7 @@ struct Progress {
   std::size_t done = 0;
   std::size_t total = 0;
   std::optional<Duration> left;
+  bool is_queued = false;  ///< A launcher has not started the job yet.
 
   bool operator==(const Progress&) const = default;
 };

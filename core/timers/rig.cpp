@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/statistics.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 #include "core/timers/calibration.h"
 #include "core/timers/sampler.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/analysis/statistics.h"
 #include "core/model/errors.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 namespace {

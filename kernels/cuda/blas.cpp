@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/model/errors.h"
-#include "kernels/cuda/shared_library.h"
+#include "core/os/shared_library.h"
 
 namespace syncscope {
 namespace {

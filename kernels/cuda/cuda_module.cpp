@@ -6,9 +6,9 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/os/shared_library.h"
 #include "kernels/cuda/cuda_stream.h"
-#include "kernels/cuda/element_fill_kernel.h"
-#include "kernels/cuda/shared_library.h"
+#include "kernels/cuda/fill_kernels.h"
 
 namespace syncscope {
 namespace {

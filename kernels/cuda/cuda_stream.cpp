@@ -1,5 +1,8 @@
 #include "kernels/cuda/cuda_stream.h"
 
+#include "kernels/cuda/blas.h"
+#include "kernels/cuda/fill_kernels.h"
+
 namespace syncscope {
 namespace {
 

@@ -5,7 +5,6 @@
 #ifdef SYNCSCOPE_CUPTI_FOLDER
 
 #include <cupti.h>
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +12,9 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "kernels/cuda/shared_library.h"
+#include "core/os/shared_library.h"
+#include "core/os/symbols.h"
+#include "kernels/cuda/cupti_records.h"
 #include "kernels/host/host_clock.h"
 
 // Calls a function of CUPTI, which is loaded at run time, with the header's types.
@@ -45,19 +46,6 @@ void check_cupti(CUptiResult result) {
   throw PointError(Status::unsupported, fmt::format("CUPTI refused: {}", name));
 }
 
-/// "add_kernel" for the symbol of `void ns::add_kernel<float>(const float*)`.
-std::string short_kernel_name(const char* symbol) {
-  if (!symbol) return "kernel";
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
-  std::string name = demangled ? demangled.get() : symbol;
-  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
-  if (const auto at = name.find(kAnonymous); at < name.find('<'))
-    name.erase(0, at + kAnonymous.size());
-  name = name.substr(0, name.find_first_of("(<"));
-  return name.substr(name.find_last_of(": ") + 1);
-}
-
 struct RawWork {
   std::string name;
   std::uint64_t start;
@@ -70,6 +58,7 @@ struct RawWork {
 struct Inbox {
   std::mutex mutex;
   std::vector<RawWork> work;
+  bool has_lost_work = false;
   std::unordered_map<std::uint32_t, std::uint64_t> call_starts;
 
   static Inbox& get() {
@@ -77,23 +66,12 @@ struct Inbox {
     return inbox;
   }
 
-  template <class Activity>
-  void add(const Activity& activity, std::string name) {
-    // Zeros mean that the record was not collected.
-    if (activity.end == 0) return;
-    work.push_back(
-        {std::move(name), activity.start, activity.end, activity.streamId, activity.correlationId});
-  }
-
-  // Later versions of these records only add fields at the end.
   void receive(const CUpti_Activity* record) {
-    if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
-      const auto& kernel = *reinterpret_cast<const CUpti_ActivityKernel9*>(record);
-      add(kernel, short_kernel_name(kernel.name));
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
-      add(*reinterpret_cast<const CUpti_ActivityMemcpy5*>(record), "copy");
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
-      add(*reinterpret_cast<const CUpti_ActivityMemset4*>(record), "memset");
+    if (const auto read = read_cupti_work(record)) {
+      if (read->end == 0) return;
+      const bool is_kernel = read->kind == CuptiWork::Kind::kernel;
+      work.push_back({is_kernel ? std::string(bare_name(demangled(read->name))) : read->name,
+                      read->start, read->end, read->stream, read->correlation});
     } else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME ||
                record->kind == CUPTI_ACTIVITY_KIND_DRIVER) {
       const auto& call = *reinterpret_cast<const CUpti_ActivityAPI*>(record);
@@ -108,14 +86,17 @@ void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t*
   *most_records = 0;
 }
 
-void CUPTIAPI read_buffer(CUcontext, std::uint32_t, std::uint8_t* buffer, std::size_t,
-                          std::size_t filled) {
+void CUPTIAPI read_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
+                          std::size_t, std::size_t filled) {
   Inbox& inbox = Inbox::get();
   const std::lock_guard lock(inbox.mutex);
   auto* const next_record = SYNCSCOPE_CUPTI(cuptiActivityGetNextRecord);
   for (CUpti_Activity* record = nullptr; next_record(buffer, filled, &record) == CUPTI_SUCCESS;) {
     inbox.receive(record);
   }
+  std::size_t dropped = 0;
+  SYNCSCOPE_CUPTI(cuptiActivityGetNumDroppedRecords)(context, stream, &dropped);
+  inbox.has_lost_work = inbox.has_lost_work || dropped > 0;
   std::free(buffer);
 }
 
@@ -157,10 +138,7 @@ class CuptiTracer : public Tracer {
  public:
   explicit CuptiTracer(Tracing tracing) {
     check_cupti(SYNCSCOPE_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, read_buffer));
-    // Plain KERNEL records serialise the kernels and lengthen them by microseconds.
-    subscription_.enable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
-    subscription_.enable(CUPTI_ACTIVITY_KIND_MEMCPY);
-    subscription_.enable(CUPTI_ACTIVITY_KIND_MEMSET);
+    for (const CUpti_ActivityKind kind : kCuptiWorkKinds) subscription_.enable(kind);
     if (tracing == Tracing::work_and_calls) {
       subscription_.enable(CUPTI_ACTIVITY_KIND_RUNTIME);
       subscription_.enable(CUPTI_ACTIVITY_KIND_DRIVER);
@@ -170,14 +148,25 @@ class CuptiTracer : public Tracer {
     host_origin_ = host_now();
     check_cupti(timestamp(&origin_));
     take_work();  // Whatever an earlier tracer left.
+    has_lost_work();
   }
 
   std::vector<TracedWork> collect() override {
     subscription_.flush();
-    return take_work();
+    std::vector<TracedWork> work = take_work();
+    // The sum of what is left would read as a shorter time.
+    if (has_lost_work()) throw PointError(Status::unsupported, "CUPTI dropped some of its records");
+    return work;
   }
 
  private:
+  /// Since the last call.
+  static bool has_lost_work() {
+    Inbox& inbox = Inbox::get();
+    const std::lock_guard lock(inbox.mutex);
+    return std::exchange(inbox.has_lost_work, false);
+  }
+
   Duration on_host_clock(std::uint64_t stamp) const {
     return host_origin_ + std::chrono::nanoseconds(static_cast<std::int64_t>(stamp - origin_));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/cuda_errors.h"
 #include "core/model/errors.h"
 #include "kernels/cuda/launch.h"
 
@@ -12,16 +13,13 @@ void check(cudaError_t result, const char* call) {
   // Reading the last error clears it, so that the next point is not blamed. A sticky one stays, and
   // only a new process recovers from it.
   static_cast<void>(cudaGetLastError());
-  const int code = result;
-  const bool sticky = code == 214 || code == 700 || code == 702 || code == 710 ||
-                      (code >= 714 && code <= 719) || code == cudaErrorUnknown;
   Status status = Status::failed;
   if (result == cudaErrorMemoryAllocation) status = Status::out_of_memory;
   if (result == cudaErrorLaunchTimeout) status = Status::timeout;
   throw PointError(
       status,
       fmt::format("{} from {}: {}", cudaGetErrorName(result), call, cudaGetErrorString(result)),
-      sticky ? PointError::Reach::device : PointError::Reach::point);
+      is_sticky(result) ? PointError::Reach::device : PointError::Reach::point);
 }
 
 StreamHandle create_stream() {

@@ -37,7 +37,4 @@ struct GateFlags {
 };
 
 void launch_gate(volatile GateFlags* flags, std::uint64_t timeout_ns, cudaStream_t stream);
-void launch_fill(void* memory, const Fill& fill, std::uint64_t first, std::uint64_t count,
-                 cudaStream_t stream);
-
 }  // namespace syncscope

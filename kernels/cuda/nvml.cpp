@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "kernels/cuda/shared_library.h"
+#include "core/os/shared_library.h"
 
 namespace syncscope {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/model/scalar.h"
 #include "kernels/workloads/cuda_kernels.h"
 #include "kernels/workloads/families.h"
-#include "kernels/workloads/half.h"
 #include "kernels/workloads/linear_algebra.h"
 
 namespace syncscope {
@@ -74,12 +74,15 @@ void hgemm_on_cpu(const Operands& o) {
   const auto widened = [&](std::size_t array) {
     std::vector<float> values(cells);
     std::transform(o.array<std::uint16_t>(array), o.array<std::uint16_t>(array) + cells,
-                   values.begin(), from_half);
+                   values.begin(), [](std::uint16_t bits) {
+                     return static_cast<float>(narrow_real_value(bits, Scalar::f16));
+                   });
     return values;
   };
   std::vector<float> product(cells);
   gemm_on_cpu(o.size, widened(0).data(), widened(1).data(), product.data());
-  std::ranges::transform(product, o.array<std::uint16_t>(2), to_half);
+  std::ranges::transform(product, o.array<std::uint16_t>(2),
+                         [](float value) { return narrow_real_bits(value, Scalar::f16); });
 }
 
 Recipe hgemm_recipe() {

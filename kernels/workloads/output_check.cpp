@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "core/model/errors.h"
-#include "kernels/workloads/half.h"
+#include "core/model/scalar.h"
 
 namespace syncscope {
 namespace {
@@ -23,7 +23,7 @@ double decode(Element element, std::uint32_t word, Size index) {
     case Element::f32:
       return std::bit_cast<float>(word);
     case Element::f16:
-      return from_half(static_cast<std::uint16_t>(word >> (index % 2 * 16)));
+      return narrow_real_value(static_cast<std::uint16_t>(word >> (index % 2 * 16)), Scalar::f16);
     case Element::byte:
       return (word >> (index % 4 * 8)) & 0xFF;
     case Element::u32:

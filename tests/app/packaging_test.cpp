@@ -32,6 +32,15 @@ TEST(Completion, OffersCommandsFlagsAndNames) {
   EXPECT_EQ(offers("audit -- prog --th"), "\n");
 }
 
-}  // namespace
+TEST(Layers, AFolderOfCoreMayUseOnlyThoseBeforeIt) {
+  const Scratch tree;
+  const std::string check = SYNCSCOPE_SOURCE "/scripts/check-layers .";
+  tree.write("core/io/a.h", "#include \"core/model/b.h\"\n");
+  EXPECT_EQ(tree.shell(check).status, 0);
+  tree.write("core/model/b.h", "#include \"core/io/a.h\"\n");
+  EXPECT_EQ(tree.shell(check).status, 1);
+  EXPECT_THAT(tree.shell(check).out, StartsWith("core/model/b.h:1:"));
+}
 
+}  // namespace
 }  // namespace syncscope

@@ -5,6 +5,7 @@
 #include "core/engine/launcher.h"
 #include "core/engine/remote_run.h"
 #include "core/io/document.h"
+#include "kernels/workloads/cuda_kernels.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 #include "tests/support/ssh_server.h"
@@ -116,8 +117,7 @@ TEST_F(Remote, AQueuedJobShowsAsWaitingAndCanBeStopped) {
   run_remotely(server->launcher(), {.workloads = {{"copy", "8"}}}, stop.get_token(),
                [&](Record record) {
                  const auto* const progress = std::get_if<Progress>(&record);
-                 if (progress && progress->activity.starts_with("Waiting") &&
-                     progress->activity.ends_with("resources"))
+                 if (progress && progress->is_queued && progress->activity.ends_with("resources"))
                    stop.request_stop();
                  if (auto* const end = std::get_if<RunFinished>(&record)) finish = std::move(*end);
                });

@@ -5,7 +5,7 @@
 #include "core/audit/debug_info.h"
 #include "core/audit/trace_folder.h"
 #include "core/audit/trace_reader.h"
-#include "core/engine/process.h"
+#include "core/os/process.h"
 #include "tests/audit/trace_text.h"
 
 int main(int argc, char** argv) {

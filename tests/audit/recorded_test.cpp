@@ -1,9 +1,11 @@
 // The analysis, on traces of tests/audit/programs that were recorded on an H100.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/audit/audit_analysis.h"
-#include "core/io/files.h"
+#include "core/os/files.h"
 #include "tests/audit/marked_programs.h"
 #include "tests/audit/trace_text.h"
 #include "tests/support/matchers.h"

@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <cstring>
 #include <random>
+#include <set>
 
 #include "core/audit/audit_analysis.h"
 #include "core/audit/callers.h"
 #include "core/audit/debug_info.h"
 #include "core/audit/trace_folder.h"
 #include "core/audit/trace_reader.h"
-#include "core/io/files.h"
 #include "core/model/errors.h"
 #include "core/model/names.h"
+#include "core/os/files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 

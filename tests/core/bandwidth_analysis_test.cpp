@@ -1,8 +1,8 @@
 #include "core/analysis/findings.h"
-#include "core/analysis/headline.h"
 #include "core/analysis/link_rules.h"
-#include "core/analysis/tables.h"
 #include "core/analysis/transfer_fit.h"
+#include "core/report/headline.h"
+#include "core/report/tables.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {

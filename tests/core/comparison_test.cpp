@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <random>
 
-#include "core/analysis/rank_test.h"
-#include "core/analysis/statistics.h"
 #include "core/io/markdown_report.h"
 #include "core/io/recording_file.h"
+#include "core/statistics/rank_test.h"
+#include "core/statistics/statistics.h"
 #include "tests/support/matchers.h"
 #include "tests/support/runs.h"
 #include "tests/support/scratch.h"

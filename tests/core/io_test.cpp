@@ -1,10 +1,10 @@
 #include "core/io/csv.h"
 #include "core/io/document.h"
-#include "core/io/files.h"
 #include "core/io/html_report.h"
 #include "core/io/plan_file.h"
 #include "core/io/recording_file.h"
 #include "core/io/text_report.h"
+#include "core/os/files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 
@@ -152,7 +152,8 @@ TEST(RecordingFile, TheExampleHasEveryPageFromARealGpu) {
   }
   EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::bandwidth, Task::calibration, Task::pitfalls,
                                  Task::audit, Task::ceilings));
-  EXPECT_EQ(example.runs.at(3).findings.size(), 14U);
+  EXPECT_THAT(example.runs.at(3).findings,
+              AllOf(Not(IsEmpty()), Each(Field(&Finding::verdict, Not(std::nullopt)))));
 }
 
 TEST(Reports, NamesStayText) {

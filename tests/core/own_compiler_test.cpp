@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <iterator>
 
 #include "core/model/errors.h"
-#include "core/own/compiler.h"
-#include "core/own/compiler_options.h"
-#include "core/own/launch_guess.h"
+#include "core/sources/cuda_file/compiler.h"
+#include "core/sources/cuda_file/compiler_options.h"
+#include "core/sources/cuda_file/launch_guess.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 

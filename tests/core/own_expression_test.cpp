@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "core/own/expression.h"
-#include "core/own/value_type.h"
+#include "core/sources/cuda_file/expression.h"
+#include "core/sources/cuda_file/value_type.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {

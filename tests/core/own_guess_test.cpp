@@ -1,5 +1,5 @@
-#include "core/own/launch_guess.h"
-#include "core/own/launch_rule.h"
+#include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/launch_rule.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 

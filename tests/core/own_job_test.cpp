@@ -1,4 +1,4 @@
-#include "core/own/own_workload.h"
+#include "core/sources/cuda_file/own_workload.h"
 #include "core/timers/rig.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 #include "core/engine/child_run.h"
 #include "core/engine/run_plan.h"
-#include "core/own/result_findings.h"
+#include "core/sources/cuda_file/result_findings.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 

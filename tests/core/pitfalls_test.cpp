@@ -131,7 +131,7 @@ TEST(Pitfalls, AllGiveAVerdictOnTheCpuQueueAndThoseThatRanHaveAChart) {
   const RunData run =
       run_to_end(backend, {.task = Task::pitfalls, .device = "cpu", .pitfalls = {{"all", {}}}});
   EXPECT_THAT(failures_of(run), IsEmpty());
-  ASSERT_EQ(run.findings.size(), 14U);
+  ASSERT_EQ(run.findings.size(), pitfalls().size());
   for (const Pitfall& pitfall : pitfalls()) {
     const bool ran = finding_with(run.findings, pitfall.name).verdict != Verdict::unsupported;
     const auto is_its = [&](const Figure& figure) { return figure.id.starts_with(pitfall.name); };

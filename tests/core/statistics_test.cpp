@@ -1,9 +1,9 @@
-#include "core/analysis/statistics.h"
+#include "core/statistics/statistics.h"
 
 #include <cmath>
 #include <random>
 
-#include "core/analysis/sample_figures.h"
+#include "core/report/sample_figures.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {

@@ -1,8 +1,8 @@
 #include "core/io/document.h"
-#include "core/io/files.h"
 #include "core/io/json.h"
 #include "core/io/plan_file.h"
 #include "core/io/recording_file.h"
+#include "core/os/files.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {

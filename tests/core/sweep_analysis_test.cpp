@@ -1,7 +1,7 @@
 #include "core/analysis/findings.h"
-#include "core/analysis/headline.h"
-#include "core/analysis/sweep_figure.h"
 #include "core/analysis/sweep_shape.h"
+#include "core/report/headline.h"
+#include "core/report/sweep_figure.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {

@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "core/io/files.h"
 #include "core/model/errors.h"
+#include "core/os/files.h"
 #include "tests/support/parsers.h"
 
 extern "C" int LLVMFuzzerInitialize(int*, char***) {

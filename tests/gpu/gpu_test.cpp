@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/experiments/pitfall.h"
 #include "core/timers/rig.h"
 #include "kernels/system_backend.h"
 #include "tests/support/matchers.h"
@@ -143,7 +144,7 @@ TEST_F(Gpu, PointsCarrySensorsAndTimelinesComeFromTheProfiler) {
 TEST_F(Gpu, EveryPitfallIsMeasured) {
   const RunData run = run_to_end(backend, {.task = Task::pitfalls, .pitfalls = {{"all", {}}}});
   EXPECT_THAT(failures_of(run), IsEmpty());
-  EXPECT_THAT(run.findings, AllOf(testing::SizeIs(14),
+  EXPECT_THAT(run.findings, AllOf(testing::SizeIs(pitfalls().size()),
                                   Each(Field(&Finding::verdict, Not(Verdict::unsupported)))));
 }
 

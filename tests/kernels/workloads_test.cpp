@@ -6,7 +6,6 @@
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/system_backend.h"
 #include "kernels/workloads/families.h"
-#include "kernels/workloads/half.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {
@@ -132,9 +131,10 @@ TEST_F(Workloads, PeerRunsBetweenEachPairOfGpus) {
 }
 
 TEST(Half, EveryFiniteValueSurvivesARoundTrip) {
-  EXPECT_EQ(from_half(0x3C00), 1);
-  EXPECT_EQ(from_half(0xC500), -5);
-  for (std::uint16_t bits = 0; bits < 0x7C00; ++bits) ASSERT_EQ(to_half(from_half(bits)), bits);
+  EXPECT_EQ(narrow_real_value(0x3C00, Scalar::f16), 1);
+  EXPECT_EQ(narrow_real_value(0xC500, Scalar::f16), -5);
+  for (std::uint16_t bits = 0; bits < 0x7C00; ++bits)
+    ASSERT_EQ(narrow_real_bits(narrow_real_value(bits, Scalar::f16), Scalar::f16), bits);
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 
 #include "core/device/loaded_kernel.h"
 #include "core/model/errors.h"
-#include "core/own/nvcc.h"
-#include "core/own/value_type.h"
+#include "core/sources/cuda_file/nvcc.h"
+#include "core/sources/cuda_file/value_type.h"
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/fill.h"
 

@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "core/analysis/comparison.h"
-#include "core/analysis/run_figures.h"
 #include "core/audit/audit_analysis.h"
 #include "core/audit/trace_format.h"
 #include "core/audit/trace_reader.h"
@@ -20,7 +19,8 @@
 #include "core/io/text_report.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
-#include "core/own/expression.h"
+#include "core/report/run_figures.h"
+#include "core/sources/cuda_file/expression.h"
 #include "tests/support/runs.h"
 #include "tests/support/tool_files.h"
 

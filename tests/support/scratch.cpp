@@ -4,36 +4,25 @@
 #include <fstream>
 #include <sstream>
 
-#include "core/engine/process.h"
+#include "core/os/process.h"
 
 namespace syncscope {
 
-Scratch::Scratch() {
-  std::string name = std::filesystem::temp_directory_path() / "syncscope-test-XXXXXX";
-  if (!mkdtemp(name.data())) throw std::runtime_error("cannot make " + name);
-  path_ = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 std::filesystem::path Scratch::write(const std::string& name, const std::string& content) const {
-  std::filesystem::create_directories((path_ / name).parent_path());
-  std::ofstream(path_ / name, std::ios::binary) << content;
-  return path_ / name;
+  std::filesystem::create_directories((path() / name).parent_path());
+  std::ofstream(path() / name, std::ios::binary) << content;
+  return path() / name;
 }
 
 std::string Scratch::read(const std::string& name) const {
   std::ostringstream content;
-  content << std::ifstream(path_ / name, std::ios::binary).rdbuf();
+  content << std::ifstream(path() / name, std::ios::binary).rdbuf();
   return content.str();
 }
 
 Printed Scratch::shell(const std::string& script) const {
   Process process({"bash", "-c", "cd \"$here\" || exit; " + script},
-                  {.environment = {"here=" + path_.string(), "cli=" + cli_path()}});
+                  {.environment = {"here=" + path().string(), "cli=" + cli_path()}});
   Printed printed;
   process.close_input();
   while (process.exchange(printed.out, std::chrono::seconds(1))) {

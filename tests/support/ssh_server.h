@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/engine/process.h"
+#include "core/os/process.h"
 #include "tests/support/scratch.h"
 
 namespace syncscope {

@@ -34,7 +34,7 @@ class KernelWindow : public Window {
 };
 
 TEST_F(KernelWindow, AFileIsListedItsLaunchIsGuessedAndTheSettingsMakeAPlan) {
-  window->open(scratch.write("two.cu", kTwoKernels));
+  window->documents().open(scratch.write("two.cu", kTwoKernels));
   wait_for_compiler();
   EXPECT_THAT(part<QPlainTextEdit>("compiler-errors").toPlainText().toStdString(),
               AllOf(HasSubstr("two.cu"), HasSubstr("FACTOR")));
@@ -70,7 +70,7 @@ TEST_F(KernelWindow, APlanCompilesNothingUntilRunAndThenASaveRunsItAgain) {
         scratch / "two.cu");
   };
   save("2");
-  window->open(scratch.write(
+  window->documents().open(scratch.write(
       "plan.json", R"({"kernels": [{"file": "two.cu", "name": "twice", "sizes": "8"}]})"));
   save("3");
   QTest::qWait(300);

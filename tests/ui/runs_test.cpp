@@ -134,7 +134,8 @@ TEST_F(Window, TheRooflineTakesItsRoofFromMeasuredCeilings) {
 }
 
 TEST_F(Window, BlockSizesShowAsAHeatMapWithTheBestMarked) {
-  window->open_text("n,block,time (us)\n1024,64,3\n1024,256,6\n4096,64,30\n4096,256,10\n");
+  window->documents().open_text(
+      "n,block,time (us)\n1024,64,3\n1024,256,6\n4096,64,30\n4096,256,10\n");
   const std::vector<Figure>& figures = charts().charts().figures();
   ASSERT_EQ(figures.size(), 2U);
   EXPECT_THAT(figures[0].title, HasSubstr("block=256"));

@@ -101,7 +101,7 @@ class Window : public testing::Test {
   std::vector<std::string> legend() const { return charts().charts().legend().series_names(); }
 
   void open_run(const RunData& run) const {
-    window->open(scratch.write("run.syncscope", format_recording({{run}})));
+    window->documents().open(scratch.write("run.syncscope", format_recording({{run}})));
     QTest::qWait(1);
   }
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/model/errors.h"
-#include "core/own/compiler.h"
-#include "core/own/launch_guess.h"
+#include "core/sources/cuda_file/compiler.h"
+#include "core/sources/cuda_file/launch_guess.h"
 
 namespace syncscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QAbstractTableModel>
 
-#include "core/analysis/tables.h"
+#include "core/report/tables.h"
 
 namespace syncscope {
 

@@ -12,10 +12,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/analysis/audit_tables.h"
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/report/audit_tables.h"
 #include "ui/charts/timeline_view.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/findings_panel.h"

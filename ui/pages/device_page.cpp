@@ -5,8 +5,8 @@
 #include <QFormLayout>
 #include <utility>
 
-#include "core/analysis/sweep_figure.h"
 #include "core/model/format.h"
+#include "core/report/sweep_figure.h"
 #include "ui/charts/figure_view.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/findings_panel.h"

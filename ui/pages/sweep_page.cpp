@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/analysis/comparison_table.h"
-#include "core/analysis/headline.h"
-#include "core/analysis/roofline.h"
-#include "core/analysis/run_figures.h"
+#include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/report/comparison_table.h"
+#include "core/report/headline.h"
+#include "core/report/roofline.h"
+#include "core/report/run_figures.h"
 #include "ui/charts/figure_view.h"
 #include "ui/panels/chart_bar.h"
 #include "ui/panels/controls.h"

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/analysis/sweep_figure.h"
+#include "core/report/sweep_figure.h"
 
 class QButtonGroup;
 class QToolButton;

@@ -3,10 +3,11 @@
 #include <QDoubleSpinBox>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <tuple>
 #include <utility>
 
-#include "core/analysis/comparison_table.h"
 #include "core/model/format.h"
+#include "core/report/comparison_table.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/text_table.h"
 #include "ui/text.h"

@@ -5,8 +5,8 @@
 #include <QStackedWidget>
 #include <algorithm>
 
-#include "core/analysis/sample_figures.h"
-#include "core/analysis/target_table.h"
+#include "core/report/sample_figures.h"
+#include "core/report/target_table.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/timeline_view.h"
 #include "ui/panels/compare_panel.h"

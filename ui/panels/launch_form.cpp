@@ -5,12 +5,13 @@
 #include <QLineEdit>
 #include <QToolButton>
 #include <algorithm>
+#include <utility>
 
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
-#include "core/own/launch_guess.h"
-#include "core/own/source_files.h"
+#include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/source_files.h"
 #include "ui/panels/controls.h"
 #include "ui/text.h"
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/analysis/statistics.h"
 #include "core/experiments/lab.h"
 #include "core/experiments/pitfalls/pitfalls.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 #include "core/timers/event_pair.h"
 
 namespace syncscope {

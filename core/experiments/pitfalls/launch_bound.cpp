@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "core/analysis/sweep_figure.h"
 #include "core/experiments/lab.h"
 #include "core/experiments/pitfalls/pitfalls.h"
 #include "core/model/format.h"
+#include "core/report/sweep_figure.h"
 
 namespace syncscope {
 namespace {

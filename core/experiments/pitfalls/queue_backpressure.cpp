@@ -4,11 +4,11 @@
 #include <numeric>
 #include <span>
 
-#include "core/analysis/statistics.h"
 #include "core/experiments/lab.h"
 #include "core/experiments/pitfalls/pitfalls.h"
 #include "core/experiments/timeline_recorder.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 namespace {

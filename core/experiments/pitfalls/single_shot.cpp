@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <random>
 
-#include "core/analysis/sample_figures.h"
 #include "core/experiments/lab.h"
 #include "core/experiments/pitfalls/pitfalls.h"
 #include "core/model/format.h"
+#include "core/report/sample_figures.h"
 #include "core/timers/event_pair.h"
 
 namespace syncscope {

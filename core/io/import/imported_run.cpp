@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/analysis/findings.h"
-#include "core/analysis/statistics.h"
 #include "core/model/format.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 

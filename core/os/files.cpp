@@ -1,0 +1,123 @@
+#include "core/os/files.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "core/model/errors.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct FileCloser {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+InputError file_error(const char* verb, const fs::path& path, int code) {
+  return InputError{
+      fmt::format("Cannot {} {}: {}.", verb, path.string(), std::generic_category().message(code))};
+}
+
+std::string from_utf16(std::string& bytes, const fs::path& path) {
+  std::string text(bytes.size() * 2, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left > 0) throw file_error("read", path, EILSEQ);
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+/// Where the bytes really go: a link is followed, not replaced.
+fs::path target_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : target;
+}
+
+/// A pipe or a device can only be written in place.
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+bool write_all(std::FILE* file, std::string_view content) {
+  return file && std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
+         std::fflush(file) == 0;
+}
+
+}  // namespace
+
+std::string read_text_file(const fs::path& path, Bytes largest) {
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) throw file_error("read", path, errno);
+  std::error_code unknown;
+  const Size expected = fs::file_size(path, unknown);
+  if (unknown) largest = std::min(largest, kLargestStream);
+  std::string bytes;
+  std::array<char, 65536> buffer{};
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    if (std::max(unknown ? 0 : expected, bytes.size() + count) > largest.count) {
+      throw InputError(fmt::format("Cannot read {}: it is larger than {}.", path.string(),
+                                   format_bytes(largest)));
+    }
+    if (!unknown) bytes.reserve(expected);
+    bytes.append(buffer.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) throw file_error("read", path, errno);
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return from_utf16(bytes, path);
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  return bytes;
+}
+
+void require_writable(const fs::path& path) {
+  const fs::path target = target_of(path);
+  std::error_code ignored;
+  if (fs::is_directory(target, ignored)) throw file_error("write", path, EISDIR);
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw file_error("write", path, errno);
+  if (!is_stream(path) && access(target.parent_path().c_str(), W_OK | X_OK) != 0) {
+    throw file_error("write", path, errno);
+  }
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  require_writable(path);
+  if (is_stream(path)) {
+    const File stream(std::fopen(path.c_str(), "wbe"));
+    if (!write_all(stream.get(), content)) throw file_error("write", path, errno);
+    return;
+  }
+  static std::atomic<unsigned> drafts = 0;
+  const fs::path target = target_of(path);
+  const fs::path draft =
+      target.parent_path() / fmt::format(".syncscope-{}-{}.tmp", getpid(), ++drafts);
+  const File file(std::fopen(draft.c_str(), "wbxe"));
+  if (!file) throw file_error("write", path, errno);
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) fchmod(fileno(file.get()), old.st_mode);
+  if (!write_all(file.get(), content) || fsync(fileno(file.get())) != 0 ||
+      std::rename(draft.c_str(), target.c_str()) != 0) {
+    const int code = errno;
+    unlink(draft.c_str());
+    throw file_error("write", path, code);
+  }
+}
+
+}  // namespace syncscope

@@ -1,0 +1,77 @@
+#include "core/report/audit_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+
+std::string abridged(std::string name) {
+  std::size_t kept = 56;
+  if (name.size() <= kept + 4) return name;
+  while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
+  return name.replace(kept, std::string::npos, "…");
+}
+
+std::string audit_headline(const Run& run) {
+  if (!run.audit) return {};
+  auto fault = std::ranges::find(run.findings, "timer-stopped-early", &Finding::id);
+  if (fault == run.findings.end())
+    fault = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
+  if (fault != run.findings.end()) return fault->observation;
+  const auto sound =
+      std::ranges::count(run.audit->timers, Soundness::sound, &AuditedTimer::verdict);
+  const auto doubtful =
+      std::ranges::count(run.audit->timers, Soundness::doubtful, &AuditedTimer::verdict);
+  if (sound + doubtful == 0) return "No timer round GPU work was seen.";
+  return fmt::format("No fault was found: {}{}.", format_plural(sound, "sound timer"),
+                     doubtful > 0 ? fmt::format(", and {} in doubt", doubtful) : "");
+}
+
+Table audited_timers_table(const AuditReport& report) {
+  Table table{.title = "The program " + report.ending + ". Its timers:",
+              .header = {"place", "count", "reads", "true time", "verdict"}};
+  if (report.timers.empty()) table.title = "The program " + report.ending + ".";
+  for (const AuditedTimer& timer : report.timers) {
+    table.rows.push_back({timer.place, format_number(static_cast<double>(timer.count)),
+                          format_duration(timer.read), format_duration(timer.truth),
+                          name_of(timer.verdict)});
+    if (timer.verdict == Soundness::doubtful)
+      table.notes.push_back(timer.place + ": " + timer.note);
+  }
+  table.notes.insert(table.notes.end(), report.notes.begin(), report.notes.end());
+  return table;
+}
+
+Table kernel_tally_table(const AuditReport& report) {
+  Table table{.title = "Kernels", .header = {"kernel", "count", "total", "median"}};
+  for (const KernelTally& kernel : report.kernels) {
+    table.rows.push_back({abridged(kernel.name), format_number(static_cast<double>(kernel.count)),
+                          format_duration(kernel.total), format_duration(kernel.median)});
+  }
+  return table;
+}
+
+std::vector<Point> audit_points(const AuditReport& report) {
+  std::vector<Point> points;
+  for (const AuditedTimer& timer : report.timers) {
+    for (const auto& [name, time] : {std::pair{"as-read", timer.read}, {"true", timer.truth}}) {
+      points.push_back({.workload = timer.place,
+                        .timer = name,
+                        .note = join({name_of(timer.verdict), timer.note}, ": "),
+                        .summary = Summary{timer.count, time}});
+    }
+  }
+  for (const KernelTally& kernel : report.kernels) {
+    points.push_back({.workload = kernel.name,
+                      .timer = "cupti",
+                      .note = "a kernel under audit",
+                      .summary = Summary{kernel.count, kernel.median,
+                                         kernel.total / std::max<std::size_t>(kernel.count, 1)}});
+  }
+  return points;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/analysis/comparison.h"
+#include "core/report/tables.h"
+
+namespace syncscope {
+
+/// "2 slower and 26 the same, at a threshold of 5%."
+std::string comparison_sentence(const Comparison& comparison);
+
+/// A row for each point, under that sentence, with the warnings as notes.
+Table comparison_table(const Comparison& comparison);
+
+}  // namespace syncscope

@@ -1,0 +1,183 @@
+#include "core/report/sweep_figure.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/analysis/link_rules.h"
+#include "core/analysis/sweep_shape.h"
+#include "core/analysis/transfer_fit.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+Metric available_metric(const CurveSet& set, Metric wanted) {
+  if (set.curves.empty()) return wanted;
+  const Work& work = set.curves.front().readings.front().point->work;
+  const bool missing = (wanted == Metric::bandwidth && work.bytes <= 0) ||
+                       (wanted == Metric::flop_rate && work.flops <= 0) ||
+                       (wanted == Metric::error && !set.truest());
+  return missing ? Metric::time : wanted;
+}
+
+Axis value_axis(const Run& run, const CurveSet& set, Metric metric) {
+  const bool host_memory = set.workload.is_bandwidth_test() && !run.start.device.is_gpu;
+  const Curve* const truth = set.truest();
+  switch (metric) {
+    case Metric::bandwidth:
+      return {host_memory ? "Host memory bandwidth" : "Bandwidth", Quantity::bandwidth, true};
+    case Metric::flop_rate:
+      return {"Arithmetic rate", Quantity::flop_rate, true};
+    case Metric::error:
+      return {"Reading ÷ " + (truth ? truth->timer.name : "true time"), Quantity::ratio, true};
+    case Metric::time:
+      break;
+  }
+  return {"Time", Quantity::time, true};
+}
+
+/// The vertex of a reading, had its time been `time`.
+std::optional<Vertex> vertex_of(const Curve* truth, const Reading& reading, Duration time,
+                                Metric metric) {
+  const auto x = static_cast<double>(reading.size);
+  if (metric == Metric::time) return Vertex{x, time.count()};
+  if (time <= Duration::zero()) return std::nullopt;
+  if (metric == Metric::bandwidth) return Vertex{x, per_second(reading.point->work.bytes, time)};
+  if (metric == Metric::flop_rate) return Vertex{x, per_second(reading.point->work.flops, time)};
+  const Reading* const real = truth->at(reading.size);
+  if (!real || real->time <= Duration::zero()) return std::nullopt;
+  return Vertex{x, time / real->time};
+}
+
+void add_curve(Figure& figure, const Curve* truth, const Curve& curve, Metric metric) {
+  Series series{series_name(curve.timer), curve.timer.ink, curve.timer.stroke(), {}};
+  Band confidence{.series = {series.name}, .ink = series.ink};
+  for (const Reading& reading : curve.readings) {
+    const auto middle = vertex_of(truth, reading, reading.time, metric);
+    if (!middle) continue;
+    series.vertices.push_back(*middle);
+    confidence.lower.push_back(
+        vertex_of(truth, reading, reading.interval.low, metric).value_or(*middle));
+    confidence.upper.push_back(
+        vertex_of(truth, reading, reading.interval.high, metric).value_or(*middle));
+  }
+  figure.series.push_back(std::move(series));
+  // The naive timer's colour already shades the gap.
+  if (!curve.timer.apparent) figure.bands.push_back(std::move(confidence));
+}
+
+/// Shades where the naive timer reads less than the work takes.
+void add_gap(Figure& figure, const Curve& naive, const Curve& truth, Metric metric) {
+  Band gap{.series = {series_name(naive.timer), series_name(truth.timer)}, .ink = naive.timer.ink};
+  for (const Reading& reading : naive.readings) {
+    const Reading* const real = truth.at(reading.size);
+    if (!real) continue;
+    const auto lower = vertex_of(&truth, reading, reading.time, metric);
+    const auto upper = vertex_of(&truth, reading, std::max(reading.time, real->time), metric);
+    if (!lower || !upper) continue;
+    gap.lower.push_back(*lower);
+    gap.upper.push_back(*upper);
+  }
+  figure.bands.push_back(std::move(gap));
+}
+
+std::string peak_label(const std::string& name, double peak, Quantity quantity,
+                       const SweepShape& shape) {
+  std::string label = fmt::format("{} {}", name, format_quantity(quantity, peak));
+  if (shape.rate && shape.peak && shape.rate_quantity == quantity) {
+    label += fmt::format(" ({} reached)", format_share(*shape.rate / peak));
+  }
+  return label;
+}
+
+void add_peak(Figure& figure, const Run& run, const CurveSet& set, const SweepShape& shape) {
+  const Quantity quantity = figure.y.quantity;
+  const auto ceiling = bandwidth_ceiling(run, set.workload);
+  if (quantity == Quantity::bandwidth && ceiling) {
+    figure.marks.push_back(
+        {.label = peak_label(ceiling->name, ceiling->rate, quantity, shape), .y = ceiling->rate});
+  }
+  const std::optional<double> fp32_peak = run.start.device.fp32_peak;
+  if (quantity == Quantity::flop_rate && set.workload.limit == Limit::fp32 && fp32_peak) {
+    figure.marks.push_back(
+        {.label = peak_label("FP32 peak", *fp32_peak, quantity, shape), .y = fp32_peak});
+  }
+}
+
+void add_transfer_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve& truth) {
+  if (const auto fit = fit_transfer(truth)) {
+    figure.title += " · " + format_bandwidth(fit->best_rate);
+    if (fit->half_peak_size)
+      figure.marks.push_back({.label = "half of peak", .x = fit->half_peak_size});
+  }
+  const Curve* const naive = set.apparent();
+  const auto ceiling = bandwidth_ceiling(run, set.workload);
+  if (!naive || !ceiling || figure.y.quantity != Quantity::bandwidth) return;
+  const double apparent = bandwidth_of(*naive->readings.back().point).value_or(0);
+  // The cache can carry a real copy past the DRAM's peak, but not this far.
+  if (apparent > 4 * ceiling->rate) {
+    figure.marks.push_back({.label = "impossible: " + format_bandwidth(apparent), .y = apparent});
+  }
+}
+
+void add_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve& truth) {
+  const SweepShape shape = shape_of(set, truth, run.start.device);
+  add_peak(figure, run, set, shape);
+  if (set.workload.is_bandwidth_test()) return add_transfer_marks(figure, run, set, truth);
+  if (shape.knee) figure.marks.push_back({.label = "knee", .x = static_cast<double>(*shape.knee)});
+  if (shape.cache_step) {
+    figure.marks.push_back({.label = run.start.device.is_gpu ? "leaves L2" : "leaves the cache",
+                            .x = static_cast<double>(shape.cache_step->size)});
+  }
+  if (figure.y.quantity == Quantity::time && shape.knee && shape.overhead) {
+    figure.marks.push_back(
+        {.label = "fixed cost " + format_duration(*shape.overhead), .y = shape.overhead->count()});
+  }
+  if (shape.rate) {
+    figure.title += " · " + format_quantity(shape.rate_quantity, *shape.rate);
+    if (shape.peak)
+      figure.title += fmt::format(", {} of peak", format_share(*shape.rate / *shape.peak));
+  }
+}
+
+}  // namespace
+
+std::string figure_id(const std::string& workload, const Parameters& parameters) {
+  return join({workload, format_parameters(parameters)}, " ");
+}
+
+std::string series_name(const TimerKind& timer) {
+  return timer.apparent ? timer.title + " (apparent)" : timer.title;
+}
+
+Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
+  metric = available_metric(set, metric);
+  Figure figure{.id = figure_id(set.workload.name, set.parameters),
+                .title = join({set.title(), set.workload.accounting}, " · "),
+                .x = {capitalised(set.workload.size_unit), set.workload.size_quantity, true},
+                .y = value_axis(run, set, metric)};
+  const Curve* const truth = set.truest();
+  if (truth && set.apparent()) add_gap(figure, *set.apparent(), *truth, metric);
+  for (const Curve& curve : set.curves) add_curve(figure, truth, curve, metric);
+  if (truth) add_marks(figure, run, set, *truth);
+  return figure;
+}
+
+void overlay_curve(Figure& figure, const CurveSet& set, const CurveSet& other, Metric metric,
+                   const std::string& name, Ink ink) {
+  metric = available_metric(set, metric);
+  const Curve* const truth = set.truest();
+  // Like with like, where both runs have the timer.
+  const Curve* curve = truth ? other.by_timer(truth->timer.name) : nullptr;
+  if (!curve) curve = other.truest();
+  if (!curve) return;
+  Series series{fmt::format("{} ({})", name, curve->timer.name), ink, Stroke::dotted, {}};
+  for (const Reading& reading : curve->readings) {
+    if (const auto vertex = vertex_of(truth, reading, reading.time, metric))
+      series.vertices.push_back(*vertex);
+  }
+  figure.series.push_back(std::move(series));
+}
+
+}  // namespace syncscope

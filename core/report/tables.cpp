@@ -1,0 +1,178 @@
+#include "core/report/tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/analysis/link_rules.h"
+#include "core/model/format.h"
+#include "core/report/audit_tables.h"
+
+namespace syncscope {
+namespace {
+
+/// Every point of a set, those with no time too.
+struct Grid {
+  std::vector<std::string> timers;
+  std::map<Size, std::map<std::string, const Point*>> rows;
+};
+
+Grid grid_of(const CurveSet& set) {
+  Grid grid;
+  for (const Point* point : set.points) {
+    if (std::ranges::count(grid.timers, point->timer) == 0) grid.timers.push_back(point->timer);
+    grid.rows[point->size][point->timer] = point;
+  }
+  return grid;
+}
+
+std::string time_cell(const Point& point) {
+  if (!point.summary) return name_of(point.status);
+  return (point.settled ? "" : "≈ ") + format_duration(point.summary->median, 4);
+}
+
+void add_rate_column(Table& table, const Grid& grid, const Curve& truth, Quantity quantity) {
+  const auto rate_of = quantity == Quantity::bandwidth ? bandwidth_of : flop_rate_of;
+  if (!rate_of(*truth.readings.front().point)) return;
+  table.header.emplace_back(quantity == Quantity::bandwidth ? "bandwidth" : "arithmetic");
+  auto row = table.rows.begin();
+  for (const auto& [size, points] : grid.rows) {
+    const Reading* const reading = truth.at(size);
+    const auto rate = reading ? rate_of(*reading->point) : std::nullopt;
+    (row++)->push_back(rate ? format_quantity(quantity, *rate) : "");
+  }
+}
+
+/// Each reason once, since whole columns often share one.
+std::vector<std::string> footnotes_of(const Grid& grid) {
+  std::vector<std::string> notes;
+  for (const auto& [size, points] : grid.rows) {
+    for (const auto& [timer, point] : points) {
+      std::string note = !point->summary  ? name_of(point->status) + ": " + point->note
+                         : point->settled ? ""
+                                          : "≈: did not settle to the asked precision";
+      if (!note.empty() && std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
+    }
+  }
+  return notes;
+}
+
+}  // namespace
+
+Table sweep_table(const Run& run, const CurveSet& set) {
+  const Grid grid = grid_of(set);
+  const bool is_test = set.workload.is_bandwidth_test();
+  Table table{.title = join(
+                  {set.title(), is_test && !run.start.device.is_gpu ? "host memory bandwidth" : "",
+                   set.workload.accounting},
+                  " · "),
+              .header = {set.workload.size_unit},
+              .notes = footnotes_of(grid)};
+  if (set.curves.empty()) return table;
+  // What another tool's figures are is said once, for all of them.
+  if (const Curve& first = set.curves.front();
+      !first.timer.make && !first.readings.front().point->note.empty()) {
+    table.notes.push_back("Note: " + first.readings.front().point->note + ".");
+  }
+  table.header.insert(table.header.end(), grid.timers.begin(), grid.timers.end());
+  for (const auto& [size, points] : grid.rows) {
+    auto& row = table.rows.emplace_back();
+    row.push_back(format_quantity(set.workload.size_quantity, static_cast<double>(size)));
+    for (const std::string& timer : grid.timers) {
+      row.push_back(points.contains(timer) ? time_cell(*points.at(timer)) : "");
+    }
+  }
+  if (const Curve* const truth = set.truest()) {
+    add_rate_column(table, grid, *truth, Quantity::bandwidth);
+    add_rate_column(table, grid, *truth, Quantity::flop_rate);
+    if (table.header.size() > grid.timers.size() + 1) {
+      table.notes.push_back(
+          fmt::format("Rates are by the {} timer; GB is 10⁹ bytes.", truth->timer.name));
+    }
+  }
+  return table;
+}
+
+Table timer_error_table(const Run& run) {
+  Table table{.title = "Each timer's reading less the length of the spin, in µs",
+              .header = {"timer"}};
+  const std::vector<CurveSet> sets = curve_sets(run);
+  const auto spin =
+      std::ranges::find_if(sets, [](const CurveSet& set) { return set.workload.name == "spin"; });
+  const Grid grid = spin != sets.end() ? grid_of(*spin) : Grid();
+  for (const auto& [size, points] : grid.rows) {
+    table.header.push_back(format_duration(Duration{static_cast<double>(size)}));
+  }
+  for (const std::string& timer : grid.timers) {
+    auto& row = table.rows.emplace_back(1, timer);
+    for (const auto& [size, points] : grid.rows) {
+      const Point* const point = points.contains(timer) ? points.at(timer) : nullptr;
+      row.push_back(!point ? ""
+                    : point->summary
+                        ? fmt::format("{}{:+.2f}", point->settled ? "" : "≈ ",
+                                      point->summary->median.count() - static_cast<double>(size))
+                        : name_of(point->status));
+    }
+  }
+  table.notes = footnotes_of(grid);
+  if (run.start.device.is_gpu) {
+    table.notes.emplace_back(
+        "A kernel also takes time to start and to end, which profilers count: "
+        "the right reading is the one that cupti gives for the spin of 0 µs.");
+  }
+  return table;
+}
+
+Table peer_table(const std::vector<CurveSet>& sets) {
+  std::set<double> gpus;
+  std::map<std::pair<double, double>, std::string> cells;
+  for (const CurveSet& set : sets) {
+    if (!set.parameters.contains("from") || !set.parameters.contains("to")) continue;
+    const std::pair pair{set.parameters.at("from"), set.parameters.at("to")};
+    gpus.insert({pair.first, pair.second});
+    const Curve* const truth = set.truest();
+    const auto rate = truth ? bandwidth_of(*truth->readings.back().point) : std::nullopt;
+    cells[pair] = rate ? format_bandwidth(*rate) : "no time";
+  }
+  Table table{.title = "GPU to GPU, at the largest size", .header = {"from \\ to"}};
+  for (const double from : gpus) {
+    table.header.push_back(fmt::format("cuda:{}", from));
+    auto& row = table.rows.emplace_back(1, table.header.back());
+    for (const double to : gpus) row.push_back(cells[{from, to}]);
+  }
+  return table;
+}
+
+std::vector<Table> tables_of(const Run& run) {
+  if (run.start.plan.task == Task::calibration) return {timer_error_table(run)};
+  std::vector<Table> tables;
+  if (run.start.plan.task == Task::pitfalls) return tables;
+  if (run.audit) tables.push_back(audited_timers_table(*run.audit));
+  if (run.audit && !run.audit->kernels.empty()) tables.push_back(kernel_tally_table(*run.audit));
+  const std::vector<CurveSet> sets = curve_sets(run);
+  tables.reserve(sets.size() + 1);
+  for (const CurveSet& set : sets) tables.push_back(sweep_table(run, set));
+  if (Table peers = peer_table(sets); !peers.rows.empty()) tables.push_back(std::move(peers));
+  return tables;
+}
+
+Properties device_properties(const DeviceInfo& device, const Run* run) {
+  Properties properties = device.properties;
+  if (device.dram_peak) {
+    properties.emplace_back("DRAM peak, in theory", format_bandwidth(*device.dram_peak));
+  }
+  if (device.fp32_peak) {
+    properties.emplace_back("FP32 peak, in theory", format_flop_rate(*device.fp32_peak));
+  }
+  if (run && run->link_check) properties.emplace_back("Link", describe_link(run->link_check->link));
+  if (run && run->calibration) {
+    properties.emplace_back("Fixed cost of gated events",
+                            fmt::format("{:.3f} ± {:.3f} µs", run->calibration->fixed_cost.count(),
+                                        run->calibration->uncertainty.count()));
+  }
+  return properties;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,50 @@
+#include "core/report/target_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+const Curve* truest_like(const std::vector<CurveSet>& sets, const CurveSet& like) {
+  const auto found = std::ranges::find(sets, like.title(), &CurveSet::title);
+  return found != sets.end() ? found->truest() : nullptr;
+}
+
+}  // namespace
+
+Table target_table(const std::vector<const Run*>& runs) {
+  Table table{.header = {"workload"}};
+  std::vector<std::vector<CurveSet>> all;
+  for (const Run* run : runs) {
+    table.header.push_back(run->name.empty() ? run->start.machine.host : run->name);
+    all.push_back(curve_sets(*run));
+  }
+  for (const CurveSet& set : all.front()) {
+    const Curve* const first = set.truest();
+    std::vector<Duration> times;
+    for (std::size_t i = first ? first->readings.size() : 0;
+         i-- > 0 && times.size() < runs.size();) {
+      const Size size = first->readings[i].size;
+      times.clear();
+      for (const std::vector<CurveSet>& sets : all) {
+        const Curve* const curve = truest_like(sets, set);
+        if (const Reading* const reading = curve ? curve->at(size) : nullptr)
+          times.push_back(reading->time);
+      }
+      if (times.size() < runs.size()) continue;
+      table.title = "The targets side by side, each against the fastest";
+      auto& row =
+          table.rows.emplace_back(1, set.title() + " at " + format_size(set.workload, size));
+      for (const Duration time : times)
+        row.push_back(fmt::format("{} ({})", format_duration(time, 4),
+                                  format_ratio(time / std::ranges::min(times))));
+    }
+  }
+  return table;
+}
+
+}  // namespace syncscope

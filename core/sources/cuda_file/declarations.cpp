@@ -1,0 +1,197 @@
+#include "core/sources/cuda_file/declarations.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/model/format.h"
+#include "core/model/names.h"
+#include "core/sources/cuda_file/cpp_text.h"
+
+namespace syncscope {
+namespace {
+
+using Tokens = std::vector<std::string_view>;
+
+/// Words and single marks, without literals and directives.
+class SourceTokens {
+ public:
+  explicit SourceTokens(std::string_view text) : text_(text) {}
+
+  /// Empty at the end.
+  std::string_view next() {
+    while (at_ < text_.size()) {
+      const std::size_t start = at_;
+      const char c = text_[at_++];
+      if (is_word_character(c)) {
+        const bool is_number = c >= '0' && c <= '9';
+        while (is_word_character(peek()) || (is_number && peek() == '\'')) ++at_;
+        if (peek() != '"' || text_[at_ - 1] != 'R') return text_.substr(start, at_ - start);
+        skip_raw_literal();
+      } else if (c == '#') {
+        read_directive();
+      } else if (c == '"' || c == '\'') {
+        while (at_ < text_.size() && peek() != c && peek() != '\n') at_ += peek() == '\\' ? 2 : 1;
+        ++at_;
+      } else if (c > ' ') {
+        return text_.substr(start, 1);
+      }
+    }
+    return {};
+  }
+
+  bool in_library() const {
+    return is_system_header_ || (!toolkit_.empty() && file_.starts_with(toolkit_));
+  }
+
+ private:
+  char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+
+  void skip_raw_literal() {
+    const std::string end =
+        ")" + std::string(text_.substr(at_ + 1, text_.find('(', at_) - at_ - 1)) + "\"";
+    at_ = std::min(text_.find(end, at_), text_.size()) + end.size();
+  }
+
+  void read_directive() {
+    const std::string_view line = text_.substr(at_, text_.find('\n', at_) - at_);
+    at_ += line.size();
+    const std::size_t open = line.find('"');
+    if (open == std::string_view::npos || line.starts_with("pragma")) return;
+    file_ = line.substr(open + 1, line.rfind('"') - open - 1);
+    is_system_header_ = line.find('3', line.rfind('"')) != std::string_view::npos;
+    if (toolkit_.empty() && file_.ends_with("/cuda_runtime.h"))
+      toolkit_ = file_.substr(0, file_.rfind('/') + 1);
+  }
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+  std::string_view file_;
+  std::string_view toolkit_;
+  bool is_system_header_ = false;
+};
+
+/// The index after the bracket that closes the one at `open`.
+std::size_t after_brackets(const Tokens& tokens, std::size_t open, std::string_view close) {
+  std::size_t at = open;
+  for (int depth = 0; at < tokens.size() && (depth > 0 || at == open); ++at)
+    depth += static_cast<int>(tokens[at] == tokens[open]) - static_cast<int>(tokens[at] == close);
+  return at;
+}
+
+Tokens without_attributes(const Tokens& tokens) {
+  Tokens rest;
+  for (std::size_t at = 0; at < tokens.size();) {
+    if (tokens[at] == "__attribute__" || tokens[at] == "__attribute") {
+      at = after_brackets(tokens, at + 1, ")");
+    } else if (tokens[at].starts_with("__restrict")) {
+      ++at;
+    } else {
+      rest.push_back(tokens[at++]);
+    }
+  }
+  return rest;
+}
+
+std::string spelt(Tokens::const_iterator first, Tokens::const_iterator last) {
+  std::string text;
+  for (; first != last; ++first) {
+    const bool follows_type =
+        !text.empty() && (is_word_character(text.back()) || text.back() == '*');
+    text.append(follows_type && is_word_character(first->front()) ? " " : "") += *first;
+  }
+  return text;
+}
+
+KernelParameter read_parameter(std::string_view text) {
+  text = text.substr(0, text.find('='));
+  // In "float (*rows)[4]" the name comes before the extents.
+  std::size_t end = std::min(text.find('[', text.rfind('>') + 1), text.size());
+  while (end > 0 && text[end - 1] == ')') --end;
+  std::size_t start = end;
+  while (start > 0 && is_word_character(text[start - 1])) --start;
+  const auto is_among = [](std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+  };
+  const auto is_qualifier = [&](std::string_view word) {
+    return is_among(word, {"const", "volatile", "struct", "class", "enum", "typename"});
+  };
+  const std::string_view before = text.substr(0, start);
+  const std::string_view name = text.substr(start, end - start);
+  if (before.ends_with(':') || std::ranges::all_of(words_in(before), is_qualifier) ||
+      is_among(name, {"const", "int", "char", "short", "long", "unsigned", "double"}))
+    return {.type = std::string(text)};
+  return {std::string(name), std::string(trimmed(before)) + std::string(text.substr(end))};
+}
+
+/// `statement` runs up to the body or the semicolon.
+KernelDeclaration read_declaration(const Tokens& statement, std::vector<std::string> scopes) {
+  const Tokens tokens = without_attributes(statement);
+  KernelDeclaration declaration;
+  std::size_t name_end = 0;
+  std::size_t at = 0;
+  while (at < tokens.size() && tokens[at] != "(") {
+    if (tokens[at] != "<") {
+      name_end = ++at;
+      continue;
+    }
+    const std::size_t open = std::exchange(at, after_brackets(tokens, at, ">"));
+    if (open > 0 && tokens[open - 1] == "template" && at > open + 2) declaration.is_template = true;
+  }
+  if (name_end == 0 || at == tokens.size()) return declaration;
+  std::size_t name_start = name_end - 1;
+  while (name_start >= 3 && tokens[name_start - 1] == ":") name_start -= 3;
+  const auto from = [&](std::size_t index) { return tokens.begin() + static_cast<long>(index); };
+  scopes.push_back(spelt(from(name_start), from(name_end)));
+  declaration.name = join(scopes, "::");
+  const std::string list =
+      spelt(from(at + 1), from(std::max(after_brackets(tokens, at, ")") - 1, at + 1)));
+  if (list == "void") return declaration;
+  for (const std::string_view parameter : split_outside_brackets(list))
+    declaration.parameters.push_back(read_parameter(parameter));
+  return declaration;
+}
+
+bool declares_a_kernel(const Tokens& statement) {
+  const std::array<std::string_view, 5> mark{"(", "(", "global", ")", ")"};
+  return std::search(statement.begin(), statement.end(), mark.begin(), mark.end()) !=
+         statement.end();
+}
+
+/// The name of the namespace that a brace after this statement opens; empty for any other brace.
+std::string scope_opened_by(const Tokens& statement) {
+  if (std::ranges::count(statement, "namespace") == 0) return {};
+  const Tokens tokens = without_attributes(statement);
+  const auto keyword = std::ranges::find(tokens, "namespace");
+  return keyword == tokens.end() ? "" : spelt(keyword + 1, tokens.end());
+}
+
+}  // namespace
+
+std::vector<KernelDeclaration> read_declarations(std::string_view preprocessed) {
+  std::vector<KernelDeclaration> declarations;
+  std::vector<std::string> scopes;
+  Tokens statement;
+  bool may_be_kernel = false;
+  SourceTokens tokens(preprocessed);
+  for (std::string_view token; !(token = tokens.next()).empty();) {
+    const char mark = token.front();
+    if (mark != ';' && mark != '{' && mark != '}') {
+      may_be_kernel = may_be_kernel || (mark == 'g' && token == "global");
+      statement.push_back(token);
+      continue;
+    }
+    if (std::exchange(may_be_kernel, false) && declares_a_kernel(statement)) {
+      KernelDeclaration declaration = read_declaration(statement, scopes);
+      declaration.is_from_library = tokens.in_library();
+      declaration.has_body = mark == '{';
+      if (!declaration.name.empty()) declarations.push_back(std::move(declaration));
+    }
+    if (mark == '{') scopes.push_back(scope_opened_by(statement));
+    if (mark == '}' && !scopes.empty()) scopes.pop_back();
+    statement.clear();
+  }
+  return declarations;
+}
+
+}  // namespace syncscope

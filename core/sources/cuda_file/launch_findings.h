@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "core/model/finding.h"
+#include "core/sources/cuda_file/own_workload.h"
+
+namespace syncscope {
+
+/// What is known of a kernel before it runs: its launch and the guesses in it, its registers,
+/// spills, shared memory and occupancy at `size`, a debug build, and constants that nothing sets.
+std::vector<Finding> launch_findings(const OwnWorkload& workload, Device& device, Size size);
+
+}  // namespace syncscope

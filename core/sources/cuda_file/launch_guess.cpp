@@ -1,0 +1,223 @@
+#include "core/sources/cuda_file/launch_guess.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/model/size_list.h"
+#include "core/sources/cuda_file/cpp_text.h"
+#include "core/sources/cuda_file/launch_rule.h"
+
+namespace syncscope {
+namespace {
+
+bool has_any_part(const std::string& name, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts,
+                             [&](auto part) { return name.find(part) != std::string::npos; });
+}
+
+/// One side of a matrix or a volume, by its name.
+bool names_a_side(const std::string& name) {
+  return name == "m" || name == "n" || name == "k" || name == "w" || name == "h" || name == "nx" ||
+         name == "ny" || name == "nz" || has_any_part(name, {"row", "col", "width", "height"});
+}
+
+bool names_an_offset(const std::string& name) {
+  return has_any_part(name, {"offset", "start", "begin", "first"});
+}
+
+/// An integer that would do harm if it grew with n.
+bool names_a_setting(const std::string& name) {
+  return names_an_offset(name) || has_any_part(name, {"iter", "repeat", "step", "radius", "seed"});
+}
+
+bool names_a_count(const std::string& name) {
+  if (names_a_setting(name) || has_any_part(name, {"batch"})) return false;
+  return names_a_side(name) || name.starts_with("ld") ||
+         has_any_part(name, {"size", "count", "len", "num", "elem", "side", "dim", "total"});
+}
+
+class Guesser {
+ public:
+  explicit Guesser(const KernelInfo& kernel) : kernel_(kernel) {
+    for (const KernelParameter& parameter : kernel.parameters) {
+      const ValueType& type = types_.emplace_back(value_type_of(parameter));
+      const std::string name = lower_case(parameter.name);
+      if (type.pointers > 0 || !type.is_integer() || type.lanes > 1 || names_a_setting(name))
+        continue;
+      last_integer_ = types_.size() - 1;
+      sides_ += names_a_side(name) ? 1 : 0;
+      has_named_count_ = has_named_count_ || names_a_count(name);
+    }
+  }
+
+  std::string block() const {
+    const Size threads =
+        kernel_.most_threads == 0 ? 256 : std::min<Size>(kernel_.most_threads, 256);
+    if (kernel_.dimensions == 1) return std::to_string(threads);
+    const Size side = std::bit_floor(static_cast<Size>(std::sqrt(threads)));
+    if (kernel_.dimensions == 2) return fmt::format("{0}, {0}", side);
+    return threads == 256 ? "8, 8, 4" : fmt::format("{0}, {0}, 1", side);
+  }
+
+  std::string grid() const {
+    if (kernel_.dimensions == 1) return "ceil(n/block)";
+    return std::string("ceil(n/block.x), ceil(n/block.y)") +
+           (kernel_.dimensions == 3 ? ", ceil(n/block.z)" : "");
+  }
+
+  std::string shared() const {
+    if (!kernel_.uses_dynamic_shared) return "0";
+    Size element = 4;
+    for (const ValueType& type : types_) {
+      if (type.pointers > 0) element = std::max(element, type.bytes());
+    }
+    return fmt::format("{}*block", element);
+  }
+
+  std::string argument(std::size_t index, const std::string& given) const {
+    const ValueType& type = types_[index];
+    if (type.pointers == 0) return given.empty() ? value(index) : given;
+    if (type.pointers > 1 || given == "null" || (!type.scalar && given.empty())) return given;
+    auto [length, fill] = split_buffer_text(given);
+    if (length.empty() && type.scalar) length = buffer_length();
+    if (fill.empty()) fill = buffer_fill(type);
+    return length + ":" + fill;
+  }
+
+  /// By how fast the buffers grow with n, so that the last size stays near a gibibyte.
+  std::string sizes(const KernelChoice& choice) const {
+    double growth = rank();
+    try {
+      const LaunchRule rule(choice, kernel_);
+      const auto bytes_at = [&](Size n) {
+        double bytes = 1;
+        for (const LaunchArgument& argument : rule.at(n).arguments)
+          bytes += argument.bytes().value();
+        return bytes;
+      };
+      growth = std::log2(bytes_at(1024) / bytes_at(512));
+    } catch (const InputError&) {
+      // check_choice reports it.
+    }
+    if (growth > 2.5) return "8:256:x2";
+    // Three sides make a matrix product, whose time grows faster than its buffers.
+    if (growth > 1.5) return sides_ >= 3 ? "32:2K:x2" : "32:8K:x2";
+    return "1K:64M:x4";
+  }
+
+ private:
+  int rank() const { return std::max(kernel_.dimensions, sides_ >= 2 ? 2 : 1); }
+
+  std::string buffer_length() const {
+    // With no count to test against, every thread of the grid takes an element.
+    if (!last_integer_) return "grid*block";
+    return rank() == 1 ? "n" : rank() == 2 ? "n*n" : "n*n*n";
+  }
+
+  static std::string buffer_fill(const ValueType& type) {
+    if (!type.scalar) return "zero";
+    // Wide integers are often indices, and small values do no harm to those that are not.
+    return type.is_integer() && size_of(*type.scalar) >= 4 ? "index(n)" : "random";
+  }
+
+  std::string value(std::size_t index) const {
+    const ValueType& type = types_[index];
+    if (!type.scalar) return "";
+    const std::string name = lower_case(kernel_.parameters[index].name);
+    std::string lane = "1";
+    if (is_real(*type.scalar)) {
+      lane = has_any_part(name, {"eps"}) ? "1e-5" : "0.5";
+    } else if (!type.is_integer() || names_an_offset(name)) {
+      lane = "0";
+    } else if (names_a_count(name) || (!has_named_count_ && last_integer_ == index) ||
+               (rank() > 1 && has_any_part(name, {"stride", "pitch"}))) {
+      lane = "n";
+    }
+    return join(std::vector(std::min<Size>(type.lanes, 4), lane), ", ");
+  }
+
+  const KernelInfo& kernel_;
+  std::vector<ValueType> types_;
+  std::optional<std::size_t> last_integer_;
+  int sides_ = 0;
+  bool has_named_count_ = false;
+};
+
+}  // namespace
+
+std::string argument_key(const KernelInfo& kernel, std::size_t index) {
+  const std::string& name = kernel.parameters.at(index).name;
+  return name.empty() ? std::to_string(index + 1) : name;
+}
+
+KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel) {
+  const Guesser guess(kernel);
+  if (trimmed(choice.block).empty()) choice.block = guess.block();
+  if (trimmed(choice.grid).empty()) choice.grid = guess.grid();
+  if (trimmed(choice.shared).empty()) choice.shared = guess.shared();
+  std::erase_if(choice.arguments, [](const auto& entry) { return trimmed(entry.second).empty(); });
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    const std::string key = argument_key(kernel, i);
+    if (!choice.arguments.contains(key)) {
+      const auto by_position = choice.arguments.extract(std::to_string(i + 1));
+      choice.arguments[key] = by_position ? by_position.mapped() : "";
+    }
+    choice.arguments[key] = guess.argument(i, std::string(trimmed(choice.arguments[key])));
+  }
+  if (trimmed(choice.sizes).empty()) choice.sizes = guess.sizes(choice);
+  return choice;
+}
+
+void check_choice(const KernelChoice& choice, const KernelInfo& kernel) {
+  if (kernel.symbol.empty()) {
+    throw InputError(fmt::format("kernel: {0} is a template. Name an instance, such as {0}<float>.",
+                                 kernel.name));
+  }
+  const KernelChoice whole = with_guesses(choice, kernel);
+  parse_sizes(whole.sizes);
+  static_cast<void>(LaunchRule(whole, kernel));
+}
+
+std::string signature_of(const KernelInfo& kernel) {
+  std::vector<std::string> parameters;
+  for (const auto& parameter : kernel.parameters)
+    parameters.push_back(join({parameter.type, parameter.name}, " "));
+  // An overload's name ends in its types.
+  const std::size_t end = kernel.name.ends_with(')')
+                              ? kernel.name.find('(', kernel.name.rfind('>') + 1)
+                              : std::string::npos;
+  return fmt::format("{}{}({})", kernel.name.substr(0, end), kernel.symbol.empty() ? "<…>" : "",
+                     join(parameters, ", "));
+}
+
+const KernelInfo& find_kernel(const KernelListing& listing, const std::string& name) {
+  const std::string wanted = without_spaces(name);
+  const auto instance = listing.instances.find(name);
+  std::vector<std::string> all;
+  std::vector<const KernelInfo*> near;
+  for (const KernelInfo& kernel : listing.kernels) {
+    if (instance != listing.instances.end() ? kernel.symbol == instance->second
+                                            : without_spaces(kernel.name) == wanted)
+      return kernel;
+    all.push_back(kernel.name);
+    if (wanted.empty() || template_name(kernel.name) == wanted ||
+        unqualified_name(kernel.name) == wanted)
+      near.push_back(&kernel);
+  }
+  if (all.empty()) throw InputError(listing.file + " has no __global__ function.");
+  if (near.empty()) reject_name("kernel", name, all);
+  const auto is_template = [](const KernelInfo* kernel) { return kernel->symbol.empty(); };
+  if (!std::ranges::all_of(near, is_template)) std::erase_if(near, is_template);
+  if (near.size() == 1) return *near.front();
+  all.clear();
+  for (const KernelInfo* kernel : near) all.push_back(kernel->name);
+  throw InputError(
+      fmt::format("kernel: name one of those in {}: {}.", listing.file, join(all, "; ")));
+}
+
+}  // namespace syncscope

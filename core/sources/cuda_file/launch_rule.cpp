@@ -1,0 +1,197 @@
+#include "core/sources/cuda_file/launch_rule.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/model/size_list.h"
+#include "core/sources/cuda_file/cpp_text.h"
+#include "core/sources/cuda_file/launch_guess.h"
+
+namespace syncscope {
+namespace {
+
+constexpr double kMostExtent = 0x7FFFFFFF;
+constexpr Size kMostBlockThreads = 1024;
+
+std::vector<Expression> read_extents(const std::string& text, const char* field, KnownNames known) {
+  std::vector<Expression> extents;
+  for (const std::string_view part : split_outside_brackets(text))
+    extents.emplace_back(part, field, known);
+  if (extents.empty() || extents.size() > 3) {
+    throw InputError(fmt::format("{}: expected one, two or three extents, and found {}.", field,
+                                 in_quotes(text)));
+  }
+  return extents;
+}
+
+Extents extents_at(const std::vector<Expression>& rules, const ExpressionValues& values) {
+  Extents extents{1, 1, 1};
+  for (std::size_t i = 0; i < rules.size(); ++i)
+    extents.at(i) = static_cast<unsigned>(rules[i].whole(values, 1, kMostExtent));
+  return extents;
+}
+
+Expression optional_expression(const std::string& text, const char* field) {
+  return {trimmed(text).empty() ? "0" : text, field};
+}
+
+bool names_a_fill(std::string_view text) {
+  return text == "random" || text == "zero" || text == "ramp" || text.starts_with("index");
+}
+
+/// One word that is neither a fill nor a name in expressions.
+bool is_misspelt_fill(std::string_view text) {
+  const auto is_letter = [](char c) { return is_word_character(c) && c > '9'; };
+  return text.size() > 1 && std::ranges::all_of(text, is_letter) && !names_a_fill(text) &&
+         text != "block" && text != "grid";
+}
+
+std::vector<Expression> read_lanes(const std::string& text, const std::string& field, Size lanes) {
+  std::vector<Expression> values;
+  for (const std::string_view part : split_outside_brackets(text))
+    values.emplace_back(part == "true" ? "1" : part == "false" ? "0" : part, field);
+  if (values.size() == lanes) return values;
+  throw InputError(fmt::format("{}: expected {}, and found {} in {}.", field,
+                               format_plural(lanes, "value"), values.size(), in_quotes(text)));
+}
+
+double scalar_value(const Expression& rule, Scalar scalar, const ExpressionValues& values) {
+  if (is_real(scalar)) return rule.value(values);
+  const auto [least, most] = range_of(scalar);
+  return rule.whole(values, least, most);
+}
+
+[[noreturn]] void refuse_parameter(const std::string& key, const KernelParameter& parameter,
+                                   std::string_view way_out) {
+  throw InputError(
+      fmt::format("argument {}: a {} cannot be supplied. {}", key, parameter.type, way_out));
+}
+
+}  // namespace
+
+BufferText split_buffer_text(std::string_view text) {
+  text = trimmed(text);
+  const std::size_t colon = text.find(':');
+  if (colon != std::string_view::npos) {
+    return {std::string(trimmed(text.substr(0, colon))),
+            std::string(trimmed(text.substr(colon + 1)))};
+  }
+  return names_a_fill(text) ? BufferText{"", std::string(text)} : BufferText{std::string(text), ""};
+}
+
+LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
+                                                   const KernelParameter& parameter,
+                                                   const std::string& text) {
+  const std::string field = "argument " + key;
+  ArgumentRule rule{key, value_type_of(parameter), parameter.size};
+  const ValueType& type = rule.type;
+  if (text == (type.pointers > 0 ? "null" : "zero")) return rule;
+  if (type.pointers > 1 || (type.pointers > 0 && parameter.type.ends_with(')')))
+    refuse_parameter(key, parameter, "Give \"null\" if the kernel does not follow it.");
+  if (type.pointers == 0) {
+    if (!type.scalar) {
+      refuse_parameter(key, parameter,
+                       "Give \"zero\" if all its bytes may be zero, or add a kernel that takes its "
+                       "members one by one.");
+    }
+    rule.values = read_lanes(text, field, type.lanes);
+    return rule;
+  }
+  const auto [length, fill] = split_buffer_text(text);
+  if (length.empty()) {
+    refuse_parameter(key, parameter,
+                     "The size of its elements is unknown: give its length in bytes, such as "
+                     "\"16*n:zero\".");
+  }
+  rule.length.emplace(length, field);
+  if (fill == "random" || fill == "ramp") {
+    rule.fill = fill == "ramp" ? FillKind::ramp : FillKind::random;
+  } else if (fill.starts_with("index")) {
+    rule.fill = FillKind::index;
+    rule.values.emplace_back(fill == "index" ? length : fill.substr(5), field);
+  } else if (is_misspelt_fill(fill)) {
+    reject_name(field, fill, {"random", "zero", "ramp", "index(BOUND)"});
+  } else {
+    rule.fill = FillKind::constant;
+    rule.values.emplace_back(fill == "zero" ? "0" : fill, field);
+  }
+  return rule;
+}
+
+LaunchRule::LaunchRule(const KernelChoice& choice, const KernelInfo& kernel)
+    : block_(read_extents(choice.block, "block", KnownNames::n)),
+      grid_(read_extents(choice.grid, "grid", KnownNames::block)),
+      shared_(optional_expression(choice.shared, "shared")),
+      bytes_(optional_expression(choice.bytes, "bytes")),
+      flops_(optional_expression(choice.flops, "flops")) {
+  if (!trimmed(choice.blocks).empty()) blocks_ = parse_sizes(choice.blocks, "blocks");
+  if (!blocks_.empty() && (blocks_.front() == 0 || blocks_.back() > kMostBlockThreads))
+    throw InputError(fmt::format("blocks: a block has from 1 to {} threads.", kMostBlockThreads));
+  if (!trimmed(choice.tolerance).empty()) {
+    tolerance_ = Expression(choice.tolerance, "tolerance", KnownNames::none).value({});
+    if (tolerance_ < 0) throw InputError("tolerance: it cannot be negative.");
+  }
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
+    keys.push_back(argument_key(kernel, i));
+  for (const auto& [key, text] : choice.arguments) {
+    if (std::ranges::count(keys, key) > 0) continue;
+    throw InputError(
+        fmt::format("arguments: {} names no parameter of {}, or one that is given twice.",
+                    in_quotes(key), signature_of(kernel)));
+  }
+  for (std::size_t i = 0; i < keys.size(); ++i)
+    arguments_.push_back(
+        read_argument(keys[i], kernel.parameters[i], choice.arguments.at(keys[i])));
+}
+
+LaunchArgument LaunchRule::supply(const ArgumentRule& rule, const ExpressionValues& values) {
+  const Scalar scalar = rule.type.scalar.value_or(Scalar::u8);
+  LaunchArgument argument{.key = rule.key, .lanes = rule.type.lanes};
+  if (!rule.length) {
+    for (const Expression& lane : rule.values)
+      append_scalar(argument.value, scalar, scalar_value(lane, scalar, values));
+    argument.value.resize(std::max<Size>(argument.value.size(), rule.size.count));
+    return argument;
+  }
+  const double length = rule.length->whole(values, 0, static_cast<double>(kLargestSize));
+  argument.count = capped_product(static_cast<Size>(length), rule.type.lanes);
+  ElementFill fill{scalar, rule.fill};
+  if (rule.fill == FillKind::constant) fill.value = scalar_value(rule.values[0], scalar, values);
+  if (rule.fill == FillKind::index) {
+    const double most = range_of(is_real(scalar) ? Scalar::u64 : scalar).second;
+    fill.value = rule.values[0].whole(values, 1, most + 1);
+  }
+  argument.fill = fill;
+  return argument;
+}
+
+OwnLaunch LaunchRule::at(Size n, std::optional<Size> threads) const {
+  ExpressionValues values{.n = static_cast<double>(n)};
+  OwnLaunch launch;
+  Extents& block = launch.shape.block = extents_at(block_, values);
+  if (threads) {
+    unsigned& last = block.at(block_.size() - 1) = 1;
+    const Size others = product_of(block);
+    if (*threads % others != 0) {
+      throw PointError(Status::unsupported,
+                       fmt::format("a block of {} threads is not a multiple of the {} in its "
+                                   "other extents",
+                                   *threads, others));
+    }
+    last = static_cast<unsigned>(*threads / others);
+  }
+  std::ranges::copy(block, values.block.begin());
+  launch.shape.grid = extents_at(grid_, values);
+  std::ranges::copy(launch.shape.grid, values.grid.begin());
+  launch.shape.shared = {static_cast<Size>(shared_.whole(values, 0, kMostExtent))};
+  for (const ArgumentRule& rule : arguments_) launch.arguments.push_back(supply(rule, values));
+  launch.bytes = bytes_.whole(values, 0, 1e30);
+  launch.flops = flops_.whole(values, 0, 1e30);
+  return launch;
+}
+
+}  // namespace syncscope

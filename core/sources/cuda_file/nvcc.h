@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "core/sources/cuda_file/kernel_listing.h"
+#include "core/sources/cuda_file/source_files.h"
+
+namespace syncscope {
+
+/// $CUDACXX, or the nvcc on PATH, under $CUDA_HOME or in a usual place. Throws InputError.
+std::filesystem::path find_nvcc();
+
+/// One compilation, with nothing left open.
+struct Compilation {
+  std::filesystem::path nvcc;
+  KernelSource source;  ///< With absolute paths and checked flags.
+  std::vector<std::string> instances;
+  SourceTexts texts;        ///< Of the file and its headers.
+  bool is_shipped = false;  ///< They came from another machine, so the disk does not have them.
+};
+
+/// Compiles in a temporary folder. Throws an InputError with the compiler's messages, or the
+/// PointError of a stop.
+CompilerOutput run_nvcc(const Compilation& compilation, const std::stop_token& stop);
+
+}  // namespace syncscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "core/device/workload.h"
+#include "core/sources/cuda_file/guarded_buffer.h"
+#include "core/sources/cuda_file/own_workload.h"
+
+namespace syncscope {
+
+/// A user's kernel at one size, with its arguments on the device.
+class OwnJob : public Job {
+ public:
+  OwnJob(const OwnWorkload& workload, Device& device, Stream& stream, JobRequest request);
+
+  void launch(Stream& stream) override;
+  /// There is no CPU reference: it checks the guard zones, and the reference kernel if there is
+  /// one.
+  CheckResult check(Stream& stream) override;
+  void check_afterwards(Stream& stream) override;
+
+  std::vector<std::string> stages() const override { return {workload_.info().name}; }
+  void launch_stage(std::size_t /*stage*/, Stream& stream) override { launch(stream); }
+  std::span<std::byte> output() override { return {}; }
+
+ private:
+  void use_copy(Size copy);
+  Duration launch_on_fresh_inputs(Stream& stream);
+  double compare_with(const OwnWorkload& reference, Stream& stream);
+
+  const OwnWorkload& workload_;
+  Device& device_;
+  JobRequest request_;
+  OwnLaunch launch_;
+  std::unique_ptr<LoadedKernel> kernel_;
+  std::map<std::size_t, GuardedBuffer> buffers_;  ///< By their parameters' indices.
+  std::vector<void*> values_;
+  Size copy_ = 0;
+  bool launched_ = false;
+};
+
+}  // namespace syncscope

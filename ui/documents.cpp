@@ -1,0 +1,92 @@
+#include "ui/documents.h"
+
+#include <QFile>
+
+#include "core/io/recording_file.h"
+#include "core/os/files.h"
+#include "core/sources/cuda_file/source_files.h"
+#include "ui/dialogs.h"
+#include "ui/main_window.h"
+#include "ui/pages/page.h"
+#include "ui/pages/sweep_page.h"
+#include "ui/panels/notice_bar.h"
+#include "ui/panels/status_strip.h"
+#include "ui/text.h"
+
+namespace syncscope {
+
+void Documents::show_recording(Recording recording) {
+  const Plan plan = recording.runs.front().start.plan;
+  workbench_.runs().add(std::move(recording));
+  Page& shown = window_.turn_to(plan.task);
+  if (plan.task == Task::pitfalls) shown.show_plan(plan);
+}
+
+bool Documents::show_document(const std::function<Document(const ImportOptions&)>& read,
+                              ImportOptions options) {
+  options.catalogue = &workbench_.catalogue();
+  for (;;) {
+    try {
+      Document document = read(options);
+      if (const auto* const plan = std::get_if<Plan>(&document)) {
+        window_.show_plan(*plan);
+      } else {
+        show_recording(std::get<Recording>(std::move(document)));
+      }
+      return true;
+    } catch (const Ambiguity& doubt) {
+      if (!settle(window_, doubt, options)) return false;
+    }
+  }
+}
+
+void Documents::open(const std::filesystem::path& path, const ImportOptions& options) {
+  if (is_kernel_file(path.string())) {
+    read_text_file(path, kLargestSources);
+    dynamic_cast<SweepPage&>(window_.turn_to(Task::sweep)).open_kernels(path);
+  } else if (!show_document([&](const ImportOptions& told) { return open_document(path, told); },
+                            options)) {
+    return;
+  }
+  window_.preferences().add_recent_file(path);
+  status_.say(qt_text("Opened " + path.string()));
+}
+
+void Documents::open_text(const std::string& text) {
+  try {
+    show_document(
+        [&](const ImportOptions& told) { return parse_document(text, "Pasted table", told); }, {});
+  } catch (const InputError& error) {
+    throw InputError(std::string("The pasted text: ") + error.what());
+  }
+}
+
+void Documents::open_example() {
+  QFile file(":/example.syncscope");
+  if (!file.open(QIODevice::ReadOnly)) throw InputError("This build has no example recording.");
+  Recording example = parse_recording(file.readAll().toStdString());
+  const RunStarted& first = example.runs.front().start;
+  const std::string source = first.device.name + " · " + first.date.substr(0, 10);
+  for (Run& run : example.runs) run.name = "Example";
+  workbench_.runs().add(std::move(example));
+  notice_.show_notice(
+      qt_text("Every page now shows an example recording, measured on " + source + "."));
+}
+
+Publication Documents::publication() const {
+  return {window_.page().sheet(), window_.page().shown_runs(), window_.page().comparison()};
+}
+
+Publication Documents::publication_of_all() const {
+  Publication all{.sheet = window_.page().sheet(), .comparison = window_.page().comparison()};
+  for (const HeldRun& held : workbench_.runs().all()) all.recording.runs.push_back(held.run);
+  return all;
+}
+
+void Documents::publish(const std::filesystem::path& path, const Publication& what) {
+  export_file(path, what);
+  if (path.extension() == ".syncscope") window_.preferences().add_recent_file(path);
+  status_.say(qt_text("Wrote " + path.string()));
+}
+
+}  // namespace syncscope

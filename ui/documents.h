@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/io/document.h"
+#include "ui/export.h"
+
+namespace syncscope {
+
+class MainWindow;
+class NoticeBar;
+class StatusStrip;
+class Workbench;
+
+/// What comes into the window from files and the clipboard, and what goes out of it.
+class Documents {
+ public:
+  Documents(MainWindow& window, Workbench& workbench, NoticeBar& notice, StatusStrip& status)
+      : window_(window), workbench_(workbench), notice_(notice), status_(status) {}
+
+  void show_recording(Recording recording);
+  /// What the page in front shows.
+  Publication publication() const;
+  /// The same picture, with the data of every run in the window.
+  Publication publication_of_all() const;
+
+  // These throw InputError.
+
+  /// Shows a recording or a table, or fills in a plan without running it.
+  void open(const std::filesystem::path& path, const ImportOptions& options = {});
+  /// The same for text from the clipboard.
+  void open_text(const std::string& text);
+  void open_example();
+  void publish(const std::filesystem::path& path, const Publication& what);
+
+ private:
+  /// Asks the user what the reader cannot tell. False if they cancel.
+  bool show_document(const std::function<Document(const ImportOptions&)>& read,
+                     ImportOptions options);
+
+  MainWindow& window_;
+  Workbench& workbench_;
+  NoticeBar& notice_;
+  StatusStrip& status_;
+};
+
+}  // namespace syncscope
