@@ -8,12 +8,22 @@ namespace syncscope {
 
 struct CudaLaunch;
 
+/// Of matrix work: the result is `rows` by `columns`, and a product sums over `depth`.
+struct Sides {
+  std::uint64_t rows = 0;
+  std::uint64_t columns = 0;
+  std::uint64_t depth = 0;
+};
+
+constexpr Sides square(std::uint64_t side) { return {side, side, side}; }
+
 /// What a kernel is launched on.
 struct Operands {
   std::uint64_t size = 0;
   std::array<void*, 8> arrays{};
   std::uint64_t repeats = 1;
   std::uint64_t block = 0;  ///< Threads in a block, where the caller chooses; otherwise 0.
+  Sides sides;
 
   template <class Element = float>
   Element* array(std::size_t index) const {

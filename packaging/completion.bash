@@ -20,10 +20,12 @@ _syncscope() {
   else
     case $before in
       --cache) words="hot cold rotate" ;;
+      --group) words="kernels timers" ;;
+      --metric) words="time bandwidth flops error speedup" ;;
       --unit) words="ns us ms s" ;;
       --decimal) words="point comma" ;;
       --timers) words=$(_syncscope_names "$program" timers) ;;
-      --tests) words=$(_syncscope_names "$program" workloads) ;;
+      --tests | --against) words=$(_syncscope_names "$program" workloads) ;;
       -*) ;;
       *)
         [[ ${command[*]} == sweep ]] && words=$(_syncscope_names "$program" workloads)

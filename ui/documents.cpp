@@ -73,12 +73,18 @@ void Documents::open_example() {
       qt_text("Every page now shows an example recording, measured on " + source + "."));
 }
 
+Sheet Documents::sheet() const {
+  Sheet sheet = window_.page().sheet();
+  if (!title.empty()) sheet.title = title;
+  return sheet;
+}
+
 Publication Documents::publication() const {
-  return {window_.page().sheet(), window_.page().shown_runs(), window_.page().comparison()};
+  return {sheet(), window_.page().shown_runs(), window_.page().comparison()};
 }
 
 Publication Documents::publication_of_all() const {
-  Publication all{.sheet = window_.page().sheet(), .comparison = window_.page().comparison()};
+  Publication all{.sheet = sheet(), .comparison = window_.page().comparison()};
   for (const HeldRun& held : workbench_.runs().all()) all.recording.runs.push_back(held.run);
   return all;
 }

@@ -17,10 +17,14 @@ class Documents {
       : window_(window), workbench_(workbench), notice_(notice), status_(status) {}
 
   void show_recording(Recording recording);
+  Sheet sheet() const;
   /// What the page in front shows.
   Publication publication() const;
   /// The same picture, with the data of every run in the window.
   Publication publication_of_all() const;
+
+  /// Of exported pictures. Empty: the page's headline.
+  std::string title;
 
   // These throw InputError.
 

@@ -183,7 +183,7 @@ void MainWindow::repeat(const HeldRun& held) {
   show_plan(plan);
   if (held.launcher) return workbench_.start(plan, {*held.launcher});
   // A file's run came from another machine, and may name a program that the user has not seen.
-  if (plan.task != Task::audit && plan.kernels.empty()) return start(page().plan());
+  if (plan.task != Task::audit && !runs_users_code(plan)) return start(page().plan());
   notice_->show_notice(
       "This run came from a file, and runs code of its own. Check what is filled in, and press "
       "Run.");

@@ -4,6 +4,7 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
+#include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QTabBar>
@@ -84,7 +85,7 @@ void add_exports(MainWindow& window, QMenu& menu) {
              {"Chrome trace (*.trace.json)"}, &Documents::publication_of_all);
   add_attempt(window, menu, "copy-chart", "Cop&y chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
               [&window] {
-                const Sheet sheet = window.page().sheet();
+                const Sheet sheet = window.documents().sheet();
                 if (sheet.empty()) throw InputError("There is no chart to copy yet.");
                 QGuiApplication::clipboard()->setImage(sheet_image(sheet));
               });
@@ -122,6 +123,14 @@ void add_file_menu(MainWindow& window) {
   });
   menu.addSeparator();
   add_exports(window, menu);
+  add_attempt(window, menu, "picture-title", "&Title of exported charts…", {}, [&window] {
+    std::string& title = window.documents().title;
+    bool accepted = false;
+    const QString typed = QInputDialog::getText(&window, "Title of exported charts",
+                                                "Leave it empty for the headline.",
+                                                QLineEdit::Normal, qt_text(title), &accepted);
+    if (accepted) title = typed.trimmed().toStdString();
+  });
   menu.addSeparator();
   menu.addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
 }

@@ -11,8 +11,8 @@ namespace syncscope {
 
 int measure_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
                     const Outputs& outputs);
-int show_command(const std::vector<std::string>& files, const ImportOptions& options,
-                 const Outputs& outputs);
+int show_command(const std::vector<std::string>& files, const std::string& against,
+                 const ImportOptions& options, const Outputs& outputs);
 int compare_command(const std::string& baseline, const std::string& candidate, double threshold,
                     const ImportOptions& options, const Outputs& outputs);
 int devices_command(Backend& backend, const std::vector<std::string>& launchers, bool json);

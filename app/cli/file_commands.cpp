@@ -3,19 +3,21 @@
 
 #include "app/cli/commands.h"
 #include "app/program.h"
+#include "core/analysis/ranking.h"
 #include "core/io/document.h"
 #include "core/report/comparison_table.h"
 
 namespace syncscope {
 
-int show_command(const std::vector<std::string>& files, const ImportOptions& options,
-                 const Outputs& outputs) {
+int show_command(const std::vector<std::string>& files, const std::string& against,
+                 const ImportOptions& options, const Outputs& outputs) {
   outputs.check();
   Recording all;
   for (const std::string& file : files) {
     Recording one = open_recording(file, options);
     std::ranges::move(one.runs, std::back_inserter(all.runs));
   }
+  if (!against.empty()) count_speedups_from(all, against);
   return outputs.write(all) ? kDone : kBadInput;
 }
 

@@ -1,10 +1,15 @@
 #include "app/cli/kernel_flags.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
+#include <regex>
 
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
+#include "core/model/words.h"
+#include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/own_workloads.h"
 #include "core/sources/cuda_file/source_files.h"
 
@@ -22,13 +27,37 @@ void add_kernel_flag(CLI::App& command, const char* flag, Value& value, const ch
       ->group(kKernelGroup);
 }
 
+/// For a reference such as "gemm<16>" beside "gemm<{TILE}>": its launch with 16 in place of TILE.
+void pin_axes(KernelChoice& choice, const std::string& instance) {
+  const auto arguments_of = [](std::string_view name) {
+    const std::size_t open = name.find('<');
+    return split_outside_brackets(
+        open != name.npos ? name.substr(open + 1, name.rfind('>') - open - 1) : "");
+  };
+  const std::vector<std::string_view> pattern = arguments_of(choice.name);
+  const std::vector<std::string_view> given = arguments_of(instance);
+  if (template_name(choice.name) != template_name(instance) || pattern.size() != given.size())
+    return;
+  std::vector<std::string*> texts{&choice.grid, &choice.block, &choice.shared, &choice.bytes,
+                                  &choice.flops};
+  for (auto& [key, text] : choice.arguments) texts.push_back(&text);
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    const std::vector<std::string> axes = placeholders_in(pattern[i]);
+    if (axes.size() != 1 || pattern[i].size() != axes[0].size() + 2) continue;
+    const std::regex word(fmt::format(R"(\{{{0}\}}|\b{0}\b)", axes[0]));
+    for (std::string* text : texts) *text = std::regex_replace(*text, word, std::string(given[i]));
+  }
+}
+
 }  // namespace
 
 void KernelFlags::add_compiling(CLI::App& command) {
   add_kernel_flag(command, "--kernel", names_, "NAME",
-                  "A kernel, or an instance such as 'negate<double>'; repeat it for several");
+                  "A kernel, an instance such as 'negate<double>', or 'gemm<{BM}>' over an axis; "
+                  "repeat it for several");
   add_kernel_flag(command, "-I", given_.source.includes, "DIR", "A folder of headers");
-  add_kernel_flag(command, "-D", given_.source.defines, "NAME[=VALUE]", "A macro");
+  add_kernel_flag(command, "-D", given_.source.defines, "NAME[=VALUE]",
+                  "A macro; TILE={TILE} takes an axis's value");
   add_kernel_flag(command, "--nvcc", flags_, "'FLAGS'",
                   "Such as --nvcc='--use_fast_math -std=c++20'");
 }
@@ -75,6 +104,7 @@ void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
   };
   if (std::ranges::none_of(choices, is_reference)) {
     KernelChoice added = choices.front();
+    pin_axes(added, wanted);
     (is_kernel_file(wanted) ? added.source.file : added.name) = wanted;
     choices.insert(choices.begin(), std::move(added));
   }

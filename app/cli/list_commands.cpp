@@ -18,19 +18,22 @@ namespace syncscope {
 namespace {
 
 std::vector<Table> listing(const Catalogue& catalogue, const DeviceInfo& device) {
-  Table workloads{"workloads", {"name", "family", "size", "default_sizes", "description"}};
+  Table workloads{"workloads", {"name", "family", "size", "default_sizes", "axes", "description"}};
   for (const Workload* workload : catalogue.listed()) {
     const WorkloadInfo& info = workload->info();
+    std::vector<std::string> axes;
+    for (const auto& [axis, role] : info.axes) axes.push_back(axis);
     workloads.rows.push_back({info.name, info.family, info.size_unit,
-                              workload->default_sizes(device), info.description});
+                              workload->default_sizes(device), join(axes, " "), info.description});
   }
   Table timers{"timers", {"name", "description"}};
   for (const TimerKind& timer : timer_kinds())
     timers.rows.push_back({timer.name, timer.description});
   Table lab{"pitfalls", {"name", "title", "parameters"}};
   for (const Pitfall& pitfall : pitfalls()) {
+    const Parameters settings = default_parameters(pitfall, device);
     lab.rows.push_back(
-        {pitfall.name, pitfall.title, format_parameters(default_parameters(pitfall, device))});
+        {pitfall.name, pitfall.title, format_coordinates({settings.begin(), settings.end()})});
   }
   return {workloads, timers, lab};
 }
@@ -105,7 +108,8 @@ int list_command(Backend& backend, const Plan& plan, const std::vector<std::stri
   if (interrupted()) return kInterrupted;
   if (kernels) {
     for (const KernelChoice& named : plan.kernels) {
-      if (!named.name.empty()) find_kernel(*kernels, named.name);
+      if (!named.name.empty() && placeholders_in(named.name).empty())
+        find_kernel(*kernels, named.name);
     }
     print_result(json ? format_json_report(*kernels)
                       : printable(format_table(kernel_table(*kernels), false)));
@@ -117,7 +121,7 @@ int list_command(Backend& backend, const Plan& plan, const std::vector<std::stri
     parts.push_back(format_table(table, false));
     for (const auto& row : table.rows) {
       Json& entry = object[table.title].emplace_back();
-      for (std::size_t i = 0; i < row.size(); ++i) entry[table.header[i]] = row[i];
+      for (std::size_t i = 0; i < row.size(); ++i) entry[table.header[i]] = row[i].text;
     }
   }
   print_result(json ? format_json(object, Layout::indented) + "\n" : join(parts, "\n"));

@@ -11,7 +11,6 @@
 #include "core/io/document.h"
 #include "core/model/errors.h"
 #include "core/model/size_list.h"
-#include "core/sources/cuda_file/source_files.h"
 
 namespace syncscope {
 namespace {
@@ -72,9 +71,10 @@ class CommandLine {
     import_.catalogue = &backend_.catalogue();
     CLI::App& show =
         add_command("show", "Print, convert or merge recordings, tables and other tools' files",
-                    [this] { return show_command(names_, import_, outputs_); });
+                    [this] { return show_command(names_, flags_.against(), import_, outputs_); });
     show.add_option("FILE", names_, "- is standard input")->required();
     add_import_flags(show, import_);
+    flags_.add_against(show);
     outputs_.add_for_runs(show);
     outputs_.add_trace(show);
 
@@ -97,15 +97,14 @@ class CommandLine {
     outputs_.add_json(devices);
     CLI::App& list = add_command(
         "list", "List the workloads, timers and pitfalls, or a .cu file's kernels", [this] {
-          const Plan plan{.task = Task::survey,
-                          .device = flags_.device(),
-                          .kernels = kernel_flags_.choices(names_)};
-          return list_command(backend_, plan, launchers_, outputs_.json());
+          const Plan plan{.task = Task::survey, .kernels = kernel_flags_.choices(names_)};
+          return list_command(backend_, flags_.applied_to(plan), launchers_, outputs_.json());
         });
     list.add_option("FILE", names_, "A .cu file; listing it needs nvcc and no GPU")->expected(0, 1);
     kernel_flags_.add_compiling(list);
     add_via_flag(list, launchers_);
     flags_.add_device(list);
+    flags_.add_axes(list);
     outputs_.add_json(list);
   }
 
@@ -121,7 +120,7 @@ class CommandLine {
 
   void add_measuring_commands() {
     CLI::App& sweep =
-        add_measuring("sweep", "Time workloads or your own kernels over a range of sizes",
+        add_measuring("sweep", "Time workloads or your own kernels over sizes and other axes",
                       [this] { return sweep_plan(); });
     sweep
         .add_option("WORKLOAD", names_, "Such as vector-add (see the list command), or a .cu file")

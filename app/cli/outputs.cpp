@@ -47,6 +47,7 @@ void Outputs::add_for_runs(CLI::App& command) {
       ->type_name("FILE");
   command.add_option("--save", save_, "Write a recording, with raw samples")
       ->type_name("FILE.syncscope");
+  command.add_flag("--full", full_, "After a ranking, print every table and every finding in full");
 }
 
 void Outputs::add_trace(CLI::App& command) {
@@ -72,14 +73,15 @@ void Outputs::check() const {
 }
 
 bool Outputs::write(const Recording& recording) const {
-  return deliver(
-      {{csv_, [&] { return format_csv(recording); }},
-       {samples_csv_, [&] { return format_samples_csv(recording); }},
-       {markdown_, [&] { return format_markdown(recording); }},
-       {trace_, [&] { return format_chrome_trace(recording); }},
-       {save_, [&] { return format_recording(recording); }},
-       {json_ ? "-" : "", [&] { return format_json_report(recording); }},
-       {claims_standard_output() ? "" : "-", [&] { return format_text_report(recording); }}});
+  return deliver({{csv_, [&] { return format_csv(recording); }},
+                  {samples_csv_, [&] { return format_samples_csv(recording); }},
+                  {markdown_, [&] { return format_markdown(recording); }},
+                  {trace_, [&] { return format_chrome_trace(recording); }},
+                  {save_, [&] { return format_recording(recording); }},
+                  {json_ ? "-" : "", [&] { return format_json_report(recording); }},
+                  {claims_standard_output() ? "" : "-", [&] {
+                     return format_text_report(recording, full_ ? Detail::full : Detail::brief);
+                   }}});
 }
 
 bool Outputs::write(const Comparison& comparison) const {

@@ -39,6 +39,7 @@ class Outputs {
   std::string save_;
   std::string trace_;
   bool json_ = false;
+  bool full_ = false;
 };
 
 }  // namespace syncscope

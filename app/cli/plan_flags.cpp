@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "core/io/plan_file.h"
+#include "core/model/axis.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/model/size_list.h"
 
 namespace syncscope {
@@ -33,9 +38,61 @@ void PlanFlags::add_device(CLI::App& command) {
   add_text(command, "--device", device_, "cpu|cuda:N", "Default: the first GPU, or else cpu");
 }
 
+void PlanFlags::add_axes(CLI::App& command) {
+  command
+      .add_option("--axis", axes_,
+                  "Such as K=256:4K:x2, T=half,float or M,N,K=64x32x8,8x8x8; several are crossed")
+      ->type_name("NAME=VALUES")
+      ->allow_extra_args(false);
+  command
+      .add_option("--where", conditions_,
+                  "Keep the combinations for which this holds, such as 'BM*BN <= 16384'")
+      ->type_name("CONDITION")
+      ->allow_extra_args(false);
+}
+
+void PlanFlags::add_against(CLI::App& command) {
+  add_text(command, "--against", against_, "WORKLOAD",
+           "The one that speed-ups count from; the default is the first");
+}
+
+void PlanFlags::apply_axes(Plan& plan) const {
+  std::vector<AxisChoice> given;
+  for (const std::string& text : axes_) given.push_back(split_axis(text));
+  if (sizes_) given.push_back({kSizeAxis, *sizes_});
+  for (const AxisChoice& axis : given) {
+    const std::vector<std::string> names = axis_names(axis);
+    std::erase_if(plan.axes, [&](const AxisChoice& old) {
+      const std::vector<std::string> its = axis_names(old);
+      return std::ranges::find_first_of(its, names) != its.end();
+    });
+    if (std::ranges::count(names, kSizeAxis) == 0) continue;
+    plan.sizes.clear();
+    for (WorkloadChoice& choice : plan.workloads) choice.sizes.clear();
+    for (KernelChoice& choice : plan.kernels) choice.sizes.clear();
+  }
+  for (const AxisChoice& axis : given) {
+    if (axis.names != kSizeAxis) {
+      plan.axes.push_back(axis);
+      continue;
+    }
+    parse_sizes(axis.values);
+    if (!std::exchange(plan.sizes, axis.values).empty())
+      throw InputError("axis n: it is given twice; --sizes is the axis n.");
+  }
+  if (std::ranges::any_of(conditions_,
+                          [](const std::string& text) { return trimmed(text).empty(); }))
+    throw InputError("where: it is empty.");
+  if (!conditions_.empty())
+    plan.where =
+        conditions_.size() == 1 ? conditions_.front() : "(" + join(conditions_, ") && (") + ")";
+}
+
 void PlanFlags::add_measuring(CLI::App& command) {
   add_device(command);
   add_text(command, "--sizes", sizes_, "SIZES", "Such as 1000,64K or 2:1M:x2 or 100:1000:+100");
+  add_axes(command);
+  add_against(command);
   add_text(command, "--timers", timers_, "A,B",
            "naive, synced, events, gated, calibrated, graph, cupti");
   add_text(command, "--cache", cache_, "MODE", "hot (the default), cold or rotate");
@@ -51,12 +108,9 @@ void PlanFlags::add_measuring(CLI::App& command) {
 
 Plan PlanFlags::applied_to(Plan plan) const {
   if (device_) plan.device = *device_;
-  if (sizes_) {
-    parse_sizes(*sizes_);
-    plan.sizes = *sizes_;
-    for (WorkloadChoice& choice : plan.workloads) choice.sizes.clear();
-    for (KernelChoice& choice : plan.kernels) choice.sizes.clear();
-  }
+  apply_axes(plan);
+  if (against_ && trimmed(*against_).empty()) throw InputError("against: name a workload.");
+  if (against_) plan.against = *against_;
   if (timers_) plan.timers = name_list("timers", *timers_);
   if (cache_) plan.cache = parse_name<CacheMode>("cache", *cache_);
   if (samples_) plan.sampling.count = samples_setting(*samples_);

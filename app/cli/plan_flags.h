@@ -14,14 +14,22 @@ class PlanFlags {
  public:
   void add_device(CLI::App& command);
   void add_measuring(CLI::App& command);
+  void add_axes(CLI::App& command);
+  void add_against(CLI::App& command);
 
   /// Throws InputError.
   Plan applied_to(Plan plan) const;
-  std::string device() const { return device_.value_or(""); }
+
+  std::string against() const { return against_.value_or(""); }
 
  private:
+  void apply_axes(Plan& plan) const;
+
   std::optional<std::string> device_;
   std::optional<std::string> sizes_;
+  std::vector<std::string> axes_;
+  std::vector<std::string> conditions_;
+  std::optional<std::string> against_;
   std::optional<std::string> timers_;
   std::optional<std::string> cache_;
   std::optional<double> samples_;

@@ -12,8 +12,10 @@
 #include "core/engine/launcher.h"
 #include "core/io/document.h"
 #include "core/model/errors.h"
+#include "core/report/charts.h"
 #include "ui/export.h"
 #include "ui/main_window.h"
+#include "ui/pages/sweep_page.h"
 #include "ui/panels/device_picker.h"
 #include "ui/theme.h"
 
@@ -28,7 +30,35 @@ struct Request {
   std::string device;
   ImportOptions import;
   std::string size = std::to_string(kDefaultPictureWidth);
+  std::string group;
+  std::string metric;
+  std::string x;
+  std::string y;
+  std::string against;
+  std::string title;
+
+  bool chooses_charts() const { return !(group + metric + x + y).empty(); }
 };
+
+/// Throws InputError.
+std::pair<ChartChoice, std::optional<Metric>> chart_choice_of(const Request& request) {
+  ChartChoice choice{.x = request.x, .y = request.y};
+  if (!request.group.empty()) choice.group = parse_name<Grouping>("group", request.group);
+  if (request.metric.empty()) return {choice, std::nullopt};
+  const auto metric = parse_name<Metric>("metric", request.metric);
+  if (metric == Metric::speedup && choice.group == Grouping::timers)
+    throw InputError("metric: a speed-up is of kernels, so it cannot be grouped by timers.");
+  return {choice, metric};
+}
+
+/// Throws InputError.
+void choose_charts(MainWindow& window, const Request& request) {
+  if (!request.chooses_charts()) return;
+  auto* const page = dynamic_cast<SweepPage*>(&window.page());
+  if (!page) throw InputError("--group, --metric, --x and --y need a sweep or bandwidth tests.");
+  const auto [choice, metric] = chart_choice_of(request);
+  page->choose_charts(choice, metric);
+}
 
 /// Gives the exit status if there is nothing more to do.
 std::optional<int> parse_request(int argc, char** argv, Request& request) {
@@ -45,6 +75,18 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
          "Write .png .svg .pdf .csv .samples.csv .md .html .trace.json or .syncscope, and exit")
       ->type_name("OUT");
   app.add_option("--size", request.size, "Of a PNG, in pixels (2000)")->type_name("WIDTH[xHEIGHT]");
+  app.add_option("--group", request.group,
+                 "All kernels in one chart, or a chart of timers for each")
+      ->type_name("kernels|timers");
+  app.add_option("--metric", request.metric, "time, bandwidth, flops, error or speedup")
+      ->type_name("NAME");
+  app.add_option("--x", request.x, "The axis that the curves run along")->type_name("AXIS");
+  app.add_option("--y", request.y, "The tuning axis down the side of a heat map")
+      ->type_name("AXIS");
+  app.add_option("--against", request.against, "The one that speed-ups count from")
+      ->type_name("WORKLOAD");
+  app.add_option("--title", request.title, "Of a picture, in place of the headline")
+      ->type_name("TEXT");
   app.add_option("--device", request.device, "Overrides the plan's")->type_name("cpu|cuda:N");
   add_via_flag(app, request.launchers);
   add_import_flags(app, request.import);
@@ -71,8 +113,17 @@ QSize picture_size(const std::string& text) {
 /// Tries every export, even after one has failed. False if any did.
 bool export_all(MainWindow& window, const Request& request) {
   bool written = true;
+  try {
+    choose_charts(window, request);
+  } catch (const InputError& error) {
+    // What was measured is still worth writing, though not in a chart that nobody asked for.
+    say(error.what());
+    written = false;
+  }
+  const bool is_as_asked = written;
   Publication what = window.documents().publication_of_all();
   what.picture_size = picture_size(request.size);
+  if (!is_as_asked) what.sheet = {};
   for (const std::string& path : request.exports) {
     try {
       window.documents().publish(path, what);
@@ -109,6 +160,7 @@ void check_request(const Request& request, bool has_display) {
   if (scripted && request.plan.empty() && request.file.empty())
     throw InputError("--export needs something to export: a recording, or --run PLAN.");
   picture_size(request.size);
+  chart_choice_of(request);
   for (const std::string& path : request.exports) require_exportable(path);
   for (const std::string& launcher : request.launchers) launcher_command(launcher);
 }
@@ -124,6 +176,17 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   });
   if ((!has_display || needs_no_window) && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
     qputenv("QT_QPA_PLATFORM", "offscreen");
+  // Qt takes "--title TEXT" for its own, and would leave us none.
+  std::vector<char*> words(argv, argv + argc);
+  std::string title = "--title=";
+  if (const auto flag = std::find(words.begin(), words.end() - 1, std::string_view("--title"));
+      flag != words.end() - 1) {
+    *flag = title.append(flag[1]).data();
+    words.erase(flag + 1);
+  }
+  argc = static_cast<int>(words.size());
+  words.push_back(nullptr);
+  argv = words.data();
   const QApplication application(argc, argv);
   // The offscreen platform remarks on this at every start, and it means nothing to the user.
   static const QtMessageHandler plain = qInstallMessageHandler(
@@ -140,9 +203,13 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   apply_theme(Preferences(home.settings).theme());
   MainWindow window(backend, home);
   window.device_picker().set_launchers(request.launchers);
+  window.documents().title = request.title;
   request.import.catalogue = &backend.catalogue();
   if (scripted && !request.file.empty()) {
-    window.documents().show_recording(open_recording(request.file, request.import));
+    Recording recording = open_recording(request.file, request.import);
+    if (!request.against.empty()) count_speedups_from(recording, request.against);
+    window.documents().show_recording(std::move(recording));
+    choose_charts(window, request);
     return export_all(window, request) ? kDone : kBadInput;
   }
   if (!request.file.empty())
@@ -151,9 +218,12 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   if (!request.plan.empty()) {
     Plan plan = open_plan(request.plan);
     if (!request.device.empty()) plan.device = request.device;
+    if (!request.against.empty()) plan.against = request.against;
     if (scripted) export_when_finished(window, request, plan);
     window.run(plan);
   }
+  if (!scripted && request.chooses_charts())
+    window.attempt([&] { choose_charts(window, request); });
   const QSize room = window.screen()->availableSize();
   const bool fits = scripted || window.size().boundedTo(room) == window.size();
   fits ? window.show() : window.showMaximized();

@@ -35,7 +35,8 @@ std::vector<Duration> medians_across(const std::vector<Run>& runs, const Point& 
                                      const std::string& timer) {
   std::vector<Duration> medians;
   medians.reserve(runs.size());
-  for (const Run& run : runs) medians.emplace_back(median_in(run, like.workload, like.size, timer));
+  for (const Run& run : runs)
+    medians.emplace_back(median_in(run, like.workload, like.size(), timer));
   return medians;
 }
 
@@ -51,7 +52,7 @@ class Differences {
     if (excess <= worst_excess_) return;
     worst_excess_ = excess;
     worst_ = fmt::format("{:+.2f} µs, {} {}", difference.count(), point.workload,
-                         format_count(point.size));
+                         format_count(point.size()));
   }
 
   void score(Scorecard& card, const std::string& what) const {
@@ -88,7 +89,7 @@ void score_against_profiler(Scorecard& card, const std::vector<Run>& runs) {
 }
 
 void score_spin(Scorecard& card, const std::vector<Run>& runs) {
-  const Point spin{.workload = "spin", .size = 1000};
+  const Point spin{{"spin", at_size(1000)}};
   const auto [least, most] = std::ranges::minmax(medians_across(runs, spin, "events"));
   card.add("spin 1000 by events, ten runs",
            fmt::format("{:.1f} to {:.1f} µs", least.count(), most.count()), "1,000 to 1,010 µs",

@@ -24,7 +24,7 @@ class Race {
   void run(const char* name, Size size, double share, const char* peer_name, double peer_work,
            const std::function<void()>& peer) {
     const Workload& workload = rig_.catalogue().find(name);
-    const CheckedJob checked = rig_.prepare_and_check({workload, size});
+    const CheckedJob checked = rig_.prepare_and_check({workload, at_size(size)});
     peer();
     rig_.stream().synchronize();
     std::vector<Duration> ours;
@@ -35,7 +35,7 @@ class Race {
     }
     const bool computes = workload.info().limit == Limit::fp32;
     const Quantity quantity = computes ? Quantity::flop_rate : Quantity::bandwidth;
-    const Work work = workload.work(size);
+    const Work work = workload.work(at_size(size));
     rate_ = per_second(computes ? work.flops : work.bytes, median_of(ours));
     const double peer_rate = per_second(peer_work, median_of(theirs));
     card_.add(fmt::format("{} at {} against {}", name, format_count(size), peer_name),

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "benchmarks/gpu/sections.h"
 #include "core/engine/run_plan.h"
@@ -23,11 +24,17 @@ Run run_here(Backend& backend, const Plan& plan) {
 
 double median_in(const Run& run, const std::string& workload, Size size, const std::string& timer) {
   for (const Point& point : run.points) {
-    if (point.workload == workload && point.size == size && point.timer == timer && point.summary) {
+    if (point.workload == workload && point.size() == size && point.timer == timer &&
+        point.summary) {
       return point.summary->median.count();
     }
   }
   throw std::runtime_error(fmt::format("{} at {} has no time by {}", workload, size, timer));
+}
+
+std::filesystem::path example_kernel(const char* name) {
+  const char* const given = std::getenv("SYNCSCOPE_KERNELS");
+  return std::filesystem::path(given ? given : SYNCSCOPE_KERNELS) / name;
 }
 
 }  // namespace syncscope
@@ -44,7 +51,9 @@ int main(int argc, char** argv) {
     const std::vector<Section> sections{{"accuracy", [&] { score_accuracy(card); }},
                                         {"commands", [&] { score_commands(card); }},
                                         {"comparison", [&] { score_unchanged_pairs(card); }},
+                                        {"tuning", [&] { score_tuning(card); }},
                                         {"own", [&] { score_own_kernels(card); }},
+
                                         {"engine", [&] { score_engine(card, backend); }},
                                         {"copies", [&] { score_pinned_copies(card, backend); }},
                                         {"kernels", [&] { score_kernels(card, backend); }}};

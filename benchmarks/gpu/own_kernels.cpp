@@ -19,19 +19,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// $SYNCSCOPE_KERNELS if set, so that the benchmark can run away from its sources.
-fs::path example_kernel(const char* name) {
-  const char* const given = std::getenv("SYNCSCOPE_KERNELS");
-  return fs::path(given ? given : SYNCSCOPE_KERNELS) / name;
-}
-
 /// As the window does on a save: it lists the file again, and then runs the plan.
 Duration save_to_first_point(Backend& backend, const fs::path& file,
                              const std::string& architecture) {
   const auto saved = std::chrono::steady_clock::now();
   write_file(file, fmt::format("{}// {}\n", read_text_file(example_kernel("saxpy.cu")),
                                saved.time_since_epoch().count()));
-  list_kernels({file}, {}, {}, architecture);
+  list_kernels({file}, {}, {architecture});
   std::optional<Duration> wait;
   std::stop_source stop;
   run_plan(backend, {{.kernels = {{.source = {file}}}}}, stop.get_token(),

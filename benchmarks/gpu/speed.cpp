@@ -39,7 +39,7 @@ void score_point_time(Scorecard& card, Rig& rig) {
   std::vector<Duration> times;
   for (const Size size : parse_sizes(kAddSizes)) {
     times.push_back(wall_time_of([&] {
-      rig.measure(rig.prepare_and_check({rig.catalogue().find("vector-add"), size}),
+      rig.measure(rig.prepare_and_check({rig.catalogue().find("vector-add"), at_size(size)}),
                   find_timer("calibrated"), {});
     }));
   }
@@ -62,12 +62,12 @@ void score_point_time(Scorecard& card, Rig& rig) {
 
 void score_memory(Scorecard& card, Rig& rig, Bytes free_at_first) {
   const Workload& gemm = rig.catalogue().find("cublas-sgemm");
-  const CheckedJob checked = rig.prepare_and_check({gemm, 2048, CacheMode::cold});
+  const CheckedJob checked = rig.prepare_and_check({gemm, at_size(2048), CacheMode::cold});
   for (const char* timer : {"events", "calibrated"}) rig.measure(checked, find_timer(timer), {});
   const auto tracer = rig.device().start_tracing(Tracing::work);
   rig.measure(checked, find_timer("cupti"), {}, tracer.get());
   const Bytes extra{free_at_first.count - rig.device().free_memory().count -
-                    gemm.device_memory(2048).count};
+                    gemm.device_memory(at_size(2048)).count};
   card.add("Device memory beyond the workload: cuBLAS, cold, CUPTI", format_bytes(extra), "300 MiB",
            extra < Bytes{300 * kMi});
 }

@@ -27,7 +27,7 @@ void stream_points() {
     std::this_thread::sleep_until(began + std::chrono::milliseconds(i));
     const Size size = (i / 2 + 1) * 1000;
     const double median = (i % 2 == 0 ? 4 : 6 + static_cast<double>(size) * 1e-4) * noise(random);
-    Point point{.workload = "made-up", .size = size, .timer = i % 2 == 0 ? "naive" : "events"};
+    Point point{{"made-up", at_size(size)}, i % 2 == 0 ? "naive" : "events"};
     for (int sample = 0; sample < 20; ++sample) point.samples.emplace_back(median * noise(random));
     point.summary = summarize(point.samples);
     say(point);

@@ -19,8 +19,7 @@ Recording recording_of(Size points) {
   std::lognormal_distribution<double> noise(0, 0.03);
   Run run{.start = {.device = {.name = "Made-up points"}}, .finish = {Outcome::completed}};
   for (Size size = 1; size <= points; ++size) {
-    Point& point =
-        run.points.emplace_back(Point{.workload = "made-up", .size = size, .timer = "events"});
+    Point& point = run.points.emplace_back(Point{{"made-up", at_size(size)}, "events"});
     for (int i = 0; i < 1000; ++i)
       point.samples.emplace_back((5 + static_cast<double>(size)) * noise(random));
     point.summary = summarize(point.samples);

@@ -11,12 +11,13 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/statistics/rank_test.h"
+#include "core/statistics/ratio.h"
 #include "core/timers/timer.h"
 
 namespace syncscope {
 namespace {
 
-using PointKey = std::tuple<std::string, CacheMode, Parameters, std::string, Size>;
+using PointKey = std::tuple<Case, std::string, Value>;  // The case without its n, the timer, and n.
 
 /// Two runs of one build can differ by this much, however many samples each has.
 struct Sighting {
@@ -36,7 +37,9 @@ std::map<PointKey, Sighting> points_by_key(std::span<const Run> runs) {
     for (const Point& p : run.points) {
       const TimerKind timer = describe_timer(p.timer);
       if (timer.apparent) continue;
-      points[{is_one_table ? "" : p.workload, p.cache, p.parameters, p.timer, p.size}] = {
+      Case curve{is_one_table ? "" : p.workload, p.at, p.cache};
+      curve.at.erase(kSizeAxis);
+      points[{std::move(curve), p.timer, p.has_size() ? Value(p.size()) : Value("")}] = {
           &p, timer.drift};
     }
   }
@@ -71,20 +74,11 @@ std::optional<double> chance_of(const Point& a, const Summary& before, const Poi
 
 void measure_ratio(Change& change, const Summary& before, const Summary& after) {
   change.candidate = after.median;
-  if (before.median <= Duration::zero()) return;
-  const double ratio = after.median / before.median;
-  change.ratio = ratio;
-  if (!before.interval || !after.interval || before.interval->low <= Duration::zero() ||
-      after.interval->low <= Duration::zero())
-    return;
-  // The two medians err independently, so their relative errors add in squares.
-  const auto reach = [](double one, double other) {
-    return std::exp(std::hypot(std::log(one), std::log(other)));
-  };
-  change.ratio_low =
-      ratio / reach(after.median / after.interval->low, before.interval->high / before.median);
-  change.ratio_high =
-      ratio * reach(after.interval->high / after.median, before.median / before.interval->low);
+  const std::optional<Ratio> ratio = ratio_of(after, before);
+  if (!ratio) return;
+  change.ratio = ratio->value;
+  change.ratio_low = ratio->low;
+  change.ratio_high = ratio->high;
 }
 
 void judge(Change& change, double threshold, Duration drift) {
@@ -146,7 +140,7 @@ Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate
       ++comparison.unmatched;
       continue;
     }
-    Change change{b->workload, a.size, a.timer, a.cache, a.parameters, a.summary->median};
+    Change change{Case(*b), a.timer, a.summary->median};
     if (b->summary) {
       measure_ratio(change, *a.summary, *b->summary);
       change.p = chance_of(a, *a.summary, *b, *b->summary);

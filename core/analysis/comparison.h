@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/case.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -15,12 +16,8 @@ inline constexpr std::array<std::string_view, 5> kNames<Trend>{"same", "faster",
                                                                "ambiguous", "failed"};
 
 /// One point in two runs.
-struct Change {
-  std::string workload;
-  Size size = 0;
+struct Change : Case {
   std::string timer;
-  CacheMode cache = CacheMode::hot;
-  Parameters parameters;
   Duration baseline{};
   std::optional<Duration> candidate;  ///< None where it failed.
   std::optional<double> ratio;        ///< The candidate's time over the baseline's.
@@ -42,7 +39,7 @@ struct Comparison {
   bool has_regression() const;
 };
 
-/// Pairs the points by workload, size, timer, cache and parameters; of several alike, the last
+/// Pairs the points by case and timer; of several alike, the last
 /// counts. The naive timer is left out, since it does not time the work.
 Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate,
                    double threshold = kDefaultThreshold);

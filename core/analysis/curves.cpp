@@ -8,13 +8,13 @@
 
 namespace syncscope {
 
-const Reading* Curve::at(Size size) const {
-  const auto found = std::ranges::lower_bound(readings, size, {}, &Reading::size);
-  return found != readings.end() && found->size == size ? &*found : nullptr;
+const Reading* Curve::at(double x) const {
+  const auto found = std::ranges::lower_bound(readings, x, {}, &Reading::x);
+  return found != readings.end() && found->x == x ? &*found : nullptr;
 }
 
 std::string CurveSet::title() const {
-  return join({workload.title, format_parameters(parameters)}, ", ");
+  return join({workload.title, format_coordinates(held)}, ", ");
 }
 
 const Curve* CurveSet::by_timer(std::string_view name) const {
@@ -38,19 +38,21 @@ const Curve* CurveSet::apparent() const {
   return found != curves.end() ? &*found : nullptr;
 }
 
-std::vector<CurveSet> curve_sets(const Run& run) {
+std::vector<CurveSet> curve_sets(const Run& run, const std::string& x) {
+  const auto abscissas = choose_abscissas(run, x);
   std::vector<CurveSet> sets;
-  std::map<std::tuple<std::string, Parameters, CacheMode>, std::size_t, std::less<>> places;
+  std::map<Case, std::size_t> places;
   std::map<std::string, Ink> foreign_inks;
   for (const Point& point : run.points) {
     // In another tool's file the cache goes with the timer, and its curves belong together.
     const CacheMode cache = run.is_imported() ? run.points.front().cache : point.cache;
-    auto place = places.find(std::tie(point.workload, point.parameters, cache));
-    if (place == places.end()) {
-      place =
-          places.emplace(std::tuple(point.workload, point.parameters, cache), sets.size()).first;
-      sets.push_back({run.workload(point.workload), cache, point.parameters, {}, {}});
+    const std::shared_ptr<const Abscissa>& along = abscissas.at(point.workload);
+    Case held{point.workload, {}, cache};
+    for (const auto& entry : point.at) {
+      if (!along->has(entry.first)) held.at.insert(entry);
     }
+    const auto [place, is_new] = places.try_emplace(held, sets.size());
+    if (is_new) sets.push_back({run.workload(point.workload), cache, held.at, along});
     sets[place->second].points.push_back(&point);
     if (!point.summary) continue;
     std::vector<Curve>& curves = sets[place->second].curves;
@@ -62,10 +64,11 @@ std::vector<CurveSet> curve_sets(const Run& run) {
         curve->timer.ink =
             foreign_inks.try_emplace(point.timer, nth_ink(foreign_inks.size())).first->second;
     }
-    curve->readings.push_back({&point, point.size, point.summary->median, point.summary->bounds()});
+    curve->readings.push_back(
+        {&point, along->x_of(point.at), point.summary->median, point.summary->bounds()});
   }
   for (CurveSet& set : sets) {
-    for (Curve& curve : set.curves) std::ranges::stable_sort(curve.readings, {}, &Reading::size);
+    for (Curve& curve : set.curves) std::ranges::stable_sort(curve.readings, {}, &Reading::x);
   }
   return sets;
 }

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/abscissa.h"
+#include "core/model/case.h"
 #include "core/model/recording.h"
 #include "core/timers/timer.h"
 
@@ -11,24 +13,27 @@ namespace syncscope {
 /// A point that has a time. It refers to its run, which must outlive it.
 struct Reading {
   const Point* point = nullptr;
-  Size size = 0;
+  double x = 0;
   Duration time{};
   Interval interval;
+
+  Size size() const { return point->size(); }
 };
 
-/// One timer's readings of one workload, by size.
+/// One timer's readings of one workload, by x.
 struct Curve {
   TimerKind timer;
   std::vector<Reading> readings;
 
-  const Reading* at(Size size) const;
+  const Reading* at(double x) const;
 };
 
-/// All that a run read of one workload at one setting.
+/// All that a run read of one workload along one axis, with its other axes held.
 struct CurveSet {
   WorkloadInfo workload;
   CacheMode cache = CacheMode::hot;
-  Parameters parameters;
+  Coordinates held;
+  std::shared_ptr<const Abscissa> along;
   std::vector<Curve> curves;
   std::vector<const Point*> points;  ///< Those with no time too.
 
@@ -41,7 +46,8 @@ struct CurveSet {
 };
 
 /// In the order of their first points. A workload with no time at all has a set with no curves.
-std::vector<CurveSet> curve_sets(const Run& run);
+/// `x` is the axis that they run along; see choose_abscissas.
+std::vector<CurveSet> curve_sets(const Run& run, const std::string& x = {});
 
 /// Whether one time is more than `factor` times another, whatever their noise.
 inline bool clearly_above(const Interval& longer, const Interval& shorter, double factor) {

@@ -16,7 +16,7 @@ std::vector<Finding> analyse(const Run& run) {
   for (const CurveSet& set : sets) add_shape_findings(run, set, findings);
   add_point_findings(run, findings);
   std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
-  return findings;
+  return merged(std::move(findings));
 }
 
 std::vector<Finding> condition_findings(const Conditions& conditions) {

@@ -10,6 +10,9 @@ namespace syncscope {
 /// What a run's points show, warnings first. Every number in them comes from the run.
 std::vector<Finding> analyse(const Run& run);
 
+/// With those that say the same of several subjects made one, in the place of the first.
+std::vector<Finding> merged(std::vector<Finding> findings);
+
 std::vector<Finding> condition_findings(const Conditions& conditions);
 
 /// What a finding says of the points that ended with one status.

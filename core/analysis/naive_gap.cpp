@@ -12,7 +12,7 @@ std::string transfer_sentence(const Run& run, const Gap& gap) {
   const double apparent = per_second(gap.truth.point->work.bytes, gap.naive.time);
   std::string sentence =
       fmt::format("{} the copy runs at {}; the host timer makes it an apparent {}",
-                  place_of(*gap.set, gap.truth.size, true),
+                  place_of(run, *gap.set, gap.truth, true),
                   format_bandwidth(per_second(gap.truth.point->work.bytes, gap.truth.time)),
                   format_bandwidth(apparent));
   if (const auto ceiling = bandwidth_ceiling(run, gap.set->workload);
@@ -25,9 +25,10 @@ std::string transfer_sentence(const Run& run, const Gap& gap) {
 
 }  // namespace
 
-std::string place_of(const CurveSet& set, Size size, bool name_it) {
-  const std::string at = format_size(set.workload, size);
-  return name_it ? fmt::format("{}: at {}", set.title(), at) : "At " + at;
+std::string place_of(const Run& run, const CurveSet& set, const Reading& reading, bool name_it) {
+  const std::string at = describe_place(run, set.workload, reading.point->at);
+  if (at.empty()) return set.workload.title + ":";
+  return name_it ? fmt::format("{}: at {}", set.workload.title, at) : "At " + at;
 }
 
 std::string gap_sentence(const Run& run, const Gap& gap, bool name_it) {
@@ -37,7 +38,7 @@ std::string gap_sentence(const Run& run, const Gap& gap, bool name_it) {
   }
   const bool is_kernel = run.start.device.is_gpu && !workload.is_bandwidth_test();
   return fmt::format("{} the host timer reads {}; the {} takes {} ({}).",
-                     place_of(*gap.set, gap.truth.size, name_it), format_duration(gap.naive.time),
+                     place_of(run, *gap.set, gap.truth, name_it), format_duration(gap.naive.time),
                      is_kernel ? "kernel" : "work", format_duration(gap.truth.time),
                      format_ratio(gap.factor()));
 }
@@ -49,7 +50,7 @@ std::optional<Gap> widest_gap(const std::vector<CurveSet>& sets) {
     const Curve* const truth = set.truest();
     if (!naive || !truth) continue;
     for (const Reading& reading : naive->readings) {
-      const Reading* const real = truth->at(reading.size);
+      const Reading* const real = truth->at(reading.x);
       if (!real || reading.time <= Duration::zero()) continue;
       const Gap gap{&set, reading, *real};
       if (!widest || gap.factor() > widest->factor()) widest = gap;

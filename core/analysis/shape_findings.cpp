@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "core/analysis/findings.h"
 #include "core/analysis/sweep_shape.h"
@@ -64,15 +65,15 @@ void add_above_peak(const Run& run, const CurveSet& set, const Curve& curve,
   const bool hot = set.cache == CacheMode::hot;
   findings.push_back(
       {"above-dram-peak", Severity::warning, set.title() + " runs faster than the DRAM can",
-       fmt::format("At {} it moves {}, and the DRAM's theoretical peak is {}.",
-                   format_size(set.workload, fastest.size), format_bandwidth(rate(fastest)),
+       fmt::format("At {} it moves {} over {} of data, and the DRAM's theoretical peak is {}.",
+                   format_place(set.workload, fastest.point->at), format_bandwidth(rate(fastest)),
+                   format_bytes(fastest.point->work.footprint),
                    format_bandwidth(*device.dram_peak)),
-       fmt::format(
-           fmt::runtime(hot ? "Its {} of data is reused by every sample, so the {} L2 cache "
-                              "serves some or all of it."
-                            : "Of its {} of data, what it writes is still in the {} L2 "
-                              "cache when the timer stops."),
-           format_bytes(fastest.point->work.footprint), format_bytes(device.cache)),
+       fmt::format(fmt::runtime(hot ? "The data is reused by every sample, so the {} L2 cache "
+                                      "serves some or all of it."
+                                    : "What it writes is still in the {} L2 "
+                                      "cache when the timer stops."),
+                   format_bytes(device.cache)),
        hot ? "Do not quote it as memory bandwidth. Use the cache mode rotate, or a larger size."
            : "Use a larger size, or the graph timer with the cache mode rotate."});
 }
@@ -81,7 +82,7 @@ void add_outlier(const CurveSet& set, const Reading& outlier, std::vector<Findin
   findings.push_back(
       {"outlier", Severity::note, set.title() + " has an outlier",
        fmt::format("At {} it takes {}, more than twice as long as the larger sizes after it.",
-                   format_size(set.workload, outlier.size), format_duration(outlier.time)),
+                   format_size(set.workload, outlier.size()), format_duration(outlier.time)),
        "A first launch pays for loading its code; later, other work or another algorithm for that "
        "size can do the same. It is left out of the knee.",
        "Warm up before timing, and take the median of many launches."});
@@ -95,8 +96,8 @@ bool add_falling_time(const CurveSet& set, const Curve& curve, std::vector<Findi
   Duration longest_after{};
   for (std::size_t i = readings.size() - 1; i-- > 0;) {
     longest_after = std::max(longest_after, readings[i + 1].time);
-    if (longest_after < 0.7 * readings[i].time && readings.back().size >= 2 * readings[i].size &&
-        !last_sound)
+    if (longest_after < 0.7 * readings[i].time &&
+        readings.back().size() >= 2 * readings[i].size() && !last_sound)
       last_sound = i;
   }
   if (!last_sound) return false;
@@ -104,9 +105,9 @@ bool add_falling_time(const CurveSet& set, const Curve& curve, std::vector<Findi
   findings.push_back(
       {"time-falls", Severity::warning, set.title() + ": the time falls as the size grows",
        fmt::format("It reads {} at {}, and {} at {}. That suggests a failed launch.",
-                   format_duration(before.time), format_size(set.workload, before.size),
+                   format_duration(before.time), format_size(set.workload, before.size()),
                    format_duration(readings.back().time),
-                   format_size(set.workload, readings.back().size)),
+                   format_size(set.workload, readings.back().size())),
        join({"A launch that is refused, as with more than 1,024 threads in a block, returns at "
              "once and reads as fast.",
              *last_sound == 0 ? "A first launch that was not warmed up can look the same." : ""},
@@ -115,18 +116,24 @@ bool add_falling_time(const CurveSet& set, const Curve& curve, std::vector<Findi
   return true;
 }
 
-}  // namespace
-
-void add_shape_findings(const Run& run, const CurveSet& set, std::vector<Finding>& findings) {
-  const Curve* const curve = set.truest();
-  if (!curve) return;
-  add_above_peak(run, set, *curve, findings);
-  if (run.is_imported() && add_falling_time(set, *curve, findings)) return;
+void add_findings_on(const Run& run, const CurveSet& set, const Curve& curve,
+                     std::vector<Finding>& findings) {
+  add_above_peak(run, set, curve, findings);
+  if (!set.along->is_size() || (run.is_imported() && add_falling_time(set, curve, findings)))
+    return;
   if (set.workload.is_bandwidth_test()) return;
-  const SweepShape shape = shape_of(set, *curve, run.start.device);
+  const SweepShape shape = shape_of(set, curve, run.start.device);
   add_knee(set, shape, findings);
   if (shape.cache_step) add_cache_step(run, set, *shape.cache_step, findings);
   if (!shape.outliers.empty()) add_outlier(set, shape.outliers.front(), findings);
+}
+
+}  // namespace
+
+void add_shape_findings(const Run& run, const CurveSet& set, std::vector<Finding>& findings) {
+  const std::size_t first = findings.size();
+  if (const Curve* const curve = set.truest()) add_findings_on(run, set, *curve, findings);
+  for (Finding& finding : std::span(findings).subspan(first)) finding.subject = set.title();
 }
 
 }  // namespace syncscope

@@ -31,9 +31,9 @@ bool is_outlier(std::span<const Reading> readings, std::size_t index) {
 bool is_climbing(std::span<const Reading> readings) {
   const Reading& last = readings.back();
   const auto earlier = std::ranges::upper_bound(readings.begin() + 1, readings.end() - 1,
-                                                last.size / 2, {}, &Reading::size) -
+                                                last.size() / 2, {}, &Reading::size) -
                        1;
-  const double growth = static_cast<double>(last.size) / static_cast<double>(earlier->size);
+  const double growth = static_cast<double>(last.size()) / static_cast<double>(earlier->size());
   return last.time > earlier->time * std::pow(growth, 0.25);
 }
 
@@ -43,10 +43,10 @@ void find_knee(std::span<const Reading> readings, SweepShape& shape) {
   // A pause far above the floor is a step in the climb, and not its start.
   while (flat > 1 && (is_climbing(readings.first(flat)) || readings[flat - 1].time > 4 * shortest))
     --flat;
-  const bool starts_flat = readings[flat - 1].size >= 2 * readings.front().size;
+  const bool starts_flat = readings[flat - 1].size() >= 2 * readings.front().size();
   if (flat < 2 || !starts_flat) return;
   shape.overhead = median_time(readings.first(flat));
-  if (readings.back().time > 2 * *shape.overhead) shape.knee = readings[flat - 1].size;
+  if (readings.back().time > 2 * *shape.overhead) shape.knee = readings[flat - 1].size();
 }
 
 std::optional<CacheStep> find_cache_step(std::span<const Reading> readings, Bytes cache) {
@@ -60,13 +60,31 @@ std::optional<CacheStep> find_cache_step(std::span<const Reading> readings, Byte
   const double halfway = (rate(*fastest) + rate(*spills)) / 2;
   const auto step =
       std::find_if(fastest, spills, [&](const Reading& r) { return rate(r) < halfway; });
-  return CacheStep{step->size, rate(*fastest), rate(*step)};
+  return CacheStep{step->size(), rate(*fastest), rate(*step)};
 }
 
 }  // namespace
 
+Rate rate_at(const Point& point, Duration time, const WorkloadInfo& workload,
+             const DeviceInfo& device) {
+  const Work& work = point.work;
+  const Limit limit = workload.limit;
+  const bool computes = limit == Limit::fp32 || limit == Limit::tensor_cores ||
+                        (limit == Limit::none && work.flops > work.bytes);
+  Rate rate{computes ? Quantity::flop_rate : Quantity::bandwidth};
+  if (const double amount = computes ? work.flops : work.bytes;
+      amount > 0 && time > Duration::zero())
+    rate.value = per_second(amount, time);
+  if (limit == Limit::fp32) rate.peak = device.fp32_peak;
+  // A rate from the cache says nothing of the DRAM.
+  if (limit == Limit::memory && (work.footprint > device.cache || point.cache != CacheMode::hot))
+    rate.peak = device.dram_peak;
+  return rate;
+}
+
 SweepShape shape_of(const CurveSet& set, const Curve& curve, const DeviceInfo& device) {
   SweepShape shape;
+  if (!set.along->is_size()) return shape;
   std::vector<Reading> readings;
   for (std::size_t i = 0; i < curve.readings.size(); ++i) {
     (is_outlier(curve.readings, i) ? shape.outliers : readings).push_back(curve.readings[i]);
@@ -76,21 +94,13 @@ SweepShape shape_of(const CurveSet& set, const Curve& curve, const DeviceInfo& d
   // A size that is itself a time has no overhead to outgrow.
   if (set.workload.size_quantity != Quantity::time) find_knee(readings, shape);
 
-  const bool computes = limit == Limit::fp32 || limit == Limit::tensor_cores;
-  shape.rate_quantity = computes ? Quantity::flop_rate : Quantity::bandwidth;
   const Reading& largest = readings.back();
-  if (largest.time > 5 * shape.overhead.value_or(readings.front().time)) {
-    shape.rate = computes ? flop_rate_of(*largest.point) : bandwidth_of(*largest.point);
-  }
-  if (limit == Limit::fp32) shape.peak = device.fp32_peak;
-  if (limit == Limit::memory) {
-    // A rate from the cache says nothing of the DRAM.
-    if (largest.point->work.footprint > device.cache || set.cache != CacheMode::hot) {
-      shape.peak = device.dram_peak;
-    }
-    if (set.cache == CacheMode::hot && device.cache.count > 0)
-      shape.cache_step = find_cache_step(readings, device.cache);
-  }
+  const Rate rate = rate_at(*largest.point, largest.time, set.workload, device);
+  shape.rate_quantity = rate.quantity;
+  shape.peak = rate.peak;
+  if (largest.time > 5 * shape.overhead.value_or(readings.front().time)) shape.rate = rate.value;
+  if (limit == Limit::memory && set.cache == CacheMode::hot && device.cache.count > 0)
+    shape.cache_step = find_cache_step(readings, device.cache);
   return shape;
 }
 

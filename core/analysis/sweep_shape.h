@@ -25,6 +25,17 @@ struct SweepShape {
   std::vector<Reading> outliers;  ///< Far slower than the larger sizes after them.
 };
 
+/// A point's rate in the unit that its workload is judged by.
+struct Rate {
+  Quantity quantity = Quantity::bandwidth;
+  std::optional<double> value;
+  std::optional<double> peak;  ///< What the device's clocks allow for it.
+};
+
+Rate rate_at(const Point& point, Duration time, const WorkloadInfo& workload,
+             const DeviceInfo& device);
+
+/// For a set that runs along n. Any other has no shape.
 SweepShape shape_of(const CurveSet& set, const Curve& curve, const DeviceInfo& device);
 
 }  // namespace syncscope

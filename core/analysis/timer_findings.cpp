@@ -26,12 +26,12 @@ void add_event_overhead(const std::vector<CurveSet>& sets, std::vector<Finding>&
     const Curve* const truth = set.truest();
     if (!events || !truth || truth == events) continue;
     const Reading& read = events->readings.front();
-    const Reading* const real = truth->at(read.size);
+    const Reading* const real = truth->at(read.x);
     if (!real || !clearly_above(read.interval, real->interval, 1.25)) continue;
     findings.push_back(
         {"event-overhead", Severity::note, "Plain events overstate short work",
-         fmt::format("{}: at {} events read {}, and the {} timer {}.", set.title(),
-                     format_size(set.workload, read.size), format_duration(read.time),
+         fmt::format("{}: at {} events read {}, and the {} timer {}.", set.workload.title,
+                     format_place(set.workload, read.point->at), format_duration(read.time),
                      truth->timer.name, format_duration(real->time)),
          "The first event is stamped while the host is still making the launch, and each event "
          "takes time of its own.",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "core/analysis/findings.h"
 #include "core/analysis/link_rules.h"
@@ -46,7 +47,8 @@ void add_pageable(const LinkCheck& check, const std::vector<CurveSet>& sets,
 }
 
 void add_fit(const Run& run, const CurveSet& set, std::vector<Finding>& findings) {
-  const Curve* const curve = set.workload.is_bandwidth_test() ? set.truest() : nullptr;
+  const Curve* const curve =
+      set.workload.is_bandwidth_test() && set.along->is_size() ? set.truest() : nullptr;
   const auto fit = curve ? fit_transfer(*curve) : std::nullopt;
   if (!fit || !fit->half_peak_size) return;
   const std::string half = format_bytes({static_cast<Size>(*fit->half_peak_size)});

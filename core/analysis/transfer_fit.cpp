@@ -15,8 +15,8 @@ std::optional<double> size_at_rate(const std::vector<Reading>& readings, double 
   const Reading& below = *(above - 1);
   // Between two sizes the time is a line, so the time for a byte is a line in 1 / size.
   const double share = (1 / rate_of(below) - 1 / rate) / (1 / rate_of(below) - 1 / rate_of(*above));
-  return 1 / std::lerp(1 / static_cast<double>(below.size), 1 / static_cast<double>(above->size),
-                       share);
+  return 1 / std::lerp(1 / static_cast<double>(below.size()),
+                       1 / static_cast<double>(above->size()), share);
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ std::optional<TransferFit> fit_transfer(const Curve& curve) {
 std::optional<double> sustained_rate(const std::vector<CurveSet>& sets, std::string_view test) {
   for (const CurveSet& set : sets) {
     const Curve* const curve = set.workload.name == test ? set.truest() : nullptr;
-    if (curve && curve->readings.back().size >= 4 * kMi) return rate_of(curve->readings.back());
+    if (curve && curve->readings.back().size() >= 4 * kMi) return rate_of(curve->readings.back());
   }
   return std::nullopt;
 }

@@ -9,6 +9,10 @@
 
 #include "core/device/buffer_pool.h"
 #include "core/device/device.h"
+#include "core/model/axis.h"
+#include "core/model/case.h"
+#include "core/model/recording.h"
+#include "core/model/space.h"
 #include "core/model/workload_info.h"
 
 namespace syncscope {
@@ -20,7 +24,7 @@ struct CheckResult {
   double relative_error = 0;  ///< The largest seen, as a share of the outputs' typical size.
 };
 
-/// A workload at one size, with its buffers on a device.
+/// One case of a workload, with its buffers on a device.
 class Job : public Resource {
  public:
   /// Queues the work once. A launch that failed shows at the stream's next synchronize.
@@ -44,8 +48,7 @@ class Job : public Resource {
 };
 
 struct JobRequest {
-  Size size = 0;
-  Parameters parameters;
+  Coordinates at;
   Size copies = 1;  ///< Sets of buffers; each launch takes the next.
   std::stop_token stop;
   Watchdog* watchdog = nullptr;
@@ -56,18 +59,30 @@ class Workload : public Resource {
   virtual const WorkloadInfo& info() const = 0;
   virtual std::string default_sizes(const DeviceInfo& device) const = 0;
   virtual Size smallest_size() const { return 1; }
-  virtual Work work(Size size) const = 0;
+
+  /// Those of a plan's axes that it reads, with n if it reads that, and with its own. Throws an
+  /// InputError for a value that it cannot take.
+  virtual AxisRoles axes_in(const Space& /*space*/) const { return {{kSizeAxis, Role::size}}; }
+  /// The axes that it is always measured over, such as each pair of GPUs.
+  virtual std::vector<AxisGroup> own_axes(const DeviceInfo& /*device*/) const { return {}; }
+
+  virtual Work work(const Coordinates& at) const = 0;
   /// The part of the footprint that lies in the device's own memory.
-  virtual Bytes device_memory(Size size) const = 0;
+  virtual Bytes device_memory(const Coordinates& at) const = 0;
   /// Its true time, where that is known without running it.
-  virtual std::optional<Duration> known_time(Size /*size*/) const { return std::nullopt; }
+  virtual std::optional<Duration> known_time(const Coordinates& /*at*/) const {
+    return std::nullopt;
+  }
   /// Whether it is safe at any size and its time follows its work. If not, a watchdog bounds it.
   virtual bool is_predictable() const { return true; }
-  /// The settings at which each size is measured, such as each pair of GPUs.
-  virtual std::vector<Parameters> variants(const DeviceInfo& /*device*/) const { return {{}}; }
   /// Why it cannot run on a device; empty when it can.
   virtual std::string unsupported_on(const DeviceInfo& /*device*/) const { return {}; }
 
+  /// Throws a PointError for a case that can run on no device, such as one that did not compile.
+  virtual void require_built(const Coordinates& /*at*/) const {}
+  /// Emits what is known of these cases before they run.
+  virtual void introduce(Device& /*device*/, const std::vector<Coordinates>& /*cases*/,
+                         const Emit& /*emit*/) const {}
   /// Allocates and fills the buffers. It launches none of the work.
   virtual std::unique_ptr<Job> prepare(Device& device, Stream& stream, BufferPool& pool,
                                        const JobRequest& request) const = 0;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/engine/child_run.h"
+#include "core/model/errors.h"
 
 namespace syncscope {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 /// Passes on what the first child says, and only what is new from the later ones.
 class OwnRelay {
  public:
-  explicit OwnRelay(const Emit& emit) : emit_(emit) {}
+  OwnRelay(const Emit& emit, std::vector<Point>& points) : emit_(emit), points_(points) {}
 
   void take(Record record, bool is_first_child) {
     if (auto* const end = std::get_if<RunFinished>(&record)) {
@@ -19,6 +20,8 @@ class OwnRelay {
     } else if (const auto* const listing = std::get_if<KernelListing>(&record)) {
       is_first_child ? remember(*listing) : compare(*listing);
     } else if (changed_file.empty() && (is_first_child || is_news(record))) {
+      if (const auto* const point = std::get_if<Point>(&record))
+        points_.emplace_back(*point).samples = std::vector<Duration>();
       emit_(std::move(record));
     }
   }
@@ -27,9 +30,14 @@ class OwnRelay {
   std::string changed_file;
 
  private:
-  static bool is_news(const Record& record) {
-    return std::holds_alternative<Point>(record) || std::holds_alternative<Progress>(record) ||
-           std::holds_alternative<Calibration>(record);
+  bool is_news(const Record& record) {
+    // A fresh child introduces the kernels again, before it says anything of its own.
+    if (std::holds_alternative<RunStarted>(record)) is_measuring_ = false;
+    if (const auto* const progress = std::get_if<Progress>(&record))
+      is_measuring_ = progress->total > 0;
+    return (is_measuring_ && std::holds_alternative<Finding>(record)) ||
+           std::holds_alternative<Point>(record) || std::holds_alternative<Progress>(record) ||
+           std::holds_alternative<Calibration>(record) || std::holds_alternative<Turns>(record);
   }
 
   void remember(const KernelListing& listing) {
@@ -42,18 +50,25 @@ class OwnRelay {
   }
 
   const Emit& emit_;
+  std::vector<Point>& points_;
   std::vector<std::string> fingerprints_;
+  bool is_measuring_ = false;
 };
 
 }  // namespace
 
 RunFinished run_own_kernels(const Backend& backend, Order order, const std::stop_token& stop,
                             const Emit& emit) {
-  OwnRelay relay(emit);
+  const Plan& plan = order.plan;
+  if (!plan.pitfalls.empty() || (plan.task != Task::sweep && plan.task != Task::timeline))
+    throw InputError("kernels: only a sweep or a timeline can have them.");
+  std::vector<Point> points;
+  OwnRelay relay(emit, points);
   std::stop_source halt;
   const std::stop_callback pass_on(stop, [&] { halt.request_stop(); });
   for (std::size_t done = 0;;) {
     order.resume = done;
+    order.points = points;
     run_in_child({backend.child_command()}, order, halt.get_token(), [&](Record record) {
       relay.take(std::move(record), done == 0);
       if (!relay.changed_file.empty()) halt.request_stop();

@@ -35,7 +35,7 @@ Finding run_trial(Rig& rig, const Trial& trial, const LabServices& services) {
     Lab lab(rig, pitfall.name, trial.parameters, services);
     return pitfall.run(lab);
   } catch (const PointError& error) {
-    rig.emit(Point{.workload = pitfall.name, .status = error.status(), .note = error.what()});
+    rig.emit(Point{{pitfall.name, at_size(0)}, "", error.status(), error.what()});
     if (error.ends_run()) throw;
     return {.observation = fmt::format("It was not measured: {}.", error.what()),
             .cause = is_failure(error.status())

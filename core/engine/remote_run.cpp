@@ -5,7 +5,7 @@
 #include "core/engine/child_run.h"
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/source.h"
 
 namespace syncscope {
 namespace {
@@ -28,7 +28,7 @@ void run_remotely(const std::string& launcher, const Plan& plan, const std::stop
   Order order{plan};
   try {
     child.command = launcher_command(launcher);
-    pack_sources(order);
+    for (const Source* source : sources_of(plan)) source->pack(order);
   } catch (const InputError& error) {
     return emit(RunFinished{Outcome::rejected, error.what()});
   }

@@ -13,8 +13,6 @@
 #include "core/engine/sweep_runner.h"
 #include "core/engine/trace_runner.h"
 #include "core/experiments/link_check.h"
-#include "core/sources/cuda_file/launch_findings.h"
-#include "core/sources/cuda_file/result_findings.h"
 
 namespace syncscope {
 namespace {
@@ -45,48 +43,54 @@ FreshRunner fresh_runner(const Backend& backend, const std::stop_token& stop) {
   };
 }
 
-void list_sources(const Order& order, const DeviceInfo& device, const std::stop_token& stop,
-                  const Emit& emit) {
-  const std::vector<KernelChoice>& kernels = order.plan.kernels;
-  for (auto kernel = kernels.begin(); kernel != kernels.end(); ++kernel) {
-    const KernelSource& source = kernel->source;
-    if (std::ranges::find(kernels, source, &KernelChoice::source) != kernel) continue;
-    emit(compile_kernels(source, instances_asked_of(source, kernels), device.architecture,
-                         order.files, stop)
-             .listing);
+void introduce(Rig& rig, const std::vector<Sweep>& sweeps) {
+  std::vector<KernelListing> listed;
+  std::vector<Finding> findings;
+  for (const Sweep& sweep : sweeps) {
+    sweep.workload->introduce(rig.device(), sweep.cases, [&](Record record) {
+      if (auto* const finding = std::get_if<Finding>(&record))
+        return findings.push_back(std::move(*finding));
+      const auto* const listing = std::get_if<KernelListing>(&record);
+      if (listing && std::ranges::count(listed, *listing) == 0)
+        rig.emit(listed.emplace_back(*listing));
+    });
   }
+  for (Finding& finding : merged(std::move(findings))) rig.emit(std::move(finding));
 }
 
-void describe_own_kernels(Rig& rig, const OwnWorkloads& own, const std::vector<Sweep>& sweeps) {
-  std::vector<const KernelListing*> listed;
-  std::vector<Finding> said;
-  for (const auto& workload : own) {
-    if (std::ranges::count(listed, &workload->listing()) == 0)
-      rig.emit(*listed.emplace_back(&workload->listing()));
-    const Size size = std::ranges::find(sweeps, workload.get(), &Sweep::workload)->sizes.back();
-    for (const Finding& finding : launch_findings(*workload, rig.device(), size)) {
-      if (std::ranges::count(said, finding) == 0) rig.emit(said.emplace_back(finding));
-    }
-  }
+std::optional<Finding> unread_sizes(const Plan& plan, const Space& space,
+                                    const std::vector<Sweep>& sweeps) {
+  const auto reads_size = [](const Sweep& sweep) {
+    return sweep.cases.front().contains(kSizeAxis);
+  };
+  if ((plan.sizes.empty() && !space.has(kSizeAxis)) || sweeps.empty() ||
+      std::ranges::any_of(sweeps, reads_size))
+    return {};
+  return Finding{"sizes-unused",
+                 Severity::note,
+                 "The sizes were not swept",
+                 "Nothing reads n.",
+                 "The other axes give every side of the work.",
+                 "Leave the sizes out, or leave out an axis so that n stands for it."};
 }
 
+/// `run` is what has been emitted so far.
 RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, Startup startup,
-                       const std::stop_token& stop, const Emit& emit) {
+                       const std::stop_token& stop, const Emit& emit, const Run& run) {
   const Plan& plan = order.plan;
   const DeviceInfo info = start.device;
-  std::unique_ptr<Device> device;
-  OwnWorkloads own;
-  if (!plan.kernels.empty()) {
+  const Space space(plan);
+  const bool is_users = runs_users_code(plan);
+  if (is_users)
     emit(Progress{.activity = order.resume > 0U ? "Starting a fresh process" : "Compiling"});
-    // Each of the two takes about a second.
-    auto compiled =
-        std::async(std::launch::async, [&] { return build_own_workloads(order, info, stop); });
-    device = backend.open(info);
-    own = compiled.get();
-  }
-  const std::vector<Sweep> sweeps = schedule(plan, backend.catalogue(), info, own);
+  // Compiling and opening the device each take about a second.
+  auto scheduled = std::async(is_users ? std::launch::async : std::launch::deferred, [&] {
+    return schedule({order, space, backend.catalogue(), info, stop, emit});
+  });
+  std::unique_ptr<Device> device = is_users ? backend.open(info) : nullptr;
+  const std::vector<Sweep> sweeps = scheduled.get();
   const std::vector<Trial> trials = schedule_pitfalls(plan, info);
-  for (const Sweep& sweep : sweeps) start.workloads.push_back(sweep.workload->info());
+  for (const Sweep& sweep : sweeps) start.workloads.push_back(sweep.info);
   emit(std::move(start));
   emit(Progress{.activity = "Starting " + info.name});
 
@@ -94,11 +98,12 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
   if (!device) device = backend.open(info);
   const Conditions conditions = device->read_conditions();
   const Duration launch_limit = launch_limit_of(plan, conditions);
-  const auto watchdog = own.empty() ? nullptr : std::make_unique<Watchdog>(launch_limit);
+  const auto watchdog = is_users ? std::make_unique<Watchdog>(launch_limit) : nullptr;
   Rig rig(*device, backend.catalogue(), emit, stop, watchdog.get());
   startup.context = Clock::now() - began;
   for (Finding& finding : condition_findings(conditions)) emit(std::move(finding));
-  describe_own_kernels(rig, own, sweeps);
+  if (auto finding = unread_sizes(plan, space, sweeps)) emit(*std::move(finding));
+  introduce(rig, sweeps);
 
   if (plan.task == Task::calibration || std::ranges::any_of(sweeps, crosses_the_link))
     check_link(rig);
@@ -106,19 +111,16 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
     trace_sweeps(rig, sweeps, launch_limit);
     return {Outcome::completed};
   }
-  RunFinished finish = run_sweeps(rig, sweeps, plan, launch_limit, order.resume);
+  RunFinished finish = run_sweeps(rig, sweeps, run, launch_limit, order.resume);
   run_pitfalls(rig, trials, {startup, launch_limit, fresh_runner(backend, stop)});
   return finish;
 }
 
 RunFinished measure_plan(Backend& backend, const Order& order, const std::stop_token& stop,
-                         const Emit& emit) {
+                         const Emit& emit, const Run& run) {
   const Plan& plan = order.plan;
-  if (!plan.kernels.empty() && plan.task != Task::survey) {
-    if (!plan.pitfalls.empty() || (plan.task != Task::sweep && plan.task != Task::timeline))
-      throw InputError("kernels: only a sweep or a timeline can have them.");
-    if (!order.resume) return run_own_kernels(backend, order, stop, emit);
-  }
+  if (runs_users_code(plan) && plan.task != Task::survey && !order.resume)
+    return run_own_kernels(backend, order, stop, emit);
   Startup startup;
   const auto began = Clock::now();
   backend.start_driver();
@@ -127,13 +129,15 @@ RunFinished measure_plan(Backend& backend, const Order& order, const std::stop_t
   emit(survey);
   RunStarted start{plan, survey.machine, choose_device(survey, plan.device), date_now()};
   if (plan.task == Task::survey) {
-    list_sources(order, start.device, stop, emit);
+    const Space space(plan);
+    for (const Source* source : sources_of(plan))
+      source->list({order, space, backend.catalogue(), start.device, stop, emit});
   } else if (plan.task == Task::audit) {
     if (plan.audit.command.empty()) throw InputError("command: name a program to audit.");
     emit(std::move(start));
     run_audit(order, stop, emit);
   } else {
-    return measure_on(backend, order, std::move(start), startup, stop, emit);
+    return measure_on(backend, order, std::move(start), startup, stop, emit, run);
   }
   return {Outcome::completed};
 }
@@ -142,7 +146,7 @@ RunFinished measure_plan(Backend& backend, const Order& order, const std::stop_t
 
 void run_plan(Backend& backend, const Order& order, const std::stop_token& stop, const Emit& emit) {
   const auto began = Clock::now();
-  Run run;
+  Run run{.points = order.points};
   const Emit keep_and_emit = [&](Record record) {
     run.apply(record);
     // The analysis reads only summaries, so the samples need not be held twice.
@@ -151,7 +155,7 @@ void run_plan(Backend& backend, const Order& order, const std::stop_token& stop,
   };
   RunFinished finish;
   try {
-    finish = measure_plan(backend, order, stop, keep_and_emit);
+    finish = measure_plan(backend, order, stop, keep_and_emit, run);
   } catch (const InputError& error) {
     finish = {Outcome::rejected, error.what()};
   } catch (const PointError& error) {
@@ -163,8 +167,8 @@ void run_plan(Backend& backend, const Order& order, const std::stop_token& stop,
   // A child that runs users' kernels may have seen only part of the run.
   if (!order.resume) {
     std::vector<Finding> findings = analyse(run);
-    add_own_findings(run, findings);
-    for (Finding& finding : findings) emit(std::move(finding));
+    for (const Source* source : sources_of(run.start.plan)) source->add_findings(run, findings);
+    for (Finding& finding : merged(std::move(findings))) emit(std::move(finding));
   }
   finish.wall_time = Clock::now() - began;
   emit(std::move(finish));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
@@ -10,38 +11,6 @@
 
 namespace syncscope {
 namespace {
-
-/// The fastest workloads of each kind, each at the largest of its default sizes.
-std::vector<WorkloadChoice> ceiling_choices(const Catalogue& catalogue, const DeviceInfo& device) {
-  std::vector<WorkloadChoice> choices;
-  for (const char* name : {"vector-add", "reduce", "sgemm-tiled", "cublas-sgemm", "cublas-hgemm"}) {
-    const Workload& workload = catalogue.find(name);
-    if (!device.is_gpu && workload.info().family == "cuBLAS") continue;
-    Size size = sizes_for(workload, "", device).back();
-    // A rate from the cache is not the memory's.
-    while (workload.info().limit == Limit::memory &&
-           workload.device_memory(size) < device.cache * 4)
-      size *= 2;
-    choices.push_back({name, std::to_string(size)});
-  }
-  return choices;
-}
-
-std::vector<WorkloadChoice> choices_of(const Plan& plan, const Catalogue& catalogue,
-                                       const DeviceInfo& device) {
-  if (!plan.workloads.empty() || !plan.kernels.empty() || plan.task == Task::pitfalls)
-    return plan.workloads;
-  if (plan.task == Task::calibration) {
-    return {{"spin", plan.sizes.empty() ? "0,1,2,10,100,1000" : ""}};
-  }
-  if (plan.task == Task::ceilings) return ceiling_choices(catalogue, device);
-  if (plan.task != Task::bandwidth) {
-    throw InputError("workloads: name at least one, such as \"vector-add\".");
-  }
-  std::vector<WorkloadChoice> tests;
-  for (const Workload* test : catalogue.bandwidth_tests()) tests.push_back({test->info().name, ""});
-  return tests;
-}
 
 std::vector<const TimerKind*> look_up_timers(const std::vector<std::string>& names) {
   std::vector<const TimerKind*> timers;
@@ -53,24 +22,151 @@ std::vector<const TimerKind*> look_up_timers(const std::vector<std::string>& nam
 }
 
 /// A workload that is named twice is measured once, at all the sizes given for it.
-void add_sweep(std::vector<Sweep>& sweeps, Sweep sweep) {
-  const auto earlier = std::ranges::find(sweeps, sweep.workload, &Sweep::workload);
-  if (earlier == sweeps.end()) return sweeps.push_back(std::move(sweep));
-  std::vector<Size> sizes;
-  std::ranges::set_union(earlier->sizes, sweep.sizes, std::back_inserter(sizes));
-  earlier->sizes = std::move(sizes);
+std::vector<Offer> without_repeats(const std::vector<Offer>& offers, const Sourcing& sourcing) {
+  const std::string& shared = sourcing.order.plan.sizes;
+  std::vector<Offer> distinct;
+  for (Offer offer : offers) {
+    if (trimmed(offer.sizes).empty()) offer.sizes = shared;
+    const auto earlier = std::ranges::find(distinct, offer.workload, &Offer::workload);
+    if (earlier == distinct.end()) {
+      distinct.push_back(std::move(offer));
+    } else if (earlier->sizes != offer.sizes) {
+      const std::string usual = offer.workload->default_sizes(sourcing.device);
+      earlier->sizes = (earlier->sizes.empty() ? usual : earlier->sizes) + "," +
+                       (offer.sizes.empty() ? usual : offer.sizes);
+    }
+  }
+  return distinct;
+}
+
+Sweep sweep_of(const Offer& offer, const Sourcing& sourcing) {
+  const Plan& plan = sourcing.order.plan;
+  const Space& space = sourcing.space;
+  const Workload& workload = *offer.workload;
+  Sweep sweep{offer.workload, workload.info()};
+  sweep.info.axes = workload.axes_in(space);
+  std::vector<AxisGroup> brought = workload.own_axes(sourcing.device);
+  for (const AxisGroup& group : brought) {
+    for (const std::string& name : group.names) sweep.info.axes.emplace(name, Role::placement);
+  }
+  if (!space.has(kSizeAxis)) {
+    brought.insert(brought.begin(),
+                   axis_of_sizes(kSizeAxis, sizes_for(workload, offer.sizes, sourcing.device)));
+  } else if (!offer.sizes.empty()) {
+    throw InputError("axis n: it is given twice, as an axis and as sizes.");
+  }
+  space.require_sizes(kSizeAxis, workload.smallest_size(), kLargestSize, sweep.info.name);
+  std::set<std::string> read;
+  for (const auto& [name, role] : sweep.info.axes) read.insert(name);
+  sweep.cases = space.combinations(read, brought);
+  sweep.info.axes.erase(kSizeAxis);
+  sweep.timers =
+      look_up_timers(plan.timers.empty() ? default_timers(plan.task, sweep.info.is_bandwidth_test(),
+                                                          sourcing.device)
+                                         : plan.timers);
+  return sweep;
+}
+
+bool is_read(const std::string& axis, const std::vector<Sweep>& sweeps) {
+  return std::ranges::any_of(
+      sweeps, [&](const Sweep& sweep) { return sweep.cases.front().contains(axis); });
+}
+
+/// Cases are rivals where all but their tuning is the same, so an axis that is a shape to one
+/// workload, or that moves with one, is a shape to all.
+void agree_on_roles(std::vector<Sweep>& sweeps, const Space& space) {
+  for (const AxisGroup& group : space.groups()) {
+    bool is_shape = false;
+    for (const Sweep& sweep : sweeps) {
+      for (const std::string& name : group.names)
+        is_shape = is_shape ||
+                   (sweep.cases.front().contains(name) && sweep.info.role_of(name) != Role::tuning);
+    }
+    for (Sweep& sweep : sweeps) {
+      for (auto& [name, role] : sweep.info.axes)
+        role = is_shape && group.has(name) ? Role::shape : role;
+    }
+  }
+}
+
+[[noreturn]] void reject_unread(const std::string& axis, const std::vector<Sweep>& sweeps,
+                                const Plan& plan) {
+  std::set<std::string> offered{kSizeAxis};
+  for (const Sweep& sweep : sweeps) {
+    for (const auto& [name, role] : sweep.workload->info().axes) offered.insert(name);
+  }
+  throw InputError(fmt::format(
+      "axis {}: no workload reads it. {}", axis,
+      runs_users_code(plan)
+          ? fmt::format("Put {{{0}}} in the kernel's name or in a macro, use {0} in an expression, "
+                        "or give it the name of a parameter. Case matters.",
+                        axis)
+          : fmt::format("These take only {}.", format_list({offered.begin(), offered.end()}))));
+}
+
+void require_axes_read(const std::vector<Sweep>& sweeps, const Sourcing& sourcing) {
+  const auto is_read_by_some = [&](const std::string& name) { return is_read(name, sweeps); };
+  for (const AxisGroup& group : sourcing.space.groups()) {
+    for (const std::string& name : group.names) {
+      const bool steers_others =
+          sourcing.space.condition_reads(name) && std::ranges::any_of(group.names, is_read_by_some);
+      if (!is_read_by_some(name) && !steers_others && name != kSizeAxis)
+        reject_unread(name, sweeps, sourcing.order.plan);
+    }
+  }
+}
+
+void require_baseline(const std::vector<Sweep>& sweeps, const std::string& against) {
+  if (against.empty()) return;
+  std::vector<std::string> names;
+  for (const Sweep& sweep : sweeps) {
+    if (std::ranges::any_of(sweep.cases, [&](const Coordinates& at) {
+          return is_named_by(against, sweep.info, at);
+        }))
+      return;
+    names.push_back(sweep.info.name);
+  }
+  reject_name("against", against, names);
 }
 
 /// Any more, and the recording would be too large to open.
-void require_storable(const std::vector<Sweep>& sweeps, const Sampling& sampling,
-                      const DeviceInfo& device) {
+void require_storable(const std::vector<Sweep>& sweeps, const Plan& plan) {
   constexpr Size kMostSamplesInAll = 40'000'000;
+  const Sampling& sampling = plan.sampling;
+  Size cases = 0;
   Size points = 0;
-  for (const Sweep& sweep : sweeps)
-    points += sweep.sizes.size() * sweep.timers.size() * sweep.workload->variants(device).size();
+  for (const Sweep& sweep : sweeps) {
+    cases += sweep.cases.size();
+    points += sweep.cases.size() * sweep.timers.size();
+  }
+  if (cases > kMostCases && !plan.axes.empty())
+    throw InputError(fmt::format("axes: they make {}, and the limit is {}.",
+                                 format_plural(cases, "case"), format_count(kMostCases)));
   if (points * sampling.count.value_or(0) <= kMostSamplesInAll) return;
   throw InputError(fmt::format("samples: with {}, that is more than {} samples in all.",
                                format_plural(points, "point"), format_number(kMostSamplesInAll)));
+}
+
+std::vector<Sweep> sweeps_from(const std::vector<const Source*>& sources,
+                               const Sourcing& sourcing) {
+  const Plan& plan = sourcing.order.plan;
+  const std::size_t named = sources_of(plan).size();
+  if (named == 0 && plan.task != Task::pitfalls)
+    throw InputError("workloads: name at least one, such as \"vector-add\".");
+  // A mistake is reported even where every workload has sizes of its own.
+  if (!plan.sizes.empty()) parse_sizes(plan.sizes);
+  std::vector<Sweep> sweeps;
+  for (const Source* source : sources) {
+    for (const Offer& offer : without_repeats(source->load(sourcing), sourcing)) {
+      sweeps.push_back(sweep_of(offer, sourcing));
+      require_storable(sweeps, plan);
+    }
+  }
+  agree_on_roles(sweeps, sourcing.space);
+  if (sources.size() < named) return sweeps;
+  require_axes_read(sweeps, sourcing);
+  require_baseline(sweeps, plan.against);
+  return sweeps;
 }
 
 }  // namespace
@@ -100,23 +196,15 @@ std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
   return {"naive", "events"};
 }
 
-std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue, const DeviceInfo& device,
-                            const OwnWorkloads& own) {
-  // A mistake is reported even where every workload has sizes of its own.
-  if (!plan.sizes.empty()) parse_sizes(plan.sizes);
-  std::vector<Sweep> sweeps;
-  const auto add = [&](const Workload& workload, const std::string& sizes) {
-    const bool is_test = workload.info().is_bandwidth_test();
-    add_sweep(sweeps,
-              {&workload, sizes_for(workload, sizes.empty() ? plan.sizes : sizes, device),
-               look_up_timers(plan.timers.empty() ? default_timers(plan.task, is_test, device)
-                                                  : plan.timers)});
-  };
-  for (const WorkloadChoice& choice : choices_of(plan, catalogue, device))
-    add(catalogue.find(choice.name), choice.sizes);
-  for (const auto& workload : own) add(*workload, workload->given().sizes);
-  require_storable(sweeps, plan.sampling, device);
-  return sweeps;
+std::vector<Sweep> schedule(const Sourcing& sourcing) {
+  return sweeps_from(sources_of(sourcing.order.plan), sourcing);
+}
+
+std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue,
+                            const DeviceInfo& device) {
+  std::vector<const Source*> sources = sources_of(plan);
+  std::erase_if(sources, [](const Source* source) { return source->runs_users_code(); });
+  return sweeps_from(sources, {{plan}, Space(plan), catalogue, device});
 }
 
 }  // namespace syncscope

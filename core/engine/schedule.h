@@ -4,15 +4,16 @@
 
 #include "core/device/catalogue.h"
 #include "core/model/plan.h"
-#include "core/sources/cuda_file/own_workloads.h"
+#include "core/sources/source.h"
 #include "core/timers/timer.h"
 
 namespace syncscope {
 
 /// One workload of a plan, with its names looked up and its defaults filled in.
 struct Sweep {
-  const Workload* workload = nullptr;
-  std::vector<Size> sizes;
+  std::shared_ptr<const Workload> workload;
+  WorkloadInfo info;  ///< With the axes that it took.
+  std::vector<Coordinates> cases;
   std::vector<const TimerKind*> timers;
 };
 
@@ -24,9 +25,12 @@ std::vector<Size> sizes_for(const Workload& workload, const std::string& text,
 std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
                                         const DeviceInfo& device);
 
-/// `own` are the plan's kernels, compiled. Throws an InputError that names the field which is
-/// wrong.
-std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue, const DeviceInfo& device,
-                            const OwnWorkloads& own = {});
+// These throw an InputError that names the field which is wrong.
+
+/// Loads the plan's workloads from their sources, which may compile them, and lists their cases.
+std::vector<Sweep> schedule(const Sourcing& sourcing);
+
+/// The same at once, as far as that goes without loading users' code.
+std::vector<Sweep> schedule(const Plan& plan, const Catalogue& catalogue, const DeviceInfo& device);
 
 }  // namespace syncscope

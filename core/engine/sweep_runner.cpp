@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <span>
 
+#include "core/engine/turn_runner.h"
 #include "core/timers/launch_guard.h"
 
 namespace syncscope {
 namespace {
+
+constexpr std::string_view kNotLaunched = "not launched";
 
 /// The sweeps with only their traced timers, or only the others.
 std::vector<Sweep> pass_of(std::vector<Sweep> sweeps, bool traced) {
@@ -19,20 +22,36 @@ std::vector<Sweep> pass_of(std::vector<Sweep> sweeps, bool traced) {
   return sweeps;
 }
 
+/// Whether a case is the same configuration as a point, with no side shorter.
+bool is_at_least(const Subject& subject, const Point& point, const WorkloadInfo& workload) {
+  return point.workload == workload.name &&
+         std::ranges::equal(subject.at, point.at, [&](const auto& ours, const auto& theirs) {
+           const bool grows =
+               workload.role_of(ours.first) != Role::tuning && ours.second.is_number();
+           return grows ? !(ours.second < theirs.second) : ours == theirs;
+         });
+}
+
 class SweepRunner {
  public:
-  SweepRunner(Rig& rig, const Plan& plan, Duration launch_limit, std::optional<std::size_t> resume)
+  SweepRunner(Rig& rig, const Run& run, Duration launch_limit, std::optional<std::size_t> resume)
       : rig_(rig),
-        plan_(plan),
+        run_(run),
+        plan_(run.start.plan),
         launch_limit_(launch_limit),
         resume_(resume),
-        began_(rig.device().now()) {}
+        began_(rig.device().now()) {
+    for (const Point& point : run.points) {
+      if (point.status == Status::timeout && !point.note.starts_with(kNotLaunched))
+        hung_.push_back(point);
+    }
+  }
 
   RunFinished run(const std::vector<Sweep>& sweeps) {
     const std::vector<Sweep> plain = pass_of(sweeps, false);
     const std::vector<Sweep> traced = pass_of(sweeps, true);
     for (const auto* pass : {&plain, &traced}) {
-      for (const Sweep& sweep : *pass) total_ += steps_of(sweep).size();
+      for (const Sweep& sweep : *pass) total_ += sweep.cases.size();
     }
     try {
       for (const Sweep& sweep : plain) run_sweep(sweep);
@@ -40,21 +59,18 @@ class SweepRunner {
       for (const Sweep& sweep : traced) run_sweep(sweep);
     } catch (const PointError& error) {
       if (!resume_ || error.status() == Status::cancelled) throw;
-      return hand_over(error, done_ + 1);
+      return hand_over(error);
     }
+    tracer_.reset();
+    if (Watchdog* const watchdog = rig_.watchdog())
+      watchdog->before_ending([this](const PointError& error) {
+        rig_.emit(RunFinished{Outcome::failed, error.what()});
+      });
+    run_turns(rig_, sweeps, run_);
     return {Outcome::completed};
   }
 
  private:
-  std::vector<Subject> steps_of(const Sweep& sweep) const {
-    std::vector<Subject> steps;
-    for (const Size size : sweep.sizes) {
-      for (const Parameters& variant : sweep.workload->variants(rig_.device().info()))
-        steps.push_back({*sweep.workload, size, plan_.cache, variant});
-    }
-    return steps;
-  }
-
   void start_tracer() {
     try {
       tracer_ = rig_.device().start_tracing(Tracing::work);
@@ -63,38 +79,36 @@ class SweepRunner {
     }
   }
 
-  RunFinished hand_over(const PointError& error, std::size_t next) const {
-    if (next == total_) return {Outcome::completed};
-    return {.outcome = Outcome::failed, .error = error.what(), .resume = next};
+  /// Even after the last step, since the turns are still to come.
+  RunFinished hand_over(const PointError& error) const {
+    return {.outcome = Outcome::failed, .error = error.what(), .resume = done_ + 1};
   }
 
   void run_sweep(const Sweep& sweep) {
     LaunchGuard guard(rig_, *sweep.workload, launch_limit_);
-    const std::vector<Subject> steps = steps_of(sweep);
-    for (std::span to_come(steps); !to_come.empty(); to_come = to_come.subspan(1), ++done_) {
+    for (std::span to_come(sweep.cases); !to_come.empty(); to_come = to_come.subspan(1), ++done_) {
       if (done_ < resume_.value_or(0)) continue;
+      const Subject subject{*sweep.workload, to_come.front(), plan_.cache};
       report_progress(sweep, to_come, guard);
       timers_ = sweep.timers;
       if (Watchdog* const watchdog = rig_.watchdog()) {
-        watchdog->before_ending(
-            [this, &sweep, to_come](const PointError& error) { give_up(sweep, to_come, error); });
+        // The last words of a process whose launch does not end.
+        watchdog->before_ending([this, subject](const PointError& error) {
+          fail_timers_left(subject, error);
+          rig_.emit(hand_over(error));
+        });
       }
-      run_step(to_come.front(), guard);
+      run_step(subject, sweep.info, guard);
     }
   }
 
-  /// The last words of a process whose launch does not end. Larger sizes would take longer still.
-  void give_up(const Sweep& sweep, std::span<const Subject> to_come, const PointError& error) {
-    fail_timers_left(to_come.front(), error);
-    const PointError skipped(
-        Status::timeout,
-        fmt::format("not launched, since at {} {}",
-                    format_size(sweep.workload->info(), to_come.front().size), error.what()));
-    for (const Subject& subject : to_come.subspan(1)) {
-      timers_ = sweep.timers;
-      fail_timers_left(subject, skipped);
+  /// What is larger than a case that hung would take longer still.
+  void require_no_smaller_hung(const Subject& subject, const WorkloadInfo& workload) const {
+    for (const Point& point : hung_) {
+      if (subject.workload.is_predictable() || !is_at_least(subject, point, workload)) continue;
+      throw PointError(Status::timeout, fmt::format("{}, since at {} {}", kNotLaunched,
+                                                    format_place(workload, point.at), point.note));
     }
-    rig_.emit(hand_over(error, done_ + to_come.size()));
   }
 
   void fail_timers_left(const Subject& subject, const PointError& error) const {
@@ -102,8 +116,9 @@ class SweepRunner {
       rig_.emit(point_without_time(subject, timer->name, error));
   }
 
-  void run_step(const Subject& subject, LaunchGuard& guard) {
+  void run_step(const Subject& subject, const WorkloadInfo& workload, LaunchGuard& guard) {
     try {
+      require_no_smaller_hung(subject, workload);
       if (no_tracer_) throw PointError(*no_tracer_);
       const CheckedJob checked = guard.admit(subject);
       for (; !timers_.empty(); timers_ = timers_.subspan(1)) run_point(checked, *timers_.front());
@@ -122,19 +137,21 @@ class SweepRunner {
     }
   }
 
-  void report_progress(const Sweep& sweep, std::span<const Subject> to_come,
+  void report_progress(const Sweep& sweep, std::span<const Coordinates> to_come,
                        const LaunchGuard& guard) {
-    const WorkloadInfo& workload = sweep.workload->info();
+    const WorkloadInfo& workload = sweep.info;
     Progress progress{
-        fmt::format("{}, {}", workload.title, format_size(workload, to_come.front().size)), done_,
+        fmt::format("{}, {}", workload.title, format_place(workload, to_come.front())), done_,
         total_, std::nullopt};
     if (const std::size_t done_here = done_ - resume_.value_or(0); done_here > 0) {
       // The pace so far, plus the launches that are long enough to outlast a point's time limit.
       Duration left = (rig_.device().now() - began_) / done_here * (total_ - done_);
       const auto launches = 2 + plan_.sampling.count.value_or(3) * sweep.timers.size();
-      for (const Subject& subject : to_come) {
-        const Duration launch = guard.predict(subject.size);
-        if (guard.is_informed() && launch <= launch_limit_) left += launch * launches;
+      // Of many cases a few stand for the rest, or each step would cost as much as all of them.
+      const std::size_t stride = to_come.size() / 64 + 1;
+      for (std::size_t i = 0; guard.is_informed() && i < to_come.size(); i += stride) {
+        const Duration launch = guard.predict(to_come[i]);
+        if (launch <= launch_limit_) left += launch * launches * stride;
       }
       progress.left = left;
     }
@@ -142,6 +159,7 @@ class SweepRunner {
   }
 
   Rig& rig_;
+  const Run& run_;
   const Plan& plan_;
   Duration launch_limit_;
   std::optional<std::size_t> resume_;
@@ -151,13 +169,14 @@ class SweepRunner {
   std::size_t total_ = 0;
   std::unique_ptr<Tracer> tracer_;
   std::optional<PointError> no_tracer_;
+  std::vector<Point> hung_;  ///< In earlier processes.
 };
 
 }  // namespace
 
-RunFinished run_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, const Plan& plan,
+RunFinished run_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run,
                        Duration launch_limit, std::optional<std::size_t> resume) {
-  return SweepRunner(rig, plan, launch_limit, resume).run(sweeps);
+  return SweepRunner(rig, run, launch_limit, resume).run(sweeps);
 }
 
 }  // namespace syncscope

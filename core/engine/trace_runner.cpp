@@ -3,13 +3,15 @@
 #include <fmt/format.h>
 
 #include "core/experiments/timeline_recorder.h"
+#include "core/model/format.h"
 #include "core/timers/launch_guard.h"
 
 namespace syncscope {
 namespace {
 
 Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
-  const WorkloadInfo& workload = checked.subject.workload.info();
+  const Subject& subject = checked.subject;
+  const WorkloadInfo& workload = subject.workload.info();
   Stream& stream = rig.stream();
   const std::vector<std::string> stages = checked.job->stages();
   // Time for the profiler to start, and for its few launches.
@@ -30,8 +32,10 @@ Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
   recorder.event_timer("events", stream, launch);
   recorder.synchronize(stream);
   return recorder.finish(
-      fmt::format("{} {}", workload.name, checked.subject.size),
-      fmt::format("{} at {}", workload.title, format_size(workload, checked.subject.size)));
+      join({workload.name, subject.at.contains(kSizeAxis) ? std::to_string(subject.size()) : "",
+            format_parameters(subject.at)},
+           " "),
+      join({workload.title, format_place(workload, subject.at)}, " at "));
 }
 
 }  // namespace
@@ -39,9 +43,8 @@ Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
 void trace_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, Duration launch_limit) {
   for (const Sweep& sweep : sweeps) {
     LaunchGuard guard(rig, *sweep.workload, launch_limit);
-    for (const Size size : sweep.sizes) {
-      const Subject subject{*sweep.workload, size, CacheMode::hot,
-                            sweep.workload->variants(rig.device().info()).front()};
+    for (const Coordinates& at : sweep.cases) {
+      const Subject subject{*sweep.workload, at};
       if (Watchdog* const watchdog = rig.watchdog()) {
         watchdog->before_ending([&rig, subject](const PointError& error) {
           rig.emit(point_without_time(subject, "timeline", error));

@@ -7,7 +7,7 @@
 
 namespace syncscope {
 
-/// Emits a timeline for each size: one launch under each of the three everyday timers.
+/// Emits a timeline for each case: one launch under each of the three everyday timers.
 void trace_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, Duration launch_limit);
 
 }  // namespace syncscope

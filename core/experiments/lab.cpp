@@ -7,8 +7,9 @@
 
 namespace syncscope {
 
-Subject Lab::subject(std::string_view workload, Size size, Parameters parameters) const {
-  return {rig_.catalogue().find(workload), size, CacheMode::hot, std::move(parameters)};
+Subject Lab::subject(std::string_view workload, Size size, Coordinates settings) const {
+  settings[kSizeAxis] = size;
+  return {rig_.catalogue().find(workload), std::move(settings)};
 }
 
 CheckedJob Lab::job(const Subject& subject) {
@@ -19,7 +20,7 @@ CheckedJob Lab::grow(const Subject& subject, const std::function<bool(const Chec
   LaunchGuard guard(rig_, subject.workload, services_.launch_limit / 10);
   auto checked = std::make_unique<CheckedJob>(job(subject));
   for (Subject larger = subject; !enough(*checked);) {
-    larger.size *= 2;
+    larger.at[kSizeAxis] = larger.size() * 2;
     try {
       checked = std::make_unique<CheckedJob>(guard.admit(larger));
     } catch (const PointError& error) {
@@ -55,11 +56,10 @@ Summary Lab::sample(const std::string& label, Size size, const std::function<Dur
 
 Summary Lab::report(const std::string& label, Size size, std::vector<Duration> samples) {
   const Summary summary = summarize(samples);
-  rig_.emit(Point{.workload = pitfall_,
-                  .size = size,
-                  .timer = label,
-                  .samples = std::move(samples),
-                  .summary = summary});
+  Point point{{pitfall_, at_size(size)}, label};
+  point.samples = std::move(samples);
+  point.summary = summary;
+  rig_.emit(std::move(point));
   return summary;
 }
 

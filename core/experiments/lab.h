@@ -43,7 +43,7 @@ class Lab {
   const Startup& startup() const { return services_.startup; }
   Size parameter(const std::string& name) const { return static_cast<Size>(parameters_.at(name)); }
 
-  Subject subject(std::string_view workload, Size size, Parameters parameters = {}) const;
+  Subject subject(std::string_view workload, Size size, Coordinates settings = {}) const;
   /// Checked, and within the launch limit.
   CheckedJob job(const Subject& subject);
   /// The job at the first size, doubling from the subject's, that is `enough`; or at the last that

@@ -5,7 +5,7 @@
 
 #include "core/model/device_info.h"
 #include "core/model/finding.h"
-#include "core/model/point.h"
+#include "core/model/plan.h"
 
 namespace syncscope {
 

@@ -5,6 +5,7 @@
 
 #include "core/io/json.h"
 #include "core/io/schema.h"
+#include "core/model/size_list.h"
 
 namespace syncscope {
 
@@ -16,6 +17,24 @@ concept IsVector = std::is_same_v<T, std::vector<typename T::value_type>>;
 template <class T>
 concept IsMap = std::is_same_v<T, std::map<std::string, typename T::mapped_type>>;
 
+inline Json encode(const Value& value) {
+  if (value.is_size()) return static_cast<Size>(value.number());
+  return value.is_number() ? Json(value.number()) : Json(value.text());
+}
+
+inline Json encode(const StoredSize& size) {
+  const auto found = size.at.find(kSizeAxis);
+  return found != size.at.end() ? encode(found->second) : Json();
+}
+
+inline Json encode(const StoredParameters& parameters) {
+  Json object = Json::object();
+  for (const auto& [axis, value] : parameters.at) {
+    if (axis != kSizeAxis) object[axis] = encode(value);
+  }
+  return object;
+}
+
 template <class T>
 Json encode(const T& value) {
   if constexpr (std::is_same_v<T, Duration>) {
@@ -26,8 +45,12 @@ Json encode(const T& value) {
     return plan_to_json(value);
   } else if constexpr (std::is_enum_v<T>) {
     return name_of(value);
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || IsMap<T>) {
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     return value;
+  } else if constexpr (IsMap<T>) {
+    Json object = Json::object();
+    for (const auto& [key, item] : value) object[key] = encode(item);
+    return object;
   } else if constexpr (IsOptional<T>) {
     return value ? encode(*value) : Json();
   } else if constexpr (IsVector<T>) {
@@ -59,6 +82,24 @@ void decode_plain(const Json& json, std::string_view name, T& value) {
   json.get_to(value);
 }
 
+inline void decode(const Json& json, std::string_view name, StoredSize& size) {
+  Size value = 0;
+  decode_plain(json, name, value);
+  if (value > kLargestSize) reject_value(name, "a size of up to 2^53", json);
+  size.at[kSizeAxis] = value;
+}
+
+inline void decode(const Json& json, std::string_view name, StoredParameters& parameters) {
+  if (!json.is_object()) reject_value(name, "an object", json);
+  for (const auto& item : json.items()) {
+    const Json& value = item.value();
+    if (item.key() == kSizeAxis || (!value.is_number() && !value.is_string()))
+      reject_value(name, "a number or a word for each axis but n", value);
+    parameters.at[item.key()] =
+        value.is_number() ? Value(value.get<double>()) : Value(value.get<std::string>());
+  }
+}
+
 /// A missing field keeps its default, and an unknown one is passed over. Throws InputError.
 template <class T>
 void decode(const Json& json, std::string_view name, T& value);
@@ -67,7 +108,7 @@ template <class T>
 void decode_object(const Json& json, std::string_view name, T& value) {
   if (!json.is_object()) reject_value(name, "an object", json);
   if constexpr (IsMap<T>) {
-    for (const auto& item : json.items()) decode_plain(item.value(), name, value[item.key()]);
+    for (const auto& item : json.items()) decode(item.value(), name, value[item.key()]);
   } else {
     fields(value, [&](const char* field_name, auto& field) {
       const auto found = json.find(field_name);
@@ -89,7 +130,7 @@ void decode(const Json& json, std::string_view name, T& value) {
   } else if constexpr (std::is_same_v<T, Bytes>) {
     decode_plain(json, name, value.count);
   } else if constexpr (std::is_same_v<T, Plan>) {
-    value = plan_from_json(json);
+    value = plan_from_json(json, UnknownFields::passed_over);
   } else if constexpr (std::is_enum_v<T>) {
     std::string spelling;
     decode_plain(json, name, spelling);

@@ -25,10 +25,12 @@ std::string csv_number(std::optional<double> number) {
   return number ? fmt::format("{:.6g}", *number) : "";
 }
 
+std::string csv_size(const Case& one) { return one.has_size() ? std::to_string(one.size()) : ""; }
+
 /// The five cells that say which point a row is of.
 std::string csv_identity(const Run& run, const Point& point) {
   return fmt::format("{},{},{},{},{}", csv_text(point.workload), csv_text(run.start.device.name),
-                     point.size, csv_text(point.timer), name_of(point.cache));
+                     csv_size(point), csv_text(point.timer), name_of(point.cache));
 }
 
 std::string csv_billions(std::optional<double> rate) { return rate ? csv_number(*rate / 1e9) : ""; }
@@ -64,7 +66,7 @@ std::string format_csv(const Recording& recording) {
     for (const Point& point : run.audit ? audited : run.points) {
       csv += fmt::format("{},{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
                          name_of(point.status), csv_text(point.note),
-                         csv_text(format_parameters(point.parameters)), csv_run(recording, run));
+                         csv_text(format_parameters(point.at)), csv_run(recording, run));
     }
   }
   return csv;
@@ -77,8 +79,8 @@ std::string format_samples_csv(const Recording& recording) {
     const std::string label = csv_run(recording, run);
     for (const Point& point : run.points) {
       const std::string start =
-          fmt::format("{},{},{}", csv_identity(run, point),
-                      csv_text(format_parameters(point.parameters)), csv_time(point.correction));
+          fmt::format("{},{},{}", csv_identity(run, point), csv_text(format_parameters(point.at)),
+                      csv_time(point.correction));
       for (std::size_t i = 0; point.summary && i < point.samples.size(); ++i) {
         csv += fmt::format("{},{},{},{}\r\n", start, i + 1, csv_time(point.samples[i]), label);
       }
@@ -93,8 +95,8 @@ std::string format_csv(const Comparison& comparison) {
       "verdict,note\r\n";
   for (const Change& c : comparison.changes) {
     csv += fmt::format(
-        "{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_text(c.workload), c.size,
-        csv_text(c.timer), name_of(c.cache), csv_text(format_parameters(c.parameters)),
+        "{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_text(c.workload), csv_size(c),
+        csv_text(c.timer), name_of(c.cache), csv_text(format_parameters(c.at)),
         csv_time(c.baseline), csv_time(c.candidate), csv_number(c.ratio), csv_number(c.ratio_low),
         csv_number(c.ratio_high), csv_number(c.p), name_of(c.trend), csv_text(c.note));
   }

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/ranking.h"
 #include "core/report/comparison_table.h"
+#include "core/report/headline.h"
+#include "core/report/ranking_tables.h"
 #include "core/report/tables.h"
 
 namespace syncscope {
@@ -42,17 +45,29 @@ std::string html_table(const Table& table) {
     html += "</tr>";
   };
   add_row("th", table.header);
-  for (const auto& row : table.rows) add_row("td", row);
+  for (const auto& row : table.rows) add_row("td", texts_of(row));
   html += "</table>\n";
   for (const std::string& note : table.notes) html += html_element("small", note);
   return html;
 }
 
+std::string html_ranking(const Run& run) {
+  const Ranking ranking = rank(run);
+  if (ranking.empty()) return {};
+  std::string html = html_element("h2", headline(run, curve_sets(run), ranking)) +
+                     html_element("small", describe_run(run));
+  for (const Table& table : ranking_tables(run, ranking)) html += html_table(table);
+  return html;
+}
+
 std::string html_finding(const Finding& finding) {
-  return fmt::format("<section class=\"{}\">{}{}{}{}{}</section>\n", name_of(finding.severity),
+  std::string parts;
+  for (const Finding& part : finding.parts)
+    parts += html_element("small", part.title + ": " + part.observation);
+  return fmt::format("<section class=\"{}\">{}{}{}{}{}{}</section>\n", name_of(finding.severity),
                      html_element("h3", finding.title),
                      html_element("small", finding.verdict ? name_of(*finding.verdict) : ""),
-                     html_element("p", finding.observation),
+                     html_element("p", finding.observation), parts,
                      html_element("p", "Why: " + finding.cause),
                      html_element("p", "What to do: " + finding.remedy));
 }
@@ -62,6 +77,7 @@ std::string html_finding(const Finding& finding) {
 std::string format_html_report(const Recording& recording, std::string_view chart,
                                const std::optional<Comparison>& comparison) {
   std::string html(kHtmlHead);
+  for (const Run& run : recording.runs) html += html_ranking(run);
   if (!chart.empty())
     html += fmt::format("<img alt=\"Charts\" src=\"data:image/svg+xml;base64,{}\">\n", chart);
   if (comparison) html += html_table(comparison_table(*comparison));

@@ -20,10 +20,18 @@ std::string format_json(const Json& value, Layout layout);
 [[noreturn]] void reject_value(std::string_view field, std::string_view wanted, const Json& value);
 
 Json plan_to_json(const Plan& plan);
-Plan plan_from_json(const Json& value);
+/// A mistyped field of a plan that is to run must not be ignored; one from a later version, in a
+/// plan that has run, must.
+enum class UnknownFields { refused, passed_over };
+Plan plan_from_json(const Json& value, UnknownFields unknown = UnknownFields::refused);
 Json kernel_to_json(const KernelChoice& choice);
-KernelChoice kernel_from_json(const Json& value);
+KernelChoice kernel_from_json(const Json& value, UnknownFields unknown);
 std::vector<std::string> texts_from_json(std::string_view field, const Json& value);
 Recording recording_from_json(const Json& json);
+
+void read_axes(Plan& plan, const Json& value);
+Json axes_to_json(const std::vector<AxisChoice>& axes);
+/// Null for a run that has none.
+Json ranking_to_json(const Run& run);
 
 }  // namespace syncscope

@@ -5,6 +5,7 @@
 #include "core/model/format.h"
 #include "core/report/comparison_table.h"
 #include "core/report/headline.h"
+#include "core/report/ranking_tables.h"
 #include "core/report/tables.h"
 
 namespace syncscope {
@@ -39,7 +40,7 @@ std::string markdown_table(const Table& table) {
     text += markdown_row(table.header) + "|:--|";
     for (std::size_t i = 1; i < table.header.size(); ++i) text += "--:|";
     text += '\n';
-    for (const auto& row : table.rows) text += markdown_row(row);
+    for (const auto& row : table.rows) text += markdown_row(texts_of(row));
     text += '\n';
   }
   for (const std::string& note : table.notes) text += markdown_text(note) + "\n\n";
@@ -52,13 +53,18 @@ std::string format_markdown(const Recording& recording) {
   std::string text;
   for (const Run& run : recording.runs) {
     text += fmt::format("## {}\n\n", markdown_text(describe_run(run)));
-    if (run.start.plan.is_sweep()) text += markdown_text(headline(run, curve_sets(run))) + "\n\n";
+    const Ranking ranking = rank(run);
+    if (run.start.plan.is_sweep())
+      text += markdown_text(headline(run, curve_sets(run), ranking)) + "\n\n";
+    for (const Table& table : ranking_tables(run, ranking)) text += markdown_table(table);
     for (const Table& table : tables_of(run)) text += markdown_table(table);
     for (const Finding& finding : run.findings) {
       text += fmt::format(
           "- **{}{}.** {}\n", markdown_text(finding.title),
           finding.verdict ? " (" + name_of(*finding.verdict) + ")" : "",
           markdown_text(join({finding.observation, finding.cause, finding.remedy}, " ")));
+      for (const Finding& part : finding.parts)
+        text += "  - " + markdown_text(part.title + ": " + part.observation) + "\n";
     }
     text += '\n';
   }

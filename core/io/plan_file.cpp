@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/io/json.h"
@@ -45,11 +46,12 @@ std::string sizes_field(const Json& value) {
 }
 
 /// An entry is a name, or an object with a name and one more field.
-std::pair<std::string, Json> named_entry(const char* field, const Json& entry, const char* extra) {
+std::pair<std::string, Json> named_entry(const char* field, const Json& entry, const char* extra,
+                                         UnknownFields unknown) {
   if (entry.is_string()) return {text_field(field, entry), nullptr};
   if (!entry.is_object()) reject_value(field, "a name, or an object with a \"name\"", entry);
   for (const auto& item : entry.items()) {
-    if (item.key() != "name" && item.key() != extra)
+    if (unknown == UnknownFields::refused && item.key() != "name" && item.key() != extra)
       reject_name(field, item.key(), {"name", extra});
   }
   if (!entry.contains("name"))
@@ -57,16 +59,16 @@ std::pair<std::string, Json> named_entry(const char* field, const Json& entry, c
   return {text_field(field, entry["name"]), entry.value(extra, Json())};
 }
 
-void read_workloads(Plan& plan, const Json& value) {
+void read_workloads(Plan& plan, const Json& value, UnknownFields unknown) {
   for (const Json& entry : list_field("workloads", value)) {
-    const auto [name, sizes] = named_entry("workloads", entry, "sizes");
+    const auto [name, sizes] = named_entry("workloads", entry, "sizes", unknown);
     plan.workloads.push_back({name, sizes.is_null() ? "" : sizes_field(sizes)});
   }
 }
 
-void read_pitfalls(Plan& plan, const Json& value) {
+void read_pitfalls(Plan& plan, const Json& value, UnknownFields unknown) {
   for (const Json& entry : list_field("pitfalls", value)) {
-    const auto [name, parameters] = named_entry("pitfalls", entry, "parameters");
+    const auto [name, parameters] = named_entry("pitfalls", entry, "parameters", unknown);
     if (!parameters.is_null() && !parameters.is_object())
       reject_value("parameters", "an object", parameters);
     PitfallChoice& choice = plan.pitfalls.emplace_back(PitfallChoice{name, {}});
@@ -83,22 +85,26 @@ void read_timers(Plan& plan, const Json& value) {
     throw InputError("timers: it is empty; leave it out to get the default timers.");
 }
 
-void read_kernels(Plan& plan, const Json& value) {
+void read_kernels(Plan& plan, const Json& value, UnknownFields unknown) {
   if (!value.is_array()) reject_value("kernels", "a list", value);
-  for (const Json& entry : value) plan.kernels.push_back(kernel_from_json(entry));
+  for (const Json& entry : value) plan.kernels.push_back(kernel_from_json(entry, unknown));
 }
 
 struct PlanField {
   std::string_view name;
-  void (*read)(Plan&, const Json&);
+  void (*read)(Plan&, const Json&) = nullptr;
+  void (*read_entries)(Plan&, const Json&, UnknownFields) = nullptr;
 };
 
-constexpr std::array<PlanField, 14> kPlanFields{{
-    {"kernels", read_kernels},
+constexpr std::array<PlanField, 17> kPlanFields{{
+    {"axes", read_axes},
+    {"where", [](Plan& p, const Json& v) { p.where = text_field("where", v); }},
+    {"against", [](Plan& p, const Json& v) { p.against = text_field("against", v); }},
+    {"kernels", nullptr, read_kernels},
     {"command", [](Plan& p, const Json& v) { p.audit.command = texts_from_json("command", v); }},
     {"folder", [](Plan& p, const Json& v) { p.audit.folder = text_field("folder", v); }},
-    {"workloads", read_workloads},
-    {"pitfalls", read_pitfalls},
+    {"workloads", nullptr, read_workloads},
+    {"pitfalls", nullptr, read_pitfalls},
     {"timers", read_timers},
     {"sizes", [](Plan& p, const Json& v) { p.sizes = sizes_field(v); }},
     {"device", [](Plan& p, const Json& v) { p.device = text_field("device", v); }},
@@ -150,13 +156,17 @@ Duration seconds_setting(std::string_view field, double seconds) {
       fmt::format("{}: expected seconds from 0.000001 to 3600, and found {}.", field, seconds));
 }
 
-Plan plan_from_json(const Json& value) {
+Plan plan_from_json(const Json& value, UnknownFields unknown) {
   if (!value.is_object())
     reject_value("plan", "an object such as {\"workloads\": [\"vector-add\"]}", value);
   Plan plan;
   for (const auto& item : value.items()) {
+    if (unknown == UnknownFields::passed_over &&
+        std::ranges::count(kPlanFields, item.key(), &PlanField::name) == 0)
+      continue;
     const PlanField& field = find_named(kPlanFields, "plan", item.key());
-    if (!item.value().is_null()) field.read(plan, item.value());
+    if (item.value().is_null()) continue;
+    field.read ? field.read(plan, item.value()) : field.read_entries(plan, item.value(), unknown);
   }
   if (!plan.pitfalls.empty() && !value.contains("task")) plan.task = Task::pitfalls;
   if (!value.contains("time_limit"))
@@ -179,6 +189,9 @@ Json plan_to_json(const Plan& plan) {
   if (!plan.audit.command.empty()) json["command"] = plan.audit.command;
   if (!plan.audit.folder.empty()) json["folder"] = plan.audit.folder;
   if (!plan.sizes.empty()) json["sizes"] = plan.sizes;
+  if (!plan.axes.empty()) json["axes"] = axes_to_json(plan.axes);
+  if (!plan.where.empty()) json["where"] = plan.where;
+  if (!plan.against.empty()) json["against"] = plan.against;
   if (!plan.timers.empty()) json["timers"] = plan.timers;
   if (!plan.device.empty()) json["device"] = plan.device;
   json["cache"] = name_of(plan.cache);

@@ -13,7 +13,7 @@ struct KernelField {
   Member member;
 };
 
-constexpr std::array<KernelField<std::string KernelChoice::*>, 10> kKernelTexts{
+constexpr std::array<KernelField<std::string KernelChoice::*>, 11> kKernelTexts{
     {{"name", &KernelChoice::name},
      {"sizes", &KernelChoice::sizes},
      {"grid", &KernelChoice::grid},
@@ -23,7 +23,8 @@ constexpr std::array<KernelField<std::string KernelChoice::*>, 10> kKernelTexts{
      {"bytes", &KernelChoice::bytes},
      {"flops", &KernelChoice::flops},
      {"reference", &KernelChoice::reference},
-     {"tolerance", &KernelChoice::tolerance}}};
+     {"tolerance", &KernelChoice::tolerance},
+     {"title", &KernelChoice::title}}};
 
 constexpr std::array<KernelField<std::vector<std::string> KernelSource::*>, 3> kKernelLists{
     {{"includes", &KernelSource::includes},
@@ -40,7 +41,8 @@ std::string expression_field(std::string_view field, const Json& value) {
   return text;
 }
 
-void read_kernel_field(KernelChoice& choice, const std::string& key, const Json& value) {
+void read_kernel_field(KernelChoice& choice, const std::string& key, const Json& value,
+                       UnknownFields unknown) {
   std::vector<std::string> known{"file", "arguments"};
   if (key == "file") {
     choice.source.file = expression_field(key, value);
@@ -60,7 +62,7 @@ void read_kernel_field(KernelChoice& choice, const std::string& key, const Json&
     if (name == key) return static_cast<void>(choice.source.*member = texts_from_json(key, value));
     known.emplace_back(name);
   }
-  reject_name("kernels", key, known);
+  if (unknown == UnknownFields::refused) reject_name("kernels", key, known);
 }
 
 }  // namespace
@@ -75,11 +77,11 @@ std::vector<std::string> texts_from_json(std::string_view field, const Json& val
   return texts;
 }
 
-KernelChoice kernel_from_json(const Json& value) {
+KernelChoice kernel_from_json(const Json& value, UnknownFields unknown) {
   if (!value.is_object()) reject_value("kernels", "an object with a \"file\"", value);
   KernelChoice choice;
   for (const auto& item : value.items()) {
-    if (!item.value().is_null()) read_kernel_field(choice, item.key(), item.value());
+    if (!item.value().is_null()) read_kernel_field(choice, item.key(), item.value(), unknown);
   }
   if (choice.source.file.empty()) throw InputError("kernels: an entry has no \"file\".");
   return choice;

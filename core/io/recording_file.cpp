@@ -84,6 +84,8 @@ Order parse_order_line(std::string_view line) {
   require_known_version(json["syncscope"]);
   Order order;
   decode(json["order"], "order", order);
+  // Running without a field that this version does not know would measure something else.
+  order.plan = plan_from_json(json["order"].value("plan", Json()));
   return order;
 }
 
@@ -126,7 +128,9 @@ std::string format_json_report(const Recording& recording) {
     if (run.audit) report["exit_status"] = run.audit->exit_status;
   }
   report["runs"] = encode(recording.runs);
-  for (Json& run : report["runs"]) {
+  for (auto from = recording.runs.begin(); Json & run : report["runs"]) {
+    if (Json ranking = ranking_to_json(*from++); !ranking.is_null())
+      run["ranking"] = std::move(ranking);
     for (const char* bulky : {"figures", "timelines"}) run.erase(bulky);
     for (Json& point : run["points"]) point.erase("samples_us");
   }

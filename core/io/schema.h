@@ -8,6 +8,14 @@
 
 namespace syncscope {
 
+/// A case's n is stored as `size`, and its other axes as `parameters`.
+struct StoredSize {
+  Coordinates& at;
+};
+struct StoredParameters {
+  Coordinates& at;
+};
+
 // clang-format off
 void fields(Work& v, auto f) { f("bytes", v.bytes); f("flops", v.flops); f("footprint", v.footprint); }
 void fields(Interval& v, auto f) { f("low_us", v.low); f("high_us", v.high); }
@@ -19,9 +27,15 @@ void fields(Sensors& v, auto f) {
   f("sm_mhz", v.sm_mhz); f("memory_mhz", v.memory_mhz); f("celsius", v.celsius); f("watts", v.watts);
   f("throttling", v.throttling);
 }
+void fields(Case& v, auto f) {
+  StoredSize size{v.at}; StoredParameters parameters{v.at};
+  f("workload", v.workload); f("size", size); f("cache", v.cache); f("parameters", parameters);
+}
+void fields(Rival& v, auto f) { fields(static_cast<Case&>(v), f); f("rounds_us", v.rounds); }
+void fields(Turns& v, auto f) { f("timer", v.timer); f("rivals", v.rivals); }
 void fields(Point& v, auto f) {
-  f("workload", v.workload); f("size", v.size); f("timer", v.timer); f("cache", v.cache);
-  f("parameters", v.parameters); f("status", v.status); f("note", v.note); f("work", v.work);
+  fields(static_cast<Case&>(v), f); f("timer", v.timer);
+  f("status", v.status); f("note", v.note); f("work", v.work);
   f("summary", v.summary); f("settled", v.settled); f("sensors", v.sensors);
   f("correction_us", v.correction); f("samples_us", v.samples);
 }
@@ -29,6 +43,7 @@ void fields(Occurrence& v, auto f) { f("place", v.place); f("count", v.count); f
 void fields(Finding& v, auto f) {
   f("id", v.id); f("severity", v.severity); f("title", v.title); f("observation", v.observation);
   f("cause", v.cause); f("remedy", v.remedy); f("verdict", v.verdict); f("occurrence", v.occurrence);
+  f("subject", v.subject); f("parts", v.parts);
 }
 
 void fields(Machine& v, auto f) {
@@ -44,7 +59,8 @@ void fields(Survey& v, auto f) { f("machine", v.machine); f("devices", v.devices
 void fields(WorkloadInfo& v, auto f) {
   f("name", v.name); f("title", v.title); f("family", v.family); f("description", v.description);
   f("size_unit", v.size_unit); f("size_quantity", v.size_quantity); f("limit", v.limit);
-  f("accounting", v.accounting); f("blocks_host", v.blocks_host);
+  f("accounting", v.accounting); f("blocks_host", v.blocks_host); f("axes", v.axes);
+  f("launch", v.launch); f("kernel", v.choice);
 }
 void fields(PcieShape& v, auto f) { f("generation", v.generation); f("width", v.width); }
 void fields(Link& v, auto f) {
@@ -99,7 +115,7 @@ void fields(KernelInfo& v, auto f) {
 }
 void fields(KernelListing& v, auto f) {
   f("file", v.file); f("kernels", v.kernels); f("instances", v.instances); f("debug", v.debug);
-  f("architecture", v.architecture); f("fingerprint", v.fingerprint);
+  f("architecture", v.architecture); f("fingerprint", v.fingerprint); f("failures", v.failures);
 }
 void fields(AuditedTimer& v, auto f) {
   f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
@@ -113,17 +129,17 @@ void fields(AuditReport& v, auto f) {
   f("kernels", v.kernels); f("notes", v.notes);
 }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }
-void fields(Order& v, auto f) { f("plan", v.plan); f("files", v.files); f("resume", v.resume); }
+void fields(Order& v, auto f) { f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points); }
 void fields(Run& v, auto f) {
   f("name", v.name); fields(v.start, f); fields(v.finish, f);
   f("calibration", v.calibration); f("link_check", v.link_check); f("findings", v.findings);
   f("points", v.points); f("figures", v.figures); f("timelines", v.timelines);
-  f("listings", v.listings); f("audit", v.audit); f("output", v.output);
+  f("listings", v.listings); f("audit", v.audit); f("output", v.output); f("turns", v.turns);
 }
 void fields(Recording& v, auto f) { f("runs", v.runs); }
 void fields(Change& v, auto f) {
-  f("workload", v.workload); f("size", v.size); f("timer", v.timer); f("cache", v.cache);
-  f("parameters", v.parameters); f("baseline_us", v.baseline); f("candidate_us", v.candidate);
+  fields(static_cast<Case&>(v), f); f("timer", v.timer);
+  f("baseline_us", v.baseline); f("candidate_us", v.candidate);
   f("ratio", v.ratio); f("ratio_low", v.ratio_low); f("ratio_high", v.ratio_high); f("p", v.p);
   f("verdict", v.trend); f("note", v.note);
 }
@@ -135,6 +151,6 @@ void fields(Comparison& v, auto f) {
 /// The name of each kind of Record, in the variant's order.
 inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
     "survey",   "started", "progress", "calibration", "link_check", "point", "figure",
-    "timeline", "finding", "finished", "listing",     "output",     "audit"};
+    "timeline", "finding", "finished", "listing",     "output",     "audit", "turns"};
 
 }  // namespace syncscope

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "core/analysis/ranking.h"
 #include "core/model/format.h"
+#include "core/report/headline.h"
+#include "core/report/ranking_tables.h"
 
 namespace syncscope {
 namespace {
@@ -30,31 +33,67 @@ std::string wrapped(std::string_view text, std::string_view indent) {
   return lines + line + '\n';
 }
 
-std::string format_finding(const Finding& finding) {
+std::string format_finding(const Finding& finding, Detail detail) {
   const std::string label =
       finding.verdict ? finding.id + ", " + name_of(*finding.verdict) : name_of(finding.severity);
   std::string text =
       fmt::format("[{}] {}\n", label, finding.title) + wrapped(finding.observation, "  ");
+  for (const Finding& part : finding.parts) {
+    if (detail == Detail::full) text += wrapped(part.title + ": " + part.observation, "    ");
+  }
   if (!finding.cause.empty()) text += wrapped("Why: " + finding.cause, "  ");
   if (!finding.remedy.empty()) text += wrapped("What to do: " + finding.remedy, "  ");
   return text;
 }
 
-std::string format_run(const Run& run) {
+/// The answer, and of the rest only what fits about two screens.
+std::vector<std::string> brief_parts(const Run& run, const Ranking& ranking) {
+  constexpr std::size_t kMostContestRows = 10;
+  constexpr std::size_t kMostTableLines = 30;
+  std::vector<Table> own = tables_of(run);
+  std::erase_if(own, [](const Table& table) { return table.rows.empty(); });
+  std::size_t lines = 0;
+  for (const Table& table : own) lines += table.rows.size() + table.notes.size() + 3;
+  if (lines > kMostTableLines) own.clear();
+  std::vector<std::string> parts;
+  for (const Table& table : ranking_tables(run, ranking, kMostContestRows))
+    parts.push_back(format_table(table));
+  for (const Table& table : own) parts.push_back(format_table(table));
+  std::string notes;
+  for (const Finding& finding : run.findings) {
+    if (finding.severity == Severity::warning) {
+      parts.push_back(format_finding(finding, Detail::brief));
+    } else {
+      notes +=
+          wrapped(fmt::format("[note] {}. {}", finding.title, finding.observation), "  ").substr(2);
+    }
+  }
+  parts.push_back(notes + "Add --full for every table and every finding's cause.\n");
+  return parts;
+}
+
+std::string format_run(const Run& run, Detail detail) {
   std::vector<std::string> parts{describe_run(run) + '\n'};
   if (run.start.plan.task == Task::calibration) {
     parts.push_back(format_properties(device_properties(run.start.device, &run)));
   }
+  const Ranking ranking = rank(run);
+  if (!ranking.empty() && ranking.featured().count_timed() > 0)
+    parts.push_back(wrapped(headline(run, curve_sets(run), ranking), ""));
+  if (!ranking.empty() && detail == Detail::brief)
+    return join(parts, "\n") + "\n" + join(brief_parts(run, ranking), "\n");
+  for (const Table& table : ranking_tables(run, ranking)) parts.push_back(format_table(table));
   for (const Table& table : tables_of(run)) parts.push_back(format_table(table));
-  for (const Finding& finding : run.findings) parts.push_back(format_finding(finding));
+  for (const Finding& finding : run.findings) parts.push_back(format_finding(finding, detail));
   return join(parts, "\n");
 }
 
 }  // namespace
 
 std::string format_table(const Table& table, bool numeric) {
-  std::vector<std::vector<std::string>> rows = table.rows;
-  if (!rows.empty() && !table.header.empty()) rows.insert(rows.begin(), table.header);
+  std::vector<std::vector<std::string>> rows;
+  if (!table.rows.empty() && !table.header.empty()) rows.push_back(table.header);
+  for (const auto& row : table.rows) rows.push_back(texts_of(row));
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
@@ -80,10 +119,10 @@ std::string format_properties(const Properties& properties) {
   return format_table(table, false);
 }
 
-std::string format_text_report(const Recording& recording) {
+std::string format_text_report(const Recording& recording, Detail detail) {
   std::vector<std::string> runs;
   runs.reserve(recording.runs.size());
-  for (const Run& run : recording.runs) runs.push_back(format_run(run));
+  for (const Run& run : recording.runs) runs.push_back(format_run(run, detail));
   return printable(join(runs, "\n"));
 }
 

@@ -10,8 +10,11 @@ namespace syncscope {
 std::string format_table(const Table& table, bool numeric = true);
 std::string format_properties(const Properties& properties);
 
-/// Each run's device, tables and findings.
-std::string format_text_report(const Recording& recording);
+/// A run with a ranking is kept short unless the report is `full`.
+enum class Detail { brief, full };
+
+/// Each run's device, ranking, tables and findings.
+std::string format_text_report(const Recording& recording, Detail detail = Detail::brief);
 
 /// Text from a file or another process, with nothing left in it that a terminal would obey.
 std::string printable(std::string_view text);

@@ -9,15 +9,31 @@
 namespace syncscope {
 
 /// A place in the palette, which fixes a colour and a marker.
-enum class Ink { orange, pink, blue, sky, green, red, purple, grey };
+enum class Ink {
+  orange,
+  pink,
+  blue,
+  sky,
+  green,
+  red,
+  purple,
+  grey,
+  brown,
+  olive,
+  teal,
+  wine,
+  black
+};
 template <>
-inline constexpr std::array<std::string_view, 8> kNames<Ink>{"orange", "pink", "blue",   "sky",
-                                                             "green",  "red",  "purple", "grey"};
+inline constexpr std::array<std::string_view, 13> kNames<Ink>{
+    "orange", "pink",  "blue",  "sky",  "green", "red",  "purple",
+    "grey",   "brown", "olive", "teal", "wine",  "black"};
 
 /// For series that have no ink of their own, in an order in which neighbours differ most.
 constexpr Ink nth_ink(std::size_t index) {
-  constexpr std::array kOrder{Ink::blue, Ink::red,  Ink::green, Ink::purple,
-                              Ink::sky,  Ink::pink, Ink::orange};
+  constexpr std::array kOrder{Ink::blue,  Ink::red,  Ink::green,  Ink::purple,
+                              Ink::sky,   Ink::pink, Ink::orange, Ink::brown,
+                              Ink::olive, Ink::wine, Ink::teal,   Ink::grey};
   return kOrder.at(index % kOrder.size());
 }
 
@@ -30,6 +46,7 @@ struct Axis {
   std::string title;
   Quantity quantity = Quantity::plain;
   bool log = false;
+  std::vector<std::string> names;  ///< If it has no numbers: of the places 0, 1, 2 and so on.
 
   bool operator==(const Axis&) const = default;
 };
@@ -85,7 +102,7 @@ struct Tile {
   std::string row;
   double from = 0;
   double to = 0;
-  double heat = 0;  ///< From 0 to 1.
+  double heat = 0;  ///< From 0 to 1; below 0 for one with no time.
   bool marked = false;
   std::string label;
   std::string detail;  ///< For the readout.
@@ -104,6 +121,7 @@ struct Figure {
   std::vector<Mark> marks;
   std::vector<Bar> bars;
   std::vector<Tile> tiles;  ///< Always worked out from a run's points, and so never stored.
+  bool names_ends = false;  ///< Each series is named where it ends, if there is room.
 
   bool has_rows() const { return !bars.empty() || !tiles.empty(); }
 

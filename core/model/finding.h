@@ -36,6 +36,8 @@ struct Finding {
   std::string remedy;
   std::optional<Verdict> verdict;  ///< An experiment's finding has one.
   std::optional<Occurrence> occurrence;
+  std::string subject;  ///< The workload or the configuration that it is about, if it is one.
+  std::vector<Finding> parts;  ///< For one that covers several subjects: what was found of each.
 
   bool operator==(const Finding&) const = default;
 };

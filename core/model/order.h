@@ -22,6 +22,8 @@ struct Order {
   /// Set for a child that runs users' kernels: the count of its sweeps' steps that are done.
   std::optional<std::size_t> resume;
   Attachment attachment = Attachment::captured;
+  /// What earlier children measured, without the samples.
+  std::vector<Point> points;
 };
 
 }  // namespace syncscope

@@ -10,8 +10,7 @@
 
 namespace syncscope {
 
-/// The family of the workloads that come from a plan's kernels. They follow the built-in ones in a
-/// run's list of workloads, in the plan's order.
+/// The family of the workloads that come from a plan's kernels.
 inline constexpr const char* kOwnFamily = "Your kernels";
 
 /// A .cu file, and how to compile it.
@@ -24,7 +23,8 @@ struct KernelSource {
   bool operator==(const KernelSource&) const = default;
 };
 
-/// One of the user's kernels in a plan. Its texts are expressions in `n`; an empty one is guessed.
+/// One of the user's kernels in a plan. Its texts are expressions in the axes; an empty one is
+/// guessed. In its name, its macros and its flags, "{TILE}" stands for that axis's value.
 struct KernelChoice {
   KernelSource source;
   std::string name;  ///< Empty: the file's only kernel. "negate<double>" makes that instance.
@@ -38,6 +38,7 @@ struct KernelChoice {
   std::string flops;
   std::string reference;  ///< Another kernel of the plan, whose outputs these must match.
   std::string tolerance;
+  std::string title;  ///< For charts and tables. Empty: its name.
 
   bool operator==(const KernelChoice&) const = default;
 };
@@ -75,6 +76,9 @@ struct KernelListing {
   bool debug = false;
   std::string architecture;  ///< What it was compiled for: "sm_90".
   std::string fingerprint;   ///< Of the sources and of how they were compiled.
+
+  /// The compiler's messages on each instance that did not compile.
+  std::map<std::string, std::string> failures;
 
   bool operator==(const KernelListing&) const = default;
 };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/model/audit.h"
+#include "core/model/case.h"
 #include "core/model/own_kernel.h"
 #include "core/model/point.h"
 
@@ -22,6 +23,18 @@ struct WorkloadChoice {
 
   bool operator==(const WorkloadChoice&) const = default;
 };
+
+/// An axis as typed, such as "K" and "256:4K:x2"; or several that move together, such as "M,N" and
+/// "64x32,8x4".
+struct AxisChoice {
+  std::string names;
+  std::string values;
+
+  bool operator==(const AxisChoice&) const = default;
+};
+
+/// An experiment's settings, by name.
+using Parameters = std::map<std::string, double>;
 
 struct PitfallChoice {
   std::string name;
@@ -53,6 +66,9 @@ struct Plan {
   std::vector<PitfallChoice> pitfalls;
   std::vector<KernelChoice> kernels;
   AuditPlan audit;
+  std::vector<AxisChoice> axes;
+  std::string where;    ///< Keeps the combinations of the axes for which it holds.
+  std::string against;  ///< The workload or the configuration that speed-ups are counted from.
 
   /// Whether its points are curves of time against size.
   bool is_sweep() const { return task == Task::sweep || task == Task::bandwidth; }

@@ -22,12 +22,6 @@ std::optional<double> flop_rate_of(const Point& point) {
   return rate_at_median(point, point.work.flops);
 }
 
-std::string format_parameters(const Parameters& parameters) {
-  std::vector<std::string> parts;
-  for (const auto& [name, value] : parameters) parts.push_back(fmt::format("{}={}", name, value));
-  return join(parts, " ");
-}
-
 std::string format_sensors(const Sensors& sensors) {
   std::vector<std::string> parts;
   if (sensors.sm_mhz) parts.push_back(fmt::format("SM {:.0f} MHz", *sensors.sm_mhz));

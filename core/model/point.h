@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/model/case.h"
 #include "core/model/names.h"
 #include "core/model/units.h"
 
@@ -19,13 +19,6 @@ inline constexpr std::array<std::string_view, 7> kNames<Status>{
 constexpr bool is_failure(Status status) {
   return status != Status::ok && status != Status::unsupported && status != Status::cancelled;
 }
-
-enum class CacheMode { hot, cold, rotate };
-template <>
-inline constexpr std::array<std::string_view, 3> kNames<CacheMode>{"hot", "cold", "rotate"};
-
-/// Named settings of a point beside its size, such as a block size.
-using Parameters = std::map<std::string, double>;
 
 /// What one launch does.
 struct Work {
@@ -71,12 +64,9 @@ struct Sensors {
   bool operator==(const Sensors&) const = default;
 };
 
-struct Point {
-  std::string workload;
-  Size size = 0;
+/// A case, as one timer read it.
+struct Point : Case {
   std::string timer;
-  CacheMode cache = CacheMode::hot;
-  Parameters parameters;
   Status status = Status::ok;
   std::string note;
   Work work;
@@ -89,12 +79,26 @@ struct Point {
   bool operator==(const Point&) const = default;
 };
 
+/// A case and its time in each round of some Turns.
+struct Rival : Case {
+  std::vector<Duration> rounds;
+
+  bool operator==(const Rival&) const = default;
+};
+
+/// Cases that came out close, timed again one after another in rounds, so that a drift in the
+/// machine's speed reaches them all alike.
+struct Turns {
+  std::string timer;
+  std::vector<Rival> rivals;
+
+  bool operator==(const Turns&) const = default;
+};
+
 /// Bytes a second at the median; none for a point with no time or no bytes.
 std::optional<double> bandwidth_of(const Point& point);
 std::optional<double> flop_rate_of(const Point& point);
 
-/// "block=256 stride=2"
-std::string format_parameters(const Parameters& parameters);
 /// "SM 1,980 MHz · 41 °C · 132 W"
 std::string format_sensors(const Sensors& sensors);
 

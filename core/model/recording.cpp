@@ -42,6 +42,7 @@ struct Applier {
     }
     run.audit = std::move(report);
   }
+  void operator()(Turns turns) const { run.turns.push_back(std::move(turns)); }
   void operator()(RunFinished finish) const { run.finish = std::move(finish); }
 };
 

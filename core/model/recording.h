@@ -73,7 +73,7 @@ struct RunFinished {
 /// Everything that the engine says. Records are values, so they cross threads and pipes alike.
 using Record =
     std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Figure, Timeline,
-                 Finding, RunFinished, KernelListing, ProgramOutput, AuditReport>;
+                 Finding, RunFinished, KernelListing, ProgramOutput, AuditReport, Turns>;
 using Emit = std::function<void(Record)>;
 
 struct Run {
@@ -89,6 +89,7 @@ struct Run {
   std::vector<KernelListing> listings;
   std::optional<AuditReport> audit;
   std::string output;  ///< An audited program's, where it was captured.
+  std::vector<Turns> turns;
 
   void apply(Record record);
   /// The description of a workload of this run, or a bare one for a name that has none.

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 
+#include "core/model/case.h"
 #include "core/model/names.h"
 #include "core/model/units.h"
 
@@ -19,6 +22,13 @@ inline constexpr std::array<std::string_view, 8> kNames<Quantity>{
 
 inline constexpr const char* kBandwidthFamily = "Bandwidth tests";
 
+/// How far a launch can be taken for its author's.
+enum class Launch { given, guessed, doubtful };
+template <>
+inline constexpr std::array<std::string_view, 3> kNames<Launch>{"given", "guessed", "doubtful"};
+
+using AxisRoles = std::map<std::string, Role>;
+
 /// A run keeps a copy, so that a recording explains itself.
 struct WorkloadInfo {
   std::string name;
@@ -31,11 +41,29 @@ struct WorkloadInfo {
   std::string accounting;    ///< How its bytes or its time are counted, where that is not obvious.
   bool blocks_host = false;  ///< Its call does part of the work itself, so it cannot be gated.
 
+  AxisRoles
+      axes;  ///< Beside n. In the catalogue those that it can take; in a run those that it took.
+  Launch launch = Launch::given;
+  std::optional<std::size_t> choice;  ///< Which of the plan's kernels it is.
+
+  Role role_of(const std::string& axis) const;
+  /// Those of its coordinates that are tuning, or all the others.
+  Coordinates configuration_in(const Coordinates& at) const;
+  Coordinates problem_in(const Coordinates& at) const;
   bool is_bandwidth_test() const { return family == kBandwidthFamily; }
   bool operator==(const WorkloadInfo&) const = default;
 };
 
 /// "64 Mi elements", "matrix side 512", "4 MiB", "100 µs".
 std::string format_size(const WorkloadInfo& workload, Size size);
+
+/// The same with the other axes after it: "matrix side 512, K=768", "K=768 M=64 N=32".
+std::string format_place(const WorkloadInfo& workload, const Coordinates& at);
+/// "gemm, BM=64 BN=32"
+std::string format_configuration(const WorkloadInfo& workload, const Coordinates& at);
+
+/// Whether a user's text means this workload at these coordinates: "gemm", "gemm BM=64",
+/// "gemm<64,32>" or only "BM=64".
+bool is_named_by(std::string_view text, const WorkloadInfo& workload, const Coordinates& at);
 
 }  // namespace syncscope

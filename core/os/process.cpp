@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sched.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -134,7 +136,10 @@ void Process::signal(int number) const {
 }
 
 bool Process::has_ended() {
-  if (pid_ > 0 && waitpid(pid_, &status_, WNOHANG) != 0) pid_ = -1;
+  if (rusage usage{}; pid_ > 0 && wait4(pid_, &status_, WNOHANG, &usage) != 0) {
+    pid_ = -1;
+    peak_memory_ = Bytes{kKi} * static_cast<Size>(usage.ru_maxrss);
+  }
   return pid_ < 0;
 }
 
@@ -156,6 +161,13 @@ std::string Process::finish(Duration patience) {
 
 int Process::exit_status() const {
   return WIFSIGNALED(status_) ? 128 + WTERMSIG(status_) : WEXITSTATUS(status_);
+}
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0
+             ? static_cast<std::size_t>(CPU_COUNT(&cores))
+             : std::max(1U, std::thread::hardware_concurrency());
 }
 
 }  // namespace syncscope

@@ -49,16 +49,22 @@ class Process {
 
   /// Once it has ended. As a shell gives it: 128 more than a signal's number.
   int exit_status() const;
+  /// Once it has ended: the most memory that it, or any child that it waited for, held at once.
+  Bytes peak_memory() const { return peak_memory_; }
 
  private:
   pid_t pid_ = -1;
   bool own_group_ = false;
   int status_ = 0;
+  Bytes peak_memory_;
   int input_ = -1;
   int output_ = -1;
   int error_ = -1;
   std::string unsent_;
   std::string errors_;
 };
+
+/// Those that this process may run on, which under a scheduler are fewer than the machine has.
+std::size_t usable_cores();
 
 }  // namespace syncscope

@@ -35,8 +35,8 @@ Table audited_timers_table(const AuditReport& report) {
               .header = {"place", "count", "reads", "true time", "verdict"}};
   if (report.timers.empty()) table.title = "The program " + report.ending + ".";
   for (const AuditedTimer& timer : report.timers) {
-    table.rows.push_back({timer.place, format_number(static_cast<double>(timer.count)),
-                          format_duration(timer.read), format_duration(timer.truth),
+    table.rows.push_back({timer.place, quantity_cell(Quantity::plain, timer.count),
+                          duration_cell(timer.read), duration_cell(timer.truth),
                           name_of(timer.verdict)});
     if (timer.verdict == Soundness::doubtful)
       table.notes.push_back(timer.place + ": " + timer.note);
@@ -48,8 +48,8 @@ Table audited_timers_table(const AuditReport& report) {
 Table kernel_tally_table(const AuditReport& report) {
   Table table{.title = "Kernels", .header = {"kernel", "count", "total", "median"}};
   for (const KernelTally& kernel : report.kernels) {
-    table.rows.push_back({abridged(kernel.name), format_number(static_cast<double>(kernel.count)),
-                          format_duration(kernel.total), format_duration(kernel.median)});
+    table.rows.push_back({abridged(kernel.name), quantity_cell(Quantity::plain, kernel.count),
+                          duration_cell(kernel.total), duration_cell(kernel.median)});
   }
   return table;
 }
@@ -58,18 +58,17 @@ std::vector<Point> audit_points(const AuditReport& report) {
   std::vector<Point> points;
   for (const AuditedTimer& timer : report.timers) {
     for (const auto& [name, time] : {std::pair{"as-read", timer.read}, {"true", timer.truth}}) {
-      points.push_back({.workload = timer.place,
-                        .timer = name,
-                        .note = join({name_of(timer.verdict), timer.note}, ": "),
-                        .summary = Summary{timer.count, time}});
+      points.push_back({{timer.place, at_size(0)},
+                        name,
+                        Status::ok,
+                        join({name_of(timer.verdict), timer.note}, ": ")});
+      points.back().summary = Summary{timer.count, time};
     }
   }
   for (const KernelTally& kernel : report.kernels) {
-    points.push_back({.workload = kernel.name,
-                      .timer = "cupti",
-                      .note = "a kernel under audit",
-                      .summary = Summary{kernel.count, kernel.median,
-                                         kernel.total / std::max<std::size_t>(kernel.count, 1)}});
+    points.push_back({{kernel.name, at_size(0)}, "cupti", Status::ok, "a kernel under audit"});
+    points.back().summary =
+        Summary{kernel.count, kernel.median, kernel.total / std::max<std::size_t>(kernel.count, 1)};
   }
   return points;
 }

@@ -38,15 +38,18 @@ Table comparison_table(const Comparison& comparison) {
       verdict +=
           fmt::format(" ({})", std::ranges::find(reasons, change.note) - reasons.begin() + 1);
     }
-    table.rows.push_back({join({change.workload, format_parameters(change.parameters)}, " "),
-                          format_count(change.size), change.timer,
-                          format_duration(change.baseline, 4),
-                          change.candidate ? format_duration(*change.candidate, 4) : "",
-                          change.ratio ? fmt::format("{:.3f}×", *change.ratio) : "",
-                          change.ratio_low && change.ratio_high
-                              ? fmt::format("{:.3f}–{:.3f}", *change.ratio_low, *change.ratio_high)
-                              : "",
-                          verdict});
+    table.rows.push_back(
+        {join({change.workload, format_parameters(change.at)}, " "),
+         change.has_size() ? quantity_cell(Quantity::count, change.size()) : Cell(),
+         change.timer,
+         duration_cell(change.baseline, 4),
+         change.candidate ? duration_cell(*change.candidate, 4) : Cell(),
+         {change.ratio ? fmt::format("{:.3f}×", *change.ratio) : "", change.ratio},
+         {change.ratio_low && change.ratio_high
+              ? fmt::format("{:.3f}–{:.3f}", *change.ratio_low, *change.ratio_high)
+              : "",
+          change.ratio_low},
+         verdict});
   }
   for (std::size_t i = 0; i < reasons.size(); ++i)
     table.notes.push_back(fmt::format("({}) {}.", i + 1, capitalised(reasons[i])));

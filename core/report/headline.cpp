@@ -4,16 +4,19 @@
 
 #include "core/analysis/naive_gap.h"
 #include "core/model/format.h"
+#include "core/report/ranking_sentence.h"
 
 namespace syncscope {
 
-std::string headline(const Run& run, const std::vector<CurveSet>& sets) {
+std::string headline(const Run& run, const std::vector<CurveSet>& sets, const Ranking& ranking) {
+  if (!ranking.empty() && ranking.featured().count_timed() > 1)
+    return ranking_sentence(run, ranking);
   const bool several = sets.size() > 1;
   if (const auto gap = widest_gap(sets)) return gap_sentence(run, *gap, several);
   for (const CurveSet& set : sets) {
     if (const Curve* const truth = set.truest()) {
       const Reading& last = truth->readings.back();
-      return fmt::format("{} it takes {}.", place_of(set, last.size, several),
+      return fmt::format("{} it takes {}.", place_of(run, set, last, several),
                          format_duration(last.time));
     }
   }
@@ -21,7 +24,7 @@ std::string headline(const Run& run, const std::vector<CurveSet>& sets) {
     if (const Curve* const naive = set.apparent()) {
       const Reading& last = naive->readings.back();
       return fmt::format("{} the host timer reads {}. Add the events timer to see the real time.",
-                         place_of(set, last.size, several), format_duration(last.time));
+                         place_of(run, set, last, several), format_duration(last.time));
     }
   }
   return {};

@@ -4,10 +4,13 @@
 #include <string>
 
 #include "core/analysis/curves.h"
+#include "core/analysis/ranking.h"
 
 namespace syncscope {
 
-/// The one sentence that says, in numbers, what a run has shown so far. Empty before any time.
-std::string headline(const Run& run, const std::vector<CurveSet>& sets);
+/// Says in numbers what a run has shown so far: who wins, or else how wrong the naive timer is.
+/// Empty before any time.
+std::string headline(const Run& run, const std::vector<CurveSet>& sets,
+                     const Ranking& ranking = {});
 
 }  // namespace syncscope

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "core/report/sweep_figure.h"
+#include "core/analysis/ranking.h"
+#include "core/report/charts.h"
 
 namespace syncscope {
 
-/// Another run, to be drawn over the charts of the one in front.
-struct Overlay {
-  const Run* run = nullptr;
-  std::string name;
-  Ink ink = Ink::grey;
-};
+/// All the charts of a sweep. One kernel is drawn by its timers, and several in one chart; a
+/// workload that has tuning axes also gets a heat map. `sets` run along the choice's x.
+Charts run_charts(const Run& run, const std::vector<CurveSet>& sets, const Ranking& ranking,
+                  const ChartChoice& choice, const std::vector<Overlay>& overlays = {});
 
-/// All the charts of a sweep: one for each workload, and a heat map where blocks are a second axis.
-std::vector<Figure> run_figures(const Run& run, const std::vector<CurveSet>& sets, Metric metric,
-                                const std::vector<Overlay>& overlays = {});
+/// Whether a run has what a metric needs.
+bool has_metric(const Run& run, const Ranking& ranking, Metric metric);
+
+/// Throws an InputError for a choice that names what the run does not have.
+void require_drawable(const Run& run, const ChartChoice& choice);
 
 }  // namespace syncscope

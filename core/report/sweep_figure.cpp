@@ -15,8 +15,7 @@ namespace {
 Metric available_metric(const CurveSet& set, Metric wanted) {
   if (set.curves.empty()) return wanted;
   const Work& work = set.curves.front().readings.front().point->work;
-  const bool missing = (wanted == Metric::bandwidth && work.bytes <= 0) ||
-                       (wanted == Metric::flop_rate && work.flops <= 0) ||
+  const bool missing = !is_counted(wanted, work) || wanted == Metric::speedup ||
                        (wanted == Metric::error && !set.truest());
   return missing ? Metric::time : wanted;
 }
@@ -24,28 +23,22 @@ Metric available_metric(const CurveSet& set, Metric wanted) {
 Axis value_axis(const Run& run, const CurveSet& set, Metric metric) {
   const bool host_memory = set.workload.is_bandwidth_test() && !run.start.device.is_gpu;
   const Curve* const truth = set.truest();
-  switch (metric) {
-    case Metric::bandwidth:
-      return {host_memory ? "Host memory bandwidth" : "Bandwidth", Quantity::bandwidth, true};
-    case Metric::flop_rate:
-      return {"Arithmetic rate", Quantity::flop_rate, true};
-    case Metric::error:
-      return {"Reading ÷ " + (truth ? truth->timer.name : "true time"), Quantity::ratio, true};
-    case Metric::time:
-      break;
-  }
-  return {"Time", Quantity::time, true};
+  if (metric == Metric::error)
+    return {"Reading ÷ " + (truth ? truth->timer.name : "true time"), Quantity::ratio, true};
+  Axis axis = axis_for(metric);
+  if (metric == Metric::bandwidth && host_memory) axis.title = "Host memory bandwidth";
+  return axis;
 }
 
 /// The vertex of a reading, had its time been `time`.
 std::optional<Vertex> vertex_of(const Curve* truth, const Reading& reading, Duration time,
                                 Metric metric) {
-  const auto x = static_cast<double>(reading.size);
-  if (metric == Metric::time) return Vertex{x, time.count()};
-  if (time <= Duration::zero()) return std::nullopt;
-  if (metric == Metric::bandwidth) return Vertex{x, per_second(reading.point->work.bytes, time)};
-  if (metric == Metric::flop_rate) return Vertex{x, per_second(reading.point->work.flops, time)};
-  const Reading* const real = truth->at(reading.size);
+  const double x = reading.x;
+  if (metric != Metric::error) {
+    const std::optional<double> value = measure_of(metric, *reading.point, time);
+    return value ? std::optional(Vertex{x, *value}) : std::nullopt;
+  }
+  const Reading* const real = time > Duration::zero() ? truth->at(x) : nullptr;
   if (!real || real->time <= Duration::zero()) return std::nullopt;
   return Vertex{x, time / real->time};
 }
@@ -71,7 +64,7 @@ void add_curve(Figure& figure, const Curve* truth, const Curve& curve, Metric me
 void add_gap(Figure& figure, const Curve& naive, const Curve& truth, Metric metric) {
   Band gap{.series = {series_name(naive.timer), series_name(truth.timer)}, .ink = naive.timer.ink};
   for (const Reading& reading : naive.readings) {
-    const Reading* const real = truth.at(reading.size);
+    const Reading* const real = truth.at(reading.x);
     if (!real) continue;
     const auto lower = vertex_of(&truth, reading, reading.time, metric);
     const auto upper = vertex_of(&truth, reading, std::max(reading.time, real->time), metric);
@@ -143,8 +136,25 @@ void add_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve&
 
 }  // namespace
 
-std::string figure_id(const std::string& workload, const Parameters& parameters) {
-  return join({workload, format_parameters(parameters)}, " ");
+Axis x_axis_of(const CurveSet& set) {
+  const Abscissa& along = *set.along;
+  const std::string title = along.title(set.workload);
+  if (along.is_size()) return {capitalised(title), set.workload.size_quantity, true};
+  Axis axis{title};
+  if (along.is_numeric) {
+    const auto is_count = [&](const Point* point) {
+      return size_in(point->at, along.axes.front()) > 0;
+    };
+    axis.log = std::ranges::all_of(set.points, is_count);
+    if (axis.log) axis.quantity = Quantity::count;
+    return axis;
+  }
+  axis.names.resize(along.places.size());
+  for (const auto& [values, place] : along.places) {
+    for (const Value& value : values)
+      axis.names[place] = join({axis.names[place], value.text()}, "×");
+  }
+  return axis;
 }
 
 std::string series_name(const TimerKind& timer) {
@@ -153,9 +163,9 @@ std::string series_name(const TimerKind& timer) {
 
 Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
   metric = available_metric(set, metric);
-  Figure figure{.id = figure_id(set.workload.name, set.parameters),
+  Figure figure{.id = join({set.workload.name, format_coordinates(set.held)}, " "),
                 .title = join({set.title(), set.workload.accounting}, " · "),
-                .x = {capitalised(set.workload.size_unit), set.workload.size_quantity, true},
+                .x = x_axis_of(set),
                 .y = value_axis(run, set, metric)};
   const Curve* const truth = set.truest();
   if (truth && set.apparent()) add_gap(figure, *set.apparent(), *truth, metric);
@@ -174,10 +184,22 @@ void overlay_curve(Figure& figure, const CurveSet& set, const CurveSet& other, M
   if (!curve) return;
   Series series{fmt::format("{} ({})", name, curve->timer.name), ink, Stroke::dotted, {}};
   for (const Reading& reading : curve->readings) {
-    if (const auto vertex = vertex_of(truth, reading, reading.time, metric))
+    const std::optional<Reading> placed = placed_on(set, other, reading);
+    if (const auto vertex = placed ? vertex_of(truth, *placed, reading.time, metric) : std::nullopt)
       series.vertices.push_back(*vertex);
   }
+  std::ranges::stable_sort(series.vertices, {}, &Vertex::x);
   figure.series.push_back(std::move(series));
+}
+
+std::optional<Reading> placed_on(const CurveSet& set, const CurveSet& other, Reading reading) {
+  const Abscissa& along = *set.along;
+  if (along.is_numeric)
+    return other.along->is_numeric && other.along->axes[0] == along.axes[0] ? std::optional(reading)
+                                                                            : std::nullopt;
+  if (!along.places.contains(along.values_in(reading.point->at))) return std::nullopt;
+  reading.x = along.x_of(reading.point->at);
+  return reading;
 }
 
 }  // namespace syncscope

@@ -16,21 +16,22 @@ namespace {
 /// Every point of a set, those with no time too.
 struct Grid {
   std::vector<std::string> timers;
-  std::map<Size, std::map<std::string, const Point*>> rows;
+  std::map<double, std::map<std::string, const Point*>> rows;
 };
 
 Grid grid_of(const CurveSet& set) {
   Grid grid;
   for (const Point* point : set.points) {
     if (std::ranges::count(grid.timers, point->timer) == 0) grid.timers.push_back(point->timer);
-    grid.rows[point->size][point->timer] = point;
+    grid.rows[set.along->x_of(point->at)][point->timer] = point;
   }
   return grid;
 }
 
-std::string time_cell(const Point& point) {
+Cell time_cell(const Point& point) {
   if (!point.summary) return name_of(point.status);
-  return (point.settled ? "" : "≈ ") + format_duration(point.summary->median, 4);
+  const Duration median = point.summary->median;
+  return {(point.settled ? "" : "≈ ") + format_duration(median, 4), median.count()};
 }
 
 void add_rate_column(Table& table, const Grid& grid, const Curve& truth, Quantity quantity) {
@@ -41,7 +42,7 @@ void add_rate_column(Table& table, const Grid& grid, const Curve& truth, Quantit
   for (const auto& [size, points] : grid.rows) {
     const Reading* const reading = truth.at(size);
     const auto rate = reading ? rate_of(*reading->point) : std::nullopt;
-    (row++)->push_back(rate ? format_quantity(quantity, *rate) : "");
+    (row++)->push_back(quantity_cell(quantity, rate));
   }
 }
 
@@ -68,7 +69,7 @@ Table sweep_table(const Run& run, const CurveSet& set) {
                   {set.title(), is_test && !run.start.device.is_gpu ? "host memory bandwidth" : "",
                    set.workload.accounting},
                   " · "),
-              .header = {set.workload.size_unit},
+              .header = {set.along->title(set.workload)},
               .notes = footnotes_of(grid)};
   if (set.curves.empty()) return table;
   // What another tool's figures are is said once, for all of them.
@@ -79,9 +80,9 @@ Table sweep_table(const Run& run, const CurveSet& set) {
   table.header.insert(table.header.end(), grid.timers.begin(), grid.timers.end());
   for (const auto& [size, points] : grid.rows) {
     auto& row = table.rows.emplace_back();
-    row.push_back(format_quantity(set.workload.size_quantity, static_cast<double>(size)));
+    row.emplace_back(set.along->label(set.workload, points.begin()->second->at), size);
     for (const std::string& timer : grid.timers) {
-      row.push_back(points.contains(timer) ? time_cell(*points.at(timer)) : "");
+      row.push_back(points.contains(timer) ? time_cell(*points.at(timer)) : Cell());
     }
   }
   if (const Curve* const truth = set.truest()) {
@@ -103,17 +104,18 @@ Table timer_error_table(const Run& run) {
       std::ranges::find_if(sets, [](const CurveSet& set) { return set.workload.name == "spin"; });
   const Grid grid = spin != sets.end() ? grid_of(*spin) : Grid();
   for (const auto& [size, points] : grid.rows) {
-    table.header.push_back(format_duration(Duration{static_cast<double>(size)}));
+    table.header.push_back(format_duration(Duration{size}));
   }
   for (const std::string& timer : grid.timers) {
     auto& row = table.rows.emplace_back(1, timer);
     for (const auto& [size, points] : grid.rows) {
       const Point* const point = points.contains(timer) ? points.at(timer) : nullptr;
-      row.push_back(!point ? ""
-                    : point->summary
-                        ? fmt::format("{}{:+.2f}", point->settled ? "" : "≈ ",
-                                      point->summary->median.count() - static_cast<double>(size))
-                        : name_of(point->status));
+      if (!point || !point->summary) {
+        row.emplace_back(point ? name_of(point->status) : "");
+        continue;
+      }
+      const double error = point->summary->median.count() - size;
+      row.emplace_back(fmt::format("{}{:+.2f}", point->settled ? "" : "≈ ", error), error);
     }
   }
   table.notes = footnotes_of(grid);
@@ -127,14 +129,16 @@ Table timer_error_table(const Run& run) {
 
 Table peer_table(const std::vector<CurveSet>& sets) {
   std::set<double> gpus;
-  std::map<std::pair<double, double>, std::string> cells;
+  std::map<std::pair<double, double>, Cell> cells;
   for (const CurveSet& set : sets) {
-    if (!set.parameters.contains("from") || !set.parameters.contains("to")) continue;
-    const std::pair pair{set.parameters.at("from"), set.parameters.at("to")};
+    if (!set.held.contains("from") || !set.held.contains("to") ||
+        set.workload.role_of("to") != Role::placement)
+      continue;
+    const std::pair pair{set.held.at("from").number(), set.held.at("to").number()};
     gpus.insert({pair.first, pair.second});
     const Curve* const truth = set.truest();
     const auto rate = truth ? bandwidth_of(*truth->readings.back().point) : std::nullopt;
-    cells[pair] = rate ? format_bandwidth(*rate) : "no time";
+    cells[pair] = rate ? quantity_cell(Quantity::bandwidth, rate) : "no time";
   }
   Table table{.title = "GPU to GPU, at the largest size", .header = {"from \\ to"}};
   for (const double from : gpus) {

@@ -28,20 +28,22 @@ Table target_table(const std::vector<const Run*>& runs) {
     std::vector<Duration> times;
     for (std::size_t i = first ? first->readings.size() : 0;
          i-- > 0 && times.size() < runs.size();) {
-      const Size size = first->readings[i].size;
+      const Reading& wanted = first->readings[i];
       times.clear();
       for (const std::vector<CurveSet>& sets : all) {
         const Curve* const curve = truest_like(sets, set);
-        if (const Reading* const reading = curve ? curve->at(size) : nullptr)
+        if (const Reading* const reading = curve ? curve->at(wanted.x) : nullptr;
+            reading && reading->point->at == wanted.point->at)
           times.push_back(reading->time);
       }
       if (times.size() < runs.size()) continue;
       table.title = "The targets side by side, each against the fastest";
-      auto& row =
-          table.rows.emplace_back(1, set.title() + " at " + format_size(set.workload, size));
+      auto& row = table.rows.emplace_back(
+          1, set.workload.title + " at " + format_place(set.workload, wanted.point->at));
       for (const Duration time : times)
-        row.push_back(fmt::format("{} ({})", format_duration(time, 4),
-                                  format_ratio(time / std::ranges::min(times))));
+        row.emplace_back(fmt::format("{} ({})", format_duration(time, 4),
+                                     format_ratio(time / std::ranges::min(times))),
+                         time.count());
     }
   }
   return table;

@@ -15,7 +15,8 @@ Calibration calibrate(Device& device, Stream& stream, const Catalogue& catalogue
   constexpr int kSinglesPerRound = 15;
 
   BufferPool pool(device);
-  const auto job = catalogue.find("empty").prepare(device, stream, pool, {.size = 1, .stop = stop});
+  const auto job =
+      catalogue.find("empty").prepare(device, stream, pool, {.at = at_size(1), .stop = stop});
   job->check(stream);
   const auto graph = device.capture(stream, [&] {
     for (int i = 0; i < kLaunches; ++i) job->launch(stream);

@@ -17,19 +17,20 @@ class LaunchGuard {
   /// first tries some in between.
   CheckedJob admit(const Subject& subject);
   /// In proportion to the last size, and so too long when that one was mostly overhead.
-  Duration predict(Size size) const;
+  Duration predict(const Coordinates& at) const;
   /// Whether the last size was long enough for predictions to hold.
   bool is_informed() const;
 
  private:
   CheckedJob try_out(const Subject& subject);
-  double effort(Size size) const;
-  Size next_trial(Size goal) const;
+  double effort(const Coordinates& at) const;
+  /// The goal, or the same with its longer sides cut down.
+  Coordinates next_trial(const Coordinates& goal) const;
 
   Rig& rig_;
   const Workload& workload_;
   Duration limit_;
-  Size known_size_ = 0;
+  double known_effort_ = 0;
   Duration known_time_{};
 };
 

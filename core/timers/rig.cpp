@@ -14,12 +14,9 @@ namespace {
 constexpr Duration kSampleSlack = std::chrono::seconds(2);
 
 Point blank_point(const Subject& subject, const std::string& timer) {
-  return {.workload = subject.workload.info().name,
-          .size = subject.size,
-          .timer = timer,
-          .cache = subject.cache,
-          .parameters = subject.parameters,
-          .work = subject.workload.work(subject.size)};
+  Point point{subject.as_case(), timer};
+  point.work = subject.workload.work(subject.at);
+  return point;
 }
 
 /// What a reader of the bare numbers must know.
@@ -52,11 +49,12 @@ Rig::Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token 
 
 void Rig::require_room(const Subject& subject) {
   const Workload& workload = subject.workload;
+  workload.require_built(subject.at);
   if (const std::string reason = workload.unsupported_on(device_.info()); !reason.empty()) {
     throw PointError(Status::unsupported, reason);
   }
-  const Bytes needed = workload.device_memory(subject.size) *
-                       cache_.copies_for(subject.cache, workload.work(subject.size).footprint);
+  const Bytes needed = workload.device_memory(subject.at) *
+                       cache_.copies_for(subject.cache, workload.work(subject.at).footprint);
   // Asking takes longer than a small size does, and the allocation itself still has its say.
   if (needed < Bytes{64 * kMi}) return;
   if (const Bytes free = device_.free_memory(); needed > free) {
@@ -68,10 +66,9 @@ void Rig::require_room(const Subject& subject) {
 std::unique_ptr<Job> Rig::prepare(const Subject& subject) {
   throw_if_stopped(stop_);
   require_room(subject);
-  const Bytes footprint = subject.workload.work(subject.size).footprint;
+  const Bytes footprint = subject.workload.work(subject.at).footprint;
   return subject.workload.prepare(device_, *stream_, pool_,
-                                  {.size = subject.size,
-                                   .parameters = subject.parameters,
+                                  {.at = subject.at,
                                    .copies = cache_.copies_for(subject.cache, footprint),
                                    .stop = stop_,
                                    .watchdog = watchdog_});
@@ -84,13 +81,17 @@ CheckedJob Rig::prepare_and_check(const Subject& subject) {
   checked.launch_time = result.launch_time;
   // A first launch may include loading its code, which a copy does not have.
   if (subject.workload.info().is_bandwidth_test()) return checked;
+  checked.launch_time = launch_once(*checked.job);
+  return checked;
+}
+
+Duration Rig::launch_once(Job& job) {
   throw_if_stopped(stop_);
   const Watchdog::Watch watch(watchdog_, kSampleSlack);
-  checked.launch_time = host_time_of(device_, [&] {
-    checked.job->launch(*stream_);
+  return host_time_of(device_, [&] {
+    job.launch(*stream_);
     stream_->synchronize();
   });
-  return checked;
 }
 
 Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling sampling,
@@ -106,7 +107,9 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
   if (timer.calibrated) point.correction = calibration().fixed_cost / repeats;
 
   const auto range =
-      device_.annotate(fmt::format("{} {} {}", point.workload, point.size, timer.name));
+      device_.annotate(join({point.workload, point.has_size() ? std::to_string(point.size()) : "",
+                             format_parameters(point.at), timer.name},
+                            " "));
   const auto method =
       timer.make({device_, *stream_, *checked.job, subject.cache, checked.launch_time, tracer});
   // The sampler judges whole launches, so that its floor of 0.1 µs does not swamp a repeat's time.

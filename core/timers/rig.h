@@ -13,12 +13,14 @@
 
 namespace syncscope {
 
-/// What to measure, short of the timer.
+/// A case, with its workload looked up.
 struct Subject {
   const Workload& workload;
-  Size size = 0;
+  Coordinates at;
   CacheMode cache = CacheMode::hot;
-  Parameters parameters;
+
+  Size size() const { return size_in(at); }
+  Case as_case() const { return {workload.info().name, at, cache}; }
 };
 
 /// A subject that has passed its check and is ready to be timed.
@@ -46,6 +48,8 @@ class Rig {
   void require_room(const Subject& subject);
   /// Allocates and fills, and launches nothing.
   std::unique_ptr<Job> prepare(const Subject& subject);
+  /// Waits for it, and gives the host's time for both.
+  Duration launch_once(Job& job);
   CheckedJob prepare_and_check(const Subject& subject);
 
   /// A point that is `ok`, or a PointError.

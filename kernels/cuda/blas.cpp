@@ -94,15 +94,16 @@ void Blas::gemv(cudaStream_t stream, std::uint64_t rows, std::uint64_t columns, 
              "cublasSgemv");
 }
 
-void Blas::ger(cudaStream_t stream, std::uint64_t n, float scale, const float* x, const float* y,
-               float* a) {
-  const auto side = static_cast<std::int64_t>(n);
+void Blas::ger(cudaStream_t stream, std::uint64_t rows, std::uint64_t columns, float scale,
+               const float* x, const float* y, float* a) {
+  const auto width = static_cast<std::int64_t>(columns);
   check_blas(
-      SYNCSCOPE_BLAS(cublasSger_64)(handle_on(stream), side, side, &scale, y, 1, x, 1, a, side),
+      SYNCSCOPE_BLAS(cublasSger_64)(handle_on(stream), width, static_cast<std::int64_t>(rows),
+                                    &scale, y, 1, x, 1, a, width),
       "cublasSger");
 }
 
-void Blas::gemm(cudaStream_t stream, Precision precision, std::uint64_t n, const void* a,
+void Blas::gemm(cudaStream_t stream, Precision precision, const Sides& sides, const void* a,
                 const void* b, void* c) {
   // Read as floats, these are their real parts.
   const cuComplex one{1, 0};
@@ -112,10 +113,12 @@ void Blas::gemm(cudaStream_t stream, Precision precision, std::uint64_t n, const
   if (precision == Precision::complex_fp32) type = CUDA_C_32F;
   const cublasComputeType_t compute =
       precision == Precision::tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
-  const auto side = static_cast<std::int64_t>(n);
-  check_blas(SYNCSCOPE_BLAS(cublasGemmEx_64)(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, side,
-                                             side, side, &one, b, type, side, a, type, side, &zero,
-                                             c, type, side, compute, CUBLAS_GEMM_DEFAULT),
+  const auto m = static_cast<std::int64_t>(sides.rows);
+  const auto n = static_cast<std::int64_t>(sides.columns);
+  const auto k = static_cast<std::int64_t>(sides.depth);
+  check_blas(SYNCSCOPE_BLAS(cublasGemmEx_64)(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k,
+                                             &one, b, type, n, a, type, k, &zero, c, type, n,
+                                             compute, CUBLAS_GEMM_DEFAULT),
              "cublasGemmEx");
 }
 

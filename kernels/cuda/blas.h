@@ -6,6 +6,7 @@
 
 #include "kernels/cuda/handles.h"
 #include "kernels/cuda/launch.h"
+#include "kernels/kernel.h"
 
 struct cublasContext;
 
@@ -25,11 +26,11 @@ class Blas {
   void gemv(cudaStream_t stream, std::uint64_t rows, std::uint64_t columns, float scale,
             const float* a, const float* x, float keep, float* y);
   /// A += scale · x · yᵀ
-  void ger(cudaStream_t stream, std::uint64_t n, float scale, const float* x, const float* y,
-           float* a);
+  void ger(cudaStream_t stream, std::uint64_t rows, std::uint64_t columns, float scale,
+           const float* x, const float* y, float* a);
   /// C = A · B
-  void gemm(cudaStream_t stream, Precision precision, std::uint64_t n, const void* a, const void* b,
-            void* c);
+  void gemm(cudaStream_t stream, Precision precision, const Sides& sides, const void* a,
+            const void* b, void* c);
 
  private:
   cublasContext* handle_on(cudaStream_t stream);

@@ -1,6 +1,5 @@
 #include "kernels/cuda/cuda_stream.h"
 
-#include "kernels/cuda/blas.h"
 #include "kernels/cuda/fill_kernels.h"
 
 namespace syncscope {

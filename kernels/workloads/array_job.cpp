@@ -1,6 +1,7 @@
 #include "kernels/workloads/array_job.h"
 
 #include <algorithm>
+#include <span>
 
 #include "core/model/errors.h"
 #include "kernels/kernel_stream.h"
@@ -11,8 +12,8 @@ namespace {
 
 constexpr Size kWordBytes = sizeof(std::uint32_t);
 
-Fill fill_of(const ArraySpec& spec, std::size_t position, const Parameters& parameters) {
-  const bool zeroed = parameters.contains("zeros") && spec.pattern != Pattern::poison;
+Fill fill_of(const ArraySpec& spec, std::size_t position, const Coordinates& at) {
+  const bool zeroed = at.contains("zeros") && spec.pattern != Pattern::poison;
   return {.pattern = zeroed ? Pattern::zeros : spec.pattern,
           .seed = spec.seed != 0 ? spec.seed : static_cast<std::uint32_t>(position + 1),
           .shape = spec.shape,
@@ -27,17 +28,15 @@ ArrayJob::ArrayJob(const Recipe& recipe, Device& device, Stream& stream, BufferP
     : recipe_(recipe),
       device_(device),
       request_(request),
-      operands_{.size = request.size,
+      operands_{.size = size_in(request.at),
                 .repeats = recipe.repeats ? recipe.repeats(device.info()) : 1,
-                .block = recipe.size_is_block ? request.size : 0} {
-  if (const auto block = request.parameters.find("block"); block != request.parameters.end()) {
-    operands_.block = static_cast<Size>(block->second);
-  }
-  for (const ArraySpec& spec : recipe.arrays(request.size)) {
+                .block = size_in(request.at, recipe.size_is_block ? kSizeAxis : kBlockAxis),
+                .sides = recipe.extent_at(request.at).sides} {
+  for (const ArraySpec& spec : recipe.arrays(recipe.extent_at(request.at))) {
     const Bytes bytes = spec.stride() * request.copies;
-    PlacedArray array{spec, fill_of(spec, arrays_.size(), request.parameters), nullptr};
+    PlacedArray array{spec, fill_of(spec, arrays_.size(), request.at), nullptr};
     if (spec.gpu_parameter) {
-      const auto gpu = static_cast<int>(request.parameters.at(spec.gpu_parameter));
+      const auto gpu = static_cast<int>(size_in(request.at, spec.gpu_parameter));
       array.buffer = device.allocate_on_gpu(gpu, bytes);
     } else {
       array.buffer = pool.take(spec.memory, bytes);

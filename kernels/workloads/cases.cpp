@@ -11,10 +11,10 @@ namespace {
 
 constexpr const char* kCaseFamily = "Pitfall cases";
 
-std::vector<ArraySpec> solver_arrays(Size rows) {
+std::vector<ArraySpec> solver_arrays(Extent size) {
   using namespace solver;
   const Expect expect_residual = [](const Inputs& in, Size row) {
-    const Size columns = solver_columns(in.size());
+    const Size columns = in.sides().columns;
     Sum sum;
     sum.add(in(x, row));
     for (Size k = 0; k < columns; ++k) sum.add(-in(q, row * columns + k) * in(s, k));
@@ -22,15 +22,15 @@ std::vector<ArraySpec> solver_arrays(Size rows) {
   };
   const Expect expect_update = [](const Inputs& in, Size column) {
     const std::vector<double>& residual = in.result(e);
-    const double step = solver_step(in.size());
+    const double step = solver_step(in.sides());
     Sum sum;
     sum.add(in(s, column));
-    for (Size k = 0; k < in.size(); ++k) {
-      sum.add(step * in(q, k * solver_columns(in.size()) + column) * residual[k]);
+    for (Size k = 0; k < in.sides().rows; ++k) {
+      sum.add(step * in(q, k * in.sides().columns + column) * residual[k]);
     }
     return sum.expected();
   };
-  const Size columns = solver_columns(rows);
+  const auto [rows, columns, unused] = size.sides;
   const Size cells = capped_product(rows, columns);
   return {{.count = cells, .pattern = Pattern::floats, .seed = 1},
           {.count = cells, .pattern = Pattern::transposed_floats, .seed = 1, .shape = rows},
@@ -41,12 +41,14 @@ std::vector<ArraySpec> solver_arrays(Size rows) {
 
 Recipe solver_recipe() {
   using namespace solver;
-  const CpuKernel copy = [](const Operands& o) { std::copy_n(o.array(x), o.size, o.array(e)); };
+  const CpuKernel copy = [](const Operands& o) {
+    std::copy_n(o.array(x), o.sides.rows, o.array(e));
+  };
   const CpuKernel residual = [](const Operands& o) {
-    gemv_on_cpu(o.size, solver_columns(o.size), -1, o.array(q), o.array(s), 1, o.array(e));
+    gemv_on_cpu(o.sides.rows, o.sides.columns, -1, o.array(q), o.array(s), 1, o.array(e));
   };
   const CpuKernel update = [](const Operands& o) {
-    gemv_on_cpu(solver_columns(o.size), o.size, solver_step(o.size), o.array(w), o.array(e), 1,
+    gemv_on_cpu(o.sides.columns, o.sides.rows, solver_step(o.sides), o.array(w), o.array(e), 1,
                 o.array(s));
   };
   return {
@@ -54,19 +56,22 @@ Recipe solver_recipe() {
                .title = "Solver step",
                .family = kCaseFamily,
                .description = "e = x − Q·s, then s += α·Qᵀ·e, by Scopy and two Sgemv. Q has one "
-                              "column for every 64 rows.",
+                              "column for every 64 rows, unless N is given.",
                .size_unit = "rows",
-               .limit = Limit::memory},
+               .limit = Limit::memory,
+               .axes = matrix_axes(false)},
       .sizes = {256, 128 * kKi, 16 * kKi},
       .arrays = solver_arrays,
       .counts =
-          [](double rows) {
-            const double cells = rows * std::ceil(rows / 64);
+          [](Extent size) {
+            const auto rows = static_cast<double>(size.sides.rows);
+            const double cells = rows * static_cast<double>(size.sides.columns);
             return Counts{8 * cells + 20 * rows, 4 * cells};
           },
       .stages = {{"Scopy", {copy, SYNCSCOPE_ON_CUDA(solver_copy)}},
                  {"Sgemv Q·s", {residual, SYNCSCOPE_ON_CUDA(solver_residual)}},
-                 {"Sgemv W·e", {update, SYNCSCOPE_ON_CUDA(solver_update)}}}};
+                 {"Sgemv W·e", {update, SYNCSCOPE_ON_CUDA(solver_update)}}},
+      .columns_for = solver_columns};
 }
 
 Expected expect_magnitude(const Inputs& in, Size index) {
@@ -112,7 +117,7 @@ Recipe pipeline_recipe() {
                 o.array(means));
   };
   const CpuKernel subtract = [](const Operands& o) {
-    ger_on_cpu(o.size, -1, o.array(means), o.array(ones), o.array(matrix));
+    ger_on_cpu(o.size, o.size, -1, o.array(means), o.array(ones), o.array(matrix));
   };
   const CpuKernel widen = [](const Operands& o) {
     for (Size i = 0; i < o.size * o.size; ++i) {
@@ -121,7 +126,7 @@ Recipe pipeline_recipe() {
     }
   };
   const CpuKernel square = [](const Operands& o) {
-    cgemm_on_cpu(o.size, o.array(complex), o.array(complex), o.array(product));
+    cgemm_on_cpu(o.sides, o.array(complex), o.array(complex), o.array(product));
   };
   const CpuKernel measure = [](const Operands& o) {
     for (Size i = 0; i < o.size * o.size; ++i) {

@@ -46,16 +46,16 @@ __global__ void som_winner_kernel(const float* distances, std::uint32_t* winner,
 }  // namespace
 
 void solver_copy(const Operands& o, CudaLaunch& on) {
-  on.blas.copy(on.stream, o.size, o.array(solver::x), o.array(solver::e));
+  on.blas.copy(on.stream, o.sides.rows, o.array(solver::x), o.array(solver::e));
 }
 
 void solver_residual(const Operands& o, CudaLaunch& on) {
-  on.blas.gemv(on.stream, o.size, solver_columns(o.size), -1, o.array(solver::q),
-               o.array(solver::s), 1, o.array(solver::e));
+  on.blas.gemv(on.stream, o.sides.rows, o.sides.columns, -1, o.array(solver::q), o.array(solver::s),
+               1, o.array(solver::e));
 }
 
 void solver_update(const Operands& o, CudaLaunch& on) {
-  on.blas.gemv(on.stream, solver_columns(o.size), o.size, solver_step(o.size), o.array(solver::w),
+  on.blas.gemv(on.stream, o.sides.columns, o.sides.rows, solver_step(o.sides), o.array(solver::w),
                o.array(solver::e), 1, o.array(solver::s));
 }
 
@@ -65,7 +65,7 @@ void row_means(const Operands& o, CudaLaunch& on) {
 }
 
 void subtract_means(const Operands& o, CudaLaunch& on) {
-  on.blas.ger(on.stream, o.size, -1, o.array(pipeline::means), o.array(pipeline::ones),
+  on.blas.ger(on.stream, o.size, o.size, -1, o.array(pipeline::means), o.array(pipeline::ones),
               o.array(pipeline::matrix));
 }
 
@@ -76,7 +76,7 @@ void to_complex(const Operands& o, CudaLaunch& on) {
 }
 
 void complex_square(const Operands& o, CudaLaunch& on) {
-  on.blas.gemm(on.stream, Precision::complex_fp32, o.size, o.array(pipeline::complex),
+  on.blas.gemm(on.stream, Precision::complex_fp32, square(o.size), o.array(pipeline::complex),
                o.array(pipeline::complex), o.array(pipeline::product));
 }
 

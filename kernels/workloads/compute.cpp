@@ -6,12 +6,12 @@ namespace syncscope {
 namespace {
 
 void sgemm_naive_on_cpu(const Operands& o) {
-  const Size n = o.size;
-  for (Size cell = 0; cell < n * n; ++cell) {
-    const float* const row = o.array(0) + cell / n * n;
-    const float* const column = o.array(1) + cell % n;
+  const auto [rows, columns, depth] = o.sides;
+  for (Size cell = 0; cell < rows * columns; ++cell) {
+    const float* const row = o.array(0) + cell / columns * depth;
+    const float* const column = o.array(1) + cell % columns;
     float sum = 0;
-    for (Size k = 0; k < n; ++k) sum += row[k] * column[k * n];
+    for (Size k = 0; k < depth; ++k) sum += row[k] * column[k * columns];
     o.array(2)[cell] = sum;
   }
 }
@@ -27,7 +27,7 @@ std::vector<Recipe> compute_recipes() {
                              {sgemm_naive_on_cpu, SYNCSCOPE_ON_CUDA(sgemm_naive)});
   naive.sizes.last_on_gpu = 4 * kKi;
   const CpuKernel by_rows = [](const Operands& o) {
-    gemm_on_cpu(o.size, o.array(0), o.array(1), o.array(2));
+    gemm_on_cpu(o.sides, o.array(0), o.array(1), o.array(2));
   };
   return {naive,
           gemm_recipe({.name = "sgemm-tiled",

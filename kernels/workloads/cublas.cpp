@@ -15,30 +15,33 @@ WorkloadInfo cublas_info(const char* name, const char* title, const char* descri
           .family = "cuBLAS",
           .description = description,
           .size_unit = "matrix side",
-          .limit = limit};
+          .limit = limit,
+          .axes = matrix_axes(limit != Limit::memory)};
 }
 
 Recipe sgemv_recipe() {
   const Expect expect = [](const Inputs& in, Size row) {
     Sum sum;
-    for (Size k = 0; k < in.size(); ++k) sum.add(in(0, row * in.size() + k) * in(1, k));
+    const Size columns = in.sides().columns;
+    for (Size k = 0; k < columns; ++k) sum.add(in(0, row * columns + k) * in(1, k));
     return sum.expected();
   };
   const CpuKernel on_cpu = [](const Operands& o) {
-    gemv_on_cpu(o.size, o.size, 1, o.array(0), o.array(1), 0, o.array(2));
+    gemv_on_cpu(o.sides.rows, o.sides.columns, 1, o.array(0), o.array(1), 0, o.array(2));
   };
   return {.info = cublas_info("cublas-sgemv", "cuBLAS SGEMV", "y = A·x: a matrix times a vector.",
                               Limit::memory),
           .sizes = {16, 16 * kKi, 2 * kKi},
           .arrays =
-              [=](Size n) {
-                return std::vector<ArraySpec>{{capped_product(n, n), Pattern::floats},
+              [=](Extent size) {
+                const auto [m, n, unused] = size.sides;
+                return std::vector<ArraySpec>{{capped_product(m, n), Pattern::floats},
                                               {n, Pattern::floats},
-                                              {n, Pattern::poison, expect, 2 * n}};
+                                              {m, Pattern::poison, expect, 2 * n}};
               },
           .counts =
-              [](double n) {
-                return Counts{4 * n * n + 8 * n, 2 * n * n};
+              [](Extent size) {
+                return product_counts({size.sides.rows, 1, size.sides.columns}, 4, 2);
               },
           .stages = {{"Sgemv", {on_cpu, SYNCSCOPE_ON_CUDA(sgemv)}}}};
 }
@@ -47,31 +50,34 @@ Recipe sger_recipe() {
   const Expect expect = [](const Inputs& in, Size i) {
     Sum sum;
     sum.add(in(2, i));
-    sum.add(kSgerScale * in(0, i / in.size()) * in(1, i % in.size()));
+    sum.add(kSgerScale * in(0, i / in.sides().columns) * in(1, i % in.sides().columns));
     return sum.expected();
   };
   const CpuKernel on_cpu = [](const Operands& o) {
-    ger_on_cpu(o.size, kSgerScale, o.array(0), o.array(1), o.array(2));
+    ger_on_cpu(o.sides.rows, o.sides.columns, kSgerScale, o.array(0), o.array(1), o.array(2));
   };
   return {.info = cublas_info("cublas-sger", "cuBLAS SGER",
                               "A += α·x·yᵀ: a rank-one update, in place.", Limit::memory),
           .sizes = {16, 16 * kKi, 2 * kKi},
           .arrays =
-              [=](Size n) {
-                return std::vector<ArraySpec>{{n, Pattern::floats},
+              [=](Extent size) {
+                const auto [m, n, unused] = size.sides;
+                return std::vector<ArraySpec>{{m, Pattern::floats},
                                               {n, Pattern::floats},
-                                              {capped_product(n, n), Pattern::floats, expect, 3}};
+                                              {capped_product(m, n), Pattern::floats, expect, 3}};
               },
           .counts =
-              [](double n) {
-                return Counts{8 * n * n + 8 * n, 2 * n * n};
+              [](Extent size) {
+                const auto m = static_cast<double>(size.sides.rows);
+                const auto n = static_cast<double>(size.sides.columns);
+                return Counts{8 * m * n + 4 * (m + n), 2 * m * n};
               },
           .stages = {{"Sger", {on_cpu, SYNCSCOPE_ON_CUDA(sger)}}}};
 }
 
 void hgemm_on_cpu(const Operands& o) {
-  const Size cells = o.size * o.size;
-  const auto widened = [&](std::size_t array) {
+  const auto [m, n, k] = o.sides;
+  const auto widened = [&](std::size_t array, Size cells) {
     std::vector<float> values(cells);
     std::transform(o.array<std::uint16_t>(array), o.array<std::uint16_t>(array) + cells,
                    values.begin(), [](std::uint16_t bits) {
@@ -79,8 +85,8 @@ void hgemm_on_cpu(const Operands& o) {
                    });
     return values;
   };
-  std::vector<float> product(cells);
-  gemm_on_cpu(o.size, widened(0).data(), widened(1).data(), product.data());
+  std::vector<float> product(m * n);
+  gemm_on_cpu(o.sides, widened(0, m * k).data(), widened(1, k * n).data(), product.data());
   std::ranges::transform(product, o.array<std::uint16_t>(2),
                          [](float value) { return narrow_real_bits(value, Scalar::f16); });
 }
@@ -91,25 +97,25 @@ Recipe hgemm_recipe() {
                   "C = A·B on half-precision matrices, summed in single precision on tensor cores.",
                   Limit::tensor_cores),
       {hgemm_on_cpu, SYNCSCOPE_ON_CUDA(hgemm)});
-  recipe.arrays = [as_floats = recipe.arrays](Size n) {
-    std::vector<ArraySpec> arrays = as_floats(n);
+  recipe.arrays = [as_floats = recipe.arrays](Extent size) {
+    std::vector<ArraySpec> arrays = as_floats(size);
     for (ArraySpec& array : arrays) {
       array.element = Element::f16;
       if (!array.expect) array.pattern = Pattern::halves;
     }
     return arrays;
   };
-  recipe.counts = [](double n) { return Counts{6 * n * n, 2 * n * n * n}; };
+  recipe.counts = [](Extent size) { return product_counts(size.sides, 2, 2); };
   return recipe;
 }
 
 Expected expect_complex_product(const Inputs& in, Size index) {
-  const Size n = in.size();
+  const auto [m, n, depth] = in.sides();
   const Size cell = index / 2;
   const Size part = index % 2;  // Real, then imaginary.
   Sum sum;
-  for (Size k = 0; k < n; ++k) {
-    const Size a = 2 * (cell / n * n + k);
+  for (Size k = 0; k < depth; ++k) {
+    const Size a = 2 * (cell / n * depth + k);
     const Size b = 2 * (k * n + cell % n);
     sum.add(in(0, a) * in(1, b + part));
     sum.add((part == 0 ? -1 : 1) * in(0, a + 1) * in(1, b + 1 - part));
@@ -119,23 +125,20 @@ Expected expect_complex_product(const Inputs& in, Size index) {
 
 Recipe cgemm_recipe() {
   const CpuKernel on_cpu = [](const Operands& o) {
-    cgemm_on_cpu(o.size, o.array(0), o.array(1), o.array(2));
+    cgemm_on_cpu(o.sides, o.array(0), o.array(1), o.array(2));
   };
   return {.info = cublas_info("cublas-cgemm", "cuBLAS CGEMM",
                               "C = A·B on single-precision complex matrices.", Limit::fp32),
           .sizes = {16, 4 * kKi, 256},
           .arrays =
-              [](Size n) {
-                const Size floats = capped_product(2 * n, n);
+              [](Extent size) {
+                const auto [m, n, k] = size.sides;
                 return std::vector<ArraySpec>{
-                    {floats, Pattern::floats},
-                    {floats, Pattern::floats},
-                    {floats, Pattern::poison, expect_complex_product, 4 * n}};
+                    {capped_product(2 * m, k), Pattern::floats},
+                    {capped_product(2 * k, n), Pattern::floats},
+                    {capped_product(2 * m, n), Pattern::poison, expect_complex_product, 4 * k}};
               },
-          .counts =
-              [](double n) {
-                return Counts{24 * n * n, 8 * n * n * n};
-              },
+          .counts = [](Extent size) { return product_counts(size.sides, 8, 8); },
           .stages = {{"Cgemm", {on_cpu, SYNCSCOPE_ON_CUDA(cgemm)}}}};
 }
 
@@ -143,7 +146,7 @@ Recipe cgemm_recipe() {
 
 std::vector<Recipe> cublas_recipes() {
   const CpuKernel sgemm_on_cpu = [](const Operands& o) {
-    gemm_on_cpu(o.size, o.array(0), o.array(1), o.array(2));
+    gemm_on_cpu(o.sides, o.array(0), o.array(1), o.array(2));
   };
   return {sgemv_recipe(),
           sger_recipe(),

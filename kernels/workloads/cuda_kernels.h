@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/kernel.h"
 
 namespace syncscope {
@@ -16,7 +18,9 @@ inline constexpr std::uint64_t kFmaThreads = 1024;
 /// The solver's matrix has 64 rows to a column.
 constexpr std::uint64_t solver_columns(std::uint64_t rows) { return (rows + 63) / 64; }
 /// Small enough that the iteration converges, so that it stays finite.
-constexpr float solver_step(std::uint64_t rows) { return 0.5F / static_cast<float>(rows); }
+constexpr float solver_step(const Sides& sides) {
+  return 0.5F / static_cast<float>(std::max(sides.rows, sides.columns));
+}
 
 namespace cuda {
 

@@ -10,16 +10,21 @@ namespace syncscope {
 void gemv_on_cpu(Size rows, Size columns, float scale, const float* a, const float* x, float keep,
                  float* y);
 /// A += scale · x · yᵀ
-void ger_on_cpu(Size n, float scale, const float* x, const float* y, float* a);
+void ger_on_cpu(Size rows, Size columns, float scale, const float* x, const float* y, float* a);
 /// C = A · B, along rows so that it vectorises.
-void gemm_on_cpu(Size n, const float* a, const float* b, float* c);
+void gemm_on_cpu(const Sides& sides, const float* a, const float* b, float* c);
 /// The same for complex numbers, each a pair of floats.
-void cgemm_on_cpu(Size n, const float* a, const float* b, float* c);
+void cgemm_on_cpu(const Sides& sides, const float* a, const float* b, float* c);
 
 /// Element `index` of the product of the first two arrays.
 Sum product_element(const Inputs& in, Size index);
 
-/// C = A · B in single precision, on square matrices.
+/// The axes M and N, or M, N and K.
+AxisRoles matrix_axes(bool has_depth);
+/// Of a product whose elements each have these bytes, and whose terms each take these operations.
+Counts product_counts(const Sides& sides, double bytes, double flops);
+
+/// C = A · B in single precision, where A is M × K and B is K × N.
 Recipe gemm_recipe(WorkloadInfo info, Kernel kernel);
 
 }  // namespace syncscope

@@ -20,6 +20,7 @@ class Inputs {
       : arrays_(arrays), operands_(operands), stream_(stream) {}
 
   Size size() const { return operands_.size; }
+  const Sides& sides() const { return operands_.sides; }
   Size repeats() const { return operands_.repeats; }
   /// An element as it was before the launch, recomputed from the generator.
   double operator()(std::size_t array, Size index) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/format.h"
+#include "core/model/size_list.h"
 #include "kernels/workloads/array_job.h"
 
 namespace syncscope {
@@ -26,15 +27,29 @@ class RecipeWorkload : public Workload {
   std::string default_sizes(const DeviceInfo& device) const override {
     const DefaultSizes& sizes = recipe_.sizes;
     Size last = device.is_gpu ? sizes.last_on_gpu : sizes.last_on_cpu;
-    while (last > sizes.first && device_memory(last) * 2 > device.memory) last /= sizes.factor;
+    while (last > sizes.first && device_memory(at_size(last)) * 2 > device.memory)
+      last /= sizes.factor;
     if (last <= sizes.first || !unsupported_on(device).empty()) return typed_size(last);
     return fmt::format("{}:{}:x{}", typed_size(sizes.first), typed_size(last), sizes.factor);
   }
 
   Size smallest_size() const override { return recipe_.size_is_time ? 0 : 1; }
 
-  Work work(Size size) const override {
-    const Counts counts = recipe_.counts ? recipe_.counts(static_cast<double>(size)) : Counts{};
+  AxisRoles axes_in(const Space& space) const override {
+    AxisRoles taken;
+    bool reads_size = recipe_.info.axes.empty();
+    for (const auto& [name, role] : recipe_.info.axes) {
+      space.require_sizes(name, 1, kLargestSize, recipe_.info.name);
+      if (space.has(name)) taken[name] = role;
+      reads_size = reads_size || !(space.has(name) || (name == "N" && recipe_.columns_for));
+    }
+    if (reads_size) taken[kSizeAxis] = Role::size;
+    return taken;
+  }
+
+  Work work(const Coordinates& at) const override {
+    const Extent size = recipe_.extent_at(at);
+    const Counts counts = recipe_.counts ? recipe_.counts(size) : Counts{};
     Work work{.bytes = counts.bytes, .flops = counts.flops};
     for (const ArraySpec& array : recipe_.arrays(size)) {
       work.footprint = work.footprint + array.stride();
@@ -42,29 +57,29 @@ class RecipeWorkload : public Workload {
     return work;
   }
 
-  Bytes device_memory(Size size) const override {
+  Bytes device_memory(const Coordinates& at) const override {
     Bytes total;
-    for (const ArraySpec& array : recipe_.arrays(size)) {
+    for (const ArraySpec& array : recipe_.arrays(recipe_.extent_at(at))) {
       if (array.memory == MemoryKind::device && !array.gpu_parameter)
         total = total + array.stride();
     }
     return total;
   }
 
-  std::optional<Duration> known_time(Size size) const override {
+  std::optional<Duration> known_time(const Coordinates& at) const override {
     if (!recipe_.size_is_time) return std::nullopt;
-    return Duration{static_cast<double>(size)};
+    return Duration{static_cast<double>(size_in(at))};
   }
 
-  std::vector<Parameters> variants(const DeviceInfo& device) const override {
-    if (!recipe_.between_gpus || device.gpu_count < 2) return {{}};
-    std::vector<Parameters> pairs;
+  std::vector<AxisGroup> own_axes(const DeviceInfo& device) const override {
+    if (!recipe_.between_gpus || device.gpu_count < 2) return {};
+    AxisGroup pairs{{"from", "to"}};
     for (int from = 0; from < device.gpu_count; ++from) {
       for (int to = 0; to < device.gpu_count; ++to) {
-        if (from != to) pairs.push_back({{"from", from}, {"to", to}});
+        if (from != to) pairs.steps.push_back({from, to});
       }
     }
-    return pairs;
+    return {pairs};
   }
 
   std::string unsupported_on(const DeviceInfo& device) const override {
@@ -96,6 +111,12 @@ Bytes ArraySpec::stride() const {
   constexpr Size kAlignment = 256;
   constexpr Size kLeastGuard = 16;
   return {(bytes() + Bytes{kLeastGuard + kAlignment - 1}).count / kAlignment * kAlignment};
+}
+
+Extent Recipe::extent_at(const Coordinates& at) const {
+  const Size n = size_in(at);
+  const Size rows = size_in(at, "M", n);
+  return {n, {rows, size_in(at, "N", columns_for ? columns_for(rows) : n), size_in(at, "K", n)}};
 }
 
 std::unique_ptr<Workload> make_workload(Recipe recipe) {

@@ -56,17 +56,30 @@ struct Counts {
   double flops = 0;
 };
 
+/// How large a case is. It reads as its n, which is all that most recipes need.
+struct Extent {
+  Size n = 0;
+  Sides sides;
+
+  operator Size() const { return n; }
+};
+
 /// A workload as a description: its arrays, its kernels and what they must compute.
 struct Recipe {
   WorkloadInfo info;
   DefaultSizes sizes;
-  std::function<std::vector<ArraySpec>(Size)> arrays;  ///< The result is the last.
-  std::function<Counts(double size)> counts;
+  std::function<std::vector<ArraySpec>(Extent)> arrays;  ///< The result is the last.
+  std::function<Counts(Extent)> counts;
   std::vector<Stage> stages;
   Size (*repeats)(const DeviceInfo&) = nullptr;
   bool size_is_time = false;   ///< It runs for `size` microseconds.
   bool size_is_block = false;  ///< It launches `size` threads in one block.
   bool between_gpus = false;   ///< It runs from each GPU to each other one.
+  /// Where a plan has no axis N, and the columns are not n.
+  Size (*columns_for)(Size rows) = nullptr;
+
+  /// Its sides are the axes M, N and K, as far as `info` names them, and each is n without one.
+  Extent extent_at(const Coordinates& at) const;
 };
 
 std::unique_ptr<Workload> make_workload(Recipe recipe);

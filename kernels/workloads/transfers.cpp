@@ -130,7 +130,7 @@ Recipe peer_recipe() {
                                         "A copy from each GPU to each other one: direct where they "
                                         "can reach each other, and otherwise through the host."),
                           MemoryKind::device, MemoryKind::device, {nullptr, kByCopyEngine.on_cuda});
-  recipe.arrays = [local = recipe.arrays](Size bytes) {
+  recipe.arrays = [local = recipe.arrays](Extent bytes) {
     std::vector<ArraySpec> arrays = local(bytes);
     arrays[0].gpu_parameter = "from";
     arrays[1].gpu_parameter = "to";

@@ -47,6 +47,24 @@ TEST_F(Cli, ListsDevicesWorkloadsTimersAndPitfalls) {
                                      HasSubstr("blamed-copy"), Not(HasSubstr("one-block"))));
 }
 
+TEST_F(Cli, AxesGoToTheCsvAndAFlagOverridesAPlans) {
+  scratch.write(
+      "p.json",
+      R"({"workloads": ["cublas-sgemm"], "axes": {"M,N,K": "4x3x2"}, "device": "cpu", "timers": ["events"], "samples": 2})");
+  EXPECT_THAT(cli("run p.json --csv -").out,
+              AllOf(HasSubstr("CPU queue,,events"), HasSubstr(",K=2 M=4 N=3,")));
+  const std::string csv = cli("run p.json --axis K=5,6 --axis n=7 --where 'K > 5' --csv -").out;
+  EXPECT_THAT(csv,
+              AllOf(HasSubstr("CPU queue,7,events"), HasSubstr(",K=6,"), Not(HasSubstr("K=5"))));
+  EXPECT_THAT(cli("run p.json --sizes 8").out, HasSubstr("The sizes were not swept"));
+  EXPECT_THAT(cli("run p.json").out, Not(HasSubstr("The sizes were not swept")));
+  for (const char* flags :
+       {"--axis Q=1", "--axis M,N=1", "--where Q", "--against copy", "--axis n=1 --sizes 2"}) {
+    const Printed refused = cli(std::string("run p.json ") + flags);
+    EXPECT_EQ(std::pair(refused.status, refused.out), std::pair(2, std::string())) << flags;
+  }
+}
+
 TEST_F(Cli, BadInputExitsWithTwoAndNamesTheField) {
   for (const auto& [arguments, words] : std::vector<std::pair<const char*, const char*>>{
            {"sweep vector-ad", "mean \"vector-add\""},

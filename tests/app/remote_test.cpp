@@ -5,7 +5,6 @@
 #include "core/engine/launcher.h"
 #include "core/engine/remote_run.h"
 #include "core/io/document.h"
-#include "kernels/workloads/cuda_kernels.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 #include "tests/support/ssh_server.h"

@@ -106,7 +106,7 @@ TEST(Transfers, PairsOfGpusMakeAMatrix) {
   RunData run;
   for (const auto& [from, time] : {std::pair{0.0, 10.0}, {1.0, 20.0}}) {
     run.points.push_back(timed_point("peer", 1'000'000, "synced", time, 1));
-    run.points.back().parameters = {{"from", from}, {"to", 1 - from}};
+    run.points.back().at.insert({{"from", from}, {"to", 1 - from}});
   }
   EXPECT_THAT(peer_table(curve_sets(run)).rows, ElementsAre(ElementsAre("cuda:0", "", "100 GB/s"),
                                                             ElementsAre("cuda:1", "50 GB/s", "")));

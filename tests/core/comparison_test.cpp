@@ -22,8 +22,7 @@ RunData noisy_run(unsigned seed, double median, Size points = 1, int samples = 6
   RunData run = overlay_run();
   run.points.clear();
   for (Size size = 1; size <= points; ++size) {
-    Point& point =
-        run.points.emplace_back(Point{.workload = "add", .size = size, .timer = "events"});
+    Point& point = run.points.emplace_back(Point{{"add", at_size(size)}, "events"});
     for (int i = 0; i < samples; ++i) point.samples.emplace_back(median * scatter(random));
     point.summary = summarize(point.samples);
   }
@@ -64,8 +63,7 @@ TEST(Comparison, ManyUnchangedPointsRaiseNoAlarm) {
 TEST(Comparison, ANewFailureIsARegressionAndOtherMachinesAreWarnedOf) {
   RunData after = noisy_run(2, 100, 2);
   EXPECT_THAT(compared(noisy_run(1, 100, 2), after).warnings, IsEmpty());
-  after.points[1] = {
-      .workload = "add", .size = 2, .timer = "events", .status = Status::wrong_result};
+  after.points[1] = {{"add", at_size(2)}, "events", Status::wrong_result};
   after.start.device.name = "Other GPU";
   const Comparison comparison = compared(noisy_run(1, 100, 2), after);
   EXPECT_TRUE(comparison.has_regression());

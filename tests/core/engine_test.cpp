@@ -164,7 +164,7 @@ TEST_F(Sweeps, ABadPlanIsRejectedBeforeAnythingRuns) {
 TEST_F(Sweeps, AWorkloadsOwnSizesComeBeforeThePlans) {
   const RunData run = run_to_end(
       backend, {.workloads = {{"work", "5"}, {"empty", ""}}, .sizes = "7", .timers = {"events"}});
-  EXPECT_THAT(run.points, ElementsAre(Field(&Point::size, 5), Field(&Point::size, 7)));
+  EXPECT_THAT(run.points, ElementsAre(Property(&Point::size, 5), Property(&Point::size, 7)));
 }
 
 TEST_F(Sweeps, ATimelineTiesWorkToItsCallWithOrWithoutAProfiler) {

@@ -17,7 +17,7 @@ std::vector<SizeAndTime> times_in(const RunData& run) {
   std::vector<SizeAndTime> times;
   times.reserve(run.points.size());
   for (const Point& point : run.points)
-    times.emplace_back(point.size, point.summary.value_or(Summary{}).median.count());
+    times.emplace_back(point.size(), point.summary.value_or(Summary{}).median.count());
   return times;
 }
 
@@ -96,11 +96,7 @@ TEST(TableImport, ATimeThatFallsSuggestsAFailedLaunch) {
 TEST(TableImport, OurOwnCsvComesBackTheSame) {
   RunData run = overlay_run();
   run.points[0].workload = "=SUM(A1)";
-  run.points[1] = {.workload = "add",
-                   .size = 16,
-                   .timer = "events",
-                   .status = Status::timeout,
-                   .note = "a, \"b\""};
+  run.points[1] = {{"add", at_size(16)}, "events", Status::timeout, "a, \"b\""};
   const std::string csv = format_csv(Recording{{run}});
   EXPECT_EQ(format_csv(Recording{{table_run(csv)}}), csv);
   EXPECT_EQ(table_run(csv).points[0].workload, "=SUM(A1)");

@@ -87,11 +87,7 @@ TEST(Files, WritingGoesThroughALinkAndKeepsPermissions) {
 TEST(Csv, HasOneRowAPointAndNumbersOnlyWhereOk) {
   RunData run = overlay_run();
   run.points = {timed_point("add", 1000, "events", 2.5),
-                {.workload = "add",
-                 .size = 2000,
-                 .timer = "events",
-                 .status = Status::out_of_memory,
-                 .note = "too \"big\", sorry"}};
+                {{"add", at_size(2000)}, "events", Status::out_of_memory, "too \"big\", sorry"}};
   EXPECT_EQ(
       format_csv({{run}}),
       "workload,device,size,timer,cache,samples,median_us,mean_us,stddev_us,min_us,max_us,ci_low_"
@@ -113,7 +109,7 @@ TEST(RecordingFile, KeepsEverythingThroughARoundTrip) {
   run.link_check = LinkCheck{{"", {5, 16}, {5, 16}, {4, 8}, 0, 1}, {kMi}, Duration{5}};
   run.start.device.properties = {{"Driver", "580"}};
   run.points[0].sensors = Sensors{1980, 2619, 41, 132.5, {"temperature"}};
-  run.points[0].parameters = {{"block", 128}};
+  run.points[0].at["block"] = 128;
   run.points[0].correction = Duration{0.1 + 0.2};
   run.points[0].settled = false;
   run.findings = {

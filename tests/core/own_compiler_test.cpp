@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -58,7 +60,7 @@ TEST_F(OwnCompiler, ListsEveryKindOfKernelFromFoldersThatAShellWouldMisread) {
       .file = scratch.write("a $(touch ran) 'b'/k `x`.cu", kEveryKindOfKernel),
       .includes = {scratch.write("c;d \"e/tiles.cuh", kTilesHeader).parent_path()},
       .defines = {"BOUND=(32 * 2)"}};
-  const KernelListing listing = list_kernels(source, {"tile<double,2*8>"}, {}, "sm_75");
+  const KernelListing listing = list_kernels(source, {"tile<double,2*8>"}, {"sm_75"});
   std::vector<std::string> signatures;
   std::ranges::transform(listing.kernels, std::back_inserter(signatures), signature_of);
   EXPECT_THAT(signatures, ElementsAre("tile<double, 16>(double* data)",
@@ -95,21 +97,61 @@ TEST_F(OwnCompiler, TheCacheHoldsUntilAHeaderChanges) {
   // Only a run of the compiler notices a stop.
   std::stop_source stopped;
   stopped.request_stop();
-  EXPECT_EQ(list_kernels(source, {}, stopped.get_token()), listing);
+  EXPECT_EQ(list_kernels(source, {}, {.stop = stopped.get_token()}), listing);
   scratch.write("seen.h", "#define FIRST uno\n");
-  EXPECT_THROW(list_kernels(source, {}, stopped.get_token()), PointError);
+  EXPECT_THROW(list_kernels(source, {}, {.stop = stopped.get_token()}), PointError);
   scratch.write("seen.h", "#define FIRST one\n");
-  EXPECT_EQ(list_kernels(source, {}, stopped.get_token()), listing);
+  EXPECT_EQ(list_kernels(source, {}, {.stop = stopped.get_token()}), listing);
   scratch.write("unseen.h", "#define SECOND second\n");
-  EXPECT_THROW(list_kernels(source, {}, stopped.get_token()), PointError);
+  EXPECT_THROW(list_kernels(source, {}, {.stop = stopped.get_token()}), PointError);
 }
 
 TEST_F(OwnCompiler, AnErrorInAShippedHeaderShowsWithItsOwnFileAndLine) {
   const SourceTexts files{{"/there/src/k.cu", "#include \"../inc/k.h\"\n"},
                           {"/there/inc/k.h", "\n__global__ void k() { oops = 1; }\n"}};
-  EXPECT_THAT(refusal_of([&] { compile_kernels({"/there/src/k.cu"}, {}, "", files, {}); }),
+  EXPECT_THAT(refusal_of([&] { list_kernels({"/there/src/k.cu"}, {}, {.shipped = files}); }),
               AllOf(HasSubstr("/there/src/../inc/k.h:2: error"), HasSubstr("oops"),
                     Not(HasSubstr("syncscope"))));
+}
+
+TEST_F(OwnCompiler, AnInstanceThatFailsIsToldFromItsBatchAndEachIsCached) {
+  const KernelSource source{scratch.write("k.cu", R"cu(
+template <int kSide> __global__ void tile(float* data) {
+  static_assert(kSide != 3, "not three");
+  __shared__ volatile float cells[kSide];
+  cells[threadIdx.x] = data[0];
+  data[1] = cells[1];
+})cu")};
+  std::vector<CompileRequest> requests;
+  for (const char* side : {"2", "3", "4", "5", "6", "1<<20"})
+    requests.push_back({source, fmt::format("tile<({})>", side)});
+  const auto errors_with = [&](const std::stop_token& stop) {
+    std::vector<std::string> errors;
+    for (const auto& file : compile_all(requests, {.stop = stop})) errors.push_back(file->error);
+    return errors;
+  };
+  const std::vector<std::string> errors = errors_with({});
+  EXPECT_THAT(errors,
+              ElementsAre("", HasSubstr("not three"), "", "", "", HasSubstr("too much shared")));
+  std::stop_source stopped;
+  stopped.request_stop();
+  EXPECT_EQ(errors_with(stopped.get_token()), errors);
+  requests.resize(1);
+  EXPECT_THAT(errors_with(stopped.get_token()), ElementsAre(""));
+  requests[0].instance = "tile<7>";
+  EXPECT_THROW(errors_with(stopped.get_token()), PointError);
+}
+
+TEST(OwnCompilerOptions, BracesStandForAxesAndOtherwiseStayCode) {
+  const Space space(Plan{.axes = {{"TILE", "8,16"}, {"T", "half"}}});
+  const KernelSource source{.defines = {"SIDE={TILE}", "ZERO={0}"}};
+  EXPECT_THAT(axes_compiled_in(source, "k<{T}>", space), ElementsAre("T", "TILE"));
+  const CompileRequest request = request_at(source, "k<{T}>", {{"T", "half"}, {"TILE", 16}});
+  EXPECT_EQ(request.instance, "k<half>");
+  EXPECT_THAT(request.source.defines, ElementsAre("SIDE=16", "ZERO={0}"));
+  EXPECT_THAT(refusal_of([&] { axes_compiled_in({}, "k<{tile}>", space); }),
+              HasSubstr("there is no axis tile"));
+  EXPECT_THAT(axes_compiled_in({.defines = {"FIRST={one}"}}, "k", {}), IsEmpty());
 }
 
 TEST(OwnCompilerOptions, OnlyFlagsThatShapeTheCodeReachTheCompiler) {

@@ -1,15 +1,22 @@
 #include <cmath>
 
-#include "core/sources/cuda_file/expression.h"
+#include "core/model/expression.h"
 #include "core/sources/cuda_file/value_type.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {
 namespace {
 
-constexpr ExpressionValues kThousand{.n = 1000, .block = {16, 8, 1}, .grid = {3, 2, 1}};
+const Vocabulary kThousandNames{{"n", {1000}},
+                                {"block", {128}},
+                                {"block.y", {8}},
+                                {"grid", {6}},
+                                {"T", {"half", "unsigned int"}}};
+const Coordinates kThousand = example_of(kThousandNames);
 
-double value_at_thousand(const std::string& text) { return Expression(text, "x").value(kThousand); }
+double value_at_thousand(const std::string& text) {
+  return Expression(text, "x", kThousandNames).value(kThousand);
+}
 
 std::string expression_refusal(const std::string& text) {
   return refusal_of([&] { value_at_thousand(text); });
@@ -33,10 +40,25 @@ TEST(OwnExpression, FollowsTheUsualPrecedence) {
     EXPECT_DOUBLE_EQ(value_at_thousand(text), value) << text;
 }
 
+TEST(OwnExpression, ConditionsCompareNumbersAndWords) {
+  for (const char* text :
+       {"n <= 1000", "n > 1 && n != 2", "n < 1 || n == 1e3", "!(n < 5)", "not n < 5 and n >= 1K/2",
+        "T == half", "T != 'unsigned int'", "sizeof(T) * {n} == 2000", "sizeof(float4) == 16",
+        "n == 1000 || 1/(n-1000) > 0"})
+    EXPECT_EQ(value_at_thousand(text), 1) << text;
+  for (const char* text :
+       {"n < 1000", "n > 1 && n == 2", "T != half", "n != 1000 && 1/(n-1000) > 0"})
+    EXPECT_EQ(value_at_thousand(text), 0) << text;
+  EXPECT_THAT(expression_refusal("n = 4"), HasSubstr("write =="));
+  EXPECT_THAT(expression_refusal("1 < n < 4"), HasSubstr("&&"));
+  EXPECT_THAT(expression_refusal("T * 2"), HasSubstr("T is an axis of words"));
+  EXPECT_THAT(expression_refusal("T == hlaf"), HasSubstr("Did you mean \"half\""));
+}
+
 TEST(OwnExpression, ACountIsRoundedDownAsCDivides) {
-  EXPECT_EQ(Expression("(n+255)/256", "grid").whole(kThousand, 1, 9), 4);
-  EXPECT_EQ(Expression("0.29*100", "grid").whole(kThousand, 1, 99), 29);
-  EXPECT_THAT(refusal_of([] { Expression("n/2000", "grid").whole(kThousand, 1, 9); }),
+  EXPECT_EQ(Expression("(n+255)/256", "grid", only_size()).whole(kThousand, 1, 9), 4);
+  EXPECT_EQ(Expression("0.29*100", "grid", only_size()).whole(kThousand, 1, 99), 29);
+  EXPECT_THAT(refusal_of([] { Expression("n/2000", "grid", only_size()).whole(kThousand, 1, 9); }),
               HasSubstr("grid: \"n/2000\" is 0.5 at n = 1000, and must be from 1 to 9"));
 }
 
@@ -46,7 +68,7 @@ TEST(OwnExpression, AMistakeIsNamedWithItsPosition) {
   EXPECT_THAT(expression_refusal("4n"), HasSubstr("expected an operator"));
   EXPECT_THAT(expression_refusal("blok"), HasSubstr("Did you mean \"block\""));
   EXPECT_THAT(expression_refusal("1/(n-n)"), HasSubstr("no finite value"));
-  EXPECT_THAT(refusal_of([] { Expression("grid", "block", KnownNames::n); }),
+  EXPECT_THAT(refusal_of([] { Expression("grid", "block", only_size()); }),
               HasSubstr("unknown name"));
   for (const char* text : {"", ".", "1e999", "(", "n)", "~1", "n n"})
     EXPECT_NE(expression_refusal(text), "") << text;

@@ -1,3 +1,4 @@
+#include "core/sources/cuda_file/axis_use.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/launch_rule.h"
 #include "tests/support/matchers.h"
@@ -10,7 +11,9 @@ using ArgumentTexts = std::map<std::string, std::string>;
 
 OwnLaunch launch_of(const KernelChoice& choice, const KernelInfo& kernel, Size n,
                     std::optional<Size> threads = {}) {
-  return LaunchRule(with_guesses(choice, kernel), kernel).at(n, threads);
+  Coordinates at = at_size(n);
+  if (threads) at[kBlockAxis] = *threads;
+  return LaunchRule(with_guesses(choice, kernel), kernel).at(at);
 }
 
 std::string choice_refusal(const KernelChoice& choice, const std::vector<std::string>& parameters) {
@@ -106,6 +109,46 @@ TEST(OwnGuess, AKernelIsFoundByAnyNameThatIsNotAmbiguous) {
               HasSubstr("ns::add<float, 4>; ns::add<int, 4>."));
   EXPECT_THAT(refusal_of([&] { check_choice({}, find_kernel(listing, "later")); }),
               HasSubstr("is a template"));
+}
+
+TEST(OwnGuess, AScalarTakesTheAxisOfItsNameAndTheBuffersFollow) {
+  KernelInfo gemm = kernel_with(
+      {"int M", "int N", "int K", "float alpha", "float const* A", "float const* B", "float* C"});
+  gemm.dimensions = 2;
+  const Vocabulary axes = Space(Plan{.axes = {{"M,K", "8x4"}, {"alpha", "2"}}}).vocabulary();
+  const KernelChoice guess = with_guesses({}, gemm, axes);
+  EXPECT_EQ(guess.arguments, (ArgumentTexts{{"M", "M"},
+                                            {"N", "n"},
+                                            {"K", "K"},
+                                            {"alpha", "alpha"},
+                                            {"A", "M*K:random"},
+                                            {"B", "K*n:random"},
+                                            {"C", "M*n:random"}}));
+  EXPECT_EQ(guess.grid, "ceil(n/block.x), ceil(M/block.y)");
+  EXPECT_EQ(with_guesses({.arguments = {{"K", "2*K"}}}, gemm, axes).arguments.at("A"),
+            "M*(2*K):random");
+}
+
+TEST(OwnGuess, AnAxisIsAShapeIfItChangesTheWorkAndOtherwiseTuning) {
+  const Space space(
+      Plan{.axes = {{"rows", "8,16"}, {"cols", "4"}, {"TILE", "2,4"}, {"threads", "32,64"}}});
+  KernelInfo kernel = kernel_with({"float* out", "int rows", "int cols"});
+  kernel.dimensions = 2;
+  const auto use_of = [&](const KernelChoice& given) {
+    const auto reads =
+        LaunchRule(with_guesses(given, kernel, space.vocabulary()), kernel, space.vocabulary())
+            .reads();
+    const AxisRoles roles = roles_of(reads, {"TILE"}, space);
+    return std::pair(roles, doubt_about(given, reads, roles, {"TILE"}, space));
+  };
+  EXPECT_EQ(use_of({.grid = "rows/TILE", .block = "threads"}),
+            std::pair(AxisRoles{{"rows", Role::shape},
+                                {"cols", Role::shape},
+                                {"TILE", Role::tuning},
+                                {"threads", Role::tuning}},
+                      std::string()));
+  EXPECT_THAT(use_of({}).second, HasSubstr("while TILE changes"));
+  EXPECT_THAT(use_of({.block = "TILE,TILE"}).second, HasSubstr("cols and rows"));
 }
 
 }  // namespace

@@ -8,10 +8,15 @@ namespace {
 
 class OwnChecks : public testing::Test {
  protected:
-  static OwnWorkload pretend(const std::string& symbol, const KernelChoice& choice = {},
-                             const std::vector<std::string>& parameters = {
-                                 "float* out", "float const* in", "int n"}) {
-    return {symbol, choice, std::make_shared<CompiledFile>(), kernel_with(parameters, symbol)};
+  static std::shared_ptr<OwnWorkload> pretend(const std::string& symbol,
+                                              const KernelChoice& choice = {},
+                                              const std::vector<std::string>& parameters = {
+                                                  "float* out", "float const* in", "int n"}) {
+    KernelInstances instances;
+    instances.built.try_emplace({}, choice, std::make_shared<CompiledFile>(),
+                                kernel_with(parameters, symbol));
+    return std::make_shared<OwnWorkload>(WorkloadInfo{symbol, symbol}, choice,
+                                         std::move(instances));
   }
 
   /// "ok", or the status and the reason.
@@ -25,10 +30,9 @@ class OwnChecks : public testing::Test {
   }
 
   std::string compared(const std::string& symbol, const KernelChoice& choice = {}) {
-    const OwnWorkload reference = pretend("copies");
-    OwnWorkload variant = pretend(symbol, choice);
-    variant.compare_with(reference);
-    return outcome_of({variant, 100});
+    const auto variant = pretend(symbol, choice);
+    variant->compare_with(pretend("copies"));
+    return outcome_of({*variant, at_size(100)});
   }
 
   PretendGpuBackend backend;
@@ -37,22 +41,22 @@ class OwnChecks : public testing::Test {
 };
 
 TEST_F(OwnChecks, AWriteOutOfBoundsFailsEvenWhenItCopiesAnotherGuardZone) {
-  EXPECT_EQ(outcome_of({pretend("unbounded"), 1024}), "ok");
+  EXPECT_EQ(outcome_of({*pretend("unbounded"), at_size(1024)}), "ok");
   for (const CacheMode cache : {CacheMode::hot, CacheMode::rotate}) {
-    EXPECT_EQ(outcome_of({pretend("unbounded"), 1000, cache}),
+    EXPECT_EQ(outcome_of({*pretend("unbounded"), at_size(1000), cache}),
               "failed: overrun: it wrote past the end of out, whose length is 1000, as far as "
               "index 1023");
   }
-  EXPECT_THAT(outcome_of({pretend("underruns"), 8}),
+  EXPECT_THAT(outcome_of({*pretend("underruns"), at_size(8)}),
               HasSubstr("before the start of out, at index -2"));
 }
 
 TEST_F(OwnChecks, AnOverrunThatOnlyLaterLaunchesMakeIsCaughtToo) {
-  EXPECT_THAT(outcome_of({pretend("creeps"), 8}), StartsWith("failed: overrun"));
+  EXPECT_THAT(outcome_of({*pretend("creeps"), at_size(8)}), StartsWith("failed: overrun"));
 }
 
 TEST_F(OwnChecks, RotatedCopiesAreEachWithinTheirMemory) {
-  EXPECT_EQ(outcome_of({pretend("copies"), 20'001, CacheMode::rotate}), "ok");
+  EXPECT_EQ(outcome_of({*pretend("copies"), at_size(20'001), CacheMode::rotate}), "ok");
 }
 
 TEST_F(OwnChecks, RoundingPassesAndOneWrongValueDoesNot) {
@@ -68,24 +72,25 @@ TEST_F(OwnChecks, KernelsAreComparedOnlyOnTheSameInputs) {
   EXPECT_THAT(compared("copies", {.arguments = {{"in", "zero"}}}),
               HasSubstr("in has another fill"));
   EXPECT_THAT(refusal_of([] {
-                pretend("a").compare_with(pretend("b", {}, {"double* out", "double const* in"}));
+                pretend("a")->compare_with(pretend("b", {}, {"double* out", "double const* in"}));
               }),
               HasSubstr("cannot be compared"));
 }
 
 TEST_F(OwnChecks, ALaunchThatCannotBeMadeFailsItsPointWithTheCause) {
-  EXPECT_THAT(outcome_of({pretend("copies", {.block = "1024"}), 8}),
+  EXPECT_THAT(outcome_of({*pretend("copies", {.block = "1024"}), at_size(8)}),
               StartsWith("failed: its block has 1024"));
-  EXPECT_THAT(outcome_of({pretend("copies"), 8, CacheMode::hot, {{"block", 1024}}}),
+  EXPECT_THAT(outcome_of({*pretend("copies"), {{"n", 8}, {"block", 1024}}}),
               StartsWith("unsupported"));
-  EXPECT_THAT(outcome_of({pretend("copies", {.grid = "n/256"}), 8}), StartsWith("failed: grid:"));
+  EXPECT_THAT(outcome_of({*pretend("copies", {.grid = "n/256"}), at_size(8)}),
+              StartsWith("failed: grid:"));
 }
 
 TEST_F(OwnChecks, BytesAndFlopsComeFromTheirExpressions) {
-  const OwnWorkload counted = pretend("copies", {.bytes = "8*n", .flops = "n"});
-  EXPECT_EQ(counted.work(64), (Work{512, 64, {512}}));
-  EXPECT_EQ(counted.info().limit, Limit::memory);
-  EXPECT_EQ(pretend("copies").info().limit, Limit::none);
+  const auto counted = pretend("copies", {.bytes = "8*n", .flops = "n"});
+  EXPECT_EQ(counted->work(at_size(64)), (Work{512, 64, {512}}));
+  EXPECT_EQ(counted->info().limit, Limit::memory);
+  EXPECT_EQ(pretend("copies")->info().limit, Limit::none);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "core/analysis/ranking.h"
 #include "core/engine/child_run.h"
 #include "core/engine/run_plan.h"
 #include "core/sources/cuda_file/result_findings.h"
@@ -59,7 +60,8 @@ TEST_F(OwnRun, ACrashAHangAndAWrongAnswerEachFailOnlyTheirOwnPoints) {
   EXPECT_EQ(run.points.size(), 24U);
   EXPECT_EQ(run.finish.outcome, Outcome::completed) << run.finish.error;
   EXPECT_EQ(run.listings.size(), 1U);
-  EXPECT_EQ(std::ranges::count(ids_of(run.findings), "own-launch"), 4);
+  EXPECT_EQ(std::ranges::count(ids_of(run.findings), "own-launch"), 1);
+  EXPECT_THAT(finding_with(run.findings, "own-launch").parts, SizeIs(4));
   EXPECT_EQ(std::ranges::count(ids_of(run.findings), "failed"), 1);
   EXPECT_EQ(finding_with(run.findings, "wrong-result").title, "The outputs differ");
   EXPECT_THAT(finding_with(run.findings, "own-resources").observation,
@@ -76,6 +78,48 @@ TEST_F(OwnRun, ACrashAHangAndAWrongAnswerEachFailOnlyTheirOwnPoints) {
   EXPECT_THAT(cut.finish.error, HasSubstr("changed while it was being measured"));
 }
 
+TEST_F(OwnRun, AnInstanceThatDoesNotCompileLaunchOrEndFailsAlone) {
+  scratch.write("k.cu",
+                "template <int T> __global__ void tuned(float* out, const float* in, int n) { "
+                "static_assert(T != 3); }");
+  Plan plan = plan_of({"tuned<{T}>"});
+  plan.kernels[0].block = "T*32";
+  plan.axes = {{"T", "1,2,3,4,7,32"}};
+  plan.where = "T != 4";
+  plan.launch_limit = std::chrono::seconds(1);
+  const RunData run = run_to_end(backend, plan);
+  EXPECT_EQ(run.finish.outcome, Outcome::completed) << run.finish.error;
+  std::map<Size, std::vector<std::string>> by_instance;
+  for (const Point& point : run.points) {
+    if (point.timer == "synced")
+      by_instance[size_in(point.at, "T")].push_back(point.summary ? "ok" : point.note);
+  }
+  EXPECT_THAT(by_instance, SizeIs(5));
+  EXPECT_THAT(by_instance[2], ElementsAre("ok", "ok", "ok"));
+  EXPECT_THAT(by_instance[3],
+              Each(AllOf(StartsWith("it does not compile"), HasSubstr("static assertion"))));
+  EXPECT_THAT(by_instance[7],
+              ElementsAre("ok", StartsWith("a launch ran past"), StartsWith("not launched")));
+  EXPECT_THAT(by_instance[32], Each(StartsWith("its block has 1024 threads")));
+  EXPECT_EQ(run.start.workloads.at(0).axes, (AxisRoles{{"T", Role::tuning}}));
+  EXPECT_EQ(rank(run).featured().count_timed(), 2U);
+
+  plan.axes.push_back({"U", "1"});
+  EXPECT_THAT(run_to_end(backend, plan).finish.error, StartsWith("axis U: no workload reads it"));
+}
+
+TEST_F(OwnRun, AMacroTakesAnAxisAndOneBadNamedInstanceLeavesTheRest) {
+  scratch.write("k.cu",
+                "static_assert(SIDE < 9);\ntemplate <int T> __global__ void k(float* out, const "
+                "float* in, int n) { static_assert(T != 3); }");
+  const Printed printed = scratch.shell(
+      "$cli sweep k.cu --kernel 'k<2>' --kernel 'k<3>' -D SIDE={SIDE} --axis SIDE=8,9 --sizes 4 "
+      "--timers events --device cpu --csv - | cut -d, -f1,16 | tail -n +2; exit ${PIPESTATUS[0]}");
+  EXPECT_EQ(printed.out, "k<2>,unsupported\nk<2>,failed\nk<3>,failed\nk<3>,failed\n")
+      << printed.err;
+  EXPECT_EQ(printed.status, 1);
+}
+
 TEST_F(OwnRun, StopEndsAKernelThatHangs) {
   Plan plan = plan_of({"hangs"});
   plan.launch_limit = std::chrono::hours(1);
@@ -83,7 +127,7 @@ TEST_F(OwnRun, StopEndsAKernelThatHangs) {
   RunData run;
   run_plan(backend, {plan}, stop.get_token(), [&](Record record) {
     if (const auto* const progress = std::get_if<Progress>(&record);
-        progress && progress->done == 1)
+        progress && progress->done == 1 && progress->total == 3)
       stop.request_stop();
     run.apply(std::move(record));
   });
@@ -118,18 +162,19 @@ TEST_F(OwnRun, TheCommandLineListsAFileAndSavesItsSettings) {
 TEST(OwnFindings, TheBestBlockIsJudgedAtTheLargestSize) {
   RunData run;
   run.start.plan.kernels.resize(1);
-  run.start.workloads = {{.name = "k", .title = "k", .family = kOwnFamily, .size_unit = "n"}};
+  run.start.workloads = {
+      {.name = "k", .title = "k", .family = kOwnFamily, .size_unit = "n", .choice = 0}};
   for (const auto& [size, block, time] : {std::tuple{8U, 32, 1.0},
                                           {8U, 64, 2.0},
                                           {99U, 32, 30.0},
                                           {99U, 64, 10.0},
                                           {99U, 128, 10.05}}) {
     run.points.push_back(timed_point("k", size, "events", time));
-    run.points.back().parameters["block"] = block;
+    run.points.back().at["block"] = block;
   }
   std::vector<Finding> findings;
   add_own_findings(run, findings);
-  EXPECT_EQ(finding_with(findings, "best-block").title, "Blocks of 64 are fastest for k");
+  EXPECT_EQ(finding_with(findings, "best-block").title, "Blocks of 64 are among the fastest for k");
   EXPECT_THAT(findings[0].observation, HasSubstr("the noise: 128."));
 }
 

@@ -32,7 +32,7 @@ TEST(SweepShape, FindsOverheadKneeAndRate) {
 TEST(SweepShape, ASlowFirstRowIsAnOutlierAndADipIsNoKnee) {
   const RunData run = doubling_run({70, 20, 21, 20, 22, 20, 13, 14, 18, 33, 60, 115});
   const SweepShape shape = shape_in(run);
-  EXPECT_THAT(shape.outliers, ElementsAre(Field(&Reading::size, 2)));
+  EXPECT_THAT(shape.outliers, ElementsAre(Property(&Reading::size, 2)));
   EXPECT_EQ(shape.knee, 256U);
   EXPECT_THAT(ids_of(analyse(run)), Contains("outlier"));
 }
@@ -83,8 +83,7 @@ TEST(Headline, StatesTheWidestGapInNumbers) {
 
 TEST(SweepFigure, ShadesTheGapDashesNaiveAndLeavesOutFailedPoints) {
   RunData run = overlay_run();
-  run.points.push_back(
-      {.workload = "add", .size = kGi, .timer = "events", .status = Status::failed});
+  run.points.push_back({{"add", at_size(kGi)}, "events", Status::failed});
   const Figure figure = sweep_figure(run, curve_sets(run).at(0), Metric::time);
   EXPECT_EQ(figure.series.at(0).stroke, Stroke::dashed);
   EXPECT_EQ(figure.series.at(1).vertices.back().x, 64 * kMi);

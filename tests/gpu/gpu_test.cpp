@@ -33,13 +33,26 @@ class Gpu : public testing::Test {
 TEST_F(Gpu, EveryWorkloadPassesItsCheckAtAwkwardSizes) {
   const RunData run = run_to_end(backend, all_workloads("1,2,31,132,1025", {"events"}));
   EXPECT_THAT(failures_of(run), IsEmpty());
-  EXPECT_GE(std::ranges::count(run.points, Status::ok, &Point::status), 30 * 5);
+  EXPECT_GE(std::ranges::count(run.points, Status::ok, &Point::status),
+            (backend.catalogue().listed().size() - 1) * 5)
+      << "all but peer";
 }
 
 TEST_F(Gpu, EveryWorkloadPassesItsCheckAtItsDefaultSizes) {
   const RunData run = run_to_end(backend, all_workloads("", {"events"}));
   EXPECT_THAT(failures_of(run), IsEmpty());
   EXPECT_GT(run.points.size(), 300U);
+}
+
+TEST_F(Gpu, MatrixWorkPassesItsCheckWithUnequalSides) {
+  Plan plan = all_workloads("", {"events"});
+  std::erase_if(plan.workloads, [&](const WorkloadChoice& one) {
+    return backend.catalogue().find(one.name).info().axes.empty();
+  });
+  plan.axes = {{"M,N,K", "1x2x3,130x7x1025,5x260x12,257x132x130,4096x3072x768"}};
+  const RunData run = run_to_end(backend, plan);
+  EXPECT_THAT(failures_of(run), IsEmpty());
+  EXPECT_EQ(run.points.size(), plan.workloads.size() * 5);
 }
 
 TEST_F(Gpu, EveryTimerWorksInEveryCacheModeOrSaysWhyNot) {
@@ -95,7 +108,7 @@ TEST_F(Gpu, ThePeerCopyChecksOutWithinOneCard) {
   BufferPool pool(*device);
   const auto stream = device->make_stream();
   const auto job = backend.catalogue().find("peer").prepare(
-      *device, *stream, pool, {.size = 20 * kMi + 1, .parameters = {{"from", 0}, {"to", 0}}});
+      *device, *stream, pool, {.at = {{"n", 20 * kMi + 1}, {"from", 0}, {"to", 0}}});
   EXPECT_EQ(job->check(*stream).relative_error, 0);
 }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "core/analysis/ranking.h"
 #include "core/engine/engine.h"
 #include "kernels/kernel_stream.h"
 #include "tests/support/matchers.h"
@@ -69,7 +70,28 @@ TEST_F(OwnKernelsOnGpu, EveryTimerCacheModeAndTheTimelineApply) {
   }
   plan.task = Task::timeline;
   plan.sizes = "4M";
+  plan.kernels[0].blocks = "64";
   EXPECT_EQ(run_to_end(backend, plan).timelines.size(), 1U);
+}
+
+TEST_F(OwnKernelsOnGpu, ATemplateIsTunedAndTwinsTie) {
+  scratch.write("kernels.cu", R"cu(
+template <int kRepeats, int kTwin> __global__ void tuned(float* out, int n) {
+  float x = threadIdx.x;
+  for (int i = 0; i < 4096 * kRepeats; ++i) x = x * 0.5f + 1;
+  if (blockIdx.x * blockDim.x + threadIdx.x < n) out[blockIdx.x * blockDim.x + threadIdx.x] = x;
+})cu");
+  Plan plan = plan_of({{.name = "tuned<{R},{TWIN}>", .grid = "n/256", .block = "256"}}, "1M");
+  plan.timers = {"calibrated"};
+  plan.sampling = {};
+  plan.axes = {{"R", "10,11"}, {"TWIN", "0"}};
+  const RunData run = run_to_end(backend, plan);
+  const Ranking ranking = rank(run);
+  ASSERT_TRUE(ranking.featured().winner());
+  EXPECT_EQ(size_in(ranking.featured().winner()->entrant.at, "R"), 10U);
+  EXPECT_THAT(run.turns, SizeIs(1));
+  plan.axes = {{"R", "10"}, {"TWIN", "0:5:+1"}};
+  EXPECT_FALSE(rank(run_to_end(backend, plan)).featured().winner());
 }
 
 TEST_F(OwnKernelsOnGpu, ArgumentsArriveAsAsked) {

@@ -2,10 +2,12 @@
 #include <cmath>
 
 #include "core/engine/schedule.h"
+#include "core/model/scalar.h"
 #include "core/timers/rig.h"
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/system_backend.h"
 #include "kernels/workloads/families.h"
+#include "kernels/workloads/linear_algebra.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {
@@ -23,7 +25,7 @@ class Workloads : public testing::Test {
 
   Status status_of(Recipe recipe, Size size) {
     try {
-      rig.prepare_and_check({*make_workload(std::move(recipe)), size});
+      rig.prepare_and_check({*make_workload(std::move(recipe)), at_size(size)});
       return Status::ok;
     } catch (const PointError& error) {
       return error.status();
@@ -81,7 +83,7 @@ TEST_F(Workloads, TheCheckCatchesSmallFaults) {
 
 TEST_F(Workloads, WorkInPlaceStaysFiniteAndChecksAgainAfterManyLaunches) {
   for (const char* name : {"saxpy", "cublas-sger", "gemv-update", "complex-pipeline"}) {
-    const auto job = rig.prepare({backend.catalogue().find(name), 9});
+    const auto job = rig.prepare({backend.catalogue().find(name), at_size(9)});
     for (int i = 0; i < 3000; ++i) job->launch(rig.stream());
     rig.stream().synchronize();
     EXPECT_TRUE(std::isfinite(*reinterpret_cast<const float*>(job->output().data()))) << name;
@@ -92,7 +94,7 @@ TEST_F(Workloads, WorkInPlaceStaysFiniteAndChecksAgainAfterManyLaunches) {
 TEST_F(Workloads, RotatingLaunchesUseOtherBuffers) {
   BufferPool pool(device);
   const auto job = backend.catalogue().find("saxpy").prepare(device, rig.stream(), pool,
-                                                             {.size = 4, .copies = 3});
+                                                             {.at = at_size(4), .copies = 3});
   const auto first_copy_after_launch = [&] {
     job->launch(rig.stream());
     rig.stream().synchronize();
@@ -105,7 +107,9 @@ TEST_F(Workloads, RotatingLaunchesUseOtherBuffers) {
 }
 
 TEST_F(Workloads, CountBytesAndOperations) {
-  const auto work = [&](const char* name) { return backend.catalogue().find(name).work(1000); };
+  const auto work = [&](const char* name) {
+    return backend.catalogue().find(name).work(at_size(1000));
+  };
   EXPECT_EQ(work("vector-add").bytes, 12'000);
   EXPECT_EQ(work("reduce").bytes, 4000);
   EXPECT_EQ(work("cublas-sgemm").flops, 2e9);
@@ -114,19 +118,39 @@ TEST_F(Workloads, CountBytesAndOperations) {
   EXPECT_EQ(work("d2d").bytes, 2000);
 }
 
+TEST_F(Workloads, MatrixWorkPassesItsCheckAndIsCountedWithUnequalSides) {
+  const Coordinates at{{"M", 5}, {"N", 33}, {"K", 7}};
+  for (const Workload* workload : backend.catalogue().listed()) {
+    if (!workload->info().axes.empty()) {
+      EXPECT_NO_THROW(rig.prepare_and_check({*workload, at})) << workload->info().name;
+    }
+  }
+  const auto work = [&](const char* name) { return backend.catalogue().find(name).work(at); };
+  EXPECT_EQ(work("cublas-sgemm").flops, 2 * 5 * 33 * 7);
+  EXPECT_EQ(work("cublas-hgemm").bytes, 2 * (5 * 7 + 7 * 33 + 5 * 33));
+  EXPECT_EQ(work("cublas-sgemv").bytes, 4 * (5 * 33 + 5 + 33));
+  EXPECT_EQ(work("gemv-update").flops, 4 * 5 * 33);
+  const Kernel swaps_sides{[](const Operands& o) {
+    gemm_on_cpu({o.sides.columns, o.sides.rows, 1}, o.array(0), o.array(1), o.array(2));
+  }};
+  EXPECT_THROW(rig.prepare_and_check({*make_workload(gemm_recipe({}, swaps_sides)), at}),
+               PointError);
+}
+
 TEST_F(Workloads, DefaultSizesFitASmallCardAndHugeOnesDoNotWrapRound) {
   const DeviceInfo small{.is_gpu = true, .memory = {2 * kGi}};
   for (const Workload* workload : backend.catalogue().listed()) {
-    EXPECT_LE(workload->device_memory(sizes_for(*workload, "", small).back()), Bytes{kGi})
+    EXPECT_LE(workload->device_memory(at_size(sizes_for(*workload, "", small).back())), Bytes{kGi})
         << workload->info().name;
-    EXPECT_GE(workload->device_memory(Size{1} << 53), workload->device_memory(kGi))
+    EXPECT_GE(workload->device_memory(at_size(Size{1} << 53)),
+              workload->device_memory(at_size(kGi)))
         << workload->info().name;
   }
 }
 
 TEST_F(Workloads, PeerRunsBetweenEachPairOfGpus) {
   const Workload& peer = backend.catalogue().find("peer");
-  EXPECT_EQ(peer.variants({.is_gpu = true, .gpu_count = 3}).size(), 6U);
+  EXPECT_EQ(peer.own_axes({.is_gpu = true, .gpu_count = 3}).at(0).steps.size(), 6U);
   EXPECT_THAT(peer.unsupported_on({.is_gpu = true, .gpu_count = 1}), HasSubstr("two GPUs"));
 }
 

@@ -1,6 +1,7 @@
 #include "tests/support/fake_backend.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace syncscope {
@@ -166,8 +167,8 @@ class FakeDevice : public Device {
 
 class FakeJob : public Job {
  public:
-  FakeJob(Script& script, Size size, std::shared_ptr<Buffer> buffer)
-      : script_(script), size_(size), buffer_(std::move(buffer)) {}
+  FakeJob(Script& script, std::string name, Size size, std::shared_ptr<Buffer> buffer)
+      : script_(script), name_(std::move(name)), size_(size), buffer_(std::move(buffer)) {}
 
   void launch(Stream& stream) override {
     if (size_ == 0) return fake(stream).enqueue_kernel(script_.kernel_floor);
@@ -177,7 +178,8 @@ class FakeJob : public Job {
       fake(stream).error = script_.launch_errors.at(size_);
       return;
     }
-    fake(stream).enqueue_kernel(script_.kernel_floor + script_.work_time(size_));
+    fake(stream).enqueue_kernel(script_.kernel_floor +
+                                script_.work_time(size_) * script_.slowness(name_));
     if (script_.work_synchronises) stream.synchronize();
   }
 
@@ -195,6 +197,7 @@ class FakeJob : public Job {
 
  private:
   Script& script_;
+  std::string name_;
   Size size_;
   std::shared_ptr<Buffer> buffer_;
 };
@@ -211,16 +214,19 @@ class FakeWorkload : public Workload {
 
   const WorkloadInfo& info() const override { return info_; }
   std::string default_sizes(const DeviceInfo&) const override { return "1:100:x10"; }
-  Work work(Size size) const override {
-    return {device_memory(size).value(), 0, device_memory(size)};
+  Work work(const Coordinates& at) const override {
+    return {device_memory(at).value(), 0, device_memory(at)};
   }
-  Bytes device_memory(Size size) const override { return Bytes{kMi / 1000} * size; }
+  Bytes device_memory(const Coordinates& at) const override {
+    return Bytes{kMi / 1000} * size_in(at);
+  }
 
   std::unique_ptr<Job> prepare(Device&, Stream&, BufferPool& pool,
                                const JobRequest& request) const override {
     script_.most_copies = std::max(script_.most_copies, request.copies);
-    return std::make_unique<FakeJob>(script_, info_.name == "empty" ? 0 : request.size,
-                                     pool.take(MemoryKind::device, device_memory(request.size)));
+    return std::make_unique<FakeJob>(script_, info_.name,
+                                     info_.name == "empty" ? 0 : size_in(request.at),
+                                     pool.take(MemoryKind::device, device_memory(request.at)));
   }
 
  private:
@@ -231,7 +237,7 @@ class FakeWorkload : public Workload {
 }  // namespace
 
 FakeBackend::FakeBackend() {
-  for (const char* name : {"empty", "work"})
+  for (const char* name : {"empty", "work", "rival"})
     catalogue_.add(std::make_unique<FakeWorkload>(script, name));
 }
 

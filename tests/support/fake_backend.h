@@ -17,6 +17,8 @@ struct Script {
   std::function<Duration(Size)> work_time = [](Size size) {
     return Duration{static_cast<double>(size)};
   };
+  /// What that time is multiplied by, at each launch of a workload.
+  std::function<double(const std::string&)> slowness = [](const std::string&) { return 1; };
   std::map<Size, PointError> launch_errors;
   Size wrong_result_at = 0;
   Bytes memory{kGi};
@@ -37,7 +39,8 @@ struct Script {
   bool tracing = false;
 };
 
-/// One fake GPU, with the workloads "empty" and "work" (a mebibyte for each thousand of size).
+/// One fake GPU, with the workloads "empty", "work" and its twin "rival" (a mebibyte for each
+/// thousand of size).
 class FakeBackend : public Backend {
  public:
   FakeBackend();

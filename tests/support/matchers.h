@@ -15,6 +15,8 @@ using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
+using testing::Property;
+using testing::SizeIs;
 using testing::StartsWith;
 
 }  // namespace syncscope

@@ -35,7 +35,9 @@ class PretendKernel : public LoadedKernel {
     if (symbol_ == "creeps" && ++launches_ > 2) out[n] = 0;
     if (symbol_ == "crashes" && n == 20)
       throw PointError(Status::failed, "an illegal address", PointError::Reach::device);
-    if (symbol_ == "hangs" && n >= 20) std::this_thread::sleep_for(std::chrono::minutes(10));
+    // The second is the instance tuned<7>.
+    if ((symbol_ == "hangs" || symbol_.starts_with("_Z5tunedILi7E")) && n >= 20)
+      std::this_thread::sleep_for(std::chrono::minutes(10));
   }
 
   void fill(Stream& stream, void* memory, const ElementFill& fill,

@@ -17,10 +17,10 @@
 #include "core/io/plan_file.h"
 #include "core/io/recording_file.h"
 #include "core/io/text_report.h"
+#include "core/model/expression.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
 #include "core/report/run_figures.h"
-#include "core/sources/cuda_file/expression.h"
 #include "tests/support/runs.h"
 #include "tests/support/tool_files.h"
 
@@ -67,8 +67,11 @@ void check_views(const Recording& recording) {
   format_html_report(recording, "");
   compare(recording.runs, recording.runs);
   for (const Run& run : recording.runs) {
-    for (const Metric metric : {Metric::time, Metric::bandwidth, Metric::error})
-      run_figures(run, curve_sets(run), metric);
+    const Ranking ranking = rank(run);
+    for (const Metric metric : {Metric::time, Metric::bandwidth, Metric::error, Metric::speedup}) {
+      for (const Grouping group : {Grouping::kernels, Grouping::timers})
+        run_charts(run, curve_sets(run), ranking, {group, metric});
+    }
   }
 }
 
@@ -78,14 +81,17 @@ void check_document(std::string_view text) {
     return check_views(*recording);
   const std::string saved = format_plan(std::get<Plan>(document));
   promise(format_plan(read_back([&] { return parse_plan(saved); })) == saved, "a plan reads back");
+  const Space space(std::get<Plan>(document));
+  if (!space.groups().empty())
+    promise(!space.combinations({space.groups()[0].names[0]}).empty(), "axes have a combination");
 }
 
 void check_order(std::string_view text) { parse_order_line(text); }
 
 void check_expression(std::string_view text) {
-  const Expression expression(text, "grid");
-  promise(std::isfinite(expression.value({.n = 1000})), "a value is finite");
-  const double whole = expression.whole({.n = 1000}, 0, 1e9);
+  const Expression expression(text, "grid", {{"n", {1}}, {"T", {"half"}}});
+  promise(std::isfinite(expression.value({{"n", 1000}, {"T", "half"}})), "a value is finite");
+  const double whole = expression.whole({{"n", 1000}, {"T", "half"}}, 0, 1e9);
   promise(whole >= 0 && whole <= 1e9 && whole == std::floor(whole),
           "a whole number keeps to its bounds");
 }
@@ -142,7 +148,8 @@ const std::vector<Parser>& parsers() {
       {"sizes", check_sizes, {"2:1M:x2", "100:1000:+100, 64KiB,1e6,2^20,1.5MB"}},
       {"expressions",
        check_expression,
-       {"ceil(n / block.x) * 2 + 1", "min(64K, -(n % 7)^2 + 1e3) / sqrt(grid)"}},
+       {"ceil(n / sizeof(T)) * 2 + 1", "min(64K, -(n % 7)^2 + 1e3) / sqrt(n)",
+        "T == 'half' && !(n < 4) or {n} >= 2"}},
       {"traces", check_trace, {short_trace()}},
       {"words", check_words, {R"(ssh -o "A b" 'c\d' e\ f)"}},
       {"tables",
@@ -154,8 +161,13 @@ const std::vector<Parser>& parsers() {
        check_document,
        {std::string(kNvbenchJson), std::string(kNvbenchCsv), std::string(kGoogleBenchmarkJson),
         std::string(kNvbandwidthJson), std::string(kBandwidthTestLines)}},
-      {"plans", check_document, {plan}},
-      {"recordings", check_document, {format_recording({{short_run()}})}},
+      {"plans",
+       check_document,
+       {plan,
+        R"({"workloads": "copy", "axes": {"M,N": "2x3,4x1", "T": ["a", 0.5], "K": "1:8:x2"}, "where": "T != a || K < M"})"}},
+      {"recordings",
+       check_document,
+       {format_recording({{short_run()}}), format_recording({{tuning_run()}})}},
       {"records", check_document, {stream_of(short_run())}},
       {"orders", check_order, {format_order_line({parse_plan(plan), {{"/a.cu", "text"}}})}},
   };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/engine/run_plan.h"
 #include "core/model/errors.h"
@@ -17,7 +18,7 @@ RunData run_to_end(Backend& backend, const Plan& plan, const std::stop_token& st
 
 const Point& point_of(const RunData& run, Size size, std::string_view timer) {
   for (const Point& point : run.points) {
-    if (point.size == size && point.timer == timer) return point;
+    if (point.size() == size && point.timer == timer) return point;
   }
   throw std::out_of_range(fmt::format("no point for {} at {}; {}", timer, size, run.finish.error));
 }
@@ -47,7 +48,7 @@ std::vector<std::string> failures_of(const RunData& run) {
   for (const Point& point : run.points) {
     if (!is_failure(point.status)) continue;
     failures.push_back(
-        fmt::format("{} {} {}: {}", point.workload, point.size, point.timer, point.note));
+        fmt::format("{} {} {}: {}", point.workload, point.size(), point.timer, point.note));
   }
   if (!run.finish.error.empty()) failures.push_back(run.finish.error);
   return failures;
@@ -63,12 +64,11 @@ Point timed_point(const std::string& workload, Size size, const std::string& tim
                   double bytes_each) {
   const double bytes = bytes_each * static_cast<double>(size);
   const Summary summary = around(median);
-  return {.workload = workload,
-          .size = size,
-          .timer = timer,
-          .work = {bytes, 0, {static_cast<Size>(bytes)}},
-          .samples = {summary.bounds().low, summary.median, summary.bounds().high},
-          .summary = summary};
+  Point point{{workload, at_size(size)}, timer};
+  point.work = {bytes, 0, {static_cast<Size>(bytes)}};
+  point.samples = {summary.bounds().low, summary.median, summary.bounds().high};
+  point.summary = summary;
+  return point;
 }
 
 RunData overlay_run() {
@@ -95,6 +95,32 @@ std::string refusal_of(const std::function<void()>& action) {
     return error.what();
   }
   return {};
+}
+
+RunData rivals_run(const std::vector<std::pair<std::string, std::vector<double>>>& times) {
+  RunData run = overlay_run();
+  run.points.clear();
+  run.start.workloads.clear();
+  for (const auto& [name, its] : times) {
+    run.start.workloads.push_back(
+        {.name = name, .title = name, .size_unit = "side", .limit = Limit::memory});
+    for (std::size_t i = 0; i < its.size(); ++i)
+      run.points.push_back(timed_point(name, Size{1} << i, "events", its[i], 1e7));
+  }
+  return run;
+}
+
+RunData tuning_run() {
+  RunData run = rivals_run({{"gemm", {}}});
+  run.start.workloads[0].axes = {{"BM", Role::tuning}, {"BN", Role::tuning}};
+  for (const int bm : {32, 64, 128}) {
+    for (const int bn : {16, 32}) {
+      run.points.push_back(
+          timed_point("gemm", 512, "events", 100 + std::abs(bm - 64) + 4 * (32 - bn)));
+      run.points.back().at.insert({{"BM", bm}, {"BN", bn}});
+    }
+  }
+  return run;
 }
 
 }  // namespace syncscope

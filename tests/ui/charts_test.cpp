@@ -88,6 +88,7 @@ TEST_F(Window, ChartsOfTheSameQuantityZoomTogether) {
   run.start.workloads.push_back({.name = "other", .title = "Other", .size_unit = "elements"});
   run.points.push_back(timed_point("other", 100, "events", 7));
   open_run(run);
+  click("group-timers");
   const Range whole = charts().charts().plot(1).x;
   QTest::keyClick(&charts(), Qt::Key_Plus);
   EXPECT_NE(charts().charts().plot(1).x, whole);
@@ -108,7 +109,7 @@ TEST_F(Window, APointShowsItsReadoutItsRowAndItsSamples) {
             "Elements: 16 Mi\nNaive host timer (apparent): 4 µs\nEvents: 167.8 µs");
   QTest::mouseClick(charts().viewport(), Qt::LeftButton, {}, point);
   EXPECT_EQ(part<QTableView>("points").currentIndex().row(), 21);
-  part<QTabWidget>("details").setCurrentIndex(1);
+  part<QTabWidget>("details").setCurrentWidget(&part("distribution"));
   EXPECT_EQ(part<FigureView>("distribution").charts().figures().at(1).series.at(0).vertices.size(),
             3U);
 }

@@ -33,6 +33,21 @@ class KernelWindow : public Window {
   }
 };
 
+TEST_F(KernelWindow, ATemplateTakesAnAxisThatIsTypedAfterIt) {
+  window->documents().open(
+      scratch.write("t.cu", "template <int S> __global__ void fill(float* data, int rows) {}"));
+  wait_for_compiler();
+  enter("kernel-name", "fill<{S}>");
+  EXPECT_THAT(part<QPlainTextEdit>("compiler-errors").toPlainText().toStdString(),
+              HasSubstr("no axis S"));
+  click("add-axis");
+  type("axis-name", "S,rows");
+  enter("axis-values", "2x8,4x8");
+  EXPECT_THAT(text_of("kernel-facts"), HasSubstr("fill<2>"));
+  EXPECT_EQ(part<QLineEdit>("argument-data").placeholderText(), "rows:random");
+  EXPECT_THAT(window->page().plan().kernels, ElementsAre(Field(&KernelChoice::name, "fill<{S}>")));
+}
+
 TEST_F(KernelWindow, AFileIsListedItsLaunchIsGuessedAndTheSettingsMakeAPlan) {
   window->documents().open(scratch.write("two.cu", kTwoKernels));
   wait_for_compiler();

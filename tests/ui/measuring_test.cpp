@@ -102,7 +102,7 @@ TEST_F(Window, AnyPointOfASweepCanBeTraced) {
   window->run({.workloads = {{"spin", "2000"}}, .sampling = {.count = 2}});
   wait_for_end();
   part<QTableView>("points").selectRow(1);
-  part<QTabWidget>("details").setCurrentIndex(2);
+  part<QTabWidget>("details").setCurrentWidget(window->page().findChild<TimelineView*>());
   click("trace");
   wait_for_end();
   const Sheet sheet = window->page().sheet();

@@ -149,7 +149,7 @@ TEST_F(Window, BlockSizesShowAsAHeatMapWithTheBestMarked) {
   const QPointF middle = scene.plot(1).tile_box(figures[1].tiles[1], scene.plot(1).rows()).center();
   EXPECT_THAT(
       charts().readout_at(charts().mapFromScene(scene.box(1).topLeft() + middle)).toStdString(),
-      AllOf(StartsWith("Block 64"), HasSubstr("30 µs")));
+      AllOf(HasSubstr("block=64"), HasSubstr("30 µs")));
 }
 
 }  // namespace

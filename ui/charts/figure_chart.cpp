@@ -5,7 +5,9 @@
 #include <QGraphicsLayout>
 #include <QLineSeries>
 #include <algorithm>
+#include <utility>
 
+#include "ui/charts/end_names.h"
 #include "ui/charts/pens.h"
 #include "ui/text.h"
 
@@ -90,6 +92,9 @@ void FigureChart::place(const QRectF& box, Range x, Range y) {
   plot_.x = x;
   plot_.y = y;
   setGeometry(box);
+  const double names = room_for_end_names(plot_.figure, box.size());
+  overlay_->name_ends_in(names);
+  setMargins({4, 0, names > 0 ? qRound(names) : 10, 0});
   set_ticks();
   layout()->invalidate();
   layout()->activate();
@@ -100,11 +105,15 @@ void FigureChart::place(const QRectF& box, Range x, Range y) {
 void FigureChart::set_ticks() {
   const double em = scaled_font(1).pixelSize();
   const std::vector<std::string> rows = plot_.rows();
-  const double width = size().width() - (plot_.figure.bars.empty() ? 7 : 16) * em;
+  const double width =
+      size().width() - margins().right() - (plot_.figure.bars.empty() ? 6 : 15) * em;
   const bool wordy = plot_.figure.x.quantity == Quantity::bandwidth ||
                      plot_.figure.x.quantity == Quantity::flop_rate;
-  set_axis(*x_axis_, plot_.x,
-           ticks_for(plot_.figure.x, plot_.x, static_cast<int>(width / em / (wordy ? 8 : 5.5))));
+  double pitch = plot_.figure.x.names.empty() ? em * (wordy ? 8 : 5.5) : em;
+  const QFontMetricsF metrics(scaled_font(0.92));
+  for (const std::string& name : plot_.figure.x.names)
+    pitch = std::max(pitch, metrics.horizontalAdvance(qt_text(name)) + em / 2);
+  set_axis(*x_axis_, plot_.x, ticks_for(plot_.figure.x, plot_.x, static_cast<int>(width / pitch)));
   if (rows.empty()) {
     const auto most = static_cast<int>((size().height() - 6 * em) / em / 2.1);
     return set_axis(*y_axis_, plot_.y, ticks_for(plot_.figure.y, plot_.y, std::min(most, 9)));

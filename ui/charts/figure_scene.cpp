@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
+#include "ui/charts/end_names.h"
 #include "ui/charts/figure_chart.h"
 #include "ui/charts/legend_item.h"
 
@@ -20,7 +22,8 @@ const Axis& axis_of(const Figure& figure, Direction direction) {
 std::string link_key(const Figure& figure, Direction direction) {
   const Axis& axis = axis_of(figure, direction);
   return fmt::format("{}|{}|{}|{}|{}", static_cast<int>(direction), axis.title,
-                     name_of(axis.quantity), axis.log, figure.has_rows() ? figure.id : "");
+                     name_of(axis.quantity), axis.log,
+                     figure.has_rows() || !axis.names.empty() ? figure.id : "");
 }
 
 Figure without(Figure figure, const std::set<std::string>& hidden) {
@@ -42,6 +45,30 @@ int columns_for(int charts, QSizeF room, QSizeF least) {
     if (score > best_score) std::tie(best, best_score) = std::pair(columns, score);
   }
   return best;
+}
+
+struct Cells {
+  QSizeF size;
+  int columns = 1;
+  int rows = 1;
+};
+
+Cells cells_for(const std::vector<Figure>& figures, QSizeF room) {
+  const double em = scaled_font(1).pixelSize();
+  const auto charts = static_cast<int>(figures.size());
+  QSizeF least(26 * em, (charts > 2 ? 19 : 11) * em);
+  for (const Figure& figure : figures) {
+    if (!figure.bars.empty()) least.setWidth(34 * em);
+    if (figure.has_rows())
+      least.setHeight(std::max(least.height(),
+                               (6 + 1.25 * static_cast<double>(Plot{figure}.rows().size())) * em));
+  }
+  const int columns = columns_for(charts, room, least);
+  const int rows = std::max(1, (charts + columns - 1) / columns);
+  return {{std::floor(room.width() / columns),
+           std::floor(std::max(room.height() / rows, least.height()))},
+          columns,
+          rows};
 }
 
 }  // namespace
@@ -85,18 +112,18 @@ void FigureScene::lay_out(QSizeF size) {
       charts_[i]->set_figure(without(figures_[i], framing_.hidden));
   }
   legend_->setPos(0, 2);
-  const double top = legend_->wrap(size.width()) + 4;
-  const double em = scaled_font(1).pixelSize();
-  const bool has_bars =
-      std::ranges::any_of(figures_, [](const Figure& f) { return !f.bars.empty(); });
-  const QSizeF least((has_bars ? 34 : 26) * em, (charts_.size() > 2 ? 19 : 11) * em);
-  const QSizeF room(size.width(), size.height() - top - 2);
   const auto charts = static_cast<int>(charts_.size());
-  const int columns = columns_for(charts, room, least);
-  const int rows = std::max(1, (charts + columns - 1) / columns);
-  const QSizeF cell(std::floor(room.width() / columns),
-                    std::floor(std::max(room.height() / rows, least.height())));
-
+  double top = 4;
+  Cells cells = cells_for(figures_, {size.width(), size.height() - top - 2});
+  // Names at the curves' ends stand for the legend, unless it is needed to bring a series back.
+  const bool needs_legend =
+      !framing_.hidden.empty() || std::ranges::any_of(figures_, [&](const Figure& figure) {
+        return figure.tiles.empty() && room_for_end_names(figure, cells.size) == 0;
+      });
+  legend_->setVisible(needs_legend);
+  if (const double height = legend_->wrap(size.width()); needs_legend) top += height;
+  cells = cells_for(figures_, {size.width(), size.height() - top - 2});
+  const auto [cell, columns, rows] = cells;
   const std::map<std::string, Range> ranges = shown_ranges();
   for (int i = 0; i < charts; ++i) {
     FigureChart& chart = *charts_[static_cast<std::size_t>(i)];

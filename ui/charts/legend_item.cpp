@@ -46,7 +46,8 @@ double LegendItem::wrap(double width) {
 
 std::string LegendItem::series_at(QPointF point) const {
   for (const Entry& entry : entries_) {
-    if (entry.is_series && entry.box.contains(mapFromScene(point))) return entry.name;
+    if (isVisible() && entry.is_series && entry.box.contains(mapFromScene(point)))
+      return entry.name;
   }
   return {};
 }

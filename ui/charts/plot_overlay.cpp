@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/format.h"
+#include "ui/charts/end_names.h"
 #include "ui/charts/pens.h"
 #include "ui/text.h"
 
@@ -29,7 +30,7 @@ PlotOverlay::PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* pa
 
 void PlotOverlay::refresh() {
   prepareGeometryChange();
-  bounds_ = plot_.area;
+  bounds_ = plot_.area.adjusted(0, 0, end_room_, 0);
   update();
 }
 
@@ -95,13 +96,16 @@ void PlotOverlay::paint_tiles(QPainter& painter) const {
   const std::vector<std::string> rows = plot_.rows();
   for (const Tile& tile : plot_.figure.tiles) {
     const QRectF box = plot_.tile_box(tile, rows).adjusted(1, 1, -1, -1);
-    painter.fillRect(box, tile.marked
-                              ? theme_.accent
+    painter.fillRect(box, tile.marked ? theme_.accent
+                          : tile.heat < 0
+                              ? theme_.grid
                               : with_alpha(theme_.colour(Ink::orange), 0.07 + 0.68 * tile.heat));
-    const QString label = qt_text(tile.label);
+    QString label = qt_text(tile.label);
+    // A number and its unit take two lines where one is too wide.
+    if (painter.fontMetrics().horizontalAdvance(label) + 4 > box.width()) label.replace(' ', '\n');
     const QSizeF needed = painter.fontMetrics().size(0, label);
     const bool fits = needed.width() + 2 <= box.width() && needed.height() <= box.height() + 4;
-    painter.setPen(tile.marked ? Qt::white : theme_.text);
+    painter.setPen(tile.marked ? Qt::white : tile.heat < 0 ? theme_.muted : theme_.text);
     if (fits || tile.marked) painter.drawText(box, Qt::AlignCenter, fits ? label : "•");
   }
 }
@@ -138,8 +142,9 @@ void PlotOverlay::paint_marks(QPainter& painter) const {
 
 void PlotOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) {
   painter->save();
-  painter->setClipRect(plot_.area, Qt::IntersectClip);
   painter->setFont(scaled_font(0.92));
+  if (end_room_ > 0) paint_end_names(*painter, plot_, theme_);
+  painter->setClipRect(plot_.area, Qt::IntersectClip);
   paint_crowded(*painter);
   paint_bars(*painter);
   paint_tiles(*painter);

@@ -17,6 +17,8 @@ class PlotOverlay : public QGraphicsItem {
   PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* parent);
 
   void refresh();
+  /// The width beside the plot for its series' names; 0 for none.
+  void name_ends_in(double room) { end_room_ = room; }
   void highlight(std::optional<Vertex> vertex);
 
   QRectF boundingRect() const override { return bounds_; }
@@ -32,6 +34,7 @@ class PlotOverlay : public QGraphicsItem {
   const Plot& plot_;
   const Theme& theme_;
   QRectF bounds_;
+  double end_room_ = 0;
   std::optional<Vertex> highlighted_;
 };
 

@@ -52,8 +52,7 @@ std::string readout(const Plot& plot, QPointF pixel) {
   }
   const auto hit = nearest_vertex(plot, pixel);
   if (!hit) return {};
-  std::string text =
-      fmt::format("{}: {}", figure.x.title, format_quantity(figure.x.quantity, hit->vertex.x, 4));
+  std::string text = fmt::format("{}: {}", figure.x.title, label_of(figure.x, hit->vertex.x));
   for (const Series& series : figure.series) {
     const auto vertex =
         &series == hit->series ? hit->vertex : vertex_at(figure, series.name, hit->vertex.x);

@@ -73,6 +73,17 @@ std::vector<Tick> labelled(const Axis& axis, const std::vector<double>& values, 
   return ticks;
 }
 
+std::vector<Tick> named_ticks(const std::vector<std::string>& names, Range range, int most) {
+  const auto stride =
+      static_cast<std::size_t>(std::clamp(std::ceil(range.length() / most), 1.0, 1e6));
+  std::vector<Tick> ticks;
+  for (std::size_t place = 0; place < names.size(); place += stride) {
+    if (range.holds(static_cast<double>(place)))
+      ticks.push_back({static_cast<double>(place), names[place]});
+  }
+  return ticks;
+}
+
 }  // namespace
 
 std::optional<double> position_of(const Axis& axis, double value) {
@@ -111,17 +122,23 @@ std::optional<Range> extent_of(const Figure& figure, Direction direction) {
     cover(tile.from);
     cover(tile.to);
   }
+  if (!axis.names.empty()) {
+    cover(-0.5);
+    cover(static_cast<double>(axis.names.size()) - 0.5);
+  }
   for (const Mark& mark : figure.marks) {
     if (const auto value = along_x ? mark.x : mark.y) cover(*value);
   }
-  // On a linear axis a rate is judged by its height above zero.
-  if (extent && (axis.quantity == Quantity::bandwidth || axis.quantity == Quantity::flop_rate))
+  // On a linear axis a rate or a ratio is judged by its height above zero.
+  if (extent && (axis.quantity == Quantity::bandwidth || axis.quantity == Quantity::flop_rate ||
+                 axis.quantity == Quantity::ratio))
     cover(0);
   return extent;
 }
 
 Range padded(const Axis& axis, Direction direction, std::optional<Range> extent) {
   if (!extent) return {0, axis.log ? 3.0 : 1.0};
+  if (!axis.names.empty()) return *extent;
   // Close sizes are spread across the chart. Close values are not, or noise would look like a
   // trend.
   const bool spreads = direction == Direction::x && extent->length() > 1e-6;
@@ -133,6 +150,7 @@ Range padded(const Axis& axis, Direction direction, std::optional<Range> extent)
 }
 
 std::vector<Tick> ticks_for(const Axis& axis, Range range, int most) {
+  if (!axis.names.empty()) return named_ticks(axis.names, range, std::max(most, 1));
   most = std::max(most, 2);
   const bool whole = axis.quantity == Quantity::count || axis.quantity == Quantity::bytes;
   const double reach = std::log10(kFarthest);
@@ -147,6 +165,12 @@ std::vector<Tick> ticks_for(const Axis& axis, Range range, int most) {
   return labelled(
       axis, values,
       digits > 3 || values.size() < 2 || values[1] < values[0] * 1.05 ? digits + 1 : digits);
+}
+
+std::string label_of(const Axis& axis, double value) {
+  const bool is_named = value >= 0 && value < static_cast<double>(axis.names.size());
+  return is_named ? axis.names[static_cast<std::size_t>(value)]
+                  : format_quantity(axis.quantity, value, 4);
 }
 
 }  // namespace syncscope

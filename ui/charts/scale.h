@@ -43,4 +43,7 @@ struct Tick {
 /// At most about `most` round values with their units, no two labelled alike.
 std::vector<Tick> ticks_for(const Axis& axis, Range range, int most);
 
+/// A value with its unit, or the name of that place.
+std::string label_of(const Axis& axis, double value);
+
 }  // namespace syncscope

@@ -5,14 +5,15 @@
 
 #include "core/model/errors.h"
 #include "core/sources/cuda_file/compiler.h"
+#include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/launch_guess.h"
 
 namespace syncscope {
 namespace {
 
-bool can_launch(const KernelChoice& choice, const KernelInfo& kernel) {
+bool can_launch(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
   try {
-    check_choice(choice, kernel);
+    check_choice(choice, kernel, axes);
     return true;
   } catch (const InputError&) {
     return false;
@@ -30,10 +31,35 @@ KernelList::File& KernelList::file(const KernelSource& source) {
   return found != files_.end() ? *found : files_.emplace_back(File{source});
 }
 
+const KernelInfo& KernelList::kernel_in(const KernelListing& listing,
+                                        const std::string& name) const {
+  const bool is_listed = listing.instances.contains(name) || listing.failures.contains(name);
+  return find_kernel(listing, is_listed ? name : filled_in(name, example_of(axes())));
+}
+
+void KernelList::set_space(Space space, bool may_compile) {
+  const Coordinates before = example_of(axes());
+  space_ = std::move(space);
+  const Coordinates after = example_of(axes());
+  for (const File& one : files_) {
+    const auto has_changed = [&](const KernelRow& row) {
+      const std::string& name = row.choice.name;
+      return row.ticked && row.choice.source == one.source &&
+             (filled_in(name, before) != filled_in(name, after) ||
+              request_at(one.source, name, before).source !=
+                  request_at(one.source, name, after).source);
+    };
+    const bool was_asked_for = one.listing || one.ticket != 0 || !one.error.empty();
+    if (may_compile && was_asked_for && std::ranges::any_of(rows_, has_changed))
+      compile(one.source);
+  }
+  Q_EMIT relisted();
+}
+
 const KernelInfo* KernelList::info_of(const KernelRow& row) const {
   const std::optional<KernelListing>& listing = file_of(row).listing;
   try {
-    return listing ? &find_kernel(*listing, row.choice.name) : nullptr;
+    return listing ? &kernel_in(*listing, row.choice.name) : nullptr;
   } catch (const InputError&) {
     return nullptr;
   }
@@ -43,7 +69,8 @@ std::string KernelList::problem_of(const KernelRow& row) const {
   const File& known = file_of(row);
   if (!known.listing || known.ticket != 0 || !known.error.empty()) return {};
   try {
-    check_choice(row.choice, find_kernel(*known.listing, row.choice.name));
+    axes_compiled_in(row.choice.source, row.choice.name, space_);
+    check_choice(row.choice, kernel_in(*known.listing, row.choice.name), axes());
     return {};
   } catch (const InputError& error) {
     return error.what();
@@ -54,7 +81,11 @@ std::vector<KernelChoice> KernelList::ticked() const {
   std::vector<KernelChoice> choices;
   for (const KernelRow& row : rows_) {
     if (!row.ticked) continue;
-    if (const std::string problem = problem_of(row); !problem.empty()) throw InputError(problem);
+    // An instance that does not compile fails alone, and the rest run.
+    const std::optional<KernelListing>& listing = file_of(row).listing;
+    const bool fails_alone = listing && listing->failures.contains(row.choice.name);
+    if (const std::string problem = problem_of(row); !problem.empty() && !fails_alone)
+      throw InputError(problem);
     choices.push_back(row.choice);
   }
   return choices;
@@ -106,12 +137,12 @@ void KernelList::compile(const KernelSource& source) {
   File& wanted = file(source);
   wanted.ticket = ++tickets_;
   wanted.compiler = std::jthread([this, source, instances = instances_asked_of(source, choices),
-                                  architecture = architecture_,
+                                  architecture = architecture_, space = space_,
                                   ticket = wanted.ticket](const std::stop_token& stop) {
     std::optional<KernelListing> listing;
     std::string error;
     try {
-      listing = list_kernels(source, instances, stop, architecture);
+      listing = list_kernels(source, instances, {architecture, {}, stop}, space);
     } catch (const std::exception& failure) {
       error = failure.what();
     }
@@ -156,11 +187,15 @@ void KernelList::add_rows(const KernelSource& source, const KernelListing& listi
     });
   }
   for (const KernelInfo& kernel : listing.kernels) {
-    if (std::ranges::any_of(
-            rows_, [&](const KernelRow& row) { return is_its(row) && info_of(row) == &kernel; }))
+    if (std::ranges::any_of(rows_, [&](const KernelRow& row) {
+          const std::string& name = row.choice.name;
+          const bool is_tuned =
+              !placeholders_in(name).empty() && template_name(name) == template_name(kernel.name);
+          return is_its(row) && (is_tuned || info_of(row) == &kernel);
+        }))
       continue;
     KernelRow& added = rows_.emplace_back(KernelRow{{source, kernel.name}});
-    added.ticked = wants_a_tick && can_launch(added.choice, kernel);
+    added.ticked = wants_a_tick && can_launch(added.choice, kernel, axes());
     wants_a_tick = wants_a_tick && !added.ticked;
   }
 }

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/model/own_kernel.h"
+#include "core/model/space.h"
 
 namespace syncscope {
 
@@ -39,6 +40,9 @@ class KernelList : public QObject {
   bool is_compiling() const;
 
   void set_architecture(std::string architecture) { architecture_ = std::move(architecture); }
+  const Vocabulary& axes() const { return space_.vocabulary(); }
+  /// A file that has been compiled is compiled again if it has these axes in braces.
+  void set_space(Space space, bool may_compile);
   /// Adds a file, compiles it, and ticks its first kernel that can run.
   void open(const KernelSource& source);
   /// Takes a plan's kernels in place of all others, and compiles nothing.
@@ -62,9 +66,12 @@ class KernelList : public QObject {
   void take(int ticket, std::optional<KernelListing> listing, const std::string& error);
   void add_rows(const KernelSource& source, const KernelListing& listing);
   void announce();
+  /// Throws InputError.
+  const KernelInfo& kernel_in(const KernelListing& listing, const std::string& name) const;
 
   std::vector<KernelRow> rows_;
   std::string architecture_;
+  Space space_;
   int tickets_ = 0;
   std::list<File> files_;
 };

@@ -31,7 +31,8 @@ constexpr std::array<ColumnText, PointTable::kColumns> kColumnTexts{{
 }};
 
 std::optional<double> number_in(const Point& point, int column) {
-  if (column == PointTable::kSize) return static_cast<double>(point.size);
+  if (column == PointTable::kSize)
+    return point.has_size() ? std::optional<double>(point.size()) : std::nullopt;
   if (!point.summary) return std::nullopt;
   const Summary& summary = *point.summary;
   switch (column) {
@@ -55,7 +56,7 @@ std::optional<double> number_in(const Point& point, int column) {
 
 std::string text_in(const Run& run, const Point& point, int column) {
   if (column == PointTable::kWorkload)
-    return join({point.workload, format_parameters(point.parameters)}, " ");
+    return join({point.workload, format_parameters(point.at)}, " ");
   if (column == PointTable::kTimer) return point.timer;
   if (column == PointTable::kNote) return point.note;
   const std::optional<double> number = number_in(point, column);

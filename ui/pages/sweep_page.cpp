@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "core/model/errors.h"
@@ -113,39 +114,51 @@ const Run* SweepPage::ceilings() const {
   });
 }
 
-std::vector<Figure> SweepPage::figures_of(const std::vector<CurveSet>& sets) const {
-  std::vector<Figure> figures;
-  if (const std::optional<Metric> metric = bar_->chosen_metric(); metric && run_) {
+void SweepPage::choose_charts(ChartChoice choice, std::optional<Metric> metric) {
+  choice.metric = metric.value_or(Metric::time);
+  if (run_) require_drawable(*run_, choice);
+  if (!metric) choice.metric = bar_->choice().value_or(choice).metric;
+  bar_->choose(choice);
+}
+
+Charts SweepPage::charts_of(const std::vector<CurveSet>& sets) const {
+  Charts charts;
+  if (const std::optional<ChartChoice> choice = bar_->choice(); choice && run_) {
     // These are the inks that the default timers leave free.
     constexpr std::array kInks{Ink::purple, Ink::red, Ink::pink, Ink::sky, Ink::grey};
     std::vector<Overlay> overlays;
     for (const HeldRun* other : workbench_.runs().overlaid(task_))
       overlays.push_back({&other->run, other->label(), kInks.at(overlays.size() % kInks.size())});
-    figures = run_figures(*run_, sets, *metric, overlays);
+    charts = run_charts(*run_, sets, ranking_, *choice, overlays);
   } else if (auto roofline =
                  roofline_figure(sets, ceilings() ? roofs_of(*ceilings()) : std::vector<Roof>())) {
-    figures.push_back(*std::move(roofline));
+    charts.figures.push_back(*std::move(roofline));
   }
-  for (Figure& figure : figures) bar_->apply_scales(figure);
-  return figures;
+  bar_->settle(charts);
+  return charts;
 }
 
 void SweepPage::refresh() {
   held_ = workbench_.runs().front(task_);
   const Run* const run = held_ ? &held_->run : nullptr;
   if (std::exchange(run_, run) != run) charts_->reset_zoom();
-  std::vector<CurveSet> sets = run ? curve_sets(*run) : std::vector<CurveSet>();
-  charts_->set_figures(figures_of(sets));
-  bar_->offer_ceilings(!bar_->chosen_metric() && held_ && workbench_.reaches_device_of(*held_) &&
+  ranking_ = run ? rank(*run, bar_->against()) : Ranking();
+  bar_->offer(run, ranking_);
+  const std::vector<CurveSet> sets =
+      run ? curve_sets(*run, bar_->choice().value_or(ChartChoice()).x) : std::vector<CurveSet>();
+  Charts charts = charts_of(sets);
+  anchors_ = std::move(charts.anchors);
+  charts_->set_figures(std::move(charts.figures));
+  bar_->offer_ceilings(!bar_->choice() && held_ && workbench_.reaches_device_of(*held_) &&
                        !workbench_.is_running() &&
                        (!ceilings() || ceilings()->finish.outcome != Outcome::completed));
-  details_->follow(held_, sets);
+  details_->follow(held_, sets, ranking_);
   runs_->refresh();
-  show_texts(std::move(sets));
+  show_texts(sets, charts.omitted);
   highlight_selected();
 }
 
-void SweepPage::show_texts(std::vector<CurveSet> sets) {
+void SweepPage::show_texts(const std::vector<CurveSet>& sets, const std::string& omitted) {
   if (!run_) {
     const bool copies = task_ == Task::bandwidth;
     headline_->setText(copies ? "How fast are copies here, and why?"
@@ -157,51 +170,43 @@ void SweepPage::show_texts(std::vector<CurveSet> sets) {
         {}, "What a run shows, why, and what to do about it will appear here.");
   }
   const bool running = workbench_.is_live(*held_);
-  // Of several block sizes only the best is charted, and the sentence must be of what is seen.
-  const std::vector<Figure>& figures = charts_->charts().figures();
-  const auto is_charted = [&](const CurveSet& set) {
-    return std::ranges::count(figures, figure_id(set.workload.name, set.parameters), &Figure::id) >
-           0;
-  };
-  if (std::ranges::any_of(sets, is_charted)) std::erase_if(sets, std::not_fn(is_charted));
-  const std::string sentence = headline(*run_, sets);
+  const std::string sentence = headline(*run_, sets, ranking_);
   headline_->setText(!sentence.empty() ? qt_text(sentence)
                      : running         ? "Measuring…"
                                        : "No point has a time.");
   const std::optional<Comparison>& against = details_->comparison();
   source_->setText(
-      qt_text(join({describe_run(*run_),
+      qt_text(join({describe_run(*run_), omitted,
                     against && !against->changes.empty() ? comparison_sentence(*against) : ""},
                    " · ")));
   charts_->set_placeholder(
       running ? ""
-      : !sentence.empty() && !bar_->chosen_metric()
+      : !sentence.empty() && !bar_->choice()
           ? "A roofline needs a workload that counts both its bytes and its FLOPs."
           : "The table says why.");
   findings_->set_findings(run_->findings,
                           running ? "They come when the run ends." : "Nothing stands out.");
 }
 
-std::optional<Pick> SweepPage::pick_of(const Point& point) const {
-  const std::vector<Figure>& figures = charts_->charts().figures();
-  const auto figure =
-      std::ranges::find(figures, figure_id(point.workload, point.parameters), &Figure::id);
-  if (figure == figures.end()) return std::nullopt;
-  return Pick{figure->id, series_name(describe_timer(point.timer)),
-              static_cast<double>(point.size)};
-}
-
 void SweepPage::select_picked(const Pick& pick) {
-  for (std::size_t i = 0; run_ && i < run_->points.size(); ++i) {
-    const Point& point = run_->points[i];
-    if (static_cast<double>(point.size) == pick.x && pick_of(point) == pick)
-      return details_->select_point(i);
+  for (const Anchor& anchor : anchors_) {
+    const auto point =
+        std::ranges::find(anchor.points, pick.x, &std::pair<double, std::size_t>::first);
+    if (anchor.figure == pick.figure && anchor.series == pick.series &&
+        point != anchor.points.end())
+      return details_->select_point(point->second);
   }
 }
 
 void SweepPage::highlight_selected() {
-  const Point* const point = details_->selected_point();
-  charts_->select(point ? pick_of(*point) : std::nullopt);
+  const Point* const selected = details_->selected_point();
+  for (const Anchor& anchor : selected ? std::span(anchors_) : std::span<Anchor>()) {
+    for (const auto& [x, index] : anchor.points) {
+      if (&run_->points[index] == selected)
+        return charts_->select(Pick{anchor.figure, anchor.series, x});
+    }
+  }
+  charts_->select(std::nullopt);
 }
 
 Sheet SweepPage::sheet() const {
@@ -217,6 +222,8 @@ Recording SweepPage::shown_runs() const {
   for (const HeldRun* other : workbench_.runs().overlaid(task_)) shown.runs.push_back(other->run);
   // Last, so that it is in front again when the file is opened.
   shown.runs.push_back(*run_);
+  if (!bar_->against().empty() && !ranking_.empty())
+    shown.runs.back().start.plan.against = name_for_against(ranking_.baseline);
   return shown;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/analysis/curves.h"
+#include "core/analysis/ranking.h"
+#include "core/report/charts.h"
 #include "ui/pages/page.h"
 
 class QLabel;
@@ -32,15 +34,17 @@ class SweepPage : public Page {
   std::optional<Comparison> comparison() const override;
 
   void open_kernels(const std::filesystem::path& file);
+  /// With no metric, the page keeps its own. Throws an InputError if the run in front cannot be
+  /// drawn so.
+  void choose_charts(ChartChoice choice, std::optional<Metric> metric);
 
  private:
   QWidget* make_results();
   void connect_kernels();
   void rerun_after_save();
   const Run* ceilings() const;
-  std::vector<Figure> figures_of(const std::vector<CurveSet>& sets) const;
-  void show_texts(std::vector<CurveSet> sets);
-  std::optional<Pick> pick_of(const Point& point) const;
+  Charts charts_of(const std::vector<CurveSet>& sets) const;
+  void show_texts(const std::vector<CurveSet>& sets, const std::string& omitted);
   void select_picked(const Pick& pick);
   void highlight_selected();
 
@@ -48,6 +52,8 @@ class SweepPage : public Page {
   Workbench& workbench_;
   const HeldRun* held_ = nullptr;
   const Run* run_ = nullptr;
+  Ranking ranking_;
+  std::vector<Anchor> anchors_;
   SetupPanel* setup_;
   QLabel* headline_;
   QLabel* source_;

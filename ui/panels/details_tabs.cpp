@@ -7,11 +7,13 @@
 
 #include "core/report/sample_figures.h"
 #include "core/report/target_table.h"
+#include "core/sources/source.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/timeline_view.h"
 #include "ui/panels/compare_panel.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/point_table_view.h"
+#include "ui/panels/ranking_panel.h"
 #include "ui/panels/text_table.h"
 #include "ui/text.h"
 
@@ -19,22 +21,10 @@ namespace syncscope {
 namespace {
 
 Plan trace_plan(const Run& run, const Point& point) {
-  Plan plan{.task = Task::timeline,
-            .device = run.start.device.id,
-            .launch_limit = run.start.plan.launch_limit};
-  const std::vector<WorkloadInfo>& all = run.start.workloads;
-  const std::vector<KernelChoice>& kernels = run.start.plan.kernels;
-  // The user's kernels are the last of a run's workloads, in the plan's order.
-  const auto from_end = all.end() - std::ranges::find(all, point.workload, &WorkloadInfo::name);
-  if (from_end == 0 || from_end > std::ssize(kernels)) {
-    plan.workloads = {{point.workload, std::to_string(point.size)}};
-    return plan;
-  }
-  KernelChoice& kernel = plan.kernels.emplace_back(*(kernels.end() - from_end));
-  kernel.sizes = std::to_string(point.size);
-  kernel.reference.clear();
-  if (point.parameters.contains("block"))
-    kernel.blocks = std::to_string(static_cast<Size>(point.parameters.at("block")));
+  Plan plan = plan_of_case(run, point);
+  plan.task = Task::timeline;
+  plan.device = run.start.device.id;
+  plan.launch_limit = run.start.plan.launch_limit;
   return plan;
 }
 
@@ -42,6 +32,7 @@ Plan trace_plan(const Run& run, const Point& point) {
 
 DetailsTabs::DetailsTabs(Task task, Workbench& workbench)
     : workbench_(workbench),
+      ranking_(new RankingPanel),
       table_(new PointTableView),
       distribution_(new FigureView),
       timeline_(new TimelineView),
@@ -58,6 +49,7 @@ DetailsTabs::DetailsTabs(Task task, Workbench& workbench)
   const auto add = [this](QWidget* page, const char* title, const char* tip) {
     setTabToolTip(addTab(page, title), tip);
   };
+  add(ranking_, "Ranking", "Which is fastest, and by how much.");
   add(table_, "Table", "Every point. Click a heading to sort; Ctrl+C copies rows.");
   add(distribution_, "Distribution", "The selected point's samples.");
   add(timeline_, "Timeline", "When the host and the device did what, for the selected point.");
@@ -65,6 +57,8 @@ DetailsTabs::DetailsTabs(Task task, Workbench& workbench)
   add(targets_, "Targets", "Each machine's time, and how far it is behind the fastest.");
   add(peers_, "GPU to GPU", "The rate from each GPU to each other one.");
 
+  setTabVisible(indexOf(ranking_), false);
+  setCurrentWidget(table_);
   QLineEdit* const search = make_filter();
   auto* const corner = new QStackedWidget;
   corner->setContentsMargins(0, 2, 8, 1);
@@ -73,18 +67,21 @@ DetailsTabs::DetailsTabs(Task task, Workbench& workbench)
   corner->addWidget(trace_);
   setCornerWidget(corner);
 
-  for (RowView* view :
-       std::initializer_list<RowView*>{table_, &compare_->table(), targets_, peers_})
+  for (RowView* view : std::initializer_list<RowView*>{&ranking_->table(), table_,
+                                                       &compare_->table(), targets_, peers_})
     connect(search, &QLineEdit::textChanged, view, &RowView::filter);
   connect(compare_, &ComparePanel::threshold_changed, this, &DetailsTabs::threshold_changed);
   connect(trace_, &QPushButton::clicked, this, &DetailsTabs::request_trace);
   connect(&workbench, &Workbench::running_changed, this, &DetailsTabs::show_selection);
   connect(table_, &PointTableView::selection_changed, this, [this] {
+    if (const Point* const point = selected_point()) ranking_->show_contest_of(*point);
     show_selection();
     Q_EMIT selection_changed();
   });
-  connect(this, &QTabWidget::currentChanged, this, [this, corner](int tab) {
-    corner->setCurrentIndex(tab < corner->count() ? tab : 0);
+  connect(this, &QTabWidget::currentChanged, this, [this, corner] {
+    corner->setCurrentIndex(currentWidget() == distribution_ ? 1
+                            : currentWidget() == timeline_   ? 2
+                                                             : 0);
     show_selection();
   });
 }
@@ -102,9 +99,16 @@ void DetailsTabs::show_targets(const HeldRun* held) {
   setTabVisible(indexOf(targets_), !table.rows.empty());
 }
 
-void DetailsTabs::follow(const HeldRun* held, const std::vector<CurveSet>& sets) {
+void DetailsTabs::follow(const HeldRun* held, const std::vector<CurveSet>& sets,
+                         const Ranking& ranking) {
   run_ = held ? &held->run : nullptr;
   held_ = held;
+  ranking_->follow(run_, ranking);
+  if (isTabVisible(indexOf(ranking_)) == ranking.empty()) {
+    if (currentWidget() == (ranking.empty() ? static_cast<QWidget*>(ranking_) : table_))
+      setCurrentWidget(ranking.empty() ? static_cast<QWidget*>(table_) : ranking_);
+    setTabVisible(indexOf(ranking_), !ranking.empty());
+  }
   table_->follow(run_);
   compare_->refresh();
   show_targets(held);
@@ -139,7 +143,7 @@ void DetailsTabs::show_selection() {
   }
   const Run* const trace = point ? trace_of(*point) : nullptr;
   const bool traceable = point && workbench_.reaches_device_of(*held_) &&
-                         (held_->launcher || run_->start.plan.kernels.empty());
+                         (held_->launcher || !runs_users_code(run_->start.plan));
   trace_->setEnabled(traceable && !workbench_.is_running());
   timeline_->set_timeline(trace && !trace->timelines.empty() ? &trace->timelines.front() : nullptr);
   if (trace && !trace->points.empty()) {

@@ -4,6 +4,7 @@
 
 #include "core/analysis/comparison.h"
 #include "core/analysis/curves.h"
+#include "core/analysis/ranking.h"
 #include "ui/charts/sheet.h"
 #include "ui/models/workbench.h"
 
@@ -14,6 +15,7 @@ namespace syncscope {
 class ComparePanel;
 class FigureView;
 class PointTableView;
+class RankingPanel;
 class TextTable;
 class TimelineView;
 
@@ -24,7 +26,7 @@ class DetailsTabs : public QTabWidget {
  public:
   DetailsTabs(Task task, Workbench& workbench);
 
-  void follow(const HeldRun* held, const std::vector<CurveSet>& sets);
+  void follow(const HeldRun* held, const std::vector<CurveSet>& sets, const Ranking& ranking);
   const std::optional<Comparison>& comparison() const;
   void select_point(std::size_t point);
   const Point* selected_point() const;
@@ -45,6 +47,7 @@ class DetailsTabs : public QTabWidget {
   Workbench& workbench_;
   const HeldRun* held_ = nullptr;
   const Run* run_ = nullptr;
+  RankingPanel* ranking_;
   PointTableView* table_;
   FigureView* distribution_;
   TimelineView* timeline_;

@@ -81,10 +81,12 @@ LaunchForm::LaunchForm(KernelList& kernels)
   problem_->setObjectName("kernel-problem");
   QFormLayout* const launch = make_form();
   name_ = add_field(*launch, "kernel-name", "Kernel",
-                    "Its name. For a template, name an instance, such as negate<double>.", {});
+                    "Its name. For a template, name an instance, such as negate<double>; "
+                    "gemm<{TILE}> makes one for each value of the axis TILE.",
+                    {});
   add_text(*launch, "Sizes", "The values of n, such as 1K:64M:x4.", &KernelChoice::sizes);
   add_text(*launch, "Grid",
-           "Blocks along x, y and z, between commas, as expressions in n and block.",
+           "Blocks along x, y and z, between commas, as expressions in n, the axes and block.",
            &KernelChoice::grid);
   add_text(*launch, "Block", "Threads along x, y and z, between commas.", &KernelChoice::block);
   add_text(*launch, "Shared", "Bytes of dynamic shared memory, such as 4*block.",
@@ -123,10 +125,11 @@ QWidget* LaunchForm::make_extras() {
   add_text(form, "Tolerance",
            "How far from the reference an output may be, as a share, such as 1e-4.",
            &KernelChoice::tolerance);
-  flags_ = add_field(
-      form, "kernel-flags", "Flags",
-      "For nvcc, such as -Iinclude -DTILE=32 --use_fast_math. Folders count from the file's own.",
-      {});
+  add_text(form, "Title", "What charts and rankings call it.", &KernelChoice::title);
+  flags_ = add_field(form, "kernel-flags", "Flags",
+                     "For nvcc, such as -Iinclude -DTILE={TILE} --use_fast_math. Folders count "
+                     "from the file's own.",
+                     {});
   return extras;
 }
 
@@ -184,7 +187,7 @@ void LaunchForm::list_arguments() {
         join({type, key}, " ") +
         (type.ends_with('*')
              ? ": LENGTH:FILL, where the fill is random, zero, ramp, index(BOUND) or a value."
-             : ": an expression in n.");
+             : ": an expression in n and the axes.");
     QLineEdit* const field =
         add_field(*arguments_, qt_text("argument-" + key), qt_text(key), qt_text(tip),
                   [name = key](KernelChoice& choice, const std::string& text) {
@@ -230,8 +233,9 @@ void LaunchForm::take_flags() {
 
 void LaunchForm::review() {
   const KernelInfo* const kernel = kernels_.info_of(row());
-  KernelChoice guessed =
-      kernel && !kernel->symbol.empty() ? with_guesses(row().choice, *kernel) : KernelChoice();
+  KernelChoice guessed = kernel && !kernel->symbol.empty()
+                             ? with_guesses(row().choice, *kernel, kernels_.axes())
+                             : KernelChoice();
   for (const auto& [field, member] : texts_) show_guess(*field, guessed.*member);
   for (const auto& [field, key] : argument_fields_) show_guess(*field, guessed.arguments[key]);
   facts_->setText(kernel ? qt_text(join({signature_of(*kernel), resources_of(*kernel)}, "\n"))

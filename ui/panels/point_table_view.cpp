@@ -33,7 +33,7 @@ void PointTableView::follow(const Run* run) {
   // A user's kernel or a block size can need more room than any built-in name.
   const QString latest =
       points_->index(points_->rowCount() - 1, PointTable::kWorkload).data().toString();
-  const int needed = std::min(fontMetrics().horizontalAdvance(latest) + 19, 240);
+  const int needed = std::min(fontMetrics().horizontalAdvance(latest) + 19, 360);
   setColumnWidth(PointTable::kWorkload, std::max(columnWidth(PointTable::kWorkload), needed));
 }
 

@@ -4,10 +4,12 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 #include <algorithm>
+#include <set>
 
 #include "core/engine/schedule.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "ui/panels/axes_form.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/method_form.h"
@@ -33,6 +35,7 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
       show_built_in_(make_choice("built-in", "Built-in",
                                  "Kernels and cuBLAS calls that come with SyncScope.")),
       show_own_(make_choice("own", "Your own", "Kernels from your .cu files.")),
+      axes_(new AxesForm),
       method_(new MethodForm) {
   auto* const content = new QWidget;
   QVBoxLayout* const column = make_column(content, 12, 8);
@@ -40,6 +43,7 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
   column->addLayout(make_switch(built_in));
   column->addWidget(built_in, 1);
   column->addWidget(kernels_, 1);
+  column->addWidget(axes_);
   column->addWidget(method_);
   kernels_->hide();
   make_column(this, 0, 0)->addWidget(make_scroller(content));
@@ -48,7 +52,9 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
     connect(field, &SizeField::changed, this, &SetupPanel::changed);
   connect(method_, &MethodForm::changed, this, &SetupPanel::changed);
   connect(&kernels_->kernels(), &KernelList::changed, this, &SetupPanel::changed);
+  connect(axes_, &AxesForm::changed, this, [this] { take_axes(true); });
   connect(this, &SetupPanel::changed, this, &SetupPanel::update_switch);
+  connect(this, &SetupPanel::changed, this, &SetupPanel::review_axes);
   connect(picker_, &WorkloadPicker::changed, this, [this] {
     workloads_chosen_ = true;
     update_size_fields();
@@ -111,7 +117,43 @@ void SetupPanel::update_size_fields() {
   for (const auto& [workload, field] : fields_) {
     const bool wanted = !workload || std::ranges::count(ticked, workload) > 0;
     field->setVisible(wanted);
-    if (wanted) field->serve(workload ? std::vector{workload} : ticked, device_);
+    if (wanted) field->serve(workload ? std::vector{workload} : ticked, device_, space_);
+  }
+}
+
+void SetupPanel::take_axes(bool may_compile) {
+  Plan typed;
+  axes_->fill_in(typed);
+  try {
+    space_ = Space(Plan{.axes = typed.axes});
+    kernels_->kernels().set_space(space_, may_compile);
+    update_size_fields();
+  } catch (const InputError&) {
+    // review_axes shows it.
+  }
+  Q_EMIT changed();
+}
+
+void SetupPanel::review_axes() {
+  Plan typed;
+  axes_->fill_in(typed);
+  // The bandwidth tests have no axes of their own, but a plan may bring a condition.
+  axes_->setHidden(task_ == Task::bandwidth && typed == Plan{});
+  if (typed == Plan{}) return axes_->show_status({}, false);
+  try {
+    const Plan whole = plan();
+    std::size_t cases = 0;
+    for (const Sweep& sweep : schedule(whole, catalogue_, device_)) cases += sweep.cases.size();
+    std::set<std::string> axes;
+    for (const AxisGroup& group : space_.groups())
+      axes.insert(group.names.begin(), group.names.end());
+    // Which axes a user's kernel reads is known only once it is compiled.
+    axes_->show_status(whole.kernels.empty()
+                           ? format_plural(cases, "case")
+                           : format_plural(Space(whole).combinations(axes).size(), "combination"),
+                       false);
+  } catch (const InputError& error) {
+    axes_->show_status(error.what(), true);
   }
 }
 
@@ -149,6 +191,12 @@ void SetupPanel::show_plan(const Plan& plan) {
     if (choice.sizes.empty()) choice.sizes = plan.sizes;
   }
   kernels_->show_choices(own);
+  {
+    // Opening a plan compiles nothing, whatever its axes.
+    const QSignalBlocker quiet(axes_);
+    axes_->show_plan(plan);
+  }
+  take_axes(false);
   (own.empty() ? show_built_in_ : show_own_)->setChecked(true);
   workloads_chosen_ = !names.empty() || !own.empty();
   workloads_chosen_ ? picker_->tick_only(names) : set_device(device_);
@@ -163,6 +211,7 @@ Plan SetupPanel::plan() const {
   plan.kernels = kernels_->kernels().ticked();
   if (plan.workloads.empty() && plan.kernels.empty())
     throw InputError("Tick at least one thing to measure.");
+  axes_->fill_in(plan);
   method_->fill_in(plan);
   schedule(plan, catalogue_, device_);
   return plan;

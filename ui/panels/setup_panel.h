@@ -12,6 +12,7 @@ class QToolButton;
 
 namespace syncscope {
 
+class AxesForm;
 class KernelPanel;
 class MethodForm;
 class SizeField;
@@ -40,6 +41,8 @@ class SetupPanel : public QWidget {
   QHBoxLayout* make_switch(QWidget* built_in);
   void update_switch();
   void update_size_fields();
+  void take_axes(bool may_compile);
+  void review_axes();
 
   Task task_;
   const Catalogue& catalogue_;
@@ -48,7 +51,9 @@ class SetupPanel : public QWidget {
   KernelPanel* kernels_;
   QToolButton* show_built_in_;
   QToolButton* show_own_;
+  AxesForm* axes_;
   MethodForm* method_;
+  Space space_;  ///< As last typed without a mistake.
   /// A sweep has a field for each workload. The bandwidth tests share one, kept under null.
   std::map<const Workload*, SizeField*> fields_;
   bool workloads_chosen_ = false;

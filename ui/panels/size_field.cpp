@@ -2,6 +2,7 @@
 
 #include <QLineEdit>
 #include <algorithm>
+#include <set>
 
 #include "core/engine/schedule.h"
 #include "core/model/errors.h"
@@ -29,9 +30,11 @@ SizeField::SizeField(const QString& id, const QString& title, QWidget* parent)
   });
 }
 
-void SizeField::serve(std::vector<const Workload*> workloads, const DeviceInfo& device) {
+void SizeField::serve(std::vector<const Workload*> workloads, const DeviceInfo& device,
+                      const Space& space) {
   workloads_ = std::move(workloads);
   device_ = device;
+  space_ = space;
   if (!workloads_.empty())
     edit_->setPlaceholderText(qt_text(workloads_.front()->default_sizes(device)));
   review();
@@ -47,12 +50,20 @@ void SizeField::review() {
     Bytes needed;
     for (const Workload* workload : workloads_) {
       const std::vector<Size> listed = sizes_for(*workload, sizes(), device_);
-      count = std::max(count, listed.size());
-      needed = std::max(needed, workload->device_memory(listed.back()));
+      std::set<std::string> read;
+      for (const auto& [axis, role] : workload->axes_in(space_)) read.insert(axis);
+      std::vector<AxisGroup> largest;
+      if (read.contains(kSizeAxis) && !space_.has(kSizeAxis)) {
+        count = std::max(count, listed.size());
+        largest.push_back(axis_of_sizes(kSizeAxis, {listed.back()}));
+      }
+      for (const Coordinates& at : space_.combinations(read, largest))
+        needed = std::max(needed, workload->device_memory(at));
     }
     // Too large is allowed: those sizes are marked, and the rest are measured.
     const bool fits = device_.id.empty() || needed <= device_.memory;
-    std::string text = format_plural(count, "size");
+    std::string text =
+        count == 0 && !workloads_.empty() ? "Set by the axes" : format_plural(count, "size");
     if (needed.count > 0) text += " · needs " + format_bytes(needed);
     if (!fits) text += ", and the device has " + format_bytes(device_.memory);
     status_->setText(qt_text(text));

@@ -19,7 +19,7 @@ class SizeField : public QWidget {
   SizeField(const QString& id, const QString& title, QWidget* parent = nullptr);
 
   /// The workloads that these sizes are for, and where they will run.
-  void serve(std::vector<const Workload*> workloads, const DeviceInfo& device);
+  void serve(std::vector<const Workload*> workloads, const DeviceInfo& device, const Space& space);
   std::string sizes() const;
   void set_sizes(const std::string& sizes);
 
@@ -33,6 +33,7 @@ class SizeField : public QWidget {
   QLabel* status_;
   std::vector<const Workload*> workloads_;
   DeviceInfo device_;
+  Space space_;
 };
 
 }  // namespace syncscope

@@ -29,8 +29,13 @@ void TextTable::fit_columns() {
     widths.push_back(
         std::max(sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column)));
   const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
-  // Only the first column holds names, which can be very long, so it alone gives way.
-  if (spare < 0) widths[0] = std::max(widths[0] + spare, std::min(widths[0], 140));
+  // Only the last column, which may hold a reason, and the first, which holds names, give way.
+  int lacking = -spare;
+  for (int* width : {&widths.back(), &widths.front()}) {
+    const int given = std::clamp(lacking, 0, std::max(*width - 140, 0));
+    *width -= given;
+    lacking -= given;
+  }
   for (int column = 0; const int width : widths)
     setColumnWidth(column++, width + std::max(spare, 0) / columns);
 }

@@ -89,7 +89,7 @@ Finding run_blamed_copy(Lab& lab) {
       lab.subject("complex-pipeline", lab.parameter("side")), [&](const CheckedJob& checked) {
         return checked.launch_time > 1.2 * PipelineSteps(lab, checked).copy_time();
       });
-  const Size side = pipeline.subject.size;
+  const Size side = pipeline.subject.size();
   const PipelineSteps steps(lab, pipeline);
   EventPair events(lab.device());
   Figure stacks{.id = "stages",

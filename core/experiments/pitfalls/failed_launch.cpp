@@ -39,7 +39,7 @@ LaunchAttempt attempt_launch(Lab& lab, Size elements) {
   if (refusals > 0 && refusals < readings.size()) throw PointError(Status::failed, attempt.error);
   attempt.times.wrong = summarize(readings);
   attempt.untouched = untouched_floats(lab, *job);
-  const Parameters block{{"block", static_cast<double>(lab.parameter("threads"))}};
+  const Coordinates block{{kBlockAxis, lab.parameter("threads")}};
   attempt.times.right =
       summary_of(lab.measure(lab.job(lab.subject("vector-add-scalar", elements, block)), "events"));
   return attempt;

@@ -20,7 +20,7 @@ Finding run_launch_bound(Lab& lab) {
     // Past the asked size it goes on until the curve has left the floor, or memory runs short.
     const bool climbs =
         shape_of(sets.front(), sets.front().curves.front(), sweep.start.device).rate.has_value();
-    const bool fits = subject.workload.device_memory(size) * 8 < sweep.start.device.memory;
+    const bool fits = subject.workload.device_memory(subject.at) * 8 < sweep.start.device.memory;
     if (!fits || (size * 2 > lab.parameter("elements") && climbs)) break;
   }
   return judge_launch_bound(sets.front());
@@ -35,15 +35,15 @@ Finding judge_launch_bound(const CurveSet& set) {
   const Reading& last = curve.readings.back();
   const Reading* const knee = shape.knee ? curve.at(*shape.knee) : nullptr;
   const auto reading = [](const Reading& at) {
-    return fmt::format("{} elements take {}", format_count(at.size), format_duration(at.time));
+    return fmt::format("{} elements take {}", format_count(at.size()), format_duration(at.time));
   };
   return conclude(
-      knee && knee->size >= 8 * first.size,
-      knee ? fmt::format(
-                 "{}, and at the knee {}, for {} the work. Past it the time climbs: {}.",
-                 reading(first), reading(*knee),
-                 format_ratio(static_cast<double>(knee->size) / static_cast<double>(first.size)),
-                 reading(last))
+      knee && knee->size() >= 8 * first.size(),
+      knee ? fmt::format("{}, and at the knee {}, for {} the work. Past it the time climbs: {}.",
+                         reading(first), reading(*knee),
+                         format_ratio(static_cast<double>(knee->size()) /
+                                      static_cast<double>(first.size())),
+                         reading(last))
            : fmt::format("{} and {}, with no knee between them.", reading(first), reading(last)),
       "Below the knee the work does not fill the device, and the fixed cost of a launch "
       "is all that the timer sees.",

@@ -88,7 +88,7 @@ Finding run_queue_backpressure(Lab& lab) {
                10 * median_of(host_times_of_loop(lab, *checked.job, kFewIterations));
       });
   const Size iterations = lab.parameter("iterations");
-  LoopEvidence evidence{solver.subject.size, host_times_of_loop(lab, *solver.job, iterations)};
+  LoopEvidence evidence{solver.subject.size(), host_times_of_loop(lab, *solver.job, iterations)};
   lab.report("host, each iteration", evidence.rows, evidence.host_times);
   std::vector<Duration> means(iterations);
   std::partial_sum(evidence.host_times.begin(), evidence.host_times.end(), means.begin());

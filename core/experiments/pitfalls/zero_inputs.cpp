@@ -25,12 +25,12 @@ Burst run_burst(Lab& lab, const CheckedJob& gemm, Series& series) {
     throw_if_stopped(lab.rig().stop());
     times.push_back(events.time(lab.stream(), [&] { gemm.job->launch(lab.stream()); }));
     series.vertices.push_back({(lab.device().now() - began).count(),
-                               gemm_rate(gemm.subject.size, {.median = times.back()})});
+                               gemm_rate(gemm.subject.size(), {.median = times.back()})});
   }
   lab.stream().synchronize();
   const std::optional<Sensors> sensors = lab.device().read_sensors();
   times.erase(times.begin(), times.begin() + std::ssize(times) / 2);
-  return {lab.report(lower_case(series.name), gemm.subject.size, times), sensors};
+  return {lab.report(lower_case(series.name), gemm.subject.size(), times), sensors};
 }
 
 Finding run_zero_inputs(Lab& lab) {

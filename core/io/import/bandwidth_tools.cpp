@@ -35,16 +35,14 @@ std::string our_name_for(const std::string& testcase) {
   return names.contains(testcase) ? names.at(testcase) : testcase;
 }
 
-void add_nvbandwidth_cell(ImportedRun& run, const Json& testcase, Parameters place, double value) {
+void add_nvbandwidth_cell(ImportedRun& run, const Json& testcase, Coordinates place, double value) {
   // Its file does not say, so these are its defaults.
   constexpr Size kBuffer = 512 * kMi;
   constexpr Size kLatencyBuffer = 2 * kMi;
-  Point point{.workload = our_name_for(text_in(member(testcase, "name"))),
-              .size = kBuffer,
-              .timer = "nvbandwidth",
-              .parameters = std::move(place)};
+  place[kSizeAxis] = kBuffer;
+  Point point{{our_name_for(text_in(member(testcase, "name"))), std::move(place)}, "nvbandwidth"};
   if (text_in(member(testcase, "bandwidth_description")).ends_with("(ns)")) {
-    point.size = kLatencyBuffer;
+    point.at[kSizeAxis] = kLatencyBuffer;
     point.note = "one read; the size is nvbandwidth's default";
     return add_copy(run, point, value, 1e9);
   }
@@ -80,10 +78,10 @@ void add_bandwidth_test_line(ImportedRun& run, const Row& row, std::string_view 
   }
   std::vector<std::string> kind(words.begin() + 1, words.end());
   std::ranges::replace(kind, "paged", "pageable");
-  Point point{.workload = join(kind, "-"),
-              .size = static_cast<Size>(*size),
-              .timer = "bandwidthtest",
-              .note = "the time follows from the size and the rate"};
+  Point point{{join(kind, "-"), at_size(static_cast<Size>(*size))},
+              "bandwidthtest",
+              Status::ok,
+              "the time follows from the size and the rate"};
   point.work.bytes = point.workload == "d2d" ? 2 * *size : *size;
   add_copy(run, point, point.work.bytes, *count * (unit == "gb/s" ? 1e9 : 1e6));
 }
@@ -109,7 +107,7 @@ std::optional<Recording> read_nvbandwidth(const Json& json, const ImportOptions&
     for (const Json& cells : matrix) {
       double column = 0;
       for (const Json& cell : cells) {
-        Parameters place;
+        Coordinates place;
         if (cells.size() > 1) place["gpu"] = column++;
         if (matrix.size() > 1) place["row"] = row;
         if (const auto value = amount_in(cell)) add_nvbandwidth_cell(run, testcase, place, *value);

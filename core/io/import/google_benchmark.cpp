@@ -14,7 +14,7 @@ namespace {
 
 /// "copy/1024/threads:2" is the workload "copy/threads:2" at size 1024. With no size it is 1.
 Point point_named(const std::string& name) {
-  Point point{.size = 1, .timer = "real time"};
+  Point point{{"", at_size(1)}, "real time"};
   std::vector<std::string> kept;
   bool sized = false;
   for (const std::string_view part : split(name, '/')) {
@@ -25,7 +25,7 @@ Point point_named(const std::string& name) {
     const bool is_size = !sized && !kept.empty() && key != "threads" && !value.empty() &&
                          value.size() < 16 &&
                          value.find_first_not_of("0123456789") == std::string_view::npos;
-    if (is_size) point.size = parse_size(value);
+    if (is_size) point.at[kSizeAxis] = parse_size(value);
     if (!is_size) kept.emplace_back(part);
     sized = sized || is_size;
   }

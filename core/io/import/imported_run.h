@@ -29,8 +29,8 @@ class ImportedRun {
   Run finish();
 
  private:
-  using Key = std::tuple<std::string, Size, std::string, CacheMode, Parameters>;
-  static Key key_of(const Point& p) { return {p.workload, p.size, p.timer, p.cache, p.parameters}; }
+  using Key = std::pair<Case, std::string>;
+  static Key key_of(const Point& point) { return {point, point.timer}; }
 
   const Catalogue* catalogue_;
   Run run_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/io/import/imported_run.h"
 #include "core/io/import/json_fields.h"
@@ -55,9 +56,9 @@ std::map<std::string, std::string> size_axes(const std::vector<NvbenchState>& st
 }
 
 void add_state(ImportedRun& run, const NvbenchState& state, const std::string& size_axis) {
-  Point point{.workload = state.benchmark, .size = 1};
+  Point point{{state.benchmark, at_size(1)}};
   for (const auto& [name, text] : state.axes) {
-    if (name == size_axis) point.size = static_cast<Size>(amount_in(text).value_or(1));
+    if (name == size_axis) point.at[kSizeAxis] = static_cast<Size>(amount_in(text).value_or(1));
     if (name != size_axis) point.workload.append(" ").append(name).append("=").append(text);
   }
   run.describe({.name = point.workload, .size_unit = lower_case(size_axis)});

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "core/io/import/imported_run.h"
 #include "core/io/import/readers.h"
@@ -27,14 +28,14 @@ class OwnCsv {
   Point point(const Row& row) const {
     if (row.cells.size() <= header_.find("status") && header_.has("status"))
       row.reject("the row is cut short");
-    Point point{.workload = text(row, "workload"),
-                .size = reader_.size(row, header_.find("size")),
-                .timer = lower_case(text(row, "timer")),
-                .cache = choice(row, "cache", CacheMode::hot),
-                .parameters = parameters(row),
-                .status = choice(row, "status", Status::ok),
-                .note = text(row, "note"),
-                .correction = time(row, "correction_us").value_or(Duration{})};
+    Point point{{text(row, "workload"), parameters(row), choice(row, "cache", CacheMode::hot)},
+                lower_case(text(row, "timer")),
+                choice(row, "status", Status::ok),
+                text(row, "note")};
+    // A case whose other axes say all has no n.
+    if (point.at.empty() || !text(row, "size").empty())
+      point.at[kSizeAxis] = reader_.size(row, header_.find("size"));
+    point.correction = time(row, "correction_us").value_or(Duration{});
     if (point.status == Status::ok && header_.has("median_us")) sum_up(row, point);
     return point;
   }
@@ -48,16 +49,24 @@ class OwnCsv {
                : parse_name<Enum>("line " + std::to_string(row.line) + ", " + heading, name);
   }
 
-  Parameters parameters(const Row& row) const {
-    Parameters values;
+  Coordinates parameters(const Row& row) const {
+    std::vector<std::string> settings;
     const std::string all = text(row, "parameters");
-    for (const std::string_view setting : split(all, ' ')) {
-      if (setting.empty()) continue;
+    for (const std::string_view word : split(all, ' ')) {
+      // A word may have spaces of its own: "T=unsigned int".
+      if (!word.empty() && (settings.empty() || word.find('=') != std::string_view::npos))
+        settings.emplace_back();
+      if (!word.empty()) settings.back() = join({settings.back(), std::string(word)}, " ");
+    }
+    Coordinates values;
+    for (const std::string& setting : settings) {
       const std::vector<std::string_view> parts = split(setting, '=');
-      const auto value = numeral_of(parts.back()).value_or(Numeral{}).value(DecimalMark::point);
-      if (parts.size() != 2 || !value)
+      const auto number = numeral_of(parts.back()).value_or(Numeral{}).value(DecimalMark::point);
+      const bool is_word = !parts.back().empty() && parts.back()[0] > '9';
+      if (parts.size() != 2 || parts[0].empty() || parts[0] == kSizeAxis || (!number && !is_word))
         row.reject(in_quotes(setting) + " is not a parameter such as block=256");
-      values[lower_case(parts[0])] = *value;
+      values[std::string(parts[0])] =
+          is_word ? Value(std::string(parts[1])) : Value(number.value_or(0));
     }
     return values;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "core/io/import/imported_run.h"
 #include "core/io/import/readers.h"
@@ -271,11 +272,10 @@ Recording read_plain_table(const CellGrid& grid, const std::string& name,
       row->reject(
           fmt::format("it has {} cells, and the table has {} columns", row->cells.size(), width));
     }
-    Point like{.workload = labelled && !row->at(roles.label).empty()
-                               ? std::string(row->at(roles.label))
-                               : name,
-               .size = reader.size(with_size_unit(*row, roles.size), roles.size.index)};
-    if (const auto block = reader.number(*row, roles.block)) like.parameters["block"] = *block;
+    Point like{
+        {labelled && !row->at(roles.label).empty() ? std::string(row->at(roles.label)) : name,
+         at_size(reader.size(with_size_unit(*row, roles.size), roles.size.index))}};
+    if (const auto block = reader.number(*row, roles.block)) like.at[kBlockAxis] = *block;
     run.describe(workload_by(like.workload, roles.size, row->at(roles.size.index)));
     for (const Column& column : roles.times) {
       std::optional<TimeUnit> unit = time_unit_of(row->at(roles.unit));

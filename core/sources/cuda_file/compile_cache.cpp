@@ -19,7 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostCompiledFiles = 200;
+constexpr std::size_t kMostCompiledFiles = 4096;
+constexpr Bytes kMostCompiledBytes{512 * kMi};
+constexpr std::string_view kFailed = "failed ";
 
 fs::path compiled_folder() {
   const fs::path cache = environment_text("XDG_CACHE_HOME");
@@ -34,79 +36,91 @@ std::string digest_of(std::string_view text) {
   return boost::uuids::to_string(generator(text.data(), text.size()));
 }
 
-/// "SIZE:TIME PATH"
-std::string stamped_path(const fs::path& path) {
-  std::error_code missing;
-  return fmt::format("{}:{} {}", fs::file_size(path, missing),
-                     fs::last_write_time(path, missing).time_since_epoch().count(), path.string());
-}
-
-void drop_least_used(const fs::path& folder) {
-  std::multimap<fs::file_time_type, fs::path> by_use;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-    by_use.emplace(entry.last_write_time(), entry.path());
-  for (; by_use.size() > kMostCompiledFiles; by_use.erase(by_use.begin()))
-    fs::remove(by_use.begin()->second);
+fs::path entry_path(const std::string& fingerprint, const std::string& instance) {
+  return compiled_folder() / digest_of(fingerprint + instance);
 }
 
 }  // namespace
+
+std::string stamp_of(const fs::path& header) {
+  std::error_code missing;
+  return fmt::format("{}:{} {}", fs::file_size(header, missing),
+                     fs::last_write_time(header, missing).time_since_epoch().count(),
+                     header.string());
+}
 
 std::string fingerprint_of(const Compilation& compilation) {
   std::string all;
   const auto add = [&](std::string_view part) { all += fmt::format("{}:{}", part.size(), part); };
   const KernelSource& source = compilation.source;
   add(SYNCSCOPE_VERSION);
-  add(stamped_path(compilation.nvcc));
+  add(stamp_of(compilation.nvcc));
   add(source.file);
   for (const char* name :
        {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"}) {
     add(environment_text(name));
   }
-  for (const auto* list :
-       {&source.includes, &source.defines, &source.flags, &compilation.instances}) {
+  for (const auto* list : {&source.includes, &source.defines, &source.flags}) {
     add(std::to_string(list->size()));
     std::ranges::for_each(*list, add);
   }
-  for (const auto& [path, text] : compilation.texts) {
+  for (const auto& [path, text] : *compilation.texts) {
     add(path);
     add(text);
   }
   return digest_of(all);
 }
 
-// An entry is lines: the cubin's digest, the listing and each stamped header. After an empty line
-// comes the cubin.
-std::optional<CompiledFile> find_compiled(const std::string& fingerprint) {
+// An entry is lines: the digest of its body, the listing and each stamp. After an empty line comes
+// the body, which is the cubin or else the compiler's messages.
+std::optional<CompiledFile> find_compiled(const std::string& fingerprint,
+                                          const std::string& instance) {
   try {
-    const fs::path path = compiled_folder() / fingerprint;
+    const fs::path path = entry_path(fingerprint, instance);
     const std::string entry = read_text_file(path);
     const std::size_t gap = entry.find("\n\n");
     const std::vector<std::string_view> lines = split(std::string_view(entry).substr(0, gap), '\n');
     if (gap == std::string::npos || lines.size() < 2) return std::nullopt;
-    std::string cubin = entry.substr(gap + 2);
-    for (std::size_t i = 2; i < lines.size(); ++i) {
-      if (lines[i] != stamped_path(lines[i].substr(lines[i].find(' ') + 1))) return std::nullopt;
-    }
+    std::string body = entry.substr(gap + 2);
     const std::optional<Record> record = parse_record_line(lines[1]);
     const auto* const listing = record ? std::get_if<KernelListing>(&*record) : nullptr;
-    if (!listing || lines[0] != digest_of(cubin)) return std::nullopt;
+    if (!listing || !lines[0].ends_with(digest_of(body))) return std::nullopt;
+    CompiledFile compiled{.listing = *listing, .stamps = {lines.begin() + 2, lines.end()}};
+    for (const std::string& stamp : compiled.stamps) {
+      if (stamp != stamp_of(stamp.substr(stamp.find(' ') + 1))) return std::nullopt;
+    }
+    (lines[0].starts_with(kFailed) ? compiled.error : compiled.cubin) = std::move(body);
     std::error_code read_only;
     fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
-    return CompiledFile{*listing, std::move(cubin)};
+    return compiled;
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
 }
 
-void keep_compiled(const CompiledFile& compiled, const std::vector<std::string>& other_headers) {
-  std::string entry =
-      digest_of(compiled.cubin) + "\n" + format_record_line(compiled.listing) + "\n";
-  for (const std::string& header : other_headers) entry += stamped_path(header) + "\n";
+void keep_compiled(const CompiledFile& compiled, const std::string& instance) {
+  const std::string& body = compiled.error.empty() ? compiled.cubin : compiled.error;
+  std::string entry = fmt::format("{}{}\n{}\n", compiled.error.empty() ? "" : kFailed,
+                                  digest_of(body), format_record_line(compiled.listing));
+  for (const std::string& stamp : compiled.stamps) entry += stamp + "\n";
   try {
-    const fs::path folder = compiled_folder();
-    fs::create_directories(folder);
-    write_file(folder / compiled.listing.fingerprint, entry + "\n" + compiled.cubin);
-    drop_least_used(folder);
+    fs::create_directories(compiled_folder());
+    write_file(entry_path(compiled.listing.fingerprint, instance), entry + "\n" + body);
+  } catch (const std::runtime_error&) {
+    return;
+  }
+}
+
+void trim_compiled() {
+  try {
+    std::multimap<fs::file_time_type, fs::directory_entry, std::greater<>> by_use;
+    for (const fs::directory_entry& entry : fs::directory_iterator(compiled_folder()))
+      by_use.emplace(entry.last_write_time(), entry);
+    Bytes total;
+    for (std::size_t count = 0; const auto& [time, entry] : by_use) {
+      total = total + Bytes{entry.file_size()};
+      if (++count > kMostCompiledFiles || total > kMostCompiledBytes) fs::remove(entry);
+    }
   } catch (const std::runtime_error&) {
     return;
   }

@@ -1,13 +1,14 @@
 #include "core/sources/cuda_file/compiler.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <system_error>
 #include <utility>
 
-#include "core/model/errors.h"
-#include "core/sources/cuda_file/compile_cache.h"
+#include "core/model/words.h"
+#include "core/sources/cuda_file/batches.h"
 #include "core/sources/cuda_file/compiler_options.h"
-#include "core/sources/cuda_file/cpp_text.h"
 
 namespace syncscope {
 namespace {
@@ -15,69 +16,178 @@ namespace {
 /// For a listing with no GPU in view: the oldest that has all the arithmetic of half and bf16.
 constexpr const char* kUsualArchitecture = "sm_80";
 
-/// The file as compiled with no instances, if that holds all those that are asked for anyway.
-std::optional<CompiledFile> find_with_own_instances(Compilation compilation) {
-  const std::vector<std::string> instances = std::exchange(compilation.instances, {});
-  std::optional<CompiledFile> plain = find_compiled(fingerprint_of(compilation));
-  if (!plain) return plain;
-  for (const std::string& instance : instances) {
-    const std::vector<KernelInfo>& kernels = plain->listing.kernels;
-    const auto found = std::ranges::find_if(kernels, [&](const KernelInfo& kernel) {
-      return without_spaces(kernel.name) == without_spaces(instance);
-    });
-    if (found == kernels.end()) return std::nullopt;
-    plain->listing.instances[instance] = found->symbol;
+/// From the cache. The file as it stands may make the instance itself.
+std::shared_ptr<const CompiledFile> find_instance(const Unit& unit, const std::string& instance,
+                                                  const std::optional<CompiledFile>& plain) {
+  if (plain && instance.empty()) return std::make_shared<const CompiledFile>(*plain);
+  if (auto kept = find_compiled(unit.fingerprint, instance))
+    return std::make_shared<const CompiledFile>(*std::move(kept));
+  if (!plain) return nullptr;
+  for (const KernelInfo& kernel : plain->listing.kernels) {
+    if (without_spaces(kernel.name) != without_spaces(instance)) continue;
+    CompiledFile found = *plain;
+    found.listing.instances[instance] = kernel.symbol;
+    return std::make_shared<const CompiledFile>(std::move(found));
   }
-  return plain;
+  return nullptr;
 }
 
-CompiledFile compile_afresh(const Compilation& compilation, const std::string& fingerprint,
-                            const std::stop_token& stop) {
-  CompilerOutput output = run_nvcc(compilation, stop);
-  CompiledFile compiled{read_listing(output, compilation.instances), std::move(output.cubin)};
-  compiled.listing.file = compilation.source.file;
-  compiled.listing.fingerprint = fingerprint;
-  std::erase_if(output.headers, [&](const std::filesystem::path& header) {
-    return compilation.texts.contains(header.lexically_normal());
+Unit unit_for(const KernelSource& source, const CompileSetting& setting,
+              const std::vector<Unit>& others) {
+  Compilation compilation{.source = anchored(source, "."), .is_shipped = !setting.shipped.empty()};
+  const auto twin = std::ranges::find_if(others, [&](const Unit& other) {
+    return other.compilation.source.file == compilation.source.file &&
+           other.compilation.source.includes == compilation.source.includes;
   });
-  // A save while it compiled would file the new code under the old text.
-  if (compilation.is_shipped || gather_sources(compilation.source) == compilation.texts)
-    keep_compiled(compiled, output.headers);
-  return compiled;
+  compilation.texts = twin != others.end()
+                          ? twin->compilation.texts
+                          : std::make_shared<const SourceTexts>(
+                                compilation.is_shipped ? setting.shipped : gather_sources(source));
+  compilation.source.flags = checked_flags(
+      source.flags, setting.architecture.empty() ? kUsualArchitecture : setting.architecture);
+  compilation.nvcc = find_nvcc();
+  return {compilation, fingerprint_of(compilation)};
+}
+
+/// A failure is kept only beside a success of the same file. That shows that the fault is in the
+/// instance and not in the machine, and says which headers could mend it.
+void keep_fresh(const std::vector<Unit>& units,
+                const std::vector<std::pair<const Unit*, std::string>>& fresh) {
+  std::map<const SourceTexts*, const CompiledFile*> successes;
+  for (const Unit& unit : units) {
+    for (const auto& [instance, file] : unit.instances) {
+      if (file && file->error.empty()) successes.emplace(unit.compilation.texts.get(), file.get());
+    }
+  }
+  std::map<const SourceTexts*, bool> is_unchanged;
+  for (const auto& [unit, instance] : fresh) {
+    const Compilation& compilation = unit->compilation;
+    const SourceTexts* const texts = compilation.texts.get();
+    if (!unit->instances.at(instance) || !successes.contains(texts)) continue;
+    // A save while it compiled would file the new code under the old text.
+    if (!is_unchanged.contains(texts))
+      is_unchanged[texts] = compilation.is_shipped || gather_sources(compilation.source) == *texts;
+    CompiledFile file = *unit->instances.at(instance);
+    if (!file.error.empty()) file.stamps = successes[texts]->stamps;
+    const bool is_the_code = file.error.find("error") != std::string::npos &&
+                             file.error.find("fatal") == std::string::npos &&
+                             file.error.find("signal") == std::string::npos;
+    if (is_unchanged[texts] && (file.error.empty() || is_the_code)) keep_compiled(file, instance);
+  }
+  if (!fresh.empty()) trim_compiled();
 }
 
 }  // namespace
 
-CompiledFile compile_kernels(const KernelSource& source, std::vector<std::string> instances,
-                             const std::string& architecture, const SourceTexts& shipped,
-                             const std::stop_token& stop) try {
-  std::ranges::sort(instances);
-  instances.erase(std::unique(instances.begin(), instances.end()), instances.end());
-  Compilation compilation{.source = anchored(source, "."),
-                          .instances = std::move(instances),
-                          .texts = shipped.empty() ? gather_sources(source) : shipped,
-                          .is_shipped = !shipped.empty()};
-  compilation.source.flags =
-      checked_flags(source.flags, architecture.empty() ? kUsualArchitecture : architecture);
-  compilation.nvcc = find_nvcc();
-  const std::string fingerprint = fingerprint_of(compilation);
-  std::optional<CompiledFile> kept = find_compiled(fingerprint);
-  if (!kept && !compilation.instances.empty()) kept = find_with_own_instances(compilation);
-  return kept ? *std::move(kept) : compile_afresh(compilation, fingerprint, stop);
+CompiledFiles compile_all(const std::vector<CompileRequest>& requests,
+                          const CompileSetting& setting) try {
+  std::vector<Unit> units;
+  std::vector<KernelSource> sources;
+  std::vector<std::size_t> unit_of;
+  for (const CompileRequest& request : requests) {
+    unit_of.push_back(
+        static_cast<std::size_t>(std::ranges::find(sources, request.source) - sources.begin()));
+    if (unit_of.back() == units.size())
+      units.push_back(unit_for(sources.emplace_back(request.source), setting, units));
+    units[unit_of.back()].instances.try_emplace(request.instance);
+  }
+  std::vector<std::pair<const Unit*, std::string>> fresh;
+  for (Unit& unit : units) {
+    const std::optional<CompiledFile> plain = find_compiled(unit.fingerprint, "");
+    for (auto& [instance, file] : unit.instances) {
+      file = find_instance(unit, instance, plain);
+      if (!file) fresh.emplace_back(&unit, instance);
+    }
+  }
+  try {
+    compile_in_batches(units, setting.stop,
+                       [&](std::size_t done) { setting.on_progress(done, fresh.size()); });
+  } catch (const PointError&) {
+    keep_fresh(units, fresh);
+    throw;
+  }
+  keep_fresh(units, fresh);
+  CompiledFiles files;
+  for (std::size_t i = 0; i < requests.size(); ++i)
+    files.push_back(units[unit_of[i]].instances.at(requests[i].instance));
+  return files;
 } catch (const std::system_error& error) {
-  throw InputError("Cannot compile " + source.file + ": " + error.what() + ".");
+  throw InputError("Cannot compile " + requests.front().source.file + ": " + error.what() + ".");
+}
+
+KernelListing joined_listing(const CompiledFiles& files) {
+  std::optional<KernelListing> all;
+  std::set<std::string> names;
+  for (const auto& file : files) {
+    if (!file->error.empty()) continue;
+    if (!all) all.emplace(file->listing).kernels.clear();
+    all->instances.insert(file->listing.instances.begin(), file->listing.instances.end());
+    for (const KernelInfo& kernel : file->listing.kernels) {
+      if (names.insert(kernel.name).second) all->kernels.push_back(kernel);
+    }
+  }
+  if (!all) throw InputError(files.front()->error);
+  // A template that has no instance in one file may have one in another.
+  std::erase_if(all->kernels, [&](const KernelInfo& kernel) {
+    const auto next = names.lower_bound(kernel.name + "<");
+    return kernel.symbol.empty() && next != names.end() && next->starts_with(kernel.name + "<");
+  });
+  return *all;
 }
 
 KernelListing list_kernels(const KernelSource& source, const std::vector<std::string>& instances,
-                           const std::stop_token& stop, const std::string& architecture) {
-  return compile_kernels(source, instances, architecture, {}, stop).listing;
+                           const CompileSetting& setting, const Space& space) {
+  const std::vector<AxisGroup> sizes(
+      space.has(kSizeAxis) || space.condition_reads(kSizeAxis) ? 0 : 1,
+      {{kSizeAxis}, {space.vocabulary().at(kSizeAxis)}});
+  std::vector<CompileRequest> requests;
+  for (const std::string& name : instances.empty() ? std::vector<std::string>(1) : instances)
+    requests.push_back(request_at(
+        source, name, space.combinations(axes_compiled_in(source, name, space), sizes).front()));
+  const CompiledFiles files = compile_all(requests, setting);
+  KernelListing listing = joined_listing(files);
+  for (std::size_t i = 0; i < instances.size(); ++i) {
+    if (!files[i]->error.empty()) listing.failures[instances[i]] = files[i]->error;
+    const auto made = listing.instances.find(requests[i].instance);
+    if (made != listing.instances.end()) listing.instances[instances[i]] = made->second;
+  }
+  return listing;
+}
+
+std::set<std::string> axes_compiled_in(const KernelSource& source, const std::string& name,
+                                       const Space& space) {
+  std::set<std::string> axes;
+  const auto read = [&](const std::string& text, const char* field, bool may_be_code) {
+    for (const std::string& axis : placeholders_in(text)) {
+      if (space.has(axis) || (axis == kSizeAxis && (!may_be_code || text.ends_with("={n}")))) {
+        axes.insert(axis);
+      } else if (!may_be_code || !space.groups().empty()) {
+        throw InputError(fmt::format("{}: {} has {{{}}}, and there is no axis {}.", field,
+                                     in_quotes(text), axis, axis));
+      }
+    }
+  };
+  read(name, "kernel", false);
+  for (const std::string& flag : source.flags) read(flag, "flags", false);
+  // With no axes, braces in a macro are C++'s own.
+  for (const std::string& define : source.defines) read(define, "defines", true);
+  return axes;
+}
+
+CompileRequest request_at(KernelSource source, const std::string& name, const Coordinates& at) {
+  for (auto* list : {&source.defines, &source.flags}) {
+    for (std::string& text : *list) text = filled_in(text, at);
+  }
+  const std::string filled = filled_in(name, at);
+  return {std::move(source), names_an_instance(filled) ? filled : ""};
 }
 
 std::vector<std::string> instances_asked_of(const KernelSource& source,
                                             const std::vector<KernelChoice>& kernels) {
   std::vector<std::string> instances;
   for (const KernelChoice& kernel : kernels) {
-    if (kernel.source == source && names_an_instance(kernel.name)) instances.push_back(kernel.name);
+    if (kernel.source == source && trimmed(kernel.name).ends_with('>'))
+      instances.push_back(kernel.name);
   }
   return instances;
 }

@@ -1,31 +1,51 @@
 #pragma once
 
-#include <stop_token>
-#include <string>
-#include <vector>
+#include <functional>
+#include <memory>
+#include <set>
 
-#include "core/model/own_kernel.h"
-#include "core/sources/cuda_file/source_files.h"
+#include "core/model/space.h"
+#include "core/sources/cuda_file/compile_cache.h"
 
 namespace syncscope {
 
-struct CompiledFile {
-  KernelListing listing;
-  std::string cubin;
+/// An instance such as "negate<double>", or with none the file as it stands.
+struct CompileRequest {
+  KernelSource source;
+  std::string instance;
 };
 
-// These block, are safe on any thread, need no GPU and share one cache. They throw an InputError
-// with the compiler's messages, or once stopped a PointError that is `cancelled`.
+struct CompileSetting {
+  std::string architecture;  ///< Of the device that will run it, so that a run finds it compiled.
+  SourceTexts shipped;       ///< An order's files. With none, the sources are read from the disk.
+  std::stop_token stop;
+  std::function<void(std::size_t done, std::size_t total)> on_progress = [](std::size_t,
+                                                                            std::size_t) {};
+};
 
-/// `instances` are names such as "negate<double>". With the `architecture` of the device that will
-/// run it, the run finds the file compiled.
+using CompiledFiles = std::vector<std::shared_ptr<const CompiledFile>>;
+
+// These block, are safe on any thread, need no GPU and share one cache. Once stopped they throw a
+// PointError that is `cancelled`.
+
+/// A file for each request; one that did not compile has its `error`. Throws an InputError for
+/// what no compiler saw, such as a missing file or a flag that is not allowed.
+CompiledFiles compile_all(const std::vector<CompileRequest>& requests,
+                          const CompileSetting& setting);
+
+/// An axis in braces takes its first value in `space`. Throws an InputError with the compiler's
+/// messages, unless only some of the instances fail.
 KernelListing list_kernels(const KernelSource& source, const std::vector<std::string>& instances,
-                           const std::stop_token& stop, const std::string& architecture = {});
+                           const CompileSetting& setting, const Space& space = {});
 
-/// `shipped` are an order's files. With none, the sources are read from the disk.
-CompiledFile compile_kernels(const KernelSource& source, std::vector<std::string> instances,
-                             const std::string& architecture, const SourceTexts& shipped,
-                             const std::stop_token& stop);
+/// The kernels of all those that compiled, of which there must be one.
+KernelListing joined_listing(const CompiledFiles& files);
+
+/// The axes that stand in braces in a kernel's name, macros and flags. Throws an InputError for
+/// one that the plan lacks.
+std::set<std::string> axes_compiled_in(const KernelSource& source, const std::string& name,
+                                       const Space& space);
+CompileRequest request_at(KernelSource source, const std::string& name, const Coordinates& at);
 
 /// The instances that a plan's kernels ask of one source.
 std::vector<std::string> instances_asked_of(const KernelSource& source,

@@ -4,23 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/model/words.h"
+
 namespace syncscope {
-
-// Just enough of C++'s spelling to take names and signatures apart.
-
-constexpr bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '$' || (c & 0x80) != 0;
-}
-
-/// The trimmed parts between the commas that no bracket encloses; none for a blank text.
-std::vector<std::string_view> split_outside_brackets(std::string_view text);
-
-/// The runs of letters, digits and underscores.
-std::vector<std::string_view> words_in(std::string_view text);
-
-std::string without_spaces(std::string_view text);
-std::string replaced_everywhere(std::string text, std::string_view old, std::string_view with);
 
 /// A function's name and parameter types, from its symbol.
 struct Demangled {

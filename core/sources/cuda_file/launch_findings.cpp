@@ -13,7 +13,8 @@ namespace {
 
 Finding launch_as_used(const OwnWorkload& workload) {
   const KernelChoice& given = workload.given();
-  const KernelChoice& used = workload.used();
+  const KernelChoice& used = workload.first_instance()->used;
+  const KernelInfo& kernel = workload.first_instance()->kernel;
   std::vector<std::string> parts;
   std::vector<std::string> guessed;
   const auto add = [&](const std::string& name, const std::string& text, bool is_given) {
@@ -24,10 +25,11 @@ Finding launch_as_used(const OwnWorkload& workload) {
   if (given.blocks.empty()) add("block", used.block, given.block == used.block);
   if (!given.blocks.empty()) add("block", "each of " + given.blocks, true);
   if (used.shared != "0") add("shared bytes", used.shared, given.shared == used.shared);
-  for (std::size_t i = 0; i < workload.kernel().parameters.size(); ++i) {
-    const std::string key = argument_key(workload.kernel(), i);
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    const std::string key = argument_key(kernel, i);
     add(key, used.arguments.at(key),
-        given.arguments.contains(key) || given.arguments.contains(std::to_string(i + 1)));
+        used.arguments.at(key) == key || given.arguments.contains(key) ||
+            given.arguments.contains(std::to_string(i + 1)));
   }
   return {
       "own-launch",
@@ -40,13 +42,14 @@ Finding launch_as_used(const OwnWorkload& workload) {
       "A time means something only for the launch that your program makes. Set whatever differs."};
 }
 
-std::string occupancy_sentence(const OwnWorkload& workload, Device& device, Size size) {
+std::string occupancy_sentence(const OwnWorkload& workload, Device& device,
+                               const std::vector<Coordinates>& cases) {
   try {
-    const auto kernel = workload.load(device);
+    const auto kernel = workload.load(device, cases.front());
     std::vector<std::string> shares;
     Bytes dynamic;
-    for (const Parameters& variant : workload.variants(device.info())) {
-      const LaunchShape shape = workload.launch_at(size, variant).shape;
+    for (const Coordinates& at : cases) {
+      const LaunchShape shape = workload.launch_at(at).shape;
       const Size threads = product_of(shape.block);
       if (threads > kernel->most_threads()) continue;
       shares.push_back(fmt::format("{} {} {}", format_share(kernel->configure(shape)),
@@ -64,19 +67,22 @@ std::string occupancy_sentence(const OwnWorkload& workload, Device& device, Size
   }
 }
 
-Finding resources_used(const OwnWorkload& workload, Device& device, Size size) {
-  const KernelInfo& kernel = workload.kernel();
+/// `cases` are of one instance, in its last problem.
+Finding resources_used(const OwnWorkload& workload, const KernelInstance& instance,
+                       const std::string& title, Device& device,
+                       const std::vector<Coordinates>& cases) {
+  const KernelInfo& kernel = instance.kernel;
   const bool spills = kernel.spills.count > 0;
   return {spills ? "own-spills" : "own-resources",
           spills ? Severity::warning : Severity::note,
-          fmt::format("{} {} {}", workload.info().title, spills ? "spills beyond its" : "uses",
+          fmt::format("{} {} {}", title, spills ? "spills beyond its" : "uses",
                       format_plural(kernel.registers, "register")),
           join({fmt::format("Compiled for {}, it has {} a thread, {} and {} static shared memory.",
-                            workload.listing().architecture,
+                            instance.file->listing.architecture,
                             format_plural(kernel.registers, "register"),
                             spills ? format_bytes(kernel.spills) + " of spills" : "no spills",
                             kernel.shared.count > 0 ? format_bytes(kernel.shared) + " of" : "no"),
-                occupancy_sentence(workload, device, size)},
+                occupancy_sentence(workload, device, cases)},
                " "),
           spills ? "Values that do not fit in registers go to local memory, which is far slower."
                  : "Registers, shared memory and the block's size limit how many threads a "
@@ -87,25 +93,50 @@ Finding resources_used(const OwnWorkload& workload, Device& device, Size size) {
 
 }  // namespace
 
-std::vector<Finding> launch_findings(const OwnWorkload& workload, Device& device, Size size) {
+std::vector<Finding> launch_findings(const OwnWorkload& workload, Device& device,
+                                     const std::vector<Coordinates>& cases) {
+  const KernelInstance& first = *workload.first_instance();
   std::vector<Finding> findings;
-  if (workload.listing().debug) {
+  if (first.file->listing.debug) {
     findings.push_back(
         {"debug-build", Severity::warning, "This is a debug build",
-         workload.listing().file + " was compiled with -G.",
+         first.file->listing.file + " was compiled with -G.",
          "That turns off the optimiser for device code, which often makes it several "
          "times slower.",
          "Drop -G. For source lines in a profiler, -lineinfo is enough."});
   }
-  if (const auto& constants = workload.kernel().unset_constants; !constants.empty()) {
+  if (const auto& constants = first.kernel.unset_constants; !constants.empty()) {
     findings.push_back({"unset-constants", Severity::warning, "Constant data is all zeros",
                         fmt::format("{} reads {}, which cannot be supplied.", workload.info().title,
                                     format_list(constants)),
                         "The file's host code, which would set its __constant__ data, is not run.",
                         "If the values steer loops or addresses, give them an initialiser."});
   }
+  const std::string& title = workload.info().title;
+  if (!workload.doubt().empty()) {
+    findings.push_back({"launch-doubtful", Severity::warning,
+                        fmt::format("The launch of {} is in doubt", title), workload.doubt(),
+                        "A launch that is not the author's may do part of the work, or the same "
+                        "work twice, so no winner is named.",
+                        "Give its grid and its block, as in --block TILE,TILE --grid "
+                        "'ceil(N/TILE),ceil(M/TILE)'."});
+  }
   findings.push_back(launch_as_used(workload));
-  findings.push_back(resources_used(workload, device, size));
+  for (Finding& finding : findings) finding.subject = finding.id == "debug-build" ? "" : title;
+  const auto& built = workload.instances().built;
+  // For each instance, the last of its cases with each block.
+  std::map<Coordinates, std::map<Size, Coordinates>> last_cases;
+  for (const Coordinates& at : cases) {
+    Coordinates compiled = workload.compiled_part_of(at);
+    if (built.contains(compiled)) last_cases[std::move(compiled)][size_in(at, kBlockAxis)] = at;
+  }
+  for (const auto& [compiled, by_block] : last_cases) {
+    std::vector<Coordinates> its_cases;
+    for (const auto& [block, at] : by_block) its_cases.push_back(at);
+    const std::string subject = join({title, format_coordinates(compiled)}, ", ");
+    findings.emplace_back(resources_used(workload, built.at(compiled), subject, device, its_cases))
+        .subject = subject;
+  }
   return findings;
 }
 

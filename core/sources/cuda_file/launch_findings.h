@@ -8,7 +8,8 @@
 namespace syncscope {
 
 /// What is known of a kernel before it runs: its launch and the guesses in it, its registers,
-/// spills, shared memory and occupancy at `size`, a debug build, and constants that nothing sets.
-std::vector<Finding> launch_findings(const OwnWorkload& workload, Device& device, Size size);
+/// spills, shared memory and occupancy, a debug build, and constants that nothing sets.
+std::vector<Finding> launch_findings(const OwnWorkload& workload, Device& device,
+                                     const std::vector<Coordinates>& cases);
 
 }  // namespace syncscope

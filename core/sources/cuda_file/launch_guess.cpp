@@ -41,18 +41,42 @@ bool names_a_count(const std::string& name) {
          has_any_part(name, {"size", "count", "len", "num", "elem", "side", "dim", "total"});
 }
 
+bool names_a_tuning(const std::string& name) {
+  return has_any_part(name, {"block", "tile", "thread", "warp", "unroll"});
+}
+
+bool names_a_pitch(const std::string& name) {
+  return name.starts_with("ld") || has_any_part(name, {"stride", "pitch"});
+}
+
+/// An integer parameter that says how large the work is.
+struct Count {
+  std::string name;  ///< In lower case.
+  std::string text;  ///< Its expression, fit to stand in a product.
+};
+
 class Guesser {
  public:
-  explicit Guesser(const KernelInfo& kernel) : kernel_(kernel) {
-    for (const KernelParameter& parameter : kernel.parameters) {
-      const ValueType& type = types_.emplace_back(value_type_of(parameter));
-      const std::string name = lower_case(parameter.name);
+  Guesser(const KernelInfo& kernel, const KernelChoice& choice, const Vocabulary& axes)
+      : kernel_(kernel), axes_(axes) {
+    bool has_axis = false;
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+      const ValueType& type = types_.emplace_back(value_type_of(kernel.parameters[i]));
+      const std::string name = lower_case(kernel.parameters[i].name);
       if (type.pointers > 0 || !type.is_integer() || type.lanes > 1 || names_a_setting(name))
         continue;
-      last_integer_ = types_.size() - 1;
+      last_integer_ = i;
       sides_ += names_a_side(name) ? 1 : 0;
       has_named_count_ = has_named_count_ || names_a_count(name);
+      has_pitch_ = has_pitch_ || names_a_pitch(name);
+      if (names_a_pitch(name) || names_a_tuning(name)) continue;
+      const std::string text = text_from_axes(i, choice);
+      has_axis = has_axis || !text.empty();
+      if (!text.empty() || names_a_count(name))
+        counts_.push_back({name, text.empty() ? "n" : text});
     }
+    if (!has_axis) counts_.clear();
+    has_named_count_ = has_named_count_ || has_axis;
   }
 
   std::string block() const {
@@ -65,9 +89,18 @@ class Guesser {
   }
 
   std::string grid() const {
-    if (kernel_.dimensions == 1) return "ceil(n/block)";
-    return std::string("ceil(n/block.x), ceil(n/block.y)") +
-           (kernel_.dimensions == 3 ? ", ceil(n/block.z)" : "");
+    if (kernel_.dimensions == 1) {
+      const std::string all = counts_.empty() ? "n"
+                              : is_product()  ? side({"m"}) + "*" + side({"n"})
+                                              : product();
+      return fmt::format("ceil({}/block)", all);
+    }
+    return fmt::format("ceil({}/block.x), ceil({}/block.y)",
+                       side({"n", "w", "nx", "col", "width"}, counts_.size() - 1),
+                       side({"m", "h", "ny", "row", "height"})) +
+           (kernel_.dimensions == 3
+                ? fmt::format(", ceil({}/block.z)", side({"nz", "depth", "batch"}))
+                : "");
   }
 
   std::string shared() const {
@@ -84,7 +117,8 @@ class Guesser {
     if (type.pointers == 0) return given.empty() ? value(index) : given;
     if (type.pointers > 1 || given == "null" || (!type.scalar && given.empty())) return given;
     auto [length, fill] = split_buffer_text(given);
-    if (length.empty() && type.scalar) length = buffer_length();
+    if (length.empty() && type.scalar)
+      length = buffer_length(lower_case(kernel_.parameters[index].name));
     if (fill.empty()) fill = buffer_fill(type);
     return length + ":" + fill;
   }
@@ -93,10 +127,13 @@ class Guesser {
   std::string sizes(const KernelChoice& choice) const {
     double growth = rank();
     try {
-      const LaunchRule rule(choice, kernel_);
+      const LaunchRule rule(choice, kernel_, axes_);
       const auto bytes_at = [&](Size n) {
+        Coordinates at = example_of(axes_);
+        at.erase(kBlockAxis);
+        at[kSizeAxis] = n;
         double bytes = 1;
-        for (const LaunchArgument& argument : rule.at(n).arguments)
+        for (const LaunchArgument& argument : rule.at(at).arguments)
           bytes += argument.bytes().value();
         return bytes;
       };
@@ -113,16 +150,70 @@ class Guesser {
  private:
   int rank() const { return std::max(kernel_.dimensions, sides_ >= 2 ? 2 : 1); }
 
-  std::string buffer_length() const {
-    // With no count to test against, every thread of the grid takes an element.
-    if (!last_integer_) return "grid*block";
-    return rank() == 1 ? "n" : rank() == 2 ? "n*n" : "n*n*n";
+  bool is_axis(std::string_view word) const {
+    const auto found = axes_.find(std::string(word));
+    return word != kSizeAxis && found != axes_.end() &&
+           std::ranges::all_of(found->second, &Value::is_number);
   }
 
-  static std::string buffer_fill(const ValueType& type) {
+  /// Empty unless a parameter's value comes from an axis other than n.
+  std::string text_from_axes(std::size_t index, const KernelChoice& choice) const {
+    const std::string text = choice.arguments.at(argument_key(kernel_, index));
+    if (text.empty())
+      return is_axis(kernel_.parameters[index].name) ? kernel_.parameters[index].name : "";
+    if (std::ranges::none_of(words_in(text), [&](std::string_view word) { return is_axis(word); }))
+      return {};
+    return is_axis(text) ? text : "(" + text + ")";
+  }
+
+  /// The count that has one of these names, or else the one at `otherwise`.
+  std::string side(std::initializer_list<std::string_view> names, std::size_t otherwise = 0) const {
+    for (const Count& count : counts_) {
+      const auto is_its = [&](std::string_view name) {
+        return name.size() > 2 ? has_any_part(count.name, {name}) : count.name == name;
+      };
+      if (std::ranges::any_of(names, is_its)) return count.text;
+    }
+    return counts_.empty() ? "n" : counts_[otherwise].text;
+  }
+
+  bool is_product() const {
+    return counts_.size() == 3 && std::ranges::all_of(counts_, [](const Count& count) {
+             return count.name == "m" || count.name == "n" || count.name == "k";
+           });
+  }
+
+  std::string product() const {
+    std::vector<std::string> texts;
+    for (const Count& count : counts_) texts.push_back(count.text);
+    return join(texts, "*");
+  }
+
+  std::string extreme(const char* which) const {
+    std::string text = side({});
+    for (std::size_t i = 1; i < counts_.size(); ++i)
+      text = fmt::format("{}({},{})", which, text, counts_[i].text);
+    return text;
+  }
+
+  std::string buffer_length(const std::string& name) const {
+    if (counts_.size() > 1) {
+      if (has_pitch_) return extreme("max") + "^2";
+      if (!is_product()) return product();
+      if (name == "a") return side({"m"}) + "*" + side({"k"});
+      if (name == "b") return side({"k"}) + "*" + side({"n"});
+      return name == "c" ? side({"m"}) + "*" + side({"n"}) : product() + "/" + extreme("min");
+    }
+    // With no count to test against, every thread of the grid takes an element.
+    if (!last_integer_) return "grid*block";
+    return join(std::vector(static_cast<std::size_t>(rank()), side({})), "*");
+  }
+
+  std::string buffer_fill(const ValueType& type) const {
     if (!type.scalar) return "zero";
     // Wide integers are often indices, and small values do no harm to those that are not.
-    return type.is_integer() && size_of(*type.scalar) >= 4 ? "index(n)" : "random";
+    return type.is_integer() && size_of(*type.scalar) >= 4 ? "index(" + extreme("min") + ")"
+                                                           : "random";
   }
 
   std::string value(std::size_t index) const {
@@ -130,7 +221,11 @@ class Guesser {
     if (!type.scalar) return "";
     const std::string name = lower_case(kernel_.parameters[index].name);
     std::string lane = "1";
-    if (is_real(*type.scalar)) {
+    if (is_axis(kernel_.parameters[index].name)) {
+      lane = kernel_.parameters[index].name;
+    } else if (!counts_.empty() && type.is_integer() && names_a_pitch(name)) {
+      lane = counts_.size() > 1 || rank() > 1 ? extreme("max") : "1";
+    } else if (is_real(*type.scalar)) {
       lane = has_any_part(name, {"eps"}) ? "1e-5" : "0.5";
     } else if (!type.is_integer() || names_an_offset(name)) {
       lane = "0";
@@ -142,7 +237,10 @@ class Guesser {
   }
 
   const KernelInfo& kernel_;
+  const Vocabulary& axes_;
   std::vector<ValueType> types_;
+  std::vector<Count> counts_;  ///< Only where an axis other than n gives one of them.
+  bool has_pitch_ = false;
   std::optional<std::size_t> last_integer_;
   int sides_ = 0;
   bool has_named_count_ = false;
@@ -155,11 +253,7 @@ std::string argument_key(const KernelInfo& kernel, std::size_t index) {
   return name.empty() ? std::to_string(index + 1) : name;
 }
 
-KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel) {
-  const Guesser guess(kernel);
-  if (trimmed(choice.block).empty()) choice.block = guess.block();
-  if (trimmed(choice.grid).empty()) choice.grid = guess.grid();
-  if (trimmed(choice.shared).empty()) choice.shared = guess.shared();
+KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel, const Vocabulary& axes) {
   std::erase_if(choice.arguments, [](const auto& entry) { return trimmed(entry.second).empty(); });
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     const std::string key = argument_key(kernel, i);
@@ -167,20 +261,28 @@ KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel) {
       const auto by_position = choice.arguments.extract(std::to_string(i + 1));
       choice.arguments[key] = by_position ? by_position.mapped() : "";
     }
-    choice.arguments[key] = guess.argument(i, std::string(trimmed(choice.arguments[key])));
+    choice.arguments[key] = std::string(trimmed(choice.arguments[key]));
+  }
+  const Guesser guess(kernel, choice, axes);
+  if (trimmed(choice.block).empty()) choice.block = guess.block();
+  if (trimmed(choice.grid).empty()) choice.grid = guess.grid();
+  if (trimmed(choice.shared).empty()) choice.shared = guess.shared();
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    std::string& text = choice.arguments[argument_key(kernel, i)];
+    text = guess.argument(i, text);
   }
   if (trimmed(choice.sizes).empty()) choice.sizes = guess.sizes(choice);
   return choice;
 }
 
-void check_choice(const KernelChoice& choice, const KernelInfo& kernel) {
+void check_choice(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
   if (kernel.symbol.empty()) {
     throw InputError(fmt::format("kernel: {0} is a template. Name an instance, such as {0}<float>.",
                                  kernel.name));
   }
-  const KernelChoice whole = with_guesses(choice, kernel);
+  const KernelChoice whole = with_guesses(choice, kernel, axes);
   parse_sizes(whole.sizes);
-  static_cast<void>(LaunchRule(whole, kernel));
+  static_cast<void>(LaunchRule(whole, kernel, axes));
 }
 
 std::string signature_of(const KernelInfo& kernel) {
@@ -196,6 +298,7 @@ std::string signature_of(const KernelInfo& kernel) {
 }
 
 const KernelInfo& find_kernel(const KernelListing& listing, const std::string& name) {
+  if (listing.failures.contains(name)) throw InputError(listing.failures.at(name));
   const std::string wanted = without_spaces(name);
   const auto instance = listing.instances.find(name);
   std::vector<std::string> all;

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/model/expression.h"
 #include "core/model/own_kernel.h"
 
 namespace syncscope {
@@ -11,12 +12,15 @@ std::string argument_key(const KernelInfo& kernel, std::size_t index);
 
 /// Fills the empty sizes, grid, block, shared bytes and arguments with guesses, completes a buffer
 /// that has only a length or a fill, and files arguments given by position under their keys. A
-/// parameter that has no guess gets an empty text. It throws nothing.
-KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel);
+/// parameter that has no guess gets an empty text. A scalar takes the axis of its own name. It
+/// throws nothing.
+KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel,
+                          const Vocabulary& axes = only_size());
 
 /// Throws an InputError that names the field, for a bad expression or a parameter that cannot be
 /// supplied. What is empty counts as its guess.
-void check_choice(const KernelChoice& choice, const KernelInfo& kernel);
+void check_choice(const KernelChoice& choice, const KernelInfo& kernel,
+                  const Vocabulary& axes = only_size());
 
 /// "scale(float* out, float const* in, int n)"
 std::string signature_of(const KernelInfo& kernel);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
@@ -14,9 +15,9 @@ namespace syncscope {
 namespace {
 
 constexpr double kMostExtent = 0x7FFFFFFF;
-constexpr Size kMostBlockThreads = 1024;
 
-std::vector<Expression> read_extents(const std::string& text, const char* field, KnownNames known) {
+std::vector<Expression> read_extents(const std::string& text, const char* field,
+                                     const Vocabulary& known) {
   std::vector<Expression> extents;
   for (const std::string_view part : split_outside_brackets(text))
     extents.emplace_back(part, field, known);
@@ -27,15 +28,27 @@ std::vector<Expression> read_extents(const std::string& text, const char* field,
   return extents;
 }
 
-Extents extents_at(const std::vector<Expression>& rules, const ExpressionValues& values) {
+Extents extents_at(const std::vector<Expression>& rules, const Coordinates& values) {
   Extents extents{1, 1, 1};
   for (std::size_t i = 0; i < rules.size(); ++i)
     extents.at(i) = static_cast<unsigned>(rules[i].whole(values, 1, kMostExtent));
   return extents;
 }
 
-Expression optional_expression(const std::string& text, const char* field) {
-  return {trimmed(text).empty() ? "0" : text, field};
+Expression optional_expression(const std::string& text, const char* field,
+                               const Vocabulary& known) {
+  return {trimmed(text).empty() ? "0" : text, field, known};
+}
+
+/// "block" is the product of "block.x", "block.y" and "block.z".
+void set_extents(Coordinates& values, const std::string& name, const Extents& extents) {
+  values[name] = product_of(extents);
+  for (std::size_t i = 0; i < extents.size(); ++i) values[name + "." + "xyz"[i]] = extents.at(i);
+}
+
+Vocabulary with_extents(Vocabulary known, const std::string& name) {
+  for (const char* part : {"", ".x", ".y", ".z"}) known[name + part] = {1};
+  return known;
 }
 
 bool names_a_fill(std::string_view text) {
@@ -43,22 +56,23 @@ bool names_a_fill(std::string_view text) {
 }
 
 /// One word that is neither a fill nor a name in expressions.
-bool is_misspelt_fill(std::string_view text) {
+bool is_misspelt_fill(const std::string& text, const Vocabulary& known) {
   const auto is_letter = [](char c) { return is_word_character(c) && c > '9'; };
   return text.size() > 1 && std::ranges::all_of(text, is_letter) && !names_a_fill(text) &&
-         text != "block" && text != "grid";
+         !known.contains(text);
 }
 
-std::vector<Expression> read_lanes(const std::string& text, const std::string& field, Size lanes) {
+std::vector<Expression> read_lanes(const std::string& text, const std::string& field, Size lanes,
+                                   const Vocabulary& known) {
   std::vector<Expression> values;
   for (const std::string_view part : split_outside_brackets(text))
-    values.emplace_back(part == "true" ? "1" : part == "false" ? "0" : part, field);
+    values.emplace_back(part == "true" ? "1" : part == "false" ? "0" : part, field, known);
   if (values.size() == lanes) return values;
   throw InputError(fmt::format("{}: expected {}, and found {} in {}.", field,
                                format_plural(lanes, "value"), values.size(), in_quotes(text)));
 }
 
-double scalar_value(const Expression& rule, Scalar scalar, const ExpressionValues& values) {
+double scalar_value(const Expression& rule, Scalar scalar, const Coordinates& values) {
   if (is_real(scalar)) return rule.value(values);
   const auto [least, most] = range_of(scalar);
   return rule.whole(values, least, most);
@@ -84,7 +98,8 @@ BufferText split_buffer_text(std::string_view text) {
 
 LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
                                                    const KernelParameter& parameter,
-                                                   const std::string& text) {
+                                                   const std::string& text,
+                                                   const Vocabulary& known) {
   const std::string field = "argument " + key;
   ArgumentRule rule{key, value_type_of(parameter), parameter.size};
   const ValueType& type = rule.type;
@@ -97,7 +112,7 @@ LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
                        "Give \"zero\" if all its bytes may be zero, or add a kernel that takes its "
                        "members one by one.");
     }
-    rule.values = read_lanes(text, field, type.lanes);
+    rule.values = read_lanes(text, field, type.lanes, known);
     return rule;
   }
   const auto [length, fill] = split_buffer_text(text);
@@ -106,32 +121,34 @@ LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
                      "The size of its elements is unknown: give its length in bytes, such as "
                      "\"16*n:zero\".");
   }
-  rule.length.emplace(length, field);
+  rule.length.emplace(length, field, known);
   if (fill == "random" || fill == "ramp") {
     rule.fill = fill == "ramp" ? FillKind::ramp : FillKind::random;
   } else if (fill.starts_with("index")) {
     rule.fill = FillKind::index;
-    rule.values.emplace_back(fill == "index" ? length : fill.substr(5), field);
-  } else if (is_misspelt_fill(fill)) {
+    rule.values.emplace_back(fill == "index" ? length : fill.substr(5), field, known);
+  } else if (is_misspelt_fill(fill, known)) {
     reject_name(field, fill, {"random", "zero", "ramp", "index(BOUND)"});
   } else {
     rule.fill = FillKind::constant;
-    rule.values.emplace_back(fill == "zero" ? "0" : fill, field);
+    rule.values.emplace_back(fill == "zero" ? "0" : fill, field, known);
   }
   return rule;
 }
 
-LaunchRule::LaunchRule(const KernelChoice& choice, const KernelInfo& kernel)
-    : block_(read_extents(choice.block, "block", KnownNames::n)),
-      grid_(read_extents(choice.grid, "grid", KnownNames::block)),
-      shared_(optional_expression(choice.shared, "shared")),
-      bytes_(optional_expression(choice.bytes, "bytes")),
-      flops_(optional_expression(choice.flops, "flops")) {
-  if (!trimmed(choice.blocks).empty()) blocks_ = parse_sizes(choice.blocks, "blocks");
-  if (!blocks_.empty() && (blocks_.front() == 0 || blocks_.back() > kMostBlockThreads))
+LaunchRule::LaunchRule(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes)
+    : known_(with_extents(with_extents(axes, "block"), "grid")),
+      block_(read_extents(choice.block, "block", axes)),
+      grid_(read_extents(choice.grid, "grid", with_extents(axes, "block"))),
+      shared_(optional_expression(choice.shared, "shared", known_)),
+      bytes_(optional_expression(choice.bytes, "bytes", known_)),
+      flops_(optional_expression(choice.flops, "flops", known_)) {
+  const std::vector<Size> blocks =
+      parse_sizes(trimmed(choice.blocks).empty() ? "1" : choice.blocks, "blocks");
+  if (blocks.front() == 0 || blocks.back() > kMostBlockThreads)
     throw InputError(fmt::format("blocks: a block has from 1 to {} threads.", kMostBlockThreads));
   if (!trimmed(choice.tolerance).empty()) {
-    tolerance_ = Expression(choice.tolerance, "tolerance", KnownNames::none).value({});
+    tolerance_ = Expression(choice.tolerance, "tolerance", {}).value({});
     if (tolerance_ < 0) throw InputError("tolerance: it cannot be negative.");
   }
   std::vector<std::string> keys;
@@ -145,10 +162,10 @@ LaunchRule::LaunchRule(const KernelChoice& choice, const KernelInfo& kernel)
   }
   for (std::size_t i = 0; i < keys.size(); ++i)
     arguments_.push_back(
-        read_argument(keys[i], kernel.parameters[i], choice.arguments.at(keys[i])));
+        read_argument(keys[i], kernel.parameters[i], choice.arguments.at(keys[i]), known_));
 }
 
-LaunchArgument LaunchRule::supply(const ArgumentRule& rule, const ExpressionValues& values) {
+LaunchArgument LaunchRule::supply(const ArgumentRule& rule, const Coordinates& values) {
   const Scalar scalar = rule.type.scalar.value_or(Scalar::u8);
   LaunchArgument argument{.key = rule.key, .lanes = rule.type.lanes};
   if (!rule.length) {
@@ -169,24 +186,39 @@ LaunchArgument LaunchRule::supply(const ArgumentRule& rule, const ExpressionValu
   return argument;
 }
 
-OwnLaunch LaunchRule::at(Size n, std::optional<Size> threads) const {
-  ExpressionValues values{.n = static_cast<double>(n)};
+LaunchRule::Reads LaunchRule::reads() const {
+  Reads reads;
+  const auto note = [](std::set<std::string>& names, std::span<const Expression> expressions) {
+    for (const Expression& one : expressions) names.insert(one.names().begin(), one.names().end());
+  };
+  note(reads.grid, grid_);
+  note(reads.block, block_);
+  note(reads.block, {&shared_, 1});
+  for (const Expression* count : {&bytes_, &flops_}) note(reads.counts, {count, 1});
+  for (const ArgumentRule& rule : arguments_) {
+    note(reads.values, rule.values);
+    if (rule.length) note(reads.lengths, {&*rule.length, 1});
+  }
+  return reads;
+}
+
+OwnLaunch LaunchRule::at(Coordinates values) const {
   OwnLaunch launch;
   Extents& block = launch.shape.block = extents_at(block_, values);
-  if (threads) {
+  if (const Size threads = size_in(values, kBlockAxis); threads > 0) {
     unsigned& last = block.at(block_.size() - 1) = 1;
     const Size others = product_of(block);
-    if (*threads % others != 0) {
+    if (threads % others != 0) {
       throw PointError(Status::unsupported,
                        fmt::format("a block of {} threads is not a multiple of the {} in its "
                                    "other extents",
-                                   *threads, others));
+                                   threads, others));
     }
-    last = static_cast<unsigned>(*threads / others);
+    last = static_cast<unsigned>(threads / others);
   }
-  std::ranges::copy(block, values.block.begin());
+  set_extents(values, "block", block);
   launch.shape.grid = extents_at(grid_, values);
-  std::ranges::copy(launch.shape.grid, values.grid.begin());
+  set_extents(values, "grid", launch.shape.grid);
   launch.shape.shared = {static_cast<Size>(shared_.whole(values, 0, kMostExtent))};
   for (const ArgumentRule& rule : arguments_) launch.arguments.push_back(supply(rule, values));
   launch.bytes = bytes_.whole(values, 0, 1e30);

@@ -1,17 +1,20 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/device/loaded_kernel.h"
+#include "core/model/expression.h"
 #include "core/model/own_kernel.h"
-#include "core/sources/cuda_file/expression.h"
 #include "core/sources/cuda_file/value_type.h"
 
 namespace syncscope {
 
-/// One parameter's argument at one size: a buffer, or else the bytes of a value.
+inline constexpr Size kMostBlockThreads = 1024;
+
+/// One parameter's argument in one case: a buffer, or else the bytes of a value.
 struct LaunchArgument {
   std::string key;
   std::vector<std::byte> value;
@@ -37,17 +40,27 @@ struct BufferText {
 
 BufferText split_buffer_text(std::string_view text);
 
-/// How a kernel is launched at any size: the texts of a choice, read and checked.
+/// How a kernel is launched in any case: the texts of a choice, read and checked.
 class LaunchRule {
  public:
   /// The choice has its guesses. Throws an InputError that names the field.
-  LaunchRule(const KernelChoice& choice, const KernelInfo& kernel);
+  LaunchRule(const KernelChoice& choice, const KernelInfo& kernel,
+             const Vocabulary& axes = only_size());
 
-  /// With `threads` the block's last extent changes so that it has that many. Throws InputError
-  /// for what does not work out at this size.
-  OwnLaunch at(Size n, std::optional<Size> threads = {}) const;
-  /// The choice's list of block sizes.
-  const std::vector<Size>& blocks() const { return blocks_; }
+  /// With the axis `block`, the block's last extent changes so that it has that many threads.
+  /// Throws InputError for what does not work out there.
+  OwnLaunch at(Coordinates values) const;
+
+  /// The names that each part reads.
+  struct Reads {
+    std::set<std::string> grid;
+    std::set<std::string> block;  ///< With the shared memory.
+    std::set<std::string> lengths;
+    std::set<std::string> values;
+    std::set<std::string> counts;  ///< The bytes and the FLOPs.
+  };
+  Reads reads() const;
+
   std::optional<double> tolerance() const { return tolerance_; }
 
  private:
@@ -61,15 +74,16 @@ class LaunchRule {
   };
 
   static ArgumentRule read_argument(const std::string& key, const KernelParameter& parameter,
-                                    const std::string& text);
-  static LaunchArgument supply(const ArgumentRule& rule, const ExpressionValues& values);
+                                    const std::string& text, const Vocabulary& known);
+  static LaunchArgument supply(const ArgumentRule& rule, const Coordinates& values);
 
+  Vocabulary known_;
   std::vector<Expression> block_;
   std::vector<Expression> grid_;
   Expression shared_;
   Expression bytes_;
   Expression flops_;
-  std::vector<Size> blocks_;
+
   std::optional<double> tolerance_;
   std::vector<ArgumentRule> arguments_;
 };

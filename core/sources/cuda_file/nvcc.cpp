@@ -124,7 +124,7 @@ CompilerOutput run_nvcc(const Compilation& compilation, const std::stop_token& s
   const KernelSource& source = compilation.source;
   BuildFolder folder(compilation);
   if (compilation.is_shipped) {
-    for (const auto& [path, text] : compilation.texts)
+    for (const auto& [path, text] : *compilation.texts)
       folder.write(BuildFolder::shipped(path), text);
   }
   const fs::path file = source.file;
@@ -152,8 +152,9 @@ CompilerOutput run_nvcc(const Compilation& compilation, const std::stop_token& s
   output.messages += nvcc.errors();
   if (nvcc.exit_status() != 0) {
     const std::string said = readable_messages(folder.unlinked(output.messages));
-    throw InputError(fmt::format("{} does not compile:\n{}", file.filename().string(),
-                                 said.empty() ? "nvcc " + ending : said));
+    throw CompileError(fmt::format("{} does not compile:\n{}", file.filename().string(),
+                                   said.empty() ? "nvcc " + ending : said),
+                       output.messages);
   }
   output.cubin = read_text_file(folder.path() / "unit.cubin");
   output.ptx = read_text_file(folder.path() / "unit.ptx");

@@ -14,11 +14,11 @@ OwnJob::OwnJob(const OwnWorkload& workload, Device& device, Stream& stream, JobR
     : workload_(workload),
       device_(device),
       request_(std::move(request)),
-      launch_(workload.launch_at(request_.size, request_.parameters)),
-      kernel_(workload.load(device)) {
+      launch_(workload.launch_at(request_.at)),
+      kernel_(workload.load(device, request_.at)) {
   if (const Size threads = product_of(launch_.shape.block); threads > kernel_->most_threads()) {
     // In a list of block sizes, one that is too large is no mistake.
-    throw PointError(request_.parameters.empty() ? Status::failed : Status::unsupported,
+    throw PointError(request_.at.contains(kBlockAxis) ? Status::unsupported : Status::failed,
                      fmt::format("its block has {} threads, and this kernel can have at most {}",
                                  threads, kernel_->most_threads()));
   }
@@ -69,7 +69,7 @@ double OwnJob::compare_with(const OwnWorkload& reference, Stream& stream) {
   const std::string& name = reference.info().name;
   JobRequest request = request_;
   request.copies = 1;
-  if (reference.rule().blocks().empty()) request.parameters.clear();
+  request.at = reference.place_beside(request_.at);
   std::optional<OwnJob> right;
   try {
     right.emplace(reference, device_, stream, request).launch_on_fresh_inputs(stream);
@@ -84,15 +84,18 @@ double OwnJob::compare_with(const OwnWorkload& reference, Stream& stream) {
     if (actual == buffers_.end() || expected == right->buffers_.end()) continue;
     const ElementFill a = actual->second.argument().fill.value_or(ElementFill{});
     const ElementFill b = expected->second.argument().fill.value_or(ElementFill{});
-    if (a.kind != b.kind || a.value != b.value) {
-      throw PointError(Status::failed,
-                       fmt::format("it cannot be compared with {}, since {} has another fill there",
-                                   name, actual->second.argument().key));
+    if (a.kind != b.kind || a.value != b.value || a.scalar != b.scalar) {
+      throw PointError(
+          Status::failed,
+          fmt::format("it cannot be compared with {}, since {} has another {} there", name,
+                      actual->second.argument().key, a.scalar != b.scalar ? "type" : "fill"));
     }
-    if (value_type_of(reference.kernel().parameters[theirs]).is_const) continue;
+    if (value_type_of(reference.instance_at(request.at).kernel.parameters[theirs]).is_const)
+      continue;
     outputs.emplace_back(&actual->second, &expected->second);
   }
-  const OutputComparison comparison{name, workload_.rule().tolerance(), request_.stop};
+  const OutputComparison comparison{name, workload_.instance_at(request_.at).rule.tolerance(),
+                                    request_.stop};
   double largest = 0;
   for (const auto& [actual, expected] : outputs)
     largest = std::max(largest, comparison.compare(*actual, *expected, stream));

@@ -8,7 +8,7 @@
 
 namespace syncscope {
 
-/// A user's kernel at one size, with its arguments on the device.
+/// A user's kernel in one case, with its arguments on the device.
 class OwnJob : public Job {
  public:
   OwnJob(const OwnWorkload& workload, Device& device, Stream& stream, JobRequest request);

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "core/model/errors.h"
+#include "core/model/size_list.h"
+#include "core/sources/cuda_file/axis_use.h"
+#include "core/sources/cuda_file/launch_findings.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/own_job.h"
 
@@ -35,69 +38,148 @@ std::map<std::size_t, std::size_t> pair_pointers(const KernelInfo& ours, const K
   return pairs;
 }
 
+bool have_comparable_outputs(const KernelInfo& ours, const KernelInfo& theirs) {
+  bool has_output = false;
+  for (const auto& [i, j] : pair_pointers(ours, theirs)) {
+    const ValueType type = value_type_of(theirs.parameters[j]);
+    if (type.scalar != value_type_of(ours.parameters[i]).scalar) return false;
+    has_output = has_output || !type.is_const;
+  }
+  return has_output;
+}
+
 }  // namespace
 
-OwnWorkload::OwnWorkload(std::string name, KernelChoice choice,
-                         std::shared_ptr<const CompiledFile> file, const KernelInfo& kernel)
-    : given_(std::move(choice)),
-      used_(with_guesses(given_, kernel)),
-      file_(std::move(file)),
-      kernel_(kernel),
-      rule_(used_, kernel),
-      info_{.name = name,
-            .title = std::move(name),
-            .family = kOwnFamily,
-            .description = signature_of(kernel) + " in " + file_->listing.file,
-            .size_unit = "size",
-            .limit = likely_limit()} {}
+KernelInstance::KernelInstance(const KernelChoice& given,
+                               std::shared_ptr<const CompiledFile> compiled, KernelInfo found,
+                               const Vocabulary& axes)
+    : file(std::move(compiled)),
+      kernel(std::move(found)),
+      used(with_guesses(given, kernel, axes)),
+      rule(used, kernel, axes) {}
+
+OwnWorkload::OwnWorkload(WorkloadInfo info, KernelChoice choice, KernelInstances instances,
+                         const Space& space)
+    : info_(std::move(info)),
+      given_(std::move(choice)),
+      instances_(std::move(instances)),
+      example_(example_of(space.vocabulary())) {
+  info_.family = kOwnFamily;
+  info_.size_unit = "size";
+  const KernelInstance* const first = first_instance();
+  const LaunchRule::Reads reads = first ? first->rule.reads() : LaunchRule::Reads();
+  roles_ = roles_of(reads, instances_.axes, space);
+  if (!first) return;
+  for (const auto& [axis, value] : instances_.built.begin()->first) example_[axis] = value;
+  example_.erase(kBlockAxis);
+  sizes_ = first->used.sizes;
+  doubt_ = doubt_about(given_, reads, roles_, instances_.axes, space);
+  info_.description = signature_of(first->kernel) + " in " + first->file->listing.file;
+  info_.limit = likely_limit();
+  info_.launch = !doubt_.empty()                ? Launch::doubtful
+                 : trimmed(given_.grid).empty() ? Launch::guessed
+                                                : Launch::given;
+}
+
+void OwnWorkload::stand_in_for(const OwnWorkload& other) {
+  sizes_ = other.sizes_;
+  for (const auto& [axis, role] : other.roles_) {
+    if (role != Role::tuning) roles_.emplace(axis, role);
+  }
+}
+
+const KernelInstance* OwnWorkload::first_instance() const {
+  return instances_.built.empty() ? nullptr : &instances_.built.begin()->second;
+}
+
+Coordinates OwnWorkload::compiled_part_of(Coordinates at) const {
+  std::erase_if(at, [&](const auto& entry) { return !instances_.axes.contains(entry.first); });
+  return at;
+}
+
+const KernelInstance& OwnWorkload::instance_at(const Coordinates& at) const {
+  const Coordinates compiled = compiled_part_of(at);
+  if (const auto found = instances_.built.find(compiled); found != instances_.built.end())
+    return found->second;
+  const auto failure = instances_.failures.find(compiled);
+  throw PointError(Status::failed, failure != instances_.failures.end()
+                                       ? failure->second
+                                       : "it was not compiled for " + format_coordinates(compiled));
+}
 
 Limit OwnWorkload::likely_limit() const {
   // About where a GPU's memory and its FP32 units keep pace with each other.
   constexpr double kFlopsPerByte = 16;
-  const Work large = OwnWorkload::work(4096);
+  Coordinates at = example_;
+  for (const auto& [axis, role] : roles_) {
+    if (role != Role::tuning && at[axis].is_size() && !instances_.axes.contains(axis))
+      at[axis] = 4096;
+  }
+  const Work large = OwnWorkload::work(at);
   if (large.bytes > 0 && large.flops < large.bytes * kFlopsPerByte) return Limit::memory;
-  const auto is_other_real = [](const KernelParameter& parameter) {
-    const Scalar scalar = value_type_of(parameter).scalar.value_or(Scalar::f32);
-    return is_real(scalar) && scalar != Scalar::f32;
-  };
-  const bool is_fp32 = large.flops > 0 && std::ranges::none_of(kernel_.parameters, is_other_real);
-  return is_fp32 ? Limit::fp32 : Limit::none;
+  for (const auto& [where, instance] : instances_.built) {
+    for (const KernelParameter& parameter : instance.kernel.parameters) {
+      const Scalar scalar = value_type_of(parameter).scalar.value_or(Scalar::f32);
+      if (is_real(scalar) && scalar != Scalar::f32) return Limit::none;
+    }
+  }
+  return large.flops > 0 ? Limit::fp32 : Limit::none;
 }
 
-void OwnWorkload::compare_with(const OwnWorkload& reference) {
-  reference_ = &reference;
-  counterparts_ = pair_pointers(kernel_, reference.kernel_);
-  bool has_output = false;
-  bool types_agree = true;
-  for (const auto& [ours, theirs] : counterparts_) {
-    const ValueType type = value_type_of(reference.kernel_.parameters[theirs]);
-    has_output = has_output || !type.is_const;
-    types_agree = types_agree && type.scalar == value_type_of(kernel_.parameters[ours]).scalar;
+void OwnWorkload::compare_with(std::shared_ptr<const OwnWorkload> reference) {
+  reference_ = std::move(reference);
+  const KernelInstance* const theirs = reference_->first_instance();
+  if (!theirs || !first_instance()) return;
+  counterparts_ = pair_pointers(first_instance()->kernel, theirs->kernel);
+  for (const auto& [at, instance] : instances_.built) {
+    if (have_comparable_outputs(instance.kernel, theirs->kernel)) return;
   }
-  if (has_output && types_agree) return;
   throw InputError(fmt::format(
       "reference: {} and {} cannot be compared. They need pointers to the same types, with the "
       "same names or in the same order, and one that is not const.",
-      signature_of(kernel_), signature_of(reference.kernel_)));
+      signature_of(first_instance()->kernel), signature_of(theirs->kernel)));
 }
 
-Work OwnWorkload::work(Size size) const {
+Coordinates OwnWorkload::place_beside(const Coordinates& theirs) const {
+  Coordinates at = example_;
+  for (const auto& [axis, value] : theirs) {
+    if (roles_.contains(axis) || (axis == kBlockAxis && !given_.blocks.empty())) at[axis] = value;
+  }
+  return at;
+}
+
+AxisRoles OwnWorkload::axes_in(const Space& space) const {
+  space.require_sizes(kBlockAxis, 1, kMostBlockThreads, "a block");
+  if (trimmed(given_.blocks).empty()) return roles_;
+  if (space.has(kBlockAxis))
+    throw InputError("axis block: it is given twice, as an axis and as blocks.");
+  AxisRoles roles = roles_;
+  roles[kBlockAxis] = Role::tuning;
+  return roles;
+}
+
+std::vector<AxisGroup> OwnWorkload::own_axes(const DeviceInfo& /*device*/) const {
+  if (trimmed(given_.blocks).empty()) return {};
+  return {axis_of_sizes(kBlockAxis, parse_sizes(given_.blocks, "blocks"))};
+}
+
+Work OwnWorkload::work(const Coordinates& at) const {
   try {
-    const OwnLaunch launch = rule_.at(size);
+    const OwnLaunch launch = launch_at(at);
     Work work{launch.bytes, launch.flops};
     for (const LaunchArgument& argument : launch.arguments)
       work.footprint = work.footprint + buffer_stride(argument.bytes());
     return work;
-  } catch (const InputError&) {
-    return {};  // Preparing this size fails, and says why.
+  } catch (const PointError&) {
+    return {};  // Preparing this case fails, and says why.
   }
 }
 
-std::vector<Parameters> OwnWorkload::variants(const DeviceInfo& /*device*/) const {
-  std::vector<Parameters> blocks;
-  for (const Size threads : rule_.blocks()) blocks.push_back({{"block", threads}});
-  if (blocks.empty()) blocks.emplace_back();
-  return blocks;
+void OwnWorkload::introduce(Device& device, const std::vector<Coordinates>& cases,
+                            const Emit& emit) const {
+  if (!first_instance()) return;
+  emit(*instances_.listing);
+  for (Finding& finding : launch_findings(*this, device, cases)) emit(std::move(finding));
 }
 
 std::string OwnWorkload::unsupported_on(const DeviceInfo& device) const {
@@ -116,12 +198,9 @@ std::uint32_t OwnWorkload::seed_of(std::size_t parameter) const {
                                        : static_cast<std::uint32_t>(parameter + 0x4000);
 }
 
-OwnLaunch OwnWorkload::launch_at(Size size, const Parameters& parameters) const {
-  std::optional<Size> threads;
-  if (const auto block = parameters.find("block"); block != parameters.end())
-    threads = static_cast<Size>(block->second);
+OwnLaunch OwnWorkload::launch_at(const Coordinates& at) const {
   try {
-    OwnLaunch launch = rule_.at(size, threads);
+    OwnLaunch launch = instance_at(at).rule.at(at);
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
       if (auto& fill = launch.arguments[i].fill) fill->seed = seed_of(i);
     }
@@ -132,8 +211,9 @@ OwnLaunch OwnWorkload::launch_at(Size size, const Parameters& parameters) const 
   }
 }
 
-std::unique_ptr<LoadedKernel> OwnWorkload::load(Device& device) const {
-  return device.load_kernel(file_->cubin, kernel_.symbol);
+std::unique_ptr<LoadedKernel> OwnWorkload::load(Device& device, const Coordinates& at) const {
+  const KernelInstance& instance = instance_at(at);
+  return device.load_kernel(instance.file->cubin, instance.kernel.symbol);
 }
 
 }  // namespace syncscope

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <set>
 
 #include "core/device/workload.h"
 #include "core/sources/cuda_file/compiler.h"
@@ -9,52 +8,83 @@
 
 namespace syncscope {
 
+/// One compiled form of a kernel, and how it is launched.
+struct KernelInstance {
+  /// Throws InputError.
+  KernelInstance(const KernelChoice& given, std::shared_ptr<const CompiledFile> compiled,
+                 KernelInfo found, const Vocabulary& axes = only_size());
+
+  std::shared_ptr<const CompiledFile> file;
+  KernelInfo kernel;
+  KernelChoice used;  ///< With its guesses.
+  LaunchRule rule;
+};
+
+/// A kernel at each combination of the axes that are compiled into it.
+struct KernelInstances {
+  std::set<std::string> axes;
+  std::map<Coordinates, KernelInstance> built;
+  std::map<Coordinates, std::string> failures;
+  std::shared_ptr<const KernelListing> listing = std::make_shared<KernelListing>();
+};
+
 /// One of a plan's kernels, compiled, as a workload like any other.
 class OwnWorkload : public Workload {
  public:
-  /// Throws InputError.
-  OwnWorkload(std::string name, KernelChoice choice, std::shared_ptr<const CompiledFile> file,
-              const KernelInfo& kernel);
+  /// `info` has its name and its title. One of which nothing compiled needs `stand_in_for` next.
+  OwnWorkload(WorkloadInfo info, KernelChoice choice, KernelInstances instances,
+              const Space& space = {});
 
+  /// Takes another's sizes and shapes, so that its failures show beside the other's times.
+  void stand_in_for(const OwnWorkload& other);
   /// Makes each check compare outputs with another kernel's. Throws InputError where their buffers
   /// do not correspond.
-  void compare_with(const OwnWorkload& reference);
+  void compare_with(std::shared_ptr<const OwnWorkload> reference);
 
   const WorkloadInfo& info() const override { return info_; }
-  std::string default_sizes(const DeviceInfo& /*device*/) const override { return used_.sizes; }
-  Work work(Size size) const override;
-  Bytes device_memory(Size size) const override { return work(size).footprint; }
-  std::vector<Parameters> variants(const DeviceInfo& device) const override;
+  std::string default_sizes(const DeviceInfo& /*device*/) const override { return sizes_; }
+  AxisRoles axes_in(const Space& space) const override;
+  std::vector<AxisGroup> own_axes(const DeviceInfo& device) const override;
+  Work work(const Coordinates& at) const override;
+  Bytes device_memory(const Coordinates& at) const override { return work(at).footprint; }
   std::string unsupported_on(const DeviceInfo& device) const override;
+  void require_built(const Coordinates& at) const override { instance_at(at); }
   bool is_predictable() const override { return false; }
+  void introduce(Device& device, const std::vector<Coordinates>& cases,
+                 const Emit& emit) const override;
   std::unique_ptr<Job> prepare(Device& device, Stream& stream, BufferPool& pool,
                                const JobRequest& request) const override;
 
   const KernelChoice& given() const { return given_; }
-  /// With its guesses.
-  const KernelChoice& used() const { return used_; }
-  const KernelInfo& kernel() const { return kernel_; }
-  const KernelListing& listing() const { return file_->listing; }
-  const LaunchRule& rule() const { return rule_; }
-  const OwnWorkload* reference() const { return reference_; }
+  const KernelInstances& instances() const { return instances_; }
+  /// Null if none compiled.
+  const KernelInstance* first_instance() const;
+  /// Why its guessed launch may not be the author's; empty with no such reason.
+  const std::string& doubt() const { return doubt_; }
+  const OwnWorkload* reference() const { return reference_.get(); }
   /// For each of its pointers that has one, the index of the reference's parameter.
   const std::map<std::size_t, std::size_t>& counterparts() const { return counterparts_; }
+  Coordinates compiled_part_of(Coordinates at) const;
+  /// Where it runs as the reference of a kernel that is at `theirs`.
+  Coordinates place_beside(const Coordinates& theirs) const;
 
   // These throw PointError.
-  OwnLaunch launch_at(Size size, const Parameters& parameters) const;
-  std::unique_ptr<LoadedKernel> load(Device& device) const;
+  const KernelInstance& instance_at(const Coordinates& at) const;
+  OwnLaunch launch_at(const Coordinates& at) const;
+  std::unique_ptr<LoadedKernel> load(Device& device, const Coordinates& at) const;
 
  private:
   std::uint32_t seed_of(std::size_t parameter) const;
   Limit likely_limit() const;
 
-  KernelChoice given_;
-  KernelChoice used_;
-  std::shared_ptr<const CompiledFile> file_;
-  KernelInfo kernel_;
-  LaunchRule rule_;
   WorkloadInfo info_;
-  const OwnWorkload* reference_ = nullptr;
+  KernelChoice given_;
+  KernelInstances instances_;
+  std::string sizes_;
+  AxisRoles roles_;
+  Coordinates example_;  ///< A case that compiled.
+  std::string doubt_;
+  std::shared_ptr<const OwnWorkload> reference_;
   std::map<std::size_t, std::size_t> counterparts_;
 };
 

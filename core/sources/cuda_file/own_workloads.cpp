@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/model/size_list.h"
+#include "core/sources/cuda_file/compiler_options.h"
 #include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/launch_guess.h"
 
@@ -14,26 +18,108 @@ namespace {
 
 struct FoundKernel {
   const KernelChoice& choice;
-  std::shared_ptr<const CompiledFile> file;
-  const KernelInfo& kernel;
+  std::vector<Coordinates> places;  ///< Of its instances, on the axes that are compiled in.
+  CompiledFiles files;              ///< One for each place.
+  KernelInstances instances;
+  std::string name;
 };
 
-std::vector<FoundKernel> compile_and_find(const Order& order, const DeviceInfo& device,
-                                          const std::stop_token& stop) {
-  const std::vector<KernelChoice>& choices = order.plan.kernels;
+/// The compiler's messages in a line, for a point's note.
+std::string first_error_in(const std::string& messages) {
+  constexpr std::size_t kLongest = 400;
+  const std::vector<std::string_view> lines = split(messages, '\n');
+  auto line = std::find_if(lines.begin() + 1, lines.end(), [](std::string_view one) {
+    return one.find("error") != std::string_view::npos;
+  });
+  if (line == lines.end()) line = lines.end() - 1;
+  std::string text;
+  for (const std::string_view word : split(trimmed(*line), ' ')) {
+    if (!word.empty() && text.size() < kLongest) text.append(text.empty() ? "" : " ").append(word);
+  }
+  for (const std::string_view word : words_in(*line)) {
+    const std::string name = demangle_symbol(std::string(word)).name;
+    if (!name.empty()) text = replaced_everywhere(text, word, name);
+  }
+  return "it does not compile: " + text;
+}
+
+/// The sizes of a kernel are known before it is compiled only where the plan gives them.
+std::vector<Coordinates> places_of(const KernelChoice& choice, const std::set<std::string>& axes,
+                                   const Sourcing& sourcing) {
+  const std::string& sizes = choice.sizes.empty() ? sourcing.order.plan.sizes : choice.sizes;
+  std::vector<AxisGroup> brought;
+  if (!sourcing.space.has(kSizeAxis) && !sizes.empty())
+    brought.push_back(axis_of_sizes(kSizeAxis, parse_sizes(sizes)));
+  if (axes.contains(kSizeAxis) && brought.empty() && !sourcing.space.has(kSizeAxis))
+    throw InputError("sizes: give them, since {n} is compiled into the kernel.");
+  return sourcing.space.combinations(axes, brought);
+}
+
+void find_instances(FoundKernel& found, const Vocabulary& axes) {
+  const KernelChoice& choice = found.choice;
+  found.name = choice.name;
+  for (std::size_t i = 0; i < found.places.size(); ++i) {
+    const CompiledFile& file = *found.files[i];
+    if (!file.error.empty()) {
+      if (found.instances.axes.empty() && !names_an_instance(choice.name))
+        throw InputError(file.error);
+      found.instances.failures[found.places[i]] = first_error_in(file.error);
+      continue;
+    }
+    const KernelInfo& kernel = find_kernel(file.listing, filled_in(choice.name, found.places[i]));
+    check_choice(choice, kernel, axes);
+    found.instances.built.try_emplace(found.places[i], choice, found.files[i], kernel, axes);
+    if (placeholders_in(choice.name).empty()) found.name = kernel.name;
+  }
+}
+
+std::vector<FoundKernel> compile_and_find(const Sourcing& sourcing) {
   std::vector<FoundKernel> found;
-  for (const KernelChoice& choice : choices) {
-    const auto earlier = std::ranges::find_if(
-        found, [&](const FoundKernel& other) { return other.choice.source == choice.source; });
-    const auto file = earlier != found.end()
-                          ? earlier->file
-                          : std::make_shared<const CompiledFile>(compile_kernels(
-                                choice.source, instances_asked_of(choice.source, choices),
-                                device.architecture, order.files, stop));
-    found.push_back({choice, file, find_kernel(file->listing, choice.name)});
-    check_choice(choice, found.back().kernel);
+  std::vector<CompileRequest> requests;
+  for (const KernelChoice& choice : sourcing.order.plan.kernels) {
+    const std::set<std::string> axes = axes_compiled_in(choice.source, choice.name, sourcing.space);
+    found.push_back(
+        {.choice = choice, .places = places_of(choice, axes, sourcing), .instances = {axes}});
+    for (const Coordinates& at : found.back().places)
+      requests.push_back(request_at(choice.source, choice.name, at));
+    if (requests.size() > kMostInstances && !axes.empty()) {
+      throw InputError(
+          fmt::format("axes: {} make{} more than the limit of {} instances to compile. Use fewer "
+                      "values, or prune them with a condition.",
+                      format_list({axes.begin(), axes.end()}), axes.size() == 1 ? "s" : "",
+                      format_count(kMostInstances)));
+    }
+  }
+  const CompiledFiles files =
+      compile_all(requests, {sourcing.device.architecture, sourcing.order.files, sourcing.stop,
+                             [&](std::size_t done, std::size_t total) {
+                               sourcing.emit(Progress{"Compiling", done, total});
+                             }});
+  const auto has_failed = [](const auto& file) { return !file->error.empty(); };
+  if (std::ranges::all_of(files, has_failed)) throw InputError(files.front()->error);
+  for (auto next = files.begin(); FoundKernel & one : found) {
+    one.files.assign(next, next + std::ssize(one.places));
+    next += std::ssize(one.places);
+    find_instances(one, sourcing.space.vocabulary());
   }
   return found;
+}
+
+/// Kernels of one source share one listing.
+void add_listings(std::vector<FoundKernel>& all) {
+  for (auto one = all.begin(); one != all.end(); ++one) {
+    const auto shares_source = [&](const FoundKernel& other) {
+      return other.choice.source == one->choice.source && !other.instances.built.empty();
+    };
+    const auto first = std::ranges::find_if(all, shares_source);
+    if (first < one) one->instances.listing = first->instances.listing;
+    if (first != one) continue;
+    CompiledFiles files;
+    for (const FoundKernel& other : all) {
+      if (shares_source(other)) files.insert(files.end(), other.files.begin(), other.files.end());
+    }
+    one->instances.listing = std::make_shared<const KernelListing>(joined_listing(files));
+  }
 }
 
 std::string file_name_of(const KernelChoice& choice) {
@@ -42,11 +128,11 @@ std::string file_name_of(const KernelChoice& choice) {
 
 std::string distinct_name(const FoundKernel& one, const std::vector<FoundKernel>& all,
                           const Plan& plan) {
-  const std::string& name = one.kernel.name;
+  const std::string& name = one.name;
   bool needs_file = std::ranges::count(plan.workloads, name, &WorkloadChoice::name) > 0;
   int twins_before = 0;
   for (const FoundKernel& other : all) {
-    if (other.kernel.name != name) continue;
+    if (other.name != name) continue;
     const bool shares_file = file_name_of(other.choice) == file_name_of(one.choice);
     needs_file = needs_file || !shares_file;
     twins_before += shares_file && &other < &one ? 1 : 0;
@@ -55,12 +141,27 @@ std::string distinct_name(const FoundKernel& one, const std::vector<FoundKernel>
          (twins_before > 0 ? fmt::format(" #{}", twins_before + 1) : "");
 }
 
+/// Without a template's arguments where they are axes or long, and no other kernel needs them.
+std::string title_of(const FoundKernel& one, const std::vector<FoundKernel>& all,
+                     const std::string& name) {
+  constexpr std::size_t kLongestTitle = 24;
+  if (!one.choice.title.empty()) return one.choice.title;
+  const std::string_view bare = template_name(name);
+  const bool is_alone = std::ranges::count(all, bare, [](const FoundKernel& other) {
+                          return template_name(other.name);
+                        }) == 1;
+  const bool is_unwieldy = name.size() > kLongestTitle || !placeholders_in(name).empty();
+  return is_alone && is_unwieldy && name.ends_with('>') ? std::string(bare) : name;
+}
+
 void link_reference(OwnWorkload& workload, const OwnWorkloads& all) {
   const std::string& wanted = workload.given().reference;
   std::vector<std::string> others;
   for (const auto& other : all) {
-    const bool is_meant = other->info().name == wanted || other->kernel().name == wanted ||
-                          is_referred_to(other->given(), wanted);
+    const bool is_meant =
+        other->info().name == wanted || other->info().title == wanted ||
+        (other->first_instance() && other->first_instance()->kernel.name == wanted) ||
+        is_referred_to(other->given(), wanted);
     if (other.get() == &workload) continue;
     others.push_back(other->info().name);
     if (!is_meant) continue;
@@ -68,7 +169,7 @@ void link_reference(OwnWorkload& workload, const OwnWorkloads& all) {
       if (next == &workload)
         throw InputError("reference: kernels refer to each other in a circle.");
     }
-    return workload.compare_with(*other);
+    return workload.compare_with(other);
   }
   if (others.empty()) throw InputError("reference: it must name another kernel of the plan.");
   reject_name("reference", wanted, others);
@@ -87,15 +188,19 @@ bool is_referred_to(const KernelChoice& kernel, std::string_view reference) {
       [&](const std::string& spelling) { return without_spaces(spelling) == wanted; });
 }
 
-OwnWorkloads build_own_workloads(const Order& order, const DeviceInfo& device,
-                                 const std::stop_token& stop) {
-  const std::vector<FoundKernel> found = compile_and_find(order, device, stop);
+OwnWorkloads build_own_workloads(const Sourcing& sourcing) {
+  std::vector<FoundKernel> found = compile_and_find(sourcing);
+  add_listings(found);
   OwnWorkloads workloads;
-  for (const FoundKernel& one : found) {
-    workloads.push_back(std::make_unique<OwnWorkload>(distinct_name(one, found, order.plan),
-                                                      one.choice, one.file, one.kernel));
+  for (FoundKernel& one : found) {
+    const std::string name = distinct_name(one, found, sourcing.order.plan);
+    workloads.push_back(std::make_shared<OwnWorkload>(
+        WorkloadInfo{.name = name, .title = title_of(one, found, name), .choice = workloads.size()},
+        one.choice, std::move(one.instances), sourcing.space));
   }
+  const auto compiled = std::ranges::find_if(workloads, &OwnWorkload::first_instance);
   for (const auto& workload : workloads) {
+    if (!workload->first_instance()) workload->stand_in_for(**compiled);
     if (!workload->given().reference.empty()) link_reference(*workload, workloads);
   }
   return workloads;

@@ -2,15 +2,19 @@
 
 #include "core/model/order.h"
 #include "core/sources/cuda_file/own_workload.h"
+#include "core/sources/source.h"
 
 namespace syncscope {
 
-using OwnWorkloads = std::vector<std::unique_ptr<OwnWorkload>>;
+/// Of a plan's kernels together, over the axes that are compiled into them.
+inline constexpr std::size_t kMostInstances = 2000;
+
+using OwnWorkloads = std::vector<std::shared_ptr<OwnWorkload>>;
 
 /// Compiles an order's kernels for a device, in the plan's order. Each is named after its kernel,
-/// with its file in front where the plan has that name twice. Throws InputError.
-OwnWorkloads build_own_workloads(const Order& order, const DeviceInfo& device,
-                                 const std::stop_token& stop);
+/// with its file in front where the plan has that name twice. An instance that does not compile
+/// fails its own cases; if none does, or a file as it stands does not, this throws InputError.
+OwnWorkloads build_own_workloads(const Sourcing& sourcing);
 
 /// Whether `reference` means this kernel: it is its name, the end of its path or "FILE:NAME".
 bool is_referred_to(const KernelChoice& kernel, std::string_view reference);

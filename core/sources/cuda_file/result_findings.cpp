@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <set>
 #include <span>
 
-#include "core/analysis/curves.h"
 #include "core/analysis/findings.h"
+#include "core/analysis/ranking.h"
 #include "core/model/format.h"
 
 namespace syncscope {
@@ -16,7 +17,8 @@ namespace {
 
 constexpr std::array<FailureText, 3> kOwnFailureTexts{{
     {Status::failed, "Your kernel failed",
-     "Either the kernel has a fault, or it needs another launch or longer buffers than it got.",
+     "Either the kernel has a fault, or it needs another launch, longer buffers or other template "
+     "arguments than it got.",
      "Check the launch that was used. If that is right, compute-sanitizer finds the line."},
     {Status::wrong_result, "The outputs differ",
      "On the same inputs, the kernel and its reference wrote values further apart than the "
@@ -40,66 +42,72 @@ void reword_failures(const Run& run, std::vector<Finding>& findings) {
   }
 }
 
-void add_best_block(const WorkloadInfo& workload, const std::vector<CurveSet>& sets,
+void add_best_block(const Ranking& ranking, const WorkloadInfo& workload,
                     std::vector<Finding>& findings) {
-  std::map<Size, std::vector<Reading>> by_size;
-  for (const CurveSet& set : sets) {
-    if (set.workload.name != workload.name || !set.parameters.contains("block") || !set.truest())
-      continue;
-    for (const Reading& reading : set.truest()->readings) by_size[reading.size].push_back(reading);
-  }
-  std::erase_if(by_size, [](const auto& entry) { return entry.second.size() < 2; });
-  if (by_size.empty()) return;
-  auto& [size, readings] = *by_size.rbegin();
-  std::ranges::stable_sort(readings, {}, &Reading::time);
-  const auto block_of = [](const Reading& reading) {
-    return fmt::format("{}", reading.point->parameters.at("block"));
+  const auto is_block = [&](const Standing& standing) {
+    return standing.entrant.workload == workload.name && standing.summary &&
+           standing.entrant.at.size() == 1 && standing.entrant.at.contains(kBlockAxis);
   };
-  const Reading& best = readings.front();
+  std::vector<Standing> blocks;
+  for (const Contest& contest : ranking.contests) {
+    if (std::ranges::count_if(contest.standings, is_block) < 2) continue;
+    blocks.clear();
+    std::ranges::copy_if(contest.standings, std::back_inserter(blocks), is_block);
+  }
+  if (blocks.empty()) return;
+  const auto block_of = [](const Standing& standing) {
+    return standing.entrant.at.at(kBlockAxis).text();
+  };
+  const Standing& best = blocks.front();
   std::vector<std::string> as_good;
-  for (const Reading& reading : std::span(readings).subspan(1)) {
-    if (!clearly_above(reading.interval, best.interval, 1.01)) as_good.push_back(block_of(reading));
+  for (const Standing& other : std::span(blocks).subspan(1)) {
+    if (!beats(best, other)) as_good.push_back(block_of(other));
   }
   findings.push_back(
-      {"best-block", Severity::note,
-       fmt::format("Blocks of {} are fastest for {}", block_of(best), workload.title),
-       fmt::format("At {} they take {}, and blocks of {}, the slowest, take {}.{}",
-                   format_size(workload, size), format_duration(best.time),
-                   block_of(readings.back()), format_duration(readings.back().time),
-                   as_good.empty() ? "" : " Within 1% or the noise: " + format_list(as_good) + "."),
-       "Small blocks cost more to schedule, and large ones fill a multiprocessor less evenly.",
-       "Choose it at the size and on the GPU that your program uses."});
+      {.id = "best-block",
+       .title = fmt::format("Blocks of {} are {}fastest for {}", block_of(best),
+                            as_good.empty() ? "" : "among the ", workload.title),
+       .observation = fmt::format(
+           "At {} they take {}, and blocks of {}, the slowest, take {}.{}",
+           format_place(workload, workload.problem_in(best.point->at)),
+           format_duration(best.time()), block_of(blocks.back()),
+           format_duration(blocks.back().time()),
+           as_good.empty() ? "" : " Within 1% or the noise: " + format_list(as_good) + "."),
+       .cause =
+           "Small blocks cost more to schedule, and large ones fill a multiprocessor less evenly.",
+       .remedy = "Choose it at the size and on the GPU that your program uses.",
+       .subject = workload.title});
 }
 
 void add_match(const Run& run, const WorkloadInfo& workload, const std::string& reference,
                std::vector<Finding>& findings) {
-  std::set<Size> sizes;
+  std::set<Coordinates> cases;
   for (const Point& point : run.points) {
     if (point.workload != workload.name) continue;
     if (is_failure(point.status)) return;
-    if (point.status == Status::ok) sizes.insert(point.size);
+    if (point.status == Status::ok) cases.insert(point.at);
   }
-  if (sizes.empty()) return;
+  if (cases.empty()) return;
   findings.push_back(
       {"outputs-match", Severity::note, fmt::format("{} matches {}", workload.title, reference),
-       fmt::format("Their outputs agree at {}.", format_plural(sizes.size(), "size")),
+       fmt::format("Their outputs agree at {}.",
+                   format_plural(cases.size(), workload.axes.empty() ? "size" : "case")),
        "Each ran once on the same inputs before it was timed.",
        "Include a size that is no multiple of the block, where variants often slip."});
+  findings.back().subject = workload.title;
 }
 
 }  // namespace
 
 void add_own_findings(const Run& run, std::vector<Finding>& findings) {
   const std::vector<KernelChoice>& choices = run.start.plan.kernels;
-  if (choices.empty()) return;
   reword_failures(run, findings);
-  const std::vector<CurveSet> sets = curve_sets(run);
-  auto choice = choices.begin();
+  const Ranking ranking = rank(run);
   for (const WorkloadInfo& workload : run.start.workloads) {
-    if (workload.family != kOwnFamily || choice == choices.end()) continue;
-    add_best_block(workload, sets, findings);
-    if (!choice->reference.empty()) add_match(run, workload, choice->reference, findings);
-    ++choice;
+    if (!workload.choice) continue;
+    add_best_block(ranking, workload, findings);
+    const std::string& reference = choices.at(*workload.choice).reference;
+    if (!reference.empty()) add_match(run, workload, reference, findings);
   }
 }
 

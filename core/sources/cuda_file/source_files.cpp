@@ -65,11 +65,4 @@ std::vector<std::string> source_paths(const KernelSource& source) {
   return paths;
 }
 
-void pack_sources(Order& order) {
-  for (KernelChoice& kernel : order.plan.kernels) {
-    kernel.source = anchored(kernel.source, ".");
-    order.files.merge(gather_sources(kernel.source));
-  }
-}
-
 }  // namespace syncscope

@@ -20,7 +20,4 @@ SourceTexts gather_sources(const KernelSource& source);
 /// The paths of those, for a watcher. While they cannot be read it is the file alone.
 std::vector<std::string> source_paths(const KernelSource& source);
 
-/// Makes an order whole for a machine that does not have our files. Throws InputError.
-void pack_sources(Order& order);
-
 }  // namespace syncscope

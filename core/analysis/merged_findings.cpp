@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/analysis/findings.h"
+#include "core/model/format.h"
+#include "core/model/words.h"
+
+namespace syncscope {
+namespace {
+
+/// For a finding on several subjects.
+std::string title_for_all(const Finding& first) {
+  static const std::map<std::string, std::string> titles{
+      {"launch-bound", "Small sizes are launch-bound"},
+      {"rate", "The rates at the largest size"},
+      {"cache-step", "Larger sizes leave the cache"},
+      {"above-dram-peak", "Some cases run faster than the DRAM can"},
+      {"outlier", "Some sizes are outliers"},
+      {"time-falls", "Some times fall as the size grows"},
+      {"own-launch", "How the kernels were launched"},
+      {"own-resources", "The kernels' registers and occupancy"},
+      {"own-spills", "Some kernels spill registers"},
+      {"launch-doubtful", "Some launches are in doubt"},
+      {"outputs-match", "The outputs match their references"},
+      {"best-block", "The fastest blocks"}};
+  const auto found = titles.find(first.id);
+  return found != titles.end() ? found->second : first.title;
+}
+
+/// What was seen of the first subjects, and the names of the rest.
+std::string observation_of_all(const std::vector<Finding>& parts) {
+  std::vector<std::string> alike;
+  std::vector<std::string> others;
+  for (const Finding& part : parts)
+    (part.observation == parts.front().observation ? alike : others).push_back(part.subject);
+  // Configurations have commas of their own.
+  for (auto* names : {&alike, &others}) {
+    for (std::string& name : *names) name = replaced_everywhere(name, ", ", " ");
+  }
+  const std::string first = format_list(alike) + ": " + parts.front().observation;
+  if (others.size() != 1)
+    return join({first, others.empty() ? "" : "It also covers " + format_list(others) + "."}, " ");
+  const auto other = std::ranges::find_if(
+      parts, [&](const Finding& part) { return part.observation != parts.front().observation; });
+  return fmt::format("{} {}: {}", first, others.front(), other->observation);
+}
+
+}  // namespace
+
+std::vector<Finding> merged(std::vector<Finding> findings) {
+  std::vector<std::vector<Finding>> groups;
+  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> places;
+  for (Finding& finding : findings) {
+    const bool has_subject = !finding.subject.empty();
+    const std::size_t place =
+        places
+            .try_emplace(
+                {finding.id, finding.cause, has_subject ? "" : finding.title + finding.observation},
+                groups.size())
+            .first->second;
+    if (place == groups.size()) groups.emplace_back();
+    if (has_subject || groups[place].empty()) groups[place].push_back(std::move(finding));
+  }
+  std::vector<Finding> all;
+  for (std::vector<Finding>& group : groups) {
+    Finding& one = all.emplace_back(group.front());
+    if (group.size() == 1) continue;
+    one.title = title_for_all(one);
+    one.observation = observation_of_all(group);
+    one.subject.clear();
+    for (const Finding& part : group)
+      one.parts.push_back({.id = part.id,
+                           .severity = part.severity,
+                           .title = part.title,
+                           .observation = part.observation,
+                           .subject = part.subject});
+  }
+  return all;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,266 @@
+#include "core/analysis/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <span>
+
+#include "core/statistics/statistics.h"
+#include "core/timers/timer.h"
+
+namespace syncscope {
+namespace {
+
+/// A card's clocks move its times by up to about this much between two points of a run.
+constexpr double kCloseFactor = 1.25;
+/// A gap that stands without turns, as in a file that has none.
+constexpr double kClearFactor = 1.1;
+// Even in turns, each kernel has an offset of its own that changes from one process to the next.
+constexpr double kLeastFactor = 1.01;
+constexpr Duration kLeastGap{0.2};
+
+using Points = std::vector<const Point*>;
+
+struct Entry {
+  Case entrant;
+  Points points;
+};
+
+bool is_apart(const Summary& fast, const Summary& slow, double factor, const std::string& timer) {
+  return slow.bounds().low > fast.bounds().high * factor + describe_timer(timer).drift;
+}
+
+/// The one that most entrants have, and of those the most trusted.
+std::string timer_for(std::span<const Entry> entries, const Ranking& ranking) {
+  std::vector<std::string> timers;
+  std::map<std::string, int> uses;
+  bool blocks_host = false;
+  for (const Entry& entry : entries) {
+    blocks_host = blocks_host || ranking.workload_of(entry.entrant).blocks_host;
+    for (const Point* point : entry.points) {
+      if (point->summary && uses[point->timer]++ == 0) timers.push_back(point->timer);
+    }
+  }
+  const auto best = std::ranges::max_element(timers, {}, [&](const std::string& timer) {
+    // The device's own timers miss the host's share of such work.
+    return std::tuple(uses[timer], blocks_host && timer == "synced", describe_timer(timer).trust);
+  });
+  return best != timers.end() ? *best : "";
+}
+
+/// A case that failed under any timer has no place, however fast it was under another.
+Standing standing_of(const Entry& entry, const std::string& timer, const Ranking& ranking) {
+  auto point = std::ranges::find_if(entry.points, is_failure, &Point::status);
+  const auto timed_by = [&](const std::string& name) {
+    return std::ranges::find_if(
+        entry.points, [&](const Point* one) { return one->summary && one->timer == name; });
+  };
+  if (point == entry.points.end()) point = timed_by(timer);
+  if (point == entry.points.end()) point = timed_by(timer_for({&entry, 1}, ranking));
+  if (point == entry.points.end()) point = entry.points.begin();
+  return {.entrant = entry.entrant, .point = *point, .summary = (*point)->summary};
+}
+
+bool is_same_work(const Standing& a, const Standing& b, const Ranking& ranking) {
+  if (a.entrant.workload == b.entrant.workload) return true;
+  const Work& one = a.point->work;
+  const Work& other = b.point->work;
+  const auto is_near = [](double x, double y) { return std::abs(x - y) <= 0.05 * std::max(x, y); };
+  const bool moves_data = ranking.workload_of(a.entrant).limit == Limit::memory ||
+                          ranking.workload_of(b.entrant).limit == Limit::memory;
+  const bool have_bytes = one.bytes > 0 && other.bytes > 0;
+  if (one.flops > 0 && other.flops > 0 && !(moves_data && have_bytes))
+    return is_near(one.flops, other.flops);
+  return !have_bytes || is_near(one.bytes, other.bytes);
+}
+
+Objection objection_to(std::span<const Standing> timed, const Ranking& ranking) {
+  // Those that count nothing would pass for the same work as any other.
+  const auto counted = std::ranges::max_element(timed, {}, [](const Standing& one) {
+    return (one.point->work.bytes > 0) + (one.point->work.flops > 0);
+  });
+  Objection objection = Objection::none;
+  for (const Standing& one : timed) {
+    if (!is_same_work(one, *counted, ranking)) return Objection::unlike_work;
+    if (one.point->timer != timed.front().point->timer) objection = Objection::unlike_timers;
+    if (ranking.workload_of(one.entrant).launch == Launch::doubtful)
+      objection = Objection::doubtful_launch;
+  }
+  return objection;
+}
+
+Contest contest_of(const Coordinates& problem, const std::vector<Entry>& entries,
+                   const std::map<Case, const Rival*>& rivals, const Ranking& ranking) {
+  Contest contest{problem};
+  const std::string timer = timer_for(entries, ranking);
+  for (const Entry& entry : entries) {
+    Standing& standing = contest.standings.emplace_back(standing_of(entry, timer, ranking));
+    const auto rival = rivals.find(*standing.point);
+    if (!standing.summary || rival == rivals.end()) continue;
+    standing.turns = rival->second;
+    standing.summary = summarize(standing.turns->rounds);
+  }
+  std::ranges::stable_sort(contest.standings, {}, &Standing::time);
+  const std::span timed = std::span(contest.standings).first(contest.count_timed());
+  for (Standing& standing : timed)
+    standing.leads = &standing == &timed.front() || !beats(timed.front(), standing);
+  contest.objection = objection_to(timed, ranking);
+  return contest;
+}
+
+/// Each problem's entries, in the order of their first points.
+std::vector<std::pair<Coordinates, std::vector<Entry>>> entries_of(const Run& run,
+                                                                   Ranking& ranking) {
+  std::vector<std::pair<Coordinates, std::vector<Entry>>> problems;
+  std::map<Coordinates, std::size_t> problem_places;
+  std::map<std::pair<std::size_t, Case>, std::size_t> entry_places;
+  std::set<Case> entered;
+  for (const Point& point : run.points) {
+    if (describe_timer(point.timer).apparent) continue;
+    if (!ranking.workloads.contains(point.workload))
+      ranking.workloads[point.workload] = run.workload(point.workload);
+    const WorkloadInfo& workload = ranking.workloads[point.workload];
+    const Case entrant{point.workload, workload.configuration_in(point.at)};
+    if (entered.insert(entrant).second) ranking.entrants.push_back(entrant);
+    const auto [problem, is_new] =
+        problem_places.try_emplace(workload.problem_in(point.at), problems.size());
+    if (is_new) problems.emplace_back(problem->first, std::vector<Entry>());
+    std::vector<Entry>& entries = problems[problem->second].second;
+    const std::size_t place =
+        entry_places.try_emplace({problem->second, entrant}, entries.size()).first->second;
+    if (place == entries.size()) entries.push_back({entrant});
+    entries[place].points.push_back(&point);
+  }
+  std::ranges::stable_sort(problems, {},
+                           [](const auto& problem) { return size_in(problem.first); });
+  return problems;
+}
+
+auto claim_to_feature(const Contest& contest) {
+  const Work& work = contest.standings.front().point->work;
+  double volume = 1;
+  for (const auto& [axis, value] : contest.problem) volume *= std::max(value.number(), 1.0);
+  return std::tuple(contest.standings.size() > 1, std::min<std::size_t>(contest.count_timed(), 2),
+                    contest.standings.size(), work.flops + work.bytes, volume);
+}
+
+Case baseline_of(const Ranking& ranking, const std::string& against) {
+  const Contest& featured = ranking.featured();
+  const auto is_named = [&](const Case& entrant) {
+    return !against.empty() && is_named_by(against, ranking.workload_of(entrant), entrant.at);
+  };
+  const auto named = std::ranges::find_if(featured.standings, is_named, &Standing::entrant);
+  if (named != featured.standings.end()) return named->entrant;
+  if (const auto absent = std::ranges::find_if(ranking.entrants, is_named);
+      absent != ranking.entrants.end())
+    return *absent;
+  const auto first = std::ranges::find_if(ranking.entrants, [&](const Case& entrant) {
+    const Standing* const standing = featured.find(entrant);
+    return standing && standing->summary;
+  });
+  return first != ranking.entrants.end() ? *first : ranking.entrants.front();
+}
+
+bool may_have_rivals(const Run& run) {
+  return run.start.plan.task == Task::sweep &&
+         std::ranges::any_of(run.points, [&](const Point& point) {
+           return point.workload != run.points.front().workload ||
+                  point.at.size() > (point.has_size() ? 1U : 0U);
+         });
+}
+
+}  // namespace
+
+const Standing* Contest::find(const Case& entrant) const {
+  const auto found = std::ranges::find(standings, entrant, &Standing::entrant);
+  return found != standings.end() ? &*found : nullptr;
+}
+
+std::size_t Contest::count_timed() const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      standings, [](const Standing& one) { return one.summary.has_value(); }));
+}
+
+const Standing* Contest::winner() const {
+  const bool is_alone = std::ranges::count(standings, true, &Standing::leads) == 1;
+  return is_alone && count_timed() > 1 && objection == Objection::none ? &standings.front()
+                                                                       : nullptr;
+}
+
+std::optional<Ratio> speedup_of(const Standing& one, const Standing& other) {
+  if (&one == &other) return Ratio{};
+  if (one.turns && other.turns) {
+    if (auto ratio = ratio_in_rounds(other.turns->rounds, one.turns->rounds)) return ratio;
+  }
+  return ratio_of(other.summary.value_or(Summary{}), one.summary.value_or(Summary{}));
+}
+
+bool beats(const Standing& one, const Standing& other) {
+  if (one.turns && other.turns) {
+    const auto ratio = ratio_in_rounds(other.turns->rounds, one.turns->rounds);
+    return ratio && ratio->low > kLeastFactor && other.time() - one.time() > kLeastGap;
+  }
+  const Summary fast = one.summary.value_or(Summary{});
+  const Summary slow = other.summary.value_or(Summary{});
+  return is_apart(fast, slow, fast.interval && slow.interval ? kClearFactor : kCloseFactor,
+                  one.point->timer);
+}
+
+std::vector<const Standing*> close_rivals(const Contest& contest) {
+  std::vector<const Standing*> rivals;
+  if (contest.objection != Objection::none) return rivals;
+  const Summary fastest = contest.standings.front().summary.value_or(Summary{});
+  for (const Standing& standing : contest.standings) {
+    if (standing.summary &&
+        !is_apart(fastest, *standing.summary, kCloseFactor, standing.point->timer))
+      rivals.push_back(&standing);
+  }
+  return rivals;
+}
+
+Ranking rank(const Run& run, const std::string& against) {
+  Ranking ranking;
+  if (!may_have_rivals(run)) return ranking;
+  std::map<Case, const Rival*> rivals;
+  for (const Turns& turns : run.turns) {
+    for (const Rival& rival : turns.rivals) {
+      if (!rival.rounds.empty()) rivals[rival] = &rival;
+    }
+  }
+  for (const auto& [problem, entries] : entries_of(run, ranking))
+    ranking.contests.push_back(contest_of(problem, entries, rivals, ranking));
+  const auto featured = std::ranges::max_element(ranking.contests, {}, claim_to_feature);
+  if (featured == ranking.contests.end() || featured->standings.size() < 2) return {};
+  ranking.main = static_cast<std::size_t>(featured - ranking.contests.begin());
+  const bool is_here = std::ranges::any_of(ranking.entrants, [&](const Case& entrant) {
+    return !against.empty() && is_named_by(against, ranking.workload_of(entrant), entrant.at);
+  });
+  ranking.baseline = baseline_of(ranking, is_here ? against : run.start.plan.against);
+  for (Contest& contest : ranking.contests) {
+    const Standing* const baseline = contest.find(ranking.baseline);
+    for (Standing& standing : contest.standings) {
+      if (baseline && baseline->summary && standing.summary)
+        standing.speedup = speedup_of(standing, *baseline);
+    }
+  }
+  return ranking;
+}
+
+void count_speedups_from(Recording& recording, const std::string& against) {
+  std::set<std::string> names;
+  bool is_found = false;
+  for (Run& run : recording.runs) {
+    for (const WorkloadInfo& workload : run.start.workloads) {
+      names.insert(workload.name);
+      const auto is_named = [&](const Point& point) {
+        return point.workload == workload.name && is_named_by(against, workload, point.at);
+      };
+      if (std::ranges::none_of(run.points, is_named)) continue;
+      run.start.plan.against = against;
+      is_found = true;
+    }
+  }
+  if (!is_found) reject_name("against", against, {names.begin(), names.end()});
+}
+
+}  // namespace syncscope

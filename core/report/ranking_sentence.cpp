@@ -1,0 +1,160 @@
+#include "core/report/ranking_sentence.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "core/analysis/sweep_shape.h"
+#include "core/model/format.h"
+
+namespace syncscope {
+namespace {
+
+/// A label has commas of its own, which a list cannot have.
+std::string name_in_prose(const Ranking& ranking, const Case& entrant) {
+  const WorkloadInfo& workload = ranking.workload_of(entrant);
+  const std::string settings = format_coordinates(entrant.at);
+  if (ranking.workloads.size() == 1) return settings;
+  const std::string title =
+      workload.title.find(',') == std::string::npos ? workload.title : workload.name;
+  return settings.empty() ? title : fmt::format("{} ({})", title, settings);
+}
+
+std::string time_and_rate(const Run& run, const Ranking& ranking, const Standing& standing) {
+  const Rate rate = rate_at(*standing.point, standing.time(), ranking.workload_of(standing.entrant),
+                            run.start.device);
+  return join({format_duration(standing.time()),
+               rate.value ? format_quantity(rate.quantity, *rate.value) : ""},
+              ", ");
+}
+
+/// Against the best of the rest, and against the baseline.
+std::string margins_of(const Ranking& ranking, const Contest& contest) {
+  const Standing& first = contest.standings.front();
+  const auto next = std::ranges::find(contest.standings, false, &Standing::leads);
+  std::vector<const Standing*> others;
+  if (next != contest.standings.end()) others.push_back(&*next);
+  const Standing* const baseline = contest.find(ranking.baseline);
+  if (baseline && !baseline->leads && baseline != others.front()) others.push_back(baseline);
+  std::vector<std::string> parts;
+  for (const Standing* other : others) {
+    const auto ratio = other->summary ? speedup_of(first, *other) : std::nullopt;
+    if (ratio)
+      parts.push_back(fmt::format("{} as fast as {}", format_speedup(ratio->value),
+                                  name_in_prose(ranking, other->entrant)));
+  }
+  return join(parts, " and ");
+}
+
+std::string places_phrase(const Run& run, const Ranking& ranking,
+                          const std::vector<std::size_t>& places) {
+  const auto describe = [&](std::size_t place) {
+    return describe_problem(run, ranking, ranking.contests[place]);
+  };
+  const Coordinates& first = ranking.contests[places.front()].problem;
+  const bool is_stretch =
+      places.size() > 1 && places.back() - places.front() + 1 == places.size() && first.size() == 1;
+  if (is_stretch)
+    return fmt::format("from {} to {}", describe(places.front()), describe(places.back()));
+  if (places.size() < 3)
+    return "at " + describe(places.back()) +
+           (places.size() == 2 ? " and at " + describe(places.front()) : "");
+  return fmt::format("at {} and {} others", describe(places.back()), places.size() - 1);
+}
+
+std::string flips_of(const Run& run, const Ranking& ranking) {
+  const Contest& featured = ranking.featured();
+  const Case& leader = featured.standings.front().entrant;
+  std::map<Case, std::vector<std::size_t>> wins;
+  for (std::size_t i = 0; i < ranking.contests.size(); ++i) {
+    const Standing* const winner = ranking.contests[i].winner();
+    const Standing* const ours = ranking.contests[i].find(leader);
+    if (winner && ours && ours->summary) wins[winner->entrant].push_back(i);
+  }
+  if (featured.winner()) {
+    if (wins[leader].size() == ranking.contests.size() && ranking.contests.size() > 1)
+      return featured.problem.size() == 1 && featured.problem.contains(kSizeAxis)
+                 ? "It wins at every size."
+                 : "It wins at every shape.";
+    wins.erase(leader);
+  }
+  std::vector<std::pair<Case, std::vector<std::size_t>>> others(wins.begin(), wins.end());
+  std::ranges::stable_sort(others, std::greater{},
+                           [](const auto& entry) { return entry.second.size(); });
+  std::vector<std::string> parts;
+  for (const auto& [entrant, places] :
+       std::span(others).first(std::min<std::size_t>(others.size(), 2)))
+    parts.push_back(name_in_prose(ranking, entrant) + " wins " +
+                    places_phrase(run, ranking, places));
+  if (others.size() > 2) parts.push_back(format_plural(others.size() - 2, "other") + " elsewhere");
+  return parts.empty() ? ""
+                       : (featured.winner() ? "But " : "Elsewhere, ") + join(parts, "; ") + ".";
+}
+
+std::string objection_sentence(const Ranking& ranking, const std::string& place) {
+  const Contest& contest = ranking.featured();
+  const Standing& first = contest.standings.front();
+  const Standing& last = contest.standings[contest.count_timed() - 1];
+  const char* const reason = contest.objection == Objection::unlike_work ? "they do different work"
+                             : contest.objection == Objection::unlike_timers
+                                 ? "different timers read them"
+                                 : "a guessed launch is in doubt";
+  return fmt::format("No winner is named, since {}. {} takes {}{}, and {} {}.", reason,
+                     name_in_prose(ranking, first.entrant), format_duration(first.time()), place,
+                     name_in_prose(ranking, last.entrant), format_duration(last.time()));
+}
+
+}  // namespace
+
+std::string format_speedup(double ratio) {
+  return ratio >= 0.1 && ratio < 9.995 ? fmt::format("{:.2f}×", ratio)
+                                       : format_number(ratio, ratio < 1 ? 2 : 3) + "×";
+}
+
+std::string describe_problem(const Run& run, const Ranking& ranking, const Contest& contest) {
+  // A built-in workload knows what its size counts, and a user's kernel does not.
+  const auto telling = std::ranges::min_element(contest.standings, {}, [&](const Standing& one) {
+    return ranking.workload_of(one.entrant).family == kOwnFamily;
+  });
+  WorkloadInfo workload = ranking.workload_of(telling->entrant);
+  if (contest.objection == Objection::unlike_work) workload = {.size_unit = "size"};
+  return describe_place(run, workload, contest.problem);
+}
+
+std::string ranking_sentence(const Run& run, const Ranking& ranking) {
+  const Contest& contest = ranking.featured();
+  const std::string problem = describe_problem(run, ranking, contest);
+  const std::string place = problem.empty() ? "" : " at " + problem;
+  if (contest.objection != Objection::none) return objection_sentence(ranking, place);
+  const Standing& first = contest.standings.front();
+  const std::string margins = margins_of(ranking, contest);
+  std::string sentence;
+  if (contest.winner()) {
+    const std::string title =
+        ranking.workloads.size() == 1 ? ranking.workload_of(first.entrant).title + " with " : "";
+    sentence = fmt::format("{}{} wins{} ({}): {}", title, name_in_prose(ranking, first.entrant),
+                           place, time_and_rate(run, ranking, first), margins);
+  } else {
+    std::vector<std::string> leaders;
+    for (const Standing& standing : contest.standings) {
+      if (standing.leads) leaders.push_back(name_in_prose(ranking, standing.entrant));
+    }
+    sentence =
+        join({fmt::format("No clear winner{}: {} are too close to call ({})", place,
+                          leaders.size() > 3
+                              ? fmt::format("{} and {} others", leaders.front(), leaders.size() - 1)
+                              : format_list(leaders),
+                          time_and_rate(run, ranking, first)),
+              margins},
+             ", and ");
+  }
+  const auto is_guessed = [&](const Standing& one) {
+    return one.summary && ranking.workload_of(one.entrant).launch != Launch::given;
+  };
+  if (std::ranges::any_of(contest.standings, is_guessed))
+    sentence += ", if the guessed launches are right";
+  return join({sentence + ".", flips_of(run, ranking)}, " ");
+}
+
+}  // namespace syncscope

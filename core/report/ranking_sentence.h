@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/analysis/ranking.h"
+
+namespace syncscope {
+
+/// Who wins the featured contest, by how much, and where that flips. It needs two with a time.
+std::string ranking_sentence(const Run& run, const Ranking& ranking);
+
+/// "matrix side 512", "M×N×K = 64×32×8"; empty for a contest with no axes.
+std::string describe_problem(const Run& run, const Ranking& ranking, const Contest& contest);
+
+/// "1.13×", with as many digits as tell it from 1.
+std::string format_speedup(double ratio);
+
+}  // namespace syncscope

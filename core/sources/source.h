@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/device/catalogue.h"
+#include "core/model/order.h"
+
+namespace syncscope {
+
+/// A workload that a plan names.
+struct Offer {
+  std::shared_ptr<const Workload> workload;
+  std::string sizes;  ///< Empty: the plan's, or else the workload's own.
+};
+
+/// What a source makes its workloads from.
+struct Sourcing {
+  const Order& order;
+  const Space& space;
+  const Catalogue& catalogue;
+  const DeviceInfo& device;
+  std::stop_token stop;
+  Emit emit = [](const Record&) {};  ///< For progress. It may be called from any one thread.
+};
+
+/// Where work comes from. Timers, sampling and cache modes serve every source alike.
+class Source : public Resource {
+ public:
+  virtual bool is_named_in(const Plan& plan) const = 0;
+  /// Whether it runs users' code. That is slow to build and may crash or hang, so it is loaded and
+  /// run only in a child process, under a watchdog.
+  virtual bool runs_users_code() const { return false; }
+
+  /// Its workloads, in the plan's order. Throws InputError.
+  virtual std::vector<Offer> load(const Sourcing& sourcing) const = 0;
+  /// Emits what the plan's files hold, and runs nothing.
+  virtual void list(const Sourcing& /*sourcing*/) const {}
+  /// Makes an order whole for a machine that does not have our files. Throws InputError.
+  virtual void pack(Order& /*order*/) const {}
+  /// Adds what only this source can say of a run.
+  virtual void add_findings(const Run& /*run*/, std::vector<Finding>& /*findings*/) const {}
+  /// If the workload is one of its own, names it in `plan` as `whole` did.
+  virtual void name_alone(const WorkloadInfo& workload, const Plan& whole, Plan& plan) const = 0;
+};
+
+/// Those that a plan names.
+std::vector<const Source*> sources_of(const Plan& plan);
+bool runs_users_code(const Plan& plan);
+
+/// A plan that has one case of a run, and no settings.
+Plan plan_of_case(const Run& run, const Case& one);
+
+}  // namespace syncscope

@@ -1,0 +1,151 @@
+#include "core/analysis/ranking.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "core/analysis/findings.h"
+#include "core/io/html_report.h"
+#include "core/io/markdown_report.h"
+#include "core/io/recording_file.h"
+#include "core/io/text_report.h"
+#include "core/report/headline.h"
+#include "core/report/ranking_tables.h"
+#include "tests/support/fake_backend.h"
+#include "tests/support/matchers.h"
+
+namespace syncscope {
+namespace {
+
+std::string headline_of(const RunData& run) { return headline(run, curve_sets(run), rank(run)); }
+
+TEST(Ranking, TheHeadlineSaysWhoWinsByHowMuchAndWhereThatFlips) {
+  const RunData run = rivals_run(
+      {{"plain", {10, 20, 80, 400}}, {"tiled", {30, 40, 50, 100}}, {"fair", {50, 60, 70, 200}}});
+  EXPECT_EQ(headline_of(run),
+            "tiled wins at side 8 (100 µs, 800 GB/s): 2.00× as fast as fair and 4.00× as fast as "
+            "plain. But plain wins from side 1 to side 2.");
+  EXPECT_THAT(headline_of(rivals_run({{"a", {10, 20}}, {"b", {30, 40}}})),
+              HasSubstr("It wins at every size."));
+}
+
+TEST(Ranking, ARowHasTheTimeTheRateItsShareAndTheSpeedUpWithItsInterval) {
+  RunData run = rivals_run({{"plain", {50}}, {"tiled", {12.5}}, {"broken", {1}}});
+  run.points.push_back({{"broken", at_size(1)}, "synced", Status::failed, "an overrun"});
+  const Table table = ranking_tables(run, rank(run)).at(0);
+  EXPECT_THAT(texts_of(table.rows.at(0)),
+              ElementsAre("tiled", "12.5 µs", "800 GB/s", "53%", "4.00×", "3.944–4.057", "wins"));
+  EXPECT_EQ(table.rows.at(2).back().text, "failed");
+  EXPECT_THAT(table.notes, Contains("broken: an overrun."));
+  run.start.plan.against = "tiled";
+  EXPECT_EQ(ranking_tables(run, rank(run)).at(0).rows.at(1).at(4).text, "0.25×");
+}
+
+TEST(Ranking, NoWinnerIsNamedWithinTheNoiseOrForOtherWorkOrADoubtfulLaunch) {
+  EXPECT_THAT(headline_of(rivals_run({{"a", {100}}, {"b", {105}}})), StartsWith("No clear winner"));
+  RunData run = rivals_run({{"a", {100}}, {"b", {150}}});
+  EXPECT_THAT(headline_of(run), StartsWith("a wins"));
+  run.points[1].summary = around(150, 0.4);
+  EXPECT_THAT(headline_of(run), StartsWith("No clear winner"));
+  run.points[1] = timed_point("b", 1, "events", 150, 3e7);
+  EXPECT_THAT(headline_of(run), HasSubstr("they do different work"));
+  run = rivals_run({{"a", {100}}, {"b", {150}}});
+  run.start.workloads[0].launch = Launch::doubtful;
+  EXPECT_THAT(headline_of(run), HasSubstr("launch is in doubt"));
+}
+
+TEST(Ranking, ABaselineMayBeOneConfiguration) {
+  RunData run = tuning_run();
+  run.start.workloads[0].name = "gemm<{BM},{BN}>";
+  for (Point& point : run.points) point.workload = run.start.workloads[0].name;
+  for (const char* text : {"gemm<128, 16>", "gemm BN=16 BM=128", "BM=128,BN=16"})
+    EXPECT_EQ(format_coordinates(rank(run, text).baseline.at), "BM=128 BN=16") << text;
+  EXPECT_EQ(format_coordinates(rank(run, "gemm").baseline.at), "BM=64 BN=32");
+}
+
+TEST(Ranking, LeadsEveryReport) {
+  const Recording recording{{rivals_run({{"a", {10, 20}}, {"b", {30, 40}}})}};
+  for (const std::string& report : {format_text_report(recording), format_markdown(recording),
+                                    format_html_report(recording, "AAAA")}) {
+    EXPECT_LT(report.find("a wins"), report.find("Ranking at"));
+    EXPECT_LT(report.find("Ranking at"), report.find("bandwidth"));
+  }
+  EXPECT_THAT(format_json_report(recording), HasSubstr(R"("winner": "a")"));
+  EXPECT_THAT(format_text_report({{overlay_run()}}), Not(HasSubstr("Ranking")));
+}
+
+TEST(Ranking, NineKernelsFitTwoScreensAndEachFindingIsSaidOnce) {
+  std::vector<std::pair<std::string, std::vector<double>>> times;
+  for (int kernel = 1; kernel <= 9; ++kernel) {
+    std::vector<double>& its =
+        times.emplace_back(fmt::format("kernel_{}", kernel), std::vector<double>()).second;
+    for (int step = 0; step < 24; ++step)
+      its.push_back(std::max(5.0, kernel * std::pow(2.0, step - 8)));
+  }
+  RunData run = rivals_run(times);
+  run.findings = analyse(run);
+  EXPECT_THAT(ids_of(run.findings), ElementsAre("above-dram-peak", "launch-bound"));
+  EXPECT_THAT(finding_with(run.findings, "launch-bound").parts, SizeIs(9));
+  EXPECT_LE(std::ranges::count(format_text_report({{run}}), '\n'), 48);
+  EXPECT_THAT(format_text_report({{run}}, Detail::full), HasSubstr("kernel_9 is launch-bound"));
+}
+
+class InTurns : public testing::Test {
+ protected:
+  /// The winner's name, while the machine slows by `drift` of its speed each millisecond.
+  std::string winner_with(double rival, double drift) {
+    FakeBackend backend;
+    Script& script = backend.script;
+    script.slowness = [&](const std::string& name) {
+      return (name == "rival" ? rival : 1) * (1 + drift * script.now.count() / 1000);
+    };
+    run = run_to_end(backend,
+                     {.workloads = {{"work", "100"}, {"rival", "100"}}, .timers = {"gated"}});
+    const Ranking ranking = rank(run);
+    return ranking.featured().winner() ? ranking.featured().winner()->entrant.workload : "none";
+  }
+
+  RunData run;
+};
+
+TEST_F(InTurns, DriftCannotPickTheWinner) {
+  EXPECT_EQ(winner_with(1, 0.003), "none");
+  ASSERT_GT(run.points.at(1).summary.value_or(Summary{}).median,
+            run.points.at(0).summary.value_or(Summary{}).median * 1.012)
+      << "the drift must show in the points";
+  EXPECT_EQ(winner_with(0.98, 0.003), "rival");
+  EXPECT_EQ(winner_with(1.02, 0), "work");
+  EXPECT_THAT(run.points, SizeIs(2));
+}
+
+TEST_F(InTurns, AClearGapNeedsNone) {
+  EXPECT_EQ(winner_with(2, 0), "work");
+  EXPECT_THAT(run.turns, IsEmpty());
+}
+
+TEST(InRounds, NoisyTwinsSeldomGetAWinnerAndASmallGainIsFound) {
+  std::mt19937 random(7);
+  std::lognormal_distribution<double> noise(0, 0.02);
+  const auto wins_of = [&](double factor) {
+    int wins = 0;
+    for (int trial = 0; trial < 500; ++trial) {
+      RunData run = rivals_run({{"a", {100}}, {"b", {100}}});
+      Turns& turns =
+          run.turns.emplace_back(Turns{"events", {{Case(run.points[0])}, {Case(run.points[1])}}});
+      for (int round = 0; round < 12; ++round) {
+        turns.rivals[0].rounds.emplace_back(100 * noise(random));
+        turns.rivals[1].rounds.emplace_back(100 * factor * noise(random));
+      }
+      wins += rank(run).featured().winner() ? 1 : 0;
+    }
+    return wins;
+  };
+  EXPECT_LE(wins_of(1), 2);
+  EXPECT_GE(wins_of(1.1), 490);
+}
+
+}  // namespace
+
+}  // namespace syncscope
