@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "core/analysis/abscissa.h"
 #include "core/statistics/statistics.h"
 #include "core/timers/timer.h"
 
@@ -81,10 +82,11 @@ Objection objection_to(std::span<const Standing> timed, const Ranking& ranking) 
   });
   Objection objection = Objection::none;
   for (const Standing& one : timed) {
-    if (!is_same_work(one, *counted, ranking)) return Objection::unlike_work;
-    if (one.point->timer != timed.front().point->timer) objection = Objection::unlike_timers;
+    if (one.point->timer != timed.front().point->timer) return Objection::unlike_timers;
+    if (!is_same_work(one, *counted, ranking)) objection = Objection::unlike_work;
+
     if (ranking.workload_of(one.entrant).launch == Launch::doubtful)
-      objection = Objection::doubtful_launch;
+      return Objection::doubtful_launch;
   }
   return objection;
 }
@@ -207,20 +209,37 @@ bool beats(const Standing& one, const Standing& other) {
 }
 
 std::vector<const Standing*> close_rivals(const Contest& contest) {
-  std::vector<const Standing*> rivals;
-  if (contest.objection != Objection::none) return rivals;
-  const Summary fastest = contest.standings.front().summary.value_or(Summary{});
+  std::set<const Standing*> rivals;
+  std::map<std::string, const Standing*> fastest_of;
+  const auto add_if_close = [&](const Standing& fastest, const Standing& other) {
+    if (&fastest == &other || !fastest.summary || !other.summary ||
+        is_apart(*fastest.summary, *other.summary, kCloseFactor, other.point->timer))
+      return;
+    rivals.insert({&fastest, &other});
+  };
+  if (contest.objection == Objection::unlike_timers ||
+      contest.objection == Objection::doubtful_launch)
+    return {};
   for (const Standing& standing : contest.standings) {
-    if (standing.summary &&
-        !is_apart(fastest, *standing.summary, kCloseFactor, standing.point->timer))
-      rivals.push_back(&standing);
+    if (contest.objection == Objection::none) add_if_close(contest.standings.front(), standing);
+    add_if_close(*fastest_of.emplace(standing.entrant.workload, &standing).first->second, standing);
   }
-  return rivals;
+  return {rivals.begin(), rivals.end()};
+}
+
+std::string Ranking::settings(const Case& entrant) const {
+  Coordinates rest = entrant.at;
+  std::string text;
+  for (const std::string& axis : axis_order) {
+    if (const auto setting = rest.extract(axis)) text += axis + "=" + setting.mapped().text() + " ";
+  }
+  return std::string(trimmed(text + format_coordinates(rest)));
 }
 
 Ranking rank(const Run& run, const std::string& against) {
   Ranking ranking;
   if (!may_have_rivals(run)) return ranking;
+  ranking.axis_order = varied_axes(run);
   std::map<Case, const Rival*> rivals;
   for (const Turns& turns : run.turns) {
     for (const Rival& rival : turns.rivals) {

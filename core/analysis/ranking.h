@@ -40,14 +40,18 @@ struct Ranking {
   Case baseline;
   std::map<std::string, WorkloadInfo> workloads;
 
+  std::vector<std::string> axis_order;  ///< As the plan has them.
+
   bool empty() const { return contests.empty(); }
   const Contest& featured() const { return contests.at(main); }
   const WorkloadInfo& workload_of(const Case& entrant) const {
     return workloads.at(entrant.workload);
   }
+  /// "BM=64 BN=32"
+  std::string settings(const Case& entrant) const;
   /// "gemm, BM=64 BN=32"
   std::string label(const Case& entrant) const {
-    return format_configuration(workload_of(entrant), entrant.at);
+    return join({workload_of(entrant).title, settings(entrant)}, ", ");
   }
 };
 
@@ -59,7 +63,8 @@ Ranking rank(const Run& run, const std::string& against = {});
 std::optional<Ratio> speedup_of(const Standing& one, const Standing& other);
 /// Whether it is faster by more than noise and drift explain. Both must have a time.
 bool beats(const Standing& one, const Standing& other);
-/// The fastest, and those so near it that a drift could have put them behind.
+/// Those so near the fastest, or their own workload's fastest configuration, that a drift could
+/// have put them behind; with those fastest.
 std::vector<const Standing*> close_rivals(const Contest& contest);
 
 /// Sets the baseline of each run that has such an entrant. Throws an InputError if none has.

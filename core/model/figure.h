@@ -105,7 +105,8 @@ struct Tile {
   double heat = 0;  ///< From 0 to 1; below 0 for one with no time.
   bool marked = false;
   std::string label;
-  std::string detail;  ///< For the readout.
+  std::string detail;    ///< For the readout.
+  bool is_tied = false;  ///< It shares its mark with others.
 
   bool operator==(const Tile&) const = default;
 };

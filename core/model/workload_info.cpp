@@ -23,10 +23,6 @@ std::string format_place(const WorkloadInfo& workload, const Coordinates& at) {
       ", ");
 }
 
-std::string format_configuration(const WorkloadInfo& workload, const Coordinates& at) {
-  return join({workload.title, format_coordinates(workload.configuration_in(at))}, ", ");
-}
-
 Role WorkloadInfo::role_of(const std::string& axis) const {
   if (axis == kSizeAxis) return Role::size;
   if (const auto found = axes.find(axis); found != axes.end()) return found->second;

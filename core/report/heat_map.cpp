@@ -58,6 +58,7 @@ Tile tile_of(const Spot& spot, const std::string& place, std::optional<Metric> m
       spot.best->time() > Duration::zero() ? standing.time() / spot.best->time() : 1;
   Tile tile{.heat = std::clamp(std::log(std::max(ratio, 1.0)) / std::log(kHottestRatio), 0.0, 1.0),
             .marked = &standing == spot.best || !beats(*spot.best, standing)};
+  tile.is_tied = tile.marked && !spot.is_best_alone;
   const std::string verdict = !tile.marked ? "" : spot.is_best_alone ? "best" : "tied";
   // All of one length, so that they all fit their tiles or none does.
   const std::string behind =
@@ -131,6 +132,12 @@ std::optional<Figure> heat_map(const Run& run, const Ranking& ranking, const Wor
                               : fmt::format("{} · time against the best {}", workload.title, rows),
       .x = {columns.is_size() ? capitalised(columns.title(workload)) : columns.title(workload)},
       .y = {rows == kBlockAxis ? "Threads in a block" : rows}};
+  std::vector<std::string> others;
+  for (const std::string& axis : ranking.axis_order) {
+    if (workload.role_of(axis) == Role::tuning && axis != rows && !columns.has(axis))
+      others.push_back(axis);
+  }
+  if (!others.empty()) figure.y.title += ", each at its best " + format_list(others);
   const std::vector<Value> across = column_lines.in_order();
   for (const Value& column : across) figure.x.names.push_back(column_lines.name(column));
   for (const Value& row : row_lines.in_order()) {

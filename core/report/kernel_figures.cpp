@@ -13,7 +13,7 @@ namespace syncscope {
 namespace {
 
 constexpr std::size_t kMostCurves = 13;
-constexpr std::size_t kMostBars = 20;
+constexpr std::size_t kMostBars = 14;
 
 using Sets = std::vector<const CurveSet*>;
 
@@ -257,6 +257,10 @@ void add_ranking_bars(Charts& charts, const Run& run, const Ranking& ranking, Me
                 .x = gauge_axis(ranking, metric)};
   figure.x.log = false;
   const std::size_t timed = contest.count_timed();
+  std::set<std::string> tuned;
+  for (const Case& entrant : ranking.entrants) {
+    if (!entrant.at.empty()) tuned.insert(entrant.workload);
+  }
   for (std::size_t place = 0; place < timed; ++place) {
     const Standing& standing = contest.standings[place];
     if (place >= kMostBars && standing.entrant != ranking.baseline) continue;
@@ -269,8 +273,10 @@ void add_ranking_bars(Charts& charts, const Run& run, const Ranking& ranking, Me
                                  ? (contest.objection == Objection::none ? "Slower" : "Not ranked")
                              : contest.winner() ? "The winner"
                                                 : "Too close to call";
+    const bool needs_title = tuned.size() > 1 || standing.entrant.at.empty();
     figure.bars.push_back(
-        {ranking.label(standing.entrant), name, leads ? Ink::blue : Ink::grey, 0, *value});
+        {needs_title ? ranking.label(standing.entrant) : ranking.settings(standing.entrant), name,
+         leads ? Ink::blue : Ink::grey, 0, *value});
   }
   if (figure.bars.size() < timed)
     charts.omitted = fmt::format("{} of {} bars", figure.bars.size(), timed);

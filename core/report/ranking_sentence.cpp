@@ -13,12 +13,13 @@ namespace {
 
 /// A label has commas of its own, which a list cannot have.
 std::string name_in_prose(const Ranking& ranking, const Case& entrant) {
-  const WorkloadInfo& workload = ranking.workload_of(entrant);
-  const std::string settings = format_coordinates(entrant.at);
-  if (ranking.workloads.size() == 1) return settings;
-  const std::string title =
-      workload.title.find(',') == std::string::npos ? workload.title : workload.name;
-  return settings.empty() ? title : fmt::format("{} ({})", title, settings);
+  if (ranking.workloads.size() == 1) return ranking.settings(entrant);
+  const std::string label = ranking.label(entrant);
+  // A template's commas are its own.
+  const std::size_t comma = label.find(", ", ranking.workload_of(entrant).title.rfind('>') + 1);
+  return comma == std::string::npos
+             ? label
+             : fmt::format("{} ({})", label.substr(0, comma), label.substr(comma + 2));
 }
 
 std::string time_and_rate(const Run& run, const Ranking& ranking, const Standing& standing) {

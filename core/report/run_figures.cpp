@@ -82,8 +82,8 @@ std::vector<std::string> tuning_axes_of(const Ranking& ranking, const std::strin
       values[axis].insert(value);
   }
   std::vector<std::string> axes;
-  for (const auto& [axis, its] : values) {
-    if (its.size() > 1) axes.push_back(axis);
+  for (const std::string& axis : ranking.axis_order) {
+    if (values[axis].size() > 1) axes.push_back(axis);
   }
   std::ranges::stable_sort(axes, std::greater{},
                            [&](const std::string& axis) { return values[axis].size(); });

@@ -65,6 +65,17 @@ TEST(Ranking, ABaselineMayBeOneConfiguration) {
   EXPECT_EQ(format_coordinates(rank(run, "gemm").baseline.at), "BM=64 BN=32");
 }
 
+TEST(Ranking, AWorkloadsOwnConfigurationsAreRivalsEvenFarBehindAnother) {
+  RunData run = tuning_run();
+  run.points.push_back(timed_point("library", 512, "events", 10));
+  run.points[3].summary = around(120);
+  const Ranking ranking = rank(run);
+  std::vector<std::string> rivals;
+  for (const Standing* rival : close_rivals(ranking.featured()))
+    rivals.push_back(ranking.label(rival->entrant));
+  EXPECT_THAT(rivals, ElementsAre("gemm, BM=64 BN=32", "gemm, BM=32 BN=32"));
+}
+
 TEST(Ranking, LeadsEveryReport) {
   const Recording recording{{rivals_run({{"a", {10, 20}}, {"b", {30, 40}}})}};
   for (const std::string& report : {format_text_report(recording), format_markdown(recording),

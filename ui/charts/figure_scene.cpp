@@ -10,6 +10,7 @@
 #include "ui/charts/end_names.h"
 #include "ui/charts/figure_chart.h"
 #include "ui/charts/legend_item.h"
+#include "ui/text.h"
 
 namespace syncscope {
 namespace {
@@ -58,7 +59,10 @@ Cells cells_for(const std::vector<Figure>& figures, QSizeF room) {
   const auto charts = static_cast<int>(figures.size());
   QSizeF least(26 * em, (charts > 2 ? 19 : 11) * em);
   for (const Figure& figure : figures) {
-    if (!figure.bars.empty()) least.setWidth(34 * em);
+    for (const Bar& bar : figure.bars) {
+      const double name = QFontMetricsF(scaled_font(0.92)).horizontalAdvance(qt_text(bar.row));
+      least.setWidth(std::max(least.width(), name + 18 * em));
+    }
     if (figure.has_rows())
       least.setHeight(std::max(least.height(),
                                (6 + 1.25 * static_cast<double>(Plot{figure}.rows().size())) * em));

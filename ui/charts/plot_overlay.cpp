@@ -86,9 +86,12 @@ void PlotOverlay::paint_bars(QPainter& painter) const {
         std::find_if(bars.rbegin(), bars.rend(), [&](const Bar& b) { return b.row == bar.row; });
     if (&*last != &bar) continue;
     const double length = bar.to - std::ranges::find(bars, bar.row, &Bar::row)->from;
-    painter.setPen(theme_.text);
-    painter.drawText(QRectF(box.right() + 6, box.center().y() - 12, 200, 24), Qt::AlignVCenter,
-                     qt_text(format_quantity(plot_.figure.x.quantity, length)));
+    const QString text = qt_text(format_quantity(plot_.figure.x.quantity, length));
+    const double width = painter.fontMetrics().horizontalAdvance(text) + 6;
+    const bool is_inside = box.right() + width > plot_.area.right() && box.width() > width + 6;
+    painter.setPen(is_inside ? Qt::white : theme_.text);
+    painter.drawText(QRectF(box.right() + (is_inside ? -width : 6), box.center().y() - 12, 200, 24),
+                     Qt::AlignVCenter, text);
   }
 }
 
@@ -96,7 +99,7 @@ void PlotOverlay::paint_tiles(QPainter& painter) const {
   const std::vector<std::string> rows = plot_.rows();
   for (const Tile& tile : plot_.figure.tiles) {
     const QRectF box = plot_.tile_box(tile, rows).adjusted(1, 1, -1, -1);
-    painter.fillRect(box, tile.marked ? theme_.accent
+    painter.fillRect(box, tile.marked ? with_alpha(theme_.accent, tile.is_tied ? 0.3 : 1)
                           : tile.heat < 0
                               ? theme_.grid
                               : with_alpha(theme_.colour(Ink::orange), 0.07 + 0.68 * tile.heat));
@@ -105,7 +108,9 @@ void PlotOverlay::paint_tiles(QPainter& painter) const {
     if (painter.fontMetrics().horizontalAdvance(label) + 4 > box.width()) label.replace(' ', '\n');
     const QSizeF needed = painter.fontMetrics().size(0, label);
     const bool fits = needed.width() + 2 <= box.width() && needed.height() <= box.height() + 4;
-    painter.setPen(tile.marked ? Qt::white : tile.heat < 0 ? theme_.muted : theme_.text);
+    painter.setPen(tile.marked && !tile.is_tied ? Qt::white
+                   : tile.heat < 0              ? theme_.muted
+                                                : theme_.text);
     if (fits || tile.marked) painter.drawText(box, Qt::AlignCenter, fits ? label : "•");
   }
 }

@@ -14,19 +14,27 @@ bool TextRows::show_table(const Table& table) {
   beginResetModel();
   table_ = table;
   numeric_.assign(table_.header.size(), false);
+  is_right_ = numeric_;
   for (auto& row : table_.rows) row.resize(table_.header.size());
   for (std::size_t column = 0; column < numeric_.size(); ++column) {
     numeric_[column] = std::ranges::any_of(
         table_.rows, [&](const auto& row) { return row[column].number.has_value(); });
+    // A word that follows a number would otherwise touch it.
+    const auto is_short = [&](const auto& row) {
+      return row[column].detail.empty() && row[column].text.size() < 8;
+    };
+    if (column > 0 && numeric_[column - 1] && std::ranges::all_of(table_.rows, is_short))
+      is_right_[column] = true;
   }
   endResetModel();
   return true;
 }
 
 QVariant TextRows::alignment(int column) const {
-  return QVariant::fromValue(
-      Qt::AlignVCenter |
-      (numeric_[static_cast<std::size_t>(column)] ? Qt::AlignRight : Qt::AlignLeft));
+  return QVariant::fromValue(Qt::AlignVCenter | (numeric_[static_cast<std::size_t>(column)] ||
+                                                         is_right_[static_cast<std::size_t>(column)]
+                                                     ? Qt::AlignRight
+                                                     : Qt::AlignLeft));
 }
 
 QVariant TextRows::data(const QModelIndex& index, int role) const {

@@ -27,7 +27,8 @@ class TextRows : public QAbstractTableModel {
   QVariant alignment(int column) const;
 
   Table table_;
-  std::vector<bool> numeric_;  ///< By column.
+  std::vector<bool> numeric_;   ///< By column.
+  std::vector<bool> is_right_;  ///< Of words, but aligned as numbers are.
 };
 
 }  // namespace syncscope

@@ -192,7 +192,7 @@ void ChartBar::settle(Charts& charts) {
     y_scale_.button->setChecked(figure.y.log);
   }
   for (const Scale* scale : {&x_scale_, &y_scale_})
-    scale->button->setEnabled(charts.figures.empty() || !is_first);
+    scale->button->setVisible(charts.figures.empty() || !is_first);
 }
 
 void ChartBar::offer_ceilings(bool offered) { ceilings_->setVisible(offered); }

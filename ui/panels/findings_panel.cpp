@@ -1,7 +1,9 @@
 #include "ui/panels/findings_panel.h"
 
 #include <QFrame>
+#include <memory>
 
+#include "core/model/format.h"
 #include "ui/panels/controls.h"
 #include "ui/text.h"
 #include "ui/theme.h"
@@ -36,6 +38,18 @@ QWidget* make_finding_card(const Finding& finding, bool opened) {
 
   auto* const details = new QWidget;
   QVBoxLayout* const lines = make_column(details, 0, 5);
+  std::vector<std::string> parts;
+  for (const Finding& part : finding.parts) parts.push_back(part.title + ": " + part.observation);
+  if (!parts.empty()) {
+    QToolButton* const each =
+        make_link("each", qt_text(format_plural(parts.size(), "case") + ", one by one"),
+                  "Show what was found of each.");
+    lines->addWidget(each);
+    QObject::connect(each, &QToolButton::clicked, details, [=] {
+      lines->insertWidget(0, selectable_label(join(parts, "\n\n")));
+      each->hide();
+    });
+  }
   lines->addWidget(selectable_label("Why: " + finding.cause, "muted"));
   lines->addWidget(selectable_label("What to do: " + finding.remedy, "muted"));
   column->addWidget(details);

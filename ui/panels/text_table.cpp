@@ -27,7 +27,10 @@ void TextTable::fit_columns() {
   widths.reserve(static_cast<std::size_t>(columns));
   for (int column = 0; column < columns; ++column)
     widths.push_back(
-        std::max(sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column)));
+        std::max(sizeHintForColumn(column) + 4,
+                 fontMetrics().horizontalAdvance(
+                     rows_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) +
+                     16));
   const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
   // Only the last column, which may hold a reason, and the first, which holds names, give way.
   int lacking = -spare;

@@ -147,11 +147,13 @@ std::string title_of(const FoundKernel& one, const std::vector<FoundKernel>& all
   constexpr std::size_t kLongestTitle = 24;
   if (!one.choice.title.empty()) return one.choice.title;
   const std::string_view bare = template_name(name);
-  const bool is_alone = std::ranges::count(all, bare, [](const FoundKernel& other) {
-                          return template_name(other.name);
+  const auto is_unwieldy = [&](const FoundKernel& kernel) {
+    return kernel.name.size() > kLongestTitle || !placeholders_in(kernel.name).empty();
+  };
+  const bool is_alone = std::ranges::count_if(all, [&](const FoundKernel& other) {
+                          return template_name(other.name) == bare && is_unwieldy(other);
                         }) == 1;
-  const bool is_unwieldy = name.size() > kLongestTitle || !placeholders_in(name).empty();
-  return is_alone && is_unwieldy && name.ends_with('>') ? std::string(bare) : name;
+  return is_alone && is_unwieldy(one) && name.ends_with('>') ? std::string(bare) : name;
 }
 
 void link_reference(OwnWorkload& workload, const OwnWorkloads& all) {
