@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <ctime>
 #include <string_view>
 
 #include "core/audit/trace_format.h"
@@ -47,7 +48,7 @@ void start_writer();
 std::uint32_t file_generation();
 
 /// The C library's own clock_gettime.
-int real_clock(int clock, struct timespec* time);
+int real_clock(int clock, timespec* time);
 std::int64_t now();
 
 std::uint32_t new_id();

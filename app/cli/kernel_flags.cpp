@@ -9,6 +9,7 @@
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "core/model/words.h"
+#include "core/sources/cuda_file/blas_reference.h"
 #include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/own_workloads.h"
 #include "core/sources/cuda_file/source_files.h"
@@ -52,6 +53,8 @@ void pin_axes(KernelChoice& choice, const std::string& instance) {
 }  // namespace
 
 void KernelFlags::add_compiling(CLI::App& command) {
+  add_kernel_flag(command, "--call", calls_, "FUNCTION",
+                  "A host function, which makes its own launches; repeat it for several");
   add_kernel_flag(command, "--kernel", names_, "NAME",
                   "A kernel, an instance such as 'negate<double>', or 'gemm<{BM}>' over an axis; "
                   "repeat it for several");
@@ -60,6 +63,13 @@ void KernelFlags::add_compiling(CLI::App& command) {
                   "A macro; TILE={TILE} takes an axis's value");
   add_kernel_flag(command, "--nvcc", flags_, "'FLAGS'",
                   "Such as --nvcc='--use_fast_math -std=c++20'");
+  add_kernel_flag(command, "--source", given_.source.sources, "FILE",
+                  "A further file that a function needs");
+  add_kernel_flag(command, "-l", given_.source.libraries, "NAME",
+                  "A library that it needs, beyond NVIDIA's");
+  add_kernel_flag(command, "-L", given_.source.library_folders, "DIR", "A folder of libraries");
+  add_kernel_flag(command, "--setup", given_.source.setup, "FUNCTION",
+                  "One with no parameters, to call once before the others");
 }
 
 void KernelFlags::add_launching(CLI::App& command) {
@@ -69,15 +79,17 @@ void KernelFlags::add_launching(CLI::App& command) {
   add_kernel_flag(command, "--block", given_.block, "E[,E[,E]]", "Such as 256 or 16,16");
   add_kernel_flag(command, "--blocks", given_.blocks, "SIZES",
                   "Block sizes to try, such as 32:1024:x2");
+  add_kernel_flag(command, "--cluster", given_.cluster, "E[,E[,E]]", "The blocks of a cluster");
   add_kernel_flag(command, "--shared", given_.shared, "E", "Bytes of dynamic shared memory");
-  add_kernel_flag(
-      command, "--arg", arguments_, "NAME|POSITION=E",
-      "A value, or a buffer's LENGTH:FILL with random, zero, ramp, index(E) or a value");
+  add_kernel_flag(command, "--arg", arguments_, "NAME|POSITION=E",
+                  "A value, or a buffer's LENGTH:FILL with random, zero, ramp, index(E), "
+                  "range(E,E), FILE.npy or a value");
   add_kernel_flag(command, "--bytes", given_.bytes, "E",
                   "What one launch reads and writes, for GB/s");
   add_kernel_flag(command, "--flops", given_.flops, "E", "Its operations, for GFLOP/s");
-  add_kernel_flag(command, "--reference", reference_, "NAME",
-                  "The kernel or the file whose outputs the others must match");
+  add_kernel_flag(
+      command, "--reference", reference_, "NAME",
+      "The kernel, the function or the file whose outputs the others must match, or cublas");
   add_kernel_flag(command, "--tolerance", given_.tolerance, "SHARE", "How far apart they may be");
 }
 
@@ -97,6 +109,10 @@ KernelChoice KernelFlags::common_choice() const {
 }
 
 void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
+  if (is_blas_reference(reference_)) {
+    for (KernelChoice& choice : choices) choice.reference = reference_;
+    return;
+  }
   const std::string wanted =
       is_kernel_file(reference_) ? anchored({reference_}, ".").file : reference_;
   const auto is_reference = [&](const KernelChoice& choice) {
@@ -117,13 +133,25 @@ void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
 
 std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& files) const {
   KernelChoice choice = common_choice();
-  if (files.empty() && (choice != KernelChoice{} || !names_.empty() || !reference_.empty()))
+  if (files.empty() &&
+      (choice != KernelChoice{} || !names_.empty() || !calls_.empty() || !reference_.empty()))
     throw InputError("The flags for a kernel need a .cu file.");
   std::vector<KernelChoice> choices;
   for (const std::string& file : files) {
     choice.source.file = file;
-    choice.source = anchored(choice.source, ".");
-    for (const std::string& name : names_.empty() ? std::vector<std::string>(1) : names_) {
+    choice = anchored_choice(choice, ".");
+    for (const std::string& name : calls_) {
+      KernelChoice& call = choices.emplace_back(choice);
+      call.name = name;
+      call.is_call = true;
+      // Beside kernels, these are theirs.
+      for (std::string* text :
+           {&call.grid, &call.block, &call.blocks, &call.shared, &call.cluster}) {
+        if (!names_.empty()) text->clear();
+      }
+    }
+    for (const std::string& name :
+         names_.empty() && calls_.empty() ? std::vector<std::string>(1) : names_) {
       choice.name = name;
       choices.push_back(choice);
     }

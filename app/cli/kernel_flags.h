@@ -24,6 +24,7 @@ class KernelFlags {
 
   KernelChoice given_;
   std::vector<std::string> names_;
+  std::vector<std::string> calls_;
   std::vector<std::string> arguments_;
   std::vector<std::string> flags_;
   std::string reference_;

@@ -12,6 +12,7 @@
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
 
 namespace syncscope {
@@ -38,6 +39,16 @@ std::vector<Table> listing(const Catalogue& catalogue, const DeviceInfo& device)
   return {workloads, timers, lab};
 }
 
+Table function_table(const KernelListing& listing) {
+  Table table{"Host functions, which make their authors' launches", {"function", "launches"}};
+  for (const KernelInfo& function : listing.functions)
+    table.rows.push_back({signature_of(function), function.launches.empty()
+                                                      ? "a library's kernels"
+                                                      : format_list(function.launches)});
+  table.notes.push_back("Time one with " + flags_to_call(listing.functions.front()) + ".");
+  return table;
+}
+
 Table kernel_table(const KernelListing& listing) {
   Table table{fmt::format("{}, for {}", listing.file, listing.architecture),
               {"kernel", "registers", "spills", "shared", "guessed grid; block"}};
@@ -53,6 +64,11 @@ Table kernel_table(const KernelListing& listing) {
         {signature_of(kernel), std::to_string(kernel.registers), format_bytes(kernel.spills),
          format_bytes(kernel.shared) + (kernel.uses_dynamic_shared ? " + dynamic" : ""),
          guess.grid + "; " + guess.block});
+  }
+  if (!listing.functions.empty()) table.header.insert(table.header.begin() + 1, "launched by");
+  for (std::size_t i = 0; !listing.functions.empty() && i < table.rows.size(); ++i) {
+    const KernelInfo* const launcher = launcher_of(listing.kernels[i], listing);
+    table.rows[i].insert(table.rows[i].begin() + 1, launcher ? launcher->name : "");
   }
   if (listing.kernels.empty()) table.notes.emplace_back("It has no __global__ function.");
   if (listing.debug) table.notes.emplace_back("This is a debug build, so its times would mislead.");
@@ -109,10 +125,12 @@ int list_command(Backend& backend, const Plan& plan, const std::vector<std::stri
   if (kernels) {
     for (const KernelChoice& named : plan.kernels) {
       if (!named.name.empty() && placeholders_in(named.name).empty())
-        find_kernel(*kernels, named.name);
+        (named.is_call ? find_function : find_kernel)(*kernels, named.name);
     }
+    const std::string functions =
+        kernels->functions.empty() ? "" : format_table(function_table(*kernels), false) + "\n";
     print_result(json ? format_json_report(*kernels)
-                      : printable(format_table(kernel_table(*kernels), false)));
+                      : printable(functions + format_table(kernel_table(*kernels), false)));
     return kDone;
   }
   Json object;

@@ -165,7 +165,8 @@ void check_request(const Request& request, bool has_display) {
   for (const std::string& launcher : request.launchers) launcher_command(launcher);
 }
 
-int run_desktop(Backend& backend, int argc, char** argv) {
+/// Gives whether there is a display.
+bool choose_platform(int argc, char** argv) {
   // Qt aborts with no display, though --help and exports need none.
   const bool has_display =
       std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
@@ -176,6 +177,26 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   });
   if ((!has_display || needs_no_window) && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
     qputenv("QT_QPA_PLATFORM", "offscreen");
+  return has_display;
+}
+
+void open_what_is_asked(MainWindow& window, const Request& request, bool scripted) {
+  if (!request.file.empty())
+    window.attempt([&] { window.documents().open(request.file, request.import); });
+  if (!request.device.empty()) window.device_picker().want_device(request.device);
+  if (!request.plan.empty()) {
+    Plan plan = open_plan(request.plan);
+    if (!request.device.empty()) plan.device = request.device;
+    if (!request.against.empty()) plan.against = request.against;
+    if (scripted) export_when_finished(window, request, plan);
+    window.run(plan);
+  }
+  if (!scripted && request.chooses_charts())
+    window.attempt([&] { choose_charts(window, request); });
+}
+
+int run_desktop(Backend& backend, int argc, char** argv) {
+  const bool has_display = choose_platform(argc, argv);
   // Qt takes "--title TEXT" for its own, and would leave us none.
   std::vector<char*> words(argv, argv + argc);
   std::string title = "--title=";
@@ -212,18 +233,7 @@ int run_desktop(Backend& backend, int argc, char** argv) {
     choose_charts(window, request);
     return export_all(window, request) ? kDone : kBadInput;
   }
-  if (!request.file.empty())
-    window.attempt([&] { window.documents().open(request.file, request.import); });
-  if (!request.device.empty()) window.device_picker().want_device(request.device);
-  if (!request.plan.empty()) {
-    Plan plan = open_plan(request.plan);
-    if (!request.device.empty()) plan.device = request.device;
-    if (!request.against.empty()) plan.against = request.against;
-    if (scripted) export_when_finished(window, request, plan);
-    window.run(plan);
-  }
-  if (!scripted && request.chooses_charts())
-    window.attempt([&] { choose_charts(window, request); });
+  open_what_is_asked(window, request, scripted);
   const QSize room = window.screen()->availableSize();
   const bool fits = scripted || window.size().boundedTo(room) == window.size();
   fits ? window.show() : window.showMaximized();

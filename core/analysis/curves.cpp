@@ -17,6 +17,12 @@ std::string CurveSet::title() const {
   return join({workload.title, format_coordinates(held)}, ", ");
 }
 
+Launch CurveSet::launch() const {
+  Launch least = Launch::given;
+  for (const Point* point : points) least = std::max(least, point->launch);
+  return least;
+}
+
 const Curve* CurveSet::by_timer(std::string_view name) const {
   const auto found = std::ranges::find(
       curves, name, [](const Curve& curve) -> std::string_view { return curve.timer.name; });

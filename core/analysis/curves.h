@@ -39,6 +39,8 @@ struct CurveSet {
 
   /// "Vector add", "GPU to GPU, from=0 to=1"
   std::string title() const;
+  /// The least certain launch among its points.
+  Launch launch() const;
   const Curve* by_timer(std::string_view name) const;
   /// The curve that stands for the true time. Null when there are only apparent ones.
   const Curve* truest() const;

@@ -21,7 +21,13 @@ std::string title_for_all(const Finding& first) {
       {"own-launch", "How the kernels were launched"},
       {"own-resources", "The kernels' registers and occupancy"},
       {"own-spills", "Some kernels spill registers"},
-      {"launch-doubtful", "Some launches are in doubt"},
+      {"launch-mended", "Some guessed grids were mended"},
+      {"own-buffers", "The buffers"},
+      {"past-the-end", "Some code goes just past the end of a buffer"},
+      {"no-gpu-work", "Some functions give the GPU no work"},
+      {"call-waits", "Some functions wait or allocate"},
+      {"work-on-other-stream", "Some functions put work on other streams"},
+      {"call-launches", "What the functions launched"},
       {"outputs-match", "The outputs match their references"},
       {"best-block", "The fastest blocks"}};
   const auto found = titles.find(first.id);

@@ -85,7 +85,7 @@ Objection objection_to(std::span<const Standing> timed, const Ranking& ranking) 
     if (one.point->timer != timed.front().point->timer) return Objection::unlike_timers;
     if (!is_same_work(one, *counted, ranking)) objection = Objection::unlike_work;
 
-    if (ranking.workload_of(one.entrant).launch == Launch::doubtful)
+    if (std::max(one.point->launch, ranking.workload_of(one.entrant).launch) == Launch::doubtful)
       return Objection::doubtful_launch;
   }
   return objection;

@@ -121,7 +121,7 @@ void add_findings_on(const Run& run, const CurveSet& set, const Curve& curve,
   add_above_peak(run, set, curve, findings);
   if (!set.along->is_size() || (run.is_imported() && add_falling_time(set, curve, findings)))
     return;
-  if (set.workload.is_bandwidth_test()) return;
+  if (set.workload.is_bandwidth_test() || set.launch() == Launch::doubtful) return;
   const SweepShape shape = shape_of(set, curve, run.start.device);
   add_knee(set, shape, findings);
   if (shape.cache_step) add_cache_step(run, set, *shape.cache_step, findings);

@@ -84,7 +84,7 @@ Rate rate_at(const Point& point, Duration time, const WorkloadInfo& workload,
 
 SweepShape shape_of(const CurveSet& set, const Curve& curve, const DeviceInfo& device) {
   SweepShape shape;
-  if (!set.along->is_size()) return shape;
+  if (!set.along->is_size() || set.launch() == Launch::doubtful) return shape;
   std::vector<Reading> readings;
   for (std::size_t i = 0; i < curve.readings.size(); ++i) {
     (is_outlier(curve.readings, i) ? shape.outliers : readings).push_back(curve.readings[i]);

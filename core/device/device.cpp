@@ -28,4 +28,10 @@ std::unique_ptr<LoadedKernel> Device::load_kernel(const std::string&, const std:
   throw lacks(*this, "way to run a CUDA kernel");
 }
 
+std::unique_ptr<LoadedKernel> Device::load_function(const std::string&, const std::string&) {
+  throw lacks(*this, "way to run a CUDA function");
+}
+
+void Device::multiply(Stream&, const MatrixProduct&) { throw lacks(*this, "cuBLAS"); }
+
 }  // namespace syncscope

@@ -56,7 +56,10 @@ class Gate : public Resource {
 class Graph : public Resource {
  public:
   virtual void launch(Stream& stream) = 0;
+  virtual std::size_t nodes() const = 0;
 };
+
+using Extents = std::array<unsigned, 3>;
 
 /// A kernel or a copy as the profiler saw it, on the clock of Device::now.
 struct TracedWork {
@@ -65,6 +68,13 @@ struct TracedWork {
   Duration end{};
   int stream = 0;
   std::optional<Duration> issued;  ///< When the host queued it, if calls are traced.
+  Extents grid{};                  ///< Zeros for what is no kernel.
+  Extents block{};
+};
+
+struct TracedCall {
+  std::string name;  ///< "cudaMalloc"
+  int error = 0;
 };
 
 /// Traces the device for as long as it lives.
@@ -72,9 +82,12 @@ class Tracer : public Resource {
  public:
   /// The work that has finished since the last call, by its start.
   virtual std::vector<TracedWork> collect() = 0;
+  /// The host's calls in the time that the last `collect` covered, if calls are traced.
+  virtual std::vector<TracedCall> calls() const { return {}; }
 };
 
 class LoadedKernel;
+struct MatrixProduct;
 
 enum class Tracing { work, work_and_calls };
 
@@ -105,6 +118,14 @@ class Device : public Resource {
   virtual std::unique_ptr<LoadedKernel> load_kernel(const std::string& cubin,
                                                     const std::string& symbol);
 
+  /// A host function of a shared library, which stays loaded for as long as the process lives.
+  virtual std::unique_ptr<LoadedKernel> load_function(const std::string& library,
+                                                      const std::string& symbol);
+  /// The stream of work that names none. It waits for all blocking streams, and they for it.
+  virtual std::unique_ptr<Stream> default_stream() { return make_stream(); }
+  /// Waits for every stream.
+  virtual void drain() {}
+  virtual void multiply(Stream& stream, const MatrixProduct& product);
   /// Starts cuBLAS now, which otherwise its first call does.
   virtual void start_blas() {}
 

@@ -12,6 +12,8 @@ enum class FillKind {
   constant,  ///< Each is `value`.
   index,     ///< Random whole numbers below `value`.
   ramp,      ///< 0, 1, 2 and so on.
+  range,     ///< Random values from `value` up to `end`, and short of it.
+  huge,      ///< Reals so large that any result which reads one shows it.
 };
 
 /// What a buffer of a user's kernel holds. An element depends only on its index and the seed.
@@ -20,6 +22,7 @@ struct ElementFill {
   FillKind kind = FillKind::random;
   double value = 0;
   std::uint32_t seed = 0;
+  double end = 0;
 };
 
 /// Where a fill goes: `copies` runs of `count` elements, each `stride` elements after the last.
@@ -27,6 +30,15 @@ struct FillExtent {
   std::uint64_t count = 0;
   std::uint64_t stride = 0;
   std::uint64_t copies = 1;
+};
+
+/// The elements of a buffer that differ from its fill.
+struct Changes {
+  std::uint64_t count = 0;
+  std::uint64_t end = 0;   ///< The index after the last of them.
+  std::uint64_t wild = 0;  ///< Those that are infinite or no number.
+  std::uint64_t hash = 0;  ///< Of their places and their bits.
+  double weight = 0;       ///< The sum of the others' magnitudes, weighted by place.
 };
 
 }  // namespace syncscope

@@ -24,6 +24,13 @@ struct CheckResult {
   double relative_error = 0;  ///< The largest seen, as a share of the outputs' typical size.
 };
 
+/// What a timer must allow for in a user's host function.
+struct Habits {
+  Stream* stream = nullptr;  ///< Its work goes here, so it is timed here. Null: on any stream.
+  bool waits = false;
+  std::size_t pieces = 0;  ///< The kernels, copies and memsets of one launch, where that is known.
+};
+
 /// One case of a workload, with its buffers on a device.
 class Job : public Resource {
  public:
@@ -35,6 +42,11 @@ class Job : public Resource {
 
   /// Throws for harm that only repeated launches did.
   virtual void check_afterwards(Stream& /*stream*/) {}
+
+  /// Puts back the inputs that the last launch overwrote, and waits for that.
+  virtual void restore(Stream& /*stream*/) {}
+  virtual Habits habits() const { return {}; }
+  Stream& stream_or(Stream& usual) const { return habits().stream ? *habits().stream : usual; }
 
   /// The calls that make up one launch, for experiments that time them apart.
   virtual std::vector<std::string> stages() const = 0;
@@ -83,6 +95,14 @@ class Workload : public Resource {
   /// Emits what is known of these cases before they run.
   virtual void introduce(Device& /*device*/, const std::vector<Coordinates>& /*cases*/,
                          const Emit& /*emit*/) const {}
+  /// Tries a case out, if it has to be and has not been. Its work and its launch may differ
+  /// afterwards. The result lives as long as the workload does.
+  virtual const Examination* examine(Device& /*device*/, Stream& /*stream*/,
+                                     const JobRequest& /*request*/) const {
+    return nullptr;
+  }
+  virtual Launch launch_of(const Coordinates& /*at*/) const { return info().launch; }
+
   /// Allocates and fills the buffers. It launches none of the work.
   virtual std::unique_ptr<Job> prepare(Device& device, Stream& stream, BufferPool& pool,
                                        const JobRequest& request) const = 0;

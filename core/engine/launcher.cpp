@@ -33,17 +33,6 @@ std::vector<std::string> split_words(std::string_view text, std::string_view fie
   return words;
 }
 
-std::string join_words(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted;
-  for (const std::string& word : words) {
-    const bool is_plain = !word.empty() && word.find_first_of(" \t\n\"'\\") == std::string::npos;
-    std::string text;
-    for (const char c : word) text.append(c == '"' || c == '\\' ? 1 : 0, '\\') += c;
-    quoted.push_back(is_plain ? word : '"' + text + '"');
-  }
-  return join(quoted, " ");
-}
-
 std::vector<std::string> launcher_command(std::string_view launcher) {
   std::vector<std::string> command = split_words(launcher, "via");
   if (command.empty())

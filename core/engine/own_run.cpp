@@ -37,7 +37,8 @@ class OwnRelay {
       is_measuring_ = progress->total > 0;
     return (is_measuring_ && std::holds_alternative<Finding>(record)) ||
            std::holds_alternative<Point>(record) || std::holds_alternative<Progress>(record) ||
-           std::holds_alternative<Calibration>(record) || std::holds_alternative<Turns>(record);
+           std::holds_alternative<Calibration>(record) || std::holds_alternative<Turns>(record) ||
+           std::holds_alternative<Examination>(record);
   }
 
   void remember(const KernelListing& listing) {

@@ -49,12 +49,17 @@ class SweepRunner {
 
   RunFinished run(const std::vector<Sweep>& sweeps) {
     const std::vector<Sweep> plain = pass_of(sweeps, false);
-    const std::vector<Sweep> traced = pass_of(sweeps, true);
-    for (const auto* pass : {&plain, &traced}) {
-      for (const Sweep& sweep : *pass) total_ += sweep.cases.size();
-    }
+    std::vector<Sweep> traced = pass_of(sweeps, true);
+    count_steps(plain);
+    count_steps(traced);
     try {
       for (const Sweep& sweep : plain) run_sweep(sweep);
+      if (traced.empty() && has_call_that_waits()) {
+        // For its rivals too, since a ranking needs one timer.
+        traced = plain;
+        for (Sweep& sweep : traced) sweep.timers = {&find_timer("cupti")};
+        count_steps(traced);
+      }
       if (!traced.empty()) start_tracer();
       for (const Sweep& sweep : traced) run_sweep(sweep);
     } catch (const PointError& error) {
@@ -71,6 +76,15 @@ class SweepRunner {
   }
 
  private:
+  void count_steps(const std::vector<Sweep>& pass) {
+    for (const Sweep& sweep : pass) total_ += sweep.cases.size();
+  }
+
+  bool has_call_that_waits() const {
+    return std::ranges::any_of(run_.points,
+                               [](const Point& point) { return point.note == kCallWaits; });
+  }
+
   void start_tracer() {
     try {
       tracer_ = rig_.device().start_tracing(Tracing::work);

@@ -12,7 +12,7 @@ namespace {
 Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
   const Subject& subject = checked.subject;
   const WorkloadInfo& workload = subject.workload.info();
-  Stream& stream = rig.stream();
+  Stream& stream = checked.job->stream_or(rig.stream());
   const std::vector<std::string> stages = checked.job->stages();
   // Time for the profiler to start, and for its few launches.
   const Watchdog::Watch watch(rig.watchdog(), std::chrono::seconds(10) + checked.launch_time * 8);

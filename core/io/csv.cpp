@@ -65,7 +65,7 @@ std::string format_csv(const Recording& recording) {
     const std::vector<Point> audited = run.audit ? audit_points(*run.audit) : std::vector<Point>();
     for (const Point& point : run.audit ? audited : run.points) {
       csv += fmt::format("{},{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
-                         name_of(point.status), csv_text(point.note),
+                         name_of(point.status), csv_text(point.note_with_caveat()),
                          csv_text(format_parameters(point.at)), csv_run(recording, run));
     }
   }

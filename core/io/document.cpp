@@ -73,7 +73,7 @@ Document open_document(const std::filesystem::path& path, const ImportOptions& o
     Document document = parse_document(text, path == "-" ? "table" : path.stem().string(), options);
     if (auto* const plan = std::get_if<Plan>(&document)) {
       for (KernelChoice& kernel : plan->kernels)
-        kernel.source = anchored(kernel.source, path.parent_path());
+        kernel = anchored_choice(kernel, path.parent_path());
     }
     return document;
   } catch (const Ambiguity& doubt) {

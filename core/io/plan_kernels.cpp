@@ -13,23 +13,27 @@ struct KernelField {
   Member member;
 };
 
-constexpr std::array<KernelField<std::string KernelChoice::*>, 11> kKernelTexts{
+constexpr std::array<KernelField<std::string KernelChoice::*>, 12> kKernelTexts{
     {{"name", &KernelChoice::name},
      {"sizes", &KernelChoice::sizes},
      {"grid", &KernelChoice::grid},
      {"block", &KernelChoice::block},
      {"blocks", &KernelChoice::blocks},
      {"shared", &KernelChoice::shared},
+     {"cluster", &KernelChoice::cluster},
      {"bytes", &KernelChoice::bytes},
      {"flops", &KernelChoice::flops},
      {"reference", &KernelChoice::reference},
      {"tolerance", &KernelChoice::tolerance},
      {"title", &KernelChoice::title}}};
 
-constexpr std::array<KernelField<std::vector<std::string> KernelSource::*>, 3> kKernelLists{
+constexpr std::array<KernelField<std::vector<std::string> KernelSource::*>, 6> kKernelLists{
     {{"includes", &KernelSource::includes},
      {"defines", &KernelSource::defines},
-     {"flags", &KernelSource::flags}}};
+     {"flags", &KernelSource::flags},
+     {"sources", &KernelSource::sources},
+     {"libraries", &KernelSource::libraries},
+     {"library_folders", &KernelSource::library_folders}}};
 
 /// An expression may be a bare number, and a list of them stands for one between commas.
 std::string expression_field(std::string_view field, const Json& value) {
@@ -43,9 +47,14 @@ std::string expression_field(std::string_view field, const Json& value) {
 
 void read_kernel_field(KernelChoice& choice, const std::string& key, const Json& value,
                        UnknownFields unknown) {
-  std::vector<std::string> known{"file", "arguments"};
-  if (key == "file") {
-    choice.source.file = expression_field(key, value);
+  std::vector<std::string> known{"file", "call", "setup", "arguments"};
+  if (key == "file" || key == "setup") {
+    (key == "file" ? choice.source.file : choice.source.setup) = expression_field(key, value);
+    return;
+  }
+  if (key == "call") {
+    choice.name = expression_field(key, value);
+    choice.is_call = true;
     return;
   }
   if (key == "arguments") {
@@ -83,6 +92,8 @@ KernelChoice kernel_from_json(const Json& value, UnknownFields unknown) {
   for (const auto& item : value.items()) {
     if (!item.value().is_null()) read_kernel_field(choice, item.key(), item.value(), unknown);
   }
+  if (choice.is_call && value.contains("name") && !value.at("name").is_null())
+    throw InputError(R"(kernels: an entry has both a "name" and a "call".)");
   if (choice.source.file.empty()) throw InputError("kernels: an entry has no \"file\".");
   return choice;
 }
@@ -92,6 +103,11 @@ Json kernel_to_json(const KernelChoice& choice) {
   for (const auto& [name, member] : kKernelTexts) {
     if (!(choice.*member).empty()) json[name] = choice.*member;
   }
+  if (choice.is_call) {
+    json.erase("name");
+    json["call"] = choice.name;
+  }
+  if (!choice.source.setup.empty()) json["setup"] = choice.source.setup;
   if (!choice.arguments.empty()) json["arguments"] = choice.arguments;
   for (const auto& [name, member] : kKernelLists) {
     if (!(choice.source.*member).empty()) json[name] = choice.source.*member;

@@ -32,12 +32,21 @@ void fields(Case& v, auto f) {
   f("workload", v.workload); f("size", size); f("cache", v.cache); f("parameters", parameters);
 }
 void fields(Rival& v, auto f) { fields(static_cast<Case&>(v), f); f("rounds_us", v.rounds); }
+void fields(LaunchedWork& v, auto f) {
+  f("name", v.name); f("grid", v.grid); f("block", v.block); f("count", v.count); f("time_us", v.time);
+}
+void fields(Examination& v, auto f) {
+  fields(static_cast<Case&>(v), f); f("launch", v.launch); f("doubt", v.doubt); f("mend", v.mend);
+  f("command", v.command); f("lengths", v.lengths); f("overreach", v.overreach);
+  f("restored", v.restored); f("on_host", v.on_host); f("launched", v.launched);
+  f("slow_calls", v.slow_calls); f("waits", v.waits); f("leaves_stream", v.leaves_stream); f("is_idle", v.is_idle);
+}
 void fields(Turns& v, auto f) { f("timer", v.timer); f("rivals", v.rivals); }
 void fields(Point& v, auto f) {
   fields(static_cast<Case&>(v), f); f("timer", v.timer);
   f("status", v.status); f("note", v.note); f("work", v.work);
   f("summary", v.summary); f("settled", v.settled); f("sensors", v.sensors);
-  f("correction_us", v.correction); f("samples_us", v.samples);
+  f("launch", v.launch); f("correction_us", v.correction); f("samples_us", v.samples);
 }
 void fields(Occurrence& v, auto f) { f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); }
 void fields(Finding& v, auto f) {
@@ -53,6 +62,7 @@ void fields(Properties::value_type& v, auto f) { f("name", v.first); f("value", 
 void fields(DeviceInfo& v, auto f) {
   f("id", v.id); f("name", v.name); f("is_gpu", v.is_gpu); f("memory", v.memory); f("cache", v.cache);
   f("dram_peak", v.dram_peak); f("fp32_peak", v.fp32_peak); f("gpu_count", v.gpu_count);
+  f("multiprocessors", v.multiprocessors);
   f("has_watchdog", v.has_watchdog); f("properties", v.properties); f("architecture", v.architecture);
 }
 void fields(Survey& v, auto f) { f("machine", v.machine); f("devices", v.devices); f("notice", v.notice); }
@@ -112,10 +122,14 @@ void fields(KernelInfo& v, auto f) {
   f("name", v.name); f("symbol", v.symbol); f("parameters", v.parameters); f("registers", v.registers);
   f("spills", v.spills); f("shared", v.shared); f("most_threads", v.most_threads); f("dimensions", v.dimensions);
   f("uses_dynamic_shared", v.uses_dynamic_shared); f("unset_constants", v.unset_constants);
+  f("constants", v.constants); f("reads_grid_size", v.reads_grid_size); f("has_flat_block", v.has_flat_block);
+  f("is_cooperative", v.is_cooperative); f("cluster", v.cluster);
+  f("is_host", v.is_host); f("is_declared_only", v.is_declared_only); f("launches", v.launches);
 }
 void fields(KernelListing& v, auto f) {
   f("file", v.file); f("kernels", v.kernels); f("instances", v.instances); f("debug", v.debug);
   f("architecture", v.architecture); f("fingerprint", v.fingerprint); f("failures", v.failures);
+  f("functions", v.functions);
 }
 void fields(AuditedTimer& v, auto f) {
   f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
@@ -135,6 +149,7 @@ void fields(Run& v, auto f) {
   f("calibration", v.calibration); f("link_check", v.link_check); f("findings", v.findings);
   f("points", v.points); f("figures", v.figures); f("timelines", v.timelines);
   f("listings", v.listings); f("audit", v.audit); f("output", v.output); f("turns", v.turns);
+  f("examinations", v.examinations);
 }
 void fields(Recording& v, auto f) { f("runs", v.runs); }
 void fields(Change& v, auto f) {
@@ -150,7 +165,8 @@ void fields(Comparison& v, auto f) {
 
 /// The name of each kind of Record, in the variant's order.
 inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
-    "survey",   "started", "progress", "calibration", "link_check", "point", "figure",
-    "timeline", "finding", "finished", "listing",     "output",     "audit", "turns"};
+    "survey",  "started", "progress", "calibration", "link_check",
+    "point",   "figure",  "timeline", "finding",     "finished",
+    "listing", "output",  "audit",    "turns",       "examination"};
 
 }  // namespace syncscope

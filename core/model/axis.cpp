@@ -144,7 +144,8 @@ std::vector<std::string> placeholders_in(std::string_view text) {
 
 std::string filled_in(std::string text, const Coordinates& at) {
   for (const std::string& name : placeholders_in(text)) {
-    if (at.contains(name)) text = replaced_everywhere(text, "{" + name + "}", at.at(name).text());
+    if (at.contains(name))
+      text = replaced_everywhere(text, fmt::format("{{{}}}", name), at.at(name).text());
   }
   return text;
 }

@@ -28,6 +28,8 @@ struct DeviceInfo {
   Properties properties;
   std::string architecture;  ///< As nvcc names it: "sm_90".
 
+  int multiprocessors = 0;
+
   bool operator==(const DeviceInfo&) const = default;
 };
 

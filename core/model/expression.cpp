@@ -49,8 +49,12 @@ constexpr std::array<ExpressionCall, 22> kExpressionCalls{{
 
 /// One side can settle "and" or "or", so that "K != 0 && M % K == 0" has a value at K = 0.
 double apply_call(const ExpressionCall& call, double a, double b) {
-  if (std::isfinite(a) && std::isfinite(b)) return call.apply(a, b);
-  const double known = std::isfinite(a) ? a : b;
+  if (!std::isnan(a) && !std::isnan(b)) {
+    // An infinity is one that was written, and never an overflow or a division by zero.
+    const double result = call.apply(a, b);
+    return std::isinf(result) && std::isfinite(a) && std::isfinite(b) ? NAN : result;
+  }
+  const double known = std::isnan(a) ? b : a;
   if (call.name == "&&" && known == 0) return 0;
   return call.name == "||" && std::isfinite(known) && known != 0 ? 1 : NAN;
 }
@@ -188,6 +192,8 @@ class ExpressionParser {
     if (!is_word_character(next)) fail("expected a number or a name");
     const std::string_view word = take_word();
     if (word == "sizeof") return size_of_type();
+    if (word == "inf" && !known_.contains("inf"))
+      return steps_.push_back({.value = std::numeric_limits<double>::infinity()});
     const auto* const function = std::ranges::find(kExpressionCalls, word, &ExpressionCall::name);
     if (function == kExpressionCalls.end()) return name(word);
     expect("(");
@@ -208,7 +214,7 @@ class ExpressionParser {
     for (double factor = 1; const std::string unit : {"k", "m", "g"}) {
       factor *= 1024;
       if (suffix == unit || suffix == unit + "i")
-        return steps_.push_back({.value = value * factor});
+        return steps_.push_back({.value = std::isinf(value * factor) ? NAN : value * factor});
     }
     if (!suffix.empty() && suffix != "f") {
       at_ = suffix_at;
@@ -307,7 +313,7 @@ double Expression::evaluate(const Coordinates& at) const {
     if (call.operands == 2) stack.pop_back();
     stack.back() = apply_call(call, stack.back(), last);
   }
-  return std::isfinite(stack.back()) ? stack.back() : NAN;
+  return stack.back();
 }
 
 std::string Expression::place_in(const Coordinates& at) const {

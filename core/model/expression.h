@@ -25,7 +25,7 @@ class Expression {
   /// Throws an InputError that starts with `field` and gives the position of the mistake.
   Expression(std::string_view text, std::string_view field, const Vocabulary& known);
 
-  /// A finite number, or an InputError.
+  /// An InputError where it has none. It is infinite only if it has `inf` in it.
   double value(const Coordinates& at) const;
   /// Rounded down, as C divides. Throws an InputError outside the bounds.
   double whole(const Coordinates& at, double least, double most) const;
@@ -42,7 +42,7 @@ class Expression {
   };
 
  private:
-  /// NaN where it has no finite value.
+  /// NaN where it has no value.
   double evaluate(const Coordinates& at) const;
   std::string place_in(const Coordinates& at) const;
 

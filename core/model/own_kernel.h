@@ -19,12 +19,18 @@ struct KernelSource {
   std::vector<std::string> includes;
   std::vector<std::string> defines;
   std::vector<std::string> flags;
+  // Only for its host functions.
+  std::vector<std::string> sources;  ///< Further files to compile and link.
+  std::vector<std::string> libraries;
+  std::vector<std::string> library_folders;
+  std::string setup;  ///< A function with no parameters, to call once before any other.
 
   bool operator==(const KernelSource&) const = default;
 };
 
-/// One of the user's kernels in a plan. Its texts are expressions in the axes; an empty one is
-/// guessed. In its name, its macros and its flags, "{TILE}" stands for that axis's value.
+/// One of the user's kernels or host functions in a plan. Its texts are expressions in the axes; an
+/// empty one is guessed. In its name, its macros and its flags, "{TILE}" stands for that axis's
+/// value.
 struct KernelChoice {
   KernelSource source;
   std::string name;  ///< Empty: the file's only kernel. "negate<double>" makes that instance.
@@ -40,6 +46,9 @@ struct KernelChoice {
   std::string tolerance;
   std::string title;  ///< For charts and tables. Empty: its name.
 
+  std::string cluster;   ///< Blocks along x, y and z.
+  bool is_call = false;  ///< Its name is a host function's, which makes its own launches.
+
   bool operator==(const KernelChoice&) const = default;
 };
 
@@ -52,7 +61,7 @@ struct KernelParameter {
   bool operator==(const KernelParameter&) const = default;
 };
 
-/// A kernel as the compiler left it.
+/// A kernel or a host function, as the compiler left it.
 struct KernelInfo {
   std::string name;    ///< "ns::negate<double>"
   std::string symbol;  ///< Empty for a template that has no instance.
@@ -64,6 +73,18 @@ struct KernelInfo {
   int dimensions = 1;     ///< How many of x, y and z its code reads.
   bool uses_dynamic_shared = false;
   std::vector<std::string> unset_constants;  ///< The __constant__ data that it reads as zeros.
+
+  /// The same data by its symbol, with its whole size and the type of a pointer to it.
+  std::vector<KernelParameter> constants;
+  bool reads_grid_size = false;  ///< So it may stride, and suit any grid.
+  bool has_flat_block = false;   ///< Its grid has two axes or three, and its block has one.
+  bool is_cooperative = false;
+  std::vector<Size> cluster;  ///< From __cluster_dims__.
+
+  bool is_host = false;
+  bool is_declared_only = false;  ///< Its types are as the source spells them.
+  std::vector<std::string>
+      launches;  ///< The kernels that it names, or the functions that it calls do.
 
   bool operator==(const KernelInfo&) const = default;
 };
@@ -80,6 +101,8 @@ struct KernelListing {
   /// The compiler's messages on each instance that did not compile.
   std::map<std::string, std::string> failures;
 
+  std::vector<KernelInfo> functions;  ///< The host functions that give the GPU work.
+
   bool operator==(const KernelListing&) const = default;
 };
 
@@ -89,5 +112,17 @@ inline bool is_kernel_file(std::string_view name) {
 
 /// With absolute paths, where a relative one counts from `folder`.
 KernelSource anchored(KernelSource source, const std::filesystem::path& folder);
+
+/// The same for a choice, with the files that fill its buffers.
+KernelChoice anchored_choice(KernelChoice choice, const std::filesystem::path& folder);
+
+/// A pointer's text is "LENGTH:FILL", and either half may be left out.
+struct BufferText {
+  std::string length;
+  std::string fill;
+};
+BufferText split_buffer_text(std::string_view text);
+
+inline bool is_array_file(std::string_view fill) { return fill.ends_with(".npy"); }
 
 }  // namespace syncscope

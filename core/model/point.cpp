@@ -32,4 +32,11 @@ std::string format_sensors(const Sensors& sensors) {
   return join(parts, " · ");
 }
 
+std::string caveat_of(Launch launch) {
+  if (launch == Launch::given) return {};
+  return launch == Launch::guessed ? "guessed launch" : "guessed launch, in doubt";
+}
+
+std::string Point::note_with_caveat() const { return join({note, caveat_of(launch)}, "; "); }
+
 }  // namespace syncscope

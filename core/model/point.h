@@ -20,6 +20,14 @@ constexpr bool is_failure(Status status) {
   return status != Status::ok && status != Status::unsupported && status != Status::cancelled;
 }
 
+/// How far a launch can be taken for its author's.
+enum class Launch { given, guessed, doubtful };
+template <>
+inline constexpr std::array<std::string_view, 3> kNames<Launch>{"given", "guessed", "doubtful"};
+
+/// What stands beside each time of such a launch. Empty for one that was given.
+std::string caveat_of(Launch launch);
+
 /// What one launch does.
 struct Work {
   double bytes = 0;  ///< The least that must be read and written.
@@ -75,7 +83,9 @@ struct Point : Case {
   std::optional<Summary> summary;  ///< Only a point that is `ok` has one.
   bool settled = true;             ///< False when time ran out before the asked precision.
   std::optional<Sensors> sensors;
+  Launch launch = Launch::given;
 
+  std::string note_with_caveat() const;
   bool operator==(const Point&) const = default;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/model/format.h"
 
@@ -42,6 +43,7 @@ struct Applier {
     }
     run.audit = std::move(report);
   }
+  void operator()(Examination seen) const { run.examinations.push_back(std::move(seen)); }
   void operator()(Turns turns) const { run.turns.push_back(std::move(turns)); }
   void operator()(RunFinished finish) const { run.finish = std::move(finish); }
 };
@@ -79,6 +81,23 @@ std::string format_progress(const Progress& progress) {
                                   : fmt::format("{:.0f} min left", seconds / 60));
   }
   return join(parts, " · ");
+}
+
+std::string Run::launch_caveat(const std::string& only) const {
+  Launch least = Launch::given;
+  bool has_given = false;
+  std::set<std::string> names;
+  for (const Point& point : points) {
+    if (!only.empty() && point.workload != only) continue;
+    least = std::max(least, point.launch);
+    has_given = has_given || point.launch == Launch::given;
+    if (point.launch != Launch::given) names.insert(point.workload);
+  }
+  if (!has_given || names.empty()) return caveat_of(least);
+  std::vector<std::string> titles;
+  titles.reserve(names.size());
+  for (const std::string& one : names) titles.push_back(workload(one).title);
+  return caveat_of(least) + ": " + format_list(titles);
 }
 
 }  // namespace syncscope

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/model/device_info.h"
+#include "core/model/examination.h"
 #include "core/model/figure.h"
 #include "core/model/finding.h"
 #include "core/model/plan.h"
@@ -71,9 +72,9 @@ struct RunFinished {
 };
 
 /// Everything that the engine says. Records are values, so they cross threads and pipes alike.
-using Record =
-    std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Figure, Timeline,
-                 Finding, RunFinished, KernelListing, ProgramOutput, AuditReport, Turns>;
+using Record = std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Figure,
+                            Timeline, Finding, RunFinished, KernelListing, ProgramOutput,
+                            AuditReport, Turns, Examination>;
 using Emit = std::function<void(Record)>;
 
 struct Run {
@@ -90,11 +91,14 @@ struct Run {
   std::optional<AuditReport> audit;
   std::string output;  ///< An audited program's, where it was captured.
   std::vector<Turns> turns;
+  std::vector<Examination> examinations;
 
   void apply(Record record);
   /// The description of a workload of this run, or a bare one for a name that has none.
   WorkloadInfo workload(const std::string& wanted) const;
   bool has_failure() const;
+  /// For a title: "guessed launch", with the workloads' names unless it is true of them all.
+  std::string launch_caveat(const std::string& only = {}) const;
   bool is_imported() const { return !start.source.empty(); }
   bool operator==(const Run&) const = default;
 };

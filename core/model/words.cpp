@@ -1,5 +1,6 @@
 #include "core/model/words.h"
 
+#include "core/model/format.h"
 #include "core/model/names.h"
 
 namespace syncscope {
@@ -45,6 +46,17 @@ std::string replaced_everywhere(std::string text, std::string_view old, std::str
   for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
     text.replace(at, old.size(), with);
   return text;
+}
+
+std::string join_words(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  for (const std::string& word : words) {
+    const bool is_plain = !word.empty() && word.find_first_of(" \t\n\"'\\") == std::string::npos;
+    std::string text;
+    for (const char c : word) text.append(c == '"' || c == '\\' ? 1 : 0, '\\') += c;
+    quoted.push_back(is_plain ? word : '"' + text + '"');
+  }
+  return join(quoted, " ");
 }
 
 }  // namespace syncscope

@@ -22,4 +22,7 @@ std::vector<std::string_view> words_in(std::string_view text);
 std::string without_spaces(std::string_view text);
 std::string replaced_everywhere(std::string text, std::string_view old, std::string_view with);
 
+/// With quotes where a shell would need them to read these words back.
+std::string join_words(const std::vector<std::string>& words);
+
 }  // namespace syncscope

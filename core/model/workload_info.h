@@ -6,6 +6,7 @@
 
 #include "core/model/case.h"
 #include "core/model/names.h"
+#include "core/model/point.h"
 #include "core/model/units.h"
 
 namespace syncscope {
@@ -21,11 +22,6 @@ inline constexpr std::array<std::string_view, 8> kNames<Quantity>{
     "plain", "count", "bytes", "time", "bandwidth", "flop-rate", "ratio", "share"};
 
 inline constexpr const char* kBandwidthFamily = "Bandwidth tests";
-
-/// How far a launch can be taken for its author's.
-enum class Launch { given, guessed, doubtful };
-template <>
-inline constexpr std::array<std::string_view, 3> kNames<Launch>{"given", "guessed", "doubtful"};
 
 using AxisRoles = std::map<std::string, Role>;
 

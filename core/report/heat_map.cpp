@@ -93,6 +93,16 @@ bool differs_only_in(Coordinates a, Coordinates b, const std::vector<std::string
   return a == b;
 }
 
+std::string hidden_axes(const Ranking& ranking, const WorkloadInfo& workload,
+                        const std::string& rows, const Abscissa& columns) {
+  std::vector<std::string> others;
+  for (const std::string& axis : ranking.axis_order) {
+    if (workload.role_of(axis) == Role::tuning && axis != rows && !columns.has(axis))
+      others.push_back(axis);
+  }
+  return others.empty() ? "" : ", each at its best " + format_list(others);
+}
+
 }  // namespace
 
 std::optional<Figure> heat_map(const Run& run, const Ranking& ranking, const WorkloadInfo& workload,
@@ -132,12 +142,8 @@ std::optional<Figure> heat_map(const Run& run, const Ranking& ranking, const Wor
                               : fmt::format("{} · time against the best {}", workload.title, rows),
       .x = {columns.is_size() ? capitalised(columns.title(workload)) : columns.title(workload)},
       .y = {rows == kBlockAxis ? "Threads in a block" : rows}};
-  std::vector<std::string> others;
-  for (const std::string& axis : ranking.axis_order) {
-    if (workload.role_of(axis) == Role::tuning && axis != rows && !columns.has(axis))
-      others.push_back(axis);
-  }
-  if (!others.empty()) figure.y.title += ", each at its best " + format_list(others);
+  figure.y.title += hidden_axes(ranking, workload, rows, columns);
+  figure.title = join({figure.title, run.launch_caveat(workload.name)}, " · ");
   const std::vector<Value> across = column_lines.in_order();
   for (const Value& column : across) figure.x.names.push_back(column_lines.name(column));
   for (const Value& row : row_lines.in_order()) {

@@ -94,7 +94,8 @@ Sets those_with_room(Sets sets, const Ranking& ranking) {
     if (seen.insert(set->workload.name).second || entrant_of(*set) == ranking.baseline)
       firsts.insert(set);
   }
-  std::ranges::stable_partition(sets, [&](const CurveSet* set) { return firsts.contains(set); });
+  std::stable_partition(sets.begin(), sets.end(),
+                        [&](const CurveSet* set) { return firsts.contains(set); });
   sets.resize(kMostCurves);
   std::ranges::sort(sets);
   return sets;
@@ -162,6 +163,11 @@ void add_overlay(Figure& figure, const std::vector<std::pair<const CurveSet*, Se
   }
 }
 
+const char* bar_kind(const Contest& contest, bool leads) {
+  if (!leads) return contest.objection == Objection::none ? "Slower" : "Not ranked";
+  return contest.winner() ? "The winner" : "Too close to call";
+}
+
 Figure blank_chart(const Sets& sets, const Ranking& ranking, Metric metric) {
   // A user's kernel does not know what its size counts, and a built-in one does.
   const CurveSet* const telling = *std::ranges::min_element(
@@ -186,6 +192,7 @@ void add_chart_of(Charts& charts, const Run& run, const Sets& all, const Ranking
   if (sets.size() < all.size())
     charts.omitted = fmt::format("{} of {} curves", sets.size(), all.size());
   Figure figure = blank_chart(sets, ranking, choice.metric);
+  figure.title = join({figure.title, run.launch_caveat()}, " · ");
   const Coordinates shared = held_by_all(sets);
   const Gauge gauge(ranking, choice.metric);
   std::vector<std::pair<const CurveSet*, Series>> drawn;
@@ -235,7 +242,7 @@ void add_kernel_curves(Charts& charts, const Run& run, const std::vector<CurveSe
     return std::ranges::all_of(
         group, [](const CurveSet* set) { return set->truest()->readings.size() == 1; });
   };
-  std::ranges::stable_partition(groups, std::not_fn(is_level));
+  std::stable_partition(groups.begin(), groups.end(), std::not_fn(is_level));
   const Gauge gauge(ranking, choice.metric);
   for (const Sets& group : groups) {
     if (charts.figures.empty() || !is_level(group) || group.size() > 3) {
@@ -255,6 +262,7 @@ void add_ranking_bars(Charts& charts, const Run& run, const Ranking& ranking, Me
   Figure figure{.id = "ranking",
                 .title = join({"Ranking", describe_problem(run, ranking, contest)}, " at "),
                 .x = gauge_axis(ranking, metric)};
+  figure.title = join({figure.title, run.launch_caveat()}, " · ");
   figure.x.log = false;
   const std::size_t timed = contest.count_timed();
   std::set<std::string> tuned;
@@ -269,14 +277,10 @@ void add_ranking_bars(Charts& charts, const Run& run, const Ranking& ranking, Me
       value = standing.speedup ? std::optional(standing.speedup->value) : std::nullopt;
     if (!value) continue;
     const bool leads = standing.leads && contest.objection == Objection::none;
-    const char* const name = !leads
-                                 ? (contest.objection == Objection::none ? "Slower" : "Not ranked")
-                             : contest.winner() ? "The winner"
-                                                : "Too close to call";
     const bool needs_title = tuned.size() > 1 || standing.entrant.at.empty();
     figure.bars.push_back(
-        {needs_title ? ranking.label(standing.entrant) : ranking.settings(standing.entrant), name,
-         leads ? Ink::blue : Ink::grey, 0, *value});
+        {needs_title ? ranking.label(standing.entrant) : ranking.settings(standing.entrant),
+         bar_kind(contest, leads), leads ? Ink::blue : Ink::grey, 0, *value});
   }
   if (figure.bars.size() < timed)
     charts.omitted = fmt::format("{} of {} bars", figure.bars.size(), timed);

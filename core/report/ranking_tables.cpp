@@ -124,8 +124,13 @@ void add_caveats(Table& table, const Ranking& ranking, const Contest& contest) {
     if (workload.launch != Launch::given) guessed.push_back(workload.title);
   }
   if (!guessed.empty())
-    table.notes.push_back("The grid was guessed for " + format_list(guessed) + ".");
+    table.notes.push_back("The launch was guessed for " + format_list(guessed) + ".");
   if (!absent.empty()) table.notes.push_back("Not measured here: " + format_list(absent) + ".");
+}
+
+Cell cell_of_standing(const Standing* standing) {
+  if (!standing) return {};
+  return standing->summary ? duration_cell(standing->time()) : name_of(standing->point->status);
 }
 
 }  // namespace
@@ -178,10 +183,7 @@ Table contest_table(const Run& run, const Ranking& ranking, std::size_t most_row
     auto& row = table.rows.emplace_back(
         1, Cell(problem.label(workload, contest.problem), static_cast<double>(i)));
     for (const Standing& column : shown) {
-      const Standing* const standing = contest.find(column.entrant);
-      row.push_back(!standing           ? Cell()
-                    : standing->summary ? duration_cell(standing->time())
-                                        : name_of(standing->point->status));
+      row.push_back(cell_of_standing(contest.find(column.entrant)));
     }
     const bool is_tied = contest.objection == Objection::none && contest.count_timed() > 1;
     row.emplace_back(contest.winner() ? name_of_entrant(contest.winner()->entrant)
@@ -190,6 +192,7 @@ Table contest_table(const Run& run, const Ranking& ranking, std::size_t most_row
   }
   drop_empty_columns(table);
   if (rows < count) table.title += fmt::format(" ({} of {} rows)", rows, count);
+  table.title = join({table.title, run.launch_caveat()}, " · ");
   return table;
 }
 

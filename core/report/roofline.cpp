@@ -10,7 +10,8 @@ namespace syncscope {
 namespace {
 
 Series roofline_series(const CurveSet& set, const Curve& truth, std::size_t index) {
-  Series series{set.title(), nth_ink(index), Stroke::dots, {}};
+  Series series{
+      join({set.title(), caveat_of(set.launch())}, ", "), nth_ink(index), Stroke::dots, {}};
   for (const Reading& reading : truth.readings) {
     const Work& work = reading.point->work;
     const auto rate = flop_rate_of(*reading.point);

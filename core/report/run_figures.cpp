@@ -107,10 +107,13 @@ std::optional<Figure> map_of(const Run& run, const CurveSet& set, const Ranking&
   const WorkloadInfo& workload = set.workload;
   std::vector<std::string> axes = tuning_axes_of(ranking, workload.name);
   if (axes.empty()) return std::nullopt;
-  std::ranges::stable_partition(axes, [&](const std::string& axis) { return axis != choice.y; });
-  std::ranges::stable_partition(axes, [&](const std::string& axis) { return axis == choice.x; });
+  std::stable_partition(axes.begin(), axes.end(),
+                        [&](const std::string& axis) { return axis != choice.y; });
+  std::stable_partition(axes.begin(), axes.end(),
+                        [&](const std::string& axis) { return axis == choice.x; });
   const std::string columns = axes.front();
-  std::ranges::stable_partition(axes, [&](const std::string& axis) { return axis == choice.y; });
+  std::stable_partition(axes.begin(), axes.end(),
+                        [&](const std::string& axis) { return axis == choice.y; });
   const auto rows = std::ranges::find_if(axes, [&](const std::string& axis) {
     return are_crossed(ranking, workload.name, columns, axis);
   });

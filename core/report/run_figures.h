@@ -8,7 +8,7 @@ namespace syncscope {
 /// All the charts of a sweep. One kernel is drawn by its timers, and several in one chart; a
 /// workload that has tuning axes also gets a heat map. `sets` run along the choice's x.
 Charts run_charts(const Run& run, const std::vector<CurveSet>& sets, const Ranking& ranking,
-                  const ChartChoice& choice, const std::vector<Overlay>& overlays = {});
+                  const ChartChoice& wanted, const std::vector<Overlay>& overlays = {});
 
 /// Whether a run has what a metric needs.
 bool has_metric(const Run& run, const Ranking& ranking, Metric metric);

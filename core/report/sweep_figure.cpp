@@ -163,10 +163,11 @@ std::string series_name(const TimerKind& timer) {
 
 Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
   metric = available_metric(set, metric);
-  Figure figure{.id = join({set.workload.name, format_coordinates(set.held)}, " "),
-                .title = join({set.title(), set.workload.accounting}, " · "),
-                .x = x_axis_of(set),
-                .y = value_axis(run, set, metric)};
+  Figure figure{
+      .id = join({set.workload.name, format_coordinates(set.held)}, " "),
+      .title = join({set.title(), set.workload.accounting, caveat_of(set.launch())}, " · "),
+      .x = x_axis_of(set),
+      .y = value_axis(run, set, metric)};
   const Curve* const truth = set.truest();
   if (truth && set.apparent()) add_gap(figure, *set.apparent(), *truth, metric);
   for (const Curve& curve : set.curves) add_curve(figure, truth, curve, metric);

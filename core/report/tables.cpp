@@ -67,7 +67,7 @@ Table sweep_table(const Run& run, const CurveSet& set) {
   const bool is_test = set.workload.is_bandwidth_test();
   Table table{.title = join(
                   {set.title(), is_test && !run.start.device.is_gpu ? "host memory bandwidth" : "",
-                   set.workload.accounting},
+                   set.workload.accounting, caveat_of(set.launch())},
                   " · "),
               .header = {set.along->title(set.workload)},
               .notes = footnotes_of(grid)};

@@ -14,6 +14,17 @@ const Curve* truest_like(const std::vector<CurveSet>& sets, const CurveSet& like
   return found != sets.end() ? found->truest() : nullptr;
 }
 
+std::vector<Duration> times_like(const std::vector<std::vector<CurveSet>>& all, const CurveSet& set,
+                                 const Reading& wanted) {
+  std::vector<Duration> times;
+  for (const std::vector<CurveSet>& sets : all) {
+    const Curve* const curve = truest_like(sets, set);
+    const Reading* const reading = curve ? curve->at(wanted.x) : nullptr;
+    if (reading && reading->point->at == wanted.point->at) times.push_back(reading->time);
+  }
+  return times;
+}
+
 }  // namespace
 
 Table target_table(const std::vector<const Run*>& runs) {
@@ -29,15 +40,11 @@ Table target_table(const std::vector<const Run*>& runs) {
     for (std::size_t i = first ? first->readings.size() : 0;
          i-- > 0 && times.size() < runs.size();) {
       const Reading& wanted = first->readings[i];
-      times.clear();
-      for (const std::vector<CurveSet>& sets : all) {
-        const Curve* const curve = truest_like(sets, set);
-        if (const Reading* const reading = curve ? curve->at(wanted.x) : nullptr;
-            reading && reading->point->at == wanted.point->at)
-          times.push_back(reading->time);
-      }
+      times = times_like(all, set, wanted);
       if (times.size() < runs.size()) continue;
-      table.title = "The targets side by side, each against the fastest";
+      table.title = join(
+          {"The targets side by side, each against the fastest", runs.front()->launch_caveat()},
+          " · ");
       auto& row = table.rows.emplace_back(
           1, set.workload.title + " at " + format_place(set.workload, wanted.point->at));
       for (const Duration time : times)

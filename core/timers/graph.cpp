@@ -23,14 +23,26 @@ class GraphTimer : public Timer {
   Duration sample() override {
     // A graph replays the addresses that it captured, so rotating needs a new one each time.
     if (!graph_ || bench_.cache == CacheMode::rotate) {
-      graph_ = bench_.device.capture(bench_.stream, [&] {
-        for (int i = 0; i < launches_; ++i) bench_.job.launch(bench_.stream);
-      });
+      capture();
     }
     return events_.time(bench_.stream, [&] { graph_->launch(bench_.stream); }) / launches_;
   }
 
  private:
+  void capture() {
+    const Habits habits = bench_.job.habits();
+    // The default stream cannot capture.
+    const auto other = habits.stream ? bench_.device.make_stream() : nullptr;
+    Stream& stream = other ? *other : bench_.stream;
+    graph_ = bench_.device.capture(stream, [&] {
+      for (int i = 0; i < launches_; ++i) bench_.job.launch(stream);
+    });
+    if (graph_->nodes() >= habits.pieces * static_cast<std::size_t>(launches_)) return;
+    throw PointError(
+        Status::unsupported,
+        "some of its work does not go to the capturing stream, so a graph would miss it");
+  }
+
   Bench bench_;
   int launches_;
   GatedEvents events_;

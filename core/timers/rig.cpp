@@ -16,6 +16,7 @@ constexpr Duration kSampleSlack = std::chrono::seconds(2);
 Point blank_point(const Subject& subject, const std::string& timer) {
   Point point{subject.as_case(), timer};
   point.work = subject.workload.work(subject.at);
+  point.launch = subject.workload.launch_of(subject.at);
   return point;
 }
 
@@ -66,6 +67,14 @@ void Rig::require_room(const Subject& subject) {
 std::unique_ptr<Job> Rig::prepare(const Subject& subject) {
   throw_if_stopped(stop_);
   require_room(subject);
+  if (const Examination* const seen = subject.workload.examine(
+          device_, *stream_, {.at = subject.at, .stop = stop_, .watchdog = watchdog_})) {
+    Examination record = *seen;
+    static_cast<Case&>(record) = subject.as_case();
+    if (examined_.insert(record).second) emit(std::move(record));
+    if (seen->is_idle) throw PointError(Status::failed, "it gives the GPU no work");
+    require_room(subject);
+  }
   const Bytes footprint = subject.workload.work(subject.at).footprint;
   return subject.workload.prepare(device_, *stream_, pool_,
                                   {.at = subject.at,
@@ -76,7 +85,7 @@ std::unique_ptr<Job> Rig::prepare(const Subject& subject) {
 
 CheckedJob Rig::prepare_and_check(const Subject& subject) {
   CheckedJob checked{subject, prepare(subject)};
-  const CheckResult result = checked.job->check(*stream_);
+  const CheckResult result = checked.job->check(checked.job->stream_or(*stream_));
   checked.relative_error = result.relative_error;
   checked.launch_time = result.launch_time;
   // A first launch may include loading its code, which a copy does not have.
@@ -88,9 +97,11 @@ CheckedJob Rig::prepare_and_check(const Subject& subject) {
 Duration Rig::launch_once(Job& job) {
   throw_if_stopped(stop_);
   const Watchdog::Watch watch(watchdog_, kSampleSlack);
+  Stream& stream = job.stream_or(*stream_);
+  job.restore(stream);
   return host_time_of(device_, [&] {
-    job.launch(*stream_);
-    stream_->synchronize();
+    job.launch(stream);
+    stream.synchronize();
   });
 }
 
@@ -102,6 +113,9 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
     throw PointError(Status::unsupported,
                      "the call does part of the work on the host, so it cannot wait behind a gate");
   }
+  if (timer.holds_stream && checked.job->habits().waits)
+    throw PointError(Status::unsupported, kCallWaits);
+  Stream& stream = checked.job->stream_or(*stream_);
   const double repeats = checked.job->repeats();
   Point point = blank_point(subject, timer.name);
   if (timer.calibrated) point.correction = calibration().fixed_cost / repeats;
@@ -111,13 +125,14 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
                              format_parameters(point.at), timer.name},
                             " "));
   const auto method =
-      timer.make({device_, *stream_, *checked.job, subject.cache, checked.launch_time, tracer});
+      timer.make({device_, stream, *checked.job, subject.cache, checked.launch_time, tracer});
   // The sampler judges whole launches, so that its floor of 0.1 µs does not swamp a repeat's time.
   const auto read = [&] {
     const Watchdog::Watch watch(watchdog_, kSampleSlack);
-    cache_.before_sample(subject.cache, *stream_);
+    checked.job->restore(stream);
+    cache_.before_sample(subject.cache, stream);
     const Duration reading = method->sample();
-    stream_->synchronize();
+    stream.synchronize();
     return reading;
   };
   // A naive sample costs a whole launch, and is wrong by far more than its noise.
@@ -125,7 +140,7 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
   Samples samples = take_samples({device_, read, checked.launch_time, point.correction * repeats},
                                  sampling, stop_);
   point.sensors = device_.read_sensors();
-  checked.job->check_afterwards(*stream_);
+  checked.job->check_afterwards(stream);
 
   point.samples = std::move(samples.values);
   for (Duration& sample : point.samples) sample /= repeats;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <stop_token>
 
 #include "core/device/catalogue.h"
@@ -22,6 +23,10 @@ struct Subject {
   Size size() const { return size_in(at); }
   Case as_case() const { return {workload.info().name, at, cache}; }
 };
+
+/// Why a timer that holds the stream has no time for a host function.
+inline constexpr const char* kCallWaits =
+    "the function waits for the device, so it cannot be held behind a gate";
 
 /// A subject that has passed its check and is ready to be timed.
 struct CheckedJob {
@@ -46,7 +51,7 @@ class Rig {
 
   /// Throws `unsupported` or `out-of-memory` for a subject that cannot run here.
   void require_room(const Subject& subject);
-  /// Allocates and fills, and launches nothing.
+  /// Allocates and fills. It launches nothing but the trials of a user's code.
   std::unique_ptr<Job> prepare(const Subject& subject);
   /// Waits for it, and gives the host's time for both.
   Duration launch_once(Job& job);
@@ -68,6 +73,7 @@ class Rig {
   BufferPool pool_;
   CacheControl cache_;
   std::optional<Calibration> calibration_;
+  std::set<Case> examined_;
 };
 
 /// The point that says why a subject has no time.

@@ -3,6 +3,7 @@
 #include <cublas_v2.h>
 #include <fmt/format.h>
 
+#include "core/device/loaded_kernel.h"
 #include "core/model/errors.h"
 #include "core/os/shared_library.h"
 
@@ -119,6 +120,25 @@ void Blas::gemm(cudaStream_t stream, Precision precision, const Sides& sides, co
   check_blas(SYNCSCOPE_BLAS(cublasGemmEx_64)(handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k,
                                              &one, b, type, n, a, type, k, &zero, c, type, n,
                                              compute, CUBLAS_GEMM_DEFAULT),
+             "cublasGemmEx");
+}
+
+void Blas::gemm(cudaStream_t stream, const MatrixProduct& product) {
+  const bool is_double = product.scalar == Scalar::f64;
+  cudaDataType type = is_double ? CUDA_R_64F : CUDA_R_32F;
+  if (product.scalar == Scalar::f16) type = CUDA_R_16F;
+  if (product.scalar == Scalar::bf16) type = CUDA_R_16BF;
+  const std::array factors{static_cast<float>(product.alpha), static_cast<float>(product.beta)};
+  const auto* const alpha = is_double ? static_cast<const void*>(&product.alpha) : &factors.front();
+  const auto* const beta = is_double ? static_cast<const void*>(&product.beta) : &factors.back();
+  const auto wide = [](Size size) { return static_cast<std::int64_t>(size); };
+  const auto [m, n, k] = product.sides;
+  const auto [a, b, c] = product.matrices;
+  const auto [lda, ldb, ldc] = product.pitches;
+  check_blas(SYNCSCOPE_BLAS(cublasGemmEx_64)(
+                 handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, wide(n), wide(m), wide(k), alpha, b,
+                 type, wide(ldb), a, type, wide(lda), beta, c, type, wide(ldc),
+                 is_double ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
              "cublasGemmEx");
 }
 

@@ -12,6 +12,8 @@ struct cublasContext;
 
 namespace syncscope {
 
+struct MatrixProduct;
+
 enum class Precision { fp32, tf32, fp16, complex_fp32 };
 
 /// cuBLAS on matrices that are stored by rows. It starts at its first use, which takes a while.
@@ -31,6 +33,8 @@ class Blas {
   /// C = A · B
   void gemm(cudaStream_t stream, Precision precision, const Sides& sides, const void* a,
             const void* b, void* c);
+
+  void gemm(cudaStream_t stream, const MatrixProduct& product);
 
  private:
   cublasContext* handle_on(cudaStream_t stream);

@@ -7,6 +7,7 @@
 
 #include "core/model/errors.h"
 #include "kernels/cuda/blas.h"
+#include "kernels/cuda/cuda_function.h"
 #include "kernels/cuda/cuda_gate.h"
 #include "kernels/cuda/cuda_graph.h"
 #include "kernels/cuda/cuda_module.h"
@@ -131,7 +132,22 @@ class CudaDevice : public Device {
 
   std::unique_ptr<LoadedKernel> load_kernel(const std::string& cubin,
                                             const std::string& symbol) override {
-    return load_cuda_kernel(cubin, symbol, attribute(cudaDevAttrMaxThreadsPerMultiProcessor));
+    return load_cuda_kernel(cubin, symbol, gpu_);
+  }
+
+  std::unique_ptr<LoadedKernel> load_function(const std::string& library,
+                                              const std::string& symbol) override {
+    return load_cuda_function(library, symbol);
+  }
+
+  std::unique_ptr<Stream> default_stream() override {
+    return std::make_unique<CudaStream>(blas_, resident_threads_, cudaStreamLegacy);
+  }
+
+  void drain() override { check(cudaDeviceSynchronize(), "cudaDeviceSynchronize"); }
+
+  void multiply(Stream& stream, const MatrixProduct& product) override {
+    blas_.gemm(CudaStream::handle_of(stream), product);
   }
 
   void start_blas() override { blas_.start(); }

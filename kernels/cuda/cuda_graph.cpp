@@ -12,6 +12,7 @@ class CudaGraph : public Graph {
     cudaGraphExec_t instance = nullptr;
     check(cudaGraphInstantiateWithFlags(&instance, graph, 0), "cudaGraphInstantiate");
     instance_.reset(instance);
+    check(cudaGraphGetNodes(graph, nullptr, &nodes_), "cudaGraphGetNodes");
     // Otherwise the first launch would pay for it.
     check(cudaGraphUpload(instance, CudaStream::handle_of(stream)), "cudaGraphUpload");
     stream.synchronize();
@@ -21,8 +22,11 @@ class CudaGraph : public Graph {
     check(cudaGraphLaunch(instance_.get(), CudaStream::handle_of(stream)), "cudaGraphLaunch");
   }
 
+  std::size_t nodes() const override { return nodes_; }
+
  private:
   GraphExecHandle instance_;
+  std::size_t nodes_ = 0;
 };
 
 }  // namespace

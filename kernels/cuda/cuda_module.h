@@ -7,9 +7,8 @@
 
 namespace syncscope {
 
-/// Loads a cubin into the current GPU, whose multiprocessors hold `resident_threads` each.
-/// Throws PointError.
+/// Loads a cubin into the current GPU, which is `gpu`. Throws PointError.
 std::unique_ptr<LoadedKernel> load_cuda_kernel(const std::string& cubin, const std::string& symbol,
-                                               unsigned resident_threads);
+                                               int gpu);
 
 }  // namespace syncscope

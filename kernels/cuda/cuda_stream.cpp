@@ -23,8 +23,9 @@ Duration CudaEvent::since(Event& start) {
       std::chrono::duration<double, std::milli>(milliseconds));
 }
 
-CudaStream::CudaStream(Blas& library, unsigned threads) : CudaLaunch(library, threads) {
-  stream = owned_.get();
+CudaStream::CudaStream(Blas& library, unsigned threads, cudaStream_t borrowed)
+    : CudaLaunch(library, threads), owned_(borrowed ? nullptr : create_stream()) {
+  stream = borrowed ? borrowed : owned_.get();
 }
 
 void CudaStream::record(Event& event) {

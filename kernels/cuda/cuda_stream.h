@@ -17,7 +17,8 @@ class CudaEvent : public Event {
 
 class CudaStream : public KernelStream, private CudaLaunch {
  public:
-  CudaStream(Blas& library, unsigned threads);
+  /// With none to borrow, it makes a non-blocking one.
+  CudaStream(Blas& library, unsigned threads, cudaStream_t borrowed = nullptr);
 
   void record(Event& event) override;
   void copy(void* to, const void* from, Bytes bytes) override;
@@ -32,7 +33,7 @@ class CudaStream : public KernelStream, private CudaLaunch {
   cudaStream_t fork() override;
   void join() override;
 
-  StreamHandle owned_ = create_stream();
+  StreamHandle owned_;
   StreamHandle beside_;
   EventHandle meeting_;
 };

@@ -27,6 +27,8 @@ struct CuptiWork {
   std::uint32_t device = 0;
   std::uint32_t stream = 0;
   std::uint32_t correlation = 0;
+  std::array<unsigned, 3> grid{};
+  std::array<unsigned, 3> block{};
 
   template <class Activity>
   static CuptiWork of(const Activity& a, Kind kind, const char* name, std::uint64_t bytes) {
@@ -56,7 +58,14 @@ inline std::optional<CuptiWork> read_cupti_work(const CUpti_Activity* record) {
   using Kind = CuptiWork::Kind;
   if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
     const auto& kernel = *reinterpret_cast<const CUpti_ActivityKernel9*>(record);
-    return CuptiWork::of(kernel, Kind::kernel, kernel.name ? kernel.name : "kernel", 0);
+    CuptiWork work = CuptiWork::of(kernel, Kind::kernel, kernel.name ? kernel.name : "kernel", 0);
+    const auto extents = [](int x, int y, int z) {
+      return std::array{static_cast<unsigned>(x), static_cast<unsigned>(y),
+                        static_cast<unsigned>(z)};
+    };
+    work.grid = extents(kernel.gridX, kernel.gridY, kernel.gridZ);
+    work.block = extents(kernel.blockX, kernel.blockY, kernel.blockZ);
+    return work;
   }
   if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)
     return read_cupti_copy(*reinterpret_cast<const CUpti_ActivityMemcpy5*>(record));

@@ -1,5 +1,7 @@
 #include "kernels/cuda/cupti_tracer.h"
 
+#include <cstring>
+
 #include "core/model/errors.h"
 
 #ifdef SYNCSCOPE_CUPTI_FOLDER
@@ -52,6 +54,8 @@ struct RawWork {
   std::uint64_t end;
   std::uint32_t stream;
   std::uint32_t correlation;
+  Extents grid;
+  Extents block;
 };
 
 /// CUPTI's callbacks take no context, and may come from a thread of its own.
@@ -60,6 +64,7 @@ struct Inbox {
   std::vector<RawWork> work;
   bool has_lost_work = false;
   std::unordered_map<std::uint32_t, std::uint64_t> call_starts;
+  std::vector<TracedCall> calls;
 
   static Inbox& get() {
     static Inbox inbox;
@@ -71,11 +76,17 @@ struct Inbox {
       if (read->end == 0) return;
       const bool is_kernel = read->kind == CuptiWork::Kind::kernel;
       work.push_back({is_kernel ? std::string(bare_name(demangled(read->name))) : read->name,
-                      read->start, read->end, read->stream, read->correlation});
+                      read->start, read->end, read->stream, read->correlation, read->grid,
+                      read->block});
     } else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME ||
                record->kind == CUPTI_ACTIVITY_KIND_DRIVER) {
       const auto& call = *reinterpret_cast<const CUpti_ActivityAPI*>(record);
       call_starts[call.correlationId] = call.start;
+      if (record->kind != CUPTI_ACTIVITY_KIND_RUNTIME) return;
+      const char* name = "";
+      SYNCSCOPE_CUPTI(cuptiGetCallbackName)(CUPTI_CB_DOMAIN_RUNTIME_API, call.cbid, &name);
+      // Without its version: "cudaMalloc_v3020".
+      calls.push_back({{name, std::strcspn(name, "_")}, static_cast<int>(call.returnValue)});
     }
   }
 };
@@ -117,7 +128,16 @@ class Subscription : public Resource {
     finalize_();
   }
 
+  /// A trial may trace while a whole pass does.
+  static std::shared_ptr<Subscription> shared() {
+    static std::weak_ptr<Subscription> current;
+    const auto held = current.expired() ? std::make_shared<Subscription>() : current.lock();
+    current = held;
+    return held;
+  }
+
   void enable(CUpti_ActivityKind kind) {
+    if (std::ranges::count(kinds_, kind) > 0) return;
     check_cupti(SYNCSCOPE_CUPTI(cuptiActivityEnable)(kind));
     kinds_.push_back(kind);
   }
@@ -138,10 +158,10 @@ class CuptiTracer : public Tracer {
  public:
   explicit CuptiTracer(Tracing tracing) {
     check_cupti(SYNCSCOPE_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, read_buffer));
-    for (const CUpti_ActivityKind kind : kCuptiWorkKinds) subscription_.enable(kind);
+    for (const CUpti_ActivityKind kind : kCuptiWorkKinds) subscription_->enable(kind);
     if (tracing == Tracing::work_and_calls) {
-      subscription_.enable(CUPTI_ACTIVITY_KIND_RUNTIME);
-      subscription_.enable(CUPTI_ACTIVITY_KIND_DRIVER);
+      subscription_->enable(CUPTI_ACTIVITY_KIND_RUNTIME);
+      subscription_->enable(CUPTI_ACTIVITY_KIND_DRIVER);
     }
     auto* const timestamp = SYNCSCOPE_CUPTI(cuptiGetTimestamp);
     check_cupti(timestamp(&origin_));  // The first call is slow, which would skew the pairing.
@@ -152,12 +172,14 @@ class CuptiTracer : public Tracer {
   }
 
   std::vector<TracedWork> collect() override {
-    subscription_.flush();
+    subscription_->flush();
     std::vector<TracedWork> work = take_work();
     // The sum of what is left would read as a shorter time.
     if (has_lost_work()) throw PointError(Status::unsupported, "CUPTI dropped some of its records");
     return work;
   }
+
+  std::vector<TracedCall> calls() const override { return calls_; }
 
  private:
   /// Since the last call.
@@ -171,23 +193,25 @@ class CuptiTracer : public Tracer {
     return host_origin_ + std::chrono::nanoseconds(static_cast<std::int64_t>(stamp - origin_));
   }
 
-  std::vector<TracedWork> take_work() const {
+  std::vector<TracedWork> take_work() {
     Inbox& inbox = Inbox::get();
     const std::lock_guard lock(inbox.mutex);
     std::vector<TracedWork> traced;
     for (RawWork& raw : inbox.work) {
       const auto call = inbox.call_starts.find(raw.correlation);
       traced.push_back({std::move(raw.name), on_host_clock(raw.start), on_host_clock(raw.end),
-                        static_cast<int>(raw.stream), std::nullopt});
+                        static_cast<int>(raw.stream), std::nullopt, raw.grid, raw.block});
       if (call != inbox.call_starts.end()) traced.back().issued = on_host_clock(call->second);
     }
     inbox.work.clear();
+    calls_ = std::exchange(inbox.calls, {});
     inbox.call_starts.clear();
     std::ranges::sort(traced, {}, &TracedWork::start);
     return traced;
   }
 
-  Subscription subscription_;
+  std::shared_ptr<Subscription> subscription_ = Subscription::shared();
+  std::vector<TracedCall> calls_;
   std::uint64_t origin_ = 0;
   Duration host_origin_{};
 };

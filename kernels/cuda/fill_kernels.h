@@ -15,4 +15,8 @@ void launch_fill(void* memory, const Fill& fill, std::uint64_t first, std::uint6
 void launch_element_fill(void* memory, const ElementFill& fill, const FillExtent& extent,
                          cudaStream_t stream);
 
+/// Adds how `count` elements differ from a fill to `changes`, which is on the device.
+void launch_element_survey(const void* memory, const ElementFill& fill, std::uint64_t count,
+                           Changes* changes, cudaStream_t stream);
+
 }  // namespace syncscope

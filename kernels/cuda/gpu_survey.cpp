@@ -61,7 +61,8 @@ DeviceInfo describe_gpu(int gpu, int gpu_count) {
                   .cache = {static_cast<Size>(card.l2CacheSize)},
                   .gpu_count = gpu_count,
                   .has_watchdog = gpu_attribute(gpu, cudaDevAttrKernelExecTimeout) != 0,
-                  .architecture = fmt::format("sm_{}{}", card.major, card.minor)};
+                  .architecture = fmt::format("sm_{}{}", card.major, card.minor),
+                  .multiprocessors = card.multiProcessorCount};
   if (const double peak = 2 * memory_hertz * card.memoryBusWidth / 8; peak > 0)
     info.dram_peak = peak;
   if (const int lanes = fp32_lanes_per_sm(card.major, card.minor); lanes > 0) {

@@ -165,9 +165,9 @@ TEST(OwnCompilerOptions, OnlyFlagsThatShapeTheCodeReachTheCompiler) {
 }
 
 TEST(OwnCompilerOptions, ADefinitionOrAnInstanceCannotAddLinesToTheWrapper) {
-  EXPECT_THAT(refusal_of([] { wrapper_source("k.cu", {"A=1\n#include <x>"}, {}); }),
+  EXPECT_THAT(refusal_of([] { including_source("k.cu", {"A=1\n#include <x>"}); }),
               StartsWith("defines:"));
-  EXPECT_THAT(refusal_of([] { wrapper_source("k.cu", {}, {"k<int>; int x = y<1>"}); }),
+  EXPECT_THAT(refusal_of([] { instances_source({"k<int>; int x = y<1>"}); }),
               StartsWith("kernel:"));
 }
 

@@ -139,7 +139,7 @@ TEST(OwnGuess, AnAxisIsAShapeIfItChangesTheWorkAndOtherwiseTuning) {
         LaunchRule(with_guesses(given, kernel, space.vocabulary()), kernel, space.vocabulary())
             .reads();
     const AxisRoles roles = roles_of(reads, {"TILE"}, space);
-    return std::pair(roles, doubt_about(given, reads, roles, {"TILE"}, space));
+    return std::pair(roles, doubt_about(given, roles, {"TILE"}, space));
   };
   EXPECT_EQ(use_of({.grid = "rows/TILE", .block = "threads"}),
             std::pair(AxisRoles{{"rows", Role::shape},
@@ -148,7 +148,7 @@ TEST(OwnGuess, AnAxisIsAShapeIfItChangesTheWorkAndOtherwiseTuning) {
                                 {"threads", Role::tuning}},
                       std::string()));
   EXPECT_THAT(use_of({}).second, HasSubstr("while TILE changes"));
-  EXPECT_THAT(use_of({.block = "TILE,TILE"}).second, HasSubstr("cols and rows"));
+  EXPECT_THAT(use_of({.block = "TILE,TILE"}).second, IsEmpty());
 }
 
 }  // namespace

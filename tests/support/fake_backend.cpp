@@ -104,6 +104,7 @@ struct FakeGate : Gate {
 
 struct FakeGraph : Graph {
   explicit FakeGraph(Duration total) : length(total) {}
+  std::size_t nodes() const override { return 0; }
   void launch(Stream& stream) override { fake(stream).enqueue_kernel(length); }
   Duration length;
 };

@@ -15,16 +15,25 @@
 namespace syncscope {
 namespace {
 
+float pretend_element(const ElementFill& fill, Size index) {
+  if (fill.kind == FillKind::huge) return index % 2 == 0 ? 1e15F : -2e15F;
+  return fill.kind == FillKind::random ? std::bit_cast<float>(random_float_bits(fill.seed, index))
+                                       : static_cast<float>(fill.value);
+}
+
 /// Each takes (float* out, const float* in, int n).
 class PretendKernel : public LoadedKernel {
  public:
   explicit PretendKernel(std::string symbol) : symbol_(std::move(symbol)) {}
 
+  Size resident_blocks(const LaunchShape&) const override { return 8; }
   Size most_threads() const override { return 512; }
   double configure(const LaunchShape&) override { return 0.5; }
 
   void launch(Stream& stream, const LaunchShape& shape, void** arguments) override {
     stream.synchronize();
+    if (const auto body = pretend_bodies().find(symbol_); body != pretend_bodies().end())
+      return body->second(shape, arguments);
     float* const out = *static_cast<float**>(arguments[0]);
     const float* const in = *static_cast<float**>(arguments[1]);
     const int n = *static_cast<int*>(arguments[2]);
@@ -43,12 +52,24 @@ class PretendKernel : public LoadedKernel {
   void fill(Stream& stream, void* memory, const ElementFill& fill,
             const FillExtent& extent) override {
     stream.synchronize();
-    for (Size i = 0; i < extent.count * extent.copies; ++i) {
-      const std::uint32_t bits =
-          fill.kind == FillKind::random ? random_float_bits(fill.seed, i % extent.count) : 0;
-      std::memcpy(static_cast<float*>(memory) + i / extent.count * extent.stride + i % extent.count,
-                  &bits, sizeof bits);
+    for (Size i = 0; i < extent.count * extent.copies; ++i)
+      static_cast<float*>(memory)[i / extent.count * extent.stride + i % extent.count] =
+          pretend_element(fill, i % extent.count);
+  }
+
+  Changes changes_in(Stream& stream, const void* memory, const ElementFill& fill,
+                     Size count) override {
+    stream.synchronize();
+    Changes changes;
+    for (Size i = 0; i < count; ++i) {
+      const float value = static_cast<const float*>(memory)[i];
+      if (value == pretend_element(fill, i)) continue;
+      ++changes.count;
+      changes.end = i + 1;
+      changes.hash += random_bits(std::bit_cast<std::uint32_t>(value), i);
+      changes.weight += std::abs(value);
     }
+    return changes;
   }
 
  private:
@@ -66,6 +87,11 @@ class PretendGpu : public CpuDevice {
     return std::make_unique<PretendKernel>(symbol);
   }
 
+  std::unique_ptr<LoadedKernel> load_function(const std::string&,
+                                              const std::string& symbol) override {
+    return std::make_unique<PretendKernel>(symbol);
+  }
+
  private:
   DeviceInfo pretended_;
 };
@@ -76,6 +102,11 @@ const char* const kPretendKernels = R"(
 #define KERNEL(name) extern "C" __global__ void name(float* out, const float* in, int n) {}
 KERNEL(copies) KERNEL(slips) KERNEL(crashes) KERNEL(hangs)
 )";
+
+std::map<std::string, PretendBody>& pretend_bodies() {
+  static std::map<std::string, PretendBody> bodies;
+  return bodies;
+}
 
 bool has_nvcc() {
   try {

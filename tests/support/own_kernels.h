@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/device/loaded_kernel.h"
 #include "core/model/own_kernel.h"
 #include "kernels/system_backend.h"
 #include "tests/support/scratch.h"
@@ -25,6 +26,10 @@ KernelInfo kernel_with(const std::vector<std::string>& parameters, const std::st
 
 /// The kernels that PretendGpuBackend knows by their symbols, as a .cu file declares them.
 extern const char* const kPretendKernels;
+
+/// What further kernels and functions do there, by their symbols.
+using PretendBody = std::function<void(const LaunchShape&, void** arguments)>;
+std::map<std::string, PretendBody>& pretend_bodies();
 
 /// With this in its environment, the test program serves an order on a PretendGpuBackend.
 inline constexpr const char* kPretendChild = "SYNCSCOPE_PRETEND_CHILD";

@@ -3,6 +3,7 @@
 
 #include "core/io/plan_file.h"
 #include "tests/support/matchers.h"
+#include "tests/support/own_kernels.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/kernel_panel.h"
 
@@ -17,8 +18,7 @@ __global__ void twice(float* data, int n) { if (threadIdx.x < n) data[threadIdx.
 class KernelWindow : public Window {
  protected:
   void SetUp() override {
-    if (scratch.shell("$cli list '" SYNCSCOPE_SOURCE "/resources/kernels/saxpy.cu'").status != 0)
-      GTEST_SKIP() << "There is no nvcc.";
+    if (!has_nvcc()) GTEST_SKIP() << "There is no nvcc.";
     Window::SetUp();
   }
 

@@ -6,10 +6,17 @@
 #include "core/model/errors.h"
 #include "core/sources/cuda_file/compiler.h"
 #include "core/sources/cuda_file/cpp_text.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/library_source.h"
 
 namespace syncscope {
 namespace {
+
+bool tunes(const KernelChoice& choice, const KernelInfo& kernel) {
+  return !placeholders_in(choice.name).empty() &&
+         template_name(choice.name) == template_name(kernel.name);
+}
 
 bool can_launch(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
   try {
@@ -32,7 +39,12 @@ KernelList::File& KernelList::file(const KernelSource& source) {
 }
 
 const KernelInfo& KernelList::kernel_in(const KernelListing& listing,
-                                        const std::string& name) const {
+                                        const KernelChoice& choice) const {
+  const std::string& name = choice.name;
+  if (choice.is_call)
+    return find_function(listing, listing.failures.contains(call_of(name))
+                                      ? name
+                                      : filled_in(name, example_of(axes())));
   const bool is_listed = listing.instances.contains(name) || listing.failures.contains(name);
   return find_kernel(listing, is_listed ? name : filled_in(name, example_of(axes())));
 }
@@ -59,10 +71,21 @@ void KernelList::set_space(Space space, bool may_compile) {
 const KernelInfo* KernelList::info_of(const KernelRow& row) const {
   const std::optional<KernelListing>& listing = file_of(row).listing;
   try {
-    return listing ? &kernel_in(*listing, row.choice.name) : nullptr;
+    return listing ? &kernel_in(*listing, row.choice) : nullptr;
   } catch (const InputError&) {
     return nullptr;
   }
+}
+
+std::optional<std::size_t> KernelList::launcher_row(const KernelRow& row) const {
+  const KernelInfo* const kernel = info_of(row);
+  const std::optional<KernelListing>& listing = file_of(row).listing;
+  const KernelInfo* const launcher =
+      kernel && listing && !kernel->is_host ? launcher_of(*kernel, *listing) : nullptr;
+  for (std::size_t i = 0; launcher && i < rows_.size(); ++i) {
+    if (info_of(rows_[i]) == launcher) return i;
+  }
+  return std::nullopt;
 }
 
 std::string KernelList::problem_of(const KernelRow& row) const {
@@ -70,7 +93,9 @@ std::string KernelList::problem_of(const KernelRow& row) const {
   if (!known.listing || known.ticket != 0 || !known.error.empty()) return {};
   try {
     axes_compiled_in(row.choice.source, row.choice.name, space_);
-    check_choice(row.choice, kernel_in(*known.listing, row.choice.name), axes());
+    const KernelInfo& kernel = kernel_in(*known.listing, row.choice);
+    // Its types may be aliases, which only compiling it resolves.
+    if (!kernel.is_declared_only || kernel.symbol.empty()) check_choice(row.choice, kernel, axes());
     return {};
   } catch (const InputError& error) {
     return error.what();
@@ -83,7 +108,7 @@ std::vector<KernelChoice> KernelList::ticked() const {
     if (!row.ticked) continue;
     // An instance that does not compile fails alone, and the rest run.
     const std::optional<KernelListing>& listing = file_of(row).listing;
-    const bool fails_alone = listing && listing->failures.contains(row.choice.name);
+    const bool fails_alone = listing && listing->failures.contains(instance_name(row.choice));
     if (const std::string problem = problem_of(row); !problem.empty() && !fails_alone)
       throw InputError(problem);
     choices.push_back(row.choice);
@@ -175,28 +200,30 @@ void KernelList::adopt(const std::vector<KernelListing>& listings) {
 
 void KernelList::add_rows(const KernelSource& source, const KernelListing& listing) {
   const auto is_its = [&](const KernelRow& row) { return row.choice.source == source; };
+  const auto is_untouched = [&](const KernelRow& row) {
+    return row.choice ==
+           KernelChoice{.source = source, .name = row.choice.name, .is_call = row.choice.is_call};
+  };
+  if (listing.kernels.empty() && listing.functions.empty()) return;
   // A file that has just been opened stands in the list as one ticked row with no name.
-  bool wants_a_tick =
-      !listing.kernels.empty() && std::erase_if(rows_, [&](const KernelRow& row) {
-                                    return row.ticked && row.choice == KernelChoice{source};
-                                  }) > 0;
-  if (!listing.kernels.empty()) {
-    std::erase_if(rows_, [&](const KernelRow& row) {
-      return is_its(row) && !row.ticked && !info_of(row) &&
-             row.choice == KernelChoice{source, row.choice.name};
-    });
-  }
-  for (const KernelInfo& kernel : listing.kernels) {
-    if (std::ranges::any_of(rows_, [&](const KernelRow& row) {
-          const std::string& name = row.choice.name;
-          const bool is_tuned =
-              !placeholders_in(name).empty() && template_name(name) == template_name(kernel.name);
-          return is_its(row) && (is_tuned || info_of(row) == &kernel);
-        }))
-      continue;
-    KernelRow& added = rows_.emplace_back(KernelRow{{source, kernel.name}});
-    added.ticked = wants_a_tick && can_launch(added.choice, kernel, axes());
-    wants_a_tick = wants_a_tick && !added.ticked;
+  bool wants_a_tick = std::erase_if(rows_, [&](const KernelRow& row) {
+                        return row.ticked && row.choice == KernelChoice{source};
+                      }) > 0;
+  std::erase_if(rows_, [&](const KernelRow& row) {
+    return !row.ticked && is_untouched(row) && !info_of(row);
+  });
+  // Functions first, since they have their authors' launches.
+  for (const auto* list : {&listing.functions, &listing.kernels}) {
+    for (const KernelInfo& kernel : *list) {
+      if (std::ranges::any_of(rows_, [&](const KernelRow& row) {
+            return is_its(row) && (tunes(row.choice, kernel) || info_of(row) == &kernel);
+          }))
+        continue;
+      KernelRow& added = rows_.emplace_back(
+          KernelRow{{.source = source, .name = kernel.name, .is_call = kernel.is_host}});
+      added.ticked = wants_a_tick && can_launch(added.choice, kernel, axes());
+      wants_a_tick = wants_a_tick && !added.ticked;
+    }
   }
 }
 
@@ -204,8 +231,9 @@ void KernelList::set_row(std::size_t index, KernelRow row) {
   const KernelRow old = std::exchange(rows_.at(index), std::move(row));
   const KernelRow& now = rows_[index];
   const bool is_newly_wanted = now.ticked && (!old.ticked || old.choice.name != now.choice.name);
-  // It may be an instance of a template that is not compiled yet.
-  if (is_newly_wanted && file_of(now).listing && (!info_of(now) || !file_of(now).error.empty()))
+  // It may be a function, or an instance of a template, that is not compiled yet.
+  if (is_newly_wanted && file_of(now).listing &&
+      (!info_of(now) || info_of(now)->is_declared_only || !file_of(now).error.empty()))
     return compile(now.choice.source);
   Q_EMIT changed();
 }

@@ -15,7 +15,8 @@ struct KernelRow {
   bool ticked = false;
 };
 
-/// The kernels of the user's files. It compiles off the window's thread, and only when asked.
+/// The host functions and the kernels of the user's files. It compiles off the window's thread, and
+/// only when asked.
 class KernelList : public QObject {
   Q_OBJECT
 
@@ -33,6 +34,8 @@ class KernelList : public QObject {
   const File& file_of(const KernelRow& row) const;
   /// Null until its file has been compiled, or if the file has no such kernel.
   const KernelInfo* info_of(const KernelRow& row) const;
+  /// The row of the host function that launches a row's kernel.
+  std::optional<std::size_t> launcher_row(const KernelRow& row) const;
   /// Why it cannot be launched as it is set; empty if nothing is known against it.
   std::string problem_of(const KernelRow& row) const;
   /// Throws an InputError for the first that has a problem.
@@ -43,7 +46,8 @@ class KernelList : public QObject {
   const Vocabulary& axes() const { return space_.vocabulary(); }
   /// A file that has been compiled is compiled again if it has these axes in braces.
   void set_space(Space space, bool may_compile);
-  /// Adds a file, compiles it, and ticks its first kernel that can run.
+  /// Adds a file, compiles it, and ticks its first function that can run, or else its first such
+  /// kernel.
   void open(const KernelSource& source);
   /// Takes a plan's kernels in place of all others, and compiles nothing.
   void show_choices(const std::vector<KernelChoice>& choices);
@@ -67,7 +71,7 @@ class KernelList : public QObject {
   void add_rows(const KernelSource& source, const KernelListing& listing);
   void announce();
   /// Throws InputError.
-  const KernelInfo& kernel_in(const KernelListing& listing, const std::string& name) const;
+  const KernelInfo& kernel_in(const KernelListing& listing, const KernelChoice& choice) const;
 
   std::vector<KernelRow> rows_;
   std::string architecture_;

@@ -58,7 +58,7 @@ std::string text_in(const Run& run, const Point& point, int column) {
   if (column == PointTable::kWorkload)
     return join({point.workload, format_parameters(point.at)}, " ");
   if (column == PointTable::kTimer) return point.timer;
-  if (column == PointTable::kNote) return point.note;
+  if (column == PointTable::kNote) return point.note_with_caveat();
   const std::optional<double> number = number_in(point, column);
   if (!number) return column == PointTable::kMedian ? name_of(point.status) : "";
   switch (column) {
@@ -110,7 +110,7 @@ QVariant PointTable::data(const QModelIndex& index, int role) const {
   if (role == Qt::TextAlignmentRole) return alignment_of(column);
   if (role == Qt::ToolTipRole) {
     const std::string tip =
-        join({point.note, point.sensors ? format_sensors(*point.sensors) : ""}, "\n");
+        join({point.note_with_caveat(), point.sensors ? format_sensors(*point.sensors) : ""}, "\n");
     if (!tip.empty()) return as_markup(qt_text(tip));
   }
   if (role == Qt::ForegroundRole) {

@@ -72,6 +72,7 @@ KernelPanel::KernelPanel()
   });
   connect(&kernels_, &KernelList::relisted, this, &KernelPanel::list_rows);
   connect(&kernels_, &KernelList::changed, this, &KernelPanel::rerun_if_due);
+  connect(form_, &LaunchForm::row_wanted, list_, qOverload<int>(&QListWidget::setCurrentRow));
   connect(&watcher_, &SourceWatcher::saved, this, &KernelPanel::take_save);
   list_rows();
 }
@@ -118,20 +119,21 @@ void KernelPanel::list_rows() {
     while (list_->count() > count) delete list_->item(list_->count() - 1);
     while (list_->count() < count) list_->addItem("");
     for (int index = 0; const KernelRow& row : rows) {
-      const std::string& name = row.choice.name;
+      const std::string name = row.choice.name + (row.choice.is_call ? "()" : "");
       QListWidgetItem* const item = list_->item(index++);
       item->setText(qt_text(name.empty() ? file_name_of(row)
                             : one_file   ? name
                                          : name + " · " + file_name_of(row)));
       item->setCheckState(row.ticked ? Qt::Checked : Qt::Unchecked);
       item->setData(Qt::UserRole, name.empty());
+      item->setToolTip(row.choice.is_call ? "A host function, which makes its own launches." : "");
     }
     const auto ticked = std::ranges::find(from, rows.end(), true, &KernelRow::ticked);
     if (stood_for_file && ticked != rows.end())
       list_->setCurrentRow(static_cast<int>(ticked - rows.begin()));
     if (!selected()) list_->setCurrentRow(0);
   }
-  list_->setFixedHeight(std::clamp(count, 1, 6) * std::max(list_->sizeHintForRow(0), 1) + 4);
+  list_->setFixedHeight(std::clamp(count, 1, 8) * std::max(list_->sizeHintForRow(0), 1) + 4);
   show_selected();
   update_watch();
 }
@@ -143,8 +145,8 @@ void KernelPanel::show_selected() {
     part->setVisible(row != nullptr);
   if (!row)
     return state_->setText(
-        "Time a kernel of your own, with no benchmark program round it. Its launch is guessed, and "
-        "you can correct the guess.");
+        "Time a function or a kernel of your own, with no benchmark program round it. A function "
+        "makes its own launches; a kernel's is guessed, and then tested.");
   const KernelList::File& file = kernels_.file_of(*row);
   state_->setText(qt_text(file_name_of(*row) + (file.ticket != 0      ? " is compiling…"
                                                 : !file.error.empty() ? " does not compile"

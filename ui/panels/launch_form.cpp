@@ -18,12 +18,27 @@
 namespace syncscope {
 namespace {
 
+constexpr const char* kConstantData = "__constant__";
+
+std::string tip_for_argument(const std::string& type, const std::string& key) {
+  const std::string fills =
+      "random, zero, ramp, index(BOUND), range(LOW,HIGH), FILE.npy or a value.";
+  const std::string start = join({type, key}, " ");
+  if (type == kConstantData) return start + ": " + fills;
+  return start + (type.ends_with('*') ? ": LENGTH:FILL, where the fill is " + fills
+                                      : ": an expression in n, the axes and sms.");
+}
+
 std::string flags_text(const KernelSource& source) {
   std::vector<std::string> words;
   words.reserve(source.includes.size() + source.defines.size() + source.flags.size());
   for (const std::string& folder : source.includes) words.push_back("-I" + folder);
   for (const std::string& macro : source.defines) words.push_back("-D" + macro);
   words.insert(words.end(), source.flags.begin(), source.flags.end());
+  for (const std::string& file : source.sources) words.push_back("--source=" + file);
+  for (const std::string& folder : source.library_folders) words.push_back("-L" + folder);
+  for (const std::string& library : source.libraries) words.push_back("-l" + library);
+  if (!source.setup.empty()) words.push_back("--setup=" + source.setup);
   return join_words(words);
 }
 
@@ -31,18 +46,27 @@ std::string flags_text(const KernelSource& source) {
 KernelSource with_flags(const std::string& file, const std::string& text) {
   KernelSource source{file};
   const std::vector<std::string> words = split_words(text, "Flags");
+  std::vector<std::string> setups;
+  const std::map<std::string, std::vector<std::string>*> lists{
+      {"-I", &source.includes},  {"-D", &source.defines},       {"-L", &source.library_folders},
+      {"-l", &source.libraries}, {"--source", &source.sources}, {"--setup", &setups}};
   for (auto word = words.begin(); word != words.end(); ++word) {
-    if (!word->starts_with("-I") && !word->starts_with("-D")) {
+    const auto list = lists.find(word->substr(0, word->starts_with("--") ? word->find('=') : 2));
+    if (list == lists.end() || *word == "-lineinfo") {
       source.flags.push_back(*word);
-      continue;
+    } else if (*word == list->first) {
+      list->second->push_back(word + 1 != words.end() ? *++word : "");
+    } else {
+      list->second->push_back(word->substr(list->first.size() + (word->starts_with("--") ? 1 : 0)));
     }
-    std::vector<std::string>& list = word->starts_with("-I") ? source.includes : source.defines;
-    list.push_back(word->size() == 2 && word + 1 != words.end() ? *++word : word->substr(2));
   }
+  if (!setups.empty()) source.setup = setups.back();
   return anchored(source, std::filesystem::path(file).parent_path());
 }
 
 std::string resources_of(const KernelInfo& kernel) {
+  if (kernel.is_host)
+    return kernel.launches.empty() ? "" : "It launches " + format_list(kernel.launches) + ".";
   if (kernel.symbol.empty()) return {};
   return join({format_plural(kernel.registers, "register"),
                kernel.spills.count > 0 ? format_bytes(kernel.spills) + " spilled" : "no spills",
@@ -76,11 +100,14 @@ LaunchForm::LaunchForm(KernelList& kernels)
     : kernels_(kernels),
       facts_(make_label({}, "muted")),
       problem_(make_label({}, "error")),
+      launcher_(make_link(
+          "use-launcher", "Time its launcher",
+          "Tick the function that launches this kernel in its place, so that nothing is guessed.")),
       arguments_(make_form()) {
   facts_->setObjectName("kernel-facts");
   problem_->setObjectName("kernel-problem");
   QFormLayout* const launch = make_form();
-  name_ = add_field(*launch, "kernel-name", "Kernel",
+  name_ = add_field(*launch, "kernel-name", "Name",
                     "Its name. For a template, name an instance, such as negate<double>; "
                     "gemm<{TILE}> makes one for each value of the axis TILE.",
                     {});
@@ -99,6 +126,7 @@ LaunchForm::LaunchForm(KernelList& kernels)
 
   QVBoxLayout* const column = make_column(this, 0, 6);
   column->addWidget(facts_);
+  column->addWidget(launcher_, 0, Qt::AlignLeft);
   column->addWidget(problem_);
   column->addLayout(launch);
   column->addLayout(arguments_);
@@ -106,6 +134,7 @@ LaunchForm::LaunchForm(KernelList& kernels)
   column->addWidget(extras);
   extras->hide();
   connect(name_, &QLineEdit::editingFinished, this, &LaunchForm::take_name);
+  connect(launcher_, &QToolButton::clicked, this, &LaunchForm::turn_to_launcher);
   connect(flags_, &QLineEdit::editingFinished, this, &LaunchForm::take_flags);
 }
 
@@ -114,22 +143,27 @@ QWidget* LaunchForm::make_extras() {
   QFormLayout& form = *make_form(extras);
   add_text(form, "Blocks", "Block sizes to try, such as 32:1024:x2. They show as a heat map.",
            &KernelChoice::blocks);
+  add_text(form, "Cluster", "The blocks of a cluster along x, y and z, between commas.",
+           &KernelChoice::cluster);
   add_text(form, "Bytes", "What one launch reads and writes, such as 12*n. It gives a bandwidth.",
            &KernelChoice::bytes);
   add_text(
       form, "FLOPs",
       "The operations of one launch, such as 2*n. With bytes, they give a place on the roofline.",
       &KernelChoice::flops);
-  add_text(form, "Reference", "Another ticked kernel, whose outputs these must match.",
+  add_text(form, "Reference",
+           "Another ticked kernel or function, whose outputs these must match; or cublas, for a "
+           "matrix product.",
            &KernelChoice::reference);
   add_text(form, "Tolerance",
            "How far from the reference an output may be, as a share, such as 1e-4.",
            &KernelChoice::tolerance);
   add_text(form, "Title", "What charts and rankings call it.", &KernelChoice::title);
-  flags_ = add_field(form, "kernel-flags", "Flags",
-                     "For nvcc, such as -Iinclude -DTILE={TILE} --use_fast_math. Folders count "
-                     "from the file's own.",
-                     {});
+  flags_ = add_field(
+      form, "kernel-flags", "Flags",
+      "For nvcc, such as -Iinclude -DTILE={TILE} --use_fast_math. A function may also need "
+      "--source more.cu, -Llib, -lname or --setup init. Paths count from the file's folder.",
+      {});
   return extras;
 }
 
@@ -173,6 +207,10 @@ void LaunchForm::list_arguments() {
                         kernel->parameters[i].type);
     given.erase(wanted.back().first);
   }
+  for (std::size_t i = 0; kernel && i < kernel->constants.size(); ++i) {
+    wanted.emplace_back(kernel->unset_constants.at(i), kConstantData);
+    given.erase(wanted.back().first);
+  }
   // What matches no parameter still shows, so that it can be cleared.
   for (const auto& [key, value] : given) wanted.emplace_back(key, "");
   const auto same = [](const auto& one, const auto& field) {
@@ -183,11 +221,7 @@ void LaunchForm::list_arguments() {
   while (arguments_->rowCount() > 0) arguments_->removeRow(0);
   argument_fields_.clear();
   for (const auto& [key, type] : wanted) {
-    const std::string tip =
-        join({type, key}, " ") +
-        (type.ends_with('*')
-             ? ": LENGTH:FILL, where the fill is random, zero, ramp, index(BOUND) or a value."
-             : ": an expression in n and the axes.");
+    const std::string tip = tip_for_argument(type, key);
     QLineEdit* const field =
         add_field(*arguments_, qt_text("argument-" + key), qt_text(key), qt_text(tip),
                   [name = key](KernelChoice& choice, const std::string& text) {
@@ -203,11 +237,34 @@ void LaunchForm::show_row(std::size_t index) {
   index_ = index;
   list_arguments();
   KernelChoice choice = row().choice;
+  show_fields_for(choice.is_call);
   show_text(*name_, choice.name);
   show_text(*flags_, flags_text(choice.source));
   for (const auto& [field, member] : texts_) show_text(*field, choice.*member);
   for (const auto& [field, key] : argument_fields_) show_text(*field, choice.arguments[key]);
   review();
+}
+
+void LaunchForm::show_fields_for(bool is_call) {
+  for (const auto& [field, member] : texts_) {
+    const std::array of_kernels{&KernelChoice::grid, &KernelChoice::block, &KernelChoice::blocks,
+                                &KernelChoice::shared, &KernelChoice::cluster};
+    // What a plan gave a function still shows, so that it can be cleared.
+    const bool shows =
+        !is_call || std::ranges::count(of_kernels, member) == 0 || !(row().choice.*member).empty();
+    for (QFormLayout* form : findChildren<QFormLayout*>()) {
+      if (form->indexOf(field) >= 0) form->setRowVisible(field, shows);
+    }
+  }
+}
+
+void LaunchForm::turn_to_launcher() {
+  const std::optional<std::size_t> launcher = kernels_.launcher_row(row());
+  if (!launcher) return;
+  kernels_.set_row(index_, {row().choice, false});
+  kernels_.set_row(*launcher, {kernels_.rows().at(*launcher).choice, true});
+  Q_EMIT kernels_.relisted();
+  Q_EMIT row_wanted(static_cast<int>(*launcher));
 }
 
 void LaunchForm::take_name() {
@@ -236,6 +293,13 @@ void LaunchForm::review() {
   KernelChoice guessed = kernel && !kernel->symbol.empty()
                              ? with_guesses(row().choice, *kernel, kernels_.axes())
                              : KernelChoice();
+  if (kernel && !kernel->symbol.empty()) hide_open_lengths(guessed, row().choice, *kernel);
+  const std::optional<std::size_t> launcher = kernels_.launcher_row(row());
+  launcher_->setVisible(launcher.has_value());
+  if (launcher)
+    launcher_->setText(fontMetrics().elidedText(
+        qt_text("Time " + kernels_.rows().at(*launcher).choice.name + "(), which launches it"),
+        Qt::ElideRight, std::max(width(), 200) - 16));
   for (const auto& [field, member] : texts_) show_guess(*field, guessed.*member);
   for (const auto& [field, key] : argument_fields_) show_guess(*field, guessed.arguments[key]);
   facts_->setText(kernel ? qt_text(join({signature_of(*kernel), resources_of(*kernel)}, "\n"))

@@ -2,12 +2,14 @@
 
 #include <QWidget>
 #include <functional>
+#include <utility>
 
 #include "ui/models/kernel_list.h"
 
 class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QToolButton;
 
 namespace syncscope {
 
@@ -20,6 +22,9 @@ class LaunchForm : public QWidget {
 
   void show_row(std::size_t index);
 
+ Q_SIGNALS:
+  void row_wanted(int index);
+
  private:
   using Edit = std::function<void(KernelChoice&, const std::string&)>;
 
@@ -30,6 +35,8 @@ class LaunchForm : public QWidget {
                 std::string KernelChoice::*member);
   QWidget* make_extras();
   void list_arguments();
+  void show_fields_for(bool is_call);
+  void turn_to_launcher();
   void take_name();
   void take_flags();
   void review();
@@ -40,6 +47,7 @@ class LaunchForm : public QWidget {
   QLineEdit* flags_ = nullptr;
   QLabel* facts_;
   QLabel* problem_;
+  QToolButton* launcher_;
   QFormLayout* arguments_;
   std::vector<std::pair<QLineEdit*, std::string KernelChoice::*>> texts_;
   std::vector<std::pair<QLineEdit*, std::string>> argument_fields_;

@@ -33,7 +33,7 @@ Finding judge_launch_bound(const CurveSet& set) {
   const SweepShape shape = shape_of(set, curve, {});
   const Reading& first = curve.readings.front();
   const Reading& last = curve.readings.back();
-  const Reading* const knee = shape.knee ? curve.at(*shape.knee) : nullptr;
+  const Reading* const knee = shape.knee ? curve.at(static_cast<double>(*shape.knee)) : nullptr;
   const auto reading = [](const Reading& at) {
     return fmt::format("{} elements take {}", format_count(at.size()), format_duration(at.time));
   };

@@ -32,6 +32,12 @@ class OwnCsv {
                 lower_case(text(row, "timer")),
                 choice(row, "status", Status::ok),
                 text(row, "note")};
+    for (const Launch launch : {Launch::guessed, Launch::doubtful}) {
+      const std::string caveat = caveat_of(launch);
+      if (!point.note.ends_with(caveat)) continue;
+      point.launch = launch;
+      point.note.resize(point.note.size() - std::min(point.note.size(), caveat.size() + 2));
+    }
     // A case whose other axes say all has no n.
     if (point.at.empty() || !text(row, "size").empty())
       point.at[kSizeAxis] = reader_.size(row, header_.find("size"));

@@ -22,13 +22,6 @@ Role role_by_use(const std::string& axis, const LaunchRule::Reads& reads, bool i
              : Role::shape;
 }
 
-/// Whether two axes have the same value in every case.
-bool are_always_equal(const std::string& a, const std::string& b, const Space& space) {
-  return space.has(a) && space.has(b) &&
-         std::ranges::all_of(space.combinations({a, b}),
-                             [&](const Coordinates& at) { return at.at(a) == at.at(b); });
-}
-
 }  // namespace
 
 AxisRoles roles_of(const LaunchRule::Reads& reads, const std::set<std::string>& compiled_in,
@@ -49,31 +42,21 @@ AxisRoles roles_of(const LaunchRule::Reads& reads, const std::set<std::string>& 
   return roles;
 }
 
-std::string doubt_about(const KernelChoice& given, const LaunchRule::Reads& reads,
-                        const AxisRoles& roles, const std::set<std::string>& compiled_in,
-                        const Space& space) {
-  if (!trimmed(given.grid).empty()) return {};
-  std::vector<std::string> sides;
+std::string doubt_about(const KernelChoice& given, const AxisRoles& roles,
+                        const std::set<std::string>& compiled_in, const Space& space) {
+  if (given.is_call || !trimmed(given.grid + given.block + given.blocks).empty() ||
+      space.has(kBlockAxis))
+    return {};
   std::vector<std::string> tuned;
   for (const auto& [axis, role] : roles) {
-    if (role != Role::tuning && reads.grid.contains(axis)) sides.push_back(axis);
     if (role == Role::tuning && compiled_in.contains(axis) &&
         space.vocabulary().at(axis).front().is_number())
       tuned.push_back(axis);
   }
-  if (!tuned.empty() && trimmed(given.block).empty() && !space.has(kBlockAxis) &&
-      given.blocks.empty()) {
-    return fmt::format(
-        "Its grid and its block were guessed, and stay the same while {} change{} its code.",
-        format_list(tuned), tuned.size() == 1 ? "s" : "");
-  }
-  const auto differs = [&](const std::string& side) {
-    return side != sides[0] && !are_always_equal(side, sides[0], space);
-  };
-  if (std::ranges::none_of(sides, differs)) return {};
+  if (tuned.empty()) return {};
   return fmt::format(
-      "Its grid was guessed, and nothing says which of {} runs along which of its axes.",
-      format_list(sides));
+      "Its grid and its block were guessed, and stay the same while {} change{} its code.",
+      format_list(tuned), tuned.size() == 1 ? "s" : "");
 }
 
 }  // namespace syncscope

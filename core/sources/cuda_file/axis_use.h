@@ -13,9 +13,9 @@ namespace syncscope {
 AxisRoles roles_of(const LaunchRule::Reads& reads, const std::set<std::string>& compiled_in,
                    const Space& space);
 
-/// Why the guesses in a launch cannot be trusted over these axes. Empty with no such reason.
-std::string doubt_about(const KernelChoice& given, const LaunchRule::Reads& reads,
-                        const AxisRoles& roles, const std::set<std::string>& compiled_in,
-                        const Space& space);
+/// Why the guesses in a launch cannot be trusted, whatever a trial shows. Empty with no such
+/// reason.
+std::string doubt_about(const KernelChoice& given, const AxisRoles& roles,
+                        const std::set<std::string>& compiled_in, const Space& space);
 
 }  // namespace syncscope

@@ -80,7 +80,8 @@ class BatchCompiler {
     for (Unit& unit : units) {
       std::vector<std::string> instances = missing_of(unit);
       if (std::erase(instances, "") > 0) batches.push_back({&unit, {""}});
-      add_batches(batches, unit, instances, size);
+      // A function adds next to nothing to its file's time.
+      add_batches(batches, unit, instances, unit.compilation.is_library ? kLargestBatch : size);
     }
     while (!batches.empty()) {
       compile_side_by_side(batches);

@@ -13,6 +13,7 @@
 #include "core/model/errors.h"
 #include "core/os/environment.h"
 #include "core/os/files.h"
+#include "core/sources/cuda_file/library_source.h"
 
 namespace syncscope {
 namespace {
@@ -21,6 +22,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostCompiledFiles = 4096;
 constexpr Bytes kMostCompiledBytes{512 * kMi};
+/// Raise it when a listing or a wrapper changes, so that older entries are not taken for new ones.
+constexpr std::string_view kCacheLayout = "2";
 constexpr std::string_view kFailed = "failed ";
 
 fs::path compiled_folder() {
@@ -55,12 +58,15 @@ std::string fingerprint_of(const Compilation& compilation) {
   const KernelSource& source = compilation.source;
   add(SYNCSCOPE_VERSION);
   add(stamp_of(compilation.nvcc));
+  add(kCacheLayout);
   add(source.file);
+  add(compilation.is_library ? call_of(source.setup) : "");
   for (const char* name :
        {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"}) {
     add(environment_text(name));
   }
-  for (const auto* list : {&source.includes, &source.defines, &source.flags}) {
+  for (const auto* list : {&source.includes, &source.defines, &source.flags, &source.sources,
+                           &source.libraries, &source.library_folders}) {
     add(std::to_string(list->size()));
     std::ranges::for_each(*list, add);
   }

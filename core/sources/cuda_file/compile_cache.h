@@ -6,7 +6,7 @@ namespace syncscope {
 
 struct CompiledFile {
   KernelListing listing;
-  std::string cubin;
+  std::string cubin;  ///< Or the shared library, for host functions.
   /// The size, time and path of each header that the fingerprint does not cover.
   std::vector<std::string> stamps;
   std::string error;  ///< If it did not compile: the compiler's messages.

@@ -9,6 +9,7 @@
 #include "core/model/words.h"
 #include "core/sources/cuda_file/batches.h"
 #include "core/sources/cuda_file/compiler_options.h"
+#include "core/sources/cuda_file/library_source.h"
 
 namespace syncscope {
 namespace {
@@ -32,12 +33,15 @@ std::shared_ptr<const CompiledFile> find_instance(const Unit& unit, const std::s
   return nullptr;
 }
 
-Unit unit_for(const KernelSource& source, const CompileSetting& setting,
+Unit unit_for(const KernelSource& source, bool is_library, const CompileSetting& setting,
               const std::vector<Unit>& others) {
-  Compilation compilation{.source = anchored(source, "."), .is_shipped = !setting.shipped.empty()};
+  Compilation compilation{.source = anchored(source, "."),
+                          .is_shipped = !setting.shipped.empty(),
+                          .is_library = is_library};
   const auto twin = std::ranges::find_if(others, [&](const Unit& other) {
     return other.compilation.source.file == compilation.source.file &&
-           other.compilation.source.includes == compilation.source.includes;
+           other.compilation.source.includes == compilation.source.includes &&
+           other.compilation.source.sources == compilation.source.sources;
   });
   compilation.texts = twin != others.end()
                           ? twin->compilation.texts
@@ -47,6 +51,12 @@ Unit unit_for(const KernelSource& source, const CompileSetting& setting,
       source.flags, setting.architecture.empty() ? kUsualArchitecture : setting.architecture);
   compilation.nvcc = find_nvcc();
   return {compilation, fingerprint_of(compilation)};
+}
+
+void add_function(std::vector<KernelInfo>& all, const KernelInfo& function) {
+  const auto same = std::ranges::find(all, function.name, &KernelInfo::name);
+  if (same == all.end()) return all.push_back(function);
+  if (same->is_declared_only && !function.is_declared_only) *same = function;
 }
 
 /// A failure is kept only beside a success of the same file. That shows that the fault is in the
@@ -71,7 +81,8 @@ void keep_fresh(const std::vector<Unit>& units,
     if (!file.error.empty()) file.stamps = successes[texts]->stamps;
     const bool is_the_code = file.error.find("error") != std::string::npos &&
                              file.error.find("fatal") == std::string::npos &&
-                             file.error.find("signal") == std::string::npos;
+                             file.error.find("signal") == std::string::npos &&
+                             file.error.find("ld returned") == std::string::npos;
     if (is_unchanged[texts] && (file.error.empty() || is_the_code)) keep_compiled(file, instance);
   }
   if (!fresh.empty()) trim_compiled();
@@ -82,13 +93,15 @@ void keep_fresh(const std::vector<Unit>& units,
 CompiledFiles compile_all(const std::vector<CompileRequest>& requests,
                           const CompileSetting& setting) try {
   std::vector<Unit> units;
-  std::vector<KernelSource> sources;
+  std::vector<std::pair<KernelSource, bool>> builds;
   std::vector<std::size_t> unit_of;
   for (const CompileRequest& request : requests) {
-    unit_of.push_back(
-        static_cast<std::size_t>(std::ranges::find(sources, request.source) - sources.begin()));
-    if (unit_of.back() == units.size())
-      units.push_back(unit_for(sources.emplace_back(request.source), setting, units));
+    const std::pair build{request.source, is_call(request.instance)};
+    unit_of.push_back(static_cast<std::size_t>(std::ranges::find(builds, build) - builds.begin()));
+    if (unit_of.back() == units.size()) {
+      builds.push_back(build);
+      units.push_back(unit_for(build.first, build.second, setting, units));
+    }
     units[unit_of.back()].instances.try_emplace(request.instance);
   }
   std::vector<std::pair<const Unit*, std::string>> fresh;
@@ -125,6 +138,8 @@ KernelListing joined_listing(const CompiledFiles& files) {
     for (const KernelInfo& kernel : file->listing.kernels) {
       if (names.insert(kernel.name).second) all->kernels.push_back(kernel);
     }
+    for (const KernelInfo& function : file->listing.functions)
+      add_function(all->functions, function);
   }
   if (!all) throw InputError(files.front()->error);
   // A template that has no instance in one file may have one in another.
@@ -179,15 +194,15 @@ CompileRequest request_at(KernelSource source, const std::string& name, const Co
     for (std::string& text : *list) text = filled_in(text, at);
   }
   const std::string filled = filled_in(name, at);
-  return {std::move(source), names_an_instance(filled) ? filled : ""};
+  return {std::move(source), names_an_instance(filled) || is_call(filled) ? filled : ""};
 }
 
 std::vector<std::string> instances_asked_of(const KernelSource& source,
                                             const std::vector<KernelChoice>& kernels) {
   std::vector<std::string> instances;
   for (const KernelChoice& kernel : kernels) {
-    if (kernel.source == source && trimmed(kernel.name).ends_with('>'))
-      instances.push_back(kernel.name);
+    if (kernel.source == source && (kernel.is_call || trimmed(kernel.name).ends_with('>')))
+      instances.push_back(instance_name(kernel));
   }
   return instances;
 }

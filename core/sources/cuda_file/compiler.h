@@ -9,7 +9,7 @@
 
 namespace syncscope {
 
-/// An instance such as "negate<double>", or with none the file as it stands.
+/// An instance such as "negate<double>" or "call solve", or with none the file as it stands.
 struct CompileRequest {
   KernelSource source;
   std::string instance;

@@ -99,16 +99,18 @@ bool names_an_instance(std::string_view name) {
   return trimmed(name).ends_with('>') && is_made_of_words(name, "<>:, *&()+-.");
 }
 
-std::string wrapper_source(const std::string& file, const std::vector<std::string>& defines,
-                           const std::vector<std::string>& instances) {
+std::string including_source(const std::string& file, const std::vector<std::string>& defines) {
   if (file.find_first_of("\"\r\n") != std::string::npos)
     throw InputError("file: C++ cannot include a file with a quote or a line end in its name.");
   // The names of these parts show in the compiler's messages.
   std::string text = "#line 1 \"defines\"\n";
   for (const std::string& define : defines) text += define_line(define);
-  text += fmt::format("#include \"{}\"\n", file);
-  text += fmt::format("template <int, class Kernel, Kernel> __global__ void {}() {{}}\n",
-                      kInstanceMarker);
+  return text + fmt::format("#include \"{}\"\n", file);
+}
+
+std::string instances_source(const std::vector<std::string>& instances) {
+  std::string text = fmt::format("template <int, class Kernel, Kernel> __global__ void {}() {{}}\n",
+                                 kInstanceMarker);
   for (std::size_t i = 0; i < instances.size(); ++i) {
     if (!names_an_instance(instances[i])) {
       throw InputError(fmt::format("kernel: {} is not an instance such as \"negate<double>\".",

@@ -21,9 +21,11 @@ bool names_an_instance(std::string_view name);
 /// instance's number and its address. The symbol then says how the compiler resolved the name.
 inline constexpr std::string_view kInstanceMarker = "syncscope_instance";
 
-/// A source that makes the definitions, includes the user's file and asks for the instances.
-/// Throws InputError.
-std::string wrapper_source(const std::string& file, const std::vector<std::string>& defines,
-                           const std::vector<std::string>& instances);
+// These throw InputError.
+
+/// A source that makes the definitions and includes the user's file.
+std::string including_source(const std::string& file, const std::vector<std::string>& defines);
+/// What follows it, to ask for the instances.
+std::string instances_source(const std::vector<std::string>& instances);
 
 }  // namespace syncscope

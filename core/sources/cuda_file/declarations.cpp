@@ -152,10 +152,33 @@ KernelDeclaration read_declaration(const Tokens& statement, std::vector<std::str
   return declaration;
 }
 
-bool declares_a_kernel(const Tokens& statement) {
-  const std::array<std::string_view, 5> mark{"(", "(", "global", ")", ")"};
+bool has_attribute(const Tokens& statement, std::string_view name) {
+  const std::array<std::string_view, 5> mark{"(", "(", name, ")", ")"};
   return std::search(statement.begin(), statement.end(), mark.begin(), mark.end()) !=
          statement.end();
+}
+
+bool declares_a_host_function(const Tokens& statement) {
+  const Tokens tokens = without_attributes(statement);
+  const auto open = std::ranges::find(tokens, "(");
+  const auto is_something_else = [](std::string_view word) {
+    return word == "operator" || word == "typedef" || word == "using";
+  };
+  return open != tokens.end() && open - tokens.begin() >= 2 && open[-1] != "=" &&
+         std::none_of(tokens.begin(), open, is_something_else) &&
+         (!has_attribute(statement, "device") || has_attribute(statement, "host"));
+}
+
+void read_constants(const Tokens& statement, std::map<std::string, std::string>& constants) {
+  Tokens tokens = without_attributes(statement);
+  std::erase_if(tokens, [](std::string_view word) { return word == "static" || word == "extern"; });
+  const std::string text = spelt(tokens.begin(), tokens.end());
+  std::string type;
+  for (const std::string_view one : split_outside_brackets(text)) {
+    const KernelParameter read = read_parameter(type + " " + std::string(one));
+    type = read.type.substr(0, read.type.find('['));
+    constants[read.name] = type;
+  }
 }
 
 /// The name of the namespace that a brace after this statement opens; empty for any other brace.
@@ -166,32 +189,70 @@ std::string scope_opened_by(const Tokens& statement) {
   return keyword == tokens.end() ? "" : spelt(keyword + 1, tokens.end());
 }
 
+class DeclarationReader {
+ public:
+  explicit DeclarationReader(std::string_view text) : tokens_(text) {}
+
+  Declarations read() {
+    for (std::string_view token; !(token = tokens_.next()).empty();) {
+      const char mark = token.front();
+      if (in_function_ && is_word_character(mark)) found_.functions.back().mentions.insert(token);
+      if (mark == ';' || mark == '{' || mark == '}') {
+        end_statement(mark);
+      } else {
+        may_be_kernel_ = may_be_kernel_ || (mark == 'g' && token == "global");
+        statement_.push_back(token);
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  bool keep(std::vector<KernelDeclaration>& list, char mark) {
+    KernelDeclaration declaration = read_declaration(statement_, scopes_);
+    declaration.is_from_library = tokens_.in_library();
+    declaration.has_body = mark == '{';
+    if (declaration.name.empty()) return false;
+    list.push_back(std::move(declaration));
+    return true;
+  }
+
+  void end_statement(char mark) {
+    const bool is_users = depth_ == 0 && !tokens_.in_library();
+    if (std::exchange(may_be_kernel_, false) && has_attribute(statement_, "global")) {
+      keep(found_.kernels, mark);
+    } else if (is_users && has_attribute(statement_, "constant")) {
+      read_constants(statement_, found_.constants);
+    } else if (is_users && declares_a_host_function(statement_)) {
+      in_function_ = keep(found_.functions, mark) && mark == '{';
+    }
+    if (mark == '{') {
+      // A literal is no token, so `extern "C" {` is one word.
+      const bool is_open =
+          statement_ == Tokens{"extern"} || std::ranges::count(statement_, "namespace") > 0;
+      depth_ += depth_ > 0 || !is_open ? 1 : 0;
+      scopes_.push_back(scope_opened_by(statement_));
+    } else if (mark == '}' && !scopes_.empty()) {
+      depth_ = std::max(depth_ - 1, 0);
+      in_function_ = in_function_ && depth_ > 0;
+      scopes_.pop_back();
+    }
+    statement_.clear();
+  }
+
+  SourceTokens tokens_;
+  Declarations found_;
+  std::vector<std::string> scopes_;
+  Tokens statement_;
+  int depth_ = 0;  ///< Of the braces that are not a namespace's.
+  bool may_be_kernel_ = false;
+  bool in_function_ = false;
+};
+
 }  // namespace
 
-std::vector<KernelDeclaration> read_declarations(std::string_view preprocessed) {
-  std::vector<KernelDeclaration> declarations;
-  std::vector<std::string> scopes;
-  Tokens statement;
-  bool may_be_kernel = false;
-  SourceTokens tokens(preprocessed);
-  for (std::string_view token; !(token = tokens.next()).empty();) {
-    const char mark = token.front();
-    if (mark != ';' && mark != '{' && mark != '}') {
-      may_be_kernel = may_be_kernel || (mark == 'g' && token == "global");
-      statement.push_back(token);
-      continue;
-    }
-    if (std::exchange(may_be_kernel, false) && declares_a_kernel(statement)) {
-      KernelDeclaration declaration = read_declaration(statement, scopes);
-      declaration.is_from_library = tokens.in_library();
-      declaration.has_body = mark == '{';
-      if (!declaration.name.empty()) declarations.push_back(std::move(declaration));
-    }
-    if (mark == '{') scopes.push_back(scope_opened_by(statement));
-    if (mark == '}' && !scopes.empty()) scopes.pop_back();
-    statement.clear();
-  }
-  return declarations;
+Declarations read_declarations(std::string_view preprocessed) {
+  return DeclarationReader(preprocessed).read();
 }
 
 }  // namespace syncscope

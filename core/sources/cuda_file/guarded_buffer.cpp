@@ -6,6 +6,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/sources/cuda_file/supply.h"
 
 namespace syncscope {
 namespace {
@@ -22,7 +23,7 @@ GuardedBuffer::GuardedBuffer(Device& device, LaunchArgument argument, Size copie
     : argument_(std::move(argument)),
       copies_(copies),
       stride_(buffer_stride(argument_.bytes())),
-      memory_(device.allocate(MemoryKind::device,
+      memory_(device.allocate(argument_.is_on_host ? MemoryKind::pinned : MemoryKind::device,
                               stride_ * copies + kGuardZone * (copies > 1 ? 3 : 2))) {}
 
 std::byte* GuardedBuffer::data(Size copy) const {
@@ -37,8 +38,9 @@ void GuardedBuffer::fill(LoadedKernel& kernel, Stream& stream) {
   kernel.fill(stream, memory_->data(), noise, {.count = kGuardZone.count / 4});
   kernel.fill(stream, data() + tail, noise,
               {.count = (stride_.count - tail + kGuardZone.count) / 4});
-  kernel.fill(stream, data(), fill, {.count = argument_.count});
-  if (copies_ > 1) {
+  for (Size copy = 0; copy < (argument_.file ? copies_ : 1); ++copy)
+    supply_buffer(kernel, stream, data(copy), argument_);
+  if (copies_ > 1 && !argument_.file) {
     kernel.fill(stream, data(1), fill,
                 {argument_.count, stride_.count / size_of(fill.scalar), copies_ - 1});
   }
@@ -56,9 +58,10 @@ std::vector<std::byte> GuardedBuffer::read_zones(Stream& stream) const {
 void GuardedBuffer::require_intact_zones(Stream& stream) const {
   const std::vector<std::byte> zones = read_zones(stream);
   if (zones == zones_) return;
-  const Size element = size_of(argument_.fill.value_or(ElementFill{}).scalar) * argument_.lanes;
+  const Size width = size_of(argument_.fill.value_or(ElementFill{}).scalar);
+  const Size element = width * argument_.lanes;
   const auto first = static_cast<Size>(std::ranges::mismatch(zones, zones_).in1 - zones.begin());
-  const Size length = argument_.count / argument_.lanes;
+
   if (first < kGuardZone.count) {
     throw PointError(
         Status::failed,
@@ -67,11 +70,7 @@ void GuardedBuffer::require_intact_zones(Stream& stream) const {
   }
   const auto last = static_cast<Size>(
       zones.rend() - std::mismatch(zones.rbegin(), zones.rend(), zones_.rbegin()).first - 1);
-  throw PointError(
-      Status::failed,
-      fmt::format("overrun: it wrote past the end of {}, whose length is {}, as far as "
-                  "index {}",
-                  argument_.key, length, length + (last - kGuardZone.count) / element));
+  throw write_past_the_end(argument_, argument_.count + (last - kGuardZone.count) / width + 1);
 }
 
 }  // namespace syncscope

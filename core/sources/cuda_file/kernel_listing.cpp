@@ -8,6 +8,7 @@
 #include "core/sources/cuda_file/compiler_options.h"
 #include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/declarations.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/ptx_reader.h"
 
 namespace syncscope {
@@ -63,6 +64,14 @@ void add_signature(KernelInfo& kernel, std::string_view stubs) {
   }
 }
 
+void type_constants(KernelInfo& kernel, const Declarations& declared) {
+  for (std::size_t i = 0; i < kernel.constants.size(); ++i) {
+    const auto found =
+        declared.constants.find(std::string(unqualified_name(kernel.unset_constants[i])));
+    kernel.constants[i].type = (found != declared.constants.end() ? found->second : "void") + "*";
+  }
+}
+
 /// A marker's name ends in its instance: "…<0, void (*)(int*), &(void negate<int>(int*))>".
 void resolve_instances(KernelListing& listing, const std::vector<std::string>& instances) {
   std::vector<std::string> markers;
@@ -91,7 +100,10 @@ KernelListing read_listing(const CompilerOutput& output,
   for (KernelInfo& kernel : listing.kernels) add_signature(kernel, output.stubs);
   resolve_instances(listing, instances);
 
-  const std::vector<KernelDeclaration> declarations = read_declarations(output.preprocessed);
+  const Declarations all = read_declarations(output.preprocessed);
+  const std::vector<KernelDeclaration>& declarations = all.kernels;
+  listing.functions = list_functions(all, take_entries(listing.kernels, instances));
+  for (KernelInfo& kernel : listing.kernels) type_constants(kernel, all);
   std::multimap<std::ptrdiff_t, KernelInfo> by_place;
   for (KernelInfo& kernel : listing.kernels) {
     const auto fit = [&](const KernelDeclaration& candidate) {
@@ -113,7 +125,7 @@ KernelListing read_listing(const CompilerOutput& output,
       return template_name(placed.second.name) == declared->name;
     };
     if (declared->is_template && declared->has_body && !declared->is_from_library &&
-        declared->name != kInstanceMarker && std::ranges::none_of(by_place, is_instance)) {
+        !declared->name.starts_with("syncscope_") && std::ranges::none_of(by_place, is_instance)) {
       by_place.emplace(declared - declarations.begin(),
                        KernelInfo{.name = declared->name, .parameters = declared->parameters});
     }

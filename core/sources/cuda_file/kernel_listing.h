@@ -9,7 +9,7 @@ namespace syncscope {
 
 /// What one run of nvcc leaves behind.
 struct CompilerOutput {
-  std::string cubin;
+  std::string cubin;  ///< Or the shared library, for host functions.
   std::string ptx;
   std::string preprocessed;
   std::string stubs;  ///< The host's side of each kernel.

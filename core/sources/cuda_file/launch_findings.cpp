@@ -6,6 +6,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
 
 namespace syncscope {
@@ -13,33 +14,44 @@ namespace {
 
 Finding launch_as_used(const OwnWorkload& workload) {
   const KernelChoice& given = workload.given();
-  const KernelChoice& used = workload.first_instance()->used;
   const KernelInfo& kernel = workload.first_instance()->kernel;
+  KernelChoice used = workload.first_instance()->used;
+  hide_open_lengths(used, given, kernel);
   std::vector<std::string> parts;
   std::vector<std::string> guessed;
   const auto add = [&](const std::string& name, const std::string& text, bool is_given) {
     parts.push_back(name + " = " + text);
     if (!is_given) guessed.push_back(name);
   };
-  add("grid", used.grid, given.grid == used.grid);
-  if (given.blocks.empty()) add("block", used.block, given.block == used.block);
+  if (!given.is_call) add("grid", used.grid, given.grid == used.grid);
+  if (!given.is_call && given.blocks.empty()) add("block", used.block, given.block == used.block);
   if (!given.blocks.empty()) add("block", "each of " + given.blocks, true);
-  if (used.shared != "0") add("shared bytes", used.shared, given.shared == used.shared);
+  if (kernel.is_cooperative) add("launch", "cooperative", true);
+  if (!given.cluster.empty()) add("cluster", given.cluster, true);
+  if (!given.is_call && used.shared != "0")
+    add("shared bytes", used.shared, given.shared == used.shared);
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     const std::string key = argument_key(kernel, i);
     add(key, used.arguments.at(key),
-        used.arguments.at(key) == key || given.arguments.contains(key) ||
-            given.arguments.contains(std::to_string(i + 1)));
+        used.arguments.at(key) == key || used.arguments.at(key) == kOurHandle ||
+            !given_text(given, kernel, i).empty());
   }
+  const KernelInfo* const launcher =
+      workload.info().launch == Launch::given
+          ? nullptr
+          : launcher_of(kernel, workload.first_instance()->file->listing);
   return {
       "own-launch",
       Severity::note,
-      fmt::format("How {} was launched", workload.info().title),
-      join(parts, "; ") + ".",
+      fmt::format("How {} was {}", workload.info().title, given.is_call ? "called" : "launched"),
+      parts.empty() ? "It has no parameters." : join(parts, "; ") + ".",
       guessed.empty()
           ? "You gave all of it."
           : fmt::format("Guessed from its signature and its code: {}.", join(guessed, ", ")),
-      "A time means something only for the launch that your program makes. Set whatever differs."};
+      launcher ? "The file has a function that launches it. To time that launch, use " +
+                     flags_to_call(*launcher) + "."
+               : "A time means something only for the launch that your program makes. Set whatever "
+                 "differs."};
 }
 
 std::string occupancy_sentence(const OwnWorkload& workload, Device& device,
@@ -105,24 +117,22 @@ std::vector<Finding> launch_findings(const OwnWorkload& workload, Device& device
          "times slower.",
          "Drop -G. For source lines in a profiler, -lineinfo is enough."});
   }
-  if (const auto& constants = first.kernel.unset_constants; !constants.empty()) {
+  std::vector<std::string> constants = first.kernel.unset_constants;
+  std::erase_if(constants,
+                [&](const std::string& name) { return first.used.arguments.contains(name); });
+  if (!constants.empty()) {
     findings.push_back({"unset-constants", Severity::warning, "Constant data is all zeros",
-                        fmt::format("{} reads {}, which cannot be supplied.", workload.info().title,
+                        fmt::format("{} reads {}, which nothing fills.", workload.info().title,
                                     format_list(constants)),
                         "The file's host code, which would set its __constant__ data, is not run.",
-                        "If the values steer loops or addresses, give them an initialiser."});
+                        fmt::format("If the values steer loops or addresses, fill them as in --arg "
+                                    "{}=random, or call the function that sets them.",
+                                    constants.front())});
   }
   const std::string& title = workload.info().title;
-  if (!workload.doubt().empty()) {
-    findings.push_back({"launch-doubtful", Severity::warning,
-                        fmt::format("The launch of {} is in doubt", title), workload.doubt(),
-                        "A launch that is not the author's may do part of the work, or the same "
-                        "work twice, so no winner is named.",
-                        "Give its grid and its block, as in --block TILE,TILE --grid "
-                        "'ceil(N/TILE),ceil(M/TILE)'."});
-  }
   findings.push_back(launch_as_used(workload));
   for (Finding& finding : findings) finding.subject = finding.id == "debug-build" ? "" : title;
+  if (first.kernel.is_host) return findings;
   const auto& built = workload.instances().built;
   // For each instance, the last of its cases with each block.
   std::map<Coordinates, std::map<Size, Coordinates>> last_cases;

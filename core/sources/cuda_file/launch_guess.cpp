@@ -11,47 +11,14 @@
 #include "core/model/size_list.h"
 #include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/launch_rule.h"
+#include "core/sources/cuda_file/parameter_names.h"
 
 namespace syncscope {
 namespace {
 
-bool has_any_part(const std::string& name, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts,
-                             [&](auto part) { return name.find(part) != std::string::npos; });
-}
-
-/// One side of a matrix or a volume, by its name.
-bool names_a_side(const std::string& name) {
-  return name == "m" || name == "n" || name == "k" || name == "w" || name == "h" || name == "nx" ||
-         name == "ny" || name == "nz" || has_any_part(name, {"row", "col", "width", "height"});
-}
-
-bool names_an_offset(const std::string& name) {
-  return has_any_part(name, {"offset", "start", "begin", "first"});
-}
-
-/// An integer that would do harm if it grew with n.
-bool names_a_setting(const std::string& name) {
-  return names_an_offset(name) || has_any_part(name, {"iter", "repeat", "step", "radius", "seed"});
-}
-
-bool names_a_count(const std::string& name) {
-  if (names_a_setting(name) || has_any_part(name, {"batch"})) return false;
-  return names_a_side(name) || name.starts_with("ld") ||
-         has_any_part(name, {"size", "count", "len", "num", "elem", "side", "dim", "total"});
-}
-
-bool names_a_tuning(const std::string& name) {
-  return has_any_part(name, {"block", "tile", "thread", "warp", "unroll"});
-}
-
-bool names_a_pitch(const std::string& name) {
-  return name.starts_with("ld") || has_any_part(name, {"stride", "pitch"});
-}
-
 /// An integer parameter that says how large the work is.
 struct Count {
-  std::string name;  ///< In lower case.
+  std::string name;  ///< In words.
   std::string text;  ///< Its expression, fit to stand in a product.
 };
 
@@ -62,10 +29,10 @@ class Guesser {
     bool has_axis = false;
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
       const ValueType& type = types_.emplace_back(value_type_of(kernel.parameters[i]));
-      const std::string name = lower_case(kernel.parameters[i].name);
+      const std::string name = name_in_words(kernel.parameters[i].name);
       if (type.pointers > 0 || !type.is_integer() || type.lanes > 1 || names_a_setting(name))
         continue;
-      last_integer_ = i;
+      if (!names_a_tuning(name)) last_integer_ = i;
       sides_ += names_a_side(name) ? 1 : 0;
       has_named_count_ = has_named_count_ || names_a_count(name);
       has_pitch_ = has_pitch_ || names_a_pitch(name);
@@ -82,7 +49,7 @@ class Guesser {
   std::string block() const {
     const Size threads =
         kernel_.most_threads == 0 ? 256 : std::min<Size>(kernel_.most_threads, 256);
-    if (kernel_.dimensions == 1) return std::to_string(threads);
+    if (kernel_.dimensions == 1 || kernel_.has_flat_block) return std::to_string(threads);
     const Size side = std::bit_floor(static_cast<Size>(std::sqrt(threads)));
     if (kernel_.dimensions == 2) return fmt::format("{0}, {0}", side);
     return threads == 256 ? "8, 8, 4" : fmt::format("{0}, {0}, 1", side);
@@ -96,7 +63,7 @@ class Guesser {
       return fmt::format("ceil({}/block)", all);
     }
     return fmt::format("ceil({}/block.x), ceil({}/block.y)",
-                       side({"n", "w", "nx", "col", "width"}, counts_.size() - 1),
+                       side({"n", "w", "nx", "col", "column", "width"}, counts_.size() - 1),
                        side({"m", "h", "ny", "row", "height"})) +
            (kernel_.dimensions == 3
                 ? fmt::format(", ceil({}/block.z)", side({"nz", "depth", "batch"}))
@@ -114,11 +81,12 @@ class Guesser {
 
   std::string argument(std::size_t index, const std::string& given) const {
     const ValueType& type = types_[index];
+    if (kernel_.is_host && type.is_handle) return given.empty() ? kOurHandle : given;
     if (type.pointers == 0) return given.empty() ? value(index) : given;
     if (type.pointers > 1 || given == "null" || (!type.scalar && given.empty())) return given;
     auto [length, fill] = split_buffer_text(given);
-    if (length.empty() && type.scalar)
-      length = buffer_length(lower_case(kernel_.parameters[index].name));
+    if (length.empty() && type.scalar && !is_array_file(fill))
+      length = buffer_length(name_in_words(kernel_.parameters[index].name));
     if (fill.empty()) fill = buffer_fill(type);
     return length + ":" + fill;
   }
@@ -170,7 +138,7 @@ class Guesser {
   std::string side(std::initializer_list<std::string_view> names, std::size_t otherwise = 0) const {
     for (const Count& count : counts_) {
       const auto is_its = [&](std::string_view name) {
-        return name.size() > 2 ? has_any_part(count.name, {name}) : count.name == name;
+        return name == "n" || name == "m" ? count.name == name : has_any_word(count.name, {name});
       };
       if (std::ranges::any_of(names, is_its)) return count.text;
     }
@@ -205,7 +173,8 @@ class Guesser {
       return name == "c" ? side({"m"}) + "*" + side({"n"}) : product() + "/" + extreme("min");
     }
     // With no count to test against, every thread of the grid takes an element.
-    if (!last_integer_) return "grid*block";
+    if (!last_integer_ && !kernel_.is_host) return "grid*block";
+    if (!last_integer_) return "1M";
     return join(std::vector(static_cast<std::size_t>(rank()), side({})), "*");
   }
 
@@ -219,18 +188,20 @@ class Guesser {
   std::string value(std::size_t index) const {
     const ValueType& type = types_[index];
     if (!type.scalar) return "";
-    const std::string name = lower_case(kernel_.parameters[index].name);
+    const std::string name = name_in_words(kernel_.parameters[index].name);
     std::string lane = "1";
     if (is_axis(kernel_.parameters[index].name)) {
       lane = kernel_.parameters[index].name;
     } else if (!counts_.empty() && type.is_integer() && names_a_pitch(name)) {
       lane = counts_.size() > 1 || rank() > 1 ? extreme("max") : "1";
+    } else if (type.is_integer() && names_a_block_size(name)) {
+      lane = kernel_.is_host ? "256" : "block";
     } else if (is_real(*type.scalar)) {
-      lane = has_any_part(name, {"eps"}) ? "1e-5" : "0.5";
+      lane = has_any_word(name, {"eps", "epsilon"}) ? "1e-5" : "0.5";
     } else if (!type.is_integer() || names_an_offset(name)) {
       lane = "0";
     } else if (names_a_count(name) || (!has_named_count_ && last_integer_ == index) ||
-               (rank() > 1 && has_any_part(name, {"stride", "pitch"}))) {
+               (rank() > 1 && has_any_word(name, {"stride", "pitch"}))) {
       lane = "n";
     }
     return join(std::vector(std::min<Size>(type.lanes, 4), lane), ", ");
@@ -264,9 +235,11 @@ KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel, const V
     choice.arguments[key] = std::string(trimmed(choice.arguments[key]));
   }
   const Guesser guess(kernel, choice, axes);
-  if (trimmed(choice.block).empty()) choice.block = guess.block();
-  if (trimmed(choice.grid).empty()) choice.grid = guess.grid();
-  if (trimmed(choice.shared).empty()) choice.shared = guess.shared();
+  if (!kernel.is_host) {
+    if (trimmed(choice.block).empty()) choice.block = guess.block();
+    if (trimmed(choice.grid).empty()) choice.grid = guess.grid();
+    if (trimmed(choice.shared).empty()) choice.shared = guess.shared();
+  }
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     std::string& text = choice.arguments[argument_key(kernel, i)];
     text = guess.argument(i, text);
@@ -277,12 +250,41 @@ KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel, const V
 
 void check_choice(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
   if (kernel.symbol.empty()) {
-    throw InputError(fmt::format("kernel: {0} is a template. Name an instance, such as {0}<float>.",
-                                 kernel.name));
+    throw InputError(fmt::format("{1}: {0} is a template. Name an instance, such as {0}<float>.",
+                                 kernel.name, kernel.is_host ? "call" : "kernel"));
+  }
+  if (kernel.is_host &&
+      !trimmed(choice.grid + choice.block + choice.blocks + choice.shared + choice.cluster)
+           .empty()) {
+    throw InputError(
+        fmt::format("call: {} makes its own launches, so it takes no grid, block, blocks, shared "
+                    "or cluster. Give its parameters as axes or arguments.",
+                    kernel.name));
   }
   const KernelChoice whole = with_guesses(choice, kernel, axes);
   parse_sizes(whole.sizes);
   static_cast<void>(LaunchRule(whole, kernel, axes));
+}
+
+std::string given_text(const KernelChoice& choice, const KernelInfo& kernel, std::size_t index) {
+  for (const std::string& key : {argument_key(kernel, index), std::to_string(index + 1)}) {
+    if (const auto found = choice.arguments.find(key); found != choice.arguments.end())
+      return std::string(trimmed(found->second));
+  }
+  return {};
+}
+
+bool has_open_length(const KernelChoice& choice, const KernelInfo& kernel, std::size_t index) {
+  const ValueType type = value_type_of(kernel.parameters[index]);
+  const auto [length, fill] = split_buffer_text(given_text(choice, kernel, index));
+  return type.pointers == 1 && type.scalar && length.empty() && !is_array_file(fill);
+}
+
+void hide_open_lengths(KernelChoice& used, const KernelChoice& given, const KernelInfo& kernel) {
+  for (std::size_t i = 0; kernel.is_host && i < kernel.parameters.size(); ++i) {
+    std::string& text = used.arguments[argument_key(kernel, i)];
+    if (has_open_length(given, kernel, i)) text = "by trial:" + split_buffer_text(text).fill;
+  }
 }
 
 std::string signature_of(const KernelInfo& kernel) {
@@ -312,7 +314,16 @@ const KernelInfo& find_kernel(const KernelListing& listing, const std::string& n
         unqualified_name(kernel.name) == wanted)
       near.push_back(&kernel);
   }
-  if (all.empty()) throw InputError(listing.file + " has no __global__ function.");
+  std::vector<std::string> functions;
+  for (const KernelInfo& function : listing.functions) functions.push_back(function.name);
+  if (std::ranges::count(functions, name) > 0)
+    throw InputError(fmt::format("kernel: {} is a host function. Name it with --call.", name));
+  const std::string offer =
+      functions.empty()
+          ? ""
+          : fmt::format(" To time a launch as its author wrote it, --call one of these: {}.",
+                        join(functions, "; "));
+  if (all.empty()) throw InputError(listing.file + " has no __global__ function." + offer);
   if (near.empty()) reject_name("kernel", name, all);
   const auto is_template = [](const KernelInfo* kernel) { return kernel->symbol.empty(); };
   if (!std::ranges::all_of(near, is_template)) std::erase_if(near, is_template);
@@ -320,7 +331,7 @@ const KernelInfo& find_kernel(const KernelListing& listing, const std::string& n
   all.clear();
   for (const KernelInfo* kernel : near) all.push_back(kernel->name);
   throw InputError(
-      fmt::format("kernel: name one of those in {}: {}.", listing.file, join(all, "; ")));
+      fmt::format("kernel: name one of those in {}: {}.{}", listing.file, join(all, "; "), offer));
 }
 
 }  // namespace syncscope

@@ -17,6 +17,14 @@ std::string argument_key(const KernelInfo& kernel, std::size_t index);
 KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel,
                           const Vocabulary& axes = only_size());
 
+/// For a reader: takes out the guesses at a function's lengths, which a trial will find.
+void hide_open_lengths(KernelChoice& used, const KernelChoice& given, const KernelInfo& kernel);
+
+/// What the user gave for a parameter, by its name or its position.
+std::string given_text(const KernelChoice& choice, const KernelInfo& kernel, std::size_t index);
+/// Whether a parameter is a buffer whose length the user left out.
+bool has_open_length(const KernelChoice& choice, const KernelInfo& kernel, std::size_t index);
+
 /// Throws an InputError that names the field, for a bad expression or a parameter that cannot be
 /// supplied. What is empty counts as its guess.
 void check_choice(const KernelChoice& choice, const KernelInfo& kernel,

@@ -1,8 +1,10 @@
 #include "core/sources/cuda_file/launch_rule.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "core/model/errors.h"
@@ -10,6 +12,7 @@
 #include "core/model/size_list.h"
 #include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/parameter_names.h"
 
 namespace syncscope {
 namespace {
@@ -19,7 +22,8 @@ constexpr double kMostExtent = 0x7FFFFFFF;
 std::vector<Expression> read_extents(const std::string& text, const char* field,
                                      const Vocabulary& known) {
   std::vector<Expression> extents;
-  for (const std::string_view part : split_outside_brackets(text))
+  for (const std::string_view part :
+       split_outside_brackets(text.empty() ? std::string_view("1") : text))
     extents.emplace_back(part, field, known);
   if (extents.empty() || extents.size() > 3) {
     throw InputError(fmt::format("{}: expected one, two or three extents, and found {}.", field,
@@ -46,20 +50,38 @@ void set_extents(Coordinates& values, const std::string& name, const Extents& ex
   for (std::size_t i = 0; i < extents.size(); ++i) values[name + "." + "xyz"[i]] = extents.at(i);
 }
 
+Vocabulary with_device(Vocabulary known) {
+  for (const char* name : kMultiprocessorNames) known.try_emplace(name, std::vector<Value>{1});
+  return known;
+}
+
+std::string cluster_text(const KernelChoice& choice, const KernelInfo& kernel) {
+  return trimmed(choice.cluster).empty() ? fmt::format("{}", fmt::join(kernel.cluster, ","))
+                                         : choice.cluster;
+}
+
+/// Less than one element is a fill that was taken for a length.
+Size length_at(const Expression& rule, const std::string& key, const Coordinates& values) {
+  const double real = rule.value(values);
+  const double length = rule.whole(values, 0, static_cast<double>(kLargestSize));
+  if ((length > 0 || real == 0) && (!rule.names().empty() || std::abs(real - length) < 1e-9))
+    return static_cast<Size>(length);
+  throw InputError(
+      fmt::format("argument {0}: its length is {1}, which is no whole number. To fill it with {1}, "
+                  "write {0}=:{1}.",
+                  key, real));
+}
+
 Vocabulary with_extents(Vocabulary known, const std::string& name) {
   for (const char* part : {"", ".x", ".y", ".z"}) known[name + part] = {1};
   return known;
 }
 
-bool names_a_fill(std::string_view text) {
-  return text == "random" || text == "zero" || text == "ramp" || text.starts_with("index");
-}
-
 /// One word that is neither a fill nor a name in expressions.
 bool is_misspelt_fill(const std::string& text, const Vocabulary& known) {
   const auto is_letter = [](char c) { return is_word_character(c) && c > '9'; };
-  return text.size() > 1 && std::ranges::all_of(text, is_letter) && !names_a_fill(text) &&
-         !known.contains(text);
+  return text.size() > 1 && std::ranges::all_of(text, is_letter) && text != "zero" &&
+         text != "inf" && !known.contains(text);
 }
 
 std::vector<Expression> read_lanes(const std::string& text, const std::string& field, Size lanes,
@@ -86,16 +108,6 @@ double scalar_value(const Expression& rule, Scalar scalar, const Coordinates& va
 
 }  // namespace
 
-BufferText split_buffer_text(std::string_view text) {
-  text = trimmed(text);
-  const std::size_t colon = text.find(':');
-  if (colon != std::string_view::npos) {
-    return {std::string(trimmed(text.substr(0, colon))),
-            std::string(trimmed(text.substr(colon + 1)))};
-  }
-  return names_a_fill(text) ? BufferText{"", std::string(text)} : BufferText{std::string(text), ""};
-}
-
 LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
                                                    const KernelParameter& parameter,
                                                    const std::string& text,
@@ -103,46 +115,94 @@ LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
   const std::string field = "argument " + key;
   ArgumentRule rule{key, value_type_of(parameter), parameter.size};
   const ValueType& type = rule.type;
-  if (text == (type.pointers > 0 ? "null" : "zero")) return rule;
+  if (text == (type.pointers > 0 ? "null" : "zero") || (type.is_handle && text == kOurHandle))
+    return rule;
+  if (type.is_handle)
+    refuse_parameter(key, parameter, "Leave it out, and a host function gets ours.");
   if (type.pointers > 1 || (type.pointers > 0 && parameter.type.ends_with(')')))
     refuse_parameter(key, parameter, "Give \"null\" if the kernel does not follow it.");
   if (type.pointers == 0) {
     if (!type.scalar) {
       refuse_parameter(key, parameter,
-                       "Give \"zero\" if all its bytes may be zero, or add a kernel that takes its "
+                       "Give \"zero\" if all its bytes may be zero, or add a kernel or a function "
+                       "that takes its "
                        "members one by one.");
     }
     rule.values = read_lanes(text, field, type.lanes, known);
     return rule;
   }
-  const auto [length, fill] = split_buffer_text(text);
-  if (length.empty()) {
+  BufferText parts = split_buffer_text(text);
+  if (is_array_file(parts.fill)) {
+    rule.file = std::make_shared<ArrayFile>(parts.fill);
+    if (type.scalar && type.scalar != rule.file->scalar()) {
+      throw InputError(fmt::format("{}: {} holds {}, and a {} needs {}.", field, parts.fill,
+                                   numpy_name(rule.file->scalar()), parameter.type,
+                                   numpy_name(*type.scalar)));
+    }
+    if (parts.length.empty())
+      parts.length =
+          std::to_string(rule.file->count() * size_of(rule.file->scalar()) / type.bytes());
+  }
+  if (parts.length.empty()) {
     refuse_parameter(key, parameter,
                      "The size of its elements is unknown: give its length in bytes, such as "
                      "\"16*n:zero\".");
   }
-  rule.length.emplace(length, field, known);
+  if (rule.length.emplace(parts.length, field, known).names().empty())
+    length_at(*rule.length, key, {});
+  if (!rule.file) read_fill(rule, parts, known);
+  return rule;
+}
+
+void LaunchRule::read_fill(ArgumentRule& rule, const BufferText& text, const Vocabulary& known) {
+  const std::string field = "argument " + rule.key;
+  const std::string& fill = text.fill;
   if (fill == "random" || fill == "ramp") {
     rule.fill = fill == "ramp" ? FillKind::ramp : FillKind::random;
   } else if (fill.starts_with("index")) {
     rule.fill = FillKind::index;
-    rule.values.emplace_back(fill == "index" ? length : fill.substr(5), field, known);
+    rule.values.emplace_back(fill == "index" ? text.length : fill.substr(5), field, known);
+  } else if (fill.starts_with("range(") && fill.ends_with(')')) {
+    rule.fill = FillKind::range;
+    rule.values = read_lanes(fill.substr(6, fill.size() - 7), field, 2, known);
   } else if (is_misspelt_fill(fill, known)) {
-    reject_name(field, fill, {"random", "zero", "ramp", "index(BOUND)"});
+    reject_name(field, fill,
+                {"random", "zero", "ramp", "index(BOUND)", "range(LOW,HIGH)", "FILE.npy"});
   } else {
     rule.fill = FillKind::constant;
     rule.values.emplace_back(fill == "zero" ? "0" : fill, field, known);
   }
-  return rule;
+}
+
+void LaunchRule::read_constants(const KernelChoice& choice, const KernelInfo& kernel) {
+  for (std::size_t i = 0; i < kernel.constants.size(); ++i) {
+    const KernelParameter& constant = kernel.constants[i];
+    const std::string& key = kernel.unset_constants.at(i);
+    const auto given = choice.arguments.find(key);
+    if (given == choice.arguments.end()) continue;
+    // It has its own length, so a bare value is its fill.
+    const BufferText text = split_buffer_text(given->second);
+    const Size length = constant.size.count / value_type_of(constant).bytes();
+    if (!text.length.empty() && !text.fill.empty())
+      throw InputError(fmt::format(
+          "argument {}: constant data has its own length, {}. Give only a fill.", key, length));
+    constants_.emplace(
+        constant.name,
+        read_argument(key, constant, fmt::format("{}:{}{}", length, text.length, text.fill),
+                      known_));
+  }
 }
 
 LaunchRule::LaunchRule(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes)
-    : known_(with_extents(with_extents(axes, "block"), "grid")),
-      block_(read_extents(choice.block, "block", axes)),
-      grid_(read_extents(choice.grid, "grid", with_extents(axes, "block"))),
+    : known_(with_extents(with_extents(with_device(axes), "block"), "grid")),
+      block_(read_extents(choice.block, "block", with_device(axes))),
+      grid_(read_extents(choice.grid, "grid", with_extents(with_device(axes), "block"))),
+      cluster_(read_extents(cluster_text(choice, kernel), "cluster", axes)),
+      is_cooperative_(kernel.is_cooperative),
       shared_(optional_expression(choice.shared, "shared", known_)),
       bytes_(optional_expression(choice.bytes, "bytes", known_)),
       flops_(optional_expression(choice.flops, "flops", known_)) {
+  read_constants(choice, kernel);
   const std::vector<Size> blocks =
       parse_sizes(trimmed(choice.blocks).empty() ? "1" : choice.blocks, "blocks");
   if (blocks.front() == 0 || blocks.back() > kMostBlockThreads)
@@ -155,7 +215,8 @@ LaunchRule::LaunchRule(const KernelChoice& choice, const KernelInfo& kernel, con
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
     keys.push_back(argument_key(kernel, i));
   for (const auto& [key, text] : choice.arguments) {
-    if (std::ranges::count(keys, key) > 0) continue;
+    if (std::ranges::count(keys, key) + std::ranges::count(kernel.unset_constants, key) > 0)
+      continue;
     throw InputError(
         fmt::format("arguments: {} names no parameter of {}, or one that is given twice.",
                     in_quotes(key), signature_of(kernel)));
@@ -169,18 +230,35 @@ LaunchArgument LaunchRule::supply(const ArgumentRule& rule, const Coordinates& v
   const Scalar scalar = rule.type.scalar.value_or(Scalar::u8);
   LaunchArgument argument{.key = rule.key, .lanes = rule.type.lanes};
   if (!rule.length) {
-    for (const Expression& lane : rule.values)
-      append_scalar(argument.value, scalar, scalar_value(lane, scalar, values));
+    for (const Expression& lane : rule.values) {
+      argument.number = scalar_value(lane, scalar, values);
+      append_scalar(argument.value, scalar, argument.number);
+    }
     argument.value.resize(std::max<Size>(argument.value.size(), rule.size.count));
     return argument;
   }
-  const double length = rule.length->whole(values, 0, static_cast<double>(kLargestSize));
-  argument.count = capped_product(static_cast<Size>(length), rule.type.lanes);
+  argument.count = capped_product(length_at(*rule.length, rule.key, values), rule.type.lanes);
+  argument.file = rule.file;
+  if (rule.file &&
+      argument.count > rule.file->count() * size_of(rule.file->scalar()) / size_of(scalar)) {
+    throw InputError(fmt::format("argument {}: it needs {}, and {} has {}.", rule.key,
+                                 format_plural(argument.count, "value"), rule.file->path(),
+                                 rule.file->count()));
+  }
   ElementFill fill{scalar, rule.fill};
   if (rule.fill == FillKind::constant) fill.value = scalar_value(rule.values[0], scalar, values);
   if (rule.fill == FillKind::index) {
     const double most = range_of(is_real(scalar) ? Scalar::u64 : scalar).second;
     fill.value = rule.values[0].whole(values, 1, most + 1);
+  }
+  if (rule.fill == FillKind::range) {
+    fill.value = scalar_value(rule.values[0], scalar, values);
+    fill.end = is_real(scalar) ? rule.values[1].value(values)
+                               : rule.values[1].whole(values, range_of(scalar).first,
+                                                      range_of(scalar).second + 1);
+    if (fill.end <= fill.value || std::isinf(fill.end - fill.value))
+      throw InputError(fmt::format(
+          "argument {}: a range needs two finite ends, the lower one first.", rule.key));
   }
   argument.fill = fill;
   return argument;
@@ -193,10 +271,13 @@ LaunchRule::Reads LaunchRule::reads() const {
   };
   note(reads.grid, grid_);
   note(reads.block, block_);
+  note(reads.block, cluster_);
+  for (const auto& [symbol, rule] : constants_) note(reads.values, rule.values);
   note(reads.block, {&shared_, 1});
   for (const Expression* count : {&bytes_, &flops_}) note(reads.counts, {count, 1});
   for (const ArgumentRule& rule : arguments_) {
-    note(reads.values, rule.values);
+    note(!rule.length && names_a_tuning(name_in_words(rule.key)) ? reads.block : reads.values,
+         rule.values);
     if (rule.length) note(reads.lengths, {&*rule.length, 1});
   }
   return reads;
@@ -204,6 +285,9 @@ LaunchRule::Reads LaunchRule::reads() const {
 
 OwnLaunch LaunchRule::at(Coordinates values) const {
   OwnLaunch launch;
+  for (const char* name : kMultiprocessorNames) values.try_emplace(name, 1);
+  launch.shape.cluster = extents_at(cluster_, values);
+  launch.shape.is_cooperative = is_cooperative_;
   Extents& block = launch.shape.block = extents_at(block_, values);
   if (const Size threads = size_in(values, kBlockAxis); threads > 0) {
     unsigned& last = block.at(block_.size() - 1) = 1;
@@ -221,6 +305,7 @@ OwnLaunch LaunchRule::at(Coordinates values) const {
   set_extents(values, "grid", launch.shape.grid);
   launch.shape.shared = {static_cast<Size>(shared_.whole(values, 0, kMostExtent))};
   for (const ArgumentRule& rule : arguments_) launch.arguments.push_back(supply(rule, values));
+  for (const auto& [symbol, rule] : constants_) launch.constants[symbol] = supply(rule, values);
   launch.bytes = bytes_.whole(values, 0, 1e30);
   launch.flops = flops_.whole(values, 0, 1e30);
   return launch;

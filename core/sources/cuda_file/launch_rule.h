@@ -8,11 +8,17 @@
 #include "core/device/loaded_kernel.h"
 #include "core/model/expression.h"
 #include "core/model/own_kernel.h"
+#include "core/sources/cuda_file/array_file.h"
 #include "core/sources/cuda_file/value_type.h"
 
 namespace syncscope {
 
 inline constexpr Size kMostBlockThreads = 1024;
+
+/// The argument for a function's stream or cuBLAS handle, which only SyncScope can supply.
+inline constexpr const char* kOurHandle = "ours";
+/// In an expression, the device's count of multiprocessors.
+inline constexpr std::array kMultiprocessorNames{"sms", "multiprocessors"};
 
 /// One parameter's argument in one case: a buffer, or else the bytes of a value.
 struct LaunchArgument {
@@ -21,6 +27,10 @@ struct LaunchArgument {
   std::optional<ElementFill> fill;
   Size count = 0;  ///< The scalars in the buffer: four for each float4.
   Size lanes = 1;
+  std::shared_ptr<ArrayFile> file;  ///< What it holds in place of its fill.
+  double number = 0;                ///< A scalar's value.
+  bool is_on_host = false;
+  bool is_restored = false;  ///< Before each sample.
 
   Bytes bytes() const { return fill ? Bytes{count} * size_of(fill->scalar) : Bytes{}; }
 };
@@ -28,17 +38,10 @@ struct LaunchArgument {
 struct OwnLaunch {
   LaunchShape shape;
   std::vector<LaunchArgument> arguments;
+  std::map<std::string, LaunchArgument> constants;  ///< By their symbols.
   double bytes = 0;
   double flops = 0;
 };
-
-/// A pointer's text is "LENGTH:FILL", and either half may be left out.
-struct BufferText {
-  std::string length;
-  std::string fill;
-};
-
-BufferText split_buffer_text(std::string_view text);
 
 /// How a kernel is launched in any case: the texts of a choice, read and checked.
 class LaunchRule {
@@ -71,7 +74,11 @@ class LaunchRule {
     std::vector<Expression> values;  ///< For each lane; with none, it is all zeros.
     std::optional<Expression> length;
     FillKind fill = FillKind::random;
+    std::shared_ptr<ArrayFile> file;
   };
+
+  static void read_fill(ArgumentRule& rule, const BufferText& text, const Vocabulary& known);
+  void read_constants(const KernelChoice& choice, const KernelInfo& kernel);
 
   static ArgumentRule read_argument(const std::string& key, const KernelParameter& parameter,
                                     const std::string& text, const Vocabulary& known);
@@ -80,12 +87,16 @@ class LaunchRule {
   Vocabulary known_;
   std::vector<Expression> block_;
   std::vector<Expression> grid_;
+  std::vector<Expression> cluster_;
+  bool is_cooperative_;
+
   Expression shared_;
   Expression bytes_;
   Expression flops_;
 
   std::optional<double> tolerance_;
   std::vector<ArgumentRule> arguments_;
+  std::map<std::string, ArgumentRule> constants_;
 };
 
 }  // namespace syncscope

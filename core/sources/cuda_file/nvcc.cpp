@@ -3,92 +3,24 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
-#include <fstream>
+#include <iterator>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/os/environment.h"
 #include "core/os/files.h"
-#include "core/os/process.h"
-#include "core/os/temporary_folder.h"
+#include "core/sources/cuda_file/build_folder.h"
 #include "core/sources/cuda_file/compiler_options.h"
 #include "core/sources/cuda_file/cpp_text.h"
+#include "core/sources/cuda_file/dependencies.h"
+#include "core/sources/cuda_file/library_source.h"
 
 namespace syncscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::chrono::minutes kLongestCompilation{10};
-constexpr std::size_t kMostMessageLines = 40;
-
-/// Where nvcc runs. The user's folders appear in it as links with plain names.
-class BuildFolder : public TemporaryFolder {
- public:
-  explicit BuildFolder(const Compilation& compilation)
-      : TemporaryFolder("nvcc"), compilation_(compilation) {}
-
-  void write(const fs::path& file, std::string_view text) const {
-    fs::create_directories((path() / file).parent_path());
-    if (!(std::ofstream(path() / file, std::ios::binary) << text << std::flush))
-      throw InputError(fmt::format("Cannot write {}.", (path() / file).string()));
-  }
-
-  /// Where a path of the other machine lies here. No ".." leads out of it.
-  static fs::path shipped(const fs::path& path) {
-    return "shipped" / ("/" / path).lexically_normal().relative_path();
-  }
-
-  std::string link(const fs::path& folder) {
-    std::string name = fmt::format("syncscope-folder-{}", links_.size());
-    if (compilation_.is_shipped) fs::create_directories(path() / shipped(folder));
-    fs::create_directory_symlink(compilation_.is_shipped ? shipped(folder) : folder, path() / name);
-    links_[name + "/"] = folder / "";
-    return name;
-  }
-
-  /// A text with the user's own paths in place of the links.
-  std::string unlinked(std::string text) const {
-    for (const auto& [name, folder] : links_) text = replaced_everywhere(text, name, folder);
-    return text;
-  }
-
- private:
-  const Compilation& compilation_;
-
-  std::map<std::string, std::string> links_;
-};
-
-/// "file(12): error" becomes "file:12: error", which editors and terminals follow.
-std::string with_colon_position(std::string_view line) {
-  const std::size_t close = line.find("): ");
-  const std::size_t open = line.find_last_not_of("0123456789", close - 1);
-  if (close == std::string_view::npos || open == std::string_view::npos || line[open] != '(' ||
-      open + 1 == close)
-    return std::string(line);
-  return fmt::format("{}:{}{}", line.substr(0, open), line.substr(open + 1, close - open - 1),
-                     line.substr(close + 1));
-}
-
-std::string readable_messages(std::string_view messages) {
-  std::vector<std::string> lines;
-  bool in_warning = false;
-  for (const std::string_view line : split(messages, '\n')) {
-    const auto has = [&](const char* part) { return line.find(part) != std::string_view::npos; };
-    // Warnings would bury the errors. Their quoted source lines are indented.
-    if (!line.starts_with(' ')) in_warning = has("): warning") || has(": warning: ");
-    if (in_warning || has("unit.cu") || has("ptxas info") || line.starts_with("Remark:") ||
-        line.starts_with("In file included from defines"))
-      continue;
-    if (!trimmed(line).empty()) lines.push_back(with_colon_position(line));
-  }
-  if (lines.size() > kMostMessageLines) {
-    lines.resize(kMostMessageLines);
-    lines.emplace_back("…");
-  }
-  return lines.empty() ? std::string(trimmed(messages)) : join(lines, "\n");
-}
 
 /// The files in a rule for make.
 std::vector<std::string> prerequisites_in(std::string_view rule, const BuildFolder& folder) {
@@ -100,6 +32,75 @@ std::vector<std::string> prerequisites_in(std::string_view rule, const BuildFold
     if (file.starts_with('/')) files.push_back(std::move(file));
   }
   return files;
+}
+
+/// The flags that every source of a compilation gets.
+std::vector<std::string> common_flags(const Compilation& compilation, BuildFolder& folder) {
+  std::vector<std::string> flags;
+  for (const std::string& include : compilation.source.includes)
+    flags.push_back("-I" + folder.link(include));
+  for (const fs::path& include : neighbouring_folders(compilation.source.file)) {
+    const auto next = compilation.texts->lower_bound(include / "");
+    if (next != compilation.texts->end() && next->first.starts_with((include / "").native()))
+      flags.push_back("-I" + folder.link(include));
+  }
+  const std::vector<std::string> pytorch = pytorch_folders(*compilation.texts);
+  for (const std::string& include : pytorch)
+    flags.push_back("-isystem=" + folder.link(include, true));
+  // As PyTorch builds its extensions.
+  if (!pytorch.empty())
+    flags.insert(flags.end(), {"--expt-relaxed-constexpr", "-DTORCH_EXTENSION_NAME=extension"});
+  flags.insert(flags.end(), compilation.source.flags.begin(), compilation.source.flags.end());
+  if (compilation.is_library)
+    flags.insert(flags.end(), {"-Xcompiler=-fPIC,-ffunction-sections,-fdata-sections"});
+  const auto is_level = [](const std::string& flag) { return flag.starts_with("-O"); };
+  if (compilation.is_library && std::ranges::none_of(flags, is_level)) flags.emplace_back("-O2");
+  return flags;
+}
+
+std::string source_round(const fs::path& file, const Compilation& compilation,
+                         BuildFolder& folder) {
+  std::vector<std::string> defines = compilation.source.defines;
+  const std::string link = folder.link(file.parent_path());
+  if (compilation.is_library)
+    defines.push_back("main=" + replaced_everywhere(link, "-", "_") + "_main");
+  return including_source(link / file.filename(), defines);
+}
+
+/// Only what the entries reach is kept, so that the rest of a program need not link.
+void link_library(const Compilation& compilation, BuildFolder& folder,
+                  std::vector<std::string> command, std::vector<std::string>& read) {
+  const KernelSource& source = compilation.source;
+  command.insert(command.end(), {"-shared", "-o", "unit.out", "unit.o", "-Xcompiler=@linker.txt"});
+  for (const fs::path file : source.sources) {
+    const std::string extension = file.extension();
+    command.push_back(fmt::format("more-{}{}", command.size(),
+                                  is_kernel_file(extension) ? ".cu"
+                                  : extension == ".c"       ? ".c"
+                                                            : ".cpp"));
+    folder.write(command.back(), source_round(file, compilation, folder));
+  }
+  folder.write("exports.txt", "{ global: syncscope_call_*; local: *; };\n");
+  // In a file, since no shell reads that.
+  std::string options = "-Wl,--gc-sections,--version-script=exports.txt,-z,defs,--as-needed\n";
+  for (const char* name : kWrappedFunctions) options += fmt::format("-Wl,--wrap={}\n", name);
+  std::vector<std::string> folders = source.library_folders;
+  std::ranges::copy(toolkit_library_folders(compilation.nvcc), std::back_inserter(folders));
+  for (const std::string& one : folders) {
+    command.push_back("-L" + folder.link(one, true));
+    // The stubs stand in for the driver only while linking.
+    if (!one.ends_with("/stubs"))
+      options +=
+          fmt::format("-Xlinker -rpath -Xlinker \"{}\"\n",
+                      replaced_everywhere(replaced_everywhere(one, "\\", "\\\\"), "\"", "\\\""));
+  }
+  folder.write("linker.txt", options);
+  for (const std::string& library : libraries_for(source, read)) command.push_back("-l" + library);
+  folder.run(command);
+  for (const std::string& one : source.library_folders) {
+    for (const std::string& library : source.libraries)
+      read.push_back(fmt::format("{}/lib{}.a", one, library));
+  }
 }
 
 }  // namespace
@@ -122,45 +123,24 @@ fs::path find_nvcc() {
 
 CompilerOutput run_nvcc(const Compilation& compilation, const std::stop_token& stop) {
   const KernelSource& source = compilation.source;
-  BuildFolder folder(compilation);
-  if (compilation.is_shipped) {
-    for (const auto& [path, text] : *compilation.texts)
-      folder.write(BuildFolder::shipped(path), text);
-  }
-  const fs::path file = source.file;
-  folder.write("unit.cu", wrapper_source(folder.link(file.parent_path()) / file.filename(),
-                                         source.defines, compilation.instances));
+  const bool is_library = compilation.is_library;
+  BuildFolder folder(compilation, stop);
+  folder.write("unit.cu", source_round(source.file, compilation, folder) +
+                              (is_library ? library_source(compilation.instances, source.setup)
+                                          : instances_source(compilation.instances)));
+  const std::vector<std::string> flags = common_flags(compilation, folder);
   std::vector<std::string> command{
-      compilation.nvcc, "-cubin", "--keep",     "-Xptxas=-v", "-MD", "-MF",
-      "unit.d",         "-o",     "unit.cubin", "unit.cu"};
-  for (const std::string& include : source.includes) command.push_back("-I" + folder.link(include));
-  command.insert(command.end(), source.flags.begin(), source.flags.end());
+      is_library ? "-c" : "-cubin",       "--keep", "-Xptxas=-v", "-MD", "-MF", "unit.d", "-o",
+      is_library ? "unit.o" : "unit.out", "unit.cu"};
+  command.insert(command.end(), flags.begin(), flags.end());
 
-  Process nvcc(
-      command,
-      {.environment = {"TMPDIR=.", "LC_ALL=C"}, .folder = folder.path(), .own_group = true});
-  nvcc.close_input();
-  CompilerOutput output;
-  const auto deadline = std::chrono::steady_clock::now() + kLongestCompilation;
-  while (nvcc.exchange(output.messages, std::chrono::milliseconds(10))) {
-    throw_if_stopped(stop);
-    if (std::chrono::steady_clock::now() < deadline) continue;
-    throw InputError(fmt::format("{} was still compiling after {} minutes.", source.file,
-                                 kLongestCompilation.count()));
-  }
-  const std::string ending = nvcc.finish();
-  output.messages += nvcc.errors();
-  if (nvcc.exit_status() != 0) {
-    const std::string said = readable_messages(folder.unlinked(output.messages));
-    throw CompileError(fmt::format("{} does not compile:\n{}", file.filename().string(),
-                                   said.empty() ? "nvcc " + ending : said),
-                       output.messages);
-  }
-  output.cubin = read_text_file(folder.path() / "unit.cubin");
+  CompilerOutput output{.messages = folder.run(command)};
   output.ptx = read_text_file(folder.path() / "unit.ptx");
   output.preprocessed = read_text_file(folder.path() / "unit.cpp1.ii");
   output.stubs = read_text_file(folder.path() / "unit.cudafe1.stub.c");
   output.headers = prerequisites_in(read_text_file(folder.path() / "unit.d"), folder);
+  if (is_library) link_library(compilation, folder, flags, output.headers);
+  output.cubin = read_text_file(folder.path() / "unit.out");
   return output;
 }
 

@@ -20,6 +20,7 @@ struct Compilation {
   std::vector<std::string> instances;
   std::shared_ptr<const SourceTexts> texts;  ///< Of the file and its headers.
   bool is_shipped = false;  ///< They came from another machine, so the disk does not have them.
+  bool is_library = false;  ///< Its instances are calls of host functions.
 };
 
 /// nvcc ran, and refused the code.

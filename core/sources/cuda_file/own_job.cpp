@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <list>
 
 #include "core/device/watchdog.h"
+#include "core/sources/cuda_file/blas_reference.h"
 #include "core/sources/cuda_file/output_comparison.h"
+#include "core/sources/cuda_file/supply.h"
 
 namespace syncscope {
 
@@ -16,13 +19,13 @@ OwnJob::OwnJob(const OwnWorkload& workload, Device& device, Stream& stream, JobR
       request_(std::move(request)),
       launch_(workload.launch_at(request_.at)),
       kernel_(workload.load(device, request_.at)) {
-  if (const Size threads = product_of(launch_.shape.block); threads > kernel_->most_threads()) {
-    // In a list of block sizes, one that is too large is no mistake.
-    throw PointError(request_.at.contains(kBlockAxis) ? Status::unsupported : Status::failed,
-                     fmt::format("its block has {} threads, and this kernel can have at most {}",
-                                 threads, kernel_->most_threads()));
+  make_ready(*kernel_, stream, launch_, request_.at);
+  if (const Settlement* const settled = workload.settlement_at(request_.at);
+      settled && kernel_->is_host_code()) {
+    if (launch_.shape.route != Route::given_stream) default_stream_ = device.default_stream();
+    habits_ = {default_stream_.get(), settled->seen.waits, settled->pieces};
   }
-  kernel_->configure(launch_.shape);
+  restores_ = std::ranges::any_of(launch_.arguments, &LaunchArgument::is_restored);
   for (std::size_t i = 0; i < launch_.arguments.size(); ++i) {
     throw_if_stopped(request_.stop);
     LaunchArgument& argument = launch_.arguments[i];
@@ -47,7 +50,21 @@ void OwnJob::use_copy(Size copy) {
 void OwnJob::launch(Stream& stream) {
   launched_ = true;
   kernel_->launch(stream, launch_.shape, values_.data());
+  if (restores_) spoilt_copies_.push_back(copy_);
   if (request_.copies > 1) use_copy((copy_ + 1) % request_.copies);
+}
+
+void OwnJob::restore(Stream& stream) {
+  if (spoilt_copies_.empty()) return;
+  // The copies just used, and not the next, which would then be in the cache.
+  for (const Size copy : std::set(spoilt_copies_.begin(), spoilt_copies_.end())) {
+    for (const auto& [index, buffer] : buffers_) {
+      if (buffer.argument().is_restored)
+        supply_buffer(*kernel_, stream, buffer.data(copy), buffer.argument());
+    }
+  }
+  spoilt_copies_.clear();
+  stream.synchronize();
 }
 
 Duration OwnJob::launch_on_fresh_inputs(Stream& stream) {
@@ -72,7 +89,9 @@ double OwnJob::compare_with(const OwnWorkload& reference, Stream& stream) {
   request.at = reference.place_beside(request_.at);
   std::optional<OwnJob> right;
   try {
-    right.emplace(reference, device_, stream, request).launch_on_fresh_inputs(stream);
+    if (reference.examine(device_, stream, request)->launch == Launch::doubtful) return 0;
+    right.emplace(reference, device_, stream, request);
+    right->launch_on_fresh_inputs(right->stream_or(stream));
   } catch (const PointError& error) {
     throw PointError(error.status(), fmt::format("{} (in its reference, {})", error.what(), name),
                      error.ends_run() ? PointError::Reach::device : PointError::Reach::point);
@@ -84,7 +103,7 @@ double OwnJob::compare_with(const OwnWorkload& reference, Stream& stream) {
     if (actual == buffers_.end() || expected == right->buffers_.end()) continue;
     const ElementFill a = actual->second.argument().fill.value_or(ElementFill{});
     const ElementFill b = expected->second.argument().fill.value_or(ElementFill{});
-    if (a.kind != b.kind || a.value != b.value || a.scalar != b.scalar) {
+    if (a.kind != b.kind || a.value != b.value || a.end != b.end || a.scalar != b.scalar) {
       throw PointError(
           Status::failed,
           fmt::format("it cannot be compared with {}, since {} has another {} there", name,
@@ -92,6 +111,7 @@ double OwnJob::compare_with(const OwnWorkload& reference, Stream& stream) {
     }
     if (value_type_of(reference.instance_at(request.at).kernel.parameters[theirs]).is_const)
       continue;
+    require_same_extent(*right, ours, theirs);
     outputs.emplace_back(&actual->second, &expected->second);
   }
   const OutputComparison comparison{name, workload_.instance_at(request_.at).rule.tolerance(),
@@ -102,8 +122,44 @@ double OwnJob::compare_with(const OwnWorkload& reference, Stream& stream) {
   return largest;
 }
 
+/// Buffers are compared only as far as the shorter goes, and a trial may have made one short.
+void OwnJob::require_same_extent(const OwnJob& right, std::size_t ours, std::size_t theirs) const {
+  const Settlement* const a = workload_.settlement_at(request_.at);
+  const Settlement* const b = right.workload_.settlement_at(right.request_.at);
+  const Size compared =
+      std::min(launch_.arguments[ours].count, right.launch_.arguments[theirs].count);
+  if (!a || !b || std::max(a->written.at(ours), b->written.at(theirs)) <= compared) return;
+  throw PointError(
+      Status::wrong_result,
+      fmt::format("it writes {} values of {}, and {} writes {}", a->written.at(ours),
+                  launch_.arguments[ours].key, right.workload_.info().name, b->written.at(theirs)));
+}
+
+double OwnJob::compare_with_blas(Stream& stream) {
+  const KernelInstance& instance = workload_.instance_at(request_.at);
+  const ProductRoles roles(instance.kernel);
+  MatrixProduct product = roles.product_in(launch_, [&](std::size_t index) {
+    std::array<std::byte, sizeof(double)> value{};
+    stream.copy(value.data(), buffers_.at(index).data(), {value.size()});
+    stream.synchronize();
+    return read_scalar(value.data(), launch_.arguments[index].fill.value_or(ElementFill{}).scalar);
+  });
+  // Fresh ones, since the launch may have overwritten any of its own.
+  std::list<GuardedBuffer> matrices;
+  for (const std::size_t index : roles.matrices()) {
+    matrices.emplace_back(device_, launch_.arguments[index], 1).fill(*kernel_, stream);
+    product.matrices.at(matrices.size() - 1) = matrices.back().data();
+  }
+  device_.multiply(stream, product);
+  return OutputComparison{"cuBLAS (by rows)", instance.rule.tolerance(), request_.stop}.compare(
+      buffers_.at(roles.matrices()[2]), matrices.back(), stream);
+}
+
 CheckResult OwnJob::check(Stream& stream) {
   const Duration time = launch_on_fresh_inputs(stream);
+  // Part of the work may match, or fail to, through no fault of the kernel's.
+  if (workload_.launch_of(request_.at) == Launch::doubtful) return {time};
+  if (is_blas_reference(workload_.given().reference)) return {time, compare_with_blas(stream)};
   return {time, workload_.reference() ? compare_with(*workload_.reference(), stream) : 0};
 }
 

@@ -19,6 +19,9 @@ class OwnJob : public Job {
   CheckResult check(Stream& stream) override;
   void check_afterwards(Stream& stream) override;
 
+  void restore(Stream& stream) override;
+  Habits habits() const override { return habits_; }
+
   std::vector<std::string> stages() const override { return {workload_.info().name}; }
   void launch_stage(std::size_t /*stage*/, Stream& stream) override { launch(stream); }
   std::span<std::byte> output() override { return {}; }
@@ -27,6 +30,8 @@ class OwnJob : public Job {
   void use_copy(Size copy);
   Duration launch_on_fresh_inputs(Stream& stream);
   double compare_with(const OwnWorkload& reference, Stream& stream);
+  double compare_with_blas(Stream& stream);
+  void require_same_extent(const OwnJob& right, std::size_t ours, std::size_t theirs) const;
 
   const OwnWorkload& workload_;
   Device& device_;
@@ -35,6 +40,10 @@ class OwnJob : public Job {
   std::unique_ptr<LoadedKernel> kernel_;
   std::map<std::size_t, GuardedBuffer> buffers_;  ///< By their parameters' indices.
   std::vector<void*> values_;
+  std::unique_ptr<Stream> default_stream_;
+  Habits habits_;
+  std::vector<Size> spoilt_copies_;
+  bool restores_ = false;
   Size copy_ = 0;
   bool launched_ = false;
 };

@@ -6,7 +6,9 @@
 
 #include "core/model/errors.h"
 #include "core/model/size_list.h"
+#include "core/model/words.h"
 #include "core/sources/cuda_file/axis_use.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_findings.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/own_job.h"
@@ -59,11 +61,12 @@ KernelInstance::KernelInstance(const KernelChoice& given,
       rule(used, kernel, axes) {}
 
 OwnWorkload::OwnWorkload(WorkloadInfo info, KernelChoice choice, KernelInstances instances,
-                         const Space& space)
+                         const Space& space, int multiprocessors)
     : info_(std::move(info)),
       given_(std::move(choice)),
       instances_(std::move(instances)),
-      example_(example_of(space.vocabulary())) {
+      example_(example_of(space.vocabulary())),
+      multiprocessors_(multiprocessors) {
   info_.family = kOwnFamily;
   info_.size_unit = "size";
   const KernelInstance* const first = first_instance();
@@ -73,12 +76,16 @@ OwnWorkload::OwnWorkload(WorkloadInfo info, KernelChoice choice, KernelInstances
   for (const auto& [axis, value] : instances_.built.begin()->first) example_[axis] = value;
   example_.erase(kBlockAxis);
   sizes_ = first->used.sizes;
-  doubt_ = doubt_about(given_, reads, roles_, instances_.axes, space);
+  doubt_ = doubt_about(given_, roles_, instances_.axes, space);
   info_.description = signature_of(first->kernel) + " in " + first->file->listing.file;
   info_.limit = likely_limit();
-  info_.launch = !doubt_.empty()                ? Launch::doubtful
-                 : trimmed(given_.grid).empty() ? Launch::guessed
-                                                : Launch::given;
+  // A grid that counts its blocks by their size suits any block.
+  const bool guesses_block =
+      trimmed(given_.block + given_.blocks).empty() && !space.has(kBlockAxis) &&
+      std::ranges::none_of(reads.grid,
+                           [](const std::string& name) { return name.starts_with("block"); });
+  if (!given_.is_call && (trimmed(given_.grid).empty() || guesses_block))
+    info_.launch = doubt_.empty() ? Launch::guessed : Launch::doubtful;
 }
 
 void OwnWorkload::stand_in_for(const OwnWorkload& other) {
@@ -150,6 +157,12 @@ Coordinates OwnWorkload::place_beside(const Coordinates& theirs) const {
 
 AxisRoles OwnWorkload::axes_in(const Space& space) const {
   space.require_sizes(kBlockAxis, 1, kMostBlockThreads, "a block");
+  if (given_.is_call && space.has(kBlockAxis) && first_instance() &&
+      !first_instance()->rule.reads().block.contains(kBlockAxis)) {
+    AxisRoles others = roles_;
+    others.erase(kBlockAxis);
+    return others;
+  }
   if (trimmed(given_.blocks).empty()) return roles_;
   if (space.has(kBlockAxis))
     throw InputError("axis block: it is given twice, as an axis and as blocks.");
@@ -173,6 +186,62 @@ Work OwnWorkload::work(const Coordinates& at) const {
   } catch (const PointError&) {
     return {};  // Preparing this case fails, and says why.
   }
+}
+
+Bytes OwnWorkload::device_memory(const Coordinates& at) const {
+  // A guess at a function's lengths may be far too long.
+  return given_.is_call && !settlement_at(at) ? Bytes{} : work(at).footprint;
+}
+
+const Settlement* OwnWorkload::settlement_at(const Coordinates& at) const {
+  const auto found = settled_.find(at);
+  return found != settled_.end() ? &found->second : nullptr;
+}
+
+Launch OwnWorkload::launch_of(const Coordinates& at) const {
+  return settlement_at(at) ? settlement_at(at)->seen.launch : info_.launch;
+}
+
+std::string OwnWorkload::right_command(const KernelInstance& instance,
+                                       const std::string& unset) const {
+  const KernelInfo* const launcher =
+      given_.is_call ? nullptr : launcher_of(instance.kernel, instance.file->listing);
+  const std::string flags =
+      launcher ? flags_to_call(*launcher)
+               : join({fmt::format("--{} '{}'", given_.is_call ? "call" : "kernel",
+                                   given_.name.empty() ? instance.kernel.name : given_.name),
+                       unset, given_.is_call ? "" : "--grid … --block …"},
+                      " ");
+  return fmt::format("syncscope-cli sweep {} {}",
+                     join_words({std::filesystem::path(given_.source.file).filename()}), flags);
+}
+
+const Examination* OwnWorkload::examine(Device& device, Stream& stream,
+                                        const JobRequest& request) const try {
+  if (const Settlement* const known = settlement_at(request.at)) return &known->seen;
+  const KernelInstance& instance = instance_at(request.at);
+  const auto loaded = load(device, request.at);
+  Settlement settled =
+      try_out({given_,
+               instance.used,
+               instance.kernel,
+               *loaded,
+               {launch_at(request.at),
+                {.launch = info_.launch, .doubt = doubt_, .lengths = last_lengths_}}},
+              device, stream, request);
+  Examination& seen = settled.seen;
+  if (!seen.doubt.empty()) seen.command = right_command(instance, seen.command);
+  // A length that was only just passed is searched for again, so that each case says so.
+  last_lengths_ = seen.overreach.empty() ? seen.lengths : decltype(last_lengths_)();
+  return &settled_.emplace(request.at, std::move(settled)).first->second.seen;
+} catch (const PointError& error) {
+  const KernelInstance& instance = instance_at(request.at);
+  const KernelInfo* const launcher = launcher_of(instance.kernel, instance.file->listing);
+  if (info_.launch == Launch::given || !launcher || error.status() != Status::failed) throw;
+  throw PointError(Status::failed,
+                   fmt::format("{}; its launch was guessed, and {} makes its author's",
+                               error.what(), flags_to_call(*launcher)),
+                   error.ends_run() ? PointError::Reach::device : PointError::Reach::point);
 }
 
 void OwnWorkload::introduce(Device& device, const std::vector<Coordinates>& cases,
@@ -199,8 +268,11 @@ std::uint32_t OwnWorkload::seed_of(std::size_t parameter) const {
 }
 
 OwnLaunch OwnWorkload::launch_at(const Coordinates& at) const {
+  if (const Settlement* const settled = settlement_at(at)) return settled->launch;
   try {
-    OwnLaunch launch = instance_at(at).rule.at(at);
+    Coordinates values = at;
+    for (const char* name : kMultiprocessorNames) values.try_emplace(name, multiprocessors_);
+    OwnLaunch launch = instance_at(at).rule.at(values);
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
       if (auto& fill = launch.arguments[i].fill) fill->seed = seed_of(i);
     }
@@ -213,6 +285,7 @@ OwnLaunch OwnWorkload::launch_at(const Coordinates& at) const {
 
 std::unique_ptr<LoadedKernel> OwnWorkload::load(Device& device, const Coordinates& at) const {
   const KernelInstance& instance = instance_at(at);
+  if (given_.is_call) return device.load_function(instance.file->cubin, instance.kernel.symbol);
   return device.load_kernel(instance.file->cubin, instance.kernel.symbol);
 }
 

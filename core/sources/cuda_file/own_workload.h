@@ -5,6 +5,7 @@
 #include "core/device/workload.h"
 #include "core/sources/cuda_file/compiler.h"
 #include "core/sources/cuda_file/launch_rule.h"
+#include "core/sources/cuda_file/trial/trial.h"
 
 namespace syncscope {
 
@@ -33,7 +34,7 @@ class OwnWorkload : public Workload {
  public:
   /// `info` has its name and its title. One of which nothing compiled needs `stand_in_for` next.
   OwnWorkload(WorkloadInfo info, KernelChoice choice, KernelInstances instances,
-              const Space& space = {});
+              const Space& space = {}, int multiprocessors = 1);
 
   /// Takes another's sizes and shapes, so that its failures show beside the other's times.
   void stand_in_for(const OwnWorkload& other);
@@ -46,12 +47,15 @@ class OwnWorkload : public Workload {
   AxisRoles axes_in(const Space& space) const override;
   std::vector<AxisGroup> own_axes(const DeviceInfo& device) const override;
   Work work(const Coordinates& at) const override;
-  Bytes device_memory(const Coordinates& at) const override { return work(at).footprint; }
+  Bytes device_memory(const Coordinates& at) const override;
   std::string unsupported_on(const DeviceInfo& device) const override;
   void require_built(const Coordinates& at) const override { instance_at(at); }
   bool is_predictable() const override { return false; }
   void introduce(Device& device, const std::vector<Coordinates>& cases,
                  const Emit& emit) const override;
+  const Examination* examine(Device& device, Stream& stream,
+                             const JobRequest& request) const override;
+  Launch launch_of(const Coordinates& at) const override;
   std::unique_ptr<Job> prepare(Device& device, Stream& stream, BufferPool& pool,
                                const JobRequest& request) const override;
 
@@ -59,8 +63,8 @@ class OwnWorkload : public Workload {
   const KernelInstances& instances() const { return instances_; }
   /// Null if none compiled.
   const KernelInstance* first_instance() const;
-  /// Why its guessed launch may not be the author's; empty with no such reason.
-  const std::string& doubt() const { return doubt_; }
+  /// Null until the case has been examined.
+  const Settlement* settlement_at(const Coordinates& at) const;
   const OwnWorkload* reference() const { return reference_.get(); }
   /// For each of its pointers that has one, the index of the reference's parameter.
   const std::map<std::size_t, std::size_t>& counterparts() const { return counterparts_; }
@@ -76,6 +80,7 @@ class OwnWorkload : public Workload {
  private:
   std::uint32_t seed_of(std::size_t parameter) const;
   Limit likely_limit() const;
+  std::string right_command(const KernelInstance& instance, const std::string& unset) const;
 
   WorkloadInfo info_;
   KernelChoice given_;
@@ -83,7 +88,10 @@ class OwnWorkload : public Workload {
   std::string sizes_;
   AxisRoles roles_;
   Coordinates example_;  ///< A case that compiled.
-  std::string doubt_;
+  std::string doubt_;    ///< What speaks against its guessed launch in every case.
+  int multiprocessors_;
+  mutable std::map<Coordinates, Settlement> settled_;
+  mutable std::map<std::string, std::string> last_lengths_;
   std::shared_ptr<const OwnWorkload> reference_;
   std::map<std::size_t, std::size_t> counterparts_;
 };

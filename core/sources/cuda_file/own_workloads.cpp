@@ -9,9 +9,12 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/sources/cuda_file/blas_reference.h"
 #include "core/sources/cuda_file/compiler_options.h"
 #include "core/sources/cuda_file/cpp_text.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/library_source.h"
 
 namespace syncscope {
 namespace {
@@ -66,10 +69,25 @@ void find_instances(FoundKernel& found, const Vocabulary& axes) {
       found.instances.failures[found.places[i]] = first_error_in(file.error);
       continue;
     }
-    const KernelInfo& kernel = find_kernel(file.listing, filled_in(choice.name, found.places[i]));
+    const KernelInfo& kernel = (choice.is_call ? find_function : find_kernel)(
+        file.listing, filled_in(choice.name, found.places[i]));
+    if (choice.is_call &&
+        std::ranges::count(file.listing.kernels, kernel.name, &KernelInfo::name) > 0)
+      find_function({.kernels = file.listing.kernels}, kernel.name);
     check_choice(choice, kernel, axes);
+    if (is_blas_reference(choice.reference)) static_cast<void>(ProductRoles(kernel));
     found.instances.built.try_emplace(found.places[i], choice, found.files[i], kernel, axes);
     if (placeholders_in(choice.name).empty()) found.name = kernel.name;
+  }
+}
+
+/// A misspelt name deserves better than the compiler's words on it.
+void require_callable(const CompileRequest& request, const CompileSetting& setting) {
+  const std::string name(function_in(request.instance));
+  const auto plain = compile_all({{request.source}}, setting).front();
+  if (plain->error.empty() && !names_an_instance(name)) {
+    const KernelInfo& function = find_function(plain->listing, name);
+    if (function.symbol.empty()) check_choice({}, function);
   }
 }
 
@@ -81,7 +99,7 @@ std::vector<FoundKernel> compile_and_find(const Sourcing& sourcing) {
     found.push_back(
         {.choice = choice, .places = places_of(choice, axes, sourcing), .instances = {axes}});
     for (const Coordinates& at : found.back().places)
-      requests.push_back(request_at(choice.source, choice.name, at));
+      requests.push_back(request_at(choice.source, instance_name(choice), at));
     if (requests.size() > kMostInstances && !axes.empty()) {
       throw InputError(
           fmt::format("axes: {} make{} more than the limit of {} instances to compile. Use fewer "
@@ -90,11 +108,15 @@ std::vector<FoundKernel> compile_and_find(const Sourcing& sourcing) {
                       format_count(kMostInstances)));
     }
   }
-  const CompiledFiles files =
-      compile_all(requests, {sourcing.device.architecture, sourcing.order.files, sourcing.stop,
-                             [&](std::size_t done, std::size_t total) {
-                               sourcing.emit(Progress{"Compiling", done, total});
-                             }});
+  const CompileSetting setting{sourcing.device.architecture, sourcing.order.files, sourcing.stop,
+                               [&](std::size_t done, std::size_t total) {
+                                 sourcing.emit(Progress{"Compiling", done, total});
+                               }};
+  const CompiledFiles files = compile_all(requests, setting);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (is_call(requests[i].instance) && !files[i]->error.empty())
+      require_callable(requests[i], setting);
+  }
   const auto has_failed = [](const auto& file) { return !file->error.empty(); };
   if (std::ranges::all_of(files, has_failed)) throw InputError(files.front()->error);
   for (auto next = files.begin(); FoundKernel & one : found) {
@@ -198,12 +220,13 @@ OwnWorkloads build_own_workloads(const Sourcing& sourcing) {
     const std::string name = distinct_name(one, found, sourcing.order.plan);
     workloads.push_back(std::make_shared<OwnWorkload>(
         WorkloadInfo{.name = name, .title = title_of(one, found, name), .choice = workloads.size()},
-        one.choice, std::move(one.instances), sourcing.space));
+        one.choice, std::move(one.instances), sourcing.space, sourcing.device.multiprocessors));
   }
   const auto compiled = std::ranges::find_if(workloads, &OwnWorkload::first_instance);
   for (const auto& workload : workloads) {
     if (!workload->first_instance()) workload->stand_in_for(**compiled);
-    if (!workload->given().reference.empty()) link_reference(*workload, workloads);
+    const std::string& reference = workload->given().reference;
+    if (!reference.empty() && !is_blas_reference(reference)) link_reference(*workload, workloads);
   }
   return workloads;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <utility>
@@ -56,8 +57,8 @@ class PtxReader {
     in_body_ = depth_ > 0;
     std::set<std::string_view>& mentions = mentions_[function_];
     for (const std::string_view word : words_in(line)) mentions.insert(word);
-    for (const std::string_view axis :
-         {"%ctaid.y", "%ctaid.z", "%nctaid.y", "%nctaid.z", "%tid.y", "%tid.z"}) {
+    for (const std::string_view axis : {"%ctaid.y", "%ctaid.z", "%nctaid.x", "%nctaid.y",
+                                        "%nctaid.z", "%tid.x", "%tid.y", "%tid.z"}) {
       if (ptx_has(line, axis)) mentions.insert(axis);
     }
   }
@@ -79,6 +80,9 @@ class PtxReader {
     } else if ((line.starts_with(".maxntid") || line.starts_with(".reqntid")) && entry_) {
       entry_->most_threads = 1;
       for (std::size_t i = 1; i < words.size(); ++i) entry_->most_threads *= ptx_number(words[i]);
+    } else if (line.starts_with(".reqnctapercluster") && entry_) {
+      std::transform(words.begin() + 1, words.end(), std::back_inserter(entry_->cluster),
+                     ptx_number);
     } else if (line.starts_with(".target")) {
       listing_.architecture = words[1];
       listing_.debug = words.back() == "debug";
@@ -90,7 +94,12 @@ class PtxReader {
   void read_variable(std::string_view line) {
     const std::string_view name = ptx_variable(line);
     if (line.starts_with(".extern .shared")) dynamic_shared_.push_back(name);
-    if (ptx_has(line, ".const ") && !ptx_has(line, "=")) unset_constants_.push_back(name);
+    if (!ptx_has(line, ".const ") || ptx_has(line, "=")) return;
+    // ".const .align 4 .b8 name[36]" or ".const .align 4 .f32 name"
+    const PtxWords words = words_in(line);
+    const Size bytes = ptx_has(line, "[") ? ptx_number(words.back())
+                                          : ptx_number(words[words.size() - 2].substr(1)) / 8;
+    unset_constants_.push_back({.name = std::string(name), .size = {bytes}});
   }
 
   /// What a function mentions, and those that it calls.
@@ -111,15 +120,23 @@ class PtxReader {
     const std::set<std::string_view> reach = reach_of(kernel.symbol);
     const auto reads = [&](std::string_view word) { return reach.contains(word); };
     kernel.dimensions = reads("%ctaid.z") ? 3 : reads("%ctaid.y") ? 2 : 1;
+    // A grid's barrier lies where this register says, and the kernel traps if there is none.
+    kernel.is_cooperative = reads("envreg1") && reads("trap");
+    // That barrier counts the blocks along every axis.
+    if (kernel.is_cooperative) kernel.dimensions = 1;
     // A rank in the grid reads all three indices, and the extents of only the first two.
     if (kernel.dimensions == 3 && reads("%nctaid.y") && !reads("%nctaid.z")) kernel.dimensions = 1;
     // A thread's rank in its block reads all three axes, whatever the block's shape.
     if (kernel.dimensions == 1 && reads("%tid.y") && !reads("%tid.z")) kernel.dimensions = 2;
     kernel.uses_dynamic_shared = std::ranges::any_of(dynamic_shared_, reads);
-    for (const std::string_view constant : unset_constants_) {
-      if (!reads(constant)) continue;
-      const std::string plain = demangle_symbol(std::string(constant)).name;
-      kernel.unset_constants.push_back(plain.empty() ? std::string(constant) : plain);
+    kernel.has_flat_block =
+        kernel.dimensions > 1 && reads("%tid.x") && !reads("%tid.y") && !reads("%tid.z");
+    kernel.reads_grid_size = reads("%nctaid.x") || reads("%nctaid.y") || reads("%nctaid.z");
+    for (const KernelParameter& constant : unset_constants_) {
+      if (!reads(constant.name)) continue;
+      const std::string plain = demangle_symbol(constant.name).name;
+      kernel.unset_constants.push_back(plain.empty() ? constant.name : plain);
+      kernel.constants.push_back(constant);
     }
   }
 
@@ -130,7 +147,7 @@ class PtxReader {
   std::ptrdiff_t depth_ = 0;
   std::map<std::string_view, std::set<std::string_view>> mentions_;
   PtxWords dynamic_shared_;
-  PtxWords unset_constants_;
+  std::vector<KernelParameter> unset_constants_;
 };
 
 /// 12 for "12 bytes smem", or 0 where the line has no such figure.

@@ -11,6 +11,9 @@
 #include "core/analysis/findings.h"
 #include "core/analysis/ranking.h"
 #include "core/model/format.h"
+#include "core/sources/cuda_file/cpp_text.h"
+#include "core/sources/cuda_file/own_workloads.h"
+#include "core/sources/cuda_file/trial/trial_findings.h"
 
 namespace syncscope {
 namespace {
@@ -19,7 +22,8 @@ constexpr std::array<FailureText, 3> kOwnFailureTexts{{
     {Status::failed, "Your kernel failed",
      "Either the kernel has a fault, or it needs another launch, longer buffers or other template "
      "arguments than it got.",
-     "Check the launch that was used. If that is right, compute-sanitizer finds the line."},
+     "Check the launch that was used, or --call the function that makes it. If it is right, "
+     "compute-sanitizer finds the line."},
     {Status::wrong_result, "The outputs differ",
      "On the same inputs, the kernel and its reference wrote values further apart than the "
      "tolerance. A wrong answer has no time.",
@@ -50,7 +54,9 @@ void add_best_block(const Ranking& ranking, const WorkloadInfo& workload,
   };
   std::vector<Standing> blocks;
   for (const Contest& contest : ranking.contests) {
-    if (std::ranges::count_if(contest.standings, is_block) < 2) continue;
+    if (std::ranges::count_if(contest.standings, is_block) < 2 ||
+        contest.objection == Objection::doubtful_launch)
+      continue;
     blocks.clear();
     std::ranges::copy_if(contest.standings, std::back_inserter(blocks), is_block);
   }
@@ -79,10 +85,25 @@ void add_best_block(const Ranking& ranking, const WorkloadInfo& workload,
        .subject = workload.title});
 }
 
+bool is_a_reference(const Run& run, const std::string& name) {
+  const WorkloadInfo workload = run.workload(name);
+  const std::vector<KernelChoice>& choices = run.start.plan.kernels;
+  return workload.choice && std::ranges::any_of(choices, [&](const KernelChoice& one) {
+           return !one.reference.empty() &&
+                  (one.reference == name || one.reference == workload.title ||
+                   one.reference == template_name(name) ||
+                   is_referred_to(choices.at(*workload.choice), one.reference));
+         });
+}
+
 void add_match(const Run& run, const WorkloadInfo& workload, const std::string& reference,
                std::vector<Finding>& findings) {
   std::set<Coordinates> cases;
   for (const Point& point : run.points) {
+    // A launch that is in doubt is not compared.
+    if (point.launch == Launch::doubtful &&
+        (point.workload == workload.name || is_a_reference(run, point.workload)))
+      return;
     if (point.workload != workload.name) continue;
     if (is_failure(point.status)) return;
     if (point.status == Status::ok) cases.insert(point.at);
@@ -105,6 +126,7 @@ void add_own_findings(const Run& run, std::vector<Finding>& findings) {
   const Ranking ranking = rank(run);
   for (const WorkloadInfo& workload : run.start.workloads) {
     if (!workload.choice) continue;
+    add_trial_findings(run, workload, findings);
     add_best_block(ranking, workload, findings);
     const std::string& reference = choices.at(*workload.choice).reference;
     if (!reference.empty()) add_match(run, workload, reference, findings);

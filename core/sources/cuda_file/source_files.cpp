@@ -3,36 +3,57 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <system_error>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/os/files.h"
+#include "core/sources/cuda_file/dependencies.h"
 
 namespace syncscope {
 namespace {
 
-/// Every name in an #include line, whichever branch of an #if it stands in.
-std::vector<std::string> included_names(std::string_view text) {
-  std::vector<std::string> names;
+std::vector<std::filesystem::path> places_of_header(const Inclusion& header,
+                                                    const std::filesystem::path& includer,
+                                                    const KernelSource& source) {
+  std::vector<std::filesystem::path> found;
+  const auto look_in = [&](const std::filesystem::path& folder) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(folder / header.name, missing))
+      found.push_back((folder / header.name).lexically_normal());
+  };
+  std::ranges::for_each(source.includes, look_in);
+  look_in(includer.parent_path());
+  // NVIDIA's samples put their own headers in angle brackets.
+  if (!header.is_quoted && !header.name.starts_with("helper_")) return found;
+  for (const std::filesystem::path& folder : neighbouring_folders(source.file)) {
+    if (found.empty()) look_in(folder);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<Inclusion> inclusions_in(std::string_view text) {
+  std::vector<Inclusion> names;
   for (std::string_view line : split(text, '\n')) {
     line = trimmed(line);
     if (!line.starts_with('#') || !trimmed(line.substr(1)).starts_with("include")) continue;
     const std::size_t open = line.find_first_of("\"<");
     const std::size_t close = line.find_first_of("\">", open + 1);
     if (open != std::string_view::npos && close != std::string_view::npos)
-      names.emplace_back(line.substr(open + 1, close - open - 1));
+      names.push_back({std::string(line.substr(open + 1, close - open - 1)), line[open] == '"'});
   }
   return names;
 }
-
-}  // namespace
 
 SourceTexts gather_sources(const KernelSource& source) {
   const KernelSource whole = anchored(source, ".");
   SourceTexts files;
   Bytes total;
-  for (std::vector<std::filesystem::path> waiting{whole.file}; !waiting.empty();) {
+  std::vector<std::filesystem::path> waiting(whole.sources.begin(), whole.sources.end());
+  for (waiting.emplace_back(whole.file); !waiting.empty();) {
     const std::filesystem::path path = waiting.back();
     waiting.pop_back();
     if (files.contains(path)) continue;
@@ -42,15 +63,8 @@ SourceTexts gather_sources(const KernelSource& source) {
       throw InputError(fmt::format("{} and its headers are larger than {}.", source.file,
                                    format_bytes(kLargestSources)));
     }
-    std::vector<std::string> folders = whole.includes;
-    folders.push_back(path.parent_path());
-    for (const std::string& name : included_names(text)) {
-      for (const std::filesystem::path folder : folders) {
-        std::error_code missing;
-        if (std::filesystem::is_regular_file(folder / name, missing))
-          waiting.push_back((folder / name).lexically_normal());
-      }
-    }
+    for (const Inclusion& header : inclusions_in(text))
+      std::ranges::copy(places_of_header(header, path, whole), std::back_inserter(waiting));
   }
   return files;
 }

@@ -13,8 +13,15 @@ inline constexpr Bytes kLargestSources{32 * kMi};
 /// The text of files, by absolute path.
 using SourceTexts = std::map<std::string, std::string>;
 
-/// The text of a file and of the headers that it includes from its own folder and its -I folders,
-/// by absolute path. It needs no compiler. Throws InputError.
+struct Inclusion {
+  std::string name;
+  bool is_quoted = false;
+};
+/// Every #include line, whichever branch of an #if it stands in.
+std::vector<Inclusion> inclusions_in(std::string_view text);
+
+/// The text of a file, its further sources and the headers that it includes from its own folder,
+/// its -I folders and its neighbours, by absolute path. It needs no compiler. Throws InputError.
 SourceTexts gather_sources(const KernelSource& source);
 
 /// The paths of those, for a watcher. While they cannot be read it is the file alone.

@@ -26,10 +26,13 @@ ValueType value_type_of(const KernelParameter& parameter) {
       name.emplace_back(word);
     }
   }
-  if (const auto found = number_type(join(name, " "))) {
+  const std::string spelling = join(name, " ");
+  type.is_handle =
+      type.pointers == 0 && (spelling == "cudaStream_t" || spelling == "cublasHandle_t");
+  if (const auto found = number_type(spelling)) {
     type.scalar = found->scalar;
     type.lanes = std::min(capped_product(found->lanes, rows), kLargestSize);
-  } else if (type.pointers == 0 && !parameter.is_struct) {
+  } else if (type.pointers == 0 && !parameter.is_struct && !type.is_handle) {
     // An enum, which is an integer of its size.
     for (const Scalar scalar : {Scalar::u8, Scalar::i16, Scalar::i32, Scalar::i64}) {
       if (size_of(scalar) == parameter.size.count) type.scalar = scalar;

@@ -15,6 +15,7 @@ struct ValueType {
   Size lanes = 1;                ///< 4 for a float4.
   int pointers = 0;
   bool is_const = false;
+  bool is_handle = false;  ///< A stream or a cuBLAS handle.
 
   /// Of one element. What has no known type counts in bytes.
   Size bytes() const { return scalar ? size_of(*scalar) * lanes : 1; }

@@ -1,0 +1,86 @@
+#include "core/sources/cuda_file/blas_reference.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/names.h"
+#include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/parameter_names.h"
+
+namespace syncscope {
+
+bool is_blas_reference(std::string_view reference) {
+  const std::string name = lower_case(reference);
+  return name == "cublas" || name == "cublas-sgemm" || name == "cublas-hgemm";
+}
+
+ProductRoles::ProductRoles(const KernelInfo& kernel) {
+  std::vector<std::size_t> pointers;
+  std::vector<ValueType> types;
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    const ValueType& type = types.emplace_back(value_type_of(kernel.parameters[i]));
+    const std::string name = name_in_words(kernel.parameters[i].name);
+    for (const char* role : {"a", "b", "c", "m", "n", "k", "alpha", "beta", "lda", "ldb", "ldc"}) {
+      if (has_any_word(name, {role}) && !(names_a_pitch(name) && role[1] == '\0'))
+        named_.emplace(role, i);
+    }
+    if (type.pointers == 1 && type.scalar && name != "alpha" && name != "beta")
+      pointers.push_back(i);
+    if (type.pointers == 0 && type.is_integer() && !names_a_pitch(name) && !names_a_tuning(name))
+      sides_.push_back(i);
+  }
+  const auto has_all = [&](std::initializer_list<const char*> roles) {
+    return std::ranges::all_of(roles, [&](const char* role) { return named_.contains(role); });
+  };
+  if (has_all({"m", "n", "k"})) sides_ = {named_["m"], named_["n"], named_["k"]};
+  if (sides_.size() == 1) sides_.assign(3, sides_[0]);
+  // The one that is not const is the product, and else the last.
+  std::ranges::stable_sort(pointers, {}, [&](std::size_t i) { return !types[i].is_const; });
+  if (has_all({"a", "b", "c"})) pointers = {named_["a"], named_["b"], named_["c"]};
+  const auto is_like_first = [&](std::size_t i) {
+    return types[i].pointers == 1 && types[i].scalar == types[pointers[0]].scalar &&
+           is_real(types[i].scalar.value_or(Scalar::u8));
+  };
+  if (pointers.size() != 3 || sides_.size() != 3 || !std::ranges::all_of(pointers, is_like_first)) {
+    throw InputError(
+        fmt::format("reference: cuBLAS checks a matrix product, which has three buffers of one "
+                    "real type and either M, N and K or one side. {} is none.",
+                    signature_of(kernel)));
+  }
+  std::ranges::copy(pointers, matrices_.begin());
+}
+
+MatrixProduct ProductRoles::product_in(const OwnLaunch& launch,
+                                       const std::function<double(std::size_t)>& scalar_at) const {
+  const auto number = [&](const char* role, double otherwise) {
+    const auto found = named_.find(role);
+    if (found == named_.end()) return otherwise;
+    return launch.arguments[found->second].fill ? scalar_at(found->second)
+                                                : launch.arguments[found->second].number;
+  };
+  const double m = launch.arguments[sides_[0]].number;
+  const double n = launch.arguments[sides_[1]].number;
+  const double k = launch.arguments[sides_[2]].number;
+  const auto sizes = [](double a, double b, double c) {
+    return std::array{static_cast<Size>(a), static_cast<Size>(b), static_cast<Size>(c)};
+  };
+  const MatrixProduct product{
+      .scalar = launch.arguments[matrices_[2]].fill.value_or(ElementFill{}).scalar,
+      .sides = sizes(m, n, k),
+      .pitches = sizes(number("lda", k), number("ldb", n), number("ldc", n)),
+      .alpha = number("alpha", 1),
+      .beta = number("beta", 0)};
+  for (std::size_t i = 0; i < matrices_.size(); ++i) {
+    const LaunchArgument& matrix = launch.arguments[matrices_.at(i)];
+    const Size needed = (sizes(m, k, m).at(i) - 1) * product.pitches.at(i) + sizes(k, n, n).at(i);
+    if (matrix.count >= needed) continue;
+    throw PointError(Status::wrong_result,
+                     fmt::format("it uses {} values of {}, where cuBLAS uses {} for M = {}, N = {} "
+                                 "and K = {}, stored by rows",
+                                 matrix.count, matrix.key, needed, m, n, k));
+  }
+  return product;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/sources/cuda_file/launch_rule.h"
+
+namespace syncscope {
+
+/// "cublas", or the name of one of its built-in products.
+bool is_blas_reference(std::string_view reference);
+
+/// Which of a kernel's parameters are the parts of C = alpha · A · B + beta · C.
+class ProductRoles {
+ public:
+  /// Throws InputError.
+  explicit ProductRoles(const KernelInfo& kernel);
+
+  /// The parameters of A, B and C.
+  const std::array<std::size_t, 3>& matrices() const { return matrices_; }
+  /// With no addresses yet. `scalar_at` gives a factor that is passed by a pointer. Throws a
+  /// PointError where a buffer is shorter than its matrix.
+  MatrixProduct product_in(const OwnLaunch& launch,
+                           const std::function<double(std::size_t)>& scalar_at) const;
+
+ private:
+  std::array<std::size_t, 3> matrices_{};
+  std::vector<std::size_t> sides_;
+  std::map<std::string, std::size_t> named_;
+};
+
+}  // namespace syncscope

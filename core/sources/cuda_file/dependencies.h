@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/sources/cuda_file/source_files.h"
+
+namespace syncscope {
+
+// What a file needs beyond itself, and that its user should not have to name.
+
+/// The folders called Common, common or include beside a file's folder and its nearest parents.
+std::vector<std::filesystem::path> neighbouring_folders(const std::filesystem::path& file);
+
+bool is_of_pytorch(std::string_view header);
+/// The header folders of the PyTorch that python3 finds, if any of the texts includes one of them.
+std::vector<std::string> pytorch_folders(const SourceTexts& texts);
+
+std::vector<std::string> toolkit_library_folders(const std::filesystem::path& nvcc);
+/// Those that the user names, and NVIDIA's whose headers were read. Throws InputError.
+std::vector<std::string> libraries_for(const KernelSource& source,
+                                       const std::vector<std::string>& headers);
+
+}  // namespace syncscope

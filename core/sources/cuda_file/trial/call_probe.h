@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/sources/cuda_file/trial/specimen.h"
+
+namespace syncscope {
+
+struct CallRouting {
+  Route route = Route::all_streams;
+  std::size_t pieces = 0;
+};
+
+/// Watches a host function under the profiler and behind a gate, and notes in `seen` what it
+/// launches, where to, and whether it waits. With no profiler, all streams are timed.
+CallRouting probe_call(Specimen& specimen, Device& device, Stream& ours, bool takes_stream,
+                       Examination& seen);
+
+}  // namespace syncscope

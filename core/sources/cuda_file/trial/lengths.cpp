@@ -1,0 +1,177 @@
+#include "core/sources/cuda_file/trial/lengths.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/size_list.h"
+#include "core/sources/cuda_file/supply.h"
+
+namespace syncscope {
+namespace {
+
+constexpr std::size_t kMostCounts = 7;
+constexpr Size kUnknownLength = ~Size{0};
+
+NaturalLength times(const NaturalLength& length, const std::string& name, Size count) {
+  return {length.text == "1" ? name : length.text + "*" + name, capped_product(length.value, count),
+          true};
+}
+
+}  // namespace
+
+std::vector<NaturalLength> natural_lengths(const std::map<std::string, Size>& counts) {
+  std::vector<NaturalLength> lengths{{"1", 1, true}};
+  std::vector<NaturalLength> squared;
+  for (auto count = counts.begin();
+       count != counts.end() && lengths.size() < Size{1} << kMostCounts; ++count) {
+    const auto& [name, value] = *count;
+    for (std::size_t i = squared.size(); i > 0; --i)
+      squared.push_back(times(squared[i - 1], name, value));
+    for (std::size_t i = 0, known = lengths.size(); i < known; ++i) {
+      lengths.push_back(times(lengths[i], name, value));
+      squared.push_back(times(lengths.back(), name, value));
+    }
+  }
+  lengths.insert(lengths.end(), squared.begin(), squared.end());
+  const std::size_t plain = lengths.size();
+  for (Size factor = 2; factor <= 4; ++factor) {
+    for (std::size_t i = 1; i < plain; ++i)
+      lengths.push_back({fmt::format("{}*{}", factor, lengths[i].text),
+                         capped_product(lengths[i].value, factor)});
+  }
+  return lengths;
+}
+
+LengthTrial::LengthTrial(Specimen& specimen, Setting setting, Examination& found)
+    : specimen_(specimen), slots_(specimen.slots()), setting_(std::move(setting)), found_(found) {}
+
+/// Each value once, from the shortest that holds what it writes.
+std::vector<NaturalLength> LengthTrial::choices_for(std::size_t slot) const {
+  const Slot& one = slots_[slot];
+  const Size lanes = one.argument.lanes;
+  std::map<Size, NaturalLength> by_value;
+  for (const NaturalLength& length : setting_.naturals) {
+    const Size whole = capped_product(length.value, lanes);
+    by_value.try_emplace(whole, NaturalLength{length.text, whole, length.is_plain});
+    if (length.value % lanes == 0)
+      by_value.try_emplace(length.value, NaturalLength{fmt::format("{}/{}", length.text, lanes),
+                                                       length.value, length.is_plain});
+  }
+  // For lengths that are fixed in the code.
+  for (Size value = by_value.rbegin()->first * 2; value > 0 && value < one.room; value *= 2)
+    by_value.try_emplace(value, NaturalLength{std::to_string(value / lanes), value});
+  std::vector<NaturalLength> choices;
+  for (const auto& [value, length] : by_value) {
+    if (value < one.room) choices.push_back(length);
+  }
+  return choices;
+}
+
+Size LengthTrial::first_length(std::size_t slot) const {
+  const Slot& one = slots_[slot];
+  if (!one.is_open) return one.argument.count;
+  Size length = setting_.is_call ? kUnknownLength : one.argument.count;
+  if (const auto earlier = found_.lengths.find(one.argument.key); earlier != found_.lengths.end()) {
+    const auto natural =
+        std::ranges::find(setting_.naturals, earlier->second, &NaturalLength::text);
+    length = natural != setting_.naturals.end() ? capped_product(natural->value, one.argument.lanes)
+                                                : kUnknownLength;
+  }
+  return length < setting_.usual[slot].end || length >= one.room ? kUnknownLength : length;
+}
+
+void LengthTrial::require_writes_within(std::size_t slot) const {
+  const Slot& one = slots_[slot];
+  const Size end = setting_.usual[slot].end;
+  const Size length = one.argument.count;
+  if (end <= length || (one.is_open && setting_.is_call)) return;
+  // A longer buffer must not hide a missing bounds check.
+  const Size block = product_of(setting_.shape.block) * one.argument.lanes;
+  const bool is_natural =
+      end != block * product_of(setting_.shape.grid) &&
+      std::ranges::count(setting_.naturals, end / one.argument.lanes, &NaturalLength::value) > 0;
+  if (!one.is_open || (!is_natural && end - length < std::max(block, length / 8)))
+    throw write_past_the_end(one.argument, end);
+}
+
+bool LengthTrial::reads_from(std::size_t slot, Size first, bool is_strong) {
+  return specimen_.is_affected({setting_.shape, {{slot, first, slots_[slot].room, is_strong}}},
+                               setting_.usual);
+}
+
+std::vector<Poison> LengthTrial::tails() const {
+  std::vector<Poison> poisons;
+  for (std::size_t i = 0; i < slots_.size(); ++i)
+    poisons.push_back({i, lengths_[i], slots_[i].room, true});
+  return poisons;
+}
+
+void LengthTrial::search(std::size_t slot) {
+  const Slot& one = slots_[slot];
+  const std::string& key = one.argument.key;
+  const Size written = setting_.usual[slot].end;
+  const std::vector<NaturalLength> choices = choices_for(slot);
+  const auto is_short = [&](Size length) { return length < written || reads_from(slot, length); };
+  auto enough = std::ranges::partition_point(choices, is_short, &NaturalLength::value);
+  // A few values past the end may change nothing unless they are huge.
+  while (enough != choices.end() && reads_from(slot, enough->value, true)) ++enough;
+  if (enough == choices.end()) {
+    throw PointError(Status::failed,
+                     fmt::format("overrun: it goes past the end of {0} at any length that was "
+                                 "tried, up to {1}; give one, as in --arg {0}=n*n",
+                                 key, one.room / one.argument.lanes));
+  }
+  lengths_[slot] = enough->value;
+  found_.lengths[key] = enough->text;
+  if (const auto before = enough - (enough == choices.begin() ? 0 : 1);
+      before != enough && before->is_plain && before->value >= 8 &&
+      !is_short(before->value + std::min(before->value / 8, (enough->value - before->value) / 2))) {
+    found_.overreach.push_back(fmt::format("{} a little past the end of {}, if its length is {}",
+                                           written > before->value ? "writes" : "reads", key,
+                                           before->text));
+  }
+  // A read that changes no result is not seen, so such a buffer keeps the length of its guess.
+  const bool is_seen =
+      (written > 0 || one.argument.is_on_host) ||
+      (one.may_hold_any_real() && (enough != choices.begin() || reads_from(slot, 0)));
+  if (is_seen || one.argument.count <= enough->value) return;
+  lengths_[slot] = std::min(one.argument.count, choices.back().value);
+  found_.lengths[key] = std::to_string(lengths_[slot] / one.argument.lanes);
+}
+
+std::vector<Size> LengthTrial::run() {
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    require_writes_within(i);
+    lengths_.push_back(first_length(i));
+  }
+  const bool reads_further =
+      !slots_.empty() && specimen_.is_affected({setting_.shape, tails()}, setting_.usual);
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    if (lengths_[i] != kUnknownLength && !(reads_further && reads_from(i, lengths_[i], true)))
+      continue;
+    if (slots_[i].is_open) {
+      search(i);
+    } else if (!specimen_.is_affected({setting_.shape}, setting_.usual)) {
+      const LaunchArgument& argument = slots_[i].argument;
+      throw PointError(Status::failed,
+                       fmt::format("overrun: it read past the end of {}, whose length is {}",
+                                   argument.key, argument.count / argument.lanes));
+    }
+  }
+  return lengths_;
+}
+
+bool LengthTrial::goes_further_with(std::size_t parameter) {
+  const Writes doubled = specimen_.run({setting_.shape, {}, parameter});
+  std::vector<Poison> poisons = tails();
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const Size end = setting_.usual[i].end;
+    if (end > 0 && doubled[i].end > end + end / 2) return true;
+    // Half as far again, so that an offset of one does not pass for a count.
+    poisons[i].first = std::max(lengths_[i] + lengths_[i] / 2, doubled[i].end);
+  }
+  return specimen_.is_affected({setting_.shape, poisons, parameter}, doubled);
+}
+
+}  // namespace syncscope

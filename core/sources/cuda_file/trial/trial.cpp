@@ -1,0 +1,193 @@
+#include "core/sources/cuda_file/trial/trial.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/device/watchdog.h"
+#include "core/model/format.h"
+#include "core/model/size_list.h"
+#include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/parameter_names.h"
+#include "core/sources/cuda_file/supply.h"
+#include "core/sources/cuda_file/trial/call_probe.h"
+#include "core/sources/cuda_file/trial/grid_trial.h"
+
+namespace syncscope {
+namespace {
+
+class CaseTrial {
+ public:
+  CaseTrial(const TrialSubject& subject, Device& device, Stream& stream, const JobRequest& request)
+      : subject_(subject),
+        kernel_(subject.kernel),
+        device_(device),
+        stream_(stream),
+        request_(request),
+        settled_(subject.start),
+        launch_(settled_.launch),
+        seen_(settled_.seen) {
+    for (std::size_t i = 0; i < launch_.arguments.size(); ++i) {
+      if (is_count(i) && launch_.arguments[i].number > 1)
+        counts_[launch_.arguments[i].key] = static_cast<Size>(launch_.arguments[i].number);
+    }
+    naturals_ = natural_lengths(counts_);
+  }
+
+  Settlement run() {
+    make_ready(subject_.loaded, stream_, launch_, request_.at);
+    Specimen specimen(device_, stream_, subject_.loaded, launch_, make_slots(), request_);
+    const Writes usual = settle_shape(specimen);
+    LengthTrial trial(specimen, {launch_.shape, usual, naturals_, kernel_.is_host}, seen_);
+    const std::vector<Size> lengths = trial.run();
+    try_unset_counts(trial);
+    for (std::size_t i = 0; i < lengths.size(); ++i) settle_buffer(specimen, i, lengths[i], usual);
+    if (kernel_.is_host) settle_route(specimen);
+    if (!seen_.doubt.empty()) {
+      seen_.launch = Launch::doubtful;
+      launch_.bytes = launch_.flops = 0;
+    }
+    return settled_;
+  }
+
+ private:
+  bool is_count(std::size_t parameter) const {
+    const ValueType type = value_type_of(kernel_.parameters[parameter]);
+    const std::string name = name_in_words(kernel_.parameters[parameter].name);
+    return type.pointers == 0 && type.is_integer() && type.lanes == 1 && !names_a_tuning(name) &&
+           !names_a_setting(name);
+  }
+
+  /// Nothing is known of a function's buffers, so they get room for the likely products.
+  Size room_for(const Slot& slot) const {
+    constexpr Size kModestRoom = 64 * kMi;
+    const Size length = slot.argument.count;
+    if (!slot.is_open && seen_.launch == Launch::given) return capped_product(length, 2) + 64 * kKi;
+    Size room = capped_product(length, 4) + kMi;
+    if (!slot.is_open || !kernel_.is_host) return room;
+    for (const NaturalLength& natural : naturals_) {
+      const auto earlier = seen_.lengths.find(slot.argument.key);
+      const bool was_it = earlier != seen_.lengths.end() && earlier->second == natural.text;
+      const Size scalars = capped_product(natural.value, slot.argument.lanes);
+      if (was_it) return capped_product(scalars, 4) + kMi;
+      if (scalars <= kModestRoom) room = std::max(room, scalars + scalars / 8 + kMi);
+    }
+    return counts_.empty() ? kModestRoom : room;
+  }
+
+  std::vector<Slot> make_slots() const {
+    std::vector<Slot> slots;
+    double bytes = 0;
+    for (std::size_t i = 0; i < launch_.arguments.size(); ++i) {
+      if (!launch_.arguments[i].fill) continue;
+      Slot& slot = slots.emplace_back(Slot{i, launch_.arguments[i], 0,
+                                           has_open_length(subject_.given, kernel_, i),
+                                           value_type_of(kernel_.parameters[i]).is_const});
+      slot.room = room_for(slot);
+      bytes += static_cast<double>(slot.room) * static_cast<double>(size_of(slot.fill().scalar));
+    }
+    if (bytes < 256 * kMi) return slots;
+    const double share =
+        std::min(1.0, std::min(device_.free_memory().value() / 2, 16.0 * kGi) / bytes);
+    for (Slot& slot : slots) {
+      const Size least = slot.is_open && kernel_.is_host ? 0 : slot.argument.count;
+      slot.room =
+          std::max(static_cast<Size>(static_cast<double>(slot.room) * share), least + 64 * kKi);
+    }
+    return slots;
+  }
+
+  Writes settle_shape(Specimen& specimen) {
+    LaunchShape& shape = launch_.shape;
+    if (seen_.launch == Launch::given) {
+      require_resident(subject_.loaded, shape, Status::failed);
+      Writes writes = specimen.run({shape});
+      specimen.learn_noise(shape, writes);
+      return writes;
+    }
+    GridQuestion question{shape, kernel_, naturals_, trimmed(subject_.given.grid).empty()};
+    Extents& grid = question.shape.grid;
+    for (std::size_t axis = 0; question.may_mend && axis < grid.size(); ++axis)
+      grid.at(axis) = (grid.at(axis) + shape.cluster.at(axis) - 1) / shape.cluster.at(axis) *
+                      shape.cluster.at(axis);
+    if (shape.is_cooperative && question.may_mend) {
+      question.most_blocks = subject_.loaded.resident_blocks(shape);
+      grid[0] = static_cast<unsigned>(
+          std::clamp<Size>(question.most_blocks / grid[1] / grid[2], 1, grid[0]));
+    }
+    require_resident(subject_.loaded, question.shape, Status::failed);
+    const GridVerdict verdict = try_grid(specimen, question);
+    const bool was_cut = shape.is_cooperative && grid[0] < shape.grid[0];
+    const bool is_whole =
+        verdict.doubt.empty() &&
+        (verdict.writes.empty() || std::ranges::max(verdict.writes, {}, &Changes::end).end !=
+                                       product_of(grid) * product_of(shape.block));
+    // Fewer blocks do for a kernel that strides, and for no other.
+    if (was_cut && !is_whole) require_resident(subject_.loaded, shape, Status::unsupported);
+    shape = verdict.shape;
+    if (seen_.doubt.empty()) seen_.doubt = verdict.doubt;
+    seen_.mend = verdict.mend;
+    return verdict.writes;
+  }
+
+  void try_unset_counts(LengthTrial& trial) {
+    std::vector<std::string> unset;
+    for (std::size_t i = 0; i < launch_.arguments.size(); ++i) {
+      const std::string& key = launch_.arguments[i].key;
+      if (is_count(i) && !names_a_pitch(name_in_words(key)) &&
+          subject_.used.arguments.at(key) == "1" &&
+          given_text(subject_.given, kernel_, i).empty() && trial.goes_further_with(i))
+        unset.push_back(key);
+    }
+    if (unset.empty()) return;
+    seen_.doubt =
+        join({fmt::format("{} {} left at 1, and the work grows with {}.", format_list(unset),
+                          unset.size() == 1 ? "was" : "were", unset.size() == 1 ? "it" : "them"),
+              seen_.doubt},
+             " ");
+    for (const std::string& key : unset)
+      seen_.command = join({seen_.command, "--axis " + key + "=…"}, " ");
+  }
+
+  void settle_buffer(Specimen& specimen, std::size_t index, Size length, const Writes& usual) {
+    const Slot& slot = specimen.slots()[index];
+    LaunchArgument& argument = launch_.arguments[slot.parameter];
+    const Size written = settled_.written[slot.parameter] = usual[index].end;
+    argument.count = length;
+    argument.is_on_host = slot.argument.is_on_host;
+    argument.is_restored =
+        written > 0 && specimen.is_affected({launch_.shape, {{index, 0, written}}}, usual);
+    if (argument.is_on_host) seen_.on_host.push_back(argument.key);
+    if (argument.is_restored) seen_.restored.push_back(argument.key);
+  }
+
+  void settle_route(Specimen& specimen) {
+    const bool takes_stream = std::ranges::any_of(
+        kernel_.parameters,
+        [](const KernelParameter& one) { return value_type_of(one).is_handle; });
+    const Watchdog::Watch watch(request_.watchdog, std::chrono::seconds(30));
+    const CallRouting routing = probe_call(specimen, device_, stream_, takes_stream, seen_);
+    launch_.shape.route = routing.route;
+    settled_.pieces = routing.pieces;
+  }
+
+  const TrialSubject& subject_;
+  const KernelInfo& kernel_;
+  Device& device_;
+  Stream& stream_;
+  const JobRequest& request_;
+  Settlement settled_;
+  OwnLaunch& launch_;
+  Examination& seen_;
+  std::map<std::string, Size> counts_;
+  std::vector<NaturalLength> naturals_;
+};
+
+}  // namespace
+
+Settlement try_out(const TrialSubject& subject, Device& device, Stream& stream,
+                   const JobRequest& request) {
+  return CaseTrial(subject, device, stream, request).run();
+}
+
+}  // namespace syncscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/device/loaded_kernel.h"
+#include "core/os/shared_library.h"
+#include "kernels/cuda/cuda_stream.h"
+#include "kernels/cuda/fill_kernels.h"
+
+namespace syncscope {
+
+/// A function of the driver, which acts on the context that the runtime has made current. Null
+/// where the driver is too old for it.
+template <class Function>
+Function* find_driver_call(const char* name) {
+  static const SharedLibrary driver{"libcuda.so.1"};
+  return driver.find<Function>(name);
+}
+
+/// What users' kernels and their host functions have in common on a GPU.
+class CudaUserCode : public LoadedKernel {
+ public:
+  void fill(Stream& stream, void* memory, const ElementFill& fill,
+            const FillExtent& extent) override {
+    launch_element_fill(memory, fill, extent, CudaStream::handle_of(stream));
+  }
+
+  Changes changes_in(Stream& stream, const void* memory, const ElementFill& fill,
+                     Size count) override {
+    Changes changes;
+    if (!changes_) changes_ = allocate_device_memory(sizeof changes);
+    stream.clear(changes_.get(), {sizeof changes});
+    launch_element_survey(memory, fill, count, static_cast<Changes*>(changes_.get()),
+                          CudaStream::handle_of(stream));
+    stream.copy(&changes, changes_.get(), {sizeof changes});
+    stream.synchronize();
+    return changes;
+  }
+
+ private:
+  DeviceMemory changes_;
+};
+
+}  // namespace syncscope
