@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "app/cli/commands.h"
@@ -45,7 +46,11 @@ Table function_table(const KernelListing& listing) {
     table.rows.push_back({signature_of(function), function.launches.empty()
                                                       ? "a library's kernels"
                                                       : format_list(function.launches)});
-  table.notes.push_back("Time one with " + flags_to_call(listing.functions.front()) + ".");
+  const auto first = std::ranges::find_if_not(listing.functions, takes_tensors);
+  table.notes.push_back(
+      first != listing.functions.end()
+          ? "Time one with " + flags_to_call(*first)
+          : "They take PyTorch's tensors, which cannot be made up, so time their kernels.");
   return table;
 }
 

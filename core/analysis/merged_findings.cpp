@@ -18,7 +18,7 @@ std::string title_for_all(const Finding& first) {
       {"above-dram-peak", "Some cases run faster than the DRAM can"},
       {"outlier", "Some sizes are outliers"},
       {"time-falls", "Some times fall as the size grows"},
-      {"own-launch", "How the kernels were launched"},
+      {"own-launch", "How they were launched"},
       {"own-resources", "The kernels' registers and occupancy"},
       {"own-spills", "Some kernels spill registers"},
       {"launch-mended", "Some guessed grids were mended"},

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/analysis/findings.h"
 #include "core/analysis/naive_gap.h"
 #include "core/model/format.h"
@@ -20,11 +22,17 @@ void add_naive_gap(const Run& run, const std::vector<CurveSet>& sets,
        "the time between them."});
 }
 
-void add_event_overhead(const std::vector<CurveSet>& sets, std::vector<Finding>& findings) {
+void add_event_overhead(const Run& run, const std::vector<CurveSet>& sets,
+                        std::vector<Finding>& findings) {
   for (const CurveSet& set : sets) {
     const Curve* const events = set.by_timer("events");
     const Curve* const truth = set.truest();
-    if (!events || !truth || truth == events) continue;
+    // Round a function that waits, the events read its host code, which has a finding of its own.
+    const auto waits = [&](const Examination& seen) {
+      return seen.waits && seen.workload == set.workload.name;
+    };
+    if (!events || !truth || truth == events || std::ranges::any_of(run.examinations, waits))
+      continue;
     const Reading& read = events->readings.front();
     const Reading* const real = truth->at(read.x);
     if (!real || !clearly_above(read.interval, real->interval, 1.25)) continue;
@@ -46,7 +54,7 @@ void add_event_overhead(const std::vector<CurveSet>& sets, std::vector<Finding>&
 void add_timer_findings(const Run& run, const std::vector<CurveSet>& sets,
                         std::vector<Finding>& findings) {
   add_naive_gap(run, sets, findings);
-  add_event_overhead(sets, findings);
+  add_event_overhead(run, sets, findings);
 }
 
 }  // namespace syncscope

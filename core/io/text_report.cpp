@@ -7,6 +7,7 @@
 #include "core/analysis/ranking.h"
 #include "core/model/format.h"
 #include "core/report/headline.h"
+#include "core/report/launch_table.h"
 #include "core/report/ranking_tables.h"
 
 namespace syncscope {
@@ -54,7 +55,8 @@ std::vector<std::string> brief_parts(const Run& run, const Ranking& ranking) {
   std::erase_if(own, [](const Table& table) { return table.rows.empty(); });
   std::size_t lines = 0;
   for (const Table& table : own) lines += table.rows.size() + table.notes.size() + 3;
-  if (lines > kMostTableLines) own.clear();
+  const Table launches = launch_table(run);
+  if (lines > kMostTableLines) own.assign(launches.rows.empty() ? 0 : 1, launches);
   std::vector<std::string> parts;
   for (const Table& table : ranking_tables(run, ranking, kMostContestRows))
     parts.push_back(format_table(table));
@@ -63,7 +65,7 @@ std::vector<std::string> brief_parts(const Run& run, const Ranking& ranking) {
   for (const Finding& finding : run.findings) {
     if (finding.severity == Severity::warning) {
       parts.push_back(format_finding(finding, Detail::brief));
-    } else {
+    } else if (finding.id != "call-launches" || launches.rows.empty()) {
       notes +=
           wrapped(fmt::format("[note] {}. {}", finding.title, finding.observation), "  ").substr(2);
     }

@@ -9,6 +9,7 @@
 #include "core/analysis/link_rules.h"
 #include "core/model/format.h"
 #include "core/report/audit_tables.h"
+#include "core/report/launch_table.h"
 
 namespace syncscope {
 namespace {
@@ -159,6 +160,8 @@ std::vector<Table> tables_of(const Run& run) {
   tables.reserve(sets.size() + 1);
   for (const CurveSet& set : sets) tables.push_back(sweep_table(run, set));
   if (Table peers = peer_table(sets); !peers.rows.empty()) tables.push_back(std::move(peers));
+  if (Table launches = launch_table(run); !launches.rows.empty())
+    tables.push_back(std::move(launches));
   return tables;
 }
 

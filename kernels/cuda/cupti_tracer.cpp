@@ -131,7 +131,7 @@ class Subscription : public Resource {
   /// A trial may trace while a whole pass does.
   static std::shared_ptr<Subscription> shared() {
     static std::weak_ptr<Subscription> current;
-    const auto held = current.expired() ? std::make_shared<Subscription>() : current.lock();
+    auto held = current.expired() ? std::make_shared<Subscription>() : current.lock();
     current = held;
     return held;
   }

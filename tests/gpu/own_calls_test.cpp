@@ -114,9 +114,10 @@ class OwnCallsOnGpu : public testing::Test {
 
   static Point point_of(const RunData& run, const std::string& workload,
                         const std::string& timer = "calibrated") {
-    for (auto point = run.points.rbegin(); point != run.points.rend(); ++point) {
-      if (point->workload == workload && point->timer == timer) return *point;
-    }
+    const auto last = std::find_if(run.points.rbegin(), run.points.rend(), [&](const Point& point) {
+      return point.workload == workload && point.timer == timer;
+    });
+    if (last != run.points.rend()) return *last;
     return {{}, timer, Status::cancelled, "there is no such point: " + run.finish.error};
   }
 

@@ -48,6 +48,34 @@ TEST_F(KernelWindow, ATemplateTakesAnAxisThatIsTypedAfterIt) {
   EXPECT_THAT(window->page().plan().kernels, ElementsAre(Field(&KernelChoice::name, "fill<{S}>")));
 }
 
+TEST_F(KernelWindow, AHostFunctionComesFirstAndItsKernelOffersIt) {
+  window->documents().open(scratch.write(
+      "t.cu",
+      "__global__ void fill(float* data, int n) {}\n"
+      "void run(float* data, int n, cudaStream_t s) { fill<<<1, 1, 0, s>>>(data, n); }"));
+  wait_for_compiler();
+  auto& list = part<QListWidget>("kernels");
+  EXPECT_THAT(column_of("kernels", 0), ElementsAre("run()", "fill"));
+  EXPECT_THAT(text_of("kernel-facts"), HasSubstr("It launches fill."));
+  EXPECT_EQ(part<QLineEdit>("argument-data").placeholderText(), "by trial:random");
+  EXPECT_FALSE(part("kernel-grid").isVisible());
+
+  list.item(0)->setCheckState(Qt::Unchecked);
+  list.item(1)->setCheckState(Qt::Checked);
+  EXPECT_TRUE(part("kernel-grid").isVisible());
+  click("use-launcher");
+  wait_for_compiler();
+  click("kernel-more");
+  enter("kernel-flags", "-lineinfo -lm --setup=cudaGetLastError");
+  const std::vector<KernelChoice> chosen = window->page().plan().kernels;
+  ASSERT_THAT(chosen, ElementsAre(AllOf(Field(&KernelChoice::name, "run"),
+                                        Field(&KernelChoice::is_call, true))));
+  EXPECT_EQ(chosen[0].source, (KernelSource{.file = chosen[0].source.file,
+                                            .flags = {"-lineinfo"},
+                                            .libraries = {"m"},
+                                            .setup = "cudaGetLastError"}));
+}
+
 TEST_F(KernelWindow, AFileIsListedItsLaunchIsGuessedAndTheSettingsMakeAPlan) {
   window->documents().open(scratch.write("two.cu", kTwoKernels));
   wait_for_compiler();

@@ -152,10 +152,25 @@ const KernelInfo* launcher_of(const KernelInfo& kernel, const KernelListing& lis
   const KernelInfo* best = nullptr;
   for (const KernelInfo& function : listing.functions) {
     if (std::ranges::count(function.launches, template_name(kernel.name)) > 0 &&
-        (!best || function.launches.size() < best->launches.size()))
+        !takes_tensors(function) && (!best || function.launches.size() < best->launches.size()))
       best = &function;
   }
   return best;
+}
+
+bool takes_tensors(const KernelInfo& function) {
+  return std::ranges::any_of(function.parameters, [](const KernelParameter& parameter) {
+    return parameter.type.find("torch::Tensor") != std::string::npos ||
+           parameter.type.find("at::Tensor") != std::string::npos;
+  });
+}
+
+void require_no_tensors(const KernelInfo& function) {
+  if (!takes_tensors(function)) return;
+  throw InputError(fmt::format(
+      "call: {} takes PyTorch's tensors, which cannot be made up. Name {} with --kernel, and give "
+      "the --grid and --block that the function uses.",
+      function.name, function.launches.empty() ? "its kernel" : function.launches.front()));
 }
 
 std::string flags_to_call(const KernelInfo& function) {

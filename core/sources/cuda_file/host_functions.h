@@ -18,8 +18,14 @@ std::vector<KernelInfo> list_functions(const Declarations& declared,
 /// Throws InputError.
 const KernelInfo& find_function(const KernelListing& listing, const std::string& name);
 
-/// The function that launches a kernel and the fewest others. Null if there is none.
+/// The function that launches a kernel and the fewest others. Null if there is none that can be
+/// called.
 const KernelInfo* launcher_of(const KernelInfo& kernel, const KernelListing& listing);
+
+/// A function of PyTorch's tensors, which cannot be made up.
+bool takes_tensors(const KernelInfo& function);
+/// Throws an InputError for such a function.
+void require_no_tensors(const KernelInfo& function);
 
 /// The flags that time a function: "--call mean_forward --axis B=… --axis T=…".
 std::string flags_to_call(const KernelInfo& function);

@@ -20,7 +20,7 @@ Finding launch_as_used(const OwnWorkload& workload) {
   std::vector<std::string> parts;
   std::vector<std::string> guessed;
   const auto add = [&](const std::string& name, const std::string& text, bool is_given) {
-    parts.push_back(name + " = " + text);
+    if (!given.is_call || name != text) parts.push_back(name + " = " + text);
     if (!is_given) guessed.push_back(name);
   };
   if (!given.is_call) add("grid", used.grid, given.grid == used.grid);
@@ -44,7 +44,7 @@ Finding launch_as_used(const OwnWorkload& workload) {
       "own-launch",
       Severity::note,
       fmt::format("How {} was {}", workload.info().title, given.is_call ? "called" : "launched"),
-      parts.empty() ? "It has no parameters." : join(parts, "; ") + ".",
+      parts.empty() ? "There was nothing to make up." : join(parts, "; ") + ".",
       guessed.empty()
           ? "You gave all of it."
           : fmt::format("Guessed from its signature and its code: {}.", join(guessed, ", ")),

@@ -10,6 +10,7 @@
 #include "core/model/format.h"
 #include "core/model/size_list.h"
 #include "core/sources/cuda_file/cpp_text.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_rule.h"
 #include "core/sources/cuda_file/parameter_names.h"
 
@@ -249,6 +250,7 @@ KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel, const V
 }
 
 void check_choice(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
+  if (kernel.is_host) require_no_tensors(kernel);
   if (kernel.symbol.empty()) {
     throw InputError(fmt::format("{1}: {0} is a template. Name an instance, such as {0}<float>.",
                                  kernel.name, kernel.is_host ? "call" : "kernel"));
@@ -315,7 +317,9 @@ const KernelInfo& find_kernel(const KernelListing& listing, const std::string& n
       near.push_back(&kernel);
   }
   std::vector<std::string> functions;
-  for (const KernelInfo& function : listing.functions) functions.push_back(function.name);
+  for (const KernelInfo& function : listing.functions) {
+    if (!takes_tensors(function)) functions.push_back(function.name);
+  }
   if (std::ranges::count(functions, name) > 0)
     throw InputError(fmt::format("kernel: {} is a host function. Name it with --call.", name));
   const std::string offer =

@@ -221,18 +221,23 @@ const Examination* OwnWorkload::examine(Device& device, Stream& stream,
   if (const Settlement* const known = settlement_at(request.at)) return &known->seen;
   const KernelInstance& instance = instance_at(request.at);
   const auto loaded = load(device, request.at);
-  Settlement settled =
-      try_out({given_,
-               instance.used,
-               instance.kernel,
-               *loaded,
-               {launch_at(request.at),
-                {.launch = info_.launch, .doubt = doubt_, .lengths = last_lengths_}}},
-              device, stream, request);
+  Coordinates shape = request.at;
+  std::erase_if(shape, [&](const auto& axis) {
+    return !roles_.contains(axis.first) || roles_.at(axis.first) != Role::shape;
+  });
+  std::map<std::string, std::string>& lengths = last_lengths_[shape];
+  Settlement settled = try_out(
+      {given_,
+       instance.used,
+       instance.kernel,
+       *loaded,
+       {launch_at(request.at), {.launch = info_.launch, .doubt = doubt_, .lengths = lengths}}},
+      device, stream, request);
   Examination& seen = settled.seen;
   if (!seen.doubt.empty()) seen.command = right_command(instance, seen.command);
   // A length that was only just passed is searched for again, so that each case says so.
-  last_lengths_ = seen.overreach.empty() ? seen.lengths : decltype(last_lengths_)();
+  lengths = seen.lengths;
+  if (!seen.overreach.empty()) lengths.clear();
   return &settled_.emplace(request.at, std::move(settled)).first->second.seen;
 } catch (const PointError& error) {
   const KernelInstance& instance = instance_at(request.at);

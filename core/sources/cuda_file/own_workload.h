@@ -91,7 +91,8 @@ class OwnWorkload : public Workload {
   std::string doubt_;    ///< What speaks against its guessed launch in every case.
   int multiprocessors_;
   mutable std::map<Coordinates, Settlement> settled_;
-  mutable std::map<std::string, std::string> last_lengths_;
+  /// The lengths last found, by the shape that they were found at. Other sizes try them first.
+  mutable std::map<Coordinates, std::map<std::string, std::string>> last_lengths_;
   std::shared_ptr<const OwnWorkload> reference_;
   std::map<std::size_t, std::size_t> counterparts_;
 };

@@ -87,6 +87,7 @@ void require_callable(const CompileRequest& request, const CompileSetting& setti
   const auto plain = compile_all({{request.source}}, setting).front();
   if (plain->error.empty() && !names_an_instance(name)) {
     const KernelInfo& function = find_function(plain->listing, name);
+    require_no_tensors(function);
     if (function.symbol.empty()) check_choice({}, function);
   }
 }

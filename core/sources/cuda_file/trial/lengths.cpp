@@ -20,7 +20,7 @@ NaturalLength times(const NaturalLength& length, const std::string& name, Size c
 
 }  // namespace
 
-std::vector<NaturalLength> natural_lengths(const std::map<std::string, Size>& counts) {
+std::vector<NaturalLength> natural_lengths(const std::multimap<std::string, Size>& counts) {
   std::vector<NaturalLength> lengths{{"1", 1, true}};
   std::vector<NaturalLength> squared;
   for (auto count = counts.begin();

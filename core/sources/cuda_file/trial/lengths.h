@@ -13,7 +13,7 @@ struct NaturalLength {
 
 /// The products of the counts, with one of them squared or none, times 1 to 4. The simpler ones
 /// come first.
-std::vector<NaturalLength> natural_lengths(const std::map<std::string, Size>& counts);
+std::vector<NaturalLength> natural_lengths(const std::multimap<std::string, Size>& counts);
 
 /// How long each buffer has to be. It writes as far as it is seen to, and reads as far as poison
 /// changes its results.

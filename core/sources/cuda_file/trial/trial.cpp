@@ -28,8 +28,11 @@ class CaseTrial {
         launch_(settled_.launch),
         seen_(settled_.seen) {
     for (std::size_t i = 0; i < launch_.arguments.size(); ++i) {
-      if (is_count(i) && launch_.arguments[i].number > 1)
-        counts_[launch_.arguments[i].key] = static_cast<Size>(launch_.arguments[i].number);
+      const LaunchArgument& argument = launch_.arguments[i];
+      // Sides that are all n cannot be told apart.
+      const bool is_size = subject.used.arguments.at(argument.key) == kSizeAxis;
+      if (is_count(i) && argument.number > 1)
+        counts_.emplace(is_size ? kSizeAxis : argument.key, static_cast<Size>(argument.number));
     }
     naturals_ = natural_lengths(counts_);
   }
@@ -179,7 +182,7 @@ class CaseTrial {
   Settlement settled_;
   OwnLaunch& launch_;
   Examination& seen_;
-  std::map<std::string, Size> counts_;
+  std::multimap<std::string, Size> counts_;
   std::vector<NaturalLength> naturals_;
 };
 

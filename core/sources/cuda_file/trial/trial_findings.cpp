@@ -22,7 +22,7 @@ std::string launches_sentence(std::vector<LaunchedWork> launched) {
     parts.push_back(
         join({one.name, one.count > 1 ? fmt::format("{} times", one.count) : "",
               one.grid.empty() ? "" : fmt::format("grid {}, block {}", one.grid, one.block),
-              all > Duration{} ? format_share(one.time / all) + " of the time" : ""},
+              all > Duration{} ? format_share(one.time / all) + " of its GPU time" : ""},
              ", "));
   }
   if (others > 0) parts.push_back(format_plural(others, "other"));

@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include "core/io/plan_file.h"
+#include "core/sources/cuda_file/blas_reference.h"
+#include "core/sources/cuda_file/compiler.h"
+#include "core/sources/cuda_file/host_functions.h"
+#include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/source_files.h"
+#include "tests/support/matchers.h"
+#include "tests/support/own_kernels.h"
+
+namespace syncscope {
+namespace {
+
+class OwnFunctions : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  }
+
+  KernelScratch scratch;
+};
+
+constexpr const char* kFunctionsAndKernels = R"cu(
+typedef float real;
+__constant__ double taps[3], gain;
+__global__ void fill(real* out, int n) { out[blockIdx.x] = taps[n] * gain; }
+__global__ void lonely() {}
+__device__ int on_device(int x) { return x; }
+int elsewhere(int);
+int on_cpu(int x) { return x + 1; }
+struct Runner { void method() { lonely<<<1, 1>>>(); } };
+namespace ns { static void run(real* __restrict__ out, const int n, cudaStream_t stream = 0) { fill<<<n, 1, 0, stream>>>(out, n); } }
+extern "C" { cudaError_t both(real* out, int rows, int cols) { ns::run(out, elsewhere(rows * cols)); lonely<<<1, 1>>>(); return cudaSuccess; } }
+template <class T> void typed(T* out, const size_t& n) { fill<<<1, 1>>>((real*)out, n); }
+int never_defined();
+int main() { both(nullptr, never_defined(), 1); }
+)cu";
+
+TEST_F(OwnFunctions, ThoseThatUseTheGpuAreListedWithTheirKernels) {
+  const KernelListing listing = list_kernels({scratch.write("a.cu", kFunctionsAndKernels)}, {}, {});
+  EXPECT_THAT(listing.functions,
+              ElementsAre(Field(&KernelInfo::name, "ns::run"), Field(&KernelInfo::name, "both"),
+                          Field(&KernelInfo::name, "typed")));
+  EXPECT_THAT(find_function(listing, "both").launches, ElementsAre("fill", "lonely"));
+  const KernelInfo& fill = find_kernel(listing, "fill");
+  EXPECT_EQ(launcher_of(fill, listing), &listing.functions.front());
+  EXPECT_EQ(flags_to_call(find_function(listing, "both")),
+            "--call both --axis rows=… --axis cols=…");
+  EXPECT_THAT(refusal_of([&] { find_function(listing, "fill"); }),
+              HasSubstr("is a kernel. Name it with --kernel, or call ns::run"));
+  EXPECT_THAT(refusal_of([&] { find_kernel(listing, "both"); }), HasSubstr("--call"));
+
+  const OwnLaunch launch =
+      LaunchRule(with_guesses({.arguments = {{"taps", "range(1, 2)"}, {"gain", "0.5"}}}, fill),
+                 fill)
+          .at(at_size(2));
+  EXPECT_EQ(launch.constants.at("taps").bytes(), Bytes{24});
+  EXPECT_EQ(launch.constants.at("gain").fill.value_or(ElementFill{}).value, 0.5);
+}
+
+TEST_F(OwnFunctions, ALibraryHasTheirTypesAndLinksOnlyWhatTheyNeed) {
+  KernelSource source{scratch.write("a.cu", kFunctionsAndKernels)};
+  const KernelListing listing = list_kernels(source, {"call ns::run", "call typed<double>"}, {});
+  EXPECT_EQ(signature_of(find_function(listing, "ns::run")),
+            "ns::run(float* out, int n, cudaStream_t stream)");
+  EXPECT_EQ(signature_of(find_function(listing, "typed<double>")),
+            "typed<double>(double* out, unsigned long n)");
+  EXPECT_THAT(refusal_of([&] { list_kernels(source, {"call both"}, {}); }),
+              AllOf(HasSubstr("elsewhere(int)"), HasSubstr("--source")));
+  source.sources = {scratch.write("it's more.cpp",
+                                  "int elsewhere(int x) { return x; }\nint main() { return 0; }")};
+  EXPECT_FALSE(find_function(list_kernels(source, {"call both"}, {}), "both").is_declared_only);
+  EXPECT_THAT(refusal_of([&] { list_kernels(source, {"call f(); int x"}, {}); }),
+              StartsWith("call: expected the name"));
+}
+
+TEST_F(OwnFunctions, ANeighbouringCommonFolderIsFoundAndAMissingHeaderIsNamed) {
+  std::filesystem::create_directories(scratch / "Samples/one");
+  std::filesystem::create_directories(scratch / "Common");
+  const KernelSource source{scratch.write(
+      "Samples/one/a.cu", "#include <helper_things.h>\n__global__ void k(Real* x) {}")};
+  EXPECT_THAT(refusal_of([&] { list_kernels(source, {}, {}); }),
+              HasSubstr("holds helper_things.h with -I"));
+  scratch.write("Common/helper_things.h", "typedef double Real;");
+  EXPECT_EQ(
+      signature_of(list_kernels(source, {}, {.shipped = gather_sources(source)}).kernels.at(0)),
+      "k(double* x)");
+}
+
+class OwnFills : public testing::Test {
+ protected:
+  static LaunchArgument supplied(const std::string& parameter, const std::string& text) {
+    const KernelInfo kernel = kernel_with({parameter, "int n"});
+    return LaunchRule(with_guesses({.arguments = {{"1", text}}}, kernel), kernel)
+        .at({{"n", 4}, {"sms", 132}})
+        .arguments[0];
+  }
+
+  static std::string refusal(const std::string& parameter, const std::string& text) {
+    return refusal_of([&] { supplied(parameter, text); });
+  }
+
+  std::string saved(const std::string& header, std::size_t bytes) const {
+    using namespace std::string_literals;
+    return scratch.write("a b.npy", "\x93NUMPY\x01\x00\x76\x00"s + fmt::format("{:117}\n", header) +
+                                        std::string(bytes, 'x'));
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(OwnFills, ALengthIsAWholeNumberAndARangeHasTwoEnds) {
+  EXPECT_THAT(refusal("float* x", "0.5"), HasSubstr("To fill it with 0.5, write x=:0.5"));
+  EXPECT_THAT(refusal("float* x", "n/8"), HasSubstr("its length is 0.5"));
+  EXPECT_EQ(supplied("float* x", ":0.5").count, 4U);
+  EXPECT_EQ(supplied("float* x", "n/3").count, 1U);
+  EXPECT_EQ(supplied("int* x", "range(-2, 2*n)").fill.value_or(ElementFill{}).end, 8);
+  EXPECT_THAT(refusal("float* x", "range(2, 1)"), HasSubstr("the lower one first"));
+  EXPECT_THAT(refusal("float* x", "range(2)"), HasSubstr("expected 2 values"));
+}
+
+TEST_F(OwnFills, InfinityMustBeWrittenAndTheMultiprocessorsHaveAName) {
+  EXPECT_EQ(supplied("float x", "-inf").number, -INFINITY);
+  EXPECT_EQ(supplied("float* x", "n:inf").fill.value_or(ElementFill{}).value, INFINITY);
+  EXPECT_THAT(refusal("float x", "min(1/0, 3)"), HasSubstr("no finite value"));
+  EXPECT_THAT(refusal("int x", "inf"), HasSubstr("must be from"));
+  EXPECT_EQ(supplied("int x", "2*sms").number, 264);
+}
+
+TEST_F(OwnFills, AnArrayFileGivesItsLengthOrTheCauseOfItsRefusal) {
+  const std::string floats = "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }";
+  const LaunchArgument argument = supplied("float* x", saved(floats, 24));
+  EXPECT_EQ(argument.count, 6U);
+  EXPECT_EQ(argument.file->bytes(), std::string(24, 'x'));
+  EXPECT_THAT(refusal("float* x", "2*n:" + saved(floats, 24)), HasSubstr("it needs 8 values"));
+  EXPECT_THAT(refusal("double* x", saved(floats, 24)),
+              HasSubstr("holds float32, and a double* needs float64"));
+  EXPECT_THAT(refusal("float* x", saved(floats, 23)), HasSubstr("is cut short"));
+  EXPECT_THAT(
+      refusal("float* x", saved("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3), }", 24)),
+      HasSubstr("by columns"));
+  EXPECT_THAT(
+      refusal("float* x", saved("{'descr': '>f4', 'fortran_order': False, 'shape': (), }", 4)),
+      HasSubstr("little-endian"));
+  EXPECT_THAT(refusal("float* x", scratch.write("text.npy", "1, 2, 3")),
+              HasSubstr("is not what numpy.save writes"));
+  EXPECT_THAT(refusal("float* x", "missing.npy"), HasSubstr("missing.npy cannot be read"));
+}
+
+TEST(OwnNames, MatchByTheirWords) {
+  const auto guess_for = [](const std::string& name) {
+    return with_guesses({}, kernel_with({"float* out", "int " + name, "int n"})).arguments.at(name);
+  };
+  for (const char* name : {"color", "arrow", "inside", "counter", "dimmer"})
+    EXPECT_EQ(guess_for(name), "1") << name;
+  for (const char* name : {"cols", "ncols", "numRows", "out_col", "seqlen", "imageW", "numel"})
+    EXPECT_EQ(guess_for(name), "n") << name;
+  EXPECT_EQ(guess_for("block_size"), "block");
+}
+
+TEST(OwnBlasReference, FindsThePartsOfAProductByNameOrByOrder) {
+  EXPECT_THAT(ProductRoles(kernel_with({"int M", "int N", "int K", "float* d_C", "float* d_A",
+                                        "float* d_B"}))
+                  .matrices(),
+              ElementsAre(4, 5, 3));
+  EXPECT_THAT(
+      ProductRoles(kernel_with({"float* out", "float const* x", "float const* y", "int side"}))
+          .matrices(),
+      ElementsAre(1, 2, 0));
+  EXPECT_THAT(refusal_of([] {
+                return ProductRoles(kernel_with({"float* out", "float const* in", "int n"}));
+              }),
+              HasSubstr("three buffers"));
+}
+
+TEST(OwnCallPlan, KeepsItsFunctionAndHowItIsBuilt) {
+  const Plan plan = parse_plan(
+      R"({"kernels": [{"file": "a.cu", "call": "solve", "setup": "init", "sources": ["b.cu"], "libraries": ["z"]}]})");
+  EXPECT_TRUE(plan.kernels.at(0).is_call);
+  EXPECT_EQ(plan.kernels[0].source.setup, "init");
+  EXPECT_EQ(parse_plan(format_plan(plan)), plan);
+  EXPECT_THAT(refusal_of([] {
+                parse_plan(R"({"kernels": [{"file": "a.cu", "call": "f", "name": "k"}]})");
+              }),
+              HasSubstr("both"));
+}
+
+}  // namespace
+}  // namespace syncscope

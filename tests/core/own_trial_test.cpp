@@ -1,0 +1,255 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/io/csv.h"
+#include "core/report/tables.h"
+#include "core/sources/cuda_file/own_workload.h"
+#include "core/sources/cuda_file/result_findings.h"
+#include "core/timers/rig.h"
+#include "tests/support/matchers.h"
+#include "tests/support/own_kernels.h"
+
+namespace syncscope {
+namespace {
+
+/// One thread of a pretend kernel (float* out, const float* in, int n, int C).
+struct PretendThread {
+  float* out;
+  const float* in;
+  int n;
+  int channels;
+  int i;
+  int y;
+  int threads;
+};
+
+class OwnTrials : public testing::Test {
+ protected:
+  using Body = std::function<void(const PretendThread&)>;
+
+  static KernelInfo kernel_named(const std::string& name) {
+    return kernel_with({"float* out", "float const* in", "int n", "int C"}, name);
+  }
+
+  std::shared_ptr<OwnWorkload> pretend(const Body& body, const KernelChoice& choice = {},
+                                       KernelInfo kernel = kernel_named("k")) {
+    kernel.symbol += std::to_string(run.start.workloads.size());
+    pretend_bodies()[kernel.symbol] = [body](const LaunchShape& shape, void** values) {
+      PretendThread thread{*static_cast<float**>(values[0]), *static_cast<float**>(values[1]),
+                           *static_cast<int*>(values[2]), *static_cast<int*>(values[3])};
+      thread.threads = static_cast<int>(shape.grid[0] * shape.block[0]);
+      for (thread.y = 0; thread.y < static_cast<int>(shape.grid[1] * shape.block[1]); ++thread.y) {
+        for (thread.i = 0; thread.i < thread.threads; ++thread.i) body(thread);
+      }
+    };
+    KernelInstances instances;
+    instances.built.try_emplace({}, choice, std::make_shared<CompiledFile>(), kernel);
+    auto workload = std::make_shared<OwnWorkload>(
+        WorkloadInfo{
+            .name = kernel.symbol, .title = kernel.symbol, .choice = run.start.workloads.size()},
+        choice, std::move(instances));
+    run.start.workloads.push_back(workload->info());
+    run.start.plan.kernels.push_back(choice);
+    return workload;
+  }
+
+  /// The point's note, and what the trial showed.
+  std::pair<std::string, Examination> tried(const OwnWorkload& workload, Size size = 8192) {
+    const Subject subject{workload, at_size(size)};
+    try {
+      run.points.push_back(
+          rig.measure(rig.prepare_and_check(subject), find_timer("synced"), {.count = 3}));
+      return {"", run.examinations.back()};
+    } catch (const PointError& error) {
+      return {error.what(), {}};
+    }
+  }
+
+  std::string verdict_on(const Body& body, const KernelInfo& kernel = kernel_named("k"),
+                         Size size = 8192) {
+    const auto [failure, seen] = tried(*pretend(body, {}, kernel), size);
+    return failure + seen.doubt + seen.mend;
+  }
+
+  std::vector<std::string> finding_ids() const {
+    std::vector<Finding> findings;
+    add_own_findings(run, findings);
+    return ids_of(findings);
+  }
+
+  static void copies(const PretendThread& t) {
+    if (t.i < t.n) t.out[t.i] = t.in[t.i];
+  }
+  static void copies_in_part(const PretendThread& t) {
+    if (t.i < t.n / 8) t.out[8L * t.i] = t.in[8L * t.i];
+  }
+
+  PretendGpuBackend backend;
+  std::unique_ptr<Device> device = backend.open(backend.survey().devices.front());
+  RunData run;
+  Rig rig{
+      *device, backend.catalogue(), [this](Record record) { run.apply(std::move(record)); }, {}};
+};
+
+TEST_F(OwnTrials, ARightGuessGetsNoWarningAndNoMend) {
+  EXPECT_EQ(verdict_on(copies), "");
+  EXPECT_EQ(verdict_on([](const PretendThread& t) {
+              if (t.i < t.n) t.out[0] += t.in[t.i];
+            }),
+            "")
+      << "a sum";
+  EXPECT_EQ(verdict_on([](const PretendThread& t) {
+              if (t.i < t.n) t.out[0] = std::max(t.i == 0 ? -9.0F : t.out[0], t.in[t.i]);
+            }),
+            "")
+      << "a maximum";
+  EXPECT_EQ(verdict_on([](const PretendThread& t) {
+              t.out[t.i / 256] =
+                  (t.i % 256 == 0 ? 0 : t.out[t.i / 256]) + (t.i < t.n ? t.in[t.i] : 0);
+            }),
+            "")
+      << "a sum for each block";
+  EXPECT_EQ(verdict_on([](const PretendThread& t) {
+              if (t.i < t.n) t.out[t.i] = std::max(t.out[t.i], 0.0F);
+            }),
+            "")
+      << "a ReLU in place";
+  EXPECT_EQ(verdict_on([](const PretendThread& t) {
+              if (t.i < t.n) t.out[t.i] = t.in[t.i] + static_cast<float>(t.channels);
+            }),
+            "")
+      << "a value that is no count";
+  KernelInfo strides = kernel_named("k");
+  strides.reads_grid_size = true;
+  EXPECT_EQ(verdict_on(
+                [](const PretendThread& t) {
+                  for (int i = t.i; i < t.n; i += t.threads) t.out[i] = t.in[i];
+                },
+                strides),
+            "");
+  EXPECT_THAT(finding_ids(), Not(Contains("launch-doubtful")));
+}
+
+TEST_F(OwnTrials, AGridThatIsPlainlyTooSmallOrTooLargeIsMended) {
+  const auto warp_a_value = [](const PretendThread& t) {
+    if (t.i / 32 < t.n) t.out[t.i / 32] = t.in[t.i / 32];
+  };
+  EXPECT_THAT(verdict_on(warp_a_value),
+              StartsWith("The guessed grid of 32 became 1024. It wrote 256 of"));
+  const auto four_a_thread = [](const PretendThread& t) {
+    for (int i = 4 * t.i; i < std::min(4 * t.i + 4, t.n); ++i) t.out[i] = t.in[i];
+  };
+  EXPECT_THAT(verdict_on(four_a_thread), StartsWith("The guessed grid of 32 became 8."));
+  for (const long width : {4, 8}) {
+    const auto unbounded = [width](const PretendThread& t) {
+      std::copy_n(t.in + width * t.i, width, t.out + width * t.i);
+    };
+    EXPECT_THAT(verdict_on(unbounded, kernel_named("k"), 65536),
+                StartsWith(fmt::format("The guessed grid of 256 became {}.", 256 / width)));
+  }
+  KernelInfo flat = kernel_named("k");
+  flat.dimensions = 2;
+  const auto warp_a_column = [](const PretendThread& t) {
+    if (t.i / 2 < t.n && t.y < t.n) t.out[t.y * t.n + t.i / 2] = t.in[t.y * t.n + t.i / 2];
+  };
+  EXPECT_THAT(verdict_on(warp_a_column, flat, 64),
+              StartsWith("The guessed grid of 4 × 4 became 8 × 4."));
+  EXPECT_THAT(finding_ids(), AllOf(Contains("launch-mended"), Not(Contains("launch-doubtful"))));
+}
+
+TEST_F(OwnTrials, PartialWorkThatNoGridMendsIsInDoubt) {
+  EXPECT_THAT(verdict_on(copies_in_part), HasSubstr("only 1 Ki of the 8 Ki values of out"));
+  EXPECT_THAT(verdict_on([](const PretendThread& t) {
+                if (t.i < 1000) t.out[t.i] = t.in[t.i];
+              }),
+              HasSubstr("had no effect"));
+  EXPECT_THAT(verdict_on([](const PretendThread&) {}), HasSubstr("changed nothing"));
+  const auto rows = [](const PretendThread& t) {
+    for (int c = 0; t.i < t.n && c < t.channels; ++c)
+      t.out[t.i] = (c == 0 ? 0 : t.out[t.i]) + t.in[t.i * t.channels + c];
+  };
+  EXPECT_THAT(verdict_on(rows), StartsWith("C was left at 1"));
+  EXPECT_THAT(run.examinations.back().command, HasSubstr("--axis C="));
+  EXPECT_EQ(tried(*pretend(rows, {.arguments = {{"C", "1"}}})).second.doubt, "");
+}
+
+TEST_F(OwnTrials, ADoubtfulLaunchHasNoRateOrMatchAndEveryRowSaysSo) {
+  const auto reference = pretend(copies_in_part, {.bytes = "8*n"});
+  const auto variant = pretend(copies_in_part, {.bytes = "8*n", .reference = "k0"});
+  variant->compare_with(reference);
+  tried(*reference);
+  tried(*variant);
+  tried(*pretend(copies, {.bytes = "8*n"}));
+  tried(*pretend(copies, {.grid = "n/256", .block = "256"}));
+  EXPECT_FALSE(bandwidth_of(run.points.at(1)).has_value());
+  EXPECT_TRUE(bandwidth_of(run.points.at(2)).has_value());
+  EXPECT_THAT(finding_ids(), AllOf(Contains("launch-doubtful"), Not(Contains("outputs-match"))));
+  const std::string csv = format_csv({{run}});
+  EXPECT_THAT(split(trimmed(csv), '\n'),
+              ElementsAre(Not(HasSubstr("guessed")), HasSubstr("guessed launch, in doubt"),
+                          HasSubstr("in doubt"),
+                          AllOf(HasSubstr("guessed launch"), Not(HasSubstr("doubt"))),
+                          Not(HasSubstr("guessed"))));
+  EXPECT_EQ(tables_of(run).at(2).title, "k2 · guessed launch");
+  EXPECT_EQ(tables_of(run).at(3).title, "k3");
+}
+
+TEST_F(OwnTrials, AFunctionsLengthsAreFoundByTrial) {
+  KernelInfo function = kernel_named("f");
+  function.is_host = true;
+  const auto sums = [](const PretendThread& t) {
+    for (long i = 0; i < 2L * t.n * t.channels; ++i)
+      t.out[i % t.channels] = (i < t.channels ? 0 : t.out[i % t.channels]) + t.in[i];
+  };
+  const auto workload = pretend(sums, {.arguments = {{"C", "7"}}, .is_call = true}, function);
+  for (const Size size : {100U, 300U}) {
+    const auto [failure, seen] = tried(*workload, size);
+    EXPECT_THAT(seen.lengths, ElementsAre(testing::Pair("in", "2*C*n"), testing::Pair("out", "C")))
+        << failure;
+    EXPECT_EQ(seen.launch, Launch::given);
+    EXPECT_THAT(seen.overreach, IsEmpty());
+  }
+}
+
+TEST_F(OwnTrials, AReadPastTheEndShows) {
+  const auto next = [](const PretendThread& t) {
+    if (t.i < t.n) t.out[t.i] = t.in[t.i + 1];
+  };
+  EXPECT_EQ(tried(*pretend(next, {.arguments = {{"in", "n"}}})).first,
+            "overrun: it read past the end of in, whose length is 8192");
+  EXPECT_EQ(tried(*pretend(next, {.arguments = {{"in", "n+1"}}})).first, "");
+  EXPECT_THAT(finding_ids(), Not(Contains("past-the-end")));
+  EXPECT_THAT(tried(*pretend(next)).second.overreach,
+              ElementsAre("reads a little past the end of in, if its length is n"));
+  EXPECT_THAT(finding_ids(), Contains("past-the-end"));
+}
+
+TEST_F(OwnTrials, WorkInPlaceGetsItsInputBackBeforeEachSample) {
+  int reuses = 0;
+  const auto adds = [&](const PretendThread& t) {
+    if (t.i >= t.n) return;
+    reuses += t.out[t.i] > 2 && t.out[t.i] < 1e9 ? 1 : 0;
+    t.out[t.i] += 5;
+  };
+  EXPECT_THAT(tried(*pretend(adds)).second.restored, ElementsAre("out"));
+  EXPECT_EQ(reuses, 0);
+  EXPECT_THAT(tried(*pretend(copies)).second.restored, IsEmpty());
+}
+
+TEST_F(OwnTrials, ACooperativeLaunchIsCutDownOnlyIfItStrides) {
+  KernelInfo kernel = kernel_named("k");
+  kernel.is_cooperative = kernel.reads_grid_size = true;
+  EXPECT_EQ(verdict_on(copies, kernel, 2048), "");
+  EXPECT_THAT(verdict_on(copies, kernel, 2304),
+              HasSubstr("needs 9 blocks at once, and the device holds 8"));
+  EXPECT_EQ(verdict_on(
+                [](const PretendThread& t) {
+                  for (int i = t.i; i < t.n; i += t.threads) t.out[i] = t.in[i];
+                },
+                kernel),
+            "");
+}
+
+}  // namespace
+}  // namespace syncscope
