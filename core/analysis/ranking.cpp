@@ -258,7 +258,8 @@ Ranking rank(const Run& run, const std::string& against) {
   for (Contest& contest : ranking.contests) {
     const Standing* const baseline = contest.find(ranking.baseline);
     for (Standing& standing : contest.standings) {
-      if (baseline && baseline->summary && standing.summary)
+      if (baseline && baseline->summary && standing.summary &&
+          std::max(standing.point->launch, baseline->point->launch) != Launch::doubtful)
         standing.speedup = speedup_of(standing, *baseline);
     }
   }

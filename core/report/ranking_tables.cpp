@@ -16,6 +16,7 @@ namespace {
 
 std::string verdict_on(const Contest& contest, const Standing& standing) {
   if (!standing.summary) return name_of(standing.point->status);
+  if (standing.point->launch == Launch::doubtful) return "launch in doubt";
   if (contest.winner() == &standing) return "wins";
   return standing.leads && contest.objection == Objection::none && contest.count_timed() > 1
              ? "tied"

@@ -148,6 +148,15 @@ TEST_F(OwnFills, AnArrayFileGivesItsLengthOrTheCauseOfItsRefusal) {
   EXPECT_THAT(refusal("float* x", "missing.npy"), HasSubstr("missing.npy cannot be read"));
 }
 
+TEST(OwnTensors, AFunctionOfThemIsRefusedByNameAndNeverOffered) {
+  KernelInfo function = kernel_with({"torch::Tensor a"}, "binding");
+  function.is_host = true;
+  function.launches = {"k"};
+  EXPECT_THAT(refusal_of([&] { check_choice({}, function); }),
+              HasSubstr("takes PyTorch's tensors, which cannot be made up. Name k with --kernel"));
+  EXPECT_EQ(launcher_of(kernel_with({}), {.functions = {function}}), nullptr);
+}
+
 TEST(OwnNames, MatchByTheirWords) {
   const auto guess_for = [](const std::string& name) {
     return with_guesses({}, kernel_with({"float* out", "int " + name, "int n"})).arguments.at(name);

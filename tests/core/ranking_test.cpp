@@ -54,6 +54,11 @@ TEST(Ranking, NoWinnerIsNamedWithinTheNoiseOrForOtherWorkOrADoubtfulLaunch) {
   run = rivals_run({{"a", {100}}, {"b", {150}}});
   run.start.workloads[0].launch = Launch::doubtful;
   EXPECT_THAT(headline_of(run), HasSubstr("launch is in doubt"));
+  run = rivals_run({{"a", {100}}, {"b", {150}}});
+  run.points[0].launch = Launch::doubtful;
+  const Ranking ranking = rank(run);
+  EXPECT_EQ(ranking.featured().winner(), nullptr);
+  EXPECT_FALSE(ranking.featured().standings.front().speedup.has_value());
 }
 
 TEST(Ranking, ABaselineMayBeOneConfiguration) {

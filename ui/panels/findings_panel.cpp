@@ -1,6 +1,8 @@
 #include "ui/panels/findings_panel.h"
 
 #include <QFrame>
+#include <algorithm>
+#include <functional>
 #include <memory>
 
 #include "core/model/format.h"
@@ -90,7 +92,9 @@ void FindingsPanel::set_findings(const std::vector<Finding>& findings, const QSt
   if (findings == shown_) return;
   shown_ = findings;
   while (const std::unique_ptr<QLayoutItem> item{cards_->takeAt(0)}) delete item->widget();
-  for (const Finding& finding : findings)
+  std::vector<Finding> warnings_first = findings;
+  std::ranges::stable_sort(warnings_first, std::greater{}, &Finding::severity);
+  for (const Finding& finding : warnings_first)
     cards_->addWidget(make_finding_card(finding, cards_->count() == 0));
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 #include <regex>
 
@@ -41,7 +42,12 @@ std::string readable_messages(std::string_view messages) {
     const auto has = [&](const char* part) { return line.find(part) != std::string_view::npos; };
     // Warnings would bury the errors. Their quoted source lines are indented.
     if (!line.starts_with(' ')) in_warning = has("): warning") || has(": warning: ");
-    if (in_warning || (has("unit.cu") && !has("undefined reference")) || has("ptxas info") ||
+    if (has("undefined reference")) {
+      const std::string missing(line.substr(line.find("undefined reference")));
+      if (std::ranges::count(lines, missing) == 0) lines.push_back(missing);
+      continue;
+    }
+    if (in_warning || has("unit.cu") || has(": in function `") || has("ptxas info") ||
         line.starts_with("Remark:") || line.starts_with("In file included from defines"))
       continue;
     if (!trimmed(line).empty()) lines.push_back(with_colon_position(line));

@@ -19,8 +19,13 @@ Finding launch_as_used(const OwnWorkload& workload) {
   hide_open_lengths(used, given, kernel);
   std::vector<std::string> parts;
   std::vector<std::string> guessed;
+  std::vector<std::string> open;
   const auto add = [&](const std::string& name, const std::string& text, bool is_given) {
-    if (!given.is_call || name != text) parts.push_back(name + " = " + text);
+    if (text == "by trial:random") {
+      open.push_back(name);
+    } else if (!given.is_call || name != text) {
+      parts.push_back(name + " = " + text);
+    }
     if (!is_given) guessed.push_back(name);
   };
   if (!given.is_call) add("grid", used.grid, given.grid == used.grid);
@@ -36,6 +41,8 @@ Finding launch_as_used(const OwnWorkload& workload) {
         used.arguments.at(key) == key || used.arguments.at(key) == kOurHandle ||
             !given_text(given, kernel, i).empty());
   }
+  if (!open.empty())
+    parts.push_back("random values in " + join(open, ", ") + ", with lengths by trial");
   const KernelInfo* const launcher =
       workload.info().launch == Launch::given
           ? nullptr
@@ -49,7 +56,7 @@ Finding launch_as_used(const OwnWorkload& workload) {
           ? "You gave all of it."
           : fmt::format("Guessed from its signature and its code: {}.", join(guessed, ", ")),
       launcher ? "The file has a function that launches it. To time that launch, use " +
-                     flags_to_call(*launcher) + "."
+                     flags_to_call(*launcher)
                : "A time means something only for the launch that your program makes. Set whatever "
                  "differs."};
 }

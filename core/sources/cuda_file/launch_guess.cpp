@@ -197,6 +197,7 @@ class Guesser {
       lane = counts_.size() > 1 || rank() > 1 ? extreme("max") : "1";
     } else if (type.is_integer() && names_a_block_size(name)) {
       lane = kernel_.is_host ? "256" : "block";
+      if (has_any_word(name, {"sqrt"})) lane = "sqrt(" + lane + ")";
     } else if (is_real(*type.scalar)) {
       lane = has_any_word(name, {"eps", "epsilon"}) ? "1e-5" : "0.5";
     } else if (!type.is_integer() || names_an_offset(name)) {

@@ -226,13 +226,13 @@ const Examination* OwnWorkload::examine(Device& device, Stream& stream,
     return !roles_.contains(axis.first) || roles_.at(axis.first) != Role::shape;
   });
   std::map<std::string, std::string>& lengths = last_lengths_[shape];
-  Settlement settled = try_out(
-      {given_,
-       instance.used,
-       instance.kernel,
-       *loaded,
-       {launch_at(request.at), {.launch = info_.launch, .doubt = doubt_, .lengths = lengths}}},
-      device, stream, request);
+  Settlement start;
+  start.launch = launch_at(request.at);
+  start.seen.launch = info_.launch;
+  start.seen.doubt = doubt_;
+  start.seen.lengths = lengths;
+  Settlement settled =
+      try_out({given_, instance.used, instance.kernel, *loaded, start}, device, stream, request);
   Examination& seen = settled.seen;
   if (!seen.doubt.empty()) seen.command = right_command(instance, seen.command);
   // A length that was only just passed is searched for again, so that each case says so.

@@ -23,7 +23,7 @@ constexpr std::array<FailureText, 3> kOwnFailureTexts{{
      "Either the kernel has a fault, or it needs another launch, longer buffers or other template "
      "arguments than it got.",
      "Check the launch that was used, or --call the function that makes it. If it is right, "
-     "compute-sanitizer finds the line."},
+     "compute-sanitizer finds the line. A function that uses globals may need --setup."},
     {Status::wrong_result, "The outputs differ",
      "On the same inputs, the kernel and its reference wrote values further apart than the "
      "tolerance. A wrong answer has no time.",

@@ -132,12 +132,12 @@ void LengthTrial::search(std::size_t slot) {
                                            before->text));
   }
   // A read that changes no result is not seen, so such a buffer keeps the length of its guess.
-  const bool is_seen =
-      (written > 0 || one.argument.is_on_host) ||
-      (one.may_hold_any_real() && (enough != choices.begin() || reads_from(slot, 0)));
+  const bool shows_reads = one.may_hold_any_real() || has_many_results(setting_.usual);
+  const bool is_seen = written > 0 || one.argument.is_on_host ||
+                       (shows_reads && (enough != choices.begin() || reads_from(slot, 0)));
   if (is_seen || one.argument.count <= enough->value) return;
   lengths_[slot] = std::min(one.argument.count, choices.back().value);
-  found_.lengths[key] = std::to_string(lengths_[slot] / one.argument.lanes);
+  found_.lengths[key] = fmt::format("{} (a guess)", lengths_[slot] / one.argument.lanes);
 }
 
 std::vector<Size> LengthTrial::run() {

@@ -36,6 +36,10 @@ double weight_gap(const Changes& a, const Changes& b) {
 
 }  // namespace
 
+bool has_many_results(const Writes& writes) {
+  return std::ranges::any_of(writes, [](const Changes& one) { return one.count > kFewResults; });
+}
+
 bool Slot::may_hold_any_real() const {
   return is_real(fill().scalar) && fill().kind == FillKind::random && !argument.file;
 }
@@ -173,9 +177,7 @@ bool Specimen::are_alike(const Writes& a, const Writes& b) const {
 }
 
 bool Specimen::is_affected(Variation variation, const Writes& usual) {
-  const bool is_dull = !is_steady_ || std::ranges::all_of(usual, [](const Changes& one) {
-    return one.count <= kFewResults;
-  });
+  const bool is_dull = !is_steady_ || !has_many_results(usual);
   for (Poison& poison : variation.poisons) poison.is_strong = poison.is_strong || is_dull;
   launch_and_wait(variation);
   const Writes poisoned = survey(&usual);

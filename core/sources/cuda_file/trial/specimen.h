@@ -35,6 +35,9 @@ struct Variation {
 /// What one launch changed in each slot.
 using Writes = std::vector<Changes>;
 
+/// So many that other inputs are sure to change some of them.
+bool has_many_results(const Writes& writes);
+
 /// One case of a user's code, to be launched in several ways on fresh inputs. It throws PointError.
 class Specimen {
  public:

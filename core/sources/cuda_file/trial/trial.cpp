@@ -137,8 +137,11 @@ class CaseTrial {
     std::vector<std::string> unset;
     for (std::size_t i = 0; i < launch_.arguments.size(); ++i) {
       const std::string& key = launch_.arguments[i].key;
-      if (is_count(i) && !names_a_pitch(name_in_words(key)) &&
-          subject_.used.arguments.at(key) == "1" &&
+      const std::string name = name_in_words(key);
+      // A count of blocks is tuning, but one block may do only part of the work.
+      const bool counts = is_count(i) || (has_any_word(name, {"block"}) &&
+                                          value_type_of(kernel_.parameters[i]).is_integer());
+      if (counts && !names_a_pitch(name) && subject_.used.arguments.at(key) == "1" &&
           given_text(subject_.given, kernel_, i).empty() && trial.goes_further_with(i))
         unset.push_back(key);
     }

@@ -19,7 +19,7 @@ struct TrialSubject {
   const KernelInfo& kernel;
   LoadedKernel& loaded;
   /// The launch that its rule gives. `seen` has its kind, and the lengths of an earlier case.
-  Settlement start;
+  const Settlement& start;
 };
 
 /// Launches a case in several ways, to learn what its signature cannot say: how long its buffers
