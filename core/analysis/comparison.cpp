@@ -132,6 +132,7 @@ Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate
   const auto later = points_by_key(candidate);
   std::vector<Duration> drifts;
   std::vector<double> chances;
+  std::vector<Launch> launches;
   for (const auto& [key, sighting] : earlier) {
     const Point& a = *sighting.point;
     if (!a.summary) continue;
@@ -150,6 +151,7 @@ Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate
     }
     chances.push_back(change.p.value_or(1));
     drifts.push_back(sighting.drift);
+    launches.push_back(std::max(a.launch, b->launch));
     comparison.changes.push_back(std::move(change));
   }
   for (const auto& [key, sighting] : later) {
@@ -160,6 +162,7 @@ Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate
   for (std::size_t i = 0; i < chances.size(); ++i) {
     if (comparison.changes[i].p) comparison.changes[i].p = chances[i];
     judge(comparison.changes[i], threshold, drifts[i]);
+    comparison.changes[i].note = join({comparison.changes[i].note, caveat_of(launches[i])}, "; ");
   }
 
   warn_if_differs(comparison, "device", baseline, candidate,

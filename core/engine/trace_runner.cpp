@@ -35,7 +35,9 @@ Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
       join({workload.name, subject.at.contains(kSizeAxis) ? std::to_string(subject.size()) : "",
             format_parameters(subject.at)},
            " "),
-      join({workload.title, format_place(workload, subject.at)}, " at "));
+      join({join({workload.title, format_place(workload, subject.at)}, " at "),
+            caveat_of(subject.workload.launch_of(subject.at))},
+           " · "));
 }
 
 }  // namespace

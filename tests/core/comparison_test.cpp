@@ -70,6 +70,13 @@ TEST(Comparison, ANewFailureIsARegressionAndOtherMachinesAreWarnedOf) {
   EXPECT_THAT(comparison.warnings, Contains(HasSubstr("Other GPU")));
 }
 
+TEST(Comparison, AGuessedLaunchIsNoted) {
+  RunData after = noisy_run(2, 150, 2);
+  after.points[1].launch = Launch::guessed;
+  EXPECT_THAT(compared(noisy_run(1, 100, 2), after).changes,
+              ElementsAre(Field(&Change::note, ""), Field(&Change::note, "guessed launch")));
+}
+
 TEST(RankTest, HolmRaisesEachPByItsRank) {
   EXPECT_THAT(holm_adjusted({0.04, 0.01, 0.03, 0.5}),
               testing::Pointwise(testing::DoubleEq(), {0.09, 0.04, 0.09, 0.5}));

@@ -116,6 +116,16 @@ TEST(TableImport, OurCsvTellsRunsOnLikeMachinesApart) {
   }
 }
 
+TEST(TableImport, OurCsvWithSemicolonsKeepsItsTemplatesAndItsGuesses) {
+  const RunData run = table_run(
+      "workload;device;size;timer;cache;samples;median_us;status;note\n"
+      "k<1, 2, 3, 4>;GPU;8;events;hot;3;1.5;ok;guessed launch, in doubt\n"
+      "k<5, 6, 7, 8>;GPU;8;events;hot;;;failed;\n"
+      "k<6, 7, 8, 9>;GPU;8;events;hot;;;failed;\n");
+  EXPECT_EQ(run.points.at(0).workload, "k<1, 2, 3, 4>");
+  EXPECT_EQ(run.points[0].launch, Launch::doubtful);
+}
+
 TEST(TableImport, NumbersOnlyBeyondTheHeadingsAreRefused) {
   EXPECT_THAT(refusal_of([] { table_run("a,b\nx,y,1,2\nx,y,3,4\n"); }), HasSubstr("holds numbers"));
 }

@@ -169,7 +169,7 @@ TEST_F(OwnCallsOnGpu, WorkOnAnyStreamIsTimedWholeAndACallThatWaitsIsProfiled) {
   EXPECT_THAT(seen_of(run, "solve").slow_calls,
               testing::UnorderedElementsAre("cudaMalloc", "cudaDeviceSynchronize", "cudaFree"));
   EXPECT_THAT(seen_of(run, "solve").lengths,
-              ElementsAre(testing::Pair("input", "N"), testing::Pair("output", "1")));
+              ElementsAre(testing::Pair("input", "n"), testing::Pair("output", "1")));
   EXPECT_THAT(ids_of(run.findings),
               AllOf(Contains("call-waits"), Contains("work-on-other-stream")));
 }

@@ -100,6 +100,12 @@ void drop_total(std::vector<Row>& rows) {
 }
 
 char find_delimiter(std::string_view text) {
+  // A long header settles it. The rows may mislead, with commas in a template's arguments.
+  const std::string_view header = text.substr(0, text.find_first_of("\r\n"));
+  for (const char delimiter : {'\t', ';'}) {
+    if (std::ranges::count(header, delimiter) >= 8 && header.find(',') == std::string_view::npos)
+      return delimiter;
+  }
   // Commas and blanks come last, since they also stand inside numbers.
   constexpr std::string_view kDelimiters = "\t;|, ";
   std::vector<std::ptrdiff_t> counts;

@@ -42,7 +42,8 @@ Finding launch_as_used(const OwnWorkload& workload) {
             !given_text(given, kernel, i).empty());
   }
   if (!open.empty())
-    parts.push_back("random values in " + join(open, ", ") + ", with lengths by trial");
+    parts.push_back((parts.empty() ? "Random values in " : "random values in ") + join(open, ", ") +
+                    ", with lengths by trial");
   const KernelInfo* const launcher =
       workload.info().launch == Launch::given
           ? nullptr
