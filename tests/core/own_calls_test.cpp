@@ -166,6 +166,10 @@ TEST(OwnNames, MatchByTheirWords) {
   for (const char* name : {"cols", "ncols", "numRows", "out_col", "seqlen", "imageW", "numel"})
     EXPECT_EQ(guess_for(name), "n") << name;
   EXPECT_EQ(guess_for("block_size"), "block");
+  EXPECT_EQ(with_guesses({}, kernel_with({"float* out", "int n", "int block_size"}),
+                         {{"n", {8}}, {"block_size", {64}}})
+                .block,
+            "block_size");
 }
 
 TEST(OwnBlasReference, FindsThePartsOfAProductByNameOrByOrder) {

@@ -48,6 +48,12 @@ class Guesser {
   }
 
   std::string block() const {
+    // A kernel that is told its block's size must be launched with that.
+    for (const KernelParameter& parameter : kernel_.parameters) {
+      if (kernel_.dimensions == 1 && is_axis(parameter.name) &&
+          names_a_block_size(name_in_words(parameter.name)) && parameter.name != kBlockAxis)
+        return parameter.name;
+    }
     const Size threads =
         kernel_.most_threads == 0 ? 256 : std::min<Size>(kernel_.most_threads, 256);
     if (kernel_.dimensions == 1 || kernel_.has_flat_block) return std::to_string(threads);
