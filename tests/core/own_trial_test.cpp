@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/io/csv.h"
 #include "core/report/tables.h"
@@ -148,6 +149,10 @@ TEST_F(OwnTrials, AGridThatIsPlainlyTooSmallOrTooLargeIsMended) {
     EXPECT_THAT(verdict_on(unbounded, kernel_named("k"), 65536),
                 StartsWith(fmt::format("The guessed grid of 256 became {}.", 256 / width)));
   }
+  const auto sums_two = [](const PretendThread& t) {
+    if (2 * t.i < t.n) t.out[0] += t.in[2L * t.i] + t.in[2L * t.i + 1];
+  };
+  EXPECT_THAT(verdict_on(sums_two), StartsWith("The guessed grid of 32 became 16."));
   KernelInfo flat = kernel_named("k");
   flat.dimensions = 2;
   const auto warp_a_column = [](const PretendThread& t) {
@@ -156,6 +161,23 @@ TEST_F(OwnTrials, AGridThatIsPlainlyTooSmallOrTooLargeIsMended) {
   EXPECT_THAT(verdict_on(warp_a_column, flat, 64),
               StartsWith("The guessed grid of 4 × 4 became 8 × 4."));
   EXPECT_THAT(finding_ids(), AllOf(Contains("launch-mended"), Not(Contains("launch-doubtful"))));
+}
+
+TEST_F(OwnTrials, AReductionOfRowsWithNoBoundsCheckDoesNotGetExtraRows) {
+  const auto block_a_row = [](const PretendThread& t) {
+    if (t.i % 256 != 0) return;
+    const float* const row = t.in + long{t.i} / 256 * t.channels;
+    t.out[t.i / 256] = std::accumulate(row, row + t.channels, 0.0F);
+  };
+  const auto workload = pretend(block_a_row);
+  const Space space(Plan{.axes = {{"C", "768"}}});
+  KernelInstances instances;
+  instances.built.try_emplace({}, KernelChoice{}, std::make_shared<CompiledFile>(),
+                              workload->first_instance()->kernel, space.vocabulary());
+  const OwnWorkload shaped(workload->info(), {}, std::move(instances), space);
+  rig.prepare({shaped, {{"n", 100}, {"C", 768}}});
+  EXPECT_THAT(run.examinations.at(0).mend,
+              StartsWith("The guessed grid of 300 became 100. It read far past"));
 }
 
 TEST_F(OwnTrials, PartialWorkThatNoGridMendsIsInDoubt) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/model/size_list.h"
 #include "core/model/words.h"
 #include "core/sources/cuda_file/axis_use.h"

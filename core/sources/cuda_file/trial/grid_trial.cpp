@@ -125,13 +125,28 @@ class GridTrial {
   bool reads_to_the_end(const GridVerdict& one, double from_share = kWholeShare) {
     const auto length_of = [](const Slot& slot) { return slot.argument.count; };
     const Size longest = length_of(*std::ranges::max_element(slots_, {}, length_of));
-    const auto first = static_cast<Size>(static_cast<double>(longest) * from_share);
+    // Two values at least, since poison has both signs.
+    const Size first = std::min(static_cast<Size>(static_cast<double>(longest) * from_share),
+                                std::max<Size>(longest, 2) - 2);
     Variation variation{one.shape};
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       if (length_of(slots_[i]) == longest && one.writes[i].end <= first)
         variation.poisons.push_back({i, first, longest});
     }
     return !variation.poisons.empty() && specimen_.is_affected(variation, one.writes);
+  }
+
+  /// Whether values well beyond its longest buffers have a say in the result.
+  bool reads_too_far(const GridVerdict& one) {
+    Size longest = 0;
+    for (const Slot& slot : slots_) longest = std::max(longest, slot.argument.count);
+    Variation variation{one.shape};
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+      const Size first =
+          longest + longest / 8 + product_of(one.shape.block) * slots_[i].argument.lanes;
+      if (slots_[i].is_open) variation.poisons.push_back({i, first, slots_[i].room, true});
+    }
+    return specimen_.is_affected(variation, one.writes);
   }
 
   bool is_natural(Size length) const {
@@ -155,6 +170,9 @@ class GridTrial {
     if (is_hungry && out.count > warps)
       return {GridFault::Kind::too_small,
               fmt::format("It wrote {}, and more blocks write more.", extent_of(slot, out.count))};
+    if (is_hungry && reads_too_far(one))
+      return {GridFault::Kind::too_large,
+              "It read far past the end of its input, and more blocks write more."};
     if (reads_to_the_end(one) ||
         (!is_hungry && slots_[slot].is_open && out.end > warps && is_natural(out.end)))
       return {};
@@ -216,10 +234,20 @@ class GridTrial {
     return std::nullopt;
   }
 
+  std::optional<GridVerdict> with_a_block_for_each_row(const GridVerdict& guess) {
+    for (const NaturalLength& rows : question_.naturals) {
+      if (!rows.is_plain || rows.value == 1 || rows.value >= guess.shape.grid[0]) continue;
+      const GridVerdict one = tried(resized(guess.shape, 0, rows.value).value_or(guess.shape));
+      if (fault_in(one).kind == GridFault::Kind::none && reads_to_the_end(one, 1)) return one;
+    }
+    return std::nullopt;
+  }
+
   std::optional<GridVerdict> shrunk(const GridVerdict& guess) {
     const std::size_t slot = main_output(guess.writes);
     if (question_.kernel.dimensions > 1 || guess.writes[slot].end == slots_[slot].room)
       return std::nullopt;
+    if (share_of(guess.writes, slot) < 1) return with_a_block_for_each_row(guess);
     const auto shape =
         resized(guess.shape, 0,
                 static_cast<Size>(std::ceil(guess.shape.grid[0] / share_of(guess.writes, slot))));
@@ -234,7 +262,9 @@ class GridTrial {
     for (std::size_t axis = 0; axis < shape.grid.size(); ++axis) {
       const auto with = [&](Size blocks) { return resized(shape, axis, blocks).value_or(shape); };
       const auto suffices = [&](Size blocks) {
-        return specimen_.are_alike(one.writes, specimen_.run({with(blocks)}));
+        // A sum or a maximum is often alike without the last blocks, which are needed all the same.
+        return specimen_.are_alike(one.writes, specimen_.run({with(blocks)})) &&
+               (has_many_results(one.writes) || reads_to_the_end({with(blocks), one.writes}, 1));
       };
       Size enough = shape.grid.at(axis);
       if (enough == 1 || !suffices(enough - std::max<Size>(enough / 8, 1))) continue;
@@ -244,11 +274,7 @@ class GridTrial {
       }
       shape = with(enough);
     }
-    // A maximum is often the same without the last blocks, which are needed all the same.
-    const Size results = one.writes[main_output(one.writes)].count;
-    if (shape.grid != one.shape.grid && (results > std::max<Size>(product_of(shape.grid), 4) ||
-                                         reads_to_the_end({shape, one.writes}, 0.999)))
-      one.shape = shape;
+    one.shape = shape;
   }
 
   Specimen& specimen_;
