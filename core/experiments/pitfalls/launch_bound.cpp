@@ -21,7 +21,10 @@ Finding run_launch_bound(Lab& lab) {
     const bool climbs =
         shape_of(sets.front(), sets.front().curves.front(), sweep.start.device).rate.has_value();
     const bool fits = subject.workload.device_memory(subject.at) * 8 < sweep.start.device.memory;
-    if (!fits || (size * 2 > lab.parameter("elements") && climbs)) break;
+    // On a busy machine noise can hide the climb, and the next sizes would pass the launch limit.
+    const bool is_long =
+        sets.front().curves.front().readings.back().time > std::chrono::milliseconds(200);
+    if (!fits || is_long || (size * 2 > lab.parameter("elements") && climbs)) break;
   }
   return judge_launch_bound(sets.front());
 }
