@@ -1,6 +1,7 @@
 #include <QClipboard>
 #include <QDoubleSpinBox>
 #include <QTabWidget>
+#include <QTableView>
 #include <QTreeWidget>
 
 #include "core/io/document.h"
