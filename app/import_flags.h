@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 
 #include "core/io/import/options.h"
+#include "core/model/column_use.h"
 
 namespace syncscope {
 
@@ -24,6 +25,29 @@ inline void add_import_flags(CLI::App& command, ImportOptions& options) {
           },
           "A table's decimal mark, where its numbers leave it open")
       ->type_name("point|comma");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--column",
+          [&options](const std::vector<std::string>& settings) {
+            for (const std::string& setting : settings) {
+              const std::size_t equals = setting.rfind('=');
+              if (equals == std::string::npos)
+                throw InputError("column: expected HEADING=ROLE, as in tile=axis, and found " +
+                                 in_quotes(setting) + ".");
+              options.columns.emplace_back(
+                  trimmed(setting.substr(0, equals)),
+                  parse_name<ColumnRole>("column",
+                                         lower_case(trimmed(setting.substr(equals + 1)))));
+            }
+          },
+          "Take a table's column, by heading or number, for size, axis, name, time, timer, unit, "
+          "spread or ignore")
+      ->type_name("HEADING=ROLE")
+      ->allow_extra_args(false);
+  command
+      .add_option("--encoding", options.encoding,
+                  "Of a file that is not Unicode, such as windows-1252")
+      ->type_name("NAME");
 }
 
 }  // namespace syncscope

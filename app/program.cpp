@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -10,19 +11,23 @@
 #include "core/engine/child_run.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
+#include "core/model/safe_text.h"
 #include "kernels/system_backend.h"
 
 namespace syncscope {
 namespace {
 
-std::atomic<bool> signalled = false;
+std::atomic<int> signalled = 0;
 
 void handle_signals() {
   struct sigaction action {};
-  action.sa_handler = [](int) { signalled = true; };
+  action.sa_handler = [](int number) { signalled = number; };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // A hang-up comes twice, from the terminal and from the shell. Under nohup it stays ignored.
+  action.sa_flags = SA_RESTART;
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
   // A closed pipe or a full quota must not end the process before its other files are written.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
@@ -30,9 +35,35 @@ void handle_signals() {
 
 }  // namespace
 
-ExitStatus exit_status_of(const Run& run) {
-  if (run.finish.outcome == Outcome::rejected) return kBadInput;
-  if (run.finish.outcome == Outcome::stopped) return kInterrupted;
+ExitStatus conclude(const Run& run) {
+  const auto tell = [&](const std::string& reason) { say(join({run.name, reason}, ": ")); };
+  const RunFinished& finish = run.finish;
+  if (finish.outcome == Outcome::rejected) {
+    tell(finish.error);
+    return kBadInput;
+  }
+  if (finish.outcome == Outcome::stopped) {
+    tell(join({"Interrupted", finish.error}, ": ") +
+         (run.points.empty() ? "." : ". The finished points were kept."));
+    return kInterrupted;
+  }
+  if (!finish.error.empty()) tell("The run ended early: " + finish.error);
+  if (const auto first = std::ranges::find_if(run.points, is_failure, &Point::status);
+      first != run.points.end()) {
+    tell(fmt::format(
+        "{} failed. The first is {}: {}",
+        format_plural(std::ranges::count_if(run.points, is_failure, &Point::status), "point"),
+        join({first->workload, format_coordinates(first->at)}, " at "),
+        join({name_of(first->status), first->note}, ": ")));
+  }
+  if (const auto first = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
+      run.audit && first != run.findings.end()) {
+    tell(fmt::format(
+        "The audit has {}. The first is: {}.",
+        format_plural(std::ranges::count(run.findings, Severity::warning, &Finding::severity),
+                      "warning"),
+        first->title));
+  }
   return run.has_failure() ? kPointFailed : kDone;
 }
 
@@ -49,15 +80,16 @@ void print_result(std::string_view text) {
                    ".");
 }
 
-bool interrupted() { return signalled; }
+bool interrupted() { return signalled != 0; }
 
 int run_program(int argc, char** argv, const std::function<int(Backend&)>& body) {
   try {
     handle_signals();
     SystemBackend backend;
     if (argc != 2 || std::string_view(argv[1]) != "--serve") return body(backend);
-    serve_order(backend);
-    return kDone;
+    serve_order(backend, [] { return signalled.load(); });
+    if (interrupted()) say("Interrupted by a signal.");
+    return interrupted() ? kInterrupted : kDone;
   } catch (const InputError& error) {
     say(error.what());
     return kBadInput;

@@ -12,14 +12,16 @@ namespace syncscope {
 
 enum ExitStatus : int { kDone = 0, kPointFailed = 1, kBadInput = 2, kInterrupted = 130 };
 
-ExitStatus exit_status_of(const Run& run);
+/// The status that a finished run calls for. Says the reason for any but kDone.
+ExitStatus conclude(const Run& run);
 
 /// A notice or an error, on standard error.
 void say(std::string_view message);
 /// Results. Throws InputError when they cannot be written.
 void print_result(std::string_view text);
 
-/// Whether Ctrl+C or SIGTERM has come. A second one ends the process at once.
+/// Whether Ctrl+C, SIGTERM or a hang-up has come. A second of the first two ends the process at
+/// once.
 bool interrupted();
 
 /// Sets up signals, serves a plan when started with --serve, and turns errors into exit statuses.

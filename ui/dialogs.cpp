@@ -4,7 +4,6 @@
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
 #include <algorithm>
@@ -56,24 +55,6 @@ std::optional<QSize> ask_picture_size(QWidget& parent) {
   if (dialog.exec() != QDialog::Accepted) return std::nullopt;
   return QSize(width->value(),
                height->value() == 0 ? 0 : std::max(height->value(), kSmallestPictureSide));
-}
-
-bool settle(QWidget& parent, const Ambiguity& doubt, ImportOptions& options) {
-  const bool of_unit = doubt.topic() == Ambiguity::Topic::unit;
-  QMessageBox box(QMessageBox::Question, "Reading the table", qt_text(doubt.question()),
-                  QMessageBox::Cancel, &parent);
-  box.setTextFormat(Qt::PlainText);
-  // In the order of TimeUnit and of DecimalMark.
-  const QStringList answers =
-      of_unit ? QStringList{"Nanoseconds", "Microseconds", "Milliseconds", "Seconds"}
-              : QStringList{"Decimal point: 1.5", "Decimal comma: 1,5"};
-  for (const QString& answer : answers) box.addButton(answer, QMessageBox::ActionRole);
-  box.exec();
-  const qsizetype chosen = box.clickedButton() ? answers.indexOf(box.clickedButton()->text()) : -1;
-  if (chosen < 0) return false;
-  if (of_unit) options.unit = static_cast<TimeUnit>(chosen);
-  if (!of_unit) options.decimal = static_cast<DecimalMark>(chosen);
-  return true;
 }
 
 }  // namespace syncscope

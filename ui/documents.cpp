@@ -1,6 +1,8 @@
 #include "ui/documents.h"
 
 #include <QFile>
+#include <QTimer>
+#include <algorithm>
 
 #include "core/io/recording_file.h"
 #include "core/os/files.h"
@@ -22,30 +24,62 @@ void Documents::show_recording(Recording recording) {
   if (plan.task == Task::pitfalls) shown.show_plan(plan);
 }
 
-bool Documents::show_document(const std::function<Document(const ImportOptions&)>& read,
+bool Documents::show_document(const TextSource& source,
+                              const std::function<Document(const ImportOptions&)>& read,
                               ImportOptions options) {
   options.catalogue = &workbench_.catalogue();
-  for (;;) {
-    try {
-      Document document = read(options);
-      if (const auto* const plan = std::get_if<Plan>(&document)) {
-        window_.show_plan(*plan);
-      } else {
-        show_recording(std::get<Recording>(std::move(document)));
-      }
-      return true;
-    } catch (const Ambiguity& doubt) {
-      if (!settle(window_, doubt, options)) return false;
-    }
+  Document document;
+  try {
+    document = read(options);
+  } catch (const Ambiguity&) {
+    ImportDialog dialog(window_, source, options);
+    if (dialog.exec() != QDialog::Accepted) return false;
+    options = dialog.options();
+    document = read(options);
   }
+  if (const auto* const plan = std::get_if<Plan>(&document)) {
+    window_.show_plan(*plan);
+    return true;
+  }
+  const Run& first = std::get<Recording>(document).runs.front();
+  // A saved import keeps its columns, but its table is not there to be read again.
+  const bool is_table =
+      !first.start.columns.empty() && preview_table(source.read(options), options);
+  show_recording(std::get<Recording>(std::move(document)));
+  if (is_table) offer_columns(source, options);
+  return true;
+}
+
+void Documents::offer_columns(const TextSource& source, const ImportOptions& options) {
+  const HeldRun& held = workbench_.runs().all().back();
+  const auto correct = [this, source, options, number = held.number] {
+    ImportDialog dialog(window_, source, options);
+    if (dialog.exec() != QDialog::Accepted) return;
+    show_document(
+        source,
+        [&](const ImportOptions& told) {
+          return parse_document(source.read(told), source.name, told);
+        },
+        dialog.options());
+    if (std::ranges::count(workbench_.runs().all(), number, &HeldRun::number) > 0)
+      workbench_.runs().remove(number);
+  };
+  notice_.show_notice(
+      qt_text(describe_columns(held.run.start.columns)),
+      {{"columns", "Correct…", "See the table, and choose what each column is.", [this, correct] {
+          // Later, since the notice that is shown then replaces this button.
+          QTimer::singleShot(0, &window_, [this, correct] { window_.attempt(correct); });
+        }}});
 }
 
 void Documents::open(const std::filesystem::path& path, const ImportOptions& options) {
   if (is_kernel_file(path.string())) {
     read_text_file(path, kLargestSources);
     dynamic_cast<SweepPage&>(window_.turn_to(Task::sweep)).open_kernels(path);
-  } else if (!show_document([&](const ImportOptions& told) { return open_document(path, told); },
-                            options)) {
+  } else if (!show_document(
+                 {path.stem().string(),
+                  [path](const ImportOptions& told) { return read_document_text(path, told); }},
+                 [&](const ImportOptions& told) { return open_document(path, told); }, options)) {
     return;
   }
   window_.preferences().add_recent_file(path);
@@ -54,8 +88,10 @@ void Documents::open(const std::filesystem::path& path, const ImportOptions& opt
 
 void Documents::open_text(const std::string& text) {
   try {
+    const TextSource source{"Pasted table", [text](const ImportOptions&) { return text; }};
     show_document(
-        [&](const ImportOptions& told) { return parse_document(text, "Pasted table", told); }, {});
+        source, [&](const ImportOptions& told) { return parse_document(text, source.name, told); },
+        {});
   } catch (const InputError& error) {
     throw InputError(std::string("The pasted text: ") + error.what());
   }

@@ -2,6 +2,7 @@
 
 #include "core/io/document.h"
 #include "ui/export.h"
+#include "ui/import_dialog.h"
 
 namespace syncscope {
 
@@ -36,9 +37,12 @@ class Documents {
   void publish(const std::filesystem::path& path, const Publication& what);
 
  private:
-  /// Asks the user what the reader cannot tell. False if they cancel.
-  bool show_document(const std::function<Document(const ImportOptions&)>& read,
+  /// Asks the user what `read` cannot tell. False if they cancel.
+  bool show_document(const TextSource& source,
+                     const std::function<Document(const ImportOptions&)>& read,
                      ImportOptions options);
+  /// Says how the newest run's table was read, and offers to read it otherwise.
+  void offer_columns(const TextSource& source, const ImportOptions& options);
 
   MainWindow& window_;
   Workbench& workbench_;

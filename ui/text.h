@@ -4,10 +4,13 @@
 #include <QString>
 #include <string_view>
 
+#include "core/model/safe_text.h"
+
 namespace syncscope {
 
+/// With no control codes, which would spoil an SVG.
 inline QString qt_text(std::string_view text) {
-  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+  return QString::fromStdString(printable(text, "\t\r\n"));
 }
 
 /// For text that wraps: a number stays on one line with its unit.

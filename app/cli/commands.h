@@ -7,14 +7,22 @@
 
 namespace syncscope {
 
+struct CompareRequest {
+  std::string baseline;
+  std::string candidate;
+  double percent = kDefaultThreshold * 100;
+  bool strict = false;
+  std::vector<std::string> pairs;
+};
+
 // Each gives the exit status, or throws InputError. With no launchers, it runs on this machine.
 
 int measure_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
-                    const Outputs& outputs);
+                    const Outputs& outputs, const std::string& plan_file = {});
 int show_command(const std::vector<std::string>& files, const std::string& against,
                  const ImportOptions& options, const Outputs& outputs);
-int compare_command(const std::string& baseline, const std::string& candidate, double threshold,
-                    const ImportOptions& options, const Outputs& outputs);
+int compare_command(const CompareRequest& request, const ImportOptions& options,
+                    const Outputs& outputs);
 int devices_command(Backend& backend, const std::vector<std::string>& launchers, bool json);
 /// `plan` is a survey, with the kernels of the file to list if there is one.
 int list_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,

@@ -13,6 +13,7 @@
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/model/safe_text.h"
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
 
@@ -112,7 +113,7 @@ SurveyAnswer ask(Backend& backend, const Plan& plan, const std::vector<std::stri
 
 int devices_command(Backend& backend, const std::vector<std::string>& launchers, bool json) {
   const Survey survey = ask(backend, {.task = Task::survey}, launchers).survey;
-  if (interrupted()) return kInterrupted;
+  if (interrupted()) return conclude({.finish = {Outcome::stopped}});
   if (!survey.notice.empty()) say(survey.notice);
   std::vector<std::string> parts;
   for (const DeviceInfo& device : survey.devices) {
@@ -126,7 +127,7 @@ int devices_command(Backend& backend, const std::vector<std::string>& launchers,
 int list_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
                  bool json) {
   const auto [survey, kernels] = ask(backend, plan, launchers);
-  if (interrupted()) return kInterrupted;
+  if (interrupted()) return conclude({.finish = {Outcome::stopped}});
   if (kernels) {
     for (const KernelChoice& named : plan.kernels) {
       if (!named.name.empty() && placeholders_in(named.name).empty())

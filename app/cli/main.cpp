@@ -5,6 +5,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/kernel_flags.h"
 #include "app/cli/plan_flags.h"
+#include "app/command_line.h"
 #include "app/import_flags.h"
 #include "app/program.h"
 #include "app/via_flag.h"
@@ -32,13 +33,10 @@ class CommandLine {
 
   int run(int argc, char** argv) {
     if (argc > 1 && argv[1][0] != '-') require_command(argv[1]);
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? kDone : kBadInput;
-    }
+    if (const auto status = parse_command_line(app_, argc, argv)) return *status;
     if (action_) return action_();
     std::cerr << app_.help();
+    say("Name a command.");
     return kBadInput;
   }
 
@@ -64,7 +62,6 @@ class CommandLine {
     command.positionals_at_end();
     add_via_flag(command, launchers_);
     outputs_.add_for_runs(command);
-    outputs_.add_trace(command);
   }
 
   void add_file_commands() {
@@ -76,15 +73,22 @@ class CommandLine {
     add_import_flags(show, import_);
     flags_.add_against(show);
     outputs_.add_for_runs(show);
-    outputs_.add_trace(show);
 
     CLI::App& compare = add_command("compare", "Say which points got slower or faster", [this] {
-      return compare_command(baseline_, file_, threshold_setting(threshold_), import_, outputs_);
+      return compare_command(comparing_, import_, outputs_);
     });
-    compare.add_option("BASELINE", baseline_, "Any file that show reads")->required();
-    compare.add_option("CANDIDATE", file_, "The same, for the newer run")->required();
-    compare.add_option("--threshold", threshold_, "The least change that counts (5)")
+    compare.add_option("BASELINE", comparing_.baseline, "Any file that show reads")->required();
+    compare.add_option("CANDIDATE", comparing_.candidate, "The same, for the newer run")
+        ->required();
+    compare.add_option("--threshold", comparing_.percent, "The least change that counts (5)")
         ->type_name("PERCENT");
+    compare.add_flag("--strict", comparing_.strict,
+                     "Also fail on ambiguous or missing points, and on a changed launch or shape");
+    compare
+        .add_option("--pair", comparing_.pairs,
+                    "Compare a workload of the baseline with one of another name")
+        ->type_name("OLD=NEW")
+        ->allow_extra_args(false);
     add_import_flags(compare, import_);
     outputs_.add_for_comparison(compare);
   }
@@ -110,7 +114,7 @@ class CommandLine {
 
   CLI::App& add_measuring(const char* name, const char* help, std::function<Plan()> plan) {
     CLI::App& command = add_command(name, help, [this, plan = std::move(plan)] {
-      return measure_command(backend_, flags_.applied_to(plan()), launchers_, outputs_);
+      return measure_command(backend_, flags_.applied_to(plan()), launchers_, outputs_, file_);
     });
     add_via_flag(command, launchers_);
     flags_.add_measuring(command);
@@ -142,7 +146,6 @@ class CommandLine {
       return measure_command(backend_, flags_.applied_to(pitfall_plan()), launchers_, outputs_);
     });
     add_via_flag(command, launchers_);
-    outputs_.add_trace(command);
     command.add_option("NAME", names_, "Such as blamed-copy, or all; see the list command")
         ->required();
     command.add_option("--set", settings_, "Change a parameter, as in iterations=500")
@@ -207,9 +210,9 @@ class CommandLine {
   std::vector<std::string> names_;
   std::vector<std::string> settings_;
   std::string file_;
-  std::string baseline_;
+  CompareRequest comparing_;
   std::vector<std::string> launchers_;
-  double threshold_ = kDefaultThreshold * 100;
+
   ImportOptions import_;
 };
 

@@ -3,15 +3,20 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
+#include <set>
 #include <thread>
 
+#include "app/cli/checkpoint.h"
 #include "app/cli/commands.h"
 #include "app/program.h"
 #include "core/engine/engine.h"
 #include "core/engine/launcher.h"
+#include "core/io/output_guard.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/model/safe_text.h"
 #include "core/report/target_table.h"
 
 namespace syncscope {
@@ -19,7 +24,9 @@ namespace {
 
 /// One line that rewrites itself, and only on a terminal, where it leaves no trail in a log.
 void show_progress(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\033[K{}", printable(text));
+  // A terminal that has hung up is no reason to lose the run.
+  if (isatty(STDERR_FILENO) != 0)
+    static_cast<void>(std::fputs(("\r\033[K" + printable(text, "")).c_str(), stderr));
 }
 
 /// A plan on one machine, as it runs.
@@ -41,8 +48,6 @@ class Follower {
     return run.finish.outcome == Outcome::running;
   }
 
-  std::string labelled(const std::string& text) const { return join({run.name, text}, ": "); }
-
   Run run;
 
  private:
@@ -57,7 +62,7 @@ class Follower {
   void tell(const Survey& survey) const {
     const bool has_gpu = std::ranges::any_of(survey.devices, &DeviceInfo::is_gpu);
     if (!has_gpu && order_.plan.device.empty() && order_.plan.task != Task::audit) {
-      say(labelled("Measuring on the CPU queue. " + survey.notice));
+      say(join({run.name, "Measuring on the CPU queue. " + survey.notice}, ": "));
     }
   }
 
@@ -73,40 +78,86 @@ class Follower {
   RunId id_;
 };
 
+bool has_started(const Run& run) {
+  return run.finish.outcome != Outcome::rejected && !run.start.date.empty();
+}
+
+/// On each machine at once. An empty launcher is this one.
+std::vector<Run> run_everywhere(Backend& backend, const Order& order,
+                                const std::vector<std::string>& launchers, Checkpoint& checkpoint) {
+  std::deque<Follower> followers;
+  for (const std::string& launcher : launchers) followers.emplace_back(backend, order, launcher);
+  while (std::ranges::count_if(followers, &Follower::follow) > 0) {
+    std::size_t points = 0;
+    for (const Follower& follower : followers) points += follower.run.points.size();
+    if (checkpoint.is_due(points)) {
+      Recording so_far;
+      for (const Follower& follower : followers) {
+        if (has_started(follower.run)) so_far.runs.push_back(follower.run);
+      }
+      checkpoint.save(std::move(so_far));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  show_progress("");
+  std::vector<Run> runs;
+  for (Follower& follower : followers) {
+    // A signal reaches the launcher and the compiler too, which may end before they are asked to.
+    if (interrupted() && follower.run.finish.outcome != Outcome::completed)
+      follower.run.finish = {Outcome::stopped, "", follower.run.finish.wall_time};
+    runs.push_back(std::move(follower.run));
+  }
+  return runs;
+}
+
+/// A sweep records no timelines, since the profiler slows launches, so its cases run once more.
+void add_timelines(Backend& backend, Run& run) {
+  Plan plan = run.start.plan;
+  if ((!plan.is_sweep() && plan.task != Task::calibration) || !run.early_end().empty()) return;
+  if (plan.task != Task::sweep) {
+    std::map<std::string, std::set<std::string>> sizes;
+    for (const Point& point : run.points) {
+      if (point.summary) sizes[point.workload].insert(std::to_string(point.size()));
+    }
+    plan.workloads.clear();
+    for (const auto& [name, its] : sizes)
+      plan.workloads.push_back({name, join({its.begin(), its.end()}, ",")});
+  }
+  plan.task = Task::timeline;
+  plan.device = run.start.device.id;
+  Checkpoint none("");
+  Run traced = std::move(run_everywhere(backend, {plan}, {run.name}, none).front());
+  if (!traced.early_end().empty())
+    say("The trace is incomplete: " + join({traced.early_end(), traced.finish.error}, ": "));
+  std::ranges::move(traced.timelines, std::back_inserter(run.timelines));
+}
+
 }  // namespace
 
 int measure_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
-                    const Outputs& outputs) {
-  outputs.check();
+                    const Outputs& outputs, const std::string& plan_file) {
+  std::vector<std::filesystem::path> inputs = files_named_in(plan);
+  if (!plan_file.empty()) inputs.emplace_back(plan_file);
+  outputs.check(inputs);
   std::ranges::for_each(launchers, launcher_command);
   const Order order{.plan = plan,
                     .attachment = outputs.claims_standard_output() ? Attachment::output_to_error
                                                                    : Attachment::inherited};
-  std::deque<Follower> followers;
-  for (const std::string& launcher : launchers) followers.emplace_back(backend, order, launcher);
-  if (launchers.empty()) followers.emplace_back(backend, order, "");
-  while (std::ranges::count_if(followers, &Follower::follow) > 0)
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  show_progress("");
-
+  Checkpoint checkpoint(outputs.recording_file());
   Recording recording;
   ExitStatus status = kDone;
-  for (Follower& follower : followers) {
-    RunFinished& finish = follower.run.finish;
-    // Ctrl+C reaches the launcher too, which may end before it is asked to.
-    if (interrupted() && !launchers.empty() && finish.outcome == Outcome::failed)
-      finish = {Outcome::stopped};
-    status = std::max(status, exit_status_of(follower.run));
-    if (!finish.error.empty()) {
-      say(follower.labelled((finish.outcome == Outcome::rejected ? "" : "The run ended early: ") +
-                            finish.error));
-    }
-    if (finish.outcome != Outcome::rejected && !follower.run.start.date.empty())
-      recording.runs.push_back(std::move(follower.run));
+  for (Run& run :
+       run_everywhere(backend, order, launchers.empty() ? std::vector<std::string>(1) : launchers,
+                      checkpoint)) {
+    status = std::max(status, conclude(run));
+    if (has_started(run)) recording.runs.push_back(std::move(run));
   }
-  if (status == kInterrupted) say("Interrupted. The finished points were kept.");
   if (recording.runs.empty()) return status;
-  if (!outputs.write(recording)) return kBadInput;
+  if (outputs.wants_trace()) {
+    for (Run& run : recording.runs) add_timelines(backend, run);
+  }
+  if (!outputs.write(recording)) return status == kInterrupted ? status : kBadInput;
+  checkpoint.discard();
   if (recording.runs.size() > 1 && !outputs.claims_standard_output())
     print_result("\n" + printable(format_table(target_table(recording.runs))));
   return status;

@@ -1,14 +1,17 @@
 #include "app/cli/outputs.h"
 
 #include <algorithm>
+#include <system_error>
 
 #include "app/program.h"
 #include "core/io/chrome_trace.h"
 #include "core/io/csv.h"
 #include "core/io/markdown_report.h"
+#include "core/io/output_guard.h"
 #include "core/io/recording_file.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
+#include "core/model/safe_text.h"
 #include "core/os/files.h"
 #include "core/report/comparison_table.h"
 
@@ -17,11 +20,16 @@ namespace {
 
 using Delivery = std::pair<std::string, std::function<std::string()>>;
 
+bool is_standard_output(const std::string& path) {
+  return path == "-" || (!path.empty() && descriptor_named_by(path) == 1);
+}
+
 bool deliver(const std::vector<Delivery>& deliveries) {
   bool written = true;
   for (const auto& [path, content] : deliveries) {
     try {
-      if (!path.empty()) path == "-" ? print_result(content()) : write_file(path, content());
+      if (!path.empty())
+        is_standard_output(path) ? print_result(content()) : write_file(path, content());
     } catch (const InputError& error) {
       say(error.what());
       written = false;
@@ -47,47 +55,53 @@ void Outputs::add_for_runs(CLI::App& command) {
       ->type_name("FILE");
   command.add_option("--save", save_, "Write a recording, with raw samples")
       ->type_name("FILE.syncscope");
+  command.add_option("--trace", trace_, "Write the timelines as Chrome trace JSON, for Perfetto")
+      ->type_name("FILE");
   command.add_flag("--full", full_, "After a ranking, print every table and every finding in full");
 }
 
-void Outputs::add_trace(CLI::App& command) {
-  command.add_option("--trace", trace_, "Write the timelines as Chrome trace JSON, for Perfetto")
-      ->type_name("FILE");
-}
-
 bool Outputs::claims_standard_output() const {
-  return json_ || std::ranges::count(paths(), "-") > 0;
+  return json_ || std::ranges::any_of(paths(), is_standard_output);
 }
 
-void Outputs::check() const {
+std::filesystem::path Outputs::recording_file() const {
+  std::error_code ignored;
+  const bool is_stream = save_.empty() || save_ == "-" || descriptor_named_by(save_) ||
+                         std::filesystem::is_other(save_, ignored);
+  return is_stream ? "" : save_;
+}
+
+void Outputs::check(const std::vector<std::filesystem::path>& inputs) const {
   const std::vector<std::string> all = paths();
-  if (std::ranges::count(all, "-") + (json_ ? 1 : 0) > 1) {
+  if (std::ranges::count_if(all, is_standard_output) + (json_ ? 1 : 0) > 1)
     throw InputError("Only one of --json and the outputs named - can have standard output.");
-  }
+  std::vector<OutputFile> files;
+  // The shell may have sent it to a file that is named here too.
+  if (std::error_code ignored; std::filesystem::is_regular_file("/dev/stdout", ignored))
+    files.push_back({"/dev/stdout"});
   for (const std::string& path : all) {
-    if (path.empty() || path == "-") continue;
-    if (std::ranges::count(all, path) > 1)
-      throw InputError("Two outputs name the same file, " + path + ".");
-    require_writable(path);
+    if (!path.empty() && !is_standard_output(path)) files.push_back({path, path == save_});
   }
+  require_harmless(files, inputs);
 }
 
 bool Outputs::write(const Recording& recording) const {
-  return deliver({{csv_, [&] { return format_csv(recording); }},
+  // The recording comes first, since the rest can be made from it.
+  return deliver({{save_, [&] { return format_recording(recording); }},
+                  {csv_, [&] { return format_csv(recording); }},
                   {samples_csv_, [&] { return format_samples_csv(recording); }},
                   {markdown_, [&] { return format_markdown(recording); }},
                   {trace_, [&] { return format_chrome_trace(recording); }},
-                  {save_, [&] { return format_recording(recording); }},
                   {json_ ? "-" : "", [&] { return format_json_report(recording); }},
                   {claims_standard_output() ? "" : "-", [&] {
                      return format_text_report(recording, full_ ? Detail::full : Detail::brief);
                    }}});
 }
 
-bool Outputs::write(const Comparison& comparison) const {
+bool Outputs::write(const Comparison& comparison, bool strict) const {
   return deliver({{csv_, [&] { return format_csv(comparison); }},
                   {markdown_, [&] { return format_markdown(comparison); }},
-                  {json_ ? "-" : "", [&] { return format_json_report(comparison); }},
+                  {json_ ? "-" : "", [&] { return format_json_report(comparison, strict); }},
                   {claims_standard_output() ? "" : "-",
                    [&] { return printable(format_table(comparison_table(comparison))); }}});
 }

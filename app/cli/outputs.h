@@ -16,19 +16,21 @@ class Outputs {
   void add_for_comparison(CLI::App& command);
   void add_for_runs(CLI::App& command);
 
-  void add_trace(CLI::App& command);
-
   bool json() const { return json_; }
 
   /// Whether standard output carries something other than the report that people read.
   bool claims_standard_output() const;
 
-  /// Throws InputError for outputs that cannot work, before anything is measured.
-  void check() const;
+  bool wants_trace() const { return !trace_.empty(); }
+  /// Empty unless a recording goes to a file.
+  std::filesystem::path recording_file() const;
+  /// Throws InputError for outputs that cannot work or would destroy something, before anything is
+  /// measured.
+  void check(const std::vector<std::filesystem::path>& inputs) const;
 
   // Each tries every output, even after one has failed. False if any did.
   bool write(const Recording& recording) const;
-  bool write(const Comparison& comparison) const;
+  bool write(const Comparison& comparison, bool strict) const;
 
  private:
   std::vector<std::string> paths() const { return {csv_, samples_csv_, markdown_, save_, trace_}; }

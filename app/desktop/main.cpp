@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include "app/command_line.h"
 #include "app/import_flags.h"
 #include "app/program.h"
 #include "app/via_flag.h"
 #include "core/engine/launcher.h"
 #include "core/io/document.h"
+#include "core/io/output_guard.h"
 #include "core/model/errors.h"
 #include "core/report/charts.h"
 #include "ui/export.h"
@@ -90,12 +92,7 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
   app.add_option("--device", request.device, "Overrides the plan's")->type_name("cpu|cuda:N");
   add_via_flag(app, request.launchers);
   add_import_flags(app, request.import);
-  try {
-    app.parse(argc, argv);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kDone : kBadInput;
-  }
+  return parse_command_line(app, argc, argv);
 }
 
 QSize picture_size(const std::string& text) {
@@ -139,8 +136,7 @@ void export_when_finished(MainWindow& window, const Request& request, const Plan
   QObject::connect(
       &window.workbench(), &Workbench::finished, &window,
       [&window, &request, plan, status = kDone](const RunFinished& finish, const Run* run) mutable {
-        if (!finish.error.empty()) say(finish.error);
-        status = std::max(status, exit_status_of(run ? *run : Run{.finish = finish}));
+        status = std::max(status, conclude(run ? *run : Run{.finish = finish}));
         if (run && plan.device.empty() && plan.task != Task::audit && !run->start.device.is_gpu) {
           say("Measured on the CPU queue. " + window.workbench().survey(run->name).notice);
         }
@@ -161,7 +157,13 @@ void check_request(const Request& request, bool has_display) {
     throw InputError("--export needs something to export: a recording, or --run PLAN.");
   picture_size(request.size);
   chart_choice_of(request);
-  for (const std::string& path : request.exports) require_exportable(path);
+  std::vector<OutputFile> outputs;
+  for (const std::string& path : request.exports) {
+    require_exportable(path);
+    outputs.push_back({path, lower_case(path).ends_with(".syncscope")});
+  }
+  if (scripted)
+    require_harmless(outputs, {request.file == "-" ? "/dev/stdin" : request.file + request.plan});
   for (const std::string& launcher : request.launchers) launcher_command(launcher);
 }
 
@@ -229,6 +231,7 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   if (scripted && !request.file.empty()) {
     Recording recording = open_recording(request.file, request.import);
     if (!request.against.empty()) count_speedups_from(recording, request.against);
+    for (const Run& run : recording.runs) std::ranges::for_each(cautions_of(run), say);
     window.documents().show_recording(std::move(recording));
     choose_charts(window, request);
     return export_all(window, request) ? kDone : kBadInput;
@@ -242,7 +245,12 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   QApplication::setQuitOnLastWindowClosed(!scripted);
   QTimer watch;
   QObject::connect(&watch, &QTimer::timeout, &window, [&] {
-    if (interrupted()) scripted ? window.stop() : QApplication::exit(kInterrupted);
+    if (!interrupted()) return;
+    if (scripted) return window.stop();
+    window.close();
+    say("Interrupted. The next start offers what was measured.");
+    // Without the destructors, which would remove the journals.
+    std::_Exit(kInterrupted);
   });
   watch.start(50);
   return QApplication::exec();

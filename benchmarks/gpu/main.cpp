@@ -50,7 +50,7 @@ int main(int argc, char** argv) {
     };
     const std::vector<Section> sections{{"accuracy", [&] { score_accuracy(card); }},
                                         {"commands", [&] { score_commands(card); }},
-                                        {"comparison", [&] { score_unchanged_pairs(card); }},
+                                        {"comparison", [&] { score_comparison(card); }},
                                         {"tuning", [&] { score_tuning(card); }},
                                         {"own", [&] { score_own_kernels(card); }},
 

@@ -4,46 +4,35 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
-#include <tuple>
+#include <iterator>
 
+#include "core/analysis/setup_changes.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/statistics/rank_test.h"
 #include "core/statistics/ratio.h"
+#include "core/statistics/statistics.h"
 #include "core/timers/timer.h"
 
 namespace syncscope {
 namespace {
 
-using PointKey = std::tuple<Case, std::string, Value>;  // The case without its n, the timer, and n.
+/// The two summaries of a pair, as far as their files let them be known.
+struct Evidence {
+  Summary before;
+  Summary after;
 
-/// Two runs of one build can differ by this much, however many samples each has.
-struct Sighting {
-  const Point* point = nullptr;
-  Duration drift{};
+  bool has_spread() const { return before.interval && after.interval; }
 };
 
-std::map<PointKey, Sighting> points_by_key(std::span<const Run> runs) {
-  // Two tables' own names say nothing of what is in them, so they do not keep their points apart.
-  const bool is_one_table =
-      runs.size() == 1 && runs[0].start.workloads.size() == 1 && runs[0].is_imported() &&
-      runs[0].start.workloads[0].name == runs[0].name && runs[0].start.source == kTableSource;
-  std::map<PointKey, Sighting> points;
-  for (const Run& run : runs) {
-    // An experiment's readings are wrong on purpose.
-    if (run.start.plan.task == Task::pitfalls) continue;
-    for (const Point& p : run.points) {
-      const TimerKind timer = describe_timer(p.timer);
-      if (timer.apparent) continue;
-      Case curve{is_one_table ? "" : p.workload, p.at, p.cache};
-      curve.at.erase(kSizeAxis);
-      points[{std::move(curve), p.timer, p.has_size() ? Value(p.size()) : Value("")}] = {
-          &p, timer.drift};
-    }
+Evidence evidence_of(Summary before, Summary after) {
+  if (before.quartiles && after.quartiles) {
+    // One slow launch moves a mean and its deviation, and neither of these.
+    before = {
+        .count = before.count, .median = before.quartiles->middle, .quartiles = before.quartiles};
+    after = {.count = after.count, .median = after.quartiles->middle, .quartiles = after.quartiles};
   }
-  return points;
+  return {with_interval(before), with_interval(after)};
 }
 
 std::vector<Duration> corrected_samples(const Point& point) {
@@ -52,131 +41,254 @@ std::vector<Duration> corrected_samples(const Point& point) {
   return samples;
 }
 
-/// The chance of so large a difference between two runs that are alike.
-std::optional<double> chance_of(const Point& a, const Summary& before, const Point& b,
-                                const Summary& after) {
-  // With fewer, even a clean split is too likely for ranks to say anything among many points.
-  constexpr std::size_t kFewestToRank = 8;
-  if (std::min(a.samples.size(), b.samples.size()) >= kFewestToRank) {
-    return mann_whitney_p(corrected_samples(a), corrected_samples(b));
-  }
-  const auto error_of = [](const Summary& s) -> std::optional<double> {
-    if (s.interval) return (s.interval->high - s.interval->low).count() / (2 * 1.96);
-    if (s.stddev && s.count > 1) return s.stddev->count() / std::sqrt(s.count);
-    return std::nullopt;
-  };
-  const auto first = error_of(before);
-  const auto second = error_of(after);
-  if (!first || !second) return std::nullopt;
-  const double distance = std::abs((after.median - before.median).count());
-  return distance == 0 ? 1 : std::erfc(distance / std::hypot(*first, *second) / std::sqrt(2.0));
+/// How far the two medians may be from the truth in the direction of each other, together.
+Duration facing_reach(const Summary& shorter, const Summary& longer) {
+  return Duration{std::hypot((shorter.bounds().high - shorter.median).count(),
+                             (longer.median - longer.bounds().low).count())};
 }
 
-void measure_ratio(Change& change, const Summary& before, const Summary& after) {
-  change.candidate = after.median;
-  const std::optional<Ratio> ratio = ratio_of(after, before);
-  if (!ratio) return;
-  change.ratio = ratio->value;
-  change.ratio_low = ratio->low;
-  change.ratio_high = ratio->high;
+/// The chance of so large a difference between two runs that are alike. Ranks of a few samples
+/// cannot give a small one however far apart they lie, and the gap between the intervals can.
+std::optional<double> chance_of(const PointPair& pair, const Evidence& evidence) {
+  if (!evidence.has_spread()) return std::nullopt;
+  const auto& [before, after] = evidence;
+  if (after.median == before.median) return 1;
+  const Duration reach =
+      before.median < after.median ? facing_reach(before, after) : facing_reach(after, before);
+  const double by_gap =
+      std::erfc(1.96 * (std::chrono::abs(after.median - before.median) / reach) / std::sqrt(2.0));
+  if (std::min(pair.before.point->samples.size(), pair.after.point->samples.size()) < 2)
+    return by_gap;
+  return std::min(by_gap, mann_whitney_p(corrected_samples(*pair.before.point),
+                                         corrected_samples(*pair.after.point)));
 }
 
-void judge(Change& change, double threshold, Duration drift) {
-  if (!change.candidate) return;
-  const double base = change.baseline.count();
-  const double low = change.ratio_low ? *change.ratio_low * base : change.candidate->count();
-  const double high = change.ratio_high ? *change.ratio_high * base : change.candidate->count();
-  const double allowed = std::max(threshold * base, drift.count());
-  const bool significant = change.p && *change.p < 0.05;
-  if (significant && (low > base + allowed || high < base - allowed)) {
-    change.trend = low > base ? Trend::slower : Trend::faster;
-  } else if (*change.candidate == change.baseline ||
-             (low >= base - allowed && high <= base + allowed)) {
+/// The interval of a few samples reaches far past them all, and this does not.
+Interval seen_range(const Summary& summary) {
+  const Interval bounds = summary.bounds();
+  return {std::max(bounds.low, summary.min.value_or(bounds.low)),
+          std::min(bounds.high, summary.max.value_or(bounds.high))};
+}
+
+/// The same less a slow outlier, such as a first launch: nothing makes a launch too fast.
+Interval usual_range(const Summary& summary) {
+  const Interval seen = seen_range(summary);
+  return {seen.low, std::min(seen.high, summary.median + 3 * (summary.median - seen.low))};
+}
+
+/// Bounds the candidate's time at 95%, were the baseline's exact.
+Interval candidate_bounds(const Change& change, const Evidence& evidence) {
+  if (change.ratio_low && change.ratio_high)
+    return {*change.ratio_low * change.baseline, *change.ratio_high * change.baseline};
+  const auto& [before, after] = evidence;
+  return {after.median - facing_reach(before, after), after.median + facing_reach(after, before)};
+}
+
+/// What single samples would settle, more of them settle too: so the ranges count beside the test.
+void judge(Change& change, const Evidence& evidence, double threshold, Duration drift) {
+  const Duration base = change.baseline;
+  const Duration distance = std::chrono::abs(evidence.after.median - base);
+  const Duration allowed = std::max(threshold * base, drift);
+  const Interval bounds = candidate_bounds(change, evidence);
+  const double wide = std::max(threshold, kWideThreshold);
+  const Interval before = usual_range(evidence.before);
+  const Interval after = usual_range(evidence.after);
+  const Duration widest =
+      std::max(seen_range(evidence.after).high - seen_range(evidence.before).low,
+               seen_range(evidence.before).high - seen_range(evidence.after).low);
+  const Trend direction = evidence.after.median > base ? Trend::slower : Trend::faster;
+  const std::string unspread =
+      evidence.has_spread()
+          ? ""
+          : fmt::format("a file gives no spread, so only a change of over {} counts",
+                        format_share(wide));
+  if (change.p && *change.p < 0.05 &&
+      (bounds.low > base + allowed || bounds.high < base - allowed)) {
+    change.trend = direction;
+  } else if (after.low > before.high + std::max(wide * before.high, drift) ||
+             after.high < before.low - std::max(wide * before.low, drift)) {
+    change.trend = direction;
+    change.note =
+        evidence.has_spread()
+            ? fmt::format("the samples are few or noisy, but lie over {} apart", format_share(wide))
+            : unspread;
+  } else if (distance == Duration::zero() || widest <= allowed ||
+             (bounds.low >= base - allowed && bounds.high <= base + allowed)) {
     change.trend = Trend::same;
-    if (std::abs(change.candidate->count() - base) > threshold * base) {
-      change.note = fmt::format("within the {} by which this timer drifts between runs",
-                                format_duration(drift));
-    }
+    change.note = distance > threshold * base
+                      ? fmt::format("within the {} by which this timer drifts between runs",
+                                    format_duration(drift))
+                      : unspread;
   } else {
-    change.note = change.p ? "the noise leaves it open; take more samples"
-                           : "a file gives no spread to test it by";
+    change.note = evidence.has_spread() ? "the noise leaves it open; take more samples" : unspread;
   }
 }
 
-void warn_if_differs(Comparison& comparison, const char* what, std::span<const Run> baseline,
-                     std::span<const Run> candidate, std::string (*read)(const RunStarted&)) {
-  const auto values = [&](std::span<const Run> runs) {
-    std::set<std::string> found;
-    for (const Run& run : runs) found.insert(read(run.start));
-    return join({found.begin(), found.end()}, ", ");
+/// Tells a run from the others of its file that have its kind of points. Empty if there are none.
+std::string label_among(std::span<const Run> runs, const Run& run) {
+  const auto is_of_its_kind = [&](const Run& other) {
+    return other.start.plan.task == run.start.plan.task;
   };
-  const std::string before = values(baseline);
-  const std::string after = values(candidate);
-  if (before == after || before.empty() || after.empty()) return;
-  comparison.warnings.push_back(
-      fmt::format("The machines differ: the {} was {}, and is {}.", what, before, after));
+  if (std::ranges::count_if(runs, is_of_its_kind) < 2) return {};
+  const auto is_alone_in = [&](const auto& field) {
+    return std::ranges::count(runs, field(run), field) == 1;
+  };
+  if (is_alone_in([](const Run& one) { return one.start.device.name; }))
+    return run.start.device.name;
+  if (!run.name.empty() && is_alone_in([](const Run& one) { return one.name; })) return run.name;
+  return fmt::format("run {}", &run - runs.data() + 1);
 }
+
+auto weight_of(const Change& change) {
+  const bool is_decided = change.trend == Trend::slower || change.trend == Trend::faster;
+  const double from_nothing = change.candidate > Duration::zero() ? HUGE_VAL : 0;
+  return std::tuple(change.trend == Trend::failed, is_decided,
+                    change.ratio ? std::abs(std::log(*change.ratio)) : from_nothing);
+}
+
+std::string reason_without_time(const Point& point) {
+  return join({name_of(point.status), point.note}, ": ");
+}
+
+class Comparer {
+ public:
+  Comparer(std::span<const Run> baseline, std::span<const Run> candidate, double threshold)
+      : baseline_(baseline), candidate_(candidate), result_{.threshold = threshold} {}
+
+  Comparison compare(const Pairing& pairing) {
+    for (const PointPair& pair : pairing.pairs) add(pair);
+    for (const Sighting& one : pairing.only_before) add_missing(one, "");
+    for (const Sighting& one : pairing.only_after) add_new(one);
+    judge_all();
+    std::ranges::stable_sort(result_.changes, std::greater{}, weight_of);
+    result_.warnings = machine_changes(baseline_, candidate_);
+    const std::vector<std::string> changes = work_changes(pairing);
+    result_.work_changed = !changes.empty();
+    std::ranges::copy(changes, std::back_inserter(result_.warnings));
+    if (!new_failures_.empty())
+      result_.warnings.push_back(fmt::format(
+          "The candidate fails where the baseline has no point: {}.", format_list(new_failures_)));
+    for (const std::string& sentence : early_ends(baseline_, "baseline"))
+      result_.warnings.push_back(capitalised(sentence) + ".");
+    result_.failures = early_ends(candidate_, "candidate");
+    return std::move(result_);
+  }
+
+ private:
+  struct Pending {
+    Change change;
+    PointPair pair;
+    Evidence evidence;
+  };
+
+  static std::vector<std::string> early_ends(std::span<const Run> runs, const char* side) {
+    std::vector<std::string> sentences;
+    for (const Run& run : runs) {
+      if (run.early_end().empty()) continue;
+      sentences.push_back(
+          fmt::format("the {} is incomplete ({})", side,
+                      join({label_among(runs, run), run.early_end(), run.finish.error}, ": ")));
+    }
+    return sentences;
+  }
+
+  void add_missing(const Sighting& one, std::string why) {
+    if (!one.point->summary) return;
+    ++result_.unmatched;
+    result_.missing.push_back(
+        {Case(*one.point), one.point->timer, label_among(baseline_, *one.run), std::move(why)});
+  }
+
+  void add_new(const Sighting& one) {
+    if (one.point->summary) ++result_.unmatched;
+    const std::string name = join({one.point->workload, format_coordinates(one.point->at)}, " ");
+    if (is_failure(one.point->status) && (new_failures_.empty() || new_failures_.back() != name))
+      new_failures_.push_back(name);
+  }
+
+  void add(const PointPair& pair) {
+    const Point& a = *pair.before.point;
+    const Point& b = *pair.after.point;
+    if (!a.summary) {
+      if (b.summary) add_new(pair.after);
+      return;
+    }
+    if (!b.summary && !is_failure(b.status))
+      return add_missing(pair.before, reason_without_time(b));
+    Change change{Case(b), b.timer, a.summary->median};
+    const std::string old_run = label_among(baseline_, *pair.before.run);
+    const std::string new_run = label_among(candidate_, *pair.after.run);
+    change.run = old_run == new_run ? new_run : join({old_run, new_run}, " → ");
+    if (!b.summary) {
+      change.trend = Trend::failed;
+      change.note = reason_without_time(b);
+      return result_.changes.push_back(std::move(change));
+    }
+    const Evidence evidence = evidence_of(*a.summary, *b.summary);
+    change.baseline = evidence.before.median;
+    change.candidate = evidence.after.median;
+    if (const std::optional<Ratio> ratio = ratio_of(evidence.after, evidence.before)) {
+      change.ratio = ratio->value;
+      change.ratio_low = ratio->low;
+      change.ratio_high = ratio->high;
+    }
+    change.p = chance_of(pair, evidence);
+    pending_.push_back({std::move(change), pair, evidence});
+  }
+
+  /// The correction for the count of points needs all of them.
+  void judge_all() {
+    std::vector<double> chances;
+    chances.reserve(pending_.size());
+    for (const Pending& one : pending_) chances.push_back(one.change.p.value_or(1));
+    chances = holm_adjusted(chances);
+    for (auto chance = chances.begin(); auto& [change, pair, evidence] : pending_) {
+      if (change.p) change.p = *chance;
+      ++chance;
+      const Point& a = *pair.before.point;
+      const Point& b = *pair.after.point;
+      judge(change, evidence, result_.threshold, describe_timer(*pair.before.run, a.timer).drift);
+      const std::string& old_name =
+          a.workload != b.workload && a.timer == b.timer ? a.workload : a.timer;
+      change.note = join({change.note, pair.is_renamed ? "against " + old_name : "",
+                          caveat_of(std::max(a.launch, b.launch))},
+                         "; ");
+      result_.changes.push_back(std::move(change));
+    }
+  }
+
+  std::span<const Run> baseline_;
+  std::span<const Run> candidate_;
+  Comparison result_;
+  std::vector<Pending> pending_;
+  std::vector<std::string> new_failures_;
+};
 
 }  // namespace
 
-bool Comparison::has_regression() const {
-  return std::ranges::any_of(changes, [](const Change& c) {
-    return c.trend == Trend::slower || c.trend == Trend::failed;
-  });
+std::vector<std::string> Comparison::objections(bool strict) const {
+  std::vector<std::string> all = failures;
+  const auto add = [&](std::integral auto count, const char* of_one, const char* of_several) {
+    if (count > 0)
+      all.push_back(
+          fmt::format("{} {}", format_plural(count, "point"), count == 1 ? of_one : of_several));
+  };
+  const auto count_of = [&](Trend trend) {
+    return std::ranges::count(changes, trend, &Change::trend);
+  };
+  add(count_of(Trend::failed), "failed", "failed");
+  add(count_of(Trend::slower), "is slower", "are slower");
+  if (!strict) return all;
+  add(count_of(Trend::ambiguous), "is ambiguous", "are ambiguous");
+  add(missing.size(), "is only in the baseline", "are only in the baseline");
+  if (work_changed) all.emplace_back("a launch or a shape changed");
+  return all;
 }
 
-Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate,
-                   double threshold) {
-  Comparison comparison{.threshold = threshold};
-  const auto earlier = points_by_key(baseline);
-  const auto later = points_by_key(candidate);
-  std::vector<Duration> drifts;
-  std::vector<double> chances;
-  std::vector<Launch> launches;
-  for (const auto& [key, sighting] : earlier) {
-    const Point& a = *sighting.point;
-    if (!a.summary) continue;
-    const Point* const b = later.contains(key) ? later.at(key).point : nullptr;
-    if (!b || (!b->summary && !is_failure(b->status))) {
-      ++comparison.unmatched;
-      continue;
-    }
-    Change change{Case(*b), a.timer, a.summary->median};
-    if (b->summary) {
-      measure_ratio(change, *a.summary, *b->summary);
-      change.p = chance_of(a, *a.summary, *b, *b->summary);
-    } else {
-      change.trend = Trend::failed;
-      change.note = join({name_of(b->status), b->note}, ": ");
-    }
-    chances.push_back(change.p.value_or(1));
-    drifts.push_back(sighting.drift);
-    launches.push_back(std::max(a.launch, b->launch));
-    comparison.changes.push_back(std::move(change));
-  }
-  for (const auto& [key, sighting] : later) {
-    if (sighting.point->summary && !(earlier.contains(key) && earlier.at(key).point->summary))
-      ++comparison.unmatched;
-  }
-  chances = holm_adjusted(chances);
-  for (std::size_t i = 0; i < chances.size(); ++i) {
-    if (comparison.changes[i].p) comparison.changes[i].p = chances[i];
-    judge(comparison.changes[i], threshold, drifts[i]);
-    comparison.changes[i].note = join({comparison.changes[i].note, caveat_of(launches[i])}, "; ");
-  }
-
-  warn_if_differs(comparison, "device", baseline, candidate,
-                  [](const RunStarted& s) { return s.device.name; });
-  warn_if_differs(comparison, "host", baseline, candidate,
-                  [](const RunStarted& s) { return s.machine.host; });
-  warn_if_differs(comparison, "processor", baseline, candidate,
-                  [](const RunStarted& s) { return s.machine.processor; });
-  warn_if_differs(comparison, "driver", baseline, candidate, [](const RunStarted& s) {
-    const auto found =
-        std::ranges::find(s.device.properties, "Driver", &Properties::value_type::first);
-    return found != s.device.properties.end() ? found->second : std::string();
-  });
-  return comparison;
+Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate, double threshold,
+                   const Renames& renames) {
+  return Comparer(baseline, candidate, threshold)
+      .compare(pair_points(baseline, candidate, renames));
 }
 
 double threshold_setting(double percent) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/pairing.h"
 #include "core/model/case.h"
 #include "core/model/recording.h"
 
@@ -26,23 +27,36 @@ struct Change : Case {
   std::optional<double> p;  ///< Corrected for the count of points.
   Trend trend = Trend::ambiguous;
   std::string note;
+  std::string run;  ///< Which runs these are, where a file has several that could be meant.
+};
+
+/// A point that has a time in the baseline alone.
+struct MissingPoint : Case {
+  std::string timer;
+  std::string run;
+  std::string note;
 };
 
 inline constexpr double kDefaultThreshold = 0.05;
+/// What counts as a change even where its significance cannot be shown.
+inline constexpr double kWideThreshold = 0.25;
 
 struct Comparison {
   double threshold = kDefaultThreshold;  ///< The least change that counts, as a share.
-  std::vector<Change> changes;
-  std::size_t unmatched = 0;  ///< Points with a time in only one of the two.
+  std::vector<Change> changes;           ///< Failures first, and then the largest.
+  std::vector<MissingPoint> missing;
+  std::size_t unmatched = 0;          ///< Points with a time in only one of the two.
+  std::vector<std::string> failures;  ///< Runs of the candidate that ended early.
   std::vector<std::string> warnings;
+  bool work_changed = false;  ///< Some of the warnings are of a launch or a shape.
 
-  bool has_regression() const;
+  /// Why the candidate does not pass: "2 points are slower". Empty if it does.
+  std::vector<std::string> objections(bool strict) const;
+  bool has_regression() const { return !objections(false).empty(); }
 };
 
-/// Pairs the points by case and timer; of several alike, the last
-/// counts. The naive timer is left out, since it does not time the work.
 Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate,
-                   double threshold = kDefaultThreshold);
+                   double threshold = kDefaultThreshold, const Renames& renames = {});
 
 /// A threshold as users give it. Throws InputError.
 double threshold_setting(double percent);

@@ -65,7 +65,7 @@ std::vector<CurveSet> curve_sets(const Run& run, const std::string& x) {
     auto curve =
         std::ranges::find_if(curves, [&](const Curve& c) { return c.timer.name == point.timer; });
     if (curve == curves.end()) {
-      curve = curves.insert(curve, {describe_timer(point.timer), {}});
+      curve = curves.insert(curve, {describe_timer(run, point.timer), {}});
       if (!curve->timer.make)
         curve->timer.ink =
             foreign_inks.try_emplace(point.timer, nth_ink(foreign_inks.size())).first->second;

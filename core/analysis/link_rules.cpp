@@ -9,6 +9,9 @@
 namespace syncscope {
 namespace {
 
+// Packet headers and acknowledgements take 10 to 30% of a sound link.
+constexpr double kSoundShare = 0.65;
+
 std::string rates_sentence(const PinnedRates& rates) {
   std::vector<std::string> parts;
   if (rates.to_device) parts.push_back(format_bandwidth(*rates.to_device) + " to the device");
@@ -70,8 +73,7 @@ Finding against_peak(const Link& link, const PinnedRates& rates, double best, do
       with_rates(rates, fmt::format("That is {} of the {} that {} carries in theory.",
                                     format_share(best / peak), format_bandwidth(peak),
                                     format_pcie(link.trained)));
-  // Packet headers and acknowledgements take 10 to 30% of a sound link.
-  if (best >= 0.65 * peak) {
+  if (best >= kSoundShare * peak) {
     return {"link-healthy",
             Severity::note,
             "Copies get what the link can give",
@@ -179,6 +181,38 @@ std::vector<Finding> judge_link(const Link& link, const PinnedRates& rates) {
     if (best > 0) findings.push_back(against_peak(link, rates, best, *peak));
   }
   add_host_side(link, rates, findings);
+  return findings;
+}
+
+std::vector<Finding> infer_link(const PinnedRates& rates) {
+  const double best = std::max(rates.to_device.value_or(0), rates.from_device.value_or(0));
+  if (best <= 0) return {};
+  std::vector<std::string> fitting;
+  for (int generation = 1; generation <= 6; ++generation) {
+    for (const int width : {16, 8, 4, 1}) {
+      const double peak = pcie_peak({generation, width}).value_or(0);
+      if (best <= peak && best >= kSoundShare * peak)
+        fitting.push_back(format_pcie({generation, width}));
+    }
+  }
+  std::vector<Finding> findings{
+      {"link-inferred", Severity::note,
+       fitting.empty() ? "The rate fits no sound PCIe link"
+                       : "The rate is that of " + fitting.front(),
+       with_rates(
+           rates,
+           fitting.empty()
+               ? "That is well short of one kind of link, and more than the next slower carries."
+               : fmt::format("That is what a sound link gives at {}.", join(fitting, " or "))),
+       "The file does not say which link the card has, so this follows from the rate alone.",
+       "If the card and its slot should be faster, run the bandwidth command on that machine: it "
+       "reads the link and names the cause."}};
+  if (best > pcie_peak({6, 16}))
+    findings.front().observation =
+        with_rates(rates,
+                   "That is more than any PCIe link carries, so the device has another bus or "
+                   "shares the host's memory.");
+  add_host_side({}, rates, findings);
   return findings;
 }
 

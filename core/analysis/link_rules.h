@@ -32,4 +32,7 @@ struct PinnedRates {
 /// Says why a link is slow, or that it is healthy, or that it cannot be judged.
 std::vector<Finding> judge_link(const Link& link, const PinnedRates& rates);
 
+/// For another tool's rates, which come with no word of the link: says which links give them.
+std::vector<Finding> infer_link(const PinnedRates& rates);
+
 }  // namespace syncscope

@@ -16,6 +16,7 @@ std::string title_for_all(const Finding& first) {
       {"rate", "The rates at the largest size"},
       {"cache-step", "Larger sizes leave the cache"},
       {"above-dram-peak", "Some cases run faster than the DRAM can"},
+      {"link-inferred", "The links that the rates suggest"},
       {"outlier", "Some sizes are outliers"},
       {"time-falls", "Some times fall as the size grows"},
       {"own-launch", "How they were launched"},

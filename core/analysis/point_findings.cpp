@@ -71,8 +71,8 @@ void add_throttling(const Run& run, std::vector<Finding>& findings) {
 }
 
 void add_unsettled(const Run& run, std::vector<Finding>& findings) {
-  const auto unsettled = [](const Point& point) {
-    return !point.settled && !describe_timer(point.timer).apparent;
+  const auto unsettled = [&](const Point& point) {
+    return !point.settled && !describe_timer(run, point.timer).apparent;
   };
   const auto first = std::ranges::find_if(run.points, unsettled);
   if (first == run.points.end()) return;

@@ -118,7 +118,7 @@ std::vector<std::pair<Coordinates, std::vector<Entry>>> entries_of(const Run& ru
   std::map<std::pair<std::size_t, Case>, std::size_t> entry_places;
   std::set<Case> entered;
   for (const Point& point : run.points) {
-    if (describe_timer(point.timer).apparent) continue;
+    if (describe_timer(run, point.timer).apparent) continue;
     if (!ranking.workloads.contains(point.workload))
       ranking.workloads[point.workload] = run.workload(point.workload);
     const WorkloadInfo& workload = ranking.workloads[point.workload];
@@ -164,7 +164,7 @@ Case baseline_of(const Ranking& ranking, const std::string& against) {
 }
 
 bool may_have_rivals(const Run& run) {
-  return run.start.plan.task == Task::sweep &&
+  return run.start.plan.task == Task::sweep && !run.is_profile() &&
          std::ranges::any_of(run.points, [&](const Point& point) {
            return point.workload != run.points.front().workload ||
                   point.at.size() > (point.has_size() ? 1U : 0U);

@@ -6,6 +6,7 @@
 #include "core/analysis/findings.h"
 #include "core/analysis/sweep_shape.h"
 #include "core/model/format.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
@@ -116,10 +117,32 @@ bool add_falling_time(const CurveSet& set, const Curve& curve, std::vector<Findi
   return true;
 }
 
+/// Along a block size times fall and rise as they like, but no block has more than 1,024 threads.
+void add_oversize_block(const CurveSet& set, const Curve& curve, std::vector<Finding>& findings) {
+  const Reading& last = curve.readings.back();
+  const auto is_far_slower = [&](const Reading& reading) {
+    return reading.x > 1024 || last.time < 0.5 * reading.time;
+  };
+  if (curve.readings.front().x > 1024 || last.x <= 1024 ||
+      !std::ranges::all_of(curve.readings, is_far_slower))
+    return;
+  findings.push_back(
+      {"time-falls", Severity::warning, set.title() + ": the time falls past the largest block",
+       fmt::format("It reads {} with {} threads in a block. That suggests a failed launch.",
+                   format_duration(last.time), format_number(last.x, 9)),
+       "A launch with more than 1,024 threads in a block is refused, returns at once and reads as "
+       "fast.",
+       "Check cudaGetLastError after each launch."});
+}
+
 void add_findings_on(const Run& run, const CurveSet& set, const Curve& curve,
                      std::vector<Finding>& findings) {
   add_above_peak(run, set, curve, findings);
-  if (!set.along->is_size() || (run.is_imported() && add_falling_time(set, curve, findings)))
+  if (run.is_imported() && set.along->is_numeric && set.along->axes.front() == kBlockAxis)
+    add_oversize_block(set, curve, findings);
+  if (!set.along->is_size()) return;
+  if (run.is_imported() &&
+      (names_tuning(set.workload.size_unit) || add_falling_time(set, curve, findings)))
     return;
   if (set.workload.is_bandwidth_test() || set.launch() == Launch::doubtful) return;
   const SweepShape shape = shape_of(set, curve, run.start.device);

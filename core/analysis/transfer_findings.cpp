@@ -46,6 +46,23 @@ void add_pageable(const LinkCheck& check, const std::vector<CurveSet>& sets,
   }
 }
 
+/// nvbandwidth gives the rates of all a machine's GPUs in one run.
+void add_inferred_links(const std::vector<CurveSet>& sets, std::vector<Finding>& findings) {
+  std::map<Coordinates, std::vector<CurveSet>> by_place;
+  for (const CurveSet& set : sets) {
+    if (set.workload.is_bandwidth_test()) by_place[set.held].push_back(set);
+  }
+  for (const auto& [place, its] : by_place) {
+    for (Finding& finding :
+         infer_link({sustained_rate(its, "h2d-pinned"), sustained_rate(its, "d2h-pinned")})) {
+      finding.subject = format_coordinates(place);
+      finding.title = join({finding.subject, finding.title}, ": ");
+      findings.push_back(std::move(finding));
+    }
+  }
+  add_pageable({}, sets, findings);
+}
+
 void add_fit(const Run& run, const CurveSet& set, std::vector<Finding>& findings) {
   const Curve* const curve =
       set.workload.is_bandwidth_test() && set.along->is_size() ? set.truest() : nullptr;
@@ -74,6 +91,8 @@ void add_transfer_findings(const Run& run, const std::vector<CurveSet>& sets,
                       std::back_inserter(findings));
     add_pageable(*run.link_check, sets, findings);
   }
+  if (run.is_imported() && !run.link_check && run.start.device.is_gpu)
+    add_inferred_links(sets, findings);
   for (const CurveSet& set : sets) add_fit(run, set, findings);
 }
 

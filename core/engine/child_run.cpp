@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <iostream>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -31,6 +30,22 @@ std::string last_lines(std::string_view text, std::size_t count) {
   for (const std::string_view line : split(text, '\n')) lines.emplace_back(trimmed(line));
   return join(
       {lines.end() - static_cast<std::ptrdiff_t>(std::min(count, lines.size())), lines.end()}, " ");
+}
+
+/// The first line of standard input, or what has come of it when that closes or a signal comes.
+std::string await_order(const std::function<int()>& signal) {
+  std::string text;
+  std::array<char, 65536> buffer{};
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  while (signal() == 0) {
+    if (poll(&input, 1, 20) <= 0) continue;
+    const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (count <= 0) break;
+    const std::string_view piece(buffer.data(), static_cast<std::size_t>(count));
+    text += piece.substr(0, piece.find('\n'));
+    if (piece.find('\n') != std::string_view::npos) break;
+  }
+  return text;
 }
 
 class Supervisor {
@@ -144,7 +159,7 @@ void run_in_child(const Child& child, const Order& order, const std::stop_token&
   emit(std::move(finish));
 }
 
-void serve_order(Backend& backend) {
+void serve_order(Backend& backend, const std::function<int()>& signal) {
   // Whatever else prints, a kernel for one, must not land inside a record.
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> records(
       fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w"), std::fclose);
@@ -152,18 +167,23 @@ void serve_order(Backend& backend) {
     throw InputError("There is no standard output to serve on.");
   std::stop_source stop;
   std::mutex writing;
-  const Emit emit = [&](const Record& record) {
+  const Emit emit = [&](Record record) {
+    // Ctrl+C reaches the parent too. Of any other signal it would know nothing.
+    if (auto* const finish = std::get_if<RunFinished>(&record);
+        finish && finish->outcome == Outcome::stopped && signal() != 0 && signal() != SIGINT)
+      finish->error = fmt::format("the measuring process was told to end ({})",
+                                  signal() == SIGHUP ? "SIGHUP" : "SIGTERM");
     const std::string line = format_record_line(record) + '\n';
     const std::lock_guard lock(writing);
     if (std::fputs(line.c_str(), records.get()) < 0 || std::fflush(records.get()) != 0)
       stop.request_stop();
   };
-  std::string line;
-  std::getline(std::cin, line);
+  const std::string line = await_order(signal);
+  if (signal() != 0) return emit(RunFinished{Outcome::stopped});
   const std::jthread watcher([&](const std::stop_token& done) {
     pollfd input{STDIN_FILENO, POLLIN, 0};
     while (!done.stop_requested()) {
-      if (poll(&input, 1, 20) > 0) return static_cast<void>(stop.request_stop());
+      if (poll(&input, 1, 20) > 0 || signal() != 0) return static_cast<void>(stop.request_stop());
     }
   });
   try {

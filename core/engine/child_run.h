@@ -23,7 +23,8 @@ struct Child {
 void run_in_child(const Child& child, const Order& order, const std::stop_token& stop,
                   const Emit& emit);
 
-/// The child's side. It stops when its standard input closes, and so when its parent dies.
-void serve_order(Backend& backend);
+/// The child's side. It stops when its standard input closes, and so when its parent dies. It also
+/// stops once `signal` gives the number of one that has come, as from a scheduler.
+void serve_order(Backend& backend, const std::function<int()>& signal);
 
 }  // namespace syncscope

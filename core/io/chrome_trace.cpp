@@ -42,7 +42,7 @@ void add_trace_events(Json& events, int process, const Run& run, const Timeline&
                                     {"tid", track},
                                     {"ts", time.count()}});
   };
-  name("process_name", 0, join({timeline.title, run.start.device.name}, " · "));
+  name("process_name", 0, join({timeline.title, run.start.device.name, run.early_end()}, " · "));
   std::set<int> tracks;
   int streams = 0;
   for (const Span& span : timeline.spans) {
@@ -75,9 +75,11 @@ std::string format_chrome_trace(const Recording& recording) {
   const auto is_audit = [](const Run& run) { return run.audit.has_value(); };
   if (process == 0 && std::ranges::none_of(recording.runs, is_audit))
     throw InputError("There is no timeline to write as a trace.");
-  return format_json({{"displayTimeUnit", "ns"}, {"traceEvents", std::move(events)}},
-                     Layout::one_line) +
-         "\n";
+  Json trace{{"displayTimeUnit", "ns"}, {"traceEvents", std::move(events)}};
+  for (const Run& run : recording.runs) {
+    if (!run.early_end().empty()) trace["otherData"]["incomplete"] = early_end_sentence(run);
+  }
+  return format_json(trace, Layout::one_line) + "\n";
 }
 
 }  // namespace syncscope

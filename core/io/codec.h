@@ -95,6 +95,8 @@ inline void decode(const Json& json, std::string_view name, StoredParameters& pa
     const Json& value = item.value();
     if (item.key() == kSizeAxis || (!value.is_number() && !value.is_string()))
       reject_value(name, "a number or a word for each axis but n", value);
+    if (value.is_number_unsigned() && value.get<Size>() > kLargestSize)
+      reject_value(name, "a number of up to 2^53", value);
     parameters.at[item.key()] =
         value.is_number() ? Value(value.get<double>()) : Value(value.get<std::string>());
   }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "core/model/safe_text.h"
 #include "core/report/audit_tables.h"
 
 namespace syncscope {
@@ -9,12 +12,15 @@ namespace {
 
 constexpr std::string_view kCsvHeader =
     "workload,device,size,timer,cache,samples,median_us,mean_us,stddev_us,min_us,max_us,ci_low_us,"
-    "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters,run\r\n";
+    "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters,run,outcome\r\n";
 
 /// Tells the runs of a file apart, by name or else by number. A lone run needs neither.
 std::string csv_run(const Recording& recording, const Run& run) {
   if (recording.runs.size() == 1) return {};
-  return run.name.empty() ? std::to_string(&run - recording.runs.data() + 1) : csv_text(run.name);
+  const std::string number = std::to_string(&run - recording.runs.data() + 1);
+  if (run.name.empty()) return number;
+  const bool is_shared = std::ranges::count(recording.runs, run.name, &Run::name) > 1;
+  return csv_text(is_shared ? fmt::format("{} ({})", run.name, number) : run.name);
 }
 
 std::string csv_time(std::optional<Duration> time) {
@@ -51,7 +57,7 @@ std::string csv_numbers(const Point& point) {
 std::string csv_text(std::string_view text) {
   const bool is_formula =
       trimmed(text).find_first_of("=+-@'") == 0 || text.find_first_of("\t\r") == 0;
-  std::string cell = (is_formula ? "'" : "") + std::string(text);
+  std::string cell = (is_formula ? "'" : "") + printable(text, "\t\n");
   // Semicolons and tabs too, since some spreadsheets split on them.
   if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
   std::string escaped = "\"";
@@ -64,9 +70,10 @@ std::string format_csv(const Recording& recording) {
   for (const Run& run : recording.runs) {
     const std::vector<Point> audited = run.audit ? audit_points(*run.audit) : std::vector<Point>();
     for (const Point& point : run.audit ? audited : run.points) {
-      csv += fmt::format("{},{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
+      csv += fmt::format("{},{},{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
                          name_of(point.status), csv_text(point.note_with_caveat()),
-                         csv_text(format_parameters(point.at)), csv_run(recording, run));
+                         csv_text(format_parameters(point.at)), csv_run(recording, run),
+                         name_of(run.finish.outcome));
     }
   }
   return csv;
@@ -74,15 +81,18 @@ std::string format_csv(const Recording& recording) {
 
 std::string format_samples_csv(const Recording& recording) {
   std::string csv =
-      "workload,device,size,timer,cache,parameters,correction_us,sample,sample_us,run\r\n";
+      "workload,device,size,timer,cache,parameters,correction_us,sample,sample_us,run,outcome,"
+      "note\r\n";
   for (const Run& run : recording.runs) {
     const std::string label = csv_run(recording, run);
     for (const Point& point : run.points) {
       const std::string start =
           fmt::format("{},{},{}", csv_identity(run, point), csv_text(format_parameters(point.at)),
                       csv_time(point.correction));
+      const std::string end = fmt::format("{},{},{}", label, name_of(run.finish.outcome),
+                                          csv_text(caveat_of(point.launch)));
       for (std::size_t i = 0; point.summary && i < point.samples.size(); ++i) {
-        csv += fmt::format("{},{},{},{}\r\n", start, i + 1, csv_time(point.samples[i]), label);
+        csv += fmt::format("{},{},{},{}\r\n", start, i + 1, csv_time(point.samples[i]), end);
       }
     }
   }
@@ -92,13 +102,14 @@ std::string format_samples_csv(const Recording& recording) {
 std::string format_csv(const Comparison& comparison) {
   std::string csv =
       "workload,size,timer,cache,parameters,baseline_us,candidate_us,ratio,ratio_low,ratio_high,p,"
-      "verdict,note\r\n";
+      "verdict,note,run\r\n";
   for (const Change& c : comparison.changes) {
     csv += fmt::format(
-        "{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_text(c.workload), csv_size(c),
+        "{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csv_text(c.workload), csv_size(c),
         csv_text(c.timer), name_of(c.cache), csv_text(format_parameters(c.at)),
         csv_time(c.baseline), csv_time(c.candidate), csv_number(c.ratio), csv_number(c.ratio_low),
-        csv_number(c.ratio_high), csv_number(c.p), name_of(c.trend), csv_text(c.note));
+        csv_number(c.ratio_high), csv_number(c.p), name_of(c.trend),
+        csv_text(join({c.note, join(comparison.failures, "; ")}, "; ")), csv_text(c.run));
   }
   return csv;
 }

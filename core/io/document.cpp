@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
+
+#include "core/io/import/column_roles.h"
 #include "core/io/import/readers.h"
 #include "core/io/recording_file.h"
+#include "core/model/safe_text.h"
 #include "core/os/files.h"
 
 namespace syncscope {
@@ -35,38 +40,113 @@ Document from_json_text(std::string_view text, const ImportOptions& options) {
                              text.find("\"real_time\"") != std::string_view::npos;
   const Json json = may_be_google ? parse_json(with_nulls_for_non_numbers(text)) : parse_json(text);
   if (json.contains("format") || json.contains("runs")) return recording_from_json(json);
+  if (!json.contains("workloads") && !json.contains("kernels") && !json.contains("task"))
+    refuse_other_tools(text);
   if (auto recording = read_nvbandwidth(json, options)) return *std::move(recording);
   if (auto recording = read_nvbench_json(json)) return *std::move(recording);
   if (auto recording = read_google_benchmark(json)) return *std::move(recording);
   return plan_from_json(json);
 }
 
-Document from_text(std::string_view text, const std::string& name, const ImportOptions& options) {
+/// None for a table of no tool that we know.
+std::optional<Recording> from_tools_text(std::string_view text, const ImportOptions& options) {
+  const std::vector<Row> lines = lines_of(text);
+  for (const auto read :
+       {read_bandwidth_test, read_nvbandwidth_text, read_kernel_summary, read_nsight_compute,
+        read_nvbench_markdown, read_google_benchmark_table}) {
+    if (auto recording = read(lines, options)) return recording;
+  }
+  // A user who says what the columns are can read any tool's table.
+  if (options.columns.empty()) refuse_other_tools(text);
+  return std::nullopt;
+}
+
+/// Gives the cells of a plain table, and the document in any other text.
+std::variant<Document, CellGrid> sort_text(std::string_view text, const ImportOptions& options) {
   if (trimmed(text).empty()) throw InputError("it is empty.");
   if (is_record_stream(text)) return parse_record_stream(text);
   if (looks_like_json(trimmed(text))) return from_json_text(text, options);
-  if (auto recording = read_bandwidth_test(text, options)) return *std::move(recording);
-  const CellGrid grid = read_cell_grid(text);
-  if (auto recording = read_own_csv(grid, options)) return *std::move(recording);
+  if (text.find('\0') != std::string_view::npos) {
+    refuse_other_tools(text.substr(0, 100));
+    throw InputError(
+        "it is not text. Save a spreadsheet as CSV, and UTF-16 with a byte-order mark.");
+  }
+  const std::string uncoloured =
+      text.find('\033') == std::string_view::npos ? "" : without_colours(std::string(text));
+  if (!uncoloured.empty()) text = uncoloured;
+  if (auto recording = read_own_csv(text, options)) return *std::move(recording);
+  require_table_size(text);
+  if (auto recording = from_tools_text(text, options)) return *std::move(recording);
+  CellGrid grid = read_cell_grid(text);
   if (auto recording = read_nvbench_csv(grid, options)) return *std::move(recording);
-  return read_plain_table(grid, name, options);
+  return grid;
 }
 
-}  // namespace
+bool has_only_unicode_names(const Run& run) {
+  return is_utf8(run.start.device.name) && is_utf8(run.name) &&
+         std::ranges::all_of(run.points, [](const Point& point) {
+           return is_utf8(point.workload) && is_utf8(point.timer) &&
+                  is_utf8(format_coordinates(point.at));
+         });
+}
 
-Document parse_document(std::string_view text, const std::string& name,
-                        const ImportOptions& options) {
-  Document document = from_text(text, name, options);
+Document from_text(std::string_view text, const std::string& name, const ImportOptions& options) {
+  auto sorted = sort_text(text, options);
+  const auto* const grid = std::get_if<CellGrid>(&sorted);
+  Document document =
+      grid ? read_plain_table(*grid, name, options) : std::get<Document>(std::move(sorted));
   if (auto* const recording = std::get_if<Recording>(&document)) {
     for (Run& run : recording->runs) {
+      if (run.is_imported() && !has_only_unicode_names(run))
+        throw InputError("a name in it cannot be read.");
       if (run.is_imported() && run.name.empty()) run.name = name;
     }
   }
   return document;
 }
 
+/// Whether a file starts as our recordings, journals and CSVs do.
+bool is_our_own(std::string_view start) {
+  return is_recording_text(start) || start.starts_with("workload,device,size,timer,");
+}
+
+}  // namespace
+
+Document parse_document(std::string_view text, const std::string& name,
+                        const ImportOptions& options) {
+  try {
+    return from_text(text, printable(name, ""), options);
+  } catch (const InputError& error) {
+    if (is_utf8(text) || text.find('\0') != std::string_view::npos) throw;
+    throw Ambiguity(Ambiguity::Topic::encoding,
+                    printable(error.what()) +
+                        " The text is not UTF-8, which may be the cause. Which encoding is it in?");
+  }
+}
+
+std::optional<TablePreview> preview_table(std::string_view text, const ImportOptions& options) try {
+  constexpr std::size_t kRowsShown = 50;
+  const auto sorted = sort_text(text, options);
+  if (!std::holds_alternative<CellGrid>(sorted)) return std::nullopt;
+  const PlainTable table = find_table(std::get<CellGrid>(sorted));
+  TablePreview preview;
+  for (const Column& column : assign_roles(table, options)) preview.columns.push_back(column.use);
+  for (const Row& row : std::span(table.rows).first(std::min(table.rows.size(), kRowsShown)))
+    preview.rows.push_back(row.cells);
+  return preview;
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+std::string read_document_text(const std::filesystem::path& path, const ImportOptions& options) {
+  // We write files of any size that memory holds, so only it limits those.
+  const Bytes largest =
+      is_our_own(start_of_file(path)) ? Bytes{std::numeric_limits<Size>::max()} : kLargestFile;
+  return read_text_file(path == "-" ? "/dev/stdin" : path, largest, options.encoding);
+}
+
 Document open_document(const std::filesystem::path& path, const ImportOptions& options) try {
-  const std::string text = read_text_file(path == "-" ? "/dev/stdin" : path);
+  const std::string text = read_document_text(path, options);
   try {
     if (is_kernel_file(path.string()))
       throw InputError("it is CUDA source, which has no results until a sweep runs it.");

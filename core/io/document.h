@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "core/io/import/options.h"
+#include "core/model/column_use.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -15,7 +16,16 @@ using Document = std::variant<Plan, Recording>;
 Document parse_document(std::string_view text, const std::string& name,
                         const ImportOptions& options = {});
 
+struct TablePreview {
+  std::vector<ColumnUse> columns;
+  std::vector<std::vector<std::string>> rows;  ///< The first few.
+};
+
+/// How a table's columns would be taken, even if reading it would then fail. None for other texts.
+std::optional<TablePreview> preview_table(std::string_view text, const ImportOptions& options);
+
 // Each throws an InputError that starts with the path. Opening a file never runs anything.
+std::string read_document_text(const std::filesystem::path& path, const ImportOptions& options);
 Document open_document(const std::filesystem::path& path, const ImportOptions& options = {});
 Plan open_plan(const std::filesystem::path& path);
 Recording open_recording(const std::filesystem::path& path, const ImportOptions& options = {});

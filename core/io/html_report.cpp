@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/ranking.h"
+#include "core/model/safe_text.h"
 #include "core/report/comparison_table.h"
 #include "core/report/headline.h"
 #include "core/report/ranking_tables.h"
@@ -30,7 +31,7 @@ small { display: block; color: #5e6977; }
 
 std::string html_element(std::string_view tag, std::string_view text) {
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : printable(text, "\t\n")) {
     const bool special = c == '&' || c == '<' || c == '>' || c == '"';
     escaped += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
   }
@@ -77,12 +78,19 @@ std::string html_finding(const Finding& finding) {
 std::string format_html_report(const Recording& recording, std::string_view chart,
                                const std::optional<Comparison>& comparison) {
   std::string html(kHtmlHead);
-  for (const Run& run : recording.runs) html += html_ranking(run);
+  for (const Run& run : recording.runs) {
+    if (!run.early_end().empty())
+      html += fmt::format("<section class=\"warning\">{}</section>\n",
+                          html_element("p", join({run.name, early_end_sentence(run)}, ": ")));
+    html += html_ranking(run);
+  }
   if (!chart.empty())
     html += fmt::format("<img alt=\"Charts\" src=\"data:image/svg+xml;base64,{}\">\n", chart);
   if (comparison) html += html_table(comparison_table(*comparison));
   for (const Run& run : recording.runs) {
     html += html_element("h2", describe_run(run));
+    if (!run.start.columns.empty())
+      html += html_element("small", describe_columns(run.start.columns));
     for (const Finding& finding : run.findings) html += html_finding(finding);
     for (const Table& table : tables_of(run)) html += html_table(table);
     Table device{.title = "Device"};

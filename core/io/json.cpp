@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/model/errors.h"
+#include "core/model/safe_text.h"
 
 namespace syncscope {
 namespace {
@@ -41,8 +42,8 @@ Json parse_json(std::string_view text) {
 }
 
 std::string format_json(const Json& value, Layout layout) {
-  return value.dump(layout == Layout::indented ? 2 : -1, ' ', false,
-                    Json::error_handler_t::replace);
+  return printable_json(
+      value.dump(layout == Layout::indented ? 2 : -1, ' ', false, Json::error_handler_t::replace));
 }
 
 void reject_value(std::string_view field, std::string_view wanted, const Json& value) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/model/format.h"
+#include "core/model/safe_text.h"
 #include "core/report/comparison_table.h"
 #include "core/report/headline.h"
 #include "core/report/ranking_tables.h"
@@ -13,7 +14,7 @@ namespace {
 
 std::string markdown_text(std::string_view text) {
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : printable(text, "\t\r\n")) {
     if (c == '<' || c == '>' || c == '&') {
       escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : "&gt;";
     } else if (static_cast<unsigned char>(c) < ' ') {
@@ -53,6 +54,8 @@ std::string format_markdown(const Recording& recording) {
   std::string text;
   for (const Run& run : recording.runs) {
     text += fmt::format("## {}\n\n", markdown_text(describe_run(run)));
+    for (const std::string& caution : cautions_of(run))
+      text += "> " + markdown_text(caution) + "\n\n";
     const Ranking ranking = rank(run);
     if (run.start.plan.is_sweep())
       text += markdown_text(headline(run, curve_sets(run), ranking)) + "\n\n";

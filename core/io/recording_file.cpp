@@ -7,6 +7,7 @@
 #include "core/analysis/findings.h"
 #include "core/io/codec.h"
 #include "core/model/errors.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
@@ -48,10 +49,13 @@ std::string format_recording(const Recording& recording) {
 Recording parse_recording(std::string_view text) { return recording_from_json(parse_json(text)); }
 
 Recording recording_from_json(const Json& json) {
-  if (!json.is_object() || json.value("format", Json()) != "syncscope") {
+  // What --json prints has the same runs, less their samples.
+  const bool is_report =
+      json.contains("findings") && json.contains("runs") && !json.contains("format");
+  if (!is_report && (!json.is_object() || json.value("format", Json()) != "syncscope")) {
     throw InputError(R"(it is not a SyncScope recording: it lacks "format": "syncscope".)");
   }
-  require_known_version(json.value("version", Json()));
+  if (!is_report) require_known_version(json.value("version", Json()));
   Recording recording;
   decode(json, "recording", recording);
   if (recording.runs.empty()) throw InputError("the recording holds no runs.");
@@ -93,6 +97,12 @@ std::string format_json_report(const KernelListing& listing) {
   return format_json(encode(listing), Layout::indented) + "\n";
 }
 
+bool is_recording_text(std::string_view start) {
+  const std::string packed = without_spaces(start.substr(0, 200));
+  return is_record_stream(start) ||
+         (packed.starts_with('{') && packed.find(R"("format":"syncscope")") != std::string::npos);
+}
+
 bool is_record_stream(std::string_view text) { return text.starts_with(kRecordStart); }
 
 Recording parse_record_stream(std::string_view text) {
@@ -114,8 +124,11 @@ Recording parse_record_stream(std::string_view text) {
   return recording;
 }
 
-std::string format_json_report(const Comparison& comparison) {
-  return format_json(encode(comparison), Layout::indented) + "\n";
+std::string format_json_report(const Comparison& comparison, bool strict) {
+  Json report{{"passed", comparison.objections(strict).empty()},
+              {"objections", comparison.objections(strict)}};
+  report.update(encode(comparison));
+  return format_json(report, Layout::indented) + "\n";
 }
 
 std::string format_json_report(const Recording& recording) {

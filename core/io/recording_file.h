@@ -25,13 +25,15 @@ std::optional<Record> parse_record_line(std::string_view line);
 std::string format_order_line(const Order& order);
 Order parse_order_line(std::string_view line);
 
+/// Whether a text starts as a recording or a journal does.
+bool is_recording_text(std::string_view start);
 /// Whether a text is record lines, as a journal is.
 bool is_record_stream(std::string_view text);
 
 /// The runs in record lines. A last line that was cut off is dropped. Throws InputError.
 Recording parse_record_stream(std::string_view text);
 
-std::string format_json_report(const Comparison& comparison);
+std::string format_json_report(const Comparison& comparison, bool strict);
 
 /// What `--json` prints: the runs without raw samples, with all findings and verdicts at the top.
 std::string format_json_report(const Recording& recording);

@@ -3,6 +3,7 @@
 // The stored name of every field. One list serves both reading and writing, so they cannot differ.
 // Released names never change; a new field needs a default, which older files get.
 #include "core/analysis/comparison.h"
+#include "core/model/column_use.h"
 #include "core/model/order.h"
 #include "core/model/recording.h"
 
@@ -19,9 +20,11 @@ struct StoredParameters {
 // clang-format off
 void fields(Work& v, auto f) { f("bytes", v.bytes); f("flops", v.flops); f("footprint", v.footprint); }
 void fields(Interval& v, auto f) { f("low_us", v.low); f("high_us", v.high); }
+void fields(Quartiles& v, auto f) { f("lower_us", v.lower); f("middle_us", v.middle); f("upper_us", v.upper); }
 void fields(Summary& v, auto f) {
   f("count", v.count); f("median_us", v.median); f("mean_us", v.mean); f("stddev_us", v.stddev);
   f("min_us", v.min); f("max_us", v.max); f("interval", v.interval); f("outliers", v.outliers);
+  f("quartiles", v.quartiles);
 }
 void fields(Sensors& v, auto f) {
   f("sm_mhz", v.sm_mhz); f("memory_mhz", v.memory_mhz); f("celsius", v.celsius); f("watts", v.watts);
@@ -104,9 +107,12 @@ void fields(Timeline& v, auto f) {
   f("id", v.id); f("title", v.title); f("source", v.source); f("spans", v.spans);
 }
 
+void fields(ColumnUse& v, auto f) {
+  f("heading", v.heading); f("role", v.role); f("reason", v.reason); f("constant", v.constant);
+}
 void fields(RunStarted& v, auto f) {
   f("date", v.date); f("plan", v.plan); f("machine", v.machine); f("device", v.device);
-  f("workloads", v.workloads); f("source", v.source);
+  f("workloads", v.workloads); f("source", v.source); f("columns", v.columns);
 }
 void fields(Progress& v, auto f) {
   f("activity", v.activity); f("done", v.done); f("total", v.total); f("left_us", v.left);
@@ -157,9 +163,13 @@ void fields(Change& v, auto f) {
   f("baseline_us", v.baseline); f("candidate_us", v.candidate);
   f("ratio", v.ratio); f("ratio_low", v.ratio_low); f("ratio_high", v.ratio_high); f("p", v.p);
   f("verdict", v.trend); f("note", v.note);
+  f("run", v.run);
+}
+void fields(MissingPoint& v, auto f) {
+  fields(static_cast<Case&>(v), f); f("timer", v.timer); f("run", v.run); f("note", v.note);
 }
 void fields(Comparison& v, auto f) {
-  f("threshold", v.threshold); f("warnings", v.warnings); f("unmatched", v.unmatched); f("points", v.changes);
+  f("threshold", v.threshold); f("warnings", v.warnings); f("unmatched", v.unmatched); f("points", v.changes); f("missing", v.missing); f("failures", v.failures);
 }
 // clang-format on
 

@@ -6,6 +6,7 @@
 
 #include "core/analysis/ranking.h"
 #include "core/model/format.h"
+#include "core/model/safe_text.h"
 #include "core/report/headline.h"
 #include "core/report/launch_table.h"
 #include "core/report/ranking_tables.h"
@@ -76,11 +77,12 @@ std::vector<std::string> brief_parts(const Run& run, const Ranking& ranking) {
 
 std::string format_run(const Run& run, Detail detail) {
   std::vector<std::string> parts{describe_run(run) + '\n'};
+  for (const std::string& caution : cautions_of(run)) parts.push_back(wrapped(caution, ""));
   if (run.start.plan.task == Task::calibration) {
     parts.push_back(format_properties(device_properties(run.start.device, &run)));
   }
   const Ranking ranking = rank(run);
-  if (!ranking.empty() && ranking.featured().count_timed() > 0)
+  if (run.is_profile() || (!ranking.empty() && ranking.featured().count_timed() > 0))
     parts.push_back(wrapped(headline(run, curve_sets(run), ranking), ""));
   if (!ranking.empty() && detail == Detail::brief)
     return join(parts, "\n") + "\n" + join(brief_parts(run, ranking), "\n");
@@ -96,6 +98,9 @@ std::string format_table(const Table& table, bool numeric) {
   std::vector<std::vector<std::string>> rows;
   if (!table.rows.empty() && !table.header.empty()) rows.push_back(table.header);
   for (const auto& row : table.rows) rows.push_back(texts_of(row));
+  for (auto& row : rows) {
+    for (std::string& cell : row) cell = printable(cell, "");
+  }
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
@@ -126,13 +131,6 @@ std::string format_text_report(const Recording& recording, Detail detail) {
   runs.reserve(recording.runs.size());
   for (const Run& run : recording.runs) runs.push_back(format_run(run, detail));
   return printable(join(runs, "\n"));
-}
-
-std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(
-      safe, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, '?');
-  return safe;
 }
 
 }  // namespace syncscope

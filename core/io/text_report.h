@@ -16,7 +16,4 @@ enum class Detail { brief, full };
 /// Each run's device, ranking, tables and findings.
 std::string format_text_report(const Recording& recording, Detail detail = Detail::brief);
 
-/// Text from a file or another process, with nothing left in it that a terminal would obey.
-std::string printable(std::string_view text);
-
 }  // namespace syncscope

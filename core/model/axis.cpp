@@ -29,6 +29,7 @@ std::optional<double> real_in(std::string_view item) {
   double real = 0;
   const auto [end, error] = std::from_chars(item.data(), item.data() + item.size(), real);
   if (error != std::errc{} || end != item.data() + item.size() || !std::isfinite(real)) return {};
+  if (std::abs(real) >= static_cast<double>(kLargestSize)) return {};
   return real < 0 || real != std::floor(real) ? std::optional(real) : std::nullopt;
 }
 

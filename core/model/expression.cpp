@@ -209,6 +209,10 @@ class ExpressionParser {
     double value = 0;
     const auto [end, error] = std::from_chars(&text_[at_], text_.data() + text_.size(), value);
     if (error != std::errc{}) fail("expected a number of a usual size");
+    const std::string_view digits(&text_[at_], end);
+    if (value >= 0x1p53 && digits.find_first_not_of("0123456789") == std::string_view::npos &&
+        fmt::format("{:.0f}", value) != digits)
+      fail("expected a whole number up to 2^53, since a larger one would be rounded,");
     const std::size_t suffix_at = at_ = static_cast<std::size_t>(end - text_.data());
     const std::string suffix = lower_case(take_word());
     for (double factor = 1; const std::string unit : {"k", "m", "g"}) {

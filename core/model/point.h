@@ -45,6 +45,13 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
+struct Quartiles {
+  Duration lower{};
+  Duration middle{};
+  Duration upper{};
+  bool operator==(const Quartiles&) const = default;
+};
+
 /// Another tool's file may give no more than the time, and then the count is 0.
 struct Summary {
   std::size_t count = 0;
@@ -55,6 +62,7 @@ struct Summary {
   std::optional<Duration> max;
   std::optional<Interval> interval;  ///< Bounds the median at 95%; one sample gives none.
   std::size_t outliers = 0;
+  std::optional<Quartiles> quartiles;  ///< From a tool whose own figure is the mean.
 
   Interval bounds() const { return interval.value_or(Interval{median, median}); }
 

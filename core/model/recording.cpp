@@ -63,12 +63,44 @@ bool Run::has_failure() const {
   return !finish.error.empty() || std::ranges::any_of(points, is_failure, &Point::status);
 }
 
+std::string Run::early_end() const {
+  switch (finish.outcome) {
+    case Outcome::completed:
+      return {};
+    case Outcome::running:
+      return "not finished";
+    case Outcome::stopped:
+      return "stopped early";
+    case Outcome::timed_out:
+      return "timed out and ended early";
+    default:
+      return "failed and ended early";
+  }
+}
+
+std::string early_end_sentence(const Run& run) {
+  if (run.finish.outcome == Outcome::completed) return {};
+  std::string_view why = run.finish.error;
+  if (why.ends_with('.')) why.remove_suffix(1);
+  return fmt::format("This run is incomplete ({}). Only its finished points are here.",
+                     join({run.early_end(), std::string(why)}, ": "));
+}
+
+std::vector<std::string> cautions_of(const Run& run) {
+  std::vector<std::string> cautions{early_end_sentence(run), describe_columns(run.start.columns)};
+  if (!run.start.columns.empty()) cautions.back() += " To correct that, use --column HEADING=ROLE.";
+  std::erase(cautions, "");
+  return cautions;
+}
+
 std::string describe_run(const Run& run) {
   const Plan& plan = run.start.plan;
   const std::string method = run.is_imported()          ? "imported from " + run.start.source
                              : plan.task == Task::sweep ? "cache " + name_of(plan.cache)
                                                         : "";
-  return join({run.name, run.start.device.name, method, run.start.date.substr(0, 10)}, " · ");
+  return join(
+      {run.name, run.start.device.name, method, run.start.date.substr(0, 10), run.early_end()},
+      " · ");
 }
 
 std::string format_progress(const Progress& progress) {

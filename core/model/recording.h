@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/model/column_use.h"
 #include "core/model/device_info.h"
 #include "core/model/examination.h"
 #include "core/model/figure.h"
@@ -18,6 +19,7 @@
 namespace syncscope {
 
 inline constexpr const char* kTableSource = "a table";
+inline constexpr const char* kOwnCsvSource = "SyncScope CSV";
 
 struct RunStarted {
   Plan plan;
@@ -27,6 +29,7 @@ struct RunStarted {
   std::vector<WorkloadInfo> workloads;
   std::string source;  ///< The tool or the kind of file that it was imported from, if it was.
 
+  std::vector<ColumnUse> columns;  ///< Of an imported table.
   bool operator==(const RunStarted&) const = default;
 };
 
@@ -97,8 +100,14 @@ struct Run {
   /// The description of a workload of this run, or a bare one for a name that has none.
   WorkloadInfo workload(const std::string& wanted) const;
   bool has_failure() const;
+  /// "stopped early", "not finished"; empty for a run that came to its end.
+  std::string early_end() const;
   /// For a title: "guessed launch", with the workloads' names unless it is true of them all.
   std::string launch_caveat(const std::string& only = {}) const;
+  /// Whether it lists a program's kernels, as a profiler does.
+  bool is_profile() const {
+    return !start.workloads.empty() && start.workloads.front().family == kProfileFamily;
+  }
   bool is_imported() const { return !start.source.empty(); }
   bool operator==(const Run&) const = default;
 };
@@ -111,6 +120,12 @@ struct Recording {
 
 /// "NVIDIA H100 80GB HBM3 · cache hot · 2026-03-14"
 std::string describe_run(const Run& run);
+/// The same as early_end, in full and with its cause.
+std::string early_end_sentence(const Run& run);
+
+/// What a report says before its figures: that the run ended early, and how a table was read.
+std::vector<std::string> cautions_of(const Run& run);
+
 /// "19 of 28 sizes, 2 s left"
 std::string format_progress(const Progress& progress);
 

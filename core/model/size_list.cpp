@@ -14,10 +14,11 @@
 namespace syncscope {
 namespace {
 
-/// Reads a number that starts with a digit off the front of `text`.
-std::optional<double> take_number(std::string_view& text) {
+/// Reads a number that starts with a digit off the front of `text`. A double would round 2^53 + 1
+/// into range.
+std::optional<long double> take_number(std::string_view& text) {
   if (text.empty() || text[0] < '0' || text[0] > '9') return std::nullopt;
-  double value = 0;
+  long double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   text = trimmed(text.substr(static_cast<std::size_t>(end - text.data())));
   return error == std::errc{} ? value : HUGE_VAL;
@@ -45,7 +46,7 @@ void add_size(std::vector<Size>& sizes, Size size) {
 
 void add_geometric(std::vector<Size>& sizes, Size first, Size last, std::string_view step) {
   std::string_view rest = trimmed(step.substr(1));
-  const double factor = take_number(rest).value_or(0);
+  const auto factor = static_cast<double>(take_number(rest).value_or(0));
   if (!rest.empty() || factor < 1.001) {
     throw InputError(fmt::format("the step {} needs a factor above 1, as in x2", in_quotes(step)));
   }
@@ -91,10 +92,10 @@ Size parse_size(std::string_view text) {
   text = trimmed(text);
   if (text.empty()) throw InputError("a size is missing; write sizes such as 1000,64K or 2:1M:x2");
   std::string_view rest = text;
-  std::optional<double> value = take_number(rest);
+  std::optional<long double> value = take_number(rest);
   if (value && rest.starts_with('^')) {
     rest = trimmed(rest.substr(1));
-    const std::optional<double> exponent = take_number(rest);
+    const std::optional<long double> exponent = take_number(rest);
     value = exponent ? std::optional(std::pow(*value, *exponent)) : std::nullopt;
   }
   const std::optional<double> factor = suffix_factor(rest);
@@ -102,12 +103,12 @@ Size parse_size(std::string_view text) {
     throw InputError(
         fmt::format("{} is not a size; write one such as 1000, 64K, 2^20 or 1e6", in_quotes(text)));
   }
-  const double size = *value * *factor;
-  if (size > static_cast<double>(kLargestSize)) {
+  const long double size = *value * *factor;
+  if (size > static_cast<long double>(kLargestSize)) {
     throw InputError(fmt::format("{} is past the largest size, 2^53", in_quotes(text)));
   }
   // 1.1MB is whole, though its double is not quite.
-  if (std::abs(size - std::round(size)) > size * 1e-15) {
+  if (std::abs(size - std::round(size)) > std::min(size * 1e-15L, 1e-3L)) {
     throw InputError(fmt::format("{} is not a whole number", in_quotes(text)));
   }
   return static_cast<Size>(std::round(size));

@@ -1,5 +1,7 @@
 #include "core/model/words.h"
 
+#include <algorithm>
+
 #include "core/model/format.h"
 #include "core/model/names.h"
 
@@ -57,6 +59,35 @@ std::string join_words(const std::vector<std::string>& words) {
     quoted.push_back(is_plain ? word : '"' + text + '"');
   }
   return join(quoted, " ");
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words(1);
+  std::string lower = lower_case(text);
+  for (std::size_t at = 0; (at = lower.find("\u00A0", at)) != std::string::npos;)
+    lower.replace(at, 2, "  ");
+  for (const char c : lower) {
+    const bool in_word = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c & 0x80) != 0 ||
+                         c == '/' || c == '%' || c == '\'';
+    if (in_word) words.back() += c;
+    if (!in_word && !words.back().empty()) words.emplace_back();
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
+
+bool mentions(std::string_view text, std::initializer_list<std::string_view> wanted) {
+  return std::ranges::any_of(words_of(text), [&](const std::string& word) {
+    return std::ranges::count(wanted, word) > 0;
+  });
+}
+
+bool names_tuning(std::string_view heading) {
+  return mentions(
+      heading,
+      {"block",           "blocks", "blocksize", "blockdim", "threads", "numthreads", "nthreads",
+       "threadsperblock", "tpb",    "tile",      "tilesize", "unroll",  "stages",     "warps",
+       "streams",         "bm",     "bn",        "bk",       "tm",      "tn"});
 }
 
 }  // namespace syncscope

@@ -6,7 +6,7 @@
 
 namespace syncscope {
 
-// Just enough of C++'s spelling to take lists and names apart.
+// Just enough spelling to take lists, names and headings apart.
 
 constexpr bool is_word_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
@@ -24,5 +24,12 @@ std::string replaced_everywhere(std::string text, std::string_view old, std::str
 
 /// With quotes where a shell would need them to read these words back.
 std::string join_words(const std::vector<std::string>& words);
+
+/// The lower-case words of a heading or a name. A slash stays inside its word, as in "gb/s".
+std::vector<std::string> words_of(std::string_view text);
+
+bool mentions(std::string_view text, std::initializer_list<std::string_view> wanted);
+/// Whether a heading says how work is launched, and not how much there is.
+bool names_tuning(std::string_view heading);
 
 }  // namespace syncscope

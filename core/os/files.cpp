@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <charconv>
 #include <cstdio>
 #include <memory>
 #include <system_error>
@@ -31,16 +32,21 @@ InputError file_error(const char* verb, const fs::path& path, int code) {
       fmt::format("Cannot {} {}: {}.", verb, path.string(), std::generic_category().message(code))};
 }
 
-std::string from_utf16(std::string& bytes, const fs::path& path) {
-  std::string text(bytes.size() * 2, '\0');
+std::string converted(std::string& bytes, const std::string& encoding, const fs::path& path) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw InputError("encoding: unknown name " + in_quotes(encoding) +
+                     ". The command iconv -l lists them.");
+  std::string text(bytes.size() * 3, '\0');
   char* in = bytes.data();
   char* out = text.data();
   std::size_t in_left = bytes.size();
   std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
   iconv(converter, &in, &in_left, &out, &out_left);
   iconv_close(converter);
-  if (in_left > 0) throw file_error("read", path, EILSEQ);
+  if (in_left > 0)
+    throw InputError(fmt::format("Cannot read {}: byte {} is not text in the encoding {}.",
+                                 path.string(), bytes.size() - in_left + 1, encoding));
   text.resize(text.size() - out_left);
   return text;
 }
@@ -65,7 +71,7 @@ bool write_all(std::FILE* file, std::string_view content) {
 
 }  // namespace
 
-std::string read_text_file(const fs::path& path, Bytes largest) {
+std::string read_text_file(const fs::path& path, Bytes largest, const std::string& encoding) {
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) throw file_error("read", path, errno);
   std::error_code unknown;
@@ -83,12 +89,21 @@ std::string read_text_file(const fs::path& path, Bytes largest) {
   }
   if (std::ferror(file.get()) != 0) throw file_error("read", path, errno);
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return from_utf16(bytes, path);
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+    return converted(bytes, "UTF-16", path);
+  if (bytes.starts_with("\xEF\xBB\xBF")) {
+    bytes.erase(0, 3);
+  } else if (!encoding.empty()) {
+    return converted(bytes, encoding, path);
+  }
   return bytes;
 }
 
 void require_writable(const fs::path& path) {
+  if (const std::optional<int> descriptor = descriptor_named_by(path)) {
+    const int flags = fcntl(*descriptor, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) throw file_error("write", path, EBADF);
+    return;
+  }
   const fs::path target = target_of(path);
   std::error_code ignored;
   if (fs::is_directory(target, ignored)) throw file_error("write", path, EISDIR);
@@ -100,8 +115,10 @@ void require_writable(const fs::path& path) {
 
 void write_file(const fs::path& path, std::string_view content) {
   require_writable(path);
-  if (is_stream(path)) {
-    const File stream(std::fopen(path.c_str(), "wbe"));
+  if (const std::optional<int> descriptor = descriptor_named_by(path);
+      descriptor || is_stream(path)) {
+    const File stream(descriptor ? fdopen(fcntl(*descriptor, F_DUPFD_CLOEXEC, 3), "w")
+                                 : std::fopen(path.c_str(), "wbe"));
     if (!write_all(stream.get(), content)) throw file_error("write", path, errno);
     return;
   }
@@ -118,6 +135,35 @@ void write_file(const fs::path& path, std::string_view content) {
     unlink(draft.c_str());
     throw file_error("write", path, code);
   }
+}
+
+std::string start_of_file(const fs::path& path) {
+  std::error_code ignored;
+  const File file(fs::is_regular_file(path, ignored) ? std::fopen(path.c_str(), "rbe") : nullptr);
+  std::string start(file ? 4 * kKi : 0, '\0');
+  if (file) start.resize(std::fread(start.data(), 1, start.size(), file.get()));
+  return start;
+}
+
+std::optional<int> descriptor_named_by(const fs::path& path) {
+  std::error_code error;
+  fs::path name = fs::absolute(path, error);
+  for (int links = 0; !error && links < 40; ++links) {
+    if (fs::equivalent(name.parent_path(), "/proc/self/fd", error)) {
+      const std::string digits = name.filename();
+      int descriptor = -1;
+      std::from_chars(digits.data(), digits.data() + digits.size(), descriptor);
+      return descriptor;
+    }
+    name = name.parent_path() / fs::read_symlink(name, error);
+  }
+  return std::nullopt;
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  if (is_stream(a) || is_stream(b)) return false;
+  return fs::equivalent(a, b, ignored) || target_of(a) == target_of(b);
 }
 
 }  // namespace syncscope

@@ -4,11 +4,13 @@
 
 #include "core/analysis/naive_gap.h"
 #include "core/model/format.h"
+#include "core/report/profile_report.h"
 #include "core/report/ranking_sentence.h"
 
 namespace syncscope {
 
 std::string headline(const Run& run, const std::vector<CurveSet>& sets, const Ranking& ranking) {
+  if (run.is_profile()) return profile_sentence(run);
   if (!ranking.empty() && ranking.featured().count_timed() > 1)
     return ranking_sentence(run, ranking);
   const bool several = sets.size() > 1;

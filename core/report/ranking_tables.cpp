@@ -35,7 +35,7 @@ std::map<Case, Duration> naive_readings(const Run& run, const Ranking& ranking,
   std::map<Case, Duration> readings;
   for (const Point& point : run.points) {
     if (!point.summary || !ranking.workloads.contains(point.workload) ||
-        !describe_timer(point.timer).apparent)
+        !describe_timer(run, point.timer).apparent)
       continue;
     if (ranking.workload_of(point).problem_in(point.at) == contest.problem)
       readings[point] = point.summary->median;

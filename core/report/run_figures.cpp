@@ -8,6 +8,7 @@
 #include "core/model/errors.h"
 #include "core/report/heat_map.h"
 #include "core/report/kernel_figures.h"
+#include "core/report/profile_report.h"
 #include "core/report/sweep_figure.h"
 
 namespace syncscope {
@@ -142,6 +143,7 @@ Grouping usual_grouping(const Run& run, const std::vector<const CurveSet*>& char
 
 Charts run_charts(const Run& run, const std::vector<CurveSet>& sets, const Ranking& ranking,
                   const ChartChoice& wanted, const std::vector<Overlay>& overlays) {
+  if (run.is_profile()) return profile_charts(run);
   ChartChoice choice = wanted;
   if (!has_metric(run, ranking, choice.metric)) choice.metric = Metric::time;
   const std::vector<const CurveSet*> charted = sets_to_chart(sets, ranking);

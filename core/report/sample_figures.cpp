@@ -39,11 +39,11 @@ std::vector<Vertex> histogram(std::span<const Duration> samples) {
   return outline;
 }
 
-std::vector<Figure> sample_figures(const Point& point) {
+std::vector<Figure> sample_figures(const Run& run, const Point& point) {
   if (!point.summary || point.samples.empty()) return {};
   std::vector<Duration> samples = point.samples;
   for (Duration& sample : samples) sample -= point.correction;
-  const TimerKind timer = describe_timer(point.timer);
+  const TimerKind timer = describe_timer(run, point.timer);
   const Interval fences = outlier_fences(samples);
   Series ordered{timer.title, timer.ink, timer.stroke(), {}};
   Series outliers{"Outliers", Ink::red, Stroke::dots, {}};

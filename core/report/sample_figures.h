@@ -4,6 +4,7 @@
 
 #include "core/model/figure.h"
 #include "core/model/point.h"
+#include "core/model/recording.h"
 
 namespace syncscope {
 
@@ -11,6 +12,6 @@ namespace syncscope {
 std::vector<Vertex> histogram(std::span<const Duration> samples);
 
 /// A point's histogram and its samples in order, with outliers marked. None if it has no samples.
-std::vector<Figure> sample_figures(const Point& point);
+std::vector<Figure> sample_figures(const Run& run, const Point& point);
 
 }  // namespace syncscope

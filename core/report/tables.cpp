@@ -10,6 +10,7 @@
 #include "core/model/format.h"
 #include "core/report/audit_tables.h"
 #include "core/report/launch_table.h"
+#include "core/report/profile_report.h"
 
 namespace syncscope {
 namespace {
@@ -152,6 +153,7 @@ Table peer_table(const std::vector<CurveSet>& sets) {
 
 std::vector<Table> tables_of(const Run& run) {
   if (run.start.plan.task == Task::calibration) return {timer_error_table(run)};
+  if (run.is_profile()) return {profile_table(run)};
   std::vector<Table> tables;
   if (run.start.plan.task == Task::pitfalls) return tables;
   if (run.audit) tables.push_back(audited_timers_table(*run.audit));

@@ -98,6 +98,22 @@ Interval median_interval(std::span<const Duration> samples) {
   return {sorted[rank], sorted[sorted.size() - 1 - rank]};
 }
 
+Summary with_interval(Summary summary) {
+  if (summary.interval || summary.count == 1) return summary;
+  std::optional<Duration> deviation = summary.stddev;
+  if (!deviation && summary.quartiles)
+    deviation = (summary.quartiles->upper - summary.quartiles->lower) / 1.349;
+  // No samples between these two can scatter by more.
+  if (!deviation && summary.min && summary.max) deviation = (*summary.max - *summary.min) / 2;
+  if (!deviation) return summary;
+  // A median errs a quarter more than a mean. With no count, the figure may be a single sample.
+  const auto count = static_cast<double>(summary.count);
+  const Duration reach =
+      *deviation * (count > 1 ? 1.25 * student_quantile(count - 1) / std::sqrt(count) : 1.96);
+  summary.interval = Interval{std::max(Duration{}, summary.median - reach), summary.median + reach};
+  return summary;
+}
+
 Interval outlier_fences(std::span<const Duration> samples) {
   const Duration median = median_of(samples);
   std::vector<Duration> deviations;

@@ -17,6 +17,9 @@ double effective_count(std::span<const Duration> samples);
 /// Bounds the median at 95% by order statistics, allowing for correlation. Needs two samples.
 Interval median_interval(std::span<const Duration> samples);
 
+/// Gives another tool's summary an interval, from whatever spread that tool reports.
+Summary with_interval(Summary summary);
+
 /// Samples outside it are outliers. They are counted and shown, never dropped.
 Interval outlier_fences(std::span<const Duration> samples);
 

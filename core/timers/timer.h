@@ -52,6 +52,8 @@ const std::vector<TimerKind>& timer_kinds();
 const TimerKind& find_timer(std::string_view name);
 /// As find_timer, but a name from elsewhere gets a plain description.
 TimerKind describe_timer(const std::string& name);
+/// The same, but a column of a user's table is none of our timers, whatever its name.
+TimerKind describe_timer(const Run& run, const std::string& name);
 
 template <class Method>
 std::unique_ptr<Timer> make_timer(const Bench& bench) {

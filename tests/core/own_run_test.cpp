@@ -16,7 +16,7 @@ class PretendChild : public testing::Environment {
   void SetUp() override {
     if (!std::getenv(kPretendChild)) return;
     PretendGpuBackend backend;
-    serve_order(backend);
+    serve_order(backend, [] { return 0; });
     std::_Exit(0);
   }
 };

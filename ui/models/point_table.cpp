@@ -71,7 +71,7 @@ std::string text_in(const Run& run, const Point& point, int column) {
     case PointTable::kSamples:
       return format_number(*number);
     default:
-      return (describe_timer(point.timer).apparent ? "apparent " : "") +
+      return (describe_timer(run, point.timer).apparent ? "apparent " : "") +
              format_quantity(
                  column == PointTable::kBandwidth ? Quantity::bandwidth : Quantity::flop_rate,
                  *number);
@@ -116,7 +116,8 @@ QVariant PointTable::data(const QModelIndex& index, int role) const {
   if (role == Qt::ForegroundRole) {
     if (is_failure(point.status)) return current_theme().danger;
     const bool is_rate = column == kBandwidth || column == kFlopRate;
-    if (!point.summary || column == kNote || (is_rate && describe_timer(point.timer).apparent)) {
+    if (!point.summary || column == kNote ||
+        (is_rate && describe_timer(*run_, point.timer).apparent)) {
       return current_theme().muted;
     }
   }

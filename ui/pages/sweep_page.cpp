@@ -45,7 +45,7 @@ SweepPage::SweepPage(Task task, Workbench& workbench)
   connect(bar_, &ChartBar::changed, this, &SweepPage::refresh);
   connect(charts_, &FigureView::picked, this, &SweepPage::select_picked);
   connect(details_, &DetailsTabs::selection_changed, this, &SweepPage::highlight_selected);
-  connect(details_, &DetailsTabs::threshold_changed, this, &SweepPage::refresh);
+  connect(details_, &DetailsTabs::settings_changed, this, &SweepPage::refresh);
   connect(runs_, &RunList::repeat_requested, this, &Page::repeat_requested);
   connect(bar_, &ChartBar::ceilings_requested, this, [this] {
     workbench_.start({.task = Task::ceilings, .device = run_->start.device.id},

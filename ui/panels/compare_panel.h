@@ -6,6 +6,8 @@
 #include "core/analysis/comparison.h"
 #include "ui/models/workbench.h"
 
+class QCheckBox;
+class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
 
@@ -26,17 +28,28 @@ class ComparePanel : public QWidget {
   const std::optional<Comparison>& comparison() const { return comparison_; }
 
  Q_SIGNALS:
-  void threshold_changed();
+  void settings_changed();
 
  private:
+  QWidget* make_pairing();
+  void offer_names(const HeldRun* baseline, const HeldRun* front);
+  void show_partner();
+  void show_comparison();
+
   Task task_;
   const Workbench& workbench_;
   QLabel* sentence_;
   QLabel* warnings_;
   QLabel* notes_;
   QDoubleSpinBox* threshold_;
+  QCheckBox* strict_;
+  QComboBox* old_name_;
+  QComboBox* new_name_;
+  QWidget* pairing_;
   TextTable* table_;
-  std::tuple<int, int, double> compared_;  ///< The runs' numbers, and the threshold.
+  Renames renames_;
+  std::pair<int, int> runs_;  ///< The numbers of the two that are compared.
+  std::tuple<int, int, double, Renames> compared_;
   std::optional<Comparison> comparison_;
 };
 

@@ -70,7 +70,7 @@ DetailsTabs::DetailsTabs(Task task, Workbench& workbench)
   for (RowView* view : std::initializer_list<RowView*>{&ranking_->table(), table_,
                                                        &compare_->table(), targets_, peers_})
     connect(search, &QLineEdit::textChanged, view, &RowView::filter);
-  connect(compare_, &ComparePanel::threshold_changed, this, &DetailsTabs::threshold_changed);
+  connect(compare_, &ComparePanel::settings_changed, this, &DetailsTabs::settings_changed);
   connect(trace_, &QPushButton::clicked, this, &DetailsTabs::request_trace);
   connect(&workbench, &Workbench::running_changed, this, &DetailsTabs::show_selection);
   connect(table_, &PointTableView::selection_changed, this, [this] {
@@ -135,7 +135,7 @@ const Run* DetailsTabs::trace_of(const Point& point) const {
 void DetailsTabs::show_selection() {
   const Point* const point = selected_point();
   if (currentWidget() == distribution_) {
-    std::vector<Figure> figures = point ? sample_figures(*point) : std::vector<Figure>();
+    std::vector<Figure> figures = point ? sample_figures(*run_, *point) : std::vector<Figure>();
     if (figures != distribution_->charts().figures()) {
       distribution_->set_figures(std::move(figures));
       distribution_->reset_zoom();

@@ -35,7 +35,7 @@ class DetailsTabs : public QTabWidget {
 
  Q_SIGNALS:
   void selection_changed();
-  void threshold_changed();
+  void settings_changed();
 
  private:
   void show_selection();

@@ -7,6 +7,7 @@
 #include <QMouseEvent>
 #include <QToolButton>
 #include <QTreeWidget>
+#include <QTreeWidgetItem>
 #include <algorithm>
 #include <utility>
 
@@ -141,10 +142,13 @@ void RunList::take_edit(QTreeWidgetItem* item) {
 void RunList::describe(QTreeWidgetItem& item, const HeldRun& held) const {
   const RunLibrary& runs = workbench_.runs();
   const bool pinned = runs.baseline(task_) == &held;
+  const bool is_cut = !held.run.early_end().empty() && !workbench_.is_live(held);
   item.setData(0, kRunNumberRole, held.number);
   item.setText(0, qt_text(held.label()));
-  item.setText(1, qt_text(pinned ? "baseline" : subject_of(held.run)));
-  item.setForeground(1, pinned ? current_theme().warning : current_theme().muted);
+  item.setText(1, qt_text(pinned   ? "baseline"
+                          : is_cut ? held.run.early_end()
+                                   : subject_of(held.run)));
+  item.setForeground(1, pinned || is_cut ? current_theme().warning : current_theme().muted);
   item.setToolTip(0, as_markup(qt_text(describe_run(held.run))));
   if (overlays_) item.setCheckState(0, runs.is_shown(held) ? Qt::Checked : Qt::Unchecked);
 }

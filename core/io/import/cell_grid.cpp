@@ -5,13 +5,20 @@
 #include <algorithm>
 
 #include "core/model/format.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
 
+/// Stands for blanks in lines such as "N=1024, time = 0.5 ms", whose signs and commas part cells
+/// too.
+constexpr char kSettings = '=';
+
+bool is_blank(char delimiter) { return delimiter == ' ' || delimiter == kSettings; }
+
 /// Takes one cell off the front, and leaves the delimiter or the line end that follows it.
 std::string take_cell(std::string_view& text, char delimiter) {
-  const std::string stops = delimiter == ' ' ? " \t\r\n" : std::string{delimiter, '\r', '\n'};
+  const std::string stops = is_blank(delimiter) ? " \t\r\n" : std::string{delimiter, '\r', '\n'};
   text.remove_prefix(
       std::min(text.find_first_not_of(delimiter == '\t' ? " " : " \t"), text.size()));
   std::string cell;
@@ -34,6 +41,13 @@ std::string take_cell(std::string_view& text, char delimiter) {
 /// Between blanks, a unit belongs to the word before it: "3.5 ms", "4 KiB", "Time (ms)".
 bool continues_cell(const std::string& earlier, const std::string& word) {
   if (word.find_first_of("([") == 0) return true;
+  for (const std::string_view sign : kPlusOrMinus) {
+    if (word.starts_with(sign) || earlier.ends_with(sign)) return true;
+  }
+  if ((word == "x" || word == "×") && !sides_of(earlier + "x1").empty()) return true;
+  if (earlier.find(' ') != std::string::npos && !sides_of(earlier + "1").empty() &&
+      sides_of(earlier).empty())
+    return true;
   const auto numeral = numeral_of(earlier);
   const std::string unit = lower_case(word);
   const bool counts_bytes =
@@ -46,7 +60,17 @@ void add_cell(Row& row, std::string cell, char delimiter) {
   if (row.cells.size() == kMostColumns) {
     row.reject(fmt::format("it has more than {} columns", format_count(kMostColumns)));
   }
-  if (delimiter != ' ') return row.cells.push_back(std::move(cell));
+  if (!is_blank(delimiter)) return row.cells.push_back(std::move(cell));
+  if (delimiter == kSettings) {
+    for (std::size_t at = 0; at < cell.size(); ++at) {
+      const bool parts = (cell[at] == ',' || cell[at] == ';' || cell[at] == ':') &&
+                         (cell[at + 1] < '0' || cell[at + 1] > '9' || cell[at] == ':');
+      if (parts) cell[at] = kSettings;
+    }
+    for (const std::string_view part : split(cell, kSettings))
+      add_cell(row, std::string(part), ' ');
+    return;
+  }
   if (cell.ends_with(':')) cell.pop_back();
   if (cell.empty()) return;
   if (row.cells.empty() || !continues_cell(row.cells.back(), cell))
@@ -63,25 +87,15 @@ bool says_nothing(const Row& row) {
 
 std::vector<Row> split_rows(std::string_view text, char delimiter) {
   std::vector<Row> rows;
-  for (std::size_t line = 1; !text.empty(); ++line) {
-    const std::string_view start = text;
-    Row row{line, {}};
-    for (;; text.remove_prefix(1)) {
-      add_cell(row, take_cell(text, delimiter), delimiter);
-      if (text.empty() || text[0] == '\n' || text[0] == '\r') break;
-    }
-    line += static_cast<std::size_t>(std::count(start.data(), text.data(), '\n'));
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-    if (!says_nothing(row)) rows.push_back(std::move(row));
-  }
+  RowReader reader(text, delimiter);
+  while (std::optional<Row> row = reader.next()) rows.push_back(*std::move(row));
   return rows;
 }
 
-std::ptrdiff_t rows_of_numbers(std::string_view text, char delimiter) {
-  const auto is_number = [](const std::string& cell) { return numeral_of(cell).has_value(); };
+std::ptrdiff_t rows_of_numbers(std::string_view text, char delimiter, std::ptrdiff_t numbers) {
   try {
     return std::ranges::count_if(split_rows(text, delimiter), [&](const Row& row) {
-      return std::ranges::count_if(row.cells, is_number) >= 2;
+      return row.cells.size() > 1 && std::ranges::count_if(row.cells, is_figure) >= numbers;
     });
   } catch (const InputError&) {
     return 0;
@@ -107,15 +121,23 @@ char find_delimiter(std::string_view text) {
       return delimiter;
   }
   // Commas and blanks come last, since they also stand inside numbers.
-  constexpr std::string_view kDelimiters = "\t;|, ";
-  std::vector<std::ptrdiff_t> counts;
-  for (const char delimiter : kDelimiters)
-    counts.push_back(rows_of_numbers(text.substr(0, 64 * kKi), delimiter));
+  constexpr std::string_view kDelimiters = "\t;|, =";
+  const auto counts_with = [&](std::ptrdiff_t numbers) {
+    std::vector<std::ptrdiff_t> counts;
+    for (const char delimiter : kDelimiters)
+      counts.push_back(rows_of_numbers(text.substr(0, 64 * kKi), delimiter, numbers));
+    return counts;
+  };
+  std::vector<std::ptrdiff_t> counts = counts_with(2);
+  // A table of names and times has one number a row.
+  if (std::ranges::max(counts) == 0) counts = counts_with(1);
   for (std::size_t i = 0; i < counts.size(); ++i) {
     if (2 * counts[i] > std::ranges::max(counts)) return kDelimiters[i];
   }
   return ',';
 }
+
+}  // namespace
 
 bool is_gap(std::string_view cell) {
   const std::string word = lower_case(cell);
@@ -123,8 +145,6 @@ bool is_gap(std::string_view cell) {
                                                                     "#n/a", "nan", "null"},
                             word) > 0;
 }
-
-}  // namespace
 
 std::size_t Row::find(std::string_view heading, std::size_t from) const {
   // By its words, so that "Median us" is median_us.
@@ -139,7 +159,45 @@ void Row::reject(const std::string& problem) const {
   throw InputError(fmt::format("line {}: {}.", line, problem));
 }
 
-CellGrid read_cell_grid(std::string_view text) {
+std::optional<Row> RowReader::next() {
+  while (!text_.empty()) {
+    const std::string_view start = text_;
+    Row row{line_, {}};
+    for (;; text_.remove_prefix(1)) {
+      add_cell(row, take_cell(text_, delimiter_), delimiter_);
+      if (text_.empty() || text_[0] == '\n' || text_[0] == '\r') break;
+    }
+    line_ += 1 + static_cast<std::size_t>(std::count(start.data(), text_.data(), '\n'));
+    text_.remove_prefix(text_.starts_with("\r\n") ? 2 : std::min<std::size_t>(text_.size(), 1));
+    if (!says_nothing(row)) return row;
+  }
+  return std::nullopt;
+}
+
+std::vector<Row> lines_of(std::string_view text) {
+  std::vector<Row> lines;
+  std::size_t number = 0;
+  for (const std::string_view line :
+       split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
+    ++number;
+    // A page in a browser has hard spaces for the blanks that line its columns up.
+    const std::string plain = replaced_everywhere(std::string(line), "\u00A0", " ");
+    if (!trimmed(plain).empty()) lines.push_back({number, {std::string(trimmed(plain))}});
+  }
+  return lines;
+}
+
+Row cells_of(const Row& line, char delimiter) {
+  return RowReader(line.at(0), delimiter, line.line).next().value_or(Row{line.line, {}});
+}
+
+char delimiter_of_header(std::string_view line) {
+  const auto count = [&](char delimiter) { return std::ranges::count(line, delimiter); };
+  const char most = std::ranges::max(std::string_view(",;\t|"), {}, count);
+  return count(most) >= 3 ? most : ' ';
+}
+
+void require_table_size(std::string_view text) {
   const auto too_many = [&](char end) {
     return static_cast<std::size_t>(std::ranges::count(text, end)) > kMostRows;
   };
@@ -147,14 +205,13 @@ CellGrid read_cell_grid(std::string_view text) {
     throw InputError(fmt::format("a table can have at most {} lines and {}.",
                                  format_count(kMostRows), format_bytes(kLargestTable)));
   }
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError(
-        "it is not text. Save a spreadsheet as CSV, and UTF-16 with a byte-order mark.");
-  }
+}
+
+CellGrid read_cell_grid(std::string_view text) {
   const char delimiter = find_delimiter(text);
   std::vector<Row> rows = split_rows(text, delimiter);
   drop_total(rows);
-  return {delimiter, std::move(rows)};
+  return {is_blank(delimiter) ? ' ' : delimiter, std::move(rows)};
 }
 
 CellReader::CellReader(std::span<const Row> rows, char delimiter, std::optional<DecimalMark> given)
@@ -197,11 +254,23 @@ std::optional<Duration> CellReader::time(const Row& row, std::size_t column,
   if (*count < 0 || *count > 1e15 || (!own.empty() && !unit))
     row.reject(in_quotes(row.at(column)) + " is not a time");
   if (!unit) {
-    throw Ambiguity(Ambiguity::Topic::unit,
-                    fmt::format("line {}: the time {} has no unit. Which is it?", row.line,
-                                in_quotes(row.at(column))));
+    throw Ambiguity(
+        Ambiguity::Topic::unit,
+        fmt::format("line {}: {} has no unit. If it is a rate, as in most of Triton's tables, save "
+                    "the times instead. If it is a time, which is its unit?",
+                    row.line, in_quotes(row.at(column))));
   }
   return duration_in(*count, *unit);
+}
+
+std::optional<Duration> CellReader::spread(const Row& row, std::size_t column,
+                                           std::optional<TimeUnit> unit) const {
+  const Numeral whole = numeral_of(row.at(column)).value_or(Numeral{});
+  if (whole.spread.empty()) return std::nullopt;
+  const Row part{row.line, {whole.spread}};
+  if (whole.spread.ends_with('%'))
+    return time(row, column, unit).value_or(Duration{}) * number(part, 0).value_or(0) / 100;
+  return time(part, 0, whole.unit.empty() ? unit : time_unit_of(whole.unit));
 }
 
 Size CellReader::size(const Row& row, std::size_t column) const {

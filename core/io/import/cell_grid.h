@@ -35,8 +35,33 @@ struct CellGrid {
   std::vector<Row> rows;
 };
 
+/// Gives a text's rows one at a time, less its blank lines and rules. Calls throw InputError.
+class RowReader {
+ public:
+  RowReader(std::string_view text, char delimiter, std::size_t first_line = 1)
+      : text_(text), delimiter_(delimiter), line_(first_line) {}
+  std::optional<Row> next();
+
+ private:
+  std::string_view text_;
+  char delimiter_;
+  std::size_t line_;
+};
+
+/// For the formats that go by lines. Each row is one cell, trimmed, and blank lines are left out.
+std::vector<Row> lines_of(std::string_view text);
+/// The cells of such a line.
+Row cells_of(const Row& line, char delimiter);
+/// The one that a line of many headings has most of; a space if it has hardly any.
+char delimiter_of_header(std::string_view line);
+
+/// Throws an InputError past a table's limits.
+void require_table_size(std::string_view text);
 /// Finds the delimiter for itself. Throws InputError.
 CellGrid read_cell_grid(std::string_view text);
+
+/// Whether a cell says that there is no value, as "n/a" does.
+bool is_gap(std::string_view cell);
 
 /// Reads the cells of one table, which all use the same decimal mark. Calls throw InputError.
 class CellReader {
@@ -49,6 +74,9 @@ class CellReader {
   /// In the cell's own unit, or else in `unit`.
   std::optional<Duration> time(const Row& row, std::size_t column,
                                std::optional<TimeUnit> unit) const;
+  /// What a cell such as "0.5 ± 0.01" gives beside its time.
+  std::optional<Duration> spread(const Row& row, std::size_t column,
+                                 std::optional<TimeUnit> unit) const;
   Size size(const Row& row, std::size_t column) const;
 
  private:

@@ -8,11 +8,13 @@
 #include "core/io/import/readers.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
 
-/// "copy/1024/threads:2" is the workload "copy/threads:2" at size 1024. With no size it is 1.
+/// "copy/1024/threads:2" is the workload "copy/threads:2" at size 1024. With no size it is 1, which
+/// stored imports and their comparisons rely on.
 Point point_named(const std::string& name) {
   Point point{{"", at_size(1)}, "real time"};
   std::vector<std::string> kept;
@@ -22,8 +24,7 @@ Point point_named(const std::string& name) {
     const std::string_view key = colon == std::string_view::npos ? "" : part.substr(0, colon);
     if (key == "iterations" || key == "repeats" || key.starts_with("min_")) continue;
     const std::string_view value = part.substr(colon + 1);
-    const bool is_size = !sized && !kept.empty() && key != "threads" && !value.empty() &&
-                         value.size() < 16 &&
+    const bool is_size = !sized && !kept.empty() && !names_tuning(key) && !value.empty() &&
                          value.find_first_not_of("0123456789") == std::string_view::npos;
     if (is_size) point.at[kSizeAxis] = parse_size(value);
     if (!is_size) kept.emplace_back(part);
@@ -69,7 +70,106 @@ double bytes_in(const Json& row, const std::string& name) {
   return std::round(amount_in(member(row, "bytes_per_second")).value_or(0) * basis.count() / 1e6);
 }
 
+/// What the aggregate rows of one benchmark say.
+struct Aggregates {
+  Point point;
+  std::size_t repetitions = 0;
+  std::map<std::string, Duration> times;
+  std::optional<double> variation;
+
+  void add(const std::string& statistic, const Json& row, const Point& of) {
+    if (statistic == "median" || (statistic == "mean" && !times.contains("median"))) point = of;
+    repetitions = static_cast<std::size_t>(amount_in(member(row, "repetitions")).value_or(0));
+    if (statistic == "cv") {
+      variation = amount_in(member(row, "real_time"));
+    } else if (amount_in(member(row, "real_time"))) {
+      times[statistic] = time_in(row, "real_time");
+    }
+  }
+
+  std::optional<Point> summed_up() const {
+    const auto time = [&](const char* name) {
+      return times.contains(name) ? std::optional(times.at(name)) : std::nullopt;
+    };
+    const std::optional<Duration> centre = time("median") ? time("median") : time("mean");
+    if (!centre) return std::nullopt;
+    Point summed = point;
+    Summary summary{repetitions, *centre, time("mean"), time("stddev")};
+    if (!summary.stddev && variation) summary.stddev = *variation * summary.mean.value_or(*centre);
+    summed.summary = summary;
+    if (!time("median")) summed.note = "Google Benchmark's mean, in place of a median";
+    return summed;
+  }
+};
+
+Json entry_of_csv_row(const Row& header, const Row& row, const CellReader& reader) {
+  Json entry = Json::object();
+  for (const char* text : {"name", "time_unit", "error_message"})
+    entry[text] = row.at(header.find(text));
+  entry["error_occurred"] = lower_case(row.at(header.find("error_occurred"))) == "true";
+  for (const char* amount : {"real_time", "cpu_time", "bytes_per_second", "iterations"}) {
+    if (const auto number = reader.number(row, header.find(amount))) entry[amount] = *number;
+  }
+  return entry;
+}
+
+/// "BM_add/1024  10.0 us  9.9 us  70000". Null for any other line.
+Json entry_of_console_line(const Row& row) {
+  const auto is_time = [](const std::string& cell) {
+    const std::string unit = numeral_of(cell).value_or(Numeral{}).unit;
+    return time_unit_of(unit) || unit == "%";
+  };
+  const auto first = std::ranges::find_if(
+      row.cells, [&](const std::string& cell) { return is_time(cell) || cell == "ERROR"; });
+  if (first == row.cells.begin() || row.cells.end() - first < 2) return {};
+  Json entry{{"name", join({row.cells.begin(), first}, " ")}};
+  if (*first == "ERROR") {
+    entry.update(
+        {{"error_occurred", true}, {"error_message", join({first + 2, row.cells.end()}, " ")}});
+    return entry;
+  }
+  const Numeral time = numeral_of(*first).value_or(Numeral{});
+  const double value = time.value(time.implied_mark().value_or(DecimalMark::point)).value_or(0);
+  entry.update({{"real_time", time.unit == "%" ? value / 100 : value},
+                {"time_unit", name_of(time_unit_of(time.unit).value_or(TimeUnit::ns))}});
+  if (row.cells.end() - first > 2) entry["iterations"] = first[2];
+  return entry;
+}
+
 }  // namespace
+
+std::optional<Recording> read_google_benchmark_table(Lines lines, const ImportOptions& options) {
+  const auto is_header = [](const Row& line) {
+    const std::string words = join(words_of(line.at(0)), " ");
+    return words.starts_with("benchmark time cpu iterations") ||
+           (words.find("real time") != std::string::npos &&
+            words.find("time unit") != std::string::npos &&
+            words.find("error occurred") != std::string::npos);
+  };
+  const Lines top = lines.first(std::min<std::size_t>(lines.size(), 2000));
+  const auto start = std::ranges::find_if(top, is_header);
+  if (start == top.end()) return std::nullopt;
+  const bool is_csv = mentions(start->at(0), {"real"});
+  const char delimiter = is_csv ? delimiter_of_header(start->at(0)) : ' ';
+  const Row header = cells_of(*start, delimiter);
+  std::vector<Row> rows;
+  for (const Row& line : lines.subspan(static_cast<std::size_t>(start - top.begin()))) {
+    if (!is_header(line)) rows.push_back(cells_of(line, delimiter));
+  }
+  const CellReader reader(rows, delimiter, options.decimal);
+  Json entries = Json::array();
+  for (const Row& row : rows) {
+    if (is_csv && row.at(header.find("time_unit")).empty() &&
+        row.at(header.find("error_occurred")).empty())
+      continue;
+    Json entry = is_csv ? entry_of_csv_row(header, row, reader) : entry_of_console_line(row);
+    if (entry.is_null()) continue;
+    // An aggregate's row has the count of repetitions in that column.
+    entry["repetitions"] = Json(member(entry, "iterations"));
+    entries.push_back(std::move(entry));
+  }
+  return read_google_benchmark({{"benchmarks", std::move(entries)}});
+}
 
 std::optional<Recording> read_google_benchmark(const Json& json) {
   if (!member(json, "benchmarks").is_array()) return std::nullopt;
@@ -79,31 +179,28 @@ std::optional<Recording> read_google_benchmark(const Json& json) {
   run.start().machine.host = host;
   run.start().date = text_in(member(context, "date"));
 
-  std::vector<Point> medians;
+  std::map<Case, std::size_t> places;
+  std::vector<Aggregates> aggregates;
   for (const Json& row : member(json, "benchmarks")) {
     std::string name = text_in(member(row, "name"));
     const std::string statistic = take_statistic(row, name);
-    if (!statistic.empty() && statistic != "median") continue;
+    if (statistic == "BigO" || statistic == "RMS") continue;
     if (name.empty()) throw InputError("benchmarks: an entry has no \"name\".");
     Point point = point_named(name);
-    note_failure(row, point);
-    if (point.status != Status::ok) {
-      if (!run.holds(point)) run.add_point(point);
+    point.work.bytes = bytes_in(row, name);
+    if (!statistic.empty()) {
+      const auto [place, is_new] = places.try_emplace(point, aggregates.size());
+      if (is_new) aggregates.emplace_back();
+      aggregates[place->second].add(statistic, row, point);
       continue;
     }
-    point.work.bytes = bytes_in(row, name);
-    const Duration time = time_in(row, "real_time");
-    if (statistic.empty()) {
-      run.add_sample(point, time);
-    } else {
-      point.summary = Summary{
-          static_cast<std::size_t>(amount_in(member(row, "repetitions")).value_or(0)), time};
-      medians.push_back(point);
-    }
-  }
-  // A median stands in only where the file leaves the repetitions out.
-  for (const Point& point : medians) {
+    note_failure(row, point);
+    if (point.status == Status::ok) run.add_sample(point, time_in(row, "real_time"));
     if (!run.holds(point)) run.add_point(point);
+  }
+  // They stand in only where the file leaves the repetitions out.
+  for (const Aggregates& one : aggregates) {
+    if (const auto point = one.summed_up(); point && !run.holds(*point)) run.add_point(*point);
   }
   return Recording{{run.finish()}};
 }

@@ -13,21 +13,22 @@ namespace syncscope {
 ImportedRun::ImportedRun(std::string source, const std::string& device, const Catalogue* catalogue)
     : catalogue_(catalogue) {
   run_.start.source = std::move(source);
-  run_.start.device.name = device.empty() ? "Unknown device" : device;
+  run_.start.device.name = device.empty() ? kUnknownDevice : device;
   run_.finish.outcome = Outcome::completed;
 }
 
 void ImportedRun::describe(WorkloadInfo workload) {
   constexpr std::size_t kMostWorkloads = 2000;
   std::vector<WorkloadInfo>& known = run_.start.workloads;
-  if (std::ranges::count(known, workload.name, &WorkloadInfo::name) > 0) return;
-  if (known.size() == kMostWorkloads) {
+  if (!described_.insert(workload.name).second) return;
+  if (known.size() == kMostWorkloads && run_.start.source != kOwnCsvSource) {
     throw InputError(fmt::format("it names more than {} workloads.", format_count(kMostWorkloads)));
   }
   if (workload.title.empty()) workload.title = workload.name;
   if (workload.size_unit.empty()) workload.size_unit = "size";
   for (const Workload* ours : catalogue_ ? catalogue_->listed() : std::vector<const Workload*>()) {
-    if (ours->info().name == workload.name) workload = ours->info();
+    if (ours->info().name == workload.name && workload.family != kProfileFamily)
+      workload = ours->info();
   }
   known.push_back(std::move(workload));
 }
@@ -38,15 +39,18 @@ void ImportedRun::add_point(Point point) {
   run_.points.push_back(std::move(point));
 }
 
-void ImportedRun::add_sample(Point like, Duration sample) {
+void ImportedRun::add_sample(Point like, Duration sample, std::optional<Duration> spread) {
   const Key key = key_of(like);
   if (!places_.contains(key)) add_point(std::move(like));
-  run_.points[places_.at(key)].samples.push_back(sample);
+  Point& point = run_.points[places_.at(key)];
+  point.samples.push_back(sample);
+  if (spread) point.summary = Summary{.median = sample, .stddev = spread};
 }
 
 Run ImportedRun::finish() {
   if (empty()) throw InputError("it holds no times.");
   for (Point& point : run_.points) {
+    if (point.summary && point.samples.size() == 1) point.samples.clear();
     if (point.status == Status::ok && !point.samples.empty())
       point.summary = summarize(point.samples, point.correction);
   }
@@ -55,6 +59,77 @@ Run ImportedRun::finish() {
   }
   run_.findings = analyse(run_);
   return std::move(run_);
+}
+
+ImportedRun& ImportedRuns::of(const DeviceInfo& device, const std::string& name,
+                              std::size_t repeat) {
+  constexpr std::size_t kMostRuns = 10'000;
+  ImportedRun*& run = places_[{device.name, device.id, name, repeat}];
+  if (run) return *run;
+  if (runs_.size() == kMostRuns)
+    throw InputError(fmt::format("it holds more than {} runs.", format_count(kMostRuns)));
+  run = &runs_.emplace_back(source_, "", catalogue_);
+  run->start().device = device;
+  if (device.name.empty()) run->start().device.name = kUnknownDevice;
+  run->run().name = name;
+  return *run;
+}
+
+ImportedRun& ImportedRuns::lacking(const Point& point, const DeviceInfo& device,
+                                   const std::string& name) {
+  std::size_t repeat = 0;
+  while (of(device, name, repeat).holds(point)) ++repeat;
+  return of(device, name, repeat);
+}
+
+Recording ImportedRuns::finish(const std::string& advice) {
+  if (runs_.empty())
+    throw InputError(
+        join({fmt::format("it is from {}, and holds no times of the GPU.", source_), advice}, " "));
+  Recording recording;
+  for (ImportedRun& run : runs_) recording.runs.push_back(run.finish());
+  return recording;
+}
+
+void add_copy(ImportedRun& run, Point point, double counted, double bytes_per_second) {
+  run.describe({.name = point.workload,
+                .family = kBandwidthFamily,
+                .size_unit = "bytes",
+                .size_quantity = Quantity::bytes});
+  if (bytes_per_second < 1) {
+    point.status = Status::unsupported;
+    point.note = "its rate is too small for the digits printed, so no time follows from it";
+  } else {
+    point.summary = Summary{.median = std::chrono::duration<double>(counted / bytes_per_second)};
+  }
+  run.add_point(std::move(point));
+}
+
+std::optional<DeviceInfo> device_in_line(std::string_view line) {
+  if (lower_case(line.substr(0, 7)) == "device ") line.remove_prefix(7);
+  const std::size_t colon = line.find_first_not_of("0123456789");
+  if (colon == 0 || colon == std::string_view::npos || line[colon] != ':') return std::nullopt;
+  const std::string_view name = line.substr(colon + 1, line.find(" (0") - colon - 1);
+  return DeviceInfo{.id = fmt::format("cuda:{}", line.substr(0, colon)),
+                    .name = std::string(trimmed(name)),
+                    .is_gpu = true};
+}
+
+WorkloadInfo profiled_kernel(const std::string& signature) {
+  std::string_view title = signature;
+  if (title.starts_with("void ")) title.remove_prefix(5);
+  if (title.ends_with(')')) {
+    std::size_t open = title.size() - 1;
+    for (int depth = 1; open > 0 && depth > 0;) {
+      --open;
+      depth += static_cast<int>(title[open] == ')') - static_cast<int>(title[open] == '(');
+    }
+    if (open > 0) title = title.substr(0, open);
+  }
+  return {.name = signature,
+          .title = std::string(title),
+          .family = kProfileFamily,
+          .axes = {{"grid", Role::tuning}}};
 }
 
 }  // namespace syncscope

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "core/io/import/options.h"
@@ -8,11 +10,14 @@
 
 namespace syncscope {
 
+inline constexpr const char* kUnknownDevice = "Unknown device";
+
 /// Gathers another tool's figures into a run. Readings of one point become its samples.
 class ImportedRun {
  public:
   ImportedRun(std::string source, const std::string& device, const Catalogue* catalogue = nullptr);
 
+  Run& run() { return run_; }
   RunStarted& start() { return run_.start; }
   bool empty() const { return run_.points.empty(); }
 
@@ -23,7 +28,8 @@ class ImportedRun {
 
   /// A point that is already summed up, or that has no time.
   void add_point(Point point);
-  void add_sample(Point like, Duration sample);
+  /// `spread` is the deviation that a table gives beside the time. Further samples replace it.
+  void add_sample(Point like, Duration sample, std::optional<Duration> spread = {});
 
   /// With the summaries and the findings.
   Run finish();
@@ -35,6 +41,35 @@ class ImportedRun {
   const Catalogue* catalogue_;
   Run run_;
   std::map<Key, std::size_t> places_;
+  std::set<std::string> described_;
 };
+
+/// The runs of a file that may hold several: of several devices, or one after another.
+class ImportedRuns {
+ public:
+  ImportedRuns(std::string source, const Catalogue* catalogue)
+      : source_(std::move(source)), catalogue_(catalogue) {}
+  /// The device's first run with that name. `repeat` counts further ones.
+  ImportedRun& of(const DeviceInfo& device, const std::string& name = {}, std::size_t repeat = 0);
+  /// Its first that does not have this point yet.
+  ImportedRun& lacking(const Point& point, const DeviceInfo& device, const std::string& name = {});
+  /// `advice` is for a file that turns out to hold no times.
+  Recording finish(const std::string& advice = {});
+
+ private:
+  std::string source_;
+  const Catalogue* catalogue_;
+  std::deque<ImportedRun> runs_;
+  std::map<std::tuple<std::string, std::string, std::string, std::size_t>, ImportedRun*> places_;
+};
+
+/// A copy whose time follows from its size and its rate. `counted` bytes go at that rate.
+void add_copy(ImportedRun& run, Point point, double counted, double bytes_per_second);
+
+/// The card in a line such as "Device 0: NVIDIA H100 (00000000:00:06)"; none for any other line.
+std::optional<DeviceInfo> device_in_line(std::string_view line);
+
+/// A profiler's kernel, titled by its name without its parameters.
+WorkloadInfo profiled_kernel(const std::string& signature);
 
 }  // namespace syncscope

@@ -6,7 +6,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
@@ -47,11 +49,28 @@ bool is_grouped(std::string_view whole, char separator) {
          std::all_of(groups.begin() + 1, groups.end(), is_three);
 }
 
+/// The unit may stand after either number, or both.
+std::optional<Numeral> with_spread(std::string_view centre, std::string_view spread) {
+  std::optional<Numeral> numeral = numeral_of(centre);
+  const std::optional<Numeral> second = numeral_of(spread);
+  if (!numeral || !second) return std::nullopt;
+  if (numeral->unit.empty() && second->unit != "%") numeral->unit = second->unit;
+  numeral->spread = spread;
+  return numeral;
+}
+
 }  // namespace
 
 std::optional<Numeral> numeral_of(std::string_view cell) {
   constexpr std::size_t kLongestNumeral = 64;
   if (cell.size() > kLongestNumeral) return std::nullopt;
+  for (const std::string_view sign : kPlusOrMinus) {
+    if (const std::size_t at = cell.find(sign); at != std::string_view::npos && at > 0)
+      return with_spread(trimmed(cell.substr(0, at)), trimmed(cell.substr(at + sign.size())));
+  }
+  // "2^10 = 1024"
+  if (const std::size_t at = cell.find('='); at != std::string_view::npos && cell.starts_with("2^"))
+    cell = trimmed(cell.substr(at + 1));
   Numeral numeral;
   for (const std::string_view lead : {"≈", "~", "+", "-", "−"}) {
     if (!cell.starts_with(lead)) continue;
@@ -103,8 +122,21 @@ Size Numeral::as_size(DecimalMark mark) const {
   const bool decimal_fits = std::fmod(value(mark).value_or(0.5), 1) == 0;
   if (is_bare && !decimal_fits)
     mark = mark == DecimalMark::point ? DecimalMark::comma : DecimalMark::point;
-  const std::optional<double> number = value(mark);
-  return parse_size(number ? fmt::format("{}{}", *number, suffix) : digits + exponent + suffix);
+  // By its digits, since a double would round one past the largest size into range.
+  std::string plain = digits;
+  if (value(mark)) std::erase(plain, mark == DecimalMark::point ? ',' : '.');
+  if (value(mark)) std::ranges::replace(plain, ',', '.');
+  return parse_size((plain.starts_with('.') ? "0" : "") + plain + exponent + suffix);
+}
+
+std::vector<std::string> sides_of(std::string_view cell) {
+  const std::string text = replaced_everywhere(lower_case(without_spaces(cell)), "×", "x");
+  std::vector<std::string> sides;
+  for (const std::string_view side : split(text, 'x')) {
+    if (side.empty() || leading_digits(side) != side.size()) return {};
+    sides.emplace_back(side);
+  }
+  return sides.size() > 1 ? sides : std::vector<std::string>();
 }
 
 std::optional<TimeUnit> time_unit_of(std::string_view word) {
@@ -125,12 +157,25 @@ std::optional<TimeUnit> time_unit_of(std::string_view word) {
 }
 
 std::optional<TimeUnit> time_unit_in(std::string_view heading) {
+  // A lone capital is a side, as in B, S and H.
+  if (heading == "S") return std::nullopt;
+  std::string spaced(heading);
+  for (const std::string_view unit : {"Ms", "Us", "Ns", "Sec", "Seconds"}) {
+    if (!heading.ends_with(unit) || heading == unit) continue;
+    spaced = replaced_everywhere(spaced.insert(spaced.size() - unit.size(), " "), "Per ", " per ");
+  }
   std::optional<TimeUnit> unit;
-  for (const std::string& word : words_of(heading)) {
+  std::string last;
+  for (const std::string& word : words_of(spaced)) {
     // "ms/op" is a time, and so is "t/ms", as physicists write it.
     const std::vector<std::string_view> parts = split(word, '/');
     const bool names_time = parts.size() == 2 && (parts[0] == "t" || parts[0] == "time");
-    if (const auto found = time_unit_of(parts[names_time ? 1 : 0])) unit = found;
+    const std::optional<TimeUnit> found = time_unit_of(parts[names_time ? 1 : 0]);
+    const bool is_amount = last.ends_with("flop") || last.ends_with("flops") ||
+                           mentions(last, {"kb", "mb", "gb", "tb", "kib", "mib", "gib", "bytes",
+                                           "ops", "tokens", "tok", "items", "elements"});
+    if (found && last != "per" && (found != TimeUnit::s || !is_amount)) unit = found;
+    last = word;
   }
   return unit;
 }
@@ -143,19 +188,13 @@ Duration duration_in(double count, TimeUnit unit) {
   return Duration{count};
 }
 
-std::vector<std::string> words_of(std::string_view text) {
-  std::vector<std::string> words(1);
-  std::string lower = lower_case(text);
-  for (std::size_t at = 0; (at = lower.find("\u00A0", at)) != std::string::npos;)
-    lower.replace(at, 2, "  ");
-  for (const char c : lower) {
-    const bool in_word = (c >= 'a' && c <= 'z') || is_digit(c) || (c & 0x80) != 0 || c == '/' ||
-                         c == '%' || c == '\'';
-    if (in_word) words.back() += c;
-    if (!in_word && !words.back().empty()) words.emplace_back();
-  }
-  if (words.back().empty()) words.pop_back();
-  return words;
+Value launch_shape_in(std::string_view text) {
+  std::vector<std::string> sides = words_of(text);
+  while (sides.size() > 1 && sides.back() == "1") sides.pop_back();
+  const std::string shape = join(sides, "x");
+  const std::optional<double> number =
+      numeral_of(shape).value_or(Numeral{}).value(DecimalMark::point);
+  return number && sides.size() == 1 ? Value(*number) : Value(shape);
 }
 
 }  // namespace syncscope

@@ -15,6 +15,8 @@ struct Numeral {
   std::string exponent;  ///< Such as "e-3".
   std::string unit;      ///< What follows it.
 
+  std::string spread;  ///< What stands after a "±".
+
   /// The decimal mark that its form implies. "1,234" implies none.
   std::optional<DecimalMark> implied_mark() const;
 
@@ -25,18 +27,26 @@ struct Numeral {
   Size as_size(DecimalMark mark) const;
 };
 
+inline constexpr std::array<std::string_view, 3> kPlusOrMinus{"±", "+/-", "+-"};
+
 /// None for a cell that is not a number with, at most, a unit.
 std::optional<Numeral> numeral_of(std::string_view cell);
+
+inline bool is_numeral(std::string_view cell) { return numeral_of(cell).has_value(); }
+/// The sides of "512x256" or "64 × 64 × 8"; none for any other cell.
+std::vector<std::string> sides_of(std::string_view cell);
+
+inline bool is_figure(std::string_view cell) { return is_numeral(cell) || !sides_of(cell).empty(); }
 
 /// "ms", "msec", "Milliseconds".
 std::optional<TimeUnit> time_unit_of(std::string_view word);
 
-/// The unit that a heading names: "Time (ms)", "time_us".
+/// The unit that a heading names: "Time (ms)", "time_us", "timeMs". A rate's has none.
 std::optional<TimeUnit> time_unit_in(std::string_view heading);
 
 Duration duration_in(double count, TimeUnit unit);
 
-/// The lower-case words of a heading or a name. A slash stays inside its word, as in "gb/s".
-std::vector<std::string> words_of(std::string_view text);
+/// A grid or a block, however a profiler spells it: 256 for "(256, 1, 1)", and else "16x16".
+Value launch_shape_in(std::string_view text);
 
 }  // namespace syncscope

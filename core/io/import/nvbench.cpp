@@ -7,6 +7,7 @@
 #include "core/io/import/readers.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
@@ -21,9 +22,9 @@ struct NvbenchTimer {
 };
 
 constexpr std::array<NvbenchTimer, 3> kNvbenchTimers{{
-    {"cold-gpu", "nv/cold/time/gpu/", "nv/cold/sample_size", "gpu time (sec)", CacheMode::cold},
-    {"cold-cpu", "nv/cold/time/cpu/", "nv/cold/sample_size", "cpu time (sec)", CacheMode::cold},
-    {"batch-gpu", "nv/batch/time/gpu/", "nv/batch/sample_size", "batch gpu (sec)", CacheMode::hot},
+    {"cold-gpu", "nv/cold/time/gpu/", "nv/cold/sample_size", "gpu time", CacheMode::cold},
+    {"cold-cpu", "nv/cold/time/cpu/", "nv/cold/sample_size", "cpu time", CacheMode::cold},
+    {"batch-gpu", "nv/batch/time/gpu/", "nv/batch/sample_size", "batch gpu", CacheMode::hot},
 }};
 
 using Axes = std::vector<std::pair<std::string, std::string>>;
@@ -38,17 +39,19 @@ struct NvbenchState {
   double bytes_per_second = 0;
 };
 
-/// For each benchmark, the whole-number axis that reaches furthest.
+/// For each benchmark, the whole-number axis that reaches furthest, and no block size if another
+/// can be.
 std::map<std::string, std::string> size_axes(const std::vector<NvbenchState>& states) {
   std::map<std::string, std::string> names;
-  std::map<std::string, double> largest;
+  std::map<std::string, std::pair<bool, double>> largest;
   for (const NvbenchState& state : states) {
     for (const auto& [name, text] : state.axes) {
       const double value = amount_in(text).value_or(0);
-      if (value != std::floor(value) || value > static_cast<double>(kLargestSize) ||
-          value <= largest[state.benchmark])
+      const std::pair claim(!names_tuning(name), value);
+      if (value < 1 || value != std::floor(value) || value >= static_cast<double>(kLargestSize) ||
+          claim <= largest[state.benchmark])
         continue;
-      largest[state.benchmark] = value;
+      largest[state.benchmark] = claim;
       names[state.benchmark] = name;
     }
   }
@@ -69,13 +72,14 @@ void add_state(ImportedRun& run, const NvbenchState& state, const std::string& s
     point.note = join({"nvbench skipped it", *state.skipped}, ": ");
     return run.add_point(point);
   }
-  point.note = "nvbench's mean, in place of a median";
+
   if (const auto& cold = state.times[0])
     point.work.bytes = std::round(state.bytes_per_second * cold->median.count() / 1e6);
   for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
     point.timer = kNvbenchTimers[i].name;
     point.cache = kNvbenchTimers[i].cache;
     point.summary = state.times[i];
+    point.note = point.summary && point.summary->mean ? "nvbench's mean, in place of a median" : "";
     if (point.summary) run.add_point(point);
   }
 }
@@ -83,17 +87,54 @@ void add_state(ImportedRun& run, const NvbenchState& state, const std::string& s
 Recording nvbench_runs(const std::vector<NvbenchState>& states,
                        const std::map<std::string, DeviceInfo>& devices) {
   std::map<std::string, std::string> axes = size_axes(states);
-  Recording recording;
-  for (const auto& [id, device] : devices) {
-    ImportedRun run("nvbench", device.name);
-    if (!device.name.empty()) run.start().device = device;
+  ImportedRuns runs("nvbench", nullptr);
+  std::map<std::tuple<std::string, std::string, Axes>, std::size_t> repeats;
+  for (auto [id, device] : devices) {
+    if (devices.size() > 1) device.id = "cuda:" + id;
     for (const NvbenchState& state : states) {
-      if (state.device == id) add_state(run, state, axes[state.benchmark]);
+      const bool says_something =
+          state.skipped ||
+          std::ranges::any_of(state.times, [](const auto& time) { return time.has_value(); });
+      if (state.device == id && says_something)
+        add_state(runs.of(device, "", repeats[{id, state.benchmark, state.axes}]++), state,
+                  axes[state.benchmark]);
     }
-    if (!run.empty()) recording.runs.push_back(run.finish());
   }
-  if (recording.runs.empty()) throw InputError("nvbench's file holds no GPU times.");
-  return recording;
+  return runs.finish();
+}
+
+std::optional<Summary> summary_in(std::map<std::string, std::optional<double>>& values,
+                                  const NvbenchTimer& timer) {
+  const auto time = [&](const char* statistic) {
+    const std::optional<double> seconds = values[std::string(timer.tag) + statistic];
+    return seconds ? std::optional(duration_in(*seconds, TimeUnit::s)) : std::nullopt;
+  };
+  const std::string tag = timer.tag;
+  const std::optional<Duration> median = time("median");
+  const std::optional<Duration> centre = time("mean") ? time("mean") : median;
+  if (!centre) return std::nullopt;
+  Summary summary{static_cast<std::size_t>(values[timer.count_tag].value_or(0)),
+                  *centre,
+                  time("mean"),
+                  time("stdev/absolute"),
+                  time("min"),
+                  time("max")};
+  if (const auto noise = values[tag + "stdev/relative"]; noise && !summary.stddev)
+    summary.stddev = *centre * *noise;
+  // Older versions give only the distance between the quartiles, by either name.
+  std::optional<Duration> between;
+  for (const std::string name : {"iqr", "ir"}) {
+    if (const auto share = values[tag + name + "/relative"]; share && median)
+      between = *median * *share;
+  }
+  const std::optional<Duration> lower = time("q1");
+  const std::optional<Duration> upper = time("q3");
+  if (median && lower && upper) {
+    summary.quartiles = {*lower, *median, *upper};
+  } else if (median && between) {
+    summary.quartiles = {*median - *between / 2, *median, *median + *between / 2};
+  }
+  return summary;
 }
 
 NvbenchState state_from_json(const std::string& benchmark, const Json& json) {
@@ -111,21 +152,45 @@ NvbenchState state_from_json(const std::string& benchmark, const Json& json) {
   }
   state.bytes_per_second = values["nv/cold/bw/global/bytes_per_second"].value_or(0);
   for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
-    const auto time = [&](const char* statistic) {
-      const std::optional<double> seconds = values[std::string(kNvbenchTimers[i].tag) + statistic];
-      return seconds ? std::optional(duration_in(*seconds, TimeUnit::s)) : std::nullopt;
-    };
-    if (const auto mean = time("mean")) {
-      state.times[i] =
-          Summary{static_cast<std::size_t>(values[kNvbenchTimers[i].count_tag].value_or(0)),
-                  *mean,
-                  mean,
-                  time("stdev/absolute"),
-                  time("min"),
-                  time("max")};
-    }
+    state.times[i] = summary_in(values, kNvbenchTimers[i]);
   }
   return state;
+}
+
+/// The times of a row of its CSV or its Markdown, whose headings differ only by the unit.
+void read_times(NvbenchState& state, const Row& header, const Row& row, const CellReader& reader) {
+  for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
+    const std::string heading = kNvbenchTimers[i].heading;
+    const std::size_t column = std::min(header.find(heading), header.find(heading + " (sec)"));
+    const auto mean = reader.time(row, column, TimeUnit::s);
+    if (!mean) continue;
+    // The headings repeat: a time's count is the last before it, and its noise is just after it.
+    std::size_t samples = header.find("samples");
+    while (header.find("samples", samples + 1) < column)
+      samples = header.find("samples", samples + 1);
+    Summary summary{
+        static_cast<std::size_t>(std::clamp(reader.number(row, samples).value_or(0), 0.0, 1e15)),
+        *mean, mean};
+    if (header.find("noise", column) == column + 1 && is_numeral(row.at(column + 1)))
+      summary.stddev = *mean * reader.number(row, column + 1).value_or(0) /
+                       (row.at(column + 1).ends_with('%') ? 100 : 1);
+    state.times[i] = summary;
+  }
+}
+
+void read_axes_between(NvbenchState& state, std::size_t first, std::size_t end, const Row& header,
+                       const Row& row, const CellReader& reader) {
+  for (std::size_t column = first; column < end; ++column) {
+    if (row.at(column).empty() || lower_case(header.at(column)).ends_with("(pow2)")) continue;
+    const std::optional<Numeral> numeral = numeral_of(row.at(column));
+    const auto number = numeral && numeral->unit.empty() && !numeral->exponent.starts_with('^')
+                            ? reader.number(row, column)
+                            : std::nullopt;
+    const bool is_whole =
+        number && *number >= 0 && *number == std::floor(*number) && *number < 1e15;
+    state.axes.emplace_back(header.at(column), is_whole ? std::to_string(static_cast<Size>(*number))
+                                                        : row.cells[column]);
+  }
 }
 
 NvbenchState state_from_row(const Row& header, const Row& row, const CellReader& reader) {
@@ -133,34 +198,46 @@ NvbenchState state_from_row(const Row& header, const Row& row, const CellReader&
   if (row.cells.size() <= skipped) row.reject("the row is cut short");
   NvbenchState state{std::string(row.at(header.find("device"))),
                      std::string(row.at(header.find("benchmark")))};
-  for (std::size_t column = header.find("device name") + 1; column < skipped; ++column) {
-    if (row.at(column).empty() || lower_case(header.at(column)).ends_with("(pow2)")) continue;
-    const auto number = numeral_of(row.at(column)) ? reader.number(row, column) : std::nullopt;
-    const bool is_whole =
-        number && *number >= 0 && *number == std::floor(*number) && *number < 1e15;
-    state.axes.emplace_back(header.at(column), is_whole ? std::to_string(static_cast<Size>(*number))
-                                                        : row.cells[column]);
-  }
+  read_axes_between(state, header.find("device name") + 1, skipped, header, row, reader);
   if (lower_case(row.at(skipped)) == "yes") state.skipped = "";
   state.bytes_per_second = reader.number(row, header.find("globalmem bw (bytes/sec)")).value_or(0);
-  for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
-    const std::size_t column = header.find(kNvbenchTimers[i].heading);
-    const auto mean = reader.time(row, column, TimeUnit::s);
-    if (!mean) continue;
-    // The headings repeat: a time's count is the last before it, and its noise is just after it.
-    std::size_t samples = header.find("samples");
-    while (header.find("samples", samples + 1) < column)
-      samples = header.find("samples", samples + 1);
-    Summary summary{row.at(samples).empty() ? 0 : reader.size(row, samples), *mean, mean};
-    const auto noise =
-        header.find("noise", column) == column + 1 ? reader.number(row, column + 1) : std::nullopt;
-    if (noise) summary.stddev = *mean * *noise;
-    state.times[i] = summary;
-  }
+  read_times(state, header, row, reader);
   return state;
 }
 
 }  // namespace
+
+std::optional<Recording> read_nvbench_markdown(Lines lines, const ImportOptions& options) {
+  std::map<std::string, DeviceInfo> devices;
+  std::vector<NvbenchState> states;
+  NvbenchState place{.benchmark = "nvbench"};
+  std::string card;
+  Row header;
+  for (const Row& line : lines) {
+    const std::string_view text = line.at(0);
+    if (text.starts_with("## ")) place.benchmark = text.substr(3);
+    if (const std::size_t close = text.find(']');
+        text.starts_with("### [") && close != std::string_view::npos) {
+      place.device = text.substr(5, close - 5);
+      card = trimmed(text.substr(close + 1));
+    }
+    if (!text.starts_with('|')) header = {};
+    if (!text.starts_with('|') ||
+        (header.cells.empty() && text.find("Noise") == std::string_view::npos))
+      continue;
+    const Row row = cells_of(line, '|');
+    if (row.has("samples") && row.has("gpu time") && row.has("noise")) {
+      header = row;
+    } else if (!header.cells.empty() && !row.cells.empty()) {
+      const CellReader reader({}, '|', options.decimal.value_or(DecimalMark::point));
+      read_axes_between(states.emplace_back(place), 0, header.find("samples"), header, row, reader);
+      read_times(states.back(), header, row, reader);
+      devices[place.device] = {.name = card, .is_gpu = true};
+    }
+  }
+  if (states.empty()) return std::nullopt;
+  return nvbench_runs(states, devices);
+}
 
 std::optional<Recording> read_nvbench_json(const Json& json) {
   if (!member(json, "devices").is_array() || !member(json, "benchmarks").is_array())
@@ -179,6 +256,10 @@ std::optional<Recording> read_nvbench_json(const Json& json) {
   }
   std::vector<NvbenchState> states;
   for (const Json& benchmark : member(json, "benchmarks")) {
+    if (member(benchmark, "states").is_object())
+      throw InputError(
+          "it is in the JSON format that nvbench had until 2022. Use its --csv output, or a later "
+          "nvbench.");
     for (const Json& state : member(benchmark, "states")) {
       states.push_back(state_from_json(text_in(member(benchmark, "name")), state));
     }

@@ -1,20 +1,53 @@
 #include <algorithm>
-#include <span>
+#include <cmath>
 
 #include "core/io/import/imported_run.h"
 #include "core/io/import/readers.h"
 #include "core/model/format.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
 
-/// Our CSV of summaries or of raw samples, also after a trip through a spreadsheet.
-class OwnCsv {
+bool is_own_header(const Row& row) {
+  return row.has("workload") && row.has("size") && row.has("timer") &&
+         (row.has("median_us") || row.has("sample_us"));
+}
+
+struct OwnHeader {
+  Row row;
+  char delimiter = ',';
+};
+
+/// Sorting may have moved it anywhere.
+std::optional<OwnHeader> find_own_header(std::string_view text) {
+  for (const std::string_view word : {"workload", "Workload", "WORKLOAD"}) {
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos;) {
+      const std::size_t start = text.find_last_of("\r\n", at) + 1;
+      at = std::min(text.find_first_of("\r\n", at), text.size());
+      const std::string_view line = text.substr(start, at - start);
+      if (line.size() > 4 * kKi) continue;
+      const char delimiter = delimiter_of_header(line);
+      if (Row row = cells_of({0, {std::string(line)}}, delimiter); is_own_header(row))
+        return OwnHeader{std::move(row), delimiter};
+    }
+  }
+  return std::nullopt;
+}
+
+/// The cells of our CSV of summaries or of raw samples, also after a trip through a spreadsheet.
+class OwnCells {
  public:
-  OwnCsv(const Row& header, const CellReader& reader) : header_(header), reader_(reader) {}
+  OwnCells(const Row& header, const CellReader& reader) : header_(header), reader_(reader) {}
+
+  std::size_t column(std::string_view heading) const {
+    const auto [entry, is_new] = columns_.try_emplace(heading);
+    if (is_new) entry->second = header_.find(heading);
+    return entry->second;
+  }
 
   std::string text(const Row& row, std::string_view heading) const {
-    const std::string_view cell = row.at(header_.find(heading));
+    const std::string_view cell = row.at(column(heading));
     // The apostrophe that kept it from being run as a formula.
     const bool guarded =
         cell.starts_with('\'') && trimmed(cell.substr(1)).find_first_of("=+-@'") == 0;
@@ -22,11 +55,22 @@ class OwnCsv {
   }
 
   std::optional<Duration> time(const Row& row, std::string_view heading) const {
-    return reader_.time(row, header_.find(heading), TimeUnit::us);
+    return reader_.time(row, column(heading), TimeUnit::us);
+  }
+  Size count(const Row& row, std::string_view heading) const {
+    return row.at(column(heading)).empty() ? 0 : reader_.size(row, column(heading));
+  }
+
+  template <class Enum>
+  Enum choice(const Row& row, const char* heading, Enum otherwise) const {
+    const std::string name = lower_case(text(row, heading));
+    return name.empty()
+               ? otherwise
+               : parse_name<Enum>("line " + std::to_string(row.line) + ", " + heading, name);
   }
 
   Point point(const Row& row) const {
-    if (row.cells.size() <= header_.find("status") && header_.has("status"))
+    if (row.cells.size() <= column("status") && column("status") < kMostColumns)
       row.reject("the row is cut short");
     Point point{{text(row, "workload"), parameters(row), choice(row, "cache", CacheMode::hot)},
                 lower_case(text(row, "timer")),
@@ -38,23 +82,13 @@ class OwnCsv {
       point.launch = launch;
       point.note.resize(point.note.size() - std::min(point.note.size(), caveat.size() + 2));
     }
-    // A case whose other axes say all has no n.
-    if (point.at.empty() || !text(row, "size").empty())
-      point.at[kSizeAxis] = reader_.size(row, header_.find("size"));
+    if (!row.at(column("size")).empty()) point.at[kSizeAxis] = count(row, "size");
     point.correction = time(row, "correction_us").value_or(Duration{});
-    if (point.status == Status::ok && header_.has("median_us")) sum_up(row, point);
+    if (point.status == Status::ok && column("median_us") < kMostColumns) sum_up(row, point);
     return point;
   }
 
  private:
-  template <class Enum>
-  Enum choice(const Row& row, const char* heading, Enum otherwise) const {
-    const std::string name = lower_case(text(row, heading));
-    return name.empty()
-               ? otherwise
-               : parse_name<Enum>("line " + std::to_string(row.line) + ", " + heading, name);
-  }
-
   Coordinates parameters(const Row& row) const {
     std::vector<std::string> settings;
     const std::string all = text(row, "parameters");
@@ -67,12 +101,14 @@ class OwnCsv {
     Coordinates values;
     for (const std::string& setting : settings) {
       const std::vector<std::string_view> parts = split(setting, '=');
-      const auto number = numeral_of(parts.back()).value_or(Numeral{}).value(DecimalMark::point);
-      const bool is_word = !parts.back().empty() && parts.back()[0] > '9';
-      if (parts.size() != 2 || parts[0].empty() || parts[0] == kSizeAxis || (!number && !is_word))
+      if (parts.size() != 2 || parts[0].empty() || parts[0] == kSizeAxis || parts[1].empty())
         row.reject(in_quotes(setting) + " is not a parameter such as block=256");
-      values[std::string(parts[0])] =
-          is_word ? Value(std::string(parts[1])) : Value(number.value_or(0));
+      const Numeral numeral = numeral_of(parts[1]).value_or(Numeral{});
+      const std::optional<double> number = numeral.value(DecimalMark::point);
+      // What a double would round stays as it is written.
+      const bool is_number = number && numeral.unit.empty() &&
+                             (std::abs(*number) < 1e15 || Value(*number).text() == parts[1]);
+      values[std::string(parts[0])] = is_number ? Value(*number) : Value(std::string(parts[1]));
     }
     return values;
   }
@@ -80,65 +116,138 @@ class OwnCsv {
   void sum_up(const Row& row, Point& point) const {
     const auto median = time(row, "median_us");
     if (!median) row.reject("a row that is ok needs its median_us");
-    Summary summary{
-        .count = text(row, "samples").empty() ? 0 : reader_.size(row, header_.find("samples")),
-        .median = *median,
-        .mean = time(row, "mean_us"),
-        .stddev = time(row, "stddev_us"),
-        .min = time(row, "min_us"),
-        .max = time(row, "max_us")};
+    Summary summary{.count = count(row, "samples"),
+                    .median = *median,
+                    .mean = time(row, "mean_us"),
+                    .stddev = time(row, "stddev_us"),
+                    .min = time(row, "min_us"),
+                    .max = time(row, "max_us")};
     const auto low = time(row, "ci_low_us");
     const auto high = time(row, "ci_high_us");
     if (low && high) summary.interval = Interval{*low, *high};
     point.summary = summary;
     const auto amount = [&](const char* heading) {
-      return reader_.number(row, header_.find(heading)).value_or(0) * 1e3 * median->count();
+      return reader_.number(row, column(heading)).value_or(0) * 1e3 * median->count();
     };
     point.work = {.bytes = amount("gb_per_s"), .flops = amount("gflop_per_s")};
   }
 
   const Row& header_;
   const CellReader& reader_;
+  mutable std::map<std::string_view, std::size_t> columns_;
+};
+
+/// Gathers rows into points in whatever order they come.
+class OwnRows {
+ public:
+  explicit OwnRows(const OwnCells& cells) : cells_(cells) {}
+
+  void add(const Row& row) {
+    const std::optional<Duration> sample = cells_.time(row, "sample_us");
+    if (!sample || !is_of_last_point(row)) {
+      Gathered one{cells_.point(row), cells_.text(row, "device"), cells_.text(row, "run"),
+                   cells_.choice(row, "outcome", Outcome::completed)};
+      if (!sample && !one.point.summary && one.point.status == Status::ok)
+        row.reject("the row has no time");
+      last_ = points_.size();
+      if (sample)
+        last_ = places_.try_emplace({one.device, one.run, one.point, one.point.timer}, last_)
+                    .first->second;
+      if (last_ == points_.size()) points_.push_back(std::move(one));
+      last_row_ = sample ? row : Row();
+    }
+    if (sample) points_[last_].samples.emplace_back(cells_.count(row, "sample"), *sample);
+  }
+
+  Recording finish(const Catalogue* catalogue) {
+    if (points_.empty()) throw InputError("it has a header and no rows.");
+    ImportedRuns runs(kOwnCsvSource, catalogue);
+    for (Gathered& one : points_) {
+      const DeviceInfo device{.name = one.device, .is_gpu = one.device != kCpuDeviceName};
+      for (std::vector<Duration>& samples : series_of(one)) {
+        // Files that were joined by hand do not name their runs, but their points come round again.
+        ImportedRun& run = runs.lacking(one.point, device, one.run);
+        if (one.outcome != Outcome::completed) run.run().finish.outcome = one.outcome;
+        // Only an import has no device, and so these are not our timers.
+        if (one.device == kUnknownDevice) run.start().source = kTableSource;
+        Point point = one.point;
+        point.samples = std::move(samples);
+        run.add_point(std::move(point));
+      }
+    }
+    return runs.finish();
+  }
+
+ private:
+  struct Gathered {
+    Point point;
+    std::string device;
+    std::string run;
+    Outcome outcome;
+    std::vector<std::pair<Size, Duration>> samples;  ///< With their numbers, or 0.
+  };
+
+  /// In the order of their numbers. A number that comes again belongs to a further run.
+  static std::vector<std::vector<Duration>> series_of(Gathered& one) {
+    std::ranges::stable_sort(one.samples, {}, &std::pair<Size, Duration>::first);
+    std::vector<std::vector<Duration>> series(1);
+    std::size_t repeat = 0;
+    for (Size last = 0; const auto& [number, sample] : std::exchange(one.samples, {})) {
+      repeat = number > 0 && std::exchange(last, number) == number ? repeat + 1 : 0;
+      if (repeat == series.size()) series.emplace_back();
+      series[repeat].push_back(sample);
+    }
+    return series;
+  }
+
+  bool is_of_last_point(const Row& row) const {
+    if (row.cells.size() != last_row_.cells.size()) return false;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      if (row.cells[i] != last_row_.cells[i] && i != cells_.column("sample") &&
+          i != cells_.column("sample_us"))
+        return false;
+    }
+    return true;
+  }
+
+  const OwnCells& cells_;
+  std::vector<Gathered> points_;
+  std::map<std::tuple<std::string, std::string, Case, std::string>, std::size_t> places_;
+  Row last_row_;
+  std::size_t last_ = 0;
 };
 
 }  // namespace
 
-std::optional<Recording> read_own_csv(const CellGrid& grid, const ImportOptions& options) {
-  const auto is_header = [](const Row& row) {
-    return row.has("workload") && row.has("size") && row.has("timer") &&
-           (row.has("median_us") || row.has("sample_us"));
-  };
-  const auto header = std::ranges::find_if(grid.rows, is_header);
-  if (header == grid.rows.end()) return std::nullopt;
-  const std::span<const Row> rows(header + 1, grid.rows.end());
-  const CellReader reader(rows, grid.delimiter, options.decimal);
-  const OwnCsv csv(*header, reader);
-
-  Recording recording;
-  std::optional<ImportedRun> run;
-  std::pair<std::string, std::string> current;  // The run's device and name.
-  const auto finish_run = [&] {
-    if (run) recording.runs.emplace_back(run->finish()).name = current.second;
-  };
-  for (const Row& row : rows) {
-    if (is_header(row)) continue;
-    Point point = csv.point(row);
-    const std::optional<Duration> sample = csv.time(row, "sample_us");
-    // Files that were joined by hand do not name their runs, but their points come round again.
-    const bool repeats = run && run->holds(point) && (!sample || csv.text(row, "sample") == "1");
-    const std::pair of_row{csv.text(row, "device"), csv.text(row, "run")};
-    if (!run || repeats || of_row != current) {
-      finish_run();
-      current = of_row;
-      run.emplace("SyncScope CSV", current.first, options.catalogue);
-      run->start().device.is_gpu = current.first != kCpuDeviceName;
+std::optional<Recording> read_own_csv(std::string_view text, const ImportOptions& options) {
+  const std::optional<OwnHeader> header = find_own_header(text);
+  if (!header) return std::nullopt;
+  const std::size_t workload = header->row.find("workload");
+  const std::size_t timer = header->row.find("timer");
+  RowReader reader(text, header->delimiter);
+  bool is_under_header = false;
+  const auto next_figures = [&] {
+    std::optional<Row> row;
+    while ((row = reader.next())) {
+      const bool is_header =
+          row->at(workload) == header->row.at(workload) && row->at(timer) == header->row.at(timer);
+      is_under_header = is_under_header || is_header;
+      const bool is_remark =
+          row->at(timer).empty() && (!is_under_header || mentions(row->at(0), {"total", "totals"}));
+      if (!is_header && !is_remark) break;
     }
-    if (!sample && !point.summary && point.status == Status::ok) row.reject("the row has no time");
-    sample ? run->add_sample(std::move(point), *sample) : run->add_point(std::move(point));
-  }
-  if (!run) throw InputError("it has a header and no rows.");
-  finish_run();
-  return recording;
+    return row;
+  };
+  // The first rows settle the decimal mark, and the rest are never all held at once.
+  std::vector<Row> first;
+  for (std::optional<Row> row; first.size() < 5000 && (row = next_figures());)
+    first.push_back(*std::move(row));
+  const CellReader numbers(first, header->delimiter, options.decimal);
+  const OwnCells cells(header->row, numbers);
+  OwnRows rows(cells);
+  for (const Row& row : first) rows.add(row);
+  while (const std::optional<Row> row = next_figures()) rows.add(*row);
+  return rows.finish(options.catalogue);
 }
 
 }  // namespace syncscope

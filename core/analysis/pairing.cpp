@@ -1,0 +1,229 @@
+#include "core/analysis/pairing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/timers/timer.h"
+
+namespace syncscope {
+namespace {
+
+using Sightings = std::vector<Sighting>;
+using DeviceKey = std::pair<std::string, std::string>;
+
+DeviceKey device_key(const Run& run) { return {run.start.device.name, run.start.device.id}; }
+
+Sightings sightings_in(std::span<const Run> runs) {
+  Sightings all;
+  for (const Run& run : runs) {
+    // An experiment's readings are wrong on purpose.
+    if (run.start.plan.task == Task::pitfalls) continue;
+    for (const Point& point : run.points) {
+      if (!describe_timer(run, point.timer).apparent) all.push_back({&run, &point});
+    }
+  }
+  return all;
+}
+
+/// Takes each item of `before` that has a like one in `after` out of both.
+template <class Item, class Likeness>
+void take_alike(std::vector<Item>& before, std::vector<Item>& after,
+                std::vector<std::pair<Item, Item>>& pairs, Likeness alike) {
+  std::erase_if(before, [&](const Item& one) {
+    const auto other =
+        std::ranges::find_if(after, [&](const Item& each) { return alike(one, each); });
+    if (other == after.end()) return false;
+    pairs.emplace_back(one, *other);
+    after.erase(other);
+    return true;
+  });
+}
+
+std::vector<DeviceKey> devices_in(const Sightings& sightings) {
+  std::vector<DeviceKey> devices;
+  for (const Sighting& one : sightings) {
+    if (std::ranges::count(devices, device_key(*one.run)) == 0)
+      devices.push_back(device_key(*one.run));
+  }
+  return devices;
+}
+
+/// Each device of the baseline, with the candidate's that it is held against.
+std::map<DeviceKey, DeviceKey> pair_devices(const Sightings& baseline, const Sightings& candidate) {
+  std::vector<DeviceKey> before = devices_in(baseline);
+  std::vector<DeviceKey> after = devices_in(candidate);
+  std::vector<std::pair<DeviceKey, DeviceKey>> pairs;
+  take_alike(before, after, pairs, std::equal_to{});
+  take_alike(before, after, pairs,
+             [](const DeviceKey& a, const DeviceKey& b) { return a.first == b.first; });
+  take_alike(before, after, pairs, [](const DeviceKey&, const DeviceKey&) { return true; });
+  return {pairs.begin(), pairs.end()};
+}
+
+/// The readings of one point on one device, of which a side has several if it has several runs.
+std::vector<std::pair<Sighting, Sighting>> pair_repeats(const Sightings& all_before,
+                                                        const Sightings& all_after) {
+  Sightings before = all_before;
+  Sightings after = all_after;
+  std::vector<std::pair<Sighting, Sighting>> pairs;
+  take_alike(before, after, pairs, [](const Sighting& a, const Sighting& b) {
+    return a.run->name == b.run->name && a.run->start.machine.host == b.run->start.machine.host;
+  });
+  take_alike(before, after, pairs,
+             [](const Sighting& a, const Sighting& b) { return a.run->name == b.run->name; });
+  take_alike(before, after, pairs, [](const Sighting&, const Sighting&) { return true; });
+  for (const Sighting& one : before) pairs.emplace_back(one, all_after.back());
+  for (const Sighting& one : after) pairs.emplace_back(all_before.back(), one);
+  return pairs;
+}
+
+/// A table with no column of names is named after its file, which says nothing of what is in it.
+bool is_nameless_table(std::span<const Run> runs) {
+  return runs.size() == 1 && runs[0].start.source == kTableSource &&
+         runs[0].start.workloads.size() == 1 && runs[0].start.workloads[0].name == runs[0].name;
+}
+
+const std::string& renamed(const Renames& renames, const std::string& name) {
+  const auto found = renames.find(name);
+  return found != renames.end() ? found->second : name;
+}
+
+struct AxisValues {
+  Role role = Role::shape;
+  std::array<std::set<Value>, 2> sides;
+};
+/// By the candidate's name of a workload, and then by axis.
+using AxesByWorkload = std::map<std::string, std::map<std::string, AxisValues>>;
+
+void gather_axes(AxesByWorkload& all, const Sightings& sightings, std::size_t side,
+                 const Renames& renames) {
+  for (const auto& [run, point] : sightings) {
+    std::map<std::string, AxisValues>& axes = all[renamed(renames, point->workload)];
+    // The nameless axis records that this side has the workload at all.
+    axes[""].sides.at(side).insert(0);
+    for (const auto& [axis, value] : point->at) {
+      const auto [entry, is_new] = axes.try_emplace(axis);
+      if (is_new) entry->second.role = run->workload(point->workload).role_of(axis);
+      entry->second.sides.at(side).insert(value);
+    }
+  }
+}
+
+bool holds_all(const std::set<Value>& all, const std::set<Value>& some) {
+  return std::includes(all.begin(), all.end(), some.begin(), some.end());
+}
+
+std::string list_of_values(const std::set<Value>& values) {
+  std::vector<std::string> texts;
+  texts.reserve(values.size());
+  for (const Value& value : values) texts.push_back(value.text());
+  return texts.empty() ? "not set" : format_list(texts);
+}
+
+/// Says which axes took other values. Gives those that only say how a workload's one configuration
+/// was launched, and so must not keep its points apart.
+std::set<std::pair<std::string, std::string>> review_axes(const AxesByWorkload& all,
+                                                          std::vector<std::string>& changed) {
+  std::set<std::pair<std::string, std::string>> loose;
+  for (const auto& [workload, axes] : all) {
+    if (axes.at("").sides[0] != axes.at("").sides[1]) continue;
+    for (const auto& [axis, values] : axes) {
+      const auto& [before, after] = values.sides;
+      const bool is_part = !before.empty() && !after.empty() &&
+                           (holds_all(before, after) || holds_all(after, before));
+      if (is_part || axis == kSizeAxis) continue;
+      changed.push_back(fmt::format("{}: {} was {}, and is {}", workload, axis,
+                                    list_of_values(before), list_of_values(after)));
+      if (values.role == Role::tuning && before.size() <= 1 && after.size() <= 1)
+        loose.emplace(workload, axis);
+    }
+  }
+  return loose;
+}
+
+}  // namespace
+
+Pairing pair_points(std::span<const Run> baseline, std::span<const Run> candidate,
+                    const Renames& renames) {
+  const Sightings before = sightings_in(baseline);
+  const Sightings after = sightings_in(candidate);
+  Renames names = renames;
+  if (is_nameless_table(baseline) && is_nameless_table(candidate))
+    names.emplace(baseline[0].name, candidate[0].name);
+  Pairing pairing;
+  AxesByWorkload axes;
+  gather_axes(axes, before, 0, names);
+  gather_axes(axes, after, 1, {});
+  const auto loose = review_axes(axes, pairing.changed_axes);
+
+  using Key = std::tuple<DeviceKey, Case, std::string>;
+  const auto key_of = [&](const DeviceKey& device, const Point& point, const Renames& as) {
+    Case one{renamed(as, point.workload), point.at, point.cache};
+    std::erase_if(one.at, [&](const auto& entry) {
+      return loose.contains({one.workload, entry.first});
+    });
+    return Key{device, std::move(one), renamed(as, point.timer)};
+  };
+  std::map<Key, std::array<Sightings, 2>> sides;
+  const std::map<DeviceKey, DeviceKey> devices = pair_devices(before, after);
+  for (const Sighting& one : before) {
+    const DeviceKey own = device_key(*one.run);
+    sides[key_of(devices.contains(own) ? devices.at(own) : own, *one.point, names)][0].push_back(
+        one);
+  }
+  for (const Sighting& one : after)
+    sides[key_of(device_key(*one.run), *one.point, {})][1].push_back(one);
+
+  for (const auto& [key, both] : sides) {
+    if (both[1].empty()) std::ranges::copy(both[0], std::back_inserter(pairing.only_before));
+    if (both[0].empty()) std::ranges::copy(both[1], std::back_inserter(pairing.only_after));
+    if (both[0].empty() || both[1].empty()) continue;
+    for (const auto& [a, b] : pair_repeats(both[0], both[1]))
+      pairing.pairs.push_back(
+          {a, b, renames.contains(a.point->workload) || renames.contains(a.point->timer)});
+  }
+  return pairing;
+}
+
+std::vector<std::string> pairable_names(std::span<const Run> runs) {
+  std::set<std::string> names;
+  std::set<std::string> columns;
+  for (const auto& [run, point] : sightings_in(runs)) {
+    names.insert(point->workload);
+    if (run->start.source == kTableSource) columns.insert(point->timer);
+  }
+  names.merge(columns);
+  return {names.begin(), names.end()};
+}
+
+Renames read_renames(const std::vector<std::string>& texts, std::span<const Run> baseline,
+                     std::span<const Run> candidate) {
+  const std::vector<std::string> olds = pairable_names(baseline);
+  const std::vector<std::string> news = pairable_names(candidate);
+  Renames renames;
+  for (const std::string& text : texts) {
+    std::size_t equals = text.find('=');
+    if (equals == std::string::npos)
+      throw InputError("pair: expected OLD=NEW, and found " + in_quotes(text) + ".");
+    // A name can hold the sign too: "scale T=F32".
+    for (std::size_t at = equals; at != std::string::npos; at = text.find('=', at + 1)) {
+      if (std::ranges::count(olds, trimmed(text.substr(0, at))) > 0) equals = at;
+    }
+    const std::string old_name(trimmed(text.substr(0, equals)));
+    const std::string new_name(trimmed(text.substr(equals + 1)));
+    if (std::ranges::count(olds, old_name) == 0)
+      reject_name("pair (in the baseline)", old_name, olds);
+    if (std::ranges::count(news, new_name) == 0)
+      reject_name("pair (in the candidate)", new_name, news);
+    if (!renames.emplace(old_name, new_name).second)
+      throw InputError("pair: " + in_quotes(old_name) + " is paired twice.");
+  }
+  return renames;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace syncscope {
+
+/// What a column's heading says that it holds.
+enum class Meaning {
+  unknown,
+  size,    ///< "n", "Size (MiB)"
+  extent,  ///< Maybe the size: "seq_len", "M".
+  tuning,  ///< "block", "tile"
+  name,    ///< "kernel"
+  timer,
+  unit,
+  time,
+  extreme,  ///< "min", "max"
+  spread,   ///< "std"
+  rate,
+  result,  ///< Measured, and no time: "error", "speedup".
+  calls,   ///< "iterations"
+  repeat,  ///< "run", "trial"
+  index,
+  moment,  ///< "date"
+  note,
+};
+
+Meaning meaning_of(std::string_view heading);
+
+/// What is left without its unit and the words for a time or a statistic: "add" for "add_max_ms".
+std::vector<std::string> subject_in(std::string_view heading);
+
+/// A heading less its unit: "Kernel time" for "Kernel time (msec)".
+std::string without_unit(const std::string& heading);
+
+/// The heading as the name of an axis: "seq_len" for "seq len", and "block" for "Threads".
+std::string axis_name_for(const std::string& heading);
+
+}  // namespace syncscope
