@@ -141,8 +141,8 @@ void add_findings_on(const Run& run, const CurveSet& set, const Curve& curve,
   if (run.is_imported() && set.along->is_numeric && set.along->axes.front() == kBlockAxis)
     add_oversize_block(set, curve, findings);
   if (!set.along->is_size()) return;
-  if (run.is_imported() &&
-      (names_tuning(set.workload.size_unit) || add_falling_time(set, curve, findings)))
+  if (run.is_imported() && (names_tuning(set.workload.size_unit) || set.along->axes.size() > 1 ||
+                            add_falling_time(set, curve, findings)))
     return;
   if (set.workload.is_bandwidth_test() || set.launch() == Launch::doubtful) return;
   const SweepShape shape = shape_of(set, curve, run.start.device);

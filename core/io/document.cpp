@@ -118,8 +118,9 @@ Document parse_document(std::string_view text, const std::string& name,
     return from_text(text, printable(name, ""), options);
   } catch (const InputError& error) {
     if (is_utf8(text) || text.find('\0') != std::string_view::npos) throw;
+    const auto* const doubt = dynamic_cast<const Ambiguity*>(&error);
     throw Ambiguity(Ambiguity::Topic::encoding,
-                    printable(error.what()) +
+                    printable(doubt ? doubt->question() : error.what()) +
                         " The text is not UTF-8, which may be the cause. Which encoding is it in?");
   }
 }

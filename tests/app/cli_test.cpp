@@ -94,17 +94,8 @@ TEST_F(Cli, AFailedPointExitsWithOneAndUnsupportedDoesNot) {
       cli("sweep copy --device cpu --sizes 8,1e14 --timers events --samples 2 --csv -");
   EXPECT_EQ(printed.status, 1);
   EXPECT_THAT(printed.out, AllOf(HasSubstr(",ok,"), HasSubstr(",,out-of-memory,")));
+  EXPECT_THAT(printed.err, AllOf(HasSubstr("1 point failed"), HasSubstr("out-of-memory")));
   EXPECT_EQ(cli("sweep copy --device cpu --sizes 8 --timers graph").status, 0);
-}
-
-TEST_F(Cli, AnInterruptExitsWith130AndStillWrites) {
-  // It is sent once the engine's threads exist, which is after the handler is in place.
-  const Printed printed = scratch.shell(
-      "$cli sweep spin --device cpu --sizes 1:9000:+1 --csv out.csv >/dev/null & "
-      "until (($(ls /proc/$!/task | wc -l) > 2)); do sleep 0.05; done; sleep 1; kill -INT $!; wait "
-      "$!");
-  EXPECT_EQ(printed.status, 130);
-  EXPECT_THAT(scratch.read("out.csv"), HasSubstr(",cancelled,"));
 }
 
 TEST_F(Cli, AWriteThatFailsHalfwayLeavesTheOldFileWhole) {

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
@@ -27,40 +26,14 @@ TEST(Limits, InputPastALimitIsRefusedByNameInAGibibyte) {
            {"$cli show wide.csv", "columns"},
            {"$cli sweep copy --sizes 1:1e15:+1", "10,000"},
            {"$cli sweep copy --samples 1e9", "1,000,000"},
+           {"$cli sweep copy --sizes 9007199254740993", "9007199254740993"},
+           {"$cli sweep cublas-sgemm --axis K=9007199254740993", "9007199254740993"},
            {"$cli sweep copy --device cpu --sizes 1:5000:+1 --samples 1e6", "samples in all"},
        }) {
     const Printed printed = scratch.shell(fmt::format("{}{}", kMemoryCap, command));
     EXPECT_EQ(printed.status, 2) << command;
     EXPECT_THAT(printed.err, HasSubstr(words)) << command;
   }
-}
-
-TEST(Outputs, AFullDiskOrAClosedPipeCostsNoOtherOutput) {
-  const Scratch scratch;
-  const std::string sweep = "$cli sweep copy --device cpu --sizes 8 --samples 2 ";
-  const Printed full = scratch.shell(sweep + "--csv /dev/full --save a.syncscope");
-  EXPECT_EQ(full.status, 2);
-  EXPECT_THAT(full.err, AllOf(HasSubstr("/dev/full"), HasSubstr("No space left")));
-  EXPECT_THAT(scratch.read("a.syncscope"), HasSubstr("samples_us"));
-
-  const Printed closed =
-      scratch.shell("exec 3> >(true); wait $!; " + sweep + "--csv - --save b.syncscope >&3");
-  EXPECT_EQ(closed.status, 0) << closed.err;
-  EXPECT_THAT(scratch.read("b.syncscope"), HasSubstr("samples_us"));
-}
-
-TEST(Outputs, AReadOnlyFolderIsRefusedBeforeMeasuring) {
-  const Scratch scratch;
-  // Root may write anywhere, unless it gives that power up.
-  const std::string mortal =
-      geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override " : "";
-  if (scratch.shell("mkdir -m 555 locked && " + mortal + "test ! -w locked").status != 0)
-    GTEST_SKIP() << "Every folder is writable here.";
-  const Printed printed =
-      scratch.shell(mortal + "$cli sweep spin --sizes 1:9000:+1 --csv locked/a.csv");
-  EXPECT_EQ(printed.status, 2);
-  EXPECT_THAT(printed.err, AllOf(HasSubstr("locked/a.csv"), HasSubstr("Permission denied")));
-  EXPECT_EQ(printed.out, "");
 }
 
 }  // namespace

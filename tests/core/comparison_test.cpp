@@ -1,38 +1,15 @@
 #include "core/analysis/comparison.h"
 
 #include <algorithm>
-#include <random>
 
 #include "core/io/markdown_report.h"
-#include "core/io/recording_file.h"
 #include "core/statistics/rank_test.h"
 #include "core/statistics/statistics.h"
 #include "tests/support/matchers.h"
 #include "tests/support/runs.h"
-#include "tests/support/scratch.h"
 
 namespace syncscope {
 namespace {
-
-/// `points` points of `samples` noisy samples each, about `median` µs.
-RunData noisy_run(unsigned seed, double median, Size points = 1, int samples = 60,
-                  double noise = 0.02) {
-  std::mt19937 random(seed);
-  std::lognormal_distribution<double> scatter(0, noise);
-  RunData run = overlay_run();
-  run.points.clear();
-  for (Size size = 1; size <= points; ++size) {
-    Point& point = run.points.emplace_back(Point{{"add", at_size(size)}, "events"});
-    for (int i = 0; i < samples; ++i) point.samples.emplace_back(median * scatter(random));
-    point.summary = summarize(point.samples);
-  }
-  return run;
-}
-
-Comparison compared(const RunData& before, const RunData& after,
-                    double threshold = kDefaultThreshold) {
-  return compare({&before, 1}, {&after, 1}, threshold);
-}
 
 TEST(Comparison, AChangeMustBeBothRealAndLargeEnough) {
   const auto trend = [](double after, double threshold) {
@@ -74,7 +51,55 @@ TEST(Comparison, AGuessedLaunchIsNoted) {
   RunData after = noisy_run(2, 150, 2);
   after.points[1].launch = Launch::guessed;
   EXPECT_THAT(compared(noisy_run(1, 100, 2), after).changes,
-              ElementsAre(Field(&Change::note, ""), Field(&Change::note, "guessed launch")));
+              testing::UnorderedElementsAre(Field(&Change::note, ""),
+                                            Field(&Change::note, "guessed launch")));
+}
+
+Change change_between(const Summary& before, const Summary& after) {
+  const auto run_of = [](const Summary& summary) {
+    RunData run = noisy_run(1, 100, 1, 1);
+    run.points[0].samples.clear();
+    run.points[0].summary = summary;
+    return run;
+  };
+  return compared(run_of(before), run_of(after)).changes.at(0);
+}
+
+TEST(Comparison, WithNoSpreadOnlyAWideChangeCounts) {
+  for (const auto& [after, trend] : {std::pair{130., Trend::slower},
+                                     {120., Trend::ambiguous},
+                                     {103., Trend::same},
+                                     {70., Trend::faster}}) {
+    const Change change = change_between({1, Duration{100}}, {1, Duration{after}});
+    EXPECT_EQ(change.trend, trend) << after;
+    EXPECT_THAT(change.note, HasSubstr("over 25% counts"));
+  }
+}
+
+TEST(Comparison, AFilesDeviationOrQuartilesAreItsSpread) {
+  const auto by_deviation = [](double mean, double deviation) {
+    return Summary{10, Duration{mean}, Duration{mean}, Duration{deviation}};
+  };
+  EXPECT_EQ(change_between(by_deviation(100, 1), by_deviation(112, 1)).trend, Trend::slower);
+  EXPECT_EQ(change_between(by_deviation(100, 30), by_deviation(112, 30)).trend, Trend::ambiguous);
+
+  // One slow launch has raised the mean, and left the quartiles alone.
+  const auto by_quartiles = [&](double mean, double middle) {
+    Summary summary = by_deviation(mean, 1);
+    summary.quartiles = {Duration{middle - 1}, Duration{middle}, Duration{middle + 1}};
+    return summary;
+  };
+  EXPECT_EQ(change_between(by_quartiles(100, 100), by_quartiles(150, 100)).trend, Trend::same);
+  EXPECT_EQ(change_between(by_quartiles(150, 100), by_quartiles(150, 112)).trend, Trend::slower);
+}
+
+TEST(Comparison, FailuresComeFirstAndThenTheLargestChanges) {
+  const RunData before = rivals_run({{"add", {100, 100, 100, 100, 100}}});
+  RunData after = rivals_run({{"add", {100, 150, 20, 900, 100}}});
+  after.points[4] = {{"add", at_size(16)}, "events", Status::failed};
+  std::vector<Size> order;
+  for (const Change& change : compared(before, after).changes) order.push_back(change.size());
+  EXPECT_THAT(order, ElementsAre(16, 8, 4, 2, 1));
 }
 
 TEST(RankTest, HolmRaisesEachPByItsRank) {
@@ -89,20 +114,6 @@ TEST(RankTest, ItsFalseAlarmsKeepToItsLevel) {
   for (std::size_t i = 0; i < a.points.size(); ++i)
     alarms += mann_whitney_p(a.points[i].samples, b.points[i].samples) < 0.05 ? 1 : 0;
   EXPECT_THAT(alarms, AllOf(testing::Gt(10), testing::Lt(65)));
-}
-
-TEST(CompareCommand, ItsExitStatusTellsCi) {
-  const Scratch scratch;
-  scratch.write("a.syncscope", format_recording({{noisy_run(1, 100)}}));
-  scratch.write("b.syncscope", format_recording({{noisy_run(2, 120)}}));
-  scratch.write("other.csv", "n,ms\n1,2\n2,3\n");
-  const Printed slower = scratch.shell("$cli compare a.syncscope b.syncscope");
-  EXPECT_EQ(slower.status, 1);
-  EXPECT_THAT(slower.out, HasSubstr("1 slower"));
-  EXPECT_EQ(scratch.shell("$cli compare b.syncscope a.syncscope").status, 0);
-  EXPECT_EQ(scratch.shell("$cli compare a.syncscope b.syncscope --threshold 30").status, 0);
-  EXPECT_EQ(scratch.shell("$cli compare a.syncscope b.syncscope --threshold -1").status, 2);
-  EXPECT_EQ(scratch.shell("$cli compare a.syncscope other.csv").status, 2);
 }
 
 TEST(Markdown, NamesStayText) {

@@ -116,6 +116,24 @@ TEST(TableImport, OurCsvTellsRunsOnLikeMachinesApart) {
   }
 }
 
+TEST(TableImport, OurCsvSurvivesSorting) {
+  const Recording runs{{noisy_run(1, 10, 3, 4), noisy_run(2, 50, 3, 4)}};
+  const Scratch scratch;
+  for (const std::string& csv : {format_csv(runs), format_samples_csv(runs)}) {
+    scratch.write("t.csv", csv);
+    const std::string sorted =
+        scratch.shell("head -1 t.csv; tail -n +2 t.csv | sort -r -t, -k8").out;
+    ASSERT_NE(sorted, csv);
+    const Recording back = std::get<Recording>(parse_document(sorted, "t"));
+    ASSERT_THAT(back.runs, SizeIs(2));
+    for (const RunData& run : back.runs) {
+      const RunData& original = runs.runs.at(std::stoul(run.name) - 1);
+      EXPECT_THAT(run.points, SizeIs(3));
+      EXPECT_NEAR(median_at(run, 2, "events"), median_at(original, 2, "events"), 1e-6);
+    }
+  }
+}
+
 TEST(TableImport, OurCsvWithSemicolonsKeepsItsTemplatesAndItsGuesses) {
   const RunData run = table_run(
       "workload;device;size;timer;cache;samples;median_us;status;note\n"
@@ -127,7 +145,8 @@ TEST(TableImport, OurCsvWithSemicolonsKeepsItsTemplatesAndItsGuesses) {
 }
 
 TEST(TableImport, NumbersOnlyBeyondTheHeadingsAreRefused) {
-  EXPECT_THAT(refusal_of([] { table_run("a,b\nx,y,1,2\nx,y,3,4\n"); }), HasSubstr("holds numbers"));
+  EXPECT_THAT(refusal_of([] { table_run("a,b\nx,y,1,2\nx,y,3,4\n"); }),
+              HasSubstr("it has 4 cells"));
 }
 
 }  // namespace syncscope

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "core/engine/run_plan.h"
 #include "core/model/errors.h"
+#include "core/statistics/statistics.h"
 
 namespace syncscope {
 
@@ -121,6 +123,23 @@ RunData tuning_run() {
     }
   }
   return run;
+}
+
+RunData noisy_run(unsigned seed, double median, Size points, int samples, double noise) {
+  std::mt19937 random(seed);
+  std::lognormal_distribution<double> scatter(0, noise);
+  RunData run = overlay_run();
+  run.points.clear();
+  for (Size size = 1; size <= points; ++size) {
+    Point& point = run.points.emplace_back(Point{{"add", at_size(size)}, "events"});
+    for (int i = 0; i < samples; ++i) point.samples.emplace_back(median * scatter(random));
+    point.summary = summarize(point.samples);
+  }
+  return run;
+}
+
+Comparison compared(const RunData& before, const RunData& after, double threshold) {
+  return compare({&before, 1}, {&after, 1}, threshold);
 }
 
 }  // namespace syncscope

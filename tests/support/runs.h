@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/comparison.h"
 #include "core/device/backend.h"
 #include "core/model/recording.h"
 
@@ -40,5 +41,12 @@ std::string refusal_of(const std::function<void()>& action);
 RunData rivals_run(const std::vector<std::pair<std::string, std::vector<double>>>& times);
 /// A made-up run of "gemm" over the tuning axes BM and BN, which is fastest at 64 and 32.
 RunData tuning_run();
+
+/// `points` points of `samples` noisy samples each, about `median` µs.
+RunData noisy_run(unsigned seed, double median, Size points = 1, int samples = 60,
+                  double noise = 0.02);
+
+Comparison compared(const RunData& before, const RunData& after,
+                    double threshold = kDefaultThreshold);
 
 }  // namespace syncscope

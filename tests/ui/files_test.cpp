@@ -1,9 +1,6 @@
-#include <QClipboard>
 #include <QDropEvent>
 #include <QMenu>
-#include <QMessageBox>
 #include <QMimeData>
-#include <QPushButton>
 #include <QSpinBox>
 #include <QSplitter>
 #include <algorithm>
@@ -14,38 +11,6 @@
 
 namespace syncscope {
 namespace {
-
-std::function<void(QMessageBox&)> pressing(const QString& text) {
-  return [text](QMessageBox& box) {
-    for (QAbstractButton* button : box.buttons()) {
-      if (button->text().remove('&').startsWith(text)) button->click();
-    }
-  };
-}
-
-TEST_F(Window, APastedTableAsksWhatItLeavesOpen) {
-  QGuiApplication::clipboard()->setText("size\ttime\n1024\t2\n4096\t8\n");
-  answer<QMessageBox>(pressing("Cancel"));
-  part<QAction>("paste").trigger();
-  EXPECT_THAT(window->workbench().runs().all(), IsEmpty());
-
-  answer<QMessageBox>(pressing("Milliseconds"));
-  part<QAction>("paste").trigger();
-  EXPECT_EQ(median_at(last_run(), 4096, "time"), 8000);
-  EXPECT_EQ(charts().charts().count(), 1U);
-
-  QGuiApplication::clipboard()->setText("n;time (us)\n1;1.500\n2;2.500\n");
-  answer<QMessageBox>(pressing("Decimal comma"));
-  part<QAction>("paste").trigger();
-  EXPECT_EQ(median_at(last_run(), 2, "time"), 2500);
-}
-
-TEST_F(Window, ABadTableNamesItsLineAndKeepsWhatIsShown) {
-  open_run(overlay_run());
-  choose_with_file("open", scratch.write("t.csv", "n,ms\n1,2\n2,fast\n3,4\n4,5\n"));
-  EXPECT_THAT(text_of("notice-text"), AllOf(HasSubstr("t.csv"), HasSubstr("line 3")));
-  EXPECT_EQ(charts().charts().count(), 1U);
-}
 
 TEST_F(Window, ADroppedFileOpensAndIsRemembered) {
   QMimeData dropped;

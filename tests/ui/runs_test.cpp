@@ -1,4 +1,6 @@
+#include <QCheckBox>
 #include <QClipboard>
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QTabWidget>
 #include <QTableView>
@@ -96,6 +98,21 @@ TEST_F(Window, ABaselineIsOverlaidAndCompared) {
   EXPECT_THAT(column_of("changes", 7), Each("same"));
   click("pin-link");
   EXPECT_THAT(column_of("changes", 7), IsEmpty());
+}
+
+TEST_F(Window, TwoNamesCanBePairedAndStrictFailsUntilTheyAre) {
+  open_run(rivals_run({{"copy", {10}}, {"v1", {100}}}));
+  click("pin-link");
+  open_run(rivals_run({{"copy", {10}}, {"v2", {50}}}));
+  EXPECT_THAT(text_of("comparison-warnings"), HasSubstr("Only the baseline has v1"));
+  EXPECT_THAT(text_of("comparison"), StartsWith("The candidate passes"));
+  part<QCheckBox>("strict").setChecked(true);
+  EXPECT_THAT(text_of("comparison"), StartsWith("The candidate does not pass"));
+
+  EXPECT_EQ(part<QComboBox>("pair-old").currentText(), "v1");
+  part<QComboBox>("pair-new").setCurrentText("v2");
+  EXPECT_THAT(column_of("changes", 5), ElementsAre("0.500×", "1.000×"));
+  EXPECT_THAT(text_of("comparison"), StartsWith("The candidate passes"));
 }
 
 TEST_F(Window, ATableOfTextSortsByValueAndFilters) {

@@ -210,6 +210,12 @@ void require_table_size(std::string_view text) {
 CellGrid read_cell_grid(std::string_view text) {
   const char delimiter = find_delimiter(text);
   std::vector<Row> rows = split_rows(text, delimiter);
+  for (Row& row : delimiter == '|' ? std::span(rows) : std::span<Row>()) {
+    // Markdown's bars stand at both ends of a line too.
+    if (row.cells.size() < 3 || !row.cells.front().empty() || !row.cells.back().empty()) continue;
+    row.cells.pop_back();
+    row.cells.erase(row.cells.begin());
+  }
   drop_total(rows);
   return {is_blank(delimiter) ? ' ' : delimiter, std::move(rows)};
 }
@@ -223,22 +229,26 @@ CellReader::CellReader(std::span<const Row> rows, char delimiter, std::optional<
   }
 }
 
+DecimalMark CellReader::likely_mark() const {
+  // Semicolons are chosen because the comma is decimal; elsewhere the point usually is.
+  return mark_.value_or(delimiter_ == ';' ? DecimalMark::comma : DecimalMark::point);
+}
+
 std::optional<double> CellReader::number(const Row& row, std::size_t column) const {
   const std::string_view cell = row.at(column);
   if (is_gap(cell)) return std::nullopt;
   const auto numeral = numeral_of(cell);
   if (!numeral) row.reject(in_quotes(cell) + " is not a number");
-  // Semicolons are chosen because the comma is decimal; elsewhere the point usually is.
-  const DecimalMark usual = delimiter_ == ';' ? DecimalMark::comma : DecimalMark::point;
+  const DecimalMark mark = likely_mark();
   const bool is_unusual =
-      numeral->digits.find(usual == DecimalMark::comma ? '.' : ',') != std::string::npos;
-  if (!mark_ && is_unusual && numeral->value(usual)) {
+      numeral->digits.find(mark == DecimalMark::comma ? '.' : ',') != std::string::npos;
+  if (!mark_ && is_unusual && numeral->value(mark)) {
     throw Ambiguity(
         Ambiguity::Topic::decimal,
         fmt::format("line {}: {} has either decimals or thousands. Which is the decimal mark?",
                     row.line, in_quotes(cell)));
   }
-  const DecimalMark mark = mark_.value_or(usual);
+
   const std::optional<double> value = numeral->value(mark);
   if (!value)
     row.reject(fmt::format("{} is not a number with a decimal {}", in_quotes(cell), name_of(mark)));
@@ -254,11 +264,10 @@ std::optional<Duration> CellReader::time(const Row& row, std::size_t column,
   if (*count < 0 || *count > 1e15 || (!own.empty() && !unit))
     row.reject(in_quotes(row.at(column)) + " is not a time");
   if (!unit) {
-    throw Ambiguity(
-        Ambiguity::Topic::unit,
-        fmt::format("line {}: {} has no unit. If it is a rate, as in most of Triton's tables, save "
-                    "the times instead. If it is a time, which is its unit?",
-                    row.line, in_quotes(row.at(column))));
+    throw Ambiguity(Ambiguity::Topic::unit,
+                    fmt::format("line {}: {} has no unit, and could be a rate, as in most of "
+                                "Triton's tables. If it is a time, which is its unit?",
+                                row.line, in_quotes(row.at(column))));
   }
   return duration_in(*count, *unit);
 }
@@ -276,9 +285,7 @@ std::optional<Duration> CellReader::spread(const Row& row, std::size_t column,
 Size CellReader::size(const Row& row, std::size_t column) const {
   const auto numeral = numeral_of(row.at(column));
   try {
-    if (numeral)
-      return numeral->as_size(
-          mark_.value_or(delimiter_ == ';' ? DecimalMark::comma : DecimalMark::point));
+    if (numeral) return numeral->as_size(likely_mark());
   } catch (const InputError&) {
     // The cell as the user wrote it says more than the form that was tried.
   }

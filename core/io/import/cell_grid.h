@@ -68,6 +68,8 @@ class CellReader {
  public:
   CellReader(std::span<const Row> rows, char delimiter, std::optional<DecimalMark> given);
 
+  /// The one given or implied, or else the usual one.
+  DecimalMark likely_mark() const;
   /// None for an empty cell, or one such as "n/a".
   std::optional<double> number(const Row& row, std::size_t column) const;
 

@@ -34,10 +34,9 @@ struct Candidate : Column {
   }
 };
 
-bool is_size_cell(const Numeral& numeral) {
+bool is_size_cell(const Numeral& numeral, DecimalMark likely) {
   try {
-    const DecimalMark mark = numeral.implied_mark().value_or(DecimalMark::point);
-    // "0.125" and "1.250" are fractions far more often than thousands.
+    const DecimalMark mark = numeral.implied_mark().value_or(likely);
     if (numeral.unit.empty() && !numeral.exponent.starts_with('^') &&
         std::fmod(numeral.value(mark).value_or(0.5), 1) != 0)
       return false;
@@ -48,7 +47,7 @@ bool is_size_cell(const Numeral& numeral) {
   }
 }
 
-Candidate study_column(const PlainTable& table, std::size_t index) {
+Candidate study_column(const PlainTable& table, std::size_t index, DecimalMark mark) {
   const std::string& heading = table.headings[index];
   Candidate column{
       {index,
@@ -72,7 +71,7 @@ Candidate study_column(const PlainTable& table, std::size_t index) {
     const std::optional<Numeral> numeral = numeral_of(row.at(index));
     column.is_shape = column.is_shape || !sides_of(row.at(index)).empty();
     if (!numeral) continue;
-    wholes += is_size_cell(*numeral) ? 1 : 0;
+    wholes += is_size_cell(*numeral, mark) ? 1 : 0;
     if (numerals++ > 0) continue;
     if (!column.unit) column.unit = time_unit_of(numeral->unit);
     column.has_other_unit = !numeral->unit.empty() && !column.unit;
@@ -114,10 +113,11 @@ class RowGroups {
 class RoleFinder {
  public:
   RoleFinder(const PlainTable& table, const ImportOptions& options) : table_(table) {
+    const DecimalMark mark = CellReader(table.rows, table.delimiter, options.decimal).likely_mark();
     for (std::size_t i = 0; i < table.headings.size(); ++i)
-      columns_.push_back(study_column(table, i));
+      columns_.push_back(study_column(table, i, mark));
     if (table.has_titles)
-      columns_.back() = {{columns_.size() - 1, "table", {}, {"the titles"}}, Meaning::note};
+      columns_.back() = {{columns_.size() - 1, "table", {}, {"title"}}, Meaning::note};
     for (const auto& [name, role] : options.columns)
       named(name).settle(role, role == ColumnRole::ignore ? "as asked" : "");
   }

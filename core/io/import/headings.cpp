@@ -70,8 +70,9 @@ Meaning meaning_in_words(std::string_view heading) {
     return Meaning::extent;
   if (mentions(heading, {"kernel", "name", "workload", "op", "operation", "function", "benchmark"}))
     return Meaning::name;
-  return mentions(heading, {"note", "notes", "comment", "comments", "status"}) ? Meaning::note
-                                                                               : Meaning::unknown;
+  return mentions(heading, {"note", "notes", "comment", "comments", "remark", "remarks", "status"})
+             ? Meaning::note
+             : Meaning::unknown;
 }
 
 }  // namespace
@@ -100,7 +101,10 @@ std::vector<std::string> subject_in(std::string_view heading) {
 }
 
 std::string without_unit(const std::string& heading) {
-  const std::size_t last = heading.find_last_of(" _([");
+  std::size_t last = heading.find_last_of(" _([");
+  if (last == std::string::npos && heading.size() > 2 && time_unit_in(heading) &&
+      !time_unit_of(heading) && heading.find('/') == std::string::npos)
+    last = heading.find_last_of("MUNS");
   const bool ends_in_unit = last != std::string::npos && time_unit_in(heading.substr(last));
   return std::string(trimmed(heading.substr(0, ends_in_unit ? last : std::string::npos)));
 }

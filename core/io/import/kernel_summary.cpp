@@ -34,6 +34,8 @@ class SummaryTable {
     Row row = cells_of(line, delimiter_);
     if (row.cells.empty()) return true;
     if (delimiter_ == ' ') row = in_columns(std::move(row));
+    // A line that starts with a tab has lost its empty first cell.
+    if (row.at(0) == "%") row.cells.insert(row.cells.begin(), column({"time %"}), "");
     if (row.at(column({"time %"})) == "%") {
       units_ = std::move(row);
       return true;
@@ -94,6 +96,15 @@ class SummaryTable {
 
   /// Between blanks a type may be left out, a shape is three words, and the name is the rest.
   Row in_columns(Row words) const {
+    // A name such as "[CUDA memset]" is no unit of the number before it.
+    for (auto cell = words.cells.begin(); cell != words.cells.end(); ++cell) {
+      const std::size_t gap = std::min(cell->find(" ["), cell->find(" ("));
+      if (gap == std::string::npos || !is_numeral(cell->substr(0, gap))) continue;
+      const std::string name = cell->substr(gap + 1);
+      cell->resize(gap);
+      words.cells.insert(cell + 1, name);
+      break;
+    }
     Row row{words.line, {}};
     auto next = words.cells.begin();
     for (const std::string& heading : header_.cells) {
@@ -118,8 +129,14 @@ class SummaryTable {
       return reader.time(row, at, unit ? unit : options.unit);
     };
     const std::optional<Duration> mean = time({"avg", "average"});
-    const std::size_t calls = column({"instances", "calls", "count", "operations"});
-    return {calls < kMostColumns ? reader.size(row, calls) : 0,
+    // nvprof counts the launches from the host and from the device apart.
+    Size calls = 0;
+    for (const std::size_t at :
+         {column({"instances", "calls", "count", "operations", "calls host"}),
+          column({"calls device"})}) {
+      if (at < kMostColumns && row.at(at) != "0") calls += reader.size(row, at);
+    }
+    return {calls,
             time({"med", "median"}).value_or(mean.value_or(Duration{})),
             mean,
             time({"stddev"}),

@@ -115,8 +115,9 @@ std::optional<Recording> read_nsight_compute(Lines lines, const ImportOptions& o
   bool is_its = false;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = lines[i].at(0);
-    if (line.find("Kernel Name") != std::string_view::npos &&
-        line.find("Process ID") != std::string_view::npos) {
+    if (const std::string lower = lower_case(line);
+        lower.find("kernel name") != std::string::npos &&
+        lower.find("process id") != std::string::npos) {
       read_csv_launches(launches, lines.subspan(i));
       return launches.finish();
     }

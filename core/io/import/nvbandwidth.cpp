@@ -64,7 +64,9 @@ Recording nvbandwidth_runs(const std::vector<std::string>& devices,
         Coordinates place;
         if (test.matrix[row].size() > 1) place["gpu"] = column;
         if (test.matrix.size() > 1) place["row"] = row;
-        if (const auto value = test.matrix[row][column])
+        // Older versions print 0 for a GPU with itself.
+        if (const auto value = test.matrix[row][column];
+            value && (*value > 0 || row != column || test.matrix.size() == 1))
           add_nvbandwidth_cell(runs.of({.name = join(cards, ", "), .is_gpu = true}, "", repeat),
                                test, place, *value);
       }

@@ -212,9 +212,11 @@ std::optional<Recording> read_nvbench_markdown(Lines lines, const ImportOptions&
   std::vector<NvbenchState> states;
   NvbenchState place{.benchmark = "nvbench"};
   std::string card;
+  std::string log;
   Row header;
   for (const Row& line : lines) {
     const std::string_view text = line.at(0);
+    if (text.starts_with("Run: ")) log += text;
     if (text.starts_with("## ")) place.benchmark = text.substr(3);
     if (const std::size_t close = text.find(']');
         text.starts_with("### [") && close != std::string_view::npos) {
@@ -231,6 +233,11 @@ std::optional<Recording> read_nvbench_markdown(Lines lines, const ImportOptions&
     } else if (!header.cells.empty() && !row.cells.empty()) {
       const CellReader reader({}, '|', options.decimal.value_or(DecimalMark::point));
       read_axes_between(states.emplace_back(place), 0, header.find("samples"), header, row, reader);
+      // Counts of elements and bytes stand among the axes, and only the log tells which is which.
+      std::erase_if(states.back().axes, [&](const auto& axis) {
+        return log.empty() ? axis.second.ends_with("iB") || axis.second.ends_with(" B")
+                           : log.find(" " + axis.first + "=") == std::string::npos;
+      });
       read_times(states.back(), header, row, reader);
       devices[place.device] = {.name = card, .is_gpu = true};
     }

@@ -26,7 +26,10 @@ constexpr const char* kUseBandwidth =
 
 constexpr std::array<OtherTool, 24> kOtherTools{{
     {"nccl-tests", {"algbw", "busbw"}, kUseTable},
-    {"PyTorch's profiler", {"self cpu", "# of calls"}, kUseNsys},
+    {"PyTorch's profiler",
+     {"self cpu", "# of calls"},
+     "Its rows mix totals of the host and the GPU. Run the program under nsys, and give the "
+     "summary from nsys stats."},
     {"a Chrome trace, as PyTorch's profiler writes",
      {"\"traceevents\"", "\"ph\""},
      "Open it in Perfetto, or give a profiler's summary of kernels."},

@@ -56,7 +56,8 @@ class TableReader {
     std::set<std::string> timers;
     for (const Column* time : times) {
       const bool is_alone = times.size() == 1;
-      const std::string name = lower_case(without_unit(time->heading));
+      const std::string name =
+          is_alone && table.has_headings_in_rows ? "" : lower_case(without_unit(time->heading));
       names_[time->index] = is_alone && !with(ColumnRole::timer).empty() ? ""
                             : is_alone && name.empty()                   ? "time"
                                                        : unused_name(timers, name, *time, " ");

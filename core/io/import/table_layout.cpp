@@ -32,10 +32,12 @@ std::size_t find_body(const std::vector<Row>& rows) {
     return std::pair(shape.second.size(), shape.second.front());
   });
   std::size_t body = commonest->second.front();
-  while (body > 0 && rows[body - 1].cells.size() > 1 &&
-         is_figure(rows[body - 1].at(commonest->first.first)) &&
-         !rows[body - 1].at(0).starts_with('#'))
-    --body;
+  const auto is_of_body = [&](const Row& row) {
+    const std::string_view cell = row.at(commonest->first.first);
+    return row.cells.size() > 1 && !row.at(0).starts_with('#') &&
+           (is_figure(cell) || (is_gap(cell) && is_figure(row.cells.back())));
+  };
+  while (body > 0 && is_of_body(rows[body - 1])) --body;
   return body;
 }
 
@@ -47,10 +49,11 @@ std::vector<std::string> headings_above(std::span<const Row> above, std::size_t 
     return words_of(cell).size() == 1 && time_unit_in(cell);
   };
   if (above.size() > 1 && std::ranges::any_of(cells, is_only_unit) &&
-      above.end()[-2].cells.size() == cells.size() && !above.end()[-2].cells.back().empty()) {
+      above.end()[-2].cells.size() == cells.size() && !above.end()[-2].cells.back().empty() &&
+      std::ranges::none_of(above.end()[-2].cells, is_numeral)) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
       const std::string& upper = above.end()[-2].cells[i];
-      cells[i] = time_unit_in(upper) ? upper : join({upper, cells[i]}, " ");
+      cells[i] = time_unit_in(upper) || is_gap(cells[i]) ? upper : join({upper, cells[i]}, " ");
     }
   }
   if (delimiter == ' ' && !cells.empty() && cells[0] == "#") cells.erase(cells.begin());
@@ -223,6 +226,7 @@ void take_headings_from_rows(PlainTable& table, bool has_header) {
       std::ssize(headings) - std::ranges::count(headings, "") - (table.has_titles ? 1 : 0);
   if (has_header || found < 2) return;
   table.headings = headings;
+  table.has_headings_in_rows = true;
   for (Row& row : table.rows) {
     for (std::size_t i = 0; i < kept.size(); ++i) row.cells[i] = row.cells[kept[i]];
     row.cells.resize(kept.size());

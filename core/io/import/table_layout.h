@@ -9,7 +9,8 @@ struct PlainTable {
   std::vector<std::string> headings;  ///< Empty for a column that has none.
   std::vector<Row> rows;
   char delimiter = ',';
-  std::optional<TimeUnit> unit;  ///< From its titles.
+  std::optional<TimeUnit> unit;       ///< From its titles.
+  bool has_headings_in_rows = false;  ///< As in "size 8 took 2 ms".
   bool has_titles =
       false;  ///< It was several tables, and its last column says which a row is from.
 };

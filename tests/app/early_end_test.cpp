@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include "core/analysis/comparison.h"
+#include "core/io/chrome_trace.h"
+#include "core/io/csv.h"
+#include "core/io/document.h"
+#include "core/io/html_report.h"
+#include "core/io/markdown_report.h"
+#include "core/io/recording_file.h"
+#include "core/io/text_report.h"
+#include "tests/support/matchers.h"
+#include "tests/support/runs.h"
+#include "tests/support/scratch.h"
+
+namespace syncscope {
+namespace {
+
+/// Sends a signal to a sweep that would take minutes, once `saved` holds some of its points.
+Printed signalled_sweep(const Scratch& scratch, const char* signal, const char* saved) {
+  return scratch.shell(fmt::format(
+      "$cli sweep spin --device cpu --sizes 1000:9000:+1 --save r.syncscope --csv r.csv & "
+      "until grep -qs '\"size\":1001' {}; do kill -0 $! || exit 9; sleep 0.02; done; "
+      "kill -{} $!; wait $!",
+      saved, signal));
+}
+
+TEST(EarlyEnd, ASignalKeepsTheFinishedPointsAndSaysWhy) {
+  for (const char* signal : {"INT", "TERM", "HUP"}) {
+    const Scratch scratch;
+    const Printed printed = signalled_sweep(scratch, signal, "r.syncscope");
+    EXPECT_EQ(printed.status, 130) << signal;
+    EXPECT_THAT(printed.err, HasSubstr("Interrupted"));
+    EXPECT_THAT(printed.out, HasSubstr("stopped early"));
+    EXPECT_THAT(scratch.read("r.csv"), HasSubstr(",cancelled,"));
+    const RunData run = open_recording(scratch / "r.csv").runs.at(0);
+    EXPECT_GE(median_at(run, 1000, "events"), 1000);
+    EXPECT_EQ(run.finish.outcome, Outcome::stopped);
+  }
+}
+
+TEST(EarlyEnd, SavedPointsSurviveAKillAndSoDoesAnOlderRecording) {
+  const Scratch scratch;
+  ASSERT_EQ(signalled_sweep(scratch, "KILL", "r.syncscope").status, 137);
+  EXPECT_GE(median_at(open_recording(scratch / "r.syncscope").runs.at(0), 1000, "events"), 1000);
+  EXPECT_THAT(scratch.shell("$cli show r.syncscope").out, HasSubstr("not finished"));
+
+  const std::string older = scratch.read("r.syncscope");
+  ASSERT_EQ(signalled_sweep(scratch, "KILL", "r.partial.syncscope").status, 137);
+  EXPECT_EQ(scratch.read("r.syncscope"), older);
+  EXPECT_THAT(open_recording(scratch / "r.partial.syncscope").runs.at(0).points, Not(IsEmpty()));
+}
+
+TEST(EarlyEnd, TheServingSideEndsOnSigtermThoughItsInputStaysOpen) {
+  const Scratch scratch;
+  scratch.write("serve/syncscope-cli",
+                fmt::format("#!/bin/sh\necho $$ > pid\nexec '{}' \"$@\"\n", cli_path()));
+  const Printed measuring = scratch.shell(
+      "chmod +x serve/*; $cli sweep spin --device cpu --sizes 1000:9000:+1 --save r.syncscope "
+      "--via 'env serve/syncscope-cli' & "
+      "until grep -qs '\"size\":1001' r.syncscope; do kill -0 $! || exit 9; sleep 0.02; done; "
+      "kill -TERM $(< pid); wait $!");
+  EXPECT_EQ(measuring.status, 130);
+  EXPECT_THAT(measuring.err, HasSubstr("told to end (SIGTERM)"));
+  EXPECT_GE(median_at(open_recording(scratch / "r.syncscope").runs.at(0), 1000, "events"), 1000);
+
+  // Bit 15 of that mask shows that the program, and no longer the shell, has its handler in place.
+  const Printed idle = scratch.shell(
+      "mkfifo in; $cli --serve <> in & until [[ /proc/$!/exe -ef $cli ]] && "
+      "grep -q '^SigCgt:.*[4-7c-f]...$' /proc/$!/status; do kill -0 $! || exit 9; sleep 0.02; "
+      "done; "
+      "kill -TERM $!; wait $!");
+  EXPECT_EQ(idle.status, 130);
+}
+
+TEST(EarlyEnd, EveryReportAndExportSaysSo) {
+  using Format = std::string (*)(const Recording&);
+  for (const auto& [format, words] : std::vector<std::pair<Format, const char*>>{
+           {[](const Recording& r) { return format_text_report(r); }, "incomplete"},
+           {[](const Recording& r) { return format_html_report(r, ""); }, "incomplete"},
+           {format_markdown, "incomplete"},
+           {format_chrome_trace, "incomplete"},
+           {format_json_report, "stopped"},
+           {format_csv, "stopped"},
+           {format_samples_csv, "stopped"}}) {
+    Recording recording{{overlay_run()}};
+    recording.runs[0].timelines.emplace_back();
+    EXPECT_THAT(format(recording), Not(HasSubstr(words)));
+    recording.runs[0].finish.outcome = Outcome::stopped;
+    EXPECT_THAT(format(recording), HasSubstr(words));
+  }
+}
+
+TEST(EarlyEnd, SuchACandidateFailsAndSuchABaselineIsWarnedOf) {
+  for (const Outcome outcome :
+       {Outcome::stopped, Outcome::failed, Outcome::timed_out, Outcome::running}) {
+    RunData cut = overlay_run();
+    cut.finish.outcome = outcome;
+    const RunData exported =
+        std::get<Recording>(parse_document(format_csv(Recording{{cut}}), "t")).runs.at(0);
+    for (const RunData& candidate : {cut, exported})
+      EXPECT_THAT(compared(overlay_run(), candidate).objections(false),
+                  ElementsAre(HasSubstr("the candidate is incomplete")));
+    const Comparison reversed = compared(cut, overlay_run());
+    EXPECT_FALSE(reversed.has_regression());
+    EXPECT_THAT(reversed.warnings, ElementsAre(HasSubstr("The baseline is incomplete")));
+  }
+}
+
+}  // namespace
+}  // namespace syncscope

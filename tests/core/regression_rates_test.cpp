@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "core/analysis/comparison.h"
+#include "core/io/document.h"
+#include "core/statistics/statistics.h"
+#include "tests/support/matchers.h"
+#include "tests/support/runs.h"
+
+namespace syncscope {
+namespace {
+
+void slow_down(Point& point, double factor) {
+  for (Duration& sample : point.samples) sample *= factor;
+  point.summary = summarize(point.samples);
+}
+
+/// A count of samples for each point, and a count of points.
+class SeededPairs : public testing::TestWithParam<std::tuple<int, Size>> {
+ protected:
+  static RunData one_run(unsigned seed) {
+    const auto [samples, points] = GetParam();
+    return noisy_run(seed, 100, points, samples, 0.01);
+  }
+};
+
+TEST_P(SeededPairs, PlantedRegressionsAreFoundAndNothingElse) {
+  const int samples = std::get<0>(GetParam());
+  for (const double factor : {1.1, 1.5, 10.0}) {
+    RunData after = one_run(2);
+    slow_down(after.points.back(), factor);
+    const Comparison comparison = compared(one_run(1), after);
+    const Change& largest = comparison.changes.at(0);
+    EXPECT_EQ(largest.size(), after.points.back().size());
+    EXPECT_NE(largest.trend, Trend::same) << factor;
+    // The sampler takes at least eight.
+    if (factor > 1.25 || samples >= 8) {
+      EXPECT_EQ(largest.trend, Trend::slower) << factor;
+    }
+    EXPECT_LE(std::ranges::count(comparison.changes, Trend::slower, &Change::trend), 1);
+  }
+}
+
+TEST_P(SeededPairs, TwentyUnchangedPairsRaiseNoAlarm) {
+  RunData before = one_run(100);
+  for (unsigned seed = 101; seed <= 120; ++seed) {
+    const RunData after = one_run(seed);
+    EXPECT_THAT(compared(before, after).objections(false), IsEmpty()) << seed;
+    before = after;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Counts, SeededPairs,
+                         testing::Combine(testing::Values(1, 2, 3, 8, 12, 40),
+                                          testing::Values<Size>(1, 135)));
+
+TEST(RegressionRates, ATenfoldSlowdownIsFoundAtAnyCountOfNoisySamples) {
+  for (const int before : {1, 2, 3, 5, 8, 30}) {
+    for (const int after : {1, 2, 3, 5, 8, 30}) {
+      EXPECT_THAT(
+          compared(noisy_run(1, 100, 50, before, 0.2), noisy_run(2, 1000, 50, after, 0.2)).changes,
+          Each(Field(&Change::trend, Trend::slower)))
+          << before << " and " << after;
+    }
+  }
+}
+
+TEST(RegressionRates, FewerSamplesNeverGiveASurerVerdict) {
+  for (const double median : {108, 120, 130, 200}) {
+    bool was_decided = false;
+    for (const int samples : {1, 2, 3, 4, 6, 8, 12, 20, 100}) {
+      const Trend trend =
+          compared(noisy_run(1, 100, 1, samples, 0.005), noisy_run(2, median, 1, samples, 0.005))
+              .changes.at(0)
+              .trend;
+      EXPECT_EQ(trend, was_decided || trend != Trend::ambiguous ? Trend::slower : trend)
+          << median << " with " << samples;
+      was_decided = trend == Trend::slower;
+    }
+    EXPECT_TRUE(was_decided) << median;
+  }
+}
+
+TEST(RegressionRates, EachOfTheExamplesBandwidthPointsIsFoundWhenSlowedTenfold) {
+  const Recording example = open_recording(SYNCSCOPE_SOURCE "/resources/example.syncscope");
+  const auto before = std::ranges::find(example.runs, Task::bandwidth,
+                                        [](const RunData& run) { return run.start.plan.task; });
+  ASSERT_NE(before, example.runs.end());
+  const std::size_t count = compared(*before, *before).changes.size();
+  ASSERT_GT(count, 100U);
+  // A ninth of them at a time, which leaves the correction for their count nearly whole.
+  std::ptrdiff_t found = 0;
+  for (std::size_t first = 0; first < 9; ++first) {
+    RunData after = *before;
+    for (std::size_t i = first; i < after.points.size(); i += 9) {
+      if (after.points[i].summary) slow_down(after.points[i], 10);
+    }
+    found += std::ranges::count(compared(*before, after).changes, Trend::slower, &Change::trend);
+  }
+  EXPECT_EQ(found, count);
+}
+
+}  // namespace
+}  // namespace syncscope
