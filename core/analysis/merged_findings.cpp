@@ -17,6 +17,7 @@ std::string title_for_all(const Finding& first) {
       {"cache-step", "Larger sizes leave the cache"},
       {"above-dram-peak", "Some cases run faster than the DRAM can"},
       {"link-inferred", "The links that the rates suggest"},
+      {"transfer-fit", "Small copies pay mostly for latency"},
       {"outlier", "Some sizes are outliers"},
       {"time-falls", "Some times fall as the size grows"},
       {"own-launch", "How they were launched"},
@@ -81,7 +82,8 @@ std::vector<Finding> merged(std::vector<Finding> findings) {
                            .severity = part.severity,
                            .title = part.title,
                            .observation = part.observation,
-                           .subject = part.subject});
+                           .subject = part.subject,
+                           .seen_in = part.seen_in});
   }
   return all;
 }

@@ -42,6 +42,7 @@ void add_failures(const Run& run, std::vector<Finding>& findings) {
                      points_phrase(std::ranges::count(run.points, text.status, &Point::status)),
                      where(run, *first), first->note),
          text.cause, text.remedy});
+    findings.back().seen_in = *first;
   }
 }
 
@@ -68,6 +69,7 @@ void add_throttling(const Run& run, std::vector<Finding>& findings) {
        "A card lowers its clocks to stay within its limits, so the same work takes longer.",
        "Compare only points with like clocks. A power cap is normal for heavy matrix work; for "
        "temperature, check the cooling."});
+  findings.back().seen_in = *slowest;
 }
 
 void add_unsettled(const Run& run, std::vector<Finding>& findings) {
@@ -84,6 +86,7 @@ void add_unsettled(const Run& run, std::vector<Finding>& findings) {
                                   format_duration(sampling.time_limit), where(run, *first)),
                       "Their samples scatter or drift, or are too long for many to be taken.",
                       "Read their intervals, or allow more time for each point."});
+  findings.back().seen_in = *first;
 }
 
 }  // namespace

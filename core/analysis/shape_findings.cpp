@@ -22,6 +22,11 @@ std::string rate_sentence(const SweepShape& shape) {
   return sentence + ".";
 }
 
+void note_size(const CurveSet& set, Size size, Finding& finding) {
+  finding.seen_in = *set.points.front();
+  finding.seen_in->at[kSizeAxis] = size;
+}
+
 void add_knee(const CurveSet& set, const SweepShape& shape, std::vector<Finding>& findings) {
   if (shape.knee && shape.overhead) {
     const std::string knee = format_size(set.workload, *shape.knee);
@@ -34,6 +39,7 @@ void add_knee(const CurveSet& set, const SweepShape& shape, std::vector<Finding>
                         "So little work does not fill the device, and the fixed cost of a launch "
                         "is all that shows.",
                         "Compare kernels well past the knee. Below it, do more in each launch."});
+    note_size(set, *shape.knee, findings.back());
   } else if (shape.rate) {
     findings.push_back(
         {"rate", Severity::note,
@@ -55,6 +61,7 @@ void add_cache_step(const Run& run, const CurveSet& set, const CacheStep& step,
        fmt::format("Smaller sizes stay in the {} cache from one sample to the next.",
                    format_bytes(run.start.device.cache)),
        "If your program meets this data cold, measure with the cache mode rotate."});
+  note_size(set, step.size, findings.back());
 }
 
 void add_above_peak(const Run& run, const CurveSet& set, const Curve& curve,
@@ -77,6 +84,7 @@ void add_above_peak(const Run& run, const CurveSet& set, const Curve& curve,
                    format_bytes(device.cache)),
        hot ? "Do not quote it as memory bandwidth. Use the cache mode rotate, or a larger size."
            : "Use a larger size, or the graph timer with the cache mode rotate."});
+  findings.back().seen_in = *fastest.point;
 }
 
 void add_outlier(const CurveSet& set, const Reading& outlier, std::vector<Finding>& findings) {
@@ -87,6 +95,7 @@ void add_outlier(const CurveSet& set, const Reading& outlier, std::vector<Findin
        "A first launch pays for loading its code; later, other work or another algorithm for that "
        "size can do the same. It is left out of the knee.",
        "Warm up before timing, and take the median of many launches."});
+  findings.back().seen_in = *outlier.point;
 }
 
 /// Our own launches are checked, so this is for imported times. True if it found such a fall.
@@ -156,7 +165,10 @@ void add_findings_on(const Run& run, const CurveSet& set, const Curve& curve,
 void add_shape_findings(const Run& run, const CurveSet& set, std::vector<Finding>& findings) {
   const std::size_t first = findings.size();
   if (const Curve* const curve = set.truest()) add_findings_on(run, set, *curve, findings);
-  for (Finding& finding : std::span(findings).subspan(first)) finding.subject = set.title();
+  for (Finding& finding : std::span(findings).subspan(first)) {
+    finding.subject = set.title();
+    if (!finding.seen_in) finding.seen_in = *set.truest()->readings.back().point;
+  }
 }
 
 }  // namespace syncscope

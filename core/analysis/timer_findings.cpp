@@ -20,6 +20,7 @@ void add_naive_gap(const Run& run, const std::vector<CurveSet>& sets,
        "work is done, and often before it has begun.",
        "Synchronise before the second reading, or record two events on the work's stream and read "
        "the time between them."});
+  findings.back().seen_in = *gap->truth.point;
 }
 
 void add_event_overhead(const Run& run, const std::vector<CurveSet>& sets,
@@ -45,6 +46,7 @@ void add_event_overhead(const Run& run, const std::vector<CurveSet>& sets,
          "takes time of its own.",
          fmt::format("For work under about {}, use the calibrated or the graph timer.",
                      format_duration((read.time - real->time) * 20, 1))});
+    findings.back().seen_in = *read.point;
     return;
   }
 }

@@ -36,12 +36,16 @@ void add_pageable(const LinkCheck& check, const std::vector<CurveSet>& sets,
     if (!pinned || !pageable || *pinned < 1.2 * *pageable) continue;
     findings.push_back(
         {"pageable-memory", Severity::note, "Pageable memory is slower",
-         join({fmt::format("{} the device it sustains {}, against {} pinned.", words,
-                           format_bandwidth(*pageable), format_bandwidth(*pinned)),
+         join({fmt::format("{} the device it sustains {} at the largest size, against {} pinned.",
+                           words, format_bandwidth(*pageable), format_bandwidth(*pinned)),
                pinning_sentence(check, *pinned, *pageable)},
               " "),
          "The driver first copies pageable memory through a pinned buffer of its own, on one core.",
          "Allocate buffers that you copy often with cudaMallocHost, and keep them."});
+    findings.back().seen_in =
+        *std::ranges::find(sets, fmt::format("{}-pageable", test), [](const CurveSet& set) {
+           return set.workload.name;
+         })->points.back();
     return;
   }
 }
@@ -78,7 +82,11 @@ void add_fit(const Run& run, const CurveSet& set, std::vector<Finding>& findings
        fmt::format("Its times fit a latency of {} plus {} ({}). It reaches half of its peak at {}.",
                    format_duration(fit->latency), format_bandwidth(fit->rate), counted, half),
        "Every copy pays the latency, however small it is.",
-       fmt::format("Gather copies smaller than {} into one.", half)});
+       "Gather copies that are smaller than the size of half the peak into one."});
+  findings.back().subject = set.title();
+  findings.back().seen_in = *std::ranges::max(curve->readings, {}, [](const Reading& reading) {
+                               return bandwidth_of(*reading.point);
+                             }).point;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <functional>
 #include <iterator>
 #include <numeric>
+#include <set>
 
 #include "core/audit/call_ledger.h"
 #include "core/audit/callers.h"
@@ -88,12 +89,14 @@ Analysis analyse_trace(const Trace& trace) {
   views.reserve(trace.processes.size());
   bool is_whole = true;
   bool lacks_lines = false;
+  std::set<std::string> sources;
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
     const TimerSurvey survey(view, timers);
     is_whole = is_whole && survey.is_whole();
     lacks_lines = lacks_lines || survey.lacks_lines();
     calls.add(process, view.queues);
+    sources.merge(own_sources(process));
     if (report.device.empty()) report.device = process.device;
     if (!process.tracing_error.empty())
       analysis.error = "the GPU's work could not be traced: " + process.tracing_error + ".";
@@ -103,6 +106,7 @@ Analysis analyse_trace(const Trace& trace) {
   report.timers = timers.timers();
   report.kernels = tally_kernels(trace);
   report.notes = notes_on(trace);
+  report.sources = {sources.begin(), sources.end()};
 
   TraceTimeline shown = timeline_of(views);
   analysis.timeline = std::move(shown.timeline);

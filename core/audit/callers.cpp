@@ -122,6 +122,18 @@ std::string place_of(const ProcessTrace& process, const Frame& frame) {
   return fmt::format("{} ({})", short_name(process.names[frame.function]), address);
 }
 
+std::set<std::string> own_sources(const ProcessTrace& process) {
+  std::set<NameId> seen{0};
+  std::set<std::string> files;
+  for (const Site& site : process.sites) {
+    for (const Frame& frame : site) {
+      if (seen.insert(frame.file).second && !is_library_frame(process, frame))
+        files.insert(process.names[frame.file]);
+    }
+  }
+  return files;
+}
+
 std::string short_name(std::string_view function) {
   constexpr std::size_t kLongestArguments = 48;
   if (function.find_first_of("(<") == function.npos) return std::string(function);

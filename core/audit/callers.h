@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string_view>
 
 #include "core/audit/trace.h"
@@ -18,6 +19,9 @@ std::string calling_place(const ProcessTrace& process, SiteId site);
 
 /// "main.cu:31", or with no debug information "main (a.out+0x8e10)".
 std::string place_of(const ProcessTrace& process, const Frame& frame);
+
+/// The files of the program's own frames, as its debug information or its interpreter names them.
+std::set<std::string> own_sources(const ProcessTrace& process);
 
 /// "scale<float>" for "void ns::scale<float>(float*)". Long template arguments are cut.
 std::string short_name(std::string_view function);

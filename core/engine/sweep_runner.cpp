@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/engine/turn_runner.h"
+#include "core/statistics/statistics.h"
 #include "core/timers/launch_guard.h"
 
 namespace syncscope {
@@ -35,12 +36,7 @@ bool is_at_least(const Subject& subject, const Point& point, const WorkloadInfo&
 class SweepRunner {
  public:
   SweepRunner(Rig& rig, const Run& run, Duration launch_limit, std::optional<std::size_t> resume)
-      : rig_(rig),
-        run_(run),
-        plan_(run.start.plan),
-        launch_limit_(launch_limit),
-        resume_(resume),
-        began_(rig.device().now()) {
+      : rig_(rig), run_(run), plan_(run.start.plan), launch_limit_(launch_limit), resume_(resume) {
     for (const Point& point : run.points) {
       if (point.status == Status::timeout && !point.note.starts_with(kNotLaunched))
         hung_.push_back(point);
@@ -112,7 +108,10 @@ class SweepRunner {
           rig_.emit(hand_over(error));
         });
       }
+      const Duration began = rig_.device().now();
       run_step(subject, sweep.info, guard);
+      recent_steps_.push_back(rig_.device().now() - began);
+      if (recent_steps_.size() > 9) recent_steps_.erase(recent_steps_.begin());
     }
   }
 
@@ -157,9 +156,10 @@ class SweepRunner {
     Progress progress{
         fmt::format("{}, {}", workload.title, format_place(workload, to_come.front())), done_,
         total_, std::nullopt};
-    if (const std::size_t done_here = done_ - resume_.value_or(0); done_here > 0) {
-      // The pace so far, plus the launches that are long enough to outlast a point's time limit.
-      Duration left = (rig_.device().now() - began_) / done_here * (total_ - done_);
+    if (recent_steps_.size() >= 3) {
+      // The usual pace, which start-up is no part of, plus the launches that are long enough to
+      // outlast a point's time limit.
+      Duration left = median_of(recent_steps_) * (total_ - done_);
       const auto launches = 2 + plan_.sampling.count.value_or(3) * sweep.timers.size();
       // Of many cases a few stand for the rest, or each step would cost as much as all of them.
       const std::size_t stride = to_come.size() / 64 + 1;
@@ -177,7 +177,7 @@ class SweepRunner {
   const Plan& plan_;
   Duration launch_limit_;
   std::optional<std::size_t> resume_;
-  Duration began_;
+  std::vector<Duration> recent_steps_;
   std::span<const TimerKind* const> timers_;  ///< Those that the step has yet to use.
   std::size_t done_ = 0;
   std::size_t total_ = 0;

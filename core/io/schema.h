@@ -55,7 +55,7 @@ void fields(Occurrence& v, auto f) { f("place", v.place); f("count", v.count); f
 void fields(Finding& v, auto f) {
   f("id", v.id); f("severity", v.severity); f("title", v.title); f("observation", v.observation);
   f("cause", v.cause); f("remedy", v.remedy); f("verdict", v.verdict); f("occurrence", v.occurrence);
-  f("subject", v.subject); f("parts", v.parts);
+  f("subject", v.subject); f("parts", v.parts); f("seen_in", v.seen_in);
 }
 
 void fields(Machine& v, auto f) {
@@ -146,7 +146,7 @@ void fields(KernelTally& v, auto f) {
 }
 void fields(AuditReport& v, auto f) {
   f("ending", v.ending); f("exit_status", v.exit_status); f("device", v.device); f("timers", v.timers);
-  f("kernels", v.kernels); f("notes", v.notes);
+  f("kernels", v.kernels); f("notes", v.notes); f("sources", v.sources);
 }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }
 void fields(Order& v, auto f) { f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points); }

@@ -47,7 +47,8 @@ struct AuditReport {
   std::string device;   ///< The name of the GPU that the program used; empty if none.
   std::vector<AuditedTimer> timers;
   std::vector<KernelTally> kernels;
-  std::vector<std::string> notes;  ///< What the audit changed, and what it could not see.
+  std::vector<std::string> notes;    ///< What the audit changed, and what it could not see.
+  std::vector<std::string> sources;  ///< The paths of the program's own files that were on a stack.
 
   bool operator==(const AuditReport&) const = default;
 };

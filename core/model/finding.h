@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/model/case.h"
 #include "core/model/names.h"
 #include "core/model/units.h"
 
@@ -37,7 +38,8 @@ struct Finding {
   std::optional<Verdict> verdict;  ///< An experiment's finding has one.
   std::optional<Occurrence> occurrence;
   std::string subject;  ///< The workload or the configuration that it is about, if it is one.
-  std::vector<Finding> parts;  ///< For one that covers several subjects: what was found of each.
+  std::vector<Finding> parts;   ///< For one that covers several subjects: what was found of each.
+  std::optional<Case> seen_in;  ///< The case whose figures it quotes.
 
   bool operator==(const Finding&) const = default;
 };

@@ -25,6 +25,10 @@ std::string audit_headline(const Run& run) {
       std::ranges::count(run.audit->timers, Soundness::sound, &AuditedTimer::verdict);
   const auto doubtful =
       std::ranges::count(run.audit->timers, Soundness::doubtful, &AuditedTimer::verdict);
+  // A program that failed may not have reached its timers.
+  if (run.audit->exit_status != 0 || !run.early_end().empty())
+    return fmt::format("The audit is incomplete: the program {}, and {} had been seen.",
+                       run.audit->ending, format_plural(sound + doubtful, "timer"));
   if (sound + doubtful == 0) return "No timer round GPU work was seen.";
   return fmt::format("No fault was found: {}{}.", format_plural(sound, "sound timer"),
                      doubtful > 0 ? fmt::format(", and {} in doubt", doubtful) : "");

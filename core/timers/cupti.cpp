@@ -45,6 +45,7 @@ TimerKind cupti_timer() {
           .ink = Ink::red,
           .trust = 6,
           .traced = true,
+          .needs_gpu = true,
           .drift = kDeviceDrift,
           .make = make_timer<CuptiTimer>};
 }

@@ -25,7 +25,7 @@ TimerKind gated_timer() {
           .description =
               "The events and the work are queued behind a gate and then released, so no host "
               "delay falls between the events. The cost of the events themselves remains.",
-          .ink = Ink::sky,
+          .ink = Ink::brown,
           .trust = 5,
           .holds_stream = true,
           .drift = kDeviceDrift,

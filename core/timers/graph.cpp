@@ -60,6 +60,7 @@ TimerKind graph_timer() {
           .ink = Ink::purple,
           .trust = 4,
           .holds_stream = true,
+          .needs_gpu = true,
           .drift = kDeviceDrift,
           .make = make_timer<GraphTimer>};
 }

@@ -41,7 +41,8 @@ struct TimerKind {
   bool holds_stream = false;  ///< It cannot time a call that waits for the stream.
   bool calibrated = false;    ///< The device's fixed cost comes off its summary.
   bool traced = false;        ///< It needs the profiler, which slows launches, so it runs last.
-  Duration drift{};           ///< A comparison allows this much between two runs of the same work.
+  bool needs_gpu = false;
+  Duration drift{};  ///< A comparison allows this much between two runs of the same work.
   std::unique_ptr<Timer> (*make)(const Bench&) = nullptr;
 
   Stroke stroke() const { return apparent ? Stroke::dashed : Stroke::solid; }
