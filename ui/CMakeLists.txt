@@ -6,6 +6,12 @@ target_link_libraries(syncscope_ui PUBLIC syncscope_core Qt6::Widgets PRIVATE Qt
 qt_add_resources(syncscope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
   FILES ${PROJECT_SOURCE_DIR}/resources/syncscope.svg
         ${PROJECT_SOURCE_DIR}/resources/example.syncscope)
+qt_add_resources(syncscope_ui example_source PREFIX /example
+  BASE ${PROJECT_SOURCE_DIR}/tests/audit/programs
+  FILES ${PROJECT_SOURCE_DIR}/tests/audit/programs/wrong_six.cu)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md
+     ${PROJECT_SOURCE_DIR}/docs/images/*.png)
+qt_add_resources(syncscope_ui manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 # Generated code stays out of the unity files, which clang-tidy reads.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/syncscope_ui_autogen/mocs_compilation.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -17,9 +17,20 @@
 
 namespace syncscope {
 
-void Documents::show_recording(Recording recording) {
+namespace {
+
+constexpr const char* kPastedTable = "Pasted table";
+
+}  // namespace
+
+void Documents::show_recording(Recording recording, const std::string& name) {
   const Plan plan = recording.runs.front().start.plan;
-  workbench_.runs().add(std::move(recording));
+  notice_.clear_hint();
+  if (name.empty()) {
+    workbench_.runs().adopt(std::move(recording));
+  } else {
+    workbench_.runs().open(std::move(recording), name);
+  }
   Page& shown = window_.turn_to(plan.task);
   if (plan.task == Task::pitfalls) shown.show_plan(plan);
 }
@@ -45,14 +56,15 @@ bool Documents::show_document(const TextSource& source,
   // A saved import keeps its columns, but its table is not there to be read again.
   const bool is_table =
       !first.start.columns.empty() && preview_table(source.read(options), options);
-  show_recording(std::get<Recording>(std::move(document)));
+  show_recording(std::get<Recording>(std::move(document)),
+                 source.name == kPastedTable ? "" : source.name);
   if (is_table) offer_columns(source, options);
   return true;
 }
 
 void Documents::offer_columns(const TextSource& source, const ImportOptions& options) {
   const HeldRun& held = workbench_.runs().all().back();
-  const auto correct = [this, source, options, number = held.number] {
+  const auto correct = [this, source, options, batch = held.batch] {
     ImportDialog dialog(window_, source, options);
     if (dialog.exec() != QDialog::Accepted) return;
     show_document(
@@ -61,8 +73,7 @@ void Documents::offer_columns(const TextSource& source, const ImportOptions& opt
           return parse_document(source.read(told), source.name, told);
         },
         dialog.options());
-    if (std::ranges::count(workbench_.runs().all(), number, &HeldRun::number) > 0)
-      workbench_.runs().remove(number);
+    take_away(batch);
   };
   notice_.show_notice(
       qt_text(describe_columns(held.run.start.columns)),
@@ -70,6 +81,13 @@ void Documents::offer_columns(const TextSource& source, const ImportOptions& opt
           // Later, since the notice that is shown then replaces this button.
           QTimer::singleShot(0, &window_, [this, correct] { window_.attempt(correct); });
         }}});
+}
+
+void Documents::take_away(int batch) {
+  RunLibrary& runs = workbench_.runs();
+  const auto next = [&] { return std::ranges::find(runs.all(), batch, &HeldRun::batch); };
+  while (next() != runs.all().end())
+    next()->document != 0 ? runs.close(next()->document) : runs.remove(next()->number);
 }
 
 void Documents::open(const std::filesystem::path& path, const ImportOptions& options) {
@@ -88,7 +106,7 @@ void Documents::open(const std::filesystem::path& path, const ImportOptions& opt
 
 void Documents::open_text(const std::string& text) {
   try {
-    const TextSource source{"Pasted table", [text](const ImportOptions&) { return text; }};
+    const TextSource source{kPastedTable, [text](const ImportOptions&) { return text; }};
     show_document(
         source, [&](const ImportOptions& told) { return parse_document(text, source.name, told); },
         {});
@@ -103,10 +121,24 @@ void Documents::open_example() {
   Recording example = parse_recording(file.readAll().toStdString());
   const RunStarted& first = example.runs.front().start;
   const std::string source = first.device.name + " · " + first.date.substr(0, 10);
-  for (Run& run : example.runs) run.name = "Example";
-  workbench_.runs().add(std::move(example));
-  notice_.show_notice(
-      qt_text("Every page now shows an example recording, measured on " + source + "."));
+  example.views.clear();
+  for (Run& run : example.runs) {
+    run.name = "Example";
+    // Each in a batch of its own, so that none lies over another.
+    const std::size_t index = example.views.size();
+    example.views.push_back(
+        {.ink = kRunInks.at(index % kRunInks.size()), .batch = static_cast<int>(index) + 1});
+    if (!run.audit) continue;
+    // The audited program's source is built in.
+    run.start.plan.audit.folder.clear();
+    run.audit->sources = {":/example/wrong_six.cu"};
+  }
+  RunLibrary& runs = workbench_.runs();
+  if (example_ != 0) runs.close(example_);
+  example_ = runs.open(std::move(example), "Example");
+  notice_.clear_hint();
+  status_.say(qt_text("Every page shows the example, measured on " + source +
+                      ". Close it in the list of runs."));
 }
 
 Sheet Documents::sheet() const {
@@ -120,9 +152,11 @@ Publication Documents::publication() const {
 }
 
 Publication Documents::publication_of_all() const {
-  Publication all{.sheet = sheet(), .comparison = window_.page().comparison()};
-  for (const HeldRun& held : workbench_.runs().all()) all.recording.runs.push_back(held.run);
-  return all;
+  std::vector<const HeldRun*> loaded;
+  for (const HeldRun& held : workbench_.runs().all()) {
+    if (held.is_loaded) loaded.push_back(&held);
+  }
+  return {sheet(), workbench_.runs().recording_of(loaded), window_.page().comparison()};
 }
 
 void Documents::publish(const std::filesystem::path& path, const Publication& what) {

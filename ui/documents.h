@@ -17,11 +17,12 @@ class Documents {
   Documents(MainWindow& window, Workbench& workbench, NoticeBar& notice, StatusStrip& status)
       : window_(window), workbench_(workbench), notice_(notice), status_(status) {}
 
-  void show_recording(Recording recording);
+  /// With no `name` it has no file, and so joins the history.
+  void show_recording(Recording recording, const std::string& name);
   Sheet sheet() const;
   /// What the page in front shows.
   Publication publication() const;
-  /// The same picture, with the data of every run in the window.
+  /// The same picture, with the data of every run that the window has made or shown.
   Publication publication_of_all() const;
 
   /// Of exported pictures. Empty: the page's headline.
@@ -43,11 +44,13 @@ class Documents {
                      ImportOptions options);
   /// Says how the newest run's table was read, and offers to read it otherwise.
   void offer_columns(const TextSource& source, const ImportOptions& options);
+  void take_away(int batch);
 
   MainWindow& window_;
   Workbench& workbench_;
   NoticeBar& notice_;
   StatusStrip& status_;
+  int example_ = 0;  ///< Its number as a document.
 };
 
 }  // namespace syncscope

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QDragEnterEvent>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QStackedWidget>
@@ -11,6 +12,8 @@
 
 #include "core/engine/pitfall_runner.h"
 #include "core/engine/schedule.h"
+#include "core/sources/source.h"
+#include "ui/editor.h"
 #include "ui/menus.h"
 #include "ui/pages/audit_page.h"
 #include "ui/pages/device_page.h"
@@ -21,7 +24,6 @@
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/status_strip.h"
 #include "ui/panels/top_bar.h"
-#include "ui/recovery.h"
 #include "ui/text.h"
 #include "ui/window_state.h"
 
@@ -29,7 +31,7 @@ namespace syncscope {
 
 MainWindow::MainWindow(Backend& backend, const Home& home)
     : preferences_(home.settings),
-      workbench_(backend, home.journals),
+      workbench_(backend, home),
       picker_(new DevicePicker(workbench_, preferences_)),
       top_(new TopBar(picker_)),
       notice_(new NoticeBar("notice")),
@@ -42,13 +44,11 @@ MainWindow::MainWindow(Backend& backend, const Home& home)
   setWindowTitle("SyncScope");
   setWindowIcon(QIcon(":/syncscope.svg"));
   setAcceptDrops(true);
-  resize(1360, 840);
+  resize(1600, 960);
 
   auto* const body = new QWidget;
   QVBoxLayout* const column = make_column(body, 0, 0);
   column->addWidget(top_);
-  column->addWidget(
-      new RecoveryBar(home.journals, workbench_.runs(), [this](Task task) { turn_to(task); }));
   column->addWidget(notice_);
   column->addWidget(stack_, 1);
   setCentralWidget(body);
@@ -62,7 +62,8 @@ MainWindow::MainWindow(Backend& backend, const Home& home)
   add_page(new AuditPage(workbench_), "Audit", "Find the wrong timers in a program of your own.");
   add_page(new DevicePage(workbench_), "Device",
            "The device's properties, and each timer's error on it.");
-  add_file_menu(*this);
+  export_ = add_file_menu(*this);
+  add_edit_menu(*this);
   add_run_menu();
   add_view_menu(*this, top_->tabs());
   add_help_menu(*this);
@@ -71,12 +72,17 @@ MainWindow::MainWindow(Backend& backend, const Home& home)
   restore_layout(preferences_, *this, pages_);
   if (const auto plan = preferences_.last_plan(Task::sweep); plan && plan->device != kCpuDeviceId)
     picker_->want_device(plan->device);
+  workbench_.runs().restore(home.journals);
+  qApp->installEventFilter(this);
   page().refresh();
   update_actions();
 }
 
 // The pages refer to the workbench, so they go before it does.
-MainWindow::~MainWindow() { delete takeCentralWidget(); }
+MainWindow::~MainWindow() {
+  qApp->removeEventFilter(this);
+  delete takeCentralWidget();
+}
 
 void MainWindow::connect_parts() {
   connect(&top_->tabs(), &QTabBar::currentChanged, this, [this](int index) {
@@ -96,9 +102,8 @@ void MainWindow::connect_parts() {
           Qt::SingleShotConnection);
   connect(&workbench_, &Workbench::running_changed, this, &MainWindow::update_actions);
   connect(&workbench_, &Workbench::troubled, notice_, &NoticeBar::show_error);
-  connect(&workbench_, &Workbench::finished, this, [this](const RunFinished& finish) {
-    if (!finish.error.empty()) notice_->show_error(qt_text(finish.error));
-  });
+  connect(&workbench_, &Workbench::finished, this, &MainWindow::explain_end);
+  connect(&workbench_, &Workbench::started, notice_, &NoticeBar::clear_hint);
 }
 
 void MainWindow::add_page(Page* page, const QString& title, const QString& tip) {
@@ -106,6 +111,11 @@ void MainWindow::add_page(Page* page, const QString& title, const QString& tip) 
   stack_->addWidget(page);
   top_->tabs().setTabToolTip(top_->tabs().addTab(title), tip);
   connect(page, &Page::plan_changed, this, &MainWindow::update_actions);
+  connect(page, &Page::plan_wanted, this,
+          [this](const Plan& plan) { attempt([&] { show_plan(plan); }); });
+  connect(page, &Page::edit_requested, this, [this](const QString& file, int line) {
+    attempt([&] { open_in_editor(*this, preferences_, file, line); });
+  });
   connect(page, &Page::run_requested, this, &MainWindow::start);
   connect(page, &Page::rerun_requested, this, [this](const Plan& plan, int beside) {
     attempt([&] { workbench_.start(plan, picker_->launchers(), beside); });
@@ -120,7 +130,7 @@ void MainWindow::add_run_menu() {
   run_->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
   stop_ = menu->addAction("&Stop", Qt::Key_Escape, this, &MainWindow::stop);
   stop_->setToolTip("Stop after the launch in flight, and keep what was measured (Esc)");
-  top_->set_actions(run_, stop_);
+  top_->set_actions(run_, stop_, export_);
 }
 
 Page& MainWindow::page() const {
@@ -155,9 +165,31 @@ void MainWindow::explain_devices() {
       picker_->launchers() != std::vector{kThisMachine})
     return;
   if (survey.devices.front().is_gpu) return notice_->show_notice(qt_text(survey.notice));
-  notice_->show_notice(qt_text("Running on the CPU queue. " + survey.notice),
-                       {{"example", "See a GPU's results", "Open a recording from a real GPU.",
-                         [this] { attempt([this] { documents_.open_example(); }); }}});
+  if (page().workspace().has_result())
+    return status_->say(qt_text("Runs go to the CPU queue. " + survey.notice));
+  notice_->show_hint(qt_text("Running on the CPU queue. " + survey.notice),
+                     {{"example", "See a GPU's results", "Open a recording from a real GPU.",
+                       [this] { attempt([this] { documents_.open_example(); }); }}});
+}
+
+void MainWindow::explain_end(const RunFinished& finish, const Run* run) {
+  if (!finish.error.empty()) {
+    if (!page().take_error(finish.error)) notice_->show_error(qt_text(finish.error));
+  } else if (run && !run->start.device.is_gpu && !run->start.plan.kernels.empty()) {
+    const bool has_gpu = workbench_.survey(picker_->launchers().front()).devices.size() > 1;
+    notice_->show_hint(
+        has_gpu ? "Your own kernels need a GPU. Choose one at the top, in place of the CPU queue."
+                : "Your own kernels need a GPU, and there is none here.",
+        {{"add-machine", "Add a machine…",
+          "Run them on another machine, through ssh, srun or a container.",
+          [this] { picker_->add_target(); }}});
+  }
+}
+
+void MainWindow::set_chart_only(bool is_only) {
+  top_->setHidden(is_only);
+  status_->setHidden(is_only);
+  for (const Page* const each : pages_) each->workspace().set_chart_only(is_only);
 }
 
 void MainWindow::show_plan(const Plan& plan) {
@@ -205,6 +237,20 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   stop();
   remember_layout(preferences_, *this, pages_);
   QMainWindow::closeEvent(event);
+}
+
+void MainWindow::changeEvent(QEvent* event) {
+  QMainWindow::changeEvent(event);
+  if (event->type() == QEvent::ActivationChange && isActiveWindow()) workbench_.runs().catch_up();
+}
+
+// On X11 a text field takes Ctrl+E for "end of line".
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride ||
+      QKeySequence(static_cast<QKeyEvent*>(event)->keyCombination()) != export_->shortcut())
+    return QMainWindow::eventFilter(watched, event);
+  event->ignore();
+  return true;
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -27,11 +27,14 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   const Workbench& workbench() const { return workbench_; }
+  RunLibrary& runs() { return workbench_.runs(); }
   Preferences& preferences() { return preferences_; }
   DevicePicker& device_picker() const { return *picker_; }
   Documents& documents() { return documents_; }
   Page& page() const;
   Page& turn_to(Task task);
+  /// Hides all but the chart and the menus, or brings it back.
+  void set_chart_only(bool is_only);
   // These throw InputError.
 
   void show_plan(const Plan& plan);
@@ -44,6 +47,8 @@ class MainWindow : public QMainWindow {
 
  protected:
   void closeEvent(QCloseEvent* event) override;
+  void changeEvent(QEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
@@ -54,6 +59,7 @@ class MainWindow : public QMainWindow {
   void start(const Plan& plan);
   void repeat(const HeldRun& held);
   void explain_devices();
+  void explain_end(const RunFinished& finish, const Run* run);
   void update_actions();
 
   Preferences preferences_;
@@ -67,6 +73,7 @@ class MainWindow : public QMainWindow {
   std::vector<Page*> pages_;
   QAction* run_ = nullptr;
   QAction* stop_ = nullptr;
+  QAction* export_ = nullptr;
 };
 
 }  // namespace syncscope

@@ -4,10 +4,10 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
-#include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QTabBar>
+#include <tuple>
 
 #include "core/io/plan_file.h"
 #include "core/model/errors.h"
@@ -15,18 +15,24 @@
 #include "core/os/files.h"
 #include "ui/charts/pictures.h"
 #include "ui/dialogs.h"
+#include "ui/editor.h"
+#include "ui/export_dialog.h"
 #include "ui/main_window.h"
+#include "ui/manual.h"
 #include "ui/pages/page.h"
+#include "ui/panels/controls.h"
 #include "ui/text.h"
 #include "ui/theme.h"
 
 namespace syncscope {
 namespace {
 
-void add_attempt(MainWindow& window, QMenu& menu, const char* id, const QString& text,
-                 const QKeySequence& keys, const std::function<void()>& action) {
-  menu.addAction(text, keys, &window, [&window, action] { window.attempt(action); })
-      ->setObjectName(id);
+QAction* add_attempt(MainWindow& window, QMenu& menu, const char* id, const QString& text,
+                     const QKeySequence& keys, const std::function<void()>& action) {
+  QAction* const added =
+      menu.addAction(text, keys, &window, [&window, action] { window.attempt(action); });
+  added->setObjectName(id);
+  return added;
 }
 
 std::string ask_for_page(MainWindow& window, const QString& title, const QStringList& filters) {
@@ -46,13 +52,7 @@ void add_export(MainWindow& window, QMenu& menu, const char* id, const QString& 
     const QString ending = filters.front().section('*', 1).chopped(1);
     if (ending.count('.') > 1 && !qt_text(path).endsWith(ending, Qt::CaseInsensitive))
       throw InputError(("That file's name must end in " + ending + ".").toStdString());
-    Publication what = (window.documents().*source)();
-    if (lower_case(path).ends_with(".png") && !what.sheet.empty()) {
-      const std::optional<QSize> size = ask_picture_size(window);
-      if (!size) return;
-      what.picture_size = *size;
-    }
-    window.documents().publish(path, what);
+    window.documents().publish(path, (window.documents().*source)());
   });
 }
 
@@ -72,9 +72,19 @@ void add_recent_files(MainWindow& window, QMenu& file_menu) {
   });
 }
 
+void export_with_preview(MainWindow& window) {
+  Documents& documents = window.documents();
+  Publication what = documents.publication();
+  if (what.recording.runs.empty())
+    throw InputError("There is nothing to export yet. Run something, or open a file.");
+  what.sheet.title = window.page().sheet().title;
+  ExportDialog dialog(window, std::move(what), documents.title);
+  if (dialog.exec() != QDialog::Accepted) return;
+  if (const std::string path = ask_for_page(window, "Export", {dialog.filter()}); !path.empty())
+    documents.publish(path, dialog.publication());
+}
+
 void add_exports(MainWindow& window, QMenu& menu) {
-  add_export(window, menu, "export-chart", "Export c&hart", Qt::CTRL | Qt::Key_E,
-             {"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
   add_export(window, menu, "export-table", "Export &table", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
              {"CSV table (*.csv)"});
   add_export(window, menu, "export-samples", "Export ra&w samples", {},
@@ -83,6 +93,9 @@ void add_exports(MainWindow& window, QMenu& menu) {
              {"Web page (*.html)", "Markdown (*.md)"});
   add_export(window, menu, "export-trace", "Export time&lines for Perfetto", {},
              {"Chrome trace (*.trace.json)"}, &Documents::publication_of_all);
+}
+
+void add_copying(MainWindow& window, QMenu& menu) {
   add_attempt(window, menu, "copy-chart", "Cop&y chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
               [&window] {
                 const Sheet sheet = window.documents().sheet();
@@ -96,9 +109,28 @@ void add_exports(MainWindow& window, QMenu& menu) {
   });
 }
 
+void add_folds(MainWindow& window, QMenu& menu) {
+  for (const auto& [side, text, key] :
+       {std::tuple{Side::left, "Fold or show the le&ft panel", Qt::Key_F7},
+        {Side::lower, "Fold or show the d&etails", Qt::Key_F8},
+        {Side::right, "Fold or show the &runs", Qt::Key_F9}})
+    menu.addAction(text, key, &window,
+                   [&window, which = side] { window.page().workspace().toggle(which); });
+  QAction* const only = menu.addAction("&Chart only", Qt::Key_F11);
+  only->setObjectName("chart-only");
+  only->setCheckable(true);
+  QToolButton* const back = make_link("show-panels", "Show the panels (F11)  ",
+                                      "Bring back all that stands round the chart.");
+  window.menuBar()->setCornerWidget(back);
+  back->hide();
+  QObject::connect(back, &QToolButton::clicked, only, &QAction::toggle);
+  QObject::connect(only, &QAction::toggled, back, &QWidget::setVisible);
+  QObject::connect(only, &QAction::toggled, &window, &MainWindow::set_chart_only);
+}
+
 }  // namespace
 
-void add_file_menu(MainWindow& window) {
+QAction* add_file_menu(MainWindow& window) {
   QMenu& menu = *window.menuBar()->addMenu("&File");
   add_attempt(window, menu, "open", "&Open…", QKeySequence::Open, [&window] {
     const QString path =
@@ -112,7 +144,7 @@ void add_file_menu(MainWindow& window) {
     window.documents().open_text(QGuiApplication::clipboard()->text().toStdString());
   });
   menu.addSeparator();
-  add_export(window, menu, "save", "&Save all runs", QKeySequence::Save,
+  add_export(window, menu, "save", "&Save open runs", QKeySequence::Save,
              {"Recording (*.syncscope)"}, &Documents::publication_of_all);
   add_export(window, menu, "save-shown", "Sa&ve shown runs", Qt::CTRL | Qt::SHIFT | Qt::Key_S,
              {"Recording (*.syncscope)"});
@@ -122,17 +154,31 @@ void add_file_menu(MainWindow& window) {
     if (!path.empty()) write_file(path, format_plan(plan) + "\n");
   });
   menu.addSeparator();
+  QAction* const export_chart =
+      add_attempt(window, menu, "export-chart", "&Export…", Qt::CTRL | Qt::Key_E,
+                  [&window] { export_with_preview(window); });
+  export_chart->setToolTip("A picture, a report or a table of this page, with a preview (Ctrl+E)");
   add_exports(window, menu);
-  add_attempt(window, menu, "picture-title", "&Title of exported charts…", {}, [&window] {
-    std::string& title = window.documents().title;
-    bool accepted = false;
-    const QString typed = QInputDialog::getText(&window, "Title of exported charts",
-                                                "Leave it empty for the headline.",
-                                                QLineEdit::Normal, qt_text(title), &accepted);
-    if (accepted) title = typed.trimmed().toStdString();
-  });
+  menu.addSeparator();
+  add_attempt(window, menu, "editor", "E&ditor…", {},
+              [&window] { choose_editor(window, window.preferences()); });
   menu.addSeparator();
   menu.addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
+  return export_chart;
+}
+
+void add_edit_menu(MainWindow& window) {
+  QMenu& menu = *window.menuBar()->addMenu("&Edit");
+  RunLibrary& runs = window.runs();
+  QAction* const undo =
+      add_attempt(window, menu, "undo", "&Undo delete", QKeySequence::Undo, [&window, &runs] {
+        window.turn_to(runs.last_removed()->task());
+        runs.undo_remove();
+      });
+  undo->setEnabled(false);
+  QObject::connect(&runs, &RunLibrary::changed, undo,
+                   [undo, &runs] { undo->setEnabled(runs.last_removed() != nullptr); });
+  add_copying(window, menu);
 }
 
 void add_view_menu(MainWindow& window, QTabBar& pages) {
@@ -141,6 +187,8 @@ void add_view_menu(MainWindow& window, QTabBar& pages) {
     menu.addAction(pages.tabText(index), QKeySequence(QString("Ctrl+%1").arg(index + 1)), &pages,
                    [&pages, index] { pages.setCurrentIndex(index); });
   }
+  menu.addSeparator();
+  add_folds(window, menu);
   menu.addSeparator();
   auto* const themes = new QActionGroup(&menu);
   for (const ThemeChoice choice : {ThemeChoice::system, ThemeChoice::light, ThemeChoice::dark}) {
@@ -159,17 +207,9 @@ void add_view_menu(MainWindow& window, QTabBar& pages) {
 
 void add_help_menu(MainWindow& window) {
   QMenu& menu = *window.menuBar()->addMenu("&Help");
+  add_attempt(window, menu, "manual", "&Manual", Qt::Key_F1, [&window] { show_manual(window); });
   add_attempt(window, menu, "open-example", "Open &example", {},
               [&window] { window.documents().open_example(); });
-  menu.addAction("&Moving round a chart", &window, [&window] {
-    QMessageBox::about(
-        &window, "Moving round a chart",
-        "<p>The <b>wheel</b> zooms; over an axis, only that axis. Where the charts scroll, hold "
-        "Ctrl.</p>"
-        "<p><b>Drag</b> to zoom to a box, and <b>Shift+drag</b> to pan. <b>Backspace</b> goes "
-        "back, and a <b>double click</b> or <b>Home</b> resets.</p>"
-        "<p><b>Click</b> a point to select it, or a name in the legend to hide its series.</p>");
-  });
   menu.addAction("&About SyncScope", &window, [&window] {
     QMessageBox::about(
         &window, "About SyncScope",

@@ -17,7 +17,9 @@ inline QString qt_text(std::string_view text) {
 inline QString with_units_bound(std::string_view text) {
   static const QRegularExpression gap(
       R"((?<=\d) (?=([nµm]?s|[KMG]i?B?|[kMGT](B|FLOP)/s|MHz|W|°C)\b))");
-  return qt_text(text).replace(gap, "\u00A0");
+  // A line may also break after a slash, unless a word joiner follows.
+  static const QRegularExpression slash(R"((?<=B|FLOP)/(?=s\b))");
+  return qt_text(text).replace(gap, "\u00A0").replace(slash, "/\u2060");
 }
 
 /// For places where Qt reads markup: the text shows as it is, and a long one wraps.

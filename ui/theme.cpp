@@ -5,7 +5,10 @@
 #include <QFontInfo>
 #include <QPalette>
 #include <QStyleHints>
+#include <algorithm>
 #include <utility>
+
+#include "ui/flat_style.h"
 
 namespace syncscope {
 namespace {
@@ -52,12 +55,14 @@ QString style_sheet_of(const Theme& theme) {
     #topBar { border-bottom: 1px solid @border; }
     QFrame[role="notice"] { background: @tint; border-bottom: 1px solid @border; }
     #results { background: @surface; }
-    QTabBar::tab { padding: 7px 14px; border: none; border-bottom: 2px solid transparent; color: @muted; }
+    QTabBar::tab { padding: 6px 13px; border: none; border-bottom: 2px solid transparent; color: @muted; }
     QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
     QTabBar::tab:hover { color: @text; }
     QTabBar::tab:selected:focus { background: @grid; }
     QTreeView::item { padding: 1px 0; }
-    QTableView::item { padding: 0 5px; }
+    QTableView::item { padding: 0 6px; border: none; }
+    QTableView::item:selected { background: @chosen; color: @text; }
+    QHeaderView { background: @surface; }
     QScrollBar { background: transparent; border: none; }
     QScrollBar:vertical { width: 11px; }
     QScrollBar:horizontal { height: 11px; }
@@ -74,15 +79,23 @@ QString style_sheet_of(const Theme& theme) {
     QToolButton[role="link"] { border: none; padding: 0; color: @link; }
     QToolButton[role="link"]:hover, QToolButton[role="link"]:focus { text-decoration: underline; }
     QToolButton[role="link"]:disabled { color: @muted; }
+    QLabel[role="good"] { color: @good; }
+    QTreeWidget, QListWidget, #runs { border: 1px solid @border; border-radius: 4px; }
+    QToolButton[role="fold"] { border: none; border-radius: 4px; padding: 1px; color: @muted; }
+    QToolButton[role="fold"]:hover, QToolButton[role="fold"]:focus { background: @grid; color: @text; }
+    QToolButton[role="section"] { border: none; padding: 2px 0; margin-left: -6px; color: @muted; font-weight: bold; }
+    QToolButton[role="section"]:hover, QToolButton[role="section"]:focus { color: @link; }
     QLabel[role="error"] { color: @danger; }
-    QPushButton { padding: 5px 14px; border: 1px solid @border; border-radius: 5px; background: @surface; }
+    QPushButton { padding: 4px 14px; border: 1px solid @border; border-radius: 5px; background: @surface; }
     QPushButton:hover, QPushButton:focus { border-color: @accent; }
+    QPushButton:disabled { color: @muted; background: @window; }
     #targets { padding-right: 24px; }
     #targets::menu-indicator { subcontrol-position: right center; right: 6px; }
-    #run { background: @accent; border-color: @accent; color: white; font-weight: bold; }
+    #run, QPushButton:default { background: @accent; border-color: @accent; color: white; font-weight: bold; }
     #run:focus, #run:hover { border-color: @text; }
-    #run:disabled { background: @grid; border-color: @border; color: @muted; }
-    QToolButton[role="choice"] { padding: 3px 8px; border: 1px solid transparent; border-radius: 4px; color: @muted; }
+    #run:disabled, QPushButton:default:disabled { background: @grid; border-color: @border; color: @muted; }
+    QToolButton::menu-indicator { image: none; }
+    QToolButton[role="choice"] { padding: 3px 4px; border: 1px solid transparent; border-radius: 4px; color: @muted; }
     QToolButton[role="choice"]:checked { background: @grid; color: @text; }
     QToolButton[role="choice"]:hover, QToolButton[role="choice"]:focus { border-color: @accent; }
     QFrame[role="card"] { background: @surface; border: 1px solid @border; border-radius: 6px; }
@@ -90,28 +103,20 @@ QString style_sheet_of(const Theme& theme) {
     QProgressBar { border: none; background: @border; border-radius: 3px; max-height: 6px; }
     QProgressBar::chunk { background: @accent; border-radius: 3px; }
   )";
-  // Fusion's outlines are darker than the window, and so vanish on a dark one.
-  if (theme.dark) {
-    sheet += R"(
-    QLineEdit, QTreeWidget, QListWidget { border: 1px solid @border; border-radius: 2px; }
-    QLineEdit { background: @surface; padding: 2px 0; }
-    QLineEdit:focus { border-color: @accent; }
-    QAbstractSpinBox QLineEdit { border: none; padding: 0; }
-    QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked, QListView::indicator:unchecked {
-      width: 12px; height: 12px; border: 1px solid @border; background: @surface; }
-  )";
-  }
-  for (const auto& [name, colour] : {std::pair{"@window", theme.window},
-                                     {"@surface", theme.surface},
-                                     {"@border", theme.border},
-                                     {"@grid", theme.grid},
-                                     {"@text", theme.text},
-                                     {"@muted", theme.muted},
-                                     {"@accent", theme.accent},
-                                     {"@danger", theme.danger},
-                                     {"@warning", theme.warning},
-                                     {"@link", theme.accent.lighter(theme.dark ? 135 : 100)},
-                                     {"@tint", with_alpha(theme.colour(Ink::orange), 0.14)}}) {
+  for (const auto& [name, colour] :
+       {std::pair{"@window", theme.window},
+        {"@surface", theme.surface},
+        {"@border", theme.border},
+        {"@grid", theme.grid},
+        {"@text", theme.text},
+        {"@muted", theme.muted},
+        {"@accent", theme.accent},
+        {"@danger", theme.danger},
+        {"@warning", theme.warning},
+        {"@link", theme.link()},
+        {"@chosen", with_alpha(theme.accent, theme.dark ? 0.36 : 0.18)},
+        {"@good", theme.colour(Tone::good)},
+        {"@tint", with_alpha(theme.colour(Ink::orange), 0.14)}}) {
     sheet.replace(name, colour.name(QColor::HexArgb));
   }
   return sheet;
@@ -127,6 +132,11 @@ QColor Theme::colour(Ink ink) const {
                                                 0xF26B4A, 0xA98BEA, 0xA3ACB9, 0xC49A84, 0xBCCB4A,
                                                 0x3BC9DB, 0xF06FB0, 0xF8FAFC};
   return {(dark ? kOnDark : kOnLight).at(static_cast<std::size_t>(ink))};
+}
+
+QColor Theme::colour(Tone tone) const {
+  return std::array{text, colour(Ink::green).darker(dark ? 100 : 120), warning, danger}.at(
+      static_cast<std::size_t>(tone));
 }
 
 const Theme& light_theme() {
@@ -155,8 +165,8 @@ void apply_theme(ThemeChoice choice) {
 #endif
   const bool system = system_is_dark();
   dark_is_current = choice == ThemeChoice::system ? system : choice == ThemeChoice::dark;
-  // The platform styles ignore palettes, so a theme needs Fusion.
-  QApplication::setStyle("Fusion");
+  // The platform styles ignore palettes, so a theme needs one of its own.
+  QApplication::setStyle(new FlatStyle);
   QApplication::setPalette(palette_of(current_theme()));
   qApp->setStyleSheet(style_sheet_of(current_theme()));
 }
@@ -178,6 +188,16 @@ QFont fixed_font() {
 QColor with_alpha(QColor colour, double alpha) {
   colour.setAlphaF(static_cast<float>(alpha));
   return colour;
+}
+
+Tone tone_of_verdict(std::string_view verdict) {
+  const auto is_among = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words,
+                               [&](std::string_view word) { return verdict.starts_with(word); });
+  };
+  if (is_among({"slower", "failed", "wrong"})) return Tone::bad;
+  if (is_among({"ambiguous", "doubtful", "launch in doubt"})) return Tone::doubtful;
+  return is_among({"faster", "sound", "wins"}) ? Tone::good : Tone::plain;
 }
 
 }  // namespace syncscope

@@ -21,6 +21,9 @@ struct Theme {
 
   /// Okabe and Ito's palette, which colour-blind readers can tell apart.
   QColor colour(Ink ink) const;
+  /// For text and marks; plain is the colour of text.
+  QColor colour(Tone tone) const;
+  QColor link() const { return accent.lighter(dark ? 135 : 100); }
 };
 
 const Theme& light_theme();
@@ -40,5 +43,8 @@ QFont scaled_font(double scale, bool bold = false);
 QFont fixed_font();
 
 QColor with_alpha(QColor colour, double alpha);
+
+/// Of a verdict as tables spell it: "slower (1)", "wins", "sound".
+Tone tone_of_verdict(std::string_view verdict);
 
 }  // namespace syncscope

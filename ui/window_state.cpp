@@ -19,6 +19,7 @@ void restore_layout(const Preferences& preferences, QWidget& window,
   for (Page* const page : pages) {
     for (QSplitter* const splitter : page->findChildren<QSplitter*>())
       splitter->restoreState(preferences.layout(splitter_key(*page, *splitter)));
+    page->workspace().restore_folds(preferences.layout(page->objectName() + "-folds"));
     try {
       if (const auto plan = preferences.last_plan(page->task())) page->show_plan(*plan);
     } catch (const InputError&) {
@@ -33,6 +34,7 @@ void remember_layout(Preferences& preferences, const QWidget& window,
   for (const Page* const page : pages) {
     for (const QSplitter* const splitter : page->findChildren<QSplitter*>())
       preferences.set_layout(splitter_key(*page, *splitter), splitter->saveState());
+    preferences.set_layout(page->objectName() + "-folds", page->workspace().folds());
     try {
       preferences.set_last_plan(page->plan());
     } catch (const InputError&) {

@@ -232,7 +232,8 @@ int run_desktop(Backend& backend, int argc, char** argv) {
     Recording recording = open_recording(request.file, request.import);
     if (!request.against.empty()) count_speedups_from(recording, request.against);
     for (const Run& run : recording.runs) std::ranges::for_each(cautions_of(run), say);
-    window.documents().show_recording(std::move(recording));
+    window.documents().show_recording(std::move(recording),
+                                      std::filesystem::path(request.file).stem());
     choose_charts(window, request);
     return export_all(window, request) ? kDone : kBadInput;
   }
@@ -248,9 +249,8 @@ int run_desktop(Backend& backend, int argc, char** argv) {
     if (!interrupted()) return;
     if (scripted) return window.stop();
     window.close();
-    say("Interrupted. The next start offers what was measured.");
-    // Without the destructors, which would remove the journals.
-    std::_Exit(kInterrupted);
+    say("Interrupted. What was measured is among the runs at the next start.");
+    QApplication::exit(kInterrupted);
   });
   watch.start(50);
   return QApplication::exec();

@@ -35,9 +35,9 @@ void stream_points() {
   say(RunFinished{Outcome::completed});
 }
 
-void score_live_window(Scorecard& card) {
+void score_live_window(Scorecard& card, const Home& home) {
   SystemBackend backend;
-  MainWindow window(backend);
+  MainWindow window(backend, home);
   window.show();
   window.device_picker().set_launchers({'"' + sibling_program("syncscope-window-benchmark") + '"'});
   QEventLoop loop;
@@ -58,7 +58,8 @@ void score_live_window(Scorecard& card) {
   pulse.start(1);
   loop.exec();
   const std::size_t points = window.workbench().runs().all().back().run.points.size();
-  score_stall(card, format_plural(points, "point") + " arriving at 1,000 a second", longest);
+  score_stall(card, format_plural(points, "point") + " arriving at 1,000 a second, and being kept",
+              longest);
 }
 
 }  // namespace syncscope

@@ -2,11 +2,12 @@
 
 #include "benchmarks/scorecard.h"
 #include "core/model/format.h"
+#include "ui/models/preferences.h"
 
 namespace syncscope {
 
 void score_zooming(Scorecard& card);
-void score_live_window(Scorecard& card);
+void score_live_window(Scorecard& card, const Home& home);
 void score_opening(Scorecard& card);
 
 /// What `score_live_window` starts as a launcher: it writes 1,000 made-up points a second.

@@ -17,7 +17,7 @@ constexpr std::string_view kCsvHeader =
 /// Tells the runs of a file apart, by name or else by number. A lone run needs neither.
 std::string csv_run(const Recording& recording, const Run& run) {
   if (recording.runs.size() == 1) return {};
-  const std::string number = std::to_string(&run - recording.runs.data() + 1);
+  std::string number = std::to_string(&run - recording.runs.data() + 1);
   if (run.name.empty()) return number;
   const bool is_shared = std::ranges::count(recording.runs, run.name, &Run::name) > 1;
   return csv_text(is_shared ? fmt::format("{} ({})", run.name, number) : run.name);

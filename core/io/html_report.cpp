@@ -4,8 +4,11 @@
 
 #include "core/analysis/ranking.h"
 #include "core/model/safe_text.h"
+#include "core/report/audit_tables.h"
+#include "core/report/comparison_figure.h"
 #include "core/report/comparison_table.h"
 #include "core/report/headline.h"
+#include "core/report/key_figures.h"
 #include "core/report/ranking_tables.h"
 #include "core/report/tables.h"
 
@@ -17,7 +20,11 @@ constexpr std::string_view kHtmlHead = R"(<!DOCTYPE html>
 <title>SyncScope report</title>
 <style>
 body { font: 15px/1.5 system-ui, sans-serif; color: #1b2430; max-width: 1000px; margin: 2em auto; padding: 0 1em; }
+h1 { font-size: 1.45em; line-height: 1.3; margin: 1.2em 0 .2em; }
+h2 { font-size: 1.15em; margin-top: 2em; }
 img { width: 100%; }
+.figures { display: flex; flex-wrap: wrap; gap: .5em 2.5em; margin: 1em 0; }
+.figures b { font-size: 1.3em; }
 section { border-left: 3px solid #0b6bcb; padding-left: 1em; margin: 1.2em 0; }
 section.warning { border-color: #e08e00; }
 h3, p { margin: .3em 0; }
@@ -52,13 +59,40 @@ std::string html_table(const Table& table) {
   return html;
 }
 
-std::string html_ranking(const Run& run) {
+std::string html_key_figures(const std::vector<KeyFigure>& figures) {
+  std::string html;
+  for (const KeyFigure& figure : figures)
+    html += fmt::format("<div>{}{}{}</div>", html_element("small", figure.label),
+                        html_element("b", figure.value), html_element("small", figure.remark));
+  return html.empty() ? html : "<div class=\"figures\">" + html + "</div>\n";
+}
+
+/// The headline, its figures, and what to do about the warnings.
+std::string html_conclusions(const Run& run) {
   const Ranking ranking = rank(run);
-  if (ranking.empty()) return {};
-  std::string html = html_element("h2", headline(run, curve_sets(run), ranking)) +
-                     html_element("small", describe_run(run));
-  for (const Table& table : ranking_tables(run, ranking)) html += html_table(table);
-  return html;
+  const std::vector<CurveSet> sets =
+      run.start.plan.is_sweep() ? curve_sets(run) : std::vector<CurveSet>();
+  const std::string sentence = run.audit ? audit_headline(run) : headline(run, sets, ranking);
+  std::string html =
+      html_element("h1", sentence.empty() ? capitalised(name_of(run.start.plan.task)) : sentence) +
+      html_element("small", describe_run(run));
+  if (!run.early_end().empty())
+    html += fmt::format("<section class=\"warning\">{}</section>\n",
+                        html_element("p", early_end_sentence(run)));
+  html += ranking.empty() ? html_key_figures(key_figures(run, sets))
+                          : html_table(ranking_table(run, ranking, ranking.featured()));
+  std::string advice;
+  for (const Finding& finding : run.findings) {
+    if (finding.severity == Severity::warning)
+      advice += fmt::format(
+          "<li>{} {}</li>",
+          html_element(
+              "b",
+              join({finding.occurrence ? finding.occurrence->place : "", finding.title}, ": ") +
+                  "."),
+          html_element("span", finding.remedy));
+  }
+  return html + (advice.empty() ? "" : "<ul>" + advice + "</ul>\n");
 }
 
 std::string html_finding(const Finding& finding) {
@@ -78,20 +112,25 @@ std::string html_finding(const Finding& finding) {
 std::string format_html_report(const Recording& recording, std::string_view chart,
                                const std::optional<Comparison>& comparison) {
   std::string html(kHtmlHead);
-  for (const Run& run : recording.runs) {
-    if (!run.early_end().empty())
-      html += fmt::format("<section class=\"warning\">{}</section>\n",
-                          html_element("p", join({run.name, early_end_sentence(run)}, ": ")));
-    html += html_ranking(run);
+  if (comparison) {
+    html += html_element("h1", comparison_headline(*comparison, false));
+    for (const std::string& alert : comparison_alerts(*comparison))
+      html += fmt::format("<section class=\"warning\">{}</section>\n", html_element("p", alert));
   }
+  // The last is the one in front, and the chart is of it.
+  if (!recording.runs.empty()) html += html_conclusions(recording.runs.back());
   if (!chart.empty())
     html += fmt::format("<img alt=\"Charts\" src=\"data:image/svg+xml;base64,{}\">\n", chart);
   if (comparison) html += html_table(comparison_table(*comparison));
-  for (const Run& run : recording.runs) {
-    html += html_element("h2", describe_run(run));
+  for (auto each = recording.runs.rbegin(); each != recording.runs.rend(); ++each) {
+    const Run& run = *each;
+    html += &run == &recording.runs.back() ? html_element("h2", "In full: " + describe_run(run))
+                                           : html_conclusions(run);
     if (!run.start.columns.empty())
       html += html_element("small", describe_columns(run.start.columns));
     for (const Finding& finding : run.findings) html += html_finding(finding);
+    if (const Ranking ranking = rank(run); ranking.contests.size() > 1)
+      html += html_table(contest_table(run, ranking));
     for (const Table& table : tables_of(run)) html += html_table(table);
     Table device{.title = "Device"};
     for (const auto& [name, value] : device_properties(run.start.device, &run))

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "core/io/recording_file.h"
 
@@ -17,10 +16,8 @@ constexpr const char* kJournalExtension = ".records";
 
 }  // namespace
 
-Journal::Journal(const std::filesystem::path& folder)
-    : path_(folder / fmt::format("{}-{}{}",
-                                 std::chrono::system_clock::now().time_since_epoch().count(),
-                                 getpid(), kJournalExtension)) {
+Journal::Journal(const std::filesystem::path& folder, const std::string& name)
+    : path_(folder / (name + kJournalExtension)) {
   std::error_code reported_by_open;
   std::filesystem::create_directories(folder, reported_by_open);
   descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -29,9 +26,11 @@ Journal::Journal(const std::filesystem::path& folder)
 
 Journal::~Journal() {
   if (descriptor_ < 0) return;
-  unlink(path_.c_str());
+  if (!has_run_) discard();
   close(descriptor_);
 }
+
+void Journal::discard() const { unlink(path_.c_str()); }
 
 void Journal::give_up(int code) {
   problem_ = fmt::format("Cannot write {}: {}. This run would not survive a crash, so save it.",
@@ -42,6 +41,7 @@ void Journal::append(const Record& record) {
   if (std::holds_alternative<Progress>(record) || std::holds_alternative<Survey>(record)) return;
   const std::string line = format_record_line(record) + '\n';
   const std::lock_guard lock(mutex_);
+  has_run_ = has_run_ || std::holds_alternative<RunStarted>(record);
   // No fsync: the kernel's cache outlives the process, and a wait for the disk would slow the run.
   for (std::string_view rest = line; problem_.empty() && !rest.empty();) {
     const ssize_t written = write(descriptor_, rest.data(), rest.size());

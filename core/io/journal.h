@@ -9,16 +9,19 @@
 namespace syncscope {
 
 /// One run's records, written as they come, so that they outlive a killed process. The file is
-/// locked while this lives, and removed with it.
+/// locked while this lives.
 class Journal {
  public:
-  explicit Journal(const std::filesystem::path& folder);
+  Journal(const std::filesystem::path& folder, const std::string& name);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
   /// From any thread. A failure does not end the run; `problem` tells of it.
   void append(const Record& record);
+
+  /// Removes the file, once its run is kept elsewhere.
+  void discard() const;
 
   /// Why the file is not being kept up; empty while it is.
   std::string problem() const;
@@ -29,6 +32,7 @@ class Journal {
   mutable std::mutex mutex_;
   std::filesystem::path path_;
   int descriptor_ = -1;
+  bool has_run_ = false;
   std::string problem_;
 };
 

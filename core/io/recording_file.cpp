@@ -43,6 +43,7 @@ std::optional<Record> decode_record(const Json& line) {
 std::string format_recording(const Recording& recording) {
   Json json{{"format", "syncscope"}, {"version", kFormatVersion}};
   json["runs"] = encode(recording.runs);
+  if (!recording.views.empty()) json["views"] = encode(recording.views);
   return format_json(json, Layout::one_line) + "\n";
 }
 

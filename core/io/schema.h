@@ -6,6 +6,7 @@
 #include "core/model/column_use.h"
 #include "core/model/order.h"
 #include "core/model/recording.h"
+#include "core/model/run_card.h"
 
 namespace syncscope {
 
@@ -157,7 +158,16 @@ void fields(Run& v, auto f) {
   f("listings", v.listings); f("audit", v.audit); f("output", v.output); f("turns", v.turns);
   f("examinations", v.examinations);
 }
-void fields(Recording& v, auto f) { f("runs", v.runs); }
+void fields(RunView& v, auto f) {
+  f("ordinal", v.ordinal); f("ink", v.ink); f("batch", v.batch); f("beside", v.beside);
+  f("ticked", v.ticked); f("in_front", v.is_in_front); f("baseline", v.is_baseline);
+}
+void fields(Recording& v, auto f) { f("runs", v.runs); f("views", v.views); }
+void fields(RunCard& v, auto f) {
+  f("task", v.task); f("ordinal", v.ordinal); f("ink", v.ink); f("baseline", v.is_baseline);
+  f("name", v.name); f("date", v.date); f("subject", v.subject); f("device", v.device);
+  f("status", v.status);
+}
 void fields(Change& v, auto f) {
   fields(static_cast<Case&>(v), f); f("timer", v.timer);
   f("baseline_us", v.baseline); f("candidate_us", v.candidate);

@@ -29,13 +29,21 @@ inline constexpr std::array<std::string_view, 13> kNames<Ink>{
     "orange", "pink",  "blue",  "sky",  "green", "red",  "purple",
     "grey",   "brown", "olive", "teal", "wine",  "black"};
 
-/// For series that have no ink of their own, in an order in which neighbours differ most.
+/// For series that have no ink of their own, in an order in which neighbours differ most. The naive
+/// timer's comes last.
 constexpr Ink nth_ink(std::size_t index) {
-  constexpr std::array kOrder{Ink::blue,  Ink::red,  Ink::green,  Ink::purple,
-                              Ink::sky,   Ink::pink, Ink::orange, Ink::brown,
-                              Ink::olive, Ink::wine, Ink::teal,   Ink::grey};
+  constexpr std::array kOrder{Ink::blue, Ink::red,  Ink::green, Ink::purple,
+                              Ink::sky,  Ink::pink, Ink::brown, Ink::olive,
+                              Ink::wine, Ink::teal, Ink::grey,  Ink::orange};
   return kOrder.at(index % kOrder.size());
 }
+
+/// For runs: those that no timer has.
+inline constexpr std::array kRunInks{Ink::wine,  Ink::olive, Ink::sky,
+                                     Ink::black, Ink::teal,  Ink::grey};
+
+/// What a colour says of a verdict, wherever it shows.
+enum class Tone { plain, good, doubtful, bad };
 
 enum class Stroke { solid, dashed, dotted, filled, dots };
 template <>
@@ -47,6 +55,7 @@ struct Axis {
   Quantity quantity = Quantity::plain;
   bool log = false;
   std::vector<std::string> names;  ///< If it has no numbers: of the places 0, 1, 2 and so on.
+  std::optional<double> most;  ///< Higher values run off the chart, so as not to flatten the rest.
 
   bool operator==(const Axis&) const = default;
 };
@@ -77,11 +86,12 @@ struct Band {
   bool operator==(const Band&) const = default;
 };
 
-/// A labelled line across the plot, at an x or at a y.
+/// A labelled line across the plot, at an x or at a y. With neither, it is only a label.
 struct Mark {
   std::string label;
   std::optional<double> x;
   std::optional<double> y;
+  std::optional<double> from_x;  ///< The stretch from here to x is shaded.
 
   bool operator==(const Mark&) const = default;
 };
@@ -93,6 +103,8 @@ struct Bar {
   Ink ink = Ink::blue;
   double from = 0;
   double to = 0;
+  std::optional<double> value;  ///< It is drawn as a dot here, and the stretch is its interval.
+  std::string label;            ///< In place of its length.
 
   bool operator==(const Bar&) const = default;
 };

@@ -112,8 +112,22 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
+/// How a run stood in the window that saved it.
+struct RunView {
+  int ordinal = 0;
+  Ink ink = Ink::grey;
+  int batch = 0;               ///< Runs that were started or opened together show together.
+  int beside = 0;              ///< Another batch that shows with it.
+  std::optional<bool> ticked;  ///< The user's own word on whether it shows.
+  bool is_in_front = false;
+  bool is_baseline = false;
+
+  bool operator==(const RunView&) const = default;
+};
+
 struct Recording {
   std::vector<Run> runs;
+  std::vector<RunView> views;  ///< One for each run, or none.
 
   bool operator==(const Recording&) const = default;
 };

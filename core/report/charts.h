@@ -44,6 +44,12 @@ struct Charts {
     for (const Reading& reading : curve.readings)
       added.points.emplace_back(reading.x, reading.point - run.points.data());
   }
+
+  /// A row of bars counts as a series with one point, at 0.
+  void anchor_row(const Run& run, const std::string& figure, const std::string& row,
+                  const Point& point) {
+    anchors.push_back({figure, row, {{0, static_cast<std::size_t>(&point - run.points.data())}}});
+  }
 };
 
 }  // namespace syncscope

@@ -280,7 +280,8 @@ void add_ranking_bars(Charts& charts, const Run& run, const Ranking& ranking, Me
     const bool needs_title = tuned.size() > 1 || standing.entrant.at.empty();
     figure.bars.push_back(
         {needs_title ? ranking.label(standing.entrant) : ranking.settings(standing.entrant),
-         bar_kind(contest, leads), leads ? Ink::blue : Ink::grey, 0, *value});
+         bar_kind(contest, leads), leads ? Ink::green : Ink::grey, 0, *value});
+    charts.anchor_row(run, figure.id, figure.bars.back().row, *standing.point);
   }
   if (figure.bars.size() < timed)
     charts.omitted = fmt::format("{} of {} bars", figure.bars.size(), timed);

@@ -10,6 +10,7 @@
 #include "core/report/kernel_figures.h"
 #include "core/report/profile_report.h"
 #include "core/report/sweep_figure.h"
+#include "core/report/transfer_report.h"
 
 namespace syncscope {
 namespace {
@@ -135,8 +136,8 @@ Grouping usual_grouping(const Run& run, const std::vector<const CurveSet*>& char
   const bool has_truth = std::ranges::any_of(charted, &CurveSet::truest);
   const bool are_several =
       charted.size() > kMostPanels || std::ranges::any_of(charted, is_of_another);
-  return run.start.plan.task == Task::sweep && has_truth && are_several ? Grouping::kernels
-                                                                        : Grouping::timers;
+  return run.start.plan.is_sweep() && has_truth && are_several ? Grouping::kernels
+                                                               : Grouping::timers;
 }
 
 }  // namespace
@@ -150,8 +151,14 @@ Charts run_charts(const Run& run, const std::vector<CurveSet>& sets, const Ranki
   Charts charts{.group = choice.metric == Metric::speedup
                              ? Grouping::kernels
                              : choice.group.value_or(usual_grouping(run, charted))};
+  const bool are_transfers = run.start.plan.task == Task::bandwidth;
+  if (are_transfers && choice.metric == Metric::error) charts.group = Grouping::timers;
   if (charts.group == Grouping::timers) {
     add_timer_charts(charts, run, charted, choice, overlays);
+  } else if (are_transfers && choice.metric == Metric::bandwidth && choice.x.empty()) {
+    add_transfer_bars(charts, run, sets, overlays);
+  } else if (are_transfers) {
+    add_transfer_curves(charts, run, sets, choice.metric, overlays);
   } else if (ranking.contests.size() == 1 && choice.x.empty()) {
     add_ranking_bars(charts, run, ranking, choice.metric);
   } else {

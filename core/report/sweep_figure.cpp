@@ -100,18 +100,19 @@ void add_peak(Figure& figure, const Run& run, const CurveSet& set, const SweepSh
 
 void add_transfer_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve& truth) {
   if (const auto fit = fit_transfer(truth)) {
-    figure.title += " · " + format_bandwidth(fit->best_rate);
+    figure.title += " · peak " + format_bandwidth(fit->best_rate);
     if (fit->half_peak_size)
       figure.marks.push_back({.label = "half of peak", .x = fit->half_peak_size});
   }
   const Curve* const naive = set.apparent();
-  const auto ceiling = bandwidth_ceiling(run, set.workload);
-  if (!naive || !ceiling || figure.y.quantity != Quantity::bandwidth) return;
-  const double apparent = bandwidth_of(*naive->readings.back().point).value_or(0);
-  // The cache can carry a real copy past the DRAM's peak, but not this far.
-  if (apparent > 4 * ceiling->rate) {
-    figure.marks.push_back({.label = "impossible: " + format_bandwidth(apparent), .y = apparent});
-  }
+  if (!naive || figure.y.quantity != Quantity::bandwidth) return;
+  const auto rate = [](const Reading& reading) { return bandwidth_of(*reading.point).value_or(0); };
+  const double real = std::max(rate(std::ranges::max(truth.readings, {}, rate)),
+                               bandwidth_ceiling(run, set.workload).value_or(Ceiling{}).rate);
+  // Drawn whole, it would flatten the real curve.
+  figure.y.most = 1.5 * real;
+  if (const double apparent = rate(naive->readings.back()); apparent > 4 * real)
+    figure.marks.push_back({.label = "naive: an impossible " + format_bandwidth(apparent)});
 }
 
 void add_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve& truth) {
@@ -165,9 +166,13 @@ Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
   metric = available_metric(set, metric);
   Figure figure{
       .id = join({set.workload.name, format_coordinates(set.held)}, " "),
-      .title = join({set.title(), set.workload.accounting, caveat_of(set.launch())}, " · "),
+      .title = join({set.title(), set.workload.is_bandwidth_test() ? "" : set.workload.accounting,
+                     caveat_of(set.launch())},
+                    " · "),
       .x = x_axis_of(set),
       .y = value_axis(run, set, metric)};
+  if (set.workload.is_bandwidth_test() && !set.workload.accounting.empty())
+    figure.marks.push_back({.label = set.workload.accounting});
   const Curve* const truth = set.truest();
   if (truth && set.apparent()) add_gap(figure, *set.apparent(), *truth, metric);
   for (const Curve& curve : set.curves) add_curve(figure, truth, curve, metric);

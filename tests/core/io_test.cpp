@@ -148,9 +148,9 @@ TEST(RecordingFile, TheExampleHasEveryPageFromARealGpu) {
     EXPECT_THAT(run.start.device.name, StartsWith("NVIDIA"));
     EXPECT_THAT(failures_of(run), IsEmpty());
   }
-  EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::bandwidth, Task::calibration, Task::pitfalls,
-                                 Task::audit, Task::ceilings));
-  EXPECT_THAT(example.runs.at(3).findings,
+  EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::sweep, Task::bandwidth, Task::calibration,
+                                 Task::pitfalls, Task::audit, Task::ceilings));
+  EXPECT_THAT(example.runs.at(4).findings,
               AllOf(Not(IsEmpty()), Each(Field(&Finding::verdict, Not(std::nullopt)))));
 }
 

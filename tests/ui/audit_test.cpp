@@ -1,5 +1,7 @@
+#include <QInputDialog>
 #include <QPlainTextEdit>
 #include <QTableView>
+#include <QTextBlock>
 
 #include "tests/support/matchers.h"
 #include "tests/ui/window_fixture.h"
@@ -50,6 +52,74 @@ TEST_F(Window, AnAuditFromAFileShowsItsFindingsAndIsNotRunAgainUnseen) {
   click("repeat-link");
   EXPECT_FALSE(window->workbench().is_running());
   EXPECT_EQ(window->page().plan(), run.start.plan);
+}
+
+TEST_F(Window, AWholeCommandIsSplitAndAFailureIsNoAllClear) {
+  window->turn_to(Task::audit);
+  type("program", "python3 'my train.py'");
+  type("arguments", "--epochs 1");
+  EXPECT_THAT(window->page().plan().audit.command,
+              ElementsAre("python3", "my train.py", "--epochs", "1"));
+  type("program", scratch.write("my program", "").c_str());
+  EXPECT_THAT(window->page().plan().audit.command,
+              ElementsAre(scratch / "my program", "--epochs", "1"));
+
+  for (const char* program : {"no-such-program", "false"}) {
+    type("program", program);
+    click("run");
+    wait_for_end();
+    EXPECT_THAT(text_of("headline") + text_of("no-findings"), Not(HasSubstr("No fault")));
+  }
+}
+
+TEST_F(Window, AFindingSelectsItsSpanAndItsLine) {
+  part<QAction>("open-example").trigger();
+  window->turn_to(Task::audit);
+  const QList<QAbstractButton*> lines = window->page().findChildren<QAbstractButton*>("finding");
+  ASSERT_THAT(lines.at(1)->text().toStdString(), StartsWith("Line 20: "));
+  EXPECT_EQ(window->page().findChild<QWidget*>("finding-details"), nullptr);
+  lines.at(1)->click();
+  ASSERT_TRUE(eventually([&] { return part("source").isVisible(); }));
+
+  EXPECT_TRUE(eventually([&] { return part("finding-details").isVisible(); }));
+  EXPECT_THAT(text_of("span-readout"), StartsWith("wrong_six.cu:20 (wrong)"));
+  const QTextBlock line = part<QPlainTextEdit>("source").textCursor().block();
+  EXPECT_THAT(line.text().toStdString(), HasSubstr("// timer-stopped-early"));
+  EXPECT_THAT(line.next().text().toStdString(), StartsWith("↳ The timer stopped"));
+}
+
+RunData audit_of(const std::filesystem::path& source, const std::string& date) {
+  return {.start = {.plan = {.task = Task::audit, .audit = {{"./a"}}}, .date = date},
+          .finish = {Outcome::completed},
+          .audit =
+              AuditReport{.timers = {{source.filename().string() + ":2", 1}}, .sources = {source}}};
+}
+
+TEST_F(Window, TheSourceSaysWhenItHasChangedOrIsGone) {
+  const std::filesystem::path source = scratch.write("a.cu", "one\r\ntwo\r\nthree");
+  open_run(audit_of(source, "2999-01-01T00:00:00Z"));
+  EXPECT_EQ(text_of("source-state"), "1 mark");
+  EXPECT_THAT(part<QPlainTextEdit>("source").toPlainText().toStdString(),
+              StartsWith("one\ntwo\n↳ This timer is sound"));
+  open_run(audit_of(source, "2001-01-01T00:00:00Z"));
+  EXPECT_THAT(text_of("source-state"), HasSubstr("changed since the run"));
+  open_run(audit_of(scratch / "gone.cu", "2001-01-01T00:00:00Z"));
+  EXPECT_THAT(text_of("source-state"), HasSubstr("gone.cu cannot be read"));
+}
+
+TEST_F(Window, TheEditorGetsTheFileAndTheLineAsWords) {
+  open_run(audit_of(scratch.write("a b;$(c).cu", "one\ntwo\n"), "2999-01-01T00:00:00Z"));
+  window->preferences().set_editor("no-such-editor");
+  part<QAbstractButton>("edit-source").click();
+  EXPECT_THAT(text_of("notice-text"), HasSubstr("\"no-such-editor\" cannot be started"));
+
+  window->preferences().set_editor("");
+  answer<QInputDialog>([](QInputDialog& dialog) {
+    dialog.setTextValue("cp {file} {file}.{line}");
+    dialog.accept();
+  });
+  part<QAbstractButton>("edit-source").click();
+  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(scratch / "a b;$(c).cu.2"); }));
 }
 
 }  // namespace

@@ -1,28 +1,15 @@
 #include <QClipboard>
 #include <QTabWidget>
 #include <QTableView>
-#include <QWheelEvent>
 
+#include "tests/ui/gestures.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/charts/labels.h"
 #include "ui/charts/legend_item.h"
-#include "ui/charts/timeline_view.h"
+#include "ui/charts/readout.h"
 
 namespace syncscope {
 namespace {
-
-void turn_wheel(QWidget& widget, QPoint at, int notches) {
-  QWheelEvent event(at, widget.mapToGlobal(at), {}, {0, 120 * notches}, Qt::NoButton,
-                    Qt::NoModifier, Qt::NoScrollPhase, false);
-  QApplication::sendEvent(&widget, &event);
-}
-
-void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers keys = {}) {
-  QTest::mousePress(&widget, Qt::LeftButton, keys, from);
-  QMouseEvent move(QEvent::MouseMove, to, widget.mapToGlobal(to), Qt::NoButton, Qt::LeftButton,
-                   keys);
-  QApplication::sendEvent(&widget, &move);
-  QTest::mouseRelease(&widget, Qt::LeftButton, keys, to);
-}
 
 std::vector<std::string> tick_labels(const Axis& axis, double low, double high, int most) {
   std::vector<std::string> labels;
@@ -108,7 +95,7 @@ TEST_F(Window, APointShowsItsReadoutItsRowAndItsSamples) {
   EXPECT_EQ(charts().readout_at(point).toStdString(),
             "Elements: 16 Mi\nNaive host timer (apparent): 4 µs\nEvents: 167.8 µs");
   QTest::mouseClick(charts().viewport(), Qt::LeftButton, {}, point);
-  EXPECT_EQ(part<QTableView>("points").currentIndex().row(), 21);
+  EXPECT_EQ(part<QTableView>("points").currentIndex().row(), 10);
   part<QTabWidget>("details").setCurrentWidget(&part("distribution"));
   EXPECT_EQ(part<FigureView>("distribution").charts().figures().at(1).series.at(0).vertices.size(),
             3U);
@@ -126,13 +113,14 @@ TEST_F(Window, TheMetricAndTheScalesCanBeSwitched) {
 TEST_F(Window, TheTableSortsByValueFiltersAndCopies) {
   open_run(overlay_run());
   auto& table = part<QTableView>("points");
-  type("filter", "EVENTS");
   EXPECT_EQ(table.model()->rowCount(), 12);
-  table.sortByColumn(1, Qt::DescendingOrder);
+  type("filter", "MI");
+  EXPECT_EQ(table.model()->rowCount(), 4);
+  table.sortByColumn(0, Qt::DescendingOrder);
   table.selectRow(0);
   QTest::keyClick(&table, Qt::Key_C, Qt::ControlModifier);
   EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(),
-              HasSubstr("\nadd\t64 Mi\tevents\t671.1 µs\t"));
+              HasSubstr("\n64 Mi\t4 µs\t671.1 µs\t"));
 }
 
 TEST(FigureView, ACrowdedSeriesIsStillDrawn) {
@@ -155,41 +143,60 @@ TEST(Ranges, CloseSizesFillTheChartAndCloseTimesStayFlat) {
   EXPECT_NEAR(padded(axis, Direction::x, Range{3, 3}).length(), 0.5, 1e-9);
 }
 
-TEST(TimelineLanes, EachThreadHasALaneUntilThereAreTooMany) {
-  Timeline timeline;
-  for (int thread = 0; thread < 6; ++thread)
-    timeline.spans.push_back({SpanKind::call, "launch", {}, Duration{1}, thread});
-  timeline.spans.push_back({SpanKind::work, "kernel", Duration{1}, Duration{2}, 0, 1});
-  const TimelineLanes lanes(timeline);
-  const auto named = [](const char* name) { return Field(&Lane::name, name); };
-  EXPECT_THAT(lanes.lanes(), ElementsAre(named("Timers"), named("Thread 1"), named("Thread 2"),
-                                         named("Thread 3"), named("The rest"), named("Stream")));
-  EXPECT_EQ(lanes.lanes()[4].spans.size(), 3U);
-  EXPECT_EQ(lanes.lane_of(timeline.spans[1]), 2U);
-  EXPECT_EQ(lanes.lane_of(timeline.spans[5]), 4U);
+TEST_F(Window, TheCrosshairReadsEveryCurveUntilThePointerLeaves) {
+  open_run(overlay_run());
+  QWidget& view = *charts().viewport();
+  const QImage plain = view.grab().toImage();
+  const QPoint far_from_any_point = pixel_of({1000, 300});
+  EXPECT_THAT(
+      charts().readout_at(far_from_any_point).toStdString(),
+      AllOf(StartsWith("Elements: 1 Ki"), HasSubstr("(apparent): 4 µs"), HasSubstr("Events: ")));
+  hover(view, far_from_any_point);
+  QTest::qWait(900);
+  EXPECT_NE(view.grab().toImage(), plain);
+  QEvent leave(QEvent::Leave);
+  QApplication::sendEvent(&view, &leave);
+  EXPECT_EQ(view.grab().toImage(), plain);
 }
 
-TEST(TimelineView, ZoomsPansAndNamesWhatIsUnderThePointer) {
-  Timeline timeline;
-  for (int i = 0; i < 50'000; ++i) {
-    timeline.spans.push_back({SpanKind::call, "launch", Duration{i * 4.0}, Duration{i * 4.0 + 3}});
-    timeline.spans.push_back(
-        {SpanKind::work, "kernel", Duration{i * 10.0 + 5}, Duration{i * 10.0 + 15}, 0, 2 * i});
-  }
-  TimelineView view;
-  view.resize(800, 240);
-  view.set_timeline(&timeline);
-  const Range whole = view.range();
-  const QPoint on_stream(500, 185);
-  turn_wheel(view, on_stream, 25);
-  const Range close = view.range();
-  EXPECT_LT(close.length(), whole.length() / 1000);
-  EXPECT_THAT(view.readout_at(on_stream).toStdString(),
-              AllOf(StartsWith("kernel\nIt runs for 10 µs"), HasSubstr("after its call returns")));
-  drag(view, on_stream, on_stream - QPoint(100, 0));
-  EXPECT_GT(view.range().low, close.low);
-  QTest::keyClick(&view, Qt::Key_Home);
-  EXPECT_EQ(view.range(), whole);
+TEST(Readout, ACurveWithOtherSizesSaysWhereItIsRead) {
+  const Plot plot{{.x = {"n"},
+                   .series = {{.name = "a", .vertices = {{2, 1}, {8, 3}}},
+                              {.name = "b", .vertices = {{1, 5}, {5, 6}}}}},
+                  {0, 10},
+                  {0, 10},
+                  {0, 0, 100, 100}};
+  EXPECT_EQ(readout(plot, {21, 5}).text(), "n: 2\na: 1\nb: 5 at 1");
+}
+
+TEST(Labels, KeepClearOfCurvesAndOfEachOther) {
+  const QFontMetricsF metrics(scaled_font(1));
+  Plot plot{{.marks = {{.label = "knee", .x = 5}, {.label = "cache", .x = 5.1}}},
+            {0, 10},
+            {0, 10},
+            {0, 0, 400, 400}};
+  const std::vector<PlacedLabel> alone = place_labels(plot, metrics);
+  ASSERT_EQ(alone.size(), 2U);
+  EXPECT_FALSE(alone[0].box.intersects(alone[1].box));
+  EXPECT_LT(alone[0].box.top(), 10);
+
+  plot.figure.series = {{.vertices = {{0, 9.7}, {10, 9.7}}}};
+  EXPECT_THAT(
+      place_labels(plot, metrics),
+      AllOf(testing::SizeIs(2),
+            Each(Field(&PlacedLabel::box, testing::Property(&QRectF::top, testing::Gt(12))))));
+}
+
+TEST(Labels, ABarsValueStepsPastALineAndStaysInThePlot) {
+  const Plot plot{{.marks = {{.label = "peak", .x = 5.2}},
+                   .bars = {{.row = "a", .to = 5, .label = "five units"},
+                            {.row = "b", .to = 90, .label = "ninety units"}}},
+                  {0, 10},
+                  {0, 1},
+                  {0, 0, 400, 400}};
+  const std::vector<PlacedLabel> labels = place_labels(plot, QFontMetricsF(scaled_font(1)));
+  EXPECT_GT(labels.at(0).box.left(), plot.pixel_of_x(5.2));
+  EXPECT_TRUE(labels.at(1).is_on_bar && plot.area.contains(labels.at(1).box));
 }
 
 }  // namespace

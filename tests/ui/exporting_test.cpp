@@ -26,13 +26,13 @@ TEST_F(Window, VectorPicturesHaveTitleAxesLegendAndDeviceAsText) {
   RunData run = overlay_run();
   run.start.workloads[0].title = "<b>A & B</b>";
   open_run(run);
-  choose_with_file("export-chart", scratch / "chart.svg");
+  export_to(scratch / "chart.svg");
   EXPECT_THAT(scratch.read("chart.svg"), Not(HasSubstr("<image")));
   EXPECT_THAT(
       words_in_svg(scratch.read("chart.svg")),
       AllOf(HasSubstr("the host timer reads"), HasSubstr("Made-up GPU"), HasSubstr("<b>A & B</b>"),
             HasSubstr("Elements"), HasSubstr("100 µs"), HasSubstr("Naive host timer")));
-  choose_with_file("export-chart", scratch / "chart.pdf");
+  export_to(scratch / "chart.pdf");
   EXPECT_THAT(scratch.read("chart.pdf"),
               AllOf(StartsWith("%PDF"), Not(HasSubstr("/Subtype /Image"))));
 }
@@ -47,12 +47,13 @@ TEST_F(Window, AChartCanBeCopied) {
 
 TEST_F(Window, AFailedExportNamesThePath) {
   open_run(overlay_run());
-  choose_with_file("export-chart", scratch / "chart.bmp");
+  export_to(scratch / "chart.bmp");
   EXPECT_THAT(text_of("notice-text"), AllOf(HasSubstr("chart.bmp"), HasSubstr(".png")));
 }
 
 TEST_F(Window, APlanIsSavedAndOpenedWithoutRunning) {
-  type("sizes-vector-add", "5,6");
+  type("sizes", "5,6");
+  click("timers");
   click("timer-gated");
   const Plan plan = window->page().plan();
   choose_with_file("save-plan", scratch / "plan");
@@ -106,6 +107,45 @@ TEST(Desktop, ExitStatusesFollowTheCommandLines) {
     EXPECT_EQ(printed.status, status) << arguments;
     EXPECT_THAT(printed.err, HasSubstr(words));
   }
+}
+
+TEST_F(Window, TheExportButtonPreviewsATitleAndASize) {
+  click("export");
+  EXPECT_THAT(text_of("notice-text"), HasSubstr("nothing to export"));
+  open_run(overlay_run());
+  export_to(scratch / "slide.png", [](ExportDialog& dialog) {
+    const QLabel& preview = *dialog.findChild<QLabel*>("export-preview");
+    const QImage before = preview.pixmap().toImage();
+    dialog.findChild<QComboBox*>("export-size")->setCurrentText("Slide, 4:3");
+    ASSERT_TRUE(eventually([&] { return preview.pixmap().toImage() != before; }));
+    EXPECT_NEAR(1.0 * preview.pixmap().width() / preview.pixmap().height(), 4.0 / 3, 0.01);
+  });
+  EXPECT_EQ(QImage((scratch / "slide.png").c_str()).size(), QSize(1600, 1200));
+  export_to(scratch / "titled.svg", [](ExportDialog& dialog) {
+    dialog.findChild<QLineEdit*>("export-title")->setText("Figure <3>");
+  });
+  EXPECT_THAT(words_in_svg(scratch.read("titled.svg")),
+              AllOf(HasSubstr("Figure <3>"), Not(HasSubstr("the host timer reads"))));
+}
+
+TEST_F(Window, CtrlEExportsFromATextField) {
+  open_run(overlay_run());
+  bool was_asked = false;
+  answer<ExportDialog>([&](ExportDialog& dialog) {
+    was_asked = true;
+    dialog.reject();
+  });
+  part("search").setFocus();
+  QTest::keyClick(&part("search"), Qt::Key_E, Qt::ControlModifier);
+  EXPECT_TRUE(was_asked);
+}
+
+TEST(Pictures, ATallOneShrinksToTheLimit) {
+  Figure figure;
+  for (int row = 0; row < 400; ++row) figure.bars.push_back({.row = std::to_string(row), .to = 1});
+  EXPECT_EQ(sheet_image({.figures = {figure}}).height(), kLargestPictureSide);
+  figure.bars.resize(10);
+  EXPECT_EQ(sheet_image({.figures = {figure}}).width(), kDefaultPictureWidth);
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <QSplitter>
 #include <algorithm>
 
-#include "core/io/journal.h"
 #include "tests/support/matchers.h"
 #include "tests/ui/window_fixture.h"
 
@@ -31,19 +30,17 @@ TEST_F(Window, ADroppedFileOpensAndIsRemembered) {
 
 TEST_F(Window, APngHasTheChosenSizeAndSamplesHaveTheirOwnTable) {
   open_run(overlay_run());
-  answer<QDialog>([](QDialog& dialog) {
+  export_to(scratch / "chart", [](ExportDialog& dialog) {
     dialog.findChild<QSpinBox*>("width")->setValue(900);
     dialog.findChild<QSpinBox*>("height")->setValue(600);
-    dialog.accept();
   });
-  choose_with_file("export-chart", scratch / "chart");
   EXPECT_EQ(QImage((scratch / "chart.png").c_str()).size(), QSize(900, 600));
   choose_with_file("export-samples", scratch / "raw");
   EXPECT_EQ(std::ranges::count(scratch.read("raw.samples.csv"), '\n'), 1 + 24 * 3);
 }
 
 TEST_F(Window, TheLayoutThePlanAndTheThemePersist) {
-  type("sizes-vector-add", "5,6");
+  type("sizes", "5,6");
   const Plan plan = window->page().plan();
   part<QSplitter>("rows").setSizes({300, 400});
   const int lower = part<QSplitter>("rows").sizes().back();
@@ -82,7 +79,7 @@ TEST_F(Window, DamagedSettingsAreIgnored) {
   EXPECT_EQ(window->page().plan(), fresh);
 }
 
-TEST_F(Window, PointsSurviveAKillAndAreOfferedAtTheNextStart) {
+TEST_F(Window, PointsSurviveAKill) {
   scratch.write("plan.json",
                 R"({"workloads": ["spin"], "sizes": "1000:9000:+1", "device": "cpu"})");
   const Printed killed = scratch.shell("XDG_DATA_HOME=$PWD XDG_CONFIG_HOME=$PWD '" SYNCSCOPE_DESKTOP
@@ -93,29 +90,32 @@ TEST_F(Window, PointsSurviveAKillAndAreOfferedAtTheNextStart) {
   ASSERT_EQ(killed.status, 0) << killed.err;
 
   start();
-  click("recover");
+
   EXPECT_GE(median_at(last_run(), 1001, "events"), 1001);
   EXPECT_EQ(charts().charts().count(), 1U);
-  EXPECT_EQ(orphaned_journals(scratch / "journals").size(), 1U)
-      << "a second crash must not lose it";
+  EXPECT_THAT(text_of("cautions"), HasSubstr("incomplete"));
   start();
-  EXPECT_FALSE(part("recovery").isVisible());
+  EXPECT_THAT(column_of("runs", 0), ElementsAre("Run 1"));
 }
 
 TEST_F(Window, ASecondWindowLeavesTheFirstOnesRunAlone) {
   window->run({.workloads = {{"spin", "1000:9000:+1"}}});
   ASSERT_TRUE(eventually([&] { return charts().charts().count() > 0; }));
   {
-    MainWindow second(backend, Home{scratch / "settings.ini", scratch / "journals"});
+    MainWindow second(backend, home());
     second.show();
-    EXPECT_FALSE(second.findChild<QWidget*>("recovery")->isVisible());
+    EXPECT_THAT(second.workbench().runs().all(), IsEmpty());
     second.run({.workloads = {{"copy", "8"}}});
     ASSERT_TRUE(eventually([&] { return !second.workbench().is_running(); }));
     EXPECT_EQ(second.workbench().runs().all().back().run.points.size(), 2U);
   }
   EXPECT_TRUE(window->workbench().is_running());
-  EXPECT_FALSE(std::filesystem::is_empty(scratch / "journals"));
-  window.reset();
+  window->stop();
+  wait_for_end();
+  start();
+  EXPECT_THAT(window->workbench().runs().all(),
+              ElementsAre(Field(&HeldRun::card, Field(&RunCard::status, "stopped early")),
+                          Field(&HeldRun::card, Field(&RunCard::subject, "Copy"))));
   EXPECT_TRUE(std::filesystem::is_empty(scratch / "journals"));
 }
 

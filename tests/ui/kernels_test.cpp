@@ -38,8 +38,7 @@ TEST_F(KernelWindow, ATemplateTakesAnAxisThatIsTypedAfterIt) {
       scratch.write("t.cu", "template <int S> __global__ void fill(float* data, int rows) {}"));
   wait_for_compiler();
   enter("kernel-name", "fill<{S}>");
-  EXPECT_THAT(part<QPlainTextEdit>("compiler-errors").toPlainText().toStdString(),
-              HasSubstr("no axis S"));
+  EXPECT_THAT(text_of("source-messages"), HasSubstr("no axis S"));
   click("add-axis");
   type("axis-name", "S,rows");
   enter("axis-values", "2x8,4x8");
@@ -79,11 +78,13 @@ TEST_F(KernelWindow, AHostFunctionComesFirstAndItsKernelOffersIt) {
 TEST_F(KernelWindow, AFileIsListedItsLaunchIsGuessedAndTheSettingsMakeAPlan) {
   window->documents().open(scratch.write("two.cu", kTwoKernels));
   wait_for_compiler();
-  EXPECT_THAT(part<QPlainTextEdit>("compiler-errors").toPlainText().toStdString(),
-              AllOf(HasSubstr("two.cu"), HasSubstr("FACTOR")));
+  const auto source = [&] { return part<QPlainTextEdit>("source").toPlainText().toStdString(); };
+  EXPECT_TRUE(part("source").isVisible());
+  EXPECT_THAT(source(), HasSubstr("*= FACTOR; }\n↳ error: identifier \"FACTOR\" is undefined"));
+  EXPECT_FALSE(part("source-messages").isVisible());
   click("kernel-more");
   enter("kernel-flags", "-D FACTOR=2");
-  EXPECT_FALSE(part("compiler-errors").isVisible());
+  EXPECT_THAT(source(), AllOf(HasSubstr("*= FACTOR"), Not(HasSubstr("error"))));
   EXPECT_THAT(column_of("kernels", 0), ElementsAre("clear", "twice"));
   EXPECT_THAT(text_of("kernel-facts"),
               AllOf(HasSubstr("twice(float* data, int n)"), HasSubstr("registers")));
@@ -100,6 +101,8 @@ TEST_F(KernelWindow, AFileIsListedItsLaunchIsGuessedAndTheSettingsMakeAPlan) {
 
   const Plan plan = window->page().plan();
   EXPECT_THAT(plan.workloads, IsEmpty());
+  click("both-sides");
+  EXPECT_THAT(window->page().plan().workloads, ElementsAre(WorkloadChoice{"vector-add"}));
   ASSERT_THAT(plan.kernels, ElementsAre(Field(&KernelChoice::name, "clear<double>"),
                                         Field(&KernelChoice::grid, "1")));
   EXPECT_EQ(plan.kernels[1].arguments.at("data"), "2*n:zero");
@@ -123,6 +126,8 @@ TEST_F(KernelWindow, APlanCompilesNothingUntilRunAndThenASaveRunsItAgain) {
   click("run");
   wait_for_end();
   EXPECT_EQ(last_run().points.at(0).status, Status::unsupported) << "on the CPU queue";
+  EXPECT_THAT(text_of("notice-text"), HasSubstr("need a GPU"));
+  EXPECT_TRUE(part("add-machine").isVisible());
   save("4");
   ASSERT_TRUE(eventually([&] { return window->workbench().runs().all().size() == 2; }));
   EXPECT_THAT(window->workbench().runs().overlaid(Task::sweep),

@@ -28,7 +28,7 @@ TEST_F(Window, PickRunWatchStopAndExport) {
   type("search", "spin");
   EXPECT_TRUE(tree.findItems("SAXPY", Qt::MatchRecursive).at(0)->isHidden());
   toggle_workload(tree, "Spin");
-  type("sizes-spin", "1000:9000:+1");
+  type("sizes", "1000:9000:+1");
   click("run");
 
   ASSERT_TRUE(eventually([&] { return part<QTableView>("points").model()->rowCount() >= 6; }));
@@ -40,11 +40,11 @@ TEST_F(Window, PickRunWatchStopAndExport) {
   wait_for_end();
   EXPECT_EQ(last_run().finish.outcome, Outcome::stopped);
   EXPECT_TRUE(part("run").isEnabled());
-
+  EXPECT_THAT(text_of("cautions"), HasSubstr("stopped early"));
+  EXPECT_THAT(window->page().sheet().subtitle, HasSubstr("stopped early"));
   choose_with_file("export-table", scratch / "table");
   EXPECT_THAT(scratch.read("table.csv"), HasSubstr("\nspin,CPU queue,1002,events,"));
-  answer<QDialog>(&QDialog::accept);
-  choose_with_file("export-chart", scratch / "chart.png");
+  export_to(scratch / "chart.png");
   const QImage picture(QString::fromStdString(scratch / "chart.png"));
   for (const Ink ink : {Ink::orange, Ink::blue}) {
     const QImage mask = picture.createMaskFromColor(light_theme().colour(ink).rgb())
@@ -59,21 +59,11 @@ TEST_F(Window, SaysWhyThereIsNoGpu) {
   EXPECT_THAT(text_of("notice-text"), testing::ContainsRegex("CPU queue.*(driver|without CUDA)"));
 }
 
-TEST_F(Window, SizesAreCheckedAndCostedAsTheyAreTyped) {
-  type("sizes-vector-add", "1K:1M:x4");
-  EXPECT_EQ(text_of("sizes-vector-add-status"), "6 sizes · needs 12 MiB");
-  type("sizes-vector-add", "1K:");
-  EXPECT_THAT(text_of("sizes-vector-add-status"), HasSubstr("a size is missing"));
-  EXPECT_FALSE(part("run").isEnabled());
-  type("sizes-vector-add", "1e14");
-  EXPECT_THAT(text_of("sizes-vector-add-status"), HasSubstr("and the device has"));
-  EXPECT_TRUE(part("run").isEnabled());
-}
-
 TEST_F(Window, TheKeyboardRunsAndStopsWithTheChosenTimers) {
+  click("timers");
   click("timer-naive");
   click("timer-synced");
-  type("sizes-vector-add", "1:9000:+1");
+  type("sizes", "1:9000:+1");
   QTest::keyClick(window.get(), Qt::Key_Return, Qt::ControlModifier);
   ASSERT_TRUE(eventually([&] { return !window->workbench().runs().all().empty(); }));
   QTest::keyClick(window.get(), Qt::Key_Escape);
@@ -101,8 +91,8 @@ TEST_F(Window, RecordsOfASupersededRunAreDropped) {
 TEST_F(Window, AnyPointOfASweepCanBeTraced) {
   window->run({.workloads = {{"spin", "2000"}}, .sampling = {.count = 2}});
   wait_for_end();
-  part<QTableView>("points").selectRow(1);
-  part<QTabWidget>("details").setCurrentWidget(window->page().findChild<TimelineView*>());
+  part<QTabWidget>("details").setCurrentWidget(
+      window->page().findChild<TimelineView*>()->parentWidget());
   click("trace");
   wait_for_end();
   const Sheet sheet = window->page().sheet();
@@ -115,8 +105,11 @@ TEST_F(Window, TheBandwidthPageCallsTheCpuQueueHostMemory) {
   type("sizes", "4K,64K");
   click("run");
   wait_for_end();
+  EXPECT_EQ(charts().charts().figures().at(0).x.title, "Host memory bandwidth");
+  click("group-timers");
   EXPECT_EQ(charts().charts().figures().at(0).y.title, "Host memory bandwidth");
-  EXPECT_THAT(charts().charts().figures()[0].title, HasSubstr("read plus write"));
+  EXPECT_THAT(charts().charts().figures()[0].marks,
+              Contains(Field(&Mark::label, HasSubstr("read plus write"))));
 }
 
 TEST_F(Window, APitfallRunsWithItsSettingsAndItsCodeCanBeCopied) {

@@ -4,7 +4,6 @@
 #include <QDoubleSpinBox>
 #include <QTabWidget>
 #include <QTableView>
-#include <QTreeWidget>
 
 #include "core/io/document.h"
 #include "tests/support/matchers.h"
@@ -27,25 +26,19 @@ RunData scaled_run(const std::string& name, double factor) {
   return run;
 }
 
-void click_row(QTreeWidget& tree, int row, int x) {
-  const QRect box = tree.visualItemRect(tree.topLevelItem(row));
-  QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, {x, box.center().y()});
-}
-
 TEST_F(Window, RunsAccumulateAndCanBeSelectedOverlaidAndHidden) {
   open_run(scaled_run("old", 1));
   open_run(scaled_run("new", 2));
-  auto& runs = part<QTreeWidget>("runs");
   EXPECT_THAT(column_of("runs", 0), ElementsAre("new", "old"));
   EXPECT_THAT(legend(), Not(Contains(HasSubstr("old"))));
 
-  click_row(runs, 1, 10);
+  click_run(1, true);
   EXPECT_THAT(legend(), Contains("old (events)"));
   EXPECT_THAT(window->page().sheet().subtitle, StartsWith("new"));
-  click_row(runs, 0, 10);
+  click_run(0, true);
   EXPECT_THAT(window->page().sheet().subtitle, StartsWith("old"));
   EXPECT_THAT(legend(), Not(Contains(HasSubstr("new"))));
-  click_row(runs, 0, 80);
+  click_run(0);
   EXPECT_THAT(window->page().sheet().subtitle, StartsWith("new"));
   EXPECT_THAT(legend(), Contains("old (events)"));
 }
@@ -53,8 +46,8 @@ TEST_F(Window, RunsAccumulateAndCanBeSelectedOverlaidAndHidden) {
 TEST_F(Window, ARunIsRenamedAndRemovedFromTheKeyboard) {
   open_run(scaled_run("old", 1));
   open_run(scaled_run("", 2));
-  auto& runs = part<QTreeWidget>("runs");
-  EXPECT_THAT(column_of("runs", 0), ElementsAre("Run 2", "old"));
+  auto& runs = part("runs");
+  EXPECT_THAT(column_of("runs", 0), ElementsAre("run", "old"));
   runs.setFocus();
   QTest::keyClick(&runs, Qt::Key_F2);
   QTest::keyClicks(QApplication::focusWidget(), "<i>tiled</i> & fast");
@@ -72,7 +65,7 @@ TEST_F(Window, ARunCanBeRunAgain) {
   window->run({.workloads = {{"copy", "8,16"}}, .sampling = {.count = 2}});
   wait_for_end();
   const Plan plan = last_run().start.plan;
-  type("sizes-copy", "99");
+  type("sizes", "99");
   click("repeat-link");
   wait_for_end();
   EXPECT_THAT(column_of("runs", 0), ElementsAre("Run 2", "Run 1"));
@@ -85,10 +78,17 @@ TEST_F(Window, ABaselineIsOverlaidAndCompared) {
   RunData slower = scaled_run("after", 1.5);
   slower.start.device.name = "Another GPU";
   open_run(slower);
+  EXPECT_THAT(text_of("headline"),
+              AllOf(StartsWith("The candidate does not pass"), HasSubstr("1.5× as slow")));
+  EXPECT_THAT(key_figures(), StartsWith("Slower 12 points\nFaster 0 points"));
+  const Figure ratios = charts().charts().figures().at(0);
+  EXPECT_THAT(ratios.bars, AllOf(testing::SizeIs(12), Each(Field(&Bar::label, "1.50×"))));
+  EXPECT_THAT(ratios.marks, ElementsAre(AllOf(Field(&Mark::x, 1.05), Field(&Mark::from_x, 0.95))));
+  click("metric-time");
   EXPECT_THAT(legend(), Contains("before (events)"));
   EXPECT_THAT(column_of("changes", 7), AllOf(testing::SizeIs(12), Each("slower")));
   EXPECT_THAT(column_of("changes", 5), Each("1.500×"));
-  EXPECT_THAT(text_of("comparison-warnings"), HasSubstr("Another GPU"));
+  EXPECT_THAT(text_of("cautions"), HasSubstr("Another GPU"));
 
   part<QAction>("copy-markdown").trigger();
   EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("12 slower"));
@@ -104,15 +104,15 @@ TEST_F(Window, TwoNamesCanBePairedAndStrictFailsUntilTheyAre) {
   open_run(rivals_run({{"copy", {10}}, {"v1", {100}}}));
   click("pin-link");
   open_run(rivals_run({{"copy", {10}}, {"v2", {50}}}));
-  EXPECT_THAT(text_of("comparison-warnings"), HasSubstr("Only the baseline has v1"));
-  EXPECT_THAT(text_of("comparison"), StartsWith("The candidate passes"));
+  EXPECT_THAT(text_of("cautions"), HasSubstr("Only the baseline has v1"));
+  EXPECT_THAT(text_of("headline"), StartsWith("The candidate passes"));
   part<QCheckBox>("strict").setChecked(true);
-  EXPECT_THAT(text_of("comparison"), StartsWith("The candidate does not pass"));
+  EXPECT_THAT(text_of("headline"), StartsWith("The candidate does not pass"));
 
   EXPECT_EQ(part<QComboBox>("pair-old").currentText(), "v1");
   part<QComboBox>("pair-new").setCurrentText("v2");
   EXPECT_THAT(column_of("changes", 5), ElementsAre("0.500×", "1.000×"));
-  EXPECT_THAT(text_of("comparison"), StartsWith("The candidate passes"));
+  EXPECT_THAT(text_of("headline"), StartsWith("The candidate passes"));
 }
 
 TEST_F(Window, ATableOfTextSortsByValueAndFilters) {
@@ -135,6 +135,40 @@ TEST_F(Window, SavingKeepsAllRunsOrTheShownOnes) {
   EXPECT_THAT(open_recording(scratch / "all.syncscope").runs,
               ElementsAre(scaled_run("old", 1), scaled_run("new", 2)));
   EXPECT_THAT(open_recording(scratch / "shown.syncscope").runs, ElementsAre(scaled_run("new", 2)));
+}
+
+TEST_F(Window, ASavedFileOpensWithItsBaselineAndItsTicks) {
+  open_run(scaled_run("pinned", 1));
+  click("pin-link");
+  open_run(scaled_run("ticked", 2));
+  open_run(scaled_run("front", 3));
+  open_run(scaled_run("unseen", 4));
+  click_run(1);
+  click_run(2, true);
+  click("metric-time");
+  const std::vector<Figure> figures = charts().charts().figures();
+  ASSERT_THAT(legend(), AllOf(Contains("pinned (events)"), Contains("ticked (events)")));
+  choose_with_file("save", scratch / "all");
+
+  start();
+  window->documents().open(scratch / "all.syncscope");
+  EXPECT_THAT(text_of("subtitle"), AllOf(StartsWith("front"), HasSubstr("against pinned")));
+  click("metric-time");
+  EXPECT_EQ(charts().charts().figures(), figures);
+  EXPECT_THAT(column_of("target-times", 0), IsEmpty());
+  click("close-link");
+  EXPECT_THAT(column_of("runs", 0), IsEmpty());
+}
+
+TEST_F(Window, AnOverlayFromAnotherDeviceIsSaidAboveTheChart) {
+  open_run(scaled_run("here", 1));
+  open_run(scaled_run("again", 1));
+  click_run(1, true);
+  EXPECT_FALSE(part("cautions").isVisible());
+  RunData elsewhere = scaled_run("there", 1);
+  elsewhere.start.device.name = "Another GPU";
+  open_run(elsewhere);
+  EXPECT_THAT(text_of("cautions"), HasSubstr("here ran on another device: Made-up GPU"));
 }
 
 TEST_F(Window, TheRooflineTakesItsRoofFromMeasuredCeilings) {

@@ -22,7 +22,7 @@ TEST_F(Window, AMachineIsAddedUsedAndRemembered) {
   });
   part<QAction>("add-target").trigger();
   EXPECT_EQ(part<QComboBox>("device").currentText(), "First GPU there");
-  type("sizes-vector-add", "8");
+  type("sizes", "8");
   click("run");
   wait_for_end();
   EXPECT_EQ(last_run().name, stand_in_launcher("a"));

@@ -4,6 +4,7 @@
 #include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -16,6 +17,7 @@
 #include "tests/support/scratch.h"
 #include "ui/charts/figure_view.h"
 #include "ui/charts/legend_item.h"
+#include "ui/export_dialog.h"
 #include "ui/main_window.h"
 #include "ui/pages/page.h"
 
@@ -26,10 +28,11 @@ class Window : public testing::Test {
  protected:
   void SetUp() override { start(); }
 
+  Home home() const { return {scratch / "settings.ini", scratch / "journals", scratch / "runs"}; }
+
   void start() {
     window.reset();
-    window =
-        std::make_unique<MainWindow>(backend, Home{scratch / "settings.ini", scratch / "journals"});
+    window = std::make_unique<MainWindow>(backend, home());
     window->show();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
     ASSERT_TRUE(eventually([&] { return !window->workbench().survey().devices.empty(); }));
@@ -48,7 +51,9 @@ class Window : public testing::Test {
     return *found;
   }
 
-  std::string text_of(const QString& id) const { return part<QLabel>(id).text().toStdString(); }
+  std::string text_of(const QString& id) const {
+    return part<QLabel>(id).text().replace(QChar::Nbsp, " ").toStdString();
+  }
   FigureView& charts() const { return part<FigureView>("charts"); }
   const RunData& last_run() const { return window->workbench().runs().all().back().run; }
 
@@ -87,6 +92,36 @@ class Window : public testing::Test {
     });
     part<QAction>(action).trigger();
     window->activateWindow();
+  }
+
+  /// Goes through the export dialog, in the format that the path ends in.
+  void export_to(const std::filesystem::path& path,
+                 const std::function<void(ExportDialog&)>& adjust = {}) const {
+    answer<ExportDialog>([=](ExportDialog& dialog) {
+      auto& format = *dialog.findChild<QComboBox*>("export-format");
+      format.setCurrentIndex(
+          std::max(0, format.findText(path.extension().c_str(), Qt::MatchContains)));
+      if (adjust) adjust(dialog);
+      dialog.accept();
+    });
+    choose_with_file("export-chart", path);
+  }
+
+  void measure(const Plan& plan) const {
+    window->run(plan);
+    wait_for_end();
+  }
+
+  /// On the row's tick box, or beside it.
+  void click_run(int row, bool on_box = false) const {
+    auto& runs = part<QAbstractItemView>("runs");
+    QTest::mouseClick(
+        runs.viewport(), Qt::LeftButton, {},
+        {on_box ? 12 : 90, runs.visualRect(runs.model()->index(row, 0)).center().y()});
+  }
+
+  std::string key_figures() const {
+    return part("key-figures").accessibleDescription().toStdString();
   }
 
   /// The cells of one column of a table, from the top.

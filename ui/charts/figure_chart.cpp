@@ -17,6 +17,20 @@ namespace {
 /// Qt Charts reads every label as markup.
 QString chart_text(const std::string& text) { return qt_text(text).toHtmlEscaped(); }
 
+/// Qt Charts would cut a long title short.
+QString wrapped_title(const std::string& title, double width) {
+  const QFontMetricsF metrics(scaled_font(1, true));
+  QStringList lines;
+  for (const QString& part : qt_text(title).split(" · ")) {
+    if (!lines.isEmpty() && metrics.horizontalAdvance(lines.back() + " · " + part) <= width) {
+      lines.back() += " · " + part;
+    } else {
+      lines << part;
+    }
+  }
+  return lines.join('\n').toHtmlEscaped().replace('\n', "<br>");
+}
+
 void set_axis(QCategoryAxis& axis, Range range, const std::vector<Tick>& ticks) {
   axis.setRange(range.low, range.high);
   QStringList labels;
@@ -79,7 +93,7 @@ void FigureChart::set_figure(Figure figure) {
   extents_ = {extent_of(plot_.figure, Direction::x), extent_of(plot_.figure, Direction::y)};
   stale_ = true;
   if (restyled) rebuild_series();
-  setTitle(chart_text(plot_.figure.title));
+
   x_axis_->setTitleText(chart_text(plot_.figure.x.title));
   y_axis_->setTitleText(chart_text(plot_.figure.y.title));
   y_axis_->setGridLineVisible(!plot_.figure.has_rows());
@@ -92,6 +106,7 @@ void FigureChart::place(const QRectF& box, Range x, Range y) {
   plot_.x = x;
   plot_.y = y;
   setGeometry(box);
+  setTitle(wrapped_title(plot_.figure.title, box.width() - 30));
   const double names = room_for_end_names(plot_.figure, box.size());
   overlay_->name_ends_in(names);
   setMargins({4, 0, names > 0 ? qRound(names) : 10, 0});
@@ -109,7 +124,7 @@ void FigureChart::set_ticks() {
       size().width() - margins().right() - (plot_.figure.bars.empty() ? 6 : 15) * em;
   const bool wordy = plot_.figure.x.quantity == Quantity::bandwidth ||
                      plot_.figure.x.quantity == Quantity::flop_rate;
-  double pitch = plot_.figure.x.names.empty() ? em * (wordy ? 8 : 5.5) : em;
+  double pitch = plot_.figure.x.names.empty() ? em * (wordy ? 8 : 5) : em;
   const QFontMetricsF metrics(scaled_font(0.92));
   for (const std::string& name : plot_.figure.x.names)
     pitch = std::max(pitch, metrics.horizontalAdvance(qt_text(name)) + em / 2);
@@ -122,7 +137,7 @@ void FigureChart::set_ticks() {
   ticks.reserve(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i)
     ticks.push_back({static_cast<double>(i) + 0.5, rows[rows.size() - 1 - i]});
-  set_axis(*y_axis_, {0, static_cast<double>(rows.size())}, ticks);
+  set_axis(*y_axis_, {0, static_cast<double>(rows.size()) + plot_.headroom(rows.size())}, ticks);
 }
 
 void FigureChart::rebuild_series() {

@@ -24,7 +24,7 @@ class FigureChart : public QChart {
   std::optional<Range> extent(Direction direction) const {
     return extents_.at(static_cast<std::size_t>(direction));
   }
-  void highlight(std::optional<Vertex> vertex) { overlay_->highlight(vertex); }
+  void highlight(std::optional<Pick> pick) { overlay_->highlight(std::move(pick)); }
 
  private:
   QCategoryAxis* add_axis(Qt::Alignment side);

@@ -65,7 +65,9 @@ Cells cells_for(const std::vector<Figure>& figures, QSizeF room) {
     }
     if (figure.has_rows())
       least.setHeight(std::max(least.height(),
-                               (6 + 1.25 * static_cast<double>(Plot{figure}.rows().size())) * em));
+                               (6 + 1.25 * static_cast<double>(Plot{figure}.rows().size() +
+                                                               (figure.marks.empty() ? 0 : 1))) *
+                                   em));
   }
   const int columns = columns_for(charts, room, least);
   const int rows = std::max(1, (charts + columns - 1) / columns);
@@ -143,8 +145,9 @@ QRectF FigureScene::box(std::size_t chart) const { return charts_.at(chart)->geo
 
 const Plot& FigureScene::plot(std::size_t chart) const { return charts_.at(chart)->plot(); }
 
-void FigureScene::highlight(std::size_t chart, std::optional<Vertex> vertex) {
-  charts_.at(chart)->highlight(vertex);
+void FigureScene::highlight(const std::optional<Pick>& pick) {
+  for (FigureChart* chart : charts_)
+    chart->highlight(pick && pick->figure == chart->plot().figure.id ? pick : std::nullopt);
 }
 
 void FigureScene::zoom(std::size_t chart, Direction direction, Range range) {

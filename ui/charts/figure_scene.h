@@ -30,7 +30,7 @@ class FigureScene : public QGraphicsScene {
   /// In the scene's coordinates.
   QRectF box(std::size_t chart) const;
   const Plot& plot(std::size_t chart) const;
-  void highlight(std::size_t chart, std::optional<Vertex> vertex);
+  void highlight(const std::optional<Pick>& pick);
   const LegendItem& legend() const { return *legend_; }
 
   void zoom(std::size_t chart, Direction direction, Range range);

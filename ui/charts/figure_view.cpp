@@ -3,13 +3,14 @@
 #include <QMenu>
 #include <QMouseEvent>
 #include <QRubberBand>
-#include <QToolTip>
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "ui/charts/crosshair.h"
 #include "ui/charts/key_move.h"
 #include "ui/charts/legend_item.h"
+#include "ui/charts/pens.h"
 #include "ui/charts/readout.h"
 #include "ui/text.h"
 
@@ -46,12 +47,7 @@ void FigureView::restyle() {
 
 void FigureView::redraw() {
   scene_->lay_out(viewport()->size());
-  for (std::size_t chart = 0; chart < scene_->count(); ++chart) {
-    const Figure& figure = scene_->plot(chart).figure;
-    const bool here = selected_ && selected_->figure == figure.id;
-    scene_->highlight(chart,
-                      here ? vertex_at(figure, selected_->series, selected_->x) : std::nullopt);
-  }
+  scene_->highlight(selected_);
   viewport()->update();
 }
 
@@ -110,7 +106,7 @@ std::optional<FigureView::Spot> FigureView::spot_at(QPoint point) const {
 
 QString FigureView::readout_at(QPoint point) const {
   const auto spot = spot_at(point);
-  return spot ? qt_text(readout(scene_->plot(spot->chart), spot->pixel)) : QString();
+  return spot ? qt_text(readout(scene_->plot(spot->chart), spot->pixel).text()) : QString();
 }
 
 void FigureView::click(QPoint point) {
@@ -119,6 +115,8 @@ void FigureView::click(QPoint point) {
   const Plot& plot = scene_->plot(spot->chart);
   if (const auto hit = nearest_vertex(plot, spot->pixel)) {
     Q_EMIT picked({plot.figure.id, hit->series->name, hit->vertex.x});
+  } else if (const Bar* const bar = bar_at(plot, spot->pixel)) {
+    Q_EMIT picked({plot.figure.id, bar->row});
   }
 }
 
@@ -134,10 +132,35 @@ void FigureView::resizeEvent(QResizeEvent* event) {
 }
 
 void FigureView::drawForeground(QPainter* painter, const QRectF&) {
-  if (scene_->count() > 0) return;
-  painter->setPen(theme_->muted);
-  painter->drawText(sceneRect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                    placeholder_);
+  const QRectF shown = mapToScene(viewport()->rect()).boundingRect();
+  if (hasFocus() && came_by_keyboard_) paint_focus_ring(*painter, *theme_, shown);
+  if (scene_->count() == 0) {
+    painter->setPen(theme_->muted);
+    painter->drawText(sceneRect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                      placeholder_);
+  }
+  if (const auto spot = pointer_ && !drag_ ? spot_at(*pointer_) : std::nullopt) {
+    const QPointF corner = scene_->box(spot->chart).topLeft();
+    painter->save();
+    painter->translate(corner);
+    paint_crosshair(*painter, *theme_, scene_->plot(spot->chart), spot->pixel,
+                    shown.translated(-corner));
+    painter->restore();
+  }
+}
+
+void FigureView::focusInEvent(QFocusEvent* event) {
+  came_by_keyboard_ =
+      event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+  QGraphicsView::focusInEvent(event);
+}
+
+bool FigureView::viewportEvent(QEvent* event) {
+  if (event->type() == QEvent::Leave) {
+    pointer_.reset();
+    viewport()->update();
+  }
+  return QGraphicsView::viewportEvent(event);
 }
 
 void FigureView::wheelEvent(QWheelEvent* event) {
@@ -177,9 +200,8 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   if (!drag_) {
     const bool on_legend = !scene_->legend().series_at(mapToScene(event->pos())).empty();
     viewport()->setCursor(on_legend ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    const QString text = on_legend ? "Click to hide or show" : readout_at(event->pos());
-    return QToolTip::showText(event->globalPosition().toPoint(),
-                              text.isEmpty() ? text : as_markup(text), this);
+    pointer_ = event->pos();
+    return viewport()->update();
   }
   const QPoint moved = event->pos() - drag_->origin;
   if ((!drag_->moved && moved.manhattanLength() < 6) || drag_->start.chart >= scene_->count())
@@ -197,6 +219,8 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
 void FigureView::mouseReleaseEvent(QMouseEvent* event) {
   const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
   band_->hide();
+  pointer_ = event->pos();
+  viewport()->update();
   if (!drag || drag->start.chart >= scene_->count()) return;
   if (!drag->moved) return click(event->pos());
   if (drag->pans) return;

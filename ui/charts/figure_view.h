@@ -9,15 +9,6 @@ class QRubberBand;
 
 namespace syncscope {
 
-/// A vertex of one of the figures.
-struct Pick {
-  std::string figure;  ///< Its id.
-  std::string series;
-  double x = 0;
-
-  bool operator==(const Pick&) const = default;
-};
-
 /// Charts that can be explored with the mouse or the keyboard.
 class FigureView : public QGraphicsView {
   Q_OBJECT
@@ -34,7 +25,7 @@ class FigureView : public QGraphicsView {
 
   const FigureScene& charts() const { return *scene_; }
   const Framing& framing() const { return scene_->framing(); }
-  /// The text that hovering over a point of the viewport shows.
+  /// What the crosshair reads at a point of the viewport.
   QString readout_at(QPoint point) const;
 
  Q_SIGNALS:
@@ -51,6 +42,8 @@ class FigureView : public QGraphicsView {
   void mouseDoubleClickEvent(QMouseEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void contextMenuEvent(QContextMenuEvent* event) override;
+  void focusInEvent(QFocusEvent* event) override;
+  bool viewportEvent(QEvent* event) override;
 
  private:
   /// A point of the viewport, in the coordinates of the chart under it.
@@ -81,6 +74,8 @@ class FigureView : public QGraphicsView {
   QString placeholder_;
   std::optional<Pick> selected_;
   std::optional<Drag> drag_;
+  std::optional<QPoint> pointer_;
+  bool came_by_keyboard_ = false;
   std::vector<std::map<std::string, Range>> history_;
 };
 

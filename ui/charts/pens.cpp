@@ -66,4 +66,10 @@ void paint_key(QPainter& painter, const Theme& theme, Ink ink, Stroke stroke, co
   paint_marker(painter, theme, ink, stroke, centre);
 }
 
+void paint_focus_ring(QPainter& painter, const Theme& theme, const QRectF& box) {
+  painter.setPen(QPen(theme.accent, 2));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRoundedRect(box.adjusted(2, 2, -2, -2), 4, 4);
+}
+
 }  // namespace syncscope

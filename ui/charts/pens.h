@@ -16,4 +16,6 @@ void paint_marker(QPainter& painter, const Theme& theme, Ink ink, Stroke stroke,
 /// A sample of a series' line and marker, or of a bar's fill, for a legend.
 void paint_key(QPainter& painter, const Theme& theme, Ink ink, Stroke stroke, const QRectF& box);
 
+void paint_focus_ring(QPainter& painter, const Theme& theme, const QRectF& box);
+
 }  // namespace syncscope

@@ -29,7 +29,9 @@ class SheetLayout {
                          .boundingRect(column, Qt::TextWordWrap, qt_text(sheet.title))
                          .height());
     subtitle_ = {column.left(), title_.bottom() + 4, column.width(),
-                 QFontMetricsF(scaled_font(1)).height()};
+                 QFontMetricsF(scaled_font(1))
+                     .boundingRect(column, Qt::TextWordWrap, qt_text(sheet.subtitle))
+                     .height()};
     if (sheet.timeline) lanes_ = std::make_unique<TimelineLanes>(*sheet.timeline);
     const double timeline_height = lanes_ ? TimelinePainter::height_for(*lanes_) : 0;
 
@@ -60,7 +62,7 @@ class SheetLayout {
     painter.drawText(title_, Qt::TextWordWrap | Qt::TextDontClip, qt_text(sheet_.title));
     painter.setPen(theme.muted);
     painter.setFont(scaled_font(1));
-    painter.drawText(subtitle_, Qt::TextDontClip, qt_text(sheet_.subtitle));
+    painter.drawText(subtitle_, Qt::TextWordWrap | Qt::TextDontClip, qt_text(sheet_.subtitle));
     if (!sheet_.figures.empty()) scene_.render(&painter, charts_, scene_.sceneRect());
     if (lanes_) {
       TimelinePainter(*lanes_, theme, timeline_, sheet_.timeline_range.value_or(lanes_->whole()))
@@ -94,6 +96,8 @@ QImage sheet_image(const Sheet& sheet, QSize size) {
   const double scale = size.width() / kSheetWidth;
   SheetLayout layout(sheet, size.height() / scale);
   if (size.height() <= 0) size.setHeight(qRound(layout.size().height() * scale));
+  if (size.height() > kLargestPictureSide)
+    size.scale(size.width(), kLargestPictureSide, Qt::KeepAspectRatio);
   QImage image(size, QImage::Format_RGB32);
   layout.paint(image, size);
   return image;

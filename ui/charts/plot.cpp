@@ -68,25 +68,32 @@ std::vector<std::string> Plot::rows() const {
   return names;
 }
 
+double Plot::headroom(std::size_t rows) const {
+  if (figure.bars.empty() || figure.marks.empty()) return 0;
+  return std::min(1.0, static_cast<double>(rows) / 8);
+}
+
+double Plot::pixel_of_x(double value) const {
+  return to_pixel({syncscope::position_of(figure.x, value).value_or(x.low), 0}).x();
+}
+
 QRectF Plot::bar_box(const Bar& bar) const {
   const std::vector<std::string> names = rows();
-  const double pitch = area.height() / static_cast<double>(names.size());
-  const double middle =
-      area.top() +
-      pitch * (static_cast<double>(std::ranges::find(names, bar.row) - names.begin()) + 0.5);
-  const double height = std::min(pitch * 0.66, 34.0);
-  const double left = to_pixel({bar.from, 0}).x();
+  const double above = headroom(names.size());
+  const double pitch = area.height() / (static_cast<double>(names.size()) + above);
+  const auto row = static_cast<double>(std::ranges::find(names, bar.row) - names.begin());
+  const double middle = area.top() + pitch * (above + row + 0.5);
+  const double height = std::min(pitch * 0.66, bar.value ? 10.0 : 34.0);
+  const double left = pixel_of_x(bar.from);
   // A bar too short to see is still there.
-  return {left, middle - height / 2, std::max(to_pixel({bar.to, 0}).x() - left, 1.5), height};
+  return {left, middle - height / 2, std::max(pixel_of_x(bar.to) - left, 1.5), height};
 }
 
 QRectF Plot::tile_box(const Tile& tile, const std::vector<std::string>& rows) const {
   const double pitch = area.height() / static_cast<double>(rows.size());
   const auto row = static_cast<double>(std::ranges::find(rows, tile.row) - rows.begin());
-  const auto pixel = [&](double value) {
-    return to_pixel({syncscope::position_of(figure.x, value).value_or(x.low), 0}).x();
-  };
-  return {pixel(tile.from), area.top() + pitch * row, pixel(tile.to) - pixel(tile.from), pitch};
+  const double left = pixel_of_x(tile.from);
+  return {left, area.top() + pitch * row, pixel_of_x(tile.to) - left, pitch};
 }
 
 }  // namespace syncscope

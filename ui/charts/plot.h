@@ -10,6 +10,15 @@
 
 namespace syncscope {
 
+/// A vertex of one of the figures, or a row of its bars.
+struct Pick {
+  std::string figure;  ///< Its id.
+  std::string series;  ///< Or the row.
+  double x = 0;
+
+  bool operator==(const Pick&) const = default;
+};
+
 /// A figure, the part of it that is in view, and where that is drawn.
 struct Plot {
   Figure figure;
@@ -33,6 +42,10 @@ struct Plot {
 
   /// The rows of its bars or tiles, from the top.
   std::vector<std::string> rows() const;
+  /// The room above the rows for the labels of marks, in rows.
+  double headroom(std::size_t rows) const;
+  /// Of a value along x. One that the axis cannot show lies at the left edge.
+  double pixel_of_x(double value) const;
   QRectF bar_box(const Bar& bar) const;
   /// `rows` is what rows() gives.
   QRectF tile_box(const Tile& tile, const std::vector<std::string>& rows) const;

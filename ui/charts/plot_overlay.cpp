@@ -2,26 +2,13 @@
 
 #include <algorithm>
 
-#include "core/model/format.h"
 #include "ui/charts/end_names.h"
+#include "ui/charts/labels.h"
 #include "ui/charts/pens.h"
+#include "ui/charts/readout.h"
 #include "ui/text.h"
 
 namespace syncscope {
-
-namespace {
-
-/// Moves a label off the others: to the right as far as `edge`, and then down. A level's label must
-/// stay on its line while it can, or it would seem to be another's.
-QRectF clear_of(const std::vector<QRectF>& taken, QRectF box, double edge) {
-  while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
-    const double step = box.width() / 8;
-    box.right() + step < edge ? box.translate(step, 0) : box.translate(0, box.height() + 1);
-  }
-  return box;
-}
-
-}  // namespace
 
 PlotOverlay::PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* parent)
     : QGraphicsItem(parent), plot_(plot), theme_(theme) {
@@ -34,8 +21,8 @@ void PlotOverlay::refresh() {
   update();
 }
 
-void PlotOverlay::highlight(std::optional<Vertex> vertex) {
-  highlighted_ = vertex;
+void PlotOverlay::highlight(std::optional<Pick> pick) {
+  highlighted_ = std::move(pick);
   update();
 }
 
@@ -78,20 +65,25 @@ void PlotOverlay::paint_crowded(QPainter& painter) const {
 }
 
 void PlotOverlay::paint_bars(QPainter& painter) const {
-  const std::vector<Bar>& bars = plot_.figure.bars;
-  for (const Bar& bar : bars) {
+  for (const Bar& bar : plot_.figure.bars) {
     const QRectF box = plot_.bar_box(bar);
-    painter.fillRect(box & plot_.area, theme_.colour(bar.ink));
-    const auto last =
-        std::find_if(bars.rbegin(), bars.rend(), [&](const Bar& b) { return b.row == bar.row; });
-    if (&*last != &bar) continue;
-    const double length = bar.to - std::ranges::find(bars, bar.row, &Bar::row)->from;
-    const QString text = qt_text(format_quantity(plot_.figure.x.quantity, length));
-    const double width = painter.fontMetrics().horizontalAdvance(text) + 6;
-    const bool is_inside = box.right() + width > plot_.area.right() && box.width() > width + 6;
-    painter.setPen(is_inside ? Qt::white : theme_.text);
-    painter.drawText(QRectF(box.right() + (is_inside ? -width : 6), box.center().y() - 12, 200, 24),
-                     Qt::AlignVCenter, text);
+    const QColor colour = theme_.colour(bar.ink);
+    if (bar.value) {
+      const double y = box.center().y();
+      painter.setPen(QPen(colour, 1.6));
+      painter.drawLines({QLineF(box.left(), y, box.right(), y),
+                         {box.topLeft(), box.bottomLeft()},
+                         {box.topRight(), box.bottomRight()}});
+      painter.setBrush(colour);
+      painter.drawEllipse(QPointF(plot_.pixel_of_x(*bar.value), y), 3, 3);
+      continue;
+    }
+    painter.fillRect(box & plot_.area, colour);
+    if (box.right() <= plot_.area.right() || box.left() >= plot_.area.right()) continue;
+    // A break says that it goes on past the edge.
+    painter.setPen(QPen(theme_.surface, 2));
+    for (const double x : {plot_.area.right() - 14, plot_.area.right() - 9})
+      painter.drawLine(QLineF(x, box.bottom() + 1, x + 5, box.top() - 1));
   }
 }
 
@@ -116,32 +108,41 @@ void PlotOverlay::paint_tiles(QPainter& painter) const {
 }
 
 void PlotOverlay::paint_marks(QPainter& painter) const {
-  const QRectF& area = plot_.area;
-  std::vector<QRectF> taken;
+  painter.setPen(QPen(theme_.muted, 1, Qt::DotLine));
   for (const Mark& mark : plot_.figure.marks) {
-    const auto position =
-        position_of(mark.x ? plot_.figure.x : plot_.figure.y, mark.x.value_or(mark.y.value_or(0)));
-    if (!position || !(mark.x ? plot_.x : plot_.y).holds(*position)) continue;
-    const QPointF at = plot_.to_pixel({*position, *position});
-    painter.setPen(QPen(theme_.muted, 1, Qt::DotLine));
-    painter.drawLine(mark.x ? QLineF(at.x(), area.top(), at.x(), area.bottom())
-                            : QLineF(area.left(), at.y(), area.right(), at.y()));
-
-    const QString text = qt_text(mark.label);
-    QRectF box({}, painter.fontMetrics().size(0, text) + QSize(6, 0));
-    if (mark.x) {
-      box.moveTopLeft({at.x() + 2, area.top() + 2});
-      if (box.right() > area.right()) box.moveRight(at.x() - 2);
-    } else {
-      // Curves climb to the right, so a floor has room there and a ceiling on the left.
-      box.moveBottomLeft({area.left() + 3, at.y() - 1});
-      if (plot_.figure.y.quantity == Quantity::time) box.moveRight(area.right() - 3);
-      if (box.top() < area.top()) box.moveTop(at.y() + 2);
+    if (mark.x && mark.from_x) {
+      const QRectF band(QPointF(plot_.pixel_of_x(*mark.from_x), plot_.area.top()),
+                        QPointF(plot_.pixel_of_x(*mark.x), plot_.area.bottom()));
+      painter.fillRect(band & plot_.area, with_alpha(theme_.muted, 0.13));
+    } else if (const auto line = line_of(plot_, mark)) {
+      painter.drawLine(*line);
     }
-    box = clear_of(taken, box, mark.x ? area.left() : area.right());
-    taken.push_back(box);
-    painter.fillRect(box, with_alpha(theme_.surface, 0.75));
-    painter.drawText(box, Qt::AlignCenter, text);
+  }
+}
+
+void PlotOverlay::paint_labels(QPainter& painter) const {
+  for (const PlacedLabel& label : place_labels(plot_, QFontMetricsF(scaled_font(0.92)))) {
+    if (label.is_of_mark) painter.fillRect(label.box, with_alpha(theme_.surface, 0.85));
+    painter.setPen(label.is_on_bar    ? theme_.surface
+                   : label.is_of_mark ? theme_.muted
+                                      : theme_.text);
+    painter.drawText(label.box, Qt::AlignCenter | Qt::TextDontClip, label.text);
+  }
+}
+
+void PlotOverlay::paint_highlight(QPainter& painter, const Pick& pick) const {
+  const std::vector<Bar>& bars = plot_.figure.bars;
+  if (const auto bar = std::ranges::find(bars, pick.series, &Bar::row); bar != bars.end()) {
+    const QRectF box = plot_.bar_box(*bar);
+    return painter.fillRect(
+        QRectF(plot_.area.left(), box.top() - 3, plot_.area.width(), box.height() + 6),
+        with_alpha(theme_.accent, 0.1));
+  }
+  const std::optional<Vertex> vertex = vertex_at(plot_.figure, pick.series, pick.x);
+  if (const auto position = vertex ? plot_.position_of(*vertex) : std::nullopt) {
+    painter.setPen(QPen(theme_.text, 1.6));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(plot_.to_pixel(*position), 7.5, 7.5);
   }
 }
 
@@ -151,15 +152,12 @@ void PlotOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWid
   if (end_room_ > 0) paint_end_names(*painter, plot_, theme_);
   painter->setClipRect(plot_.area, Qt::IntersectClip);
   paint_crowded(*painter);
+  paint_marks(*painter);
+  if (highlighted_) paint_highlight(*painter, *highlighted_);
   paint_bars(*painter);
   paint_tiles(*painter);
-  paint_marks(*painter);
   for (const Series& series : plot_.figure.series) paint_markers(*painter, series);
-  if (const auto position = highlighted_ ? plot_.position_of(*highlighted_) : std::nullopt) {
-    painter->setPen(QPen(theme_.text, 1.6));
-    painter->setBrush(Qt::NoBrush);
-    painter->drawEllipse(plot_.to_pixel(*position), 7.5, 7.5);
-  }
+  paint_labels(*painter);
   painter->restore();
 }
 

@@ -19,7 +19,7 @@ class PlotOverlay : public QGraphicsItem {
   void refresh();
   /// The width beside the plot for its series' names; 0 for none.
   void name_ends_in(double room) { end_room_ = room; }
-  void highlight(std::optional<Vertex> vertex);
+  void highlight(std::optional<Pick> pick);
 
   QRectF boundingRect() const override { return bounds_; }
   void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
@@ -30,12 +30,14 @@ class PlotOverlay : public QGraphicsItem {
   void paint_bars(QPainter& painter) const;
   void paint_tiles(QPainter& painter) const;
   void paint_marks(QPainter& painter) const;
+  void paint_labels(QPainter& painter) const;
+  void paint_highlight(QPainter& painter, const Pick& pick) const;
 
   const Plot& plot_;
   const Theme& theme_;
   QRectF bounds_;
   double end_room_ = 0;
-  std::optional<Vertex> highlighted_;
+  std::optional<Pick> highlighted_;
 };
 
 }  // namespace syncscope

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "ui/charts/plot.h"
 
@@ -16,7 +17,24 @@ struct Hit {
 std::optional<Hit> nearest_vertex(const Plot& plot, QPointF pixel);
 std::optional<Vertex> vertex_at(const Figure& figure, const std::string& series, double x);
 
-/// What lies under a pixel, with units: a bar, or every series at the nearest vertex's x.
-std::string readout(const Plot& plot, QPointF pixel);
+/// The bar in whose row a pixel lies, or null.
+const Bar* bar_at(const Plot& plot, QPointF pixel);
+
+struct Readout {
+  struct Line {
+    std::string name;
+    std::string value;
+    const Series* series = nullptr;
+    std::optional<QPointF> pixel;
+  };
+
+  std::vector<Line> lines;
+  std::optional<double> crosshair;  ///< Its x, in pixels.
+
+  std::string text() const;
+};
+
+/// What lies under a pixel, with units: a bar, a tile, or every series at the nearest measured x.
+Readout readout(const Plot& plot, QPointF pixel);
 
 }  // namespace syncscope

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "core/model/format.h"
 
@@ -11,6 +10,30 @@ namespace {
 
 /// Far past any real value, and far from overflowing a range's length.
 constexpr double kFarthest = 1e30;
+
+/// The positions that some values take on an axis.
+struct Extent {
+  const Axis& axis;
+  std::optional<Range> range;
+
+  void cover(std::optional<double> value) {
+    const auto at =
+        value ? position_of(axis, std::min(*value, axis.most.value_or(*value))) : std::nullopt;
+    if (at)
+      range =
+          range ? Range{std::min(range->low, *at), std::max(range->high, *at)} : Range{*at, *at};
+  }
+  void cover_rows(const Figure& figure) {
+    for (const Bar& bar : figure.bars) {
+      cover(bar.from);
+      cover(bar.to);
+    }
+    for (const Tile& tile : figure.tiles) {
+      cover(tile.from);
+      cover(tile.to);
+    }
+  }
+};
 
 std::vector<double> linear_values(double low, double high, int most, bool whole) {
   const double rough = (high - low) / most;
@@ -45,7 +68,8 @@ std::vector<double> power_values(double base, Range range, int most,
 
 std::vector<double> log_values(Range range, int most, bool binary) {
   if (binary && range.length() > 0.65) {
-    return power_values(2, {std::max(range.low, 0.0), range.high}, most, {1, 2, 4, 5, 10, 20});
+    return power_values(2, {std::max(range.low, 0.0), range.high}, most,
+                        {1, 2, 4, 5, 6, 8, 10, 20});
   }
   if (range.length() < 0.9) {
     return linear_values(std::pow(10.0, range.low), std::pow(10.0, range.high),
@@ -104,36 +128,27 @@ Range Range::zoomed(double factor, double about) const {
 std::optional<Range> extent_of(const Figure& figure, Direction direction) {
   const bool along_x = direction == Direction::x;
   const Axis& axis = along_x ? figure.x : figure.y;
-  std::optional<Range> extent;
-  const auto cover = [&](double value) {
-    if (const auto at = position_of(axis, value)) {
-      extent =
-          extent ? Range{std::min(extent->low, *at), std::max(extent->high, *at)} : Range{*at, *at};
-    }
-  };
+  Extent extent{axis};
   for (const Series& series : figure.series) {
-    for (const Vertex& vertex : series.vertices) cover(along_x ? vertex.x : vertex.y);
+    for (const Vertex& vertex : series.vertices) extent.cover(along_x ? vertex.x : vertex.y);
   }
-  for (const Bar& bar : along_x ? std::span(figure.bars) : std::span<const Bar>()) {
-    cover(bar.from);
-    cover(bar.to * 1.16);  // Room for the value at its end.
-  }
-  for (const Tile& tile : along_x ? std::span(figure.tiles) : std::span<const Tile>()) {
-    cover(tile.from);
-    cover(tile.to);
-  }
+  if (along_x) extent.cover_rows(figure);
   if (!axis.names.empty()) {
-    cover(-0.5);
-    cover(static_cast<double>(axis.names.size()) - 0.5);
+    extent.cover(-0.5);
+    extent.cover(static_cast<double>(axis.names.size()) - 0.5);
   }
   for (const Mark& mark : figure.marks) {
-    if (const auto value = along_x ? mark.x : mark.y) cover(*value);
+    extent.cover(along_x ? mark.x : mark.y);
+    if (along_x) extent.cover(mark.from_x);
   }
+  if (!extent.range) return std::nullopt;
   // On a linear axis a rate or a ratio is judged by its height above zero.
-  if (extent && (axis.quantity == Quantity::bandwidth || axis.quantity == Quantity::flop_rate ||
-                 axis.quantity == Quantity::ratio))
-    cover(0);
-  return extent;
+  if (axis.quantity == Quantity::bandwidth || axis.quantity == Quantity::flop_rate ||
+      axis.quantity == Quantity::ratio)
+    extent.cover(0);
+  // Room for the value at a bar's end.
+  if (along_x && !figure.bars.empty()) extent.range->high += 0.16 * extent.range->length();
+  return extent.range;
 }
 
 Range padded(const Axis& axis, Direction direction, std::optional<Range> extent) {

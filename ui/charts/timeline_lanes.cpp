@@ -67,4 +67,15 @@ std::size_t TimelineLanes::lane_of(const Span& call) const {
   return thread_lanes_.contains(call.stream) ? thread_lanes_.at(call.stream) : kHostLane;
 }
 
+std::vector<const Span*> TimelineLanes::matching(const std::string& text) const {
+  const std::string wanted = lower_case(text);
+  std::vector<const Span*> found;
+  for (const Span& span : timeline_.spans) {
+    if (!wanted.empty() && lower_case(span.name).find(wanted) != std::string::npos)
+      found.push_back(&span);
+  }
+  std::ranges::stable_sort(found, {}, &Span::start);
+  return found;
+}
+
 }  // namespace syncscope

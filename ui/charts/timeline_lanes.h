@@ -38,6 +38,8 @@ class TimelineLanes {
   /// The call that queued a piece of work, or null.
   const Span* cause_of(const Span& work) const;
   std::size_t lane_of(const Span& call) const;
+  /// The spans whose names have this text, in any case, by their start.
+  std::vector<const Span*> matching(const std::string& text) const;
 
  private:
   Timeline timeline_;

@@ -14,11 +14,22 @@ Ink ink_of(SpanKind kind) {
   return kind == SpanKind::blocked ? Ink::grey : Ink::orange;
 }
 
+double opacity_of(const Span* span, const Emphasis& emphasis) {
+  return emphasis.matches && !emphasis.matches->contains(span) ? 0.2 : 1;
+}
+
 QString caption_of(const Span& span) {
   return qt_text(span.name + " " + format_duration(span.length()));
 }
 
 }  // namespace
+
+QColor colour_of_span(const Theme& theme, const Span& span) {
+  if (span.kind != SpanKind::timer) return theme.colour(ink_of(span.kind));
+  const std::size_t verdict = span.name.rfind(" (");
+  return theme.colour(
+      verdict == std::string::npos ? Tone::plain : tone_of_verdict(span.name.substr(verdict + 2)));
+}
 
 TimelinePainter::TimelinePainter(const TimelineLanes& lanes, const Theme& theme, const QRectF& box,
                                  Range range)
@@ -121,11 +132,13 @@ void TimelinePainter::paint_axis(QPainter& painter) const {
   }
 }
 
-void TimelinePainter::paint_spans(QPainter& painter, std::size_t lane) const {
+void TimelinePainter::paint_spans(QPainter& painter, std::size_t lane,
+                                  const Emphasis& emphasis) const {
   for (const Span* span : visible(lane)) {
+    painter.setOpacity(opacity_of(span, emphasis));
     QRectF box = span_box(*span, lane);
     if (box.width() > 5) box.adjust(0, 0, -1, 0);  // Keeps neighbours apart.
-    const QColor fill = theme_.colour(ink_of(span->kind));
+    const QColor fill = colour_of_span(theme_, *span);
     painter.fillRect(box, fill);
     if (box.width() < 3 * em_) continue;
     painter.setPen(qGray(fill.rgb()) > 145 ? Qt::black : Qt::white);
@@ -136,14 +149,17 @@ void TimelinePainter::paint_spans(QPainter& painter, std::size_t lane) const {
   }
 }
 
-void TimelinePainter::paint_brackets(QPainter& painter) const {
+void TimelinePainter::paint_brackets(QPainter& painter, const Emphasis& emphasis) const {
   double free_from = area_.left();
   for (const Span* span : visible(TimelineLanes::kTimerLane)) {
     const QRectF box = span_box(*span, TimelineLanes::kTimerLane).adjusted(1, 0, -1, 0);
     const double y = box.bottom() - 2;
+    const QColor colour = colour_of_span(theme_, *span);
+    const bool is_selected = span == emphasis.selected;
+    painter.setOpacity(opacity_of(span, emphasis));
     painter.fillRect(QRectF(box.left(), y, box.width(), area_.bottom() - y),
-                     with_alpha(theme_.colour(Ink::green), 0.07));
-    painter.setPen(QPen(theme_.colour(Ink::green), 1.6));
+                     with_alpha(colour, is_selected ? 0.22 : 0.06));
+    painter.setPen(QPen(colour, is_selected ? 3.2 : 1.6));
     painter.drawPolyline(
         QPolygonF({{box.left(), y + 6}, {box.left(), y}, {box.right(), y}, {box.right(), y + 6}}));
 
@@ -151,10 +167,13 @@ void TimelinePainter::paint_brackets(QPainter& painter) const {
     const double width = painter.fontMetrics().horizontalAdvance(caption);
     const double left =
         std::max(free_from, std::min(box.center().x() - width / 2, area_.right() - width));
-    if (left > std::max(box.right(), area_.left()) + 2 * em_) continue;
-    painter.setPen(theme_.text);
+    // Over an earlier bracket, it would seem to be that one's.
+    free_from = std::max(free_from, box.right());
+    if (left > std::max(box.right(), area_.left()) + em_ / 2 || left + width > area_.right() + 1)
+      continue;
+    painter.setPen(colour);
     painter.drawText(QPointF(left, y - 5), caption);
-    free_from = left + width + em_;
+    free_from = std::max(free_from, left + width + em_);
   }
 }
 
@@ -182,20 +201,42 @@ void TimelinePainter::paint_arrows(QPainter& painter, std::size_t lane) const {
   }
 }
 
-void TimelinePainter::paint(QPainter& painter) const {
+void TimelinePainter::paint_selection(QPainter& painter, const Emphasis& emphasis) const {
+  if (emphasis.range) {
+    const QRectF box(
+        QPointF(std::max(x_of(emphasis.range->low), area_.left() - 2), area_.top() - 2),
+        QPointF(std::min(x_of(emphasis.range->high), area_.right() + 2), area_.bottom() + 2));
+    painter.setPen(theme_.accent);
+    painter.setBrush(with_alpha(theme_.accent, 0.14));
+    if (box.width() > 0) painter.drawRect(box);
+  }
+  const Span* const span = emphasis.selected;
+  if (!span || span->end.count() < range_.low || span->start.count() > range_.high) return;
+  painter.setPen(QPen(theme_.text, 2));
+  painter.setBrush(Qt::NoBrush);
+  for (std::size_t lane = TimelineLanes::kHostLane; lane < lanes_.lanes().size(); ++lane) {
+    if (std::ranges::count(lanes_.lanes()[lane].spans, span) > 0)
+      painter.drawRect(span_box(*span, lane).adjusted(-1, -1, 0, 1));
+  }
+}
+
+void TimelinePainter::paint(QPainter& painter, const Emphasis& emphasis) const {
   painter.save();
   painter.setFont(scaled_font(0.92));
   painter.setRenderHint(QPainter::Antialiasing);
   paint_header(painter);
   paint_axis(painter);
   painter.setClipRect(area_);
-  paint_brackets(painter);
+  paint_brackets(painter, emphasis);
   for (std::size_t lane = TimelineLanes::kHostLane; lane < lanes_.lanes().size(); ++lane) {
     painter.setRenderHint(QPainter::Antialiasing, false);
-    paint_spans(painter, lane);
+    paint_spans(painter, lane, emphasis);
+    painter.setOpacity(emphasis.matches ? 0.2 : 1);
     painter.setRenderHint(QPainter::Antialiasing);
     paint_arrows(painter, lane);
   }
+  painter.setOpacity(1);
+  paint_selection(painter, emphasis);
   painter.restore();
 }
 

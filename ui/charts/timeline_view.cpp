@@ -1,14 +1,13 @@
 #include "ui/charts/timeline_view.h"
 
-#include <fmt/format.h>
-
 #include <QMouseEvent>
-#include <QToolTip>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "core/model/format.h"
 #include "ui/charts/key_move.h"
+#include "ui/charts/pens.h"
+#include "ui/charts/timeline_readout.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -16,16 +15,20 @@ namespace syncscope {
 TimelineView::TimelineView(QWidget* parent) : QWidget(parent) {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumHeight(scaled_font(11).pixelSize());
+  setMinimumHeight(scaled_font(9).pixelSize());
   setAccessibleName("Timeline");
   setAccessibleDescription("Plus and minus zoom, the arrows pan and Home resets.");
 }
 
 void TimelineView::set_timeline(const Timeline* timeline) {
-  if (timeline && lanes_ && lanes_->timeline() == *timeline) return;
+  if (timeline && lanes_ ? lanes_->timeline() == *timeline : !timeline && !lanes_) return;
+  emphasis_ = {};
+  hovered_ = nullptr;
+  grab_.reset();
   lanes_ = timeline ? std::make_unique<TimelineLanes>(*timeline) : nullptr;
   if (lanes_) range_ = lanes_->whole();
   update();
+  Q_EMIT timeline_changed();
 }
 
 void TimelineView::set_placeholder(const QString& text) {
@@ -47,27 +50,38 @@ void TimelineView::show_range(Range range) {
   const double low = std::max(whole.low, std::min(range.low, whole.high - length));
   range_ = {low, low + length};
   update();
+  Q_EMIT range_changed();
 }
 
-QString TimelineView::readout_at(QPoint point) const {
-  const Span* const span = lanes_ ? painter().span_at(point) : nullptr;
-  if (!span) return {};
-  constexpr std::array kVerbs{"The call takes", "The host is blocked for", "It runs for",
-                              "The timer reads"};
-  std::string text =
-      fmt::format("{}\n{} {}, from {}", span->name, kVerbs.at(static_cast<std::size_t>(span->kind)),
-                  format_duration(span->length(), 4), format_duration(span->start, 5));
-  if (const Span* const call = lanes_->cause_of(*span); call && span->start > call->end) {
-    text += fmt::format("\nIt starts {} after its call returns",
-                        format_duration(span->start - call->end));
-  }
-  return qt_text(text);
+void TimelineView::select(const Span* span, std::optional<Range> range) {
+  emphasis_.selected = span;
+  emphasis_.range = range;
+  hovered_ = nullptr;
+  update();
+  Q_EMIT readout_changed();
+}
+
+void TimelineView::hover(const Span* span) {
+  if (std::exchange(hovered_, span) != span) Q_EMIT readout_changed();
+}
+
+void TimelineView::set_matches(const std::optional<std::vector<const Span*>>& matches) {
+  emphasis_.matches.reset();
+  if (matches) emphasis_.matches.emplace(matches->begin(), matches->end());
+  update();
+}
+
+QString TimelineView::readout() const {
+  if (emphasis_.range) return qt_text(describe_range(*lanes_, *emphasis_.range));
+  const Span* const span = hovered_ ? hovered_ : emphasis_.selected;
+  return span ? qt_text(describe_span(*lanes_, *span)) : QString();
 }
 
 void TimelineView::paintEvent(QPaintEvent*) {
   QPainter canvas(this);
   canvas.fillRect(rect(), current_theme().surface);
-  if (lanes_) return painter().paint(canvas);
+  if (hasFocus() && came_by_keyboard_) paint_focus_ring(canvas, current_theme(), rect());
+  if (lanes_) return painter().paint(canvas, emphasis_);
   canvas.setPen(current_theme().muted);
   canvas.drawText(rect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
 }
@@ -79,17 +93,34 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
 }
 
 void TimelineView::mousePressEvent(QMouseEvent* event) {
-  if (lanes_) grabbed_time_ = painter().time_at(event->position().x());
+  if (!lanes_) return;
+  grab_ = Grab{event->pos(), painter().time_at(event->position().x()),
+               event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier)};
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
   if (!lanes_) return;
-  if (event->buttons() != Qt::NoButton) {
-    return show_range(range_.shifted(grabbed_time_ - painter().time_at(event->position().x())));
-  }
-  const QString text = readout_at(event->pos());
-  QToolTip::showText(event->globalPosition().toPoint(), text.isEmpty() ? text : as_markup(text),
-                     this);
+  if (!grab_) return hover(painter().span_at(event->position()));
+  grab_->moved = grab_->moved || std::abs(event->pos().x() - grab_->origin.x()) > 4;
+  if (!grab_->moved) return;
+  const double time = painter().time_at(event->position().x());
+  if (grab_->pans) return show_range(range_.shifted(grab_->time - time));
+  const Range range{std::max(std::min(time, grab_->time), range_.low),
+                    std::min(std::max(time, grab_->time), range_.high)};
+  if (range.length() > 0) select(nullptr, range);
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
+  if (const auto grab = std::exchange(grab_, std::nullopt); grab && !grab->moved)
+    select(painter().span_at(event->position()), std::nullopt);
+}
+
+void TimelineView::leaveEvent(QEvent*) { hover(nullptr); }
+
+void TimelineView::focusInEvent(QFocusEvent* event) {
+  came_by_keyboard_ =
+      event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+  QWidget::focusInEvent(event);
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent*) {
@@ -97,18 +128,28 @@ void TimelineView::mouseDoubleClickEvent(QMouseEvent*) {
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
+  if (emphasis_.range && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+    return show_range(
+        emphasis_.range->zoomed(0.9, (emphasis_.range->low + emphasis_.range->high) / 2));
   const auto move = key_move(event->key());
   if (!lanes_ || (!move && event->key() != Qt::Key_Home)) return QWidget::keyPressEvent(event);
   show_range(move ? move->applied(range_, Direction::x) : lanes_->whole());
 }
 
+void TimelineView::show_span(const Span& span, Duration reach) {
+  const double length = std::max({span.length(), reach, Duration{0.1}}).count();
+  const double margin = reach > Duration::zero() ? 0.25 : 2;
+  show_range({span.start.count() - margin * length, span.start.count() + (1 + margin) * length});
+  select(&span, std::nullopt);
+}
+
 void TimelineView::show_timer(const std::string& place, Duration reach) {
   if (!lanes_) return;
-  for (const Span* span : lanes_->lanes()[TimelineLanes::kTimerLane].spans) {
-    if (span->name != place && !span->name.starts_with(place + " ")) continue;
-    const double length = std::max(span->length(), reach).count();
-    return show_range({span->start.count() - 0.2 * length, span->start.count() + 1.3 * length});
-  }
+  const std::vector<const Span*>& timers = lanes_->lanes()[TimelineLanes::kTimerLane].spans;
+  const auto first = std::ranges::find_if(timers, [&](const Span* span) {
+    return span->name == place || span->name.starts_with(place + " ");
+  });
+  if (first != timers.end()) show_span(**first, reach);
 }
 
 }  // namespace syncscope

@@ -14,7 +14,7 @@ Home users_home() {
       QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).toStdString();
   const std::filesystem::path data =
       QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString();
-  return {config / "syncscope/settings.ini", data / "syncscope/journals"};
+  return {config / "syncscope/settings.ini", data / "syncscope/journals", data / "syncscope/runs"};
 }
 
 Preferences::Preferences(const std::filesystem::path& file) {

@@ -15,6 +15,7 @@ namespace syncscope {
 struct Home {
   std::filesystem::path settings;  ///< An INI file.
   std::filesystem::path journals;  ///< A folder.
+  std::filesystem::path history;   ///< Another.
 };
 
 /// The user's own, by the XDG rules.
@@ -45,6 +46,10 @@ class Preferences {
   /// The launchers that the user has typed.
   QStringList targets() const;
   void set_targets(const QStringList& launchers) { set("targets", launchers); }
+
+  /// The command that opens a source, with {file} and {line}. Empty until the user has chosen.
+  QString editor() const { return get("editor").toString(); }
+  void set_editor(const QString& command) { set("editor", command); }
 
  private:
   QVariant get(const QString& key) const;

@@ -1,30 +1,110 @@
 #include "ui/models/run_library.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <ranges>
+
+#include "core/model/errors.h"
+#include "core/model/format.h"
+#include "ui/text.h"
 
 namespace syncscope {
 
 std::string HeldRun::label() const {
-  return run.name.empty() ? "Run " + std::to_string(number) : run.name;
+  if (!card.name.empty()) return card.name;
+  return card.ordinal > 0 ? fmt::format("Run {}", card.ordinal) : document_name;
+}
+
+std::string HeldRun::full_label() const {
+  return card.name.empty() && card.ordinal > 0 ? join({document_name, label()}, ": ") : label();
+}
+
+RunLibrary::RunLibrary(const std::filesystem::path& history) : keeper_(history) {
+  connect(&keeper_, &RunKeeper::troubled, this, &RunLibrary::troubled);
+}
+
+void RunLibrary::restore(const std::filesystem::path& journals) {
+  if (!keeper_.keeps()) return;
+  for (const std::filesystem::path& journal : orphaned_journals(journals)) {
+    try {
+      keeper_.history().adopt(journal);
+    } catch (const InputError& error) {
+      Q_EMIT troubled(qt_text(error.what()));
+    }
+  }
+  catch_up();
+  std::map<Task, HeldRun*> newest;
+  std::map<Task, HeldRun*> pinned;
+  for (HeldRun& held : runs_) {
+    newest[held.task()] = &held;
+    if (held.card.is_baseline) pinned[held.task()] = &held;
+  }
+  for (const auto& [task, held] : newest) {
+    // A large one would slow the start, and waits for a click.
+    if (keeper_.history().size_of(held->card) < Bytes{4 * kMi} && load(*held))
+      fronts_[task] = held->number;
+  }
+  for (const auto& [task, held] : pinned) {
+    if (load(*held)) baselines_[task] = held->number;
+  }
+  Q_EMIT changed();
+}
+
+void RunLibrary::catch_up() {
+  // While we write, the folder is behind us.
+  if (!keeper_.keeps() || !keeper_.is_idle()) return;
+  std::map<std::string, RunCard> kept;
+  for (RunCard& card : keeper_.history().cards()) kept[card.id] = std::move(card);
+  const auto gone = std::erase_if(
+      runs_, [&](const HeldRun& held) { return !held.is_loaded && !kept.contains(held.card.id); });
+  for (HeldRun& held : runs_) {
+    const auto entry = kept.extract(held.card.id);
+    if (entry && !held.is_loaded) held.card = entry.mapped();
+  }
+  for (auto& [id, card] : kept)
+    runs_.push_back(
+        {.card = std::move(card), .is_loaded = false, .number = ++numbers_, .batch = new_batch()});
+  if (gone == 0 && kept.empty()) return;
+  Q_EMIT removed();
+  Q_EMIT changed();
+}
+
+bool RunLibrary::load(HeldRun& held) try {
+  if (held.is_loaded) return true;
+  held.run = keeper_.history().load(held.card);
+  held.card.describe(held.run);
+  return held.is_loaded = true;
+} catch (const InputError& error) {
+  Q_EMIT troubled(qt_text(error.what()));
+  return false;
 }
 
 const Run* RunLibrary::latest(const std::function<bool(const Run&)>& wanted) const {
-  const auto found = std::find_if(runs_.rbegin(), runs_.rend(),
-                                  [&](const HeldRun& held) { return wanted(held.run); });
+  const auto found = std::find_if(runs_.rbegin(), runs_.rend(), [&](const HeldRun& held) {
+    return held.is_loaded && wanted(held.run);
+  });
   return found != runs_.rend() ? &found->run : nullptr;
 }
 
 const HeldRun* RunLibrary::find(const std::map<Task, int>& chosen, Task task) const {
   if (!chosen.contains(task)) return nullptr;
-  const auto found = std::ranges::find(runs_, chosen.at(task), &HeldRun::number);
-  return found != runs_.end() ? &*found : nullptr;
+  const auto found = std::find_if(
+      runs_.rbegin(), runs_.rend(),
+      [number = chosen.at(task)](const HeldRun& held) { return held.number == number; });
+  return found != runs_.rend() ? &*found : nullptr;
 }
 
 HeldRun& RunLibrary::at(int number) { return *std::ranges::find(runs_, number, &HeldRun::number); }
 
+std::vector<const RunCard*> RunLibrary::cards() const {
+  std::vector<const RunCard*> all;
+  all.reserve(runs_.size());
+  for (const HeldRun& held : runs_) all.push_back(&held.card);
+  return all;
+}
+
 bool RunLibrary::is_shown(const HeldRun& held) const {
-  const HeldRun* const first = front(held.task());
+  const HeldRun* const first = held.is_loaded ? front(held.task()) : nullptr;
   if (&held == first) return true;
   return first && held.ticked.value_or(held.batch == first->batch || held.batch == first->beside ||
                                        &held == baseline(held.task()));
@@ -39,24 +119,104 @@ std::vector<const HeldRun*> RunLibrary::overlaid(Task task) const {
   return shown;
 }
 
+Recording RunLibrary::recording_of(const std::vector<const HeldRun*>& runs) const {
+  Recording recording;
+  for (const HeldRun* held : runs) {
+    recording.runs.push_back(held->run);
+    recording.views.push_back({held->card.ordinal, held->card.ink, held->batch, held->beside,
+                               held->ticked, held == front(held->task()),
+                               held == baseline(held->task())});
+  }
+  return recording;
+}
+
 HeldRun& RunLibrary::add(HeldRun held) {
+  held.card.describe(held.run);
+  held.card.follow(cards());
   fronts_[held.task()] = held.number = ++numbers_;
   return runs_.emplace_back(std::move(held));
 }
 
-void RunLibrary::add(Recording recording) {
+void RunLibrary::keep(HeldRun& held, const std::shared_ptr<Journal>& journal) {
+  held.card.describe(held.run);
+  keeper_.store(held.card, held.run, journal);
+}
+
+void RunLibrary::adopt(Recording recording) {
   const int batch = new_batch();
-  for (Run& run : recording.runs) add(HeldRun{.run = std::move(run), .batch = batch});
+  for (Run& run : recording.runs)
+    keep(add({.run = std::move(run), .card = {.id = new_run_id()}, .batch = batch}));
+  Q_EMIT changed();
+}
+
+int RunLibrary::open(Recording recording, const std::string& name) {
+  const int document = new_batch();
+  const bool has_views = recording.views.size() == recording.runs.size();
+  std::map<int, int> batches{{0, 0}};
+  const auto batch_for = [&](int saved) {
+    return batches.try_emplace(saved, batches_ + static_cast<int>(batches.size())).first->second;
+  };
+  std::map<Task, int> counts;
+  for (const Run& run : recording.runs) ++counts[run.start.plan.task];
+  std::map<Task, int> ordinals;
+  std::map<Task, int> in_front;
+  for (std::size_t index = 0; index < recording.runs.size(); ++index) {
+    HeldRun& held = add({.run = std::move(recording.runs[index]),
+                         .batch = document,
+                         .document = document,
+                         .document_name = name});
+    held.card.ordinal = counts[held.task()] > 1 ? ++ordinals[held.task()] : 0;
+    if (!has_views) continue;
+    const RunView& view = recording.views[index];
+    held.card.ordinal = view.ordinal;
+    held.card.ink = view.ink;
+    held.batch = batch_for(view.batch);
+    held.beside = batch_for(view.beside);
+    held.ticked = view.ticked;
+    if (view.is_in_front) in_front[held.task()] = held.number;
+    // The user's own stays marked, and is the baseline again when this file is closed.
+    if (view.is_baseline) baselines_[held.task()] = held.number;
+  }
+  batches_ += static_cast<int>(batches.size());
+  for (const auto& [task, number] : in_front) fronts_[task] = number;
+  Q_EMIT changed();
+  return document;
+}
+
+void RunLibrary::close(int document) {
+  const auto is_its = [&](const HeldRun& held) { return held.document == document; };
+  std::erase_if(removed_, is_its);
+  std::list<HeldRun> leaving;
+  for (auto next = runs_.begin(); next != runs_.end();) {
+    if (const auto one = next++; is_its(*one)) leaving.splice(leaving.end(), runs_, one);
+  }
+  announce_removal();
+}
+
+void RunLibrary::announce_removal() {
+  for (auto& [task, number] : fronts_) {
+    if (number == 0 || front(task)) continue;
+    const auto newest =
+        std::find_if(runs_.rbegin(), runs_.rend(),
+                     [wanted = task](const HeldRun& held) { return held.task() == wanted; });
+    number = newest != runs_.rend() && load(*newest) ? newest->number : 0;
+  }
+  for (const HeldRun& held : runs_) {
+    if (held.card.is_baseline && held.is_loaded && !baseline(held.task()))
+      baselines_[held.task()] = held.number;
+  }
+  Q_EMIT removed();
   Q_EMIT changed();
 }
 
 void RunLibrary::bring_to_front(int number) {
-  fronts_[at(number).task()] = number;
+  if (HeldRun& held = at(number); load(held)) fronts_[held.task()] = number;
   Q_EMIT changed();
 }
 
 void RunLibrary::set_shown(int number, bool shown) {
   HeldRun& held = at(number);
+  if (!load(held)) return;
   const Task task = held.task();
   const std::vector<const HeldRun*> others = overlaid(task);
   held.ticked = shown;
@@ -65,30 +225,50 @@ void RunLibrary::set_shown(int number, bool shown) {
   Q_EMIT changed();
 }
 
+void RunLibrary::pin(Task task, int number) {
+  baselines_[task] = number;
+  for (HeldRun& held : runs_) {
+    if (held.task() != task || held.card.is_baseline == (held.number == number)) continue;
+    held.card.is_baseline = held.number == number;
+    keeper_.update(held.card);
+  }
+}
+
 void RunLibrary::toggle_baseline(int number) {
   HeldRun& held = at(number);
-  int& pinned = baselines_[held.task()];
-  pinned = pinned == number ? 0 : number;
+  if (!load(held)) return;
+  pin(held.task(), baseline(held.task()) == &held ? 0 : number);
   held.ticked.reset();
   Q_EMIT changed();
 }
 
 void RunLibrary::rename(int number, const std::string& name) {
-  at(number).run.name = name;
+  HeldRun& held = at(number);
+  held.card.name = held.run.name = name;
+  keeper_.update(held.card);
   Q_EMIT changed();
 }
 
 void RunLibrary::remove(int number) {
-  std::list<HeldRun> leaving;
+  HeldRun& held = at(number);
+  // An undo stores it again from memory.
+  const bool can_return = load(held);
+  keeper_.remove(held.card);
+  std::list<HeldRun> lost;
+  std::list<HeldRun>& leaving = can_return ? removed_ : lost;
   leaving.splice(leaving.end(), runs_, std::ranges::find(runs_, number, &HeldRun::number));
-  const Task task = leaving.front().task();
-  if (fronts_[task] == number) {
-    for (const HeldRun& held : runs_) {
-      if (held.task() == task) fronts_[task] = held.number;
-    }
-  }
-  Q_EMIT removed();
-  Q_EMIT changed();
+  announce_removal();
+}
+
+void RunLibrary::undo_remove() {
+  if (removed_.empty()) return;
+  HeldRun& held = removed_.back();
+  runs_.splice(
+      std::ranges::find_if(runs_, [&](const HeldRun& other) { return other.number > held.number; }),
+      removed_, std::prev(removed_.end()));
+  if (held.card.is_baseline) pin(held.task(), held.number);
+  keep(held);
+  bring_to_front(held.number);
 }
 
 }  // namespace syncscope

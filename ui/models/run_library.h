@@ -4,45 +4,72 @@
 #include <functional>
 #include <list>
 #include <map>
+#include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "core/model/recording.h"
+#include "core/model/run_card.h"
+#include "ui/models/run_keeper.h"
 
 namespace syncscope {
 
 /// A run, and what the window knows of it beside.
 struct HeldRun {
-  Run run;
+  Run run;  ///< Empty until it is loaded.
+  RunCard card;
+  bool is_loaded = true;
   int number = 0;  ///< From 1, in the order of arrival. It is never used again.
-  /// Where this window measured it; an empty text is this machine. A run from a file has none.
+  /// Where this window measured it; an empty text is this machine. Any other run has none.
   std::optional<std::string> launcher;
   int batch = 0;               ///< Runs that were started or opened together show together.
   int beside = 0;              ///< Another batch that shows with it.
   std::optional<bool> ticked;  ///< The user's own word on whether it shows.
+  int document = 0;            ///< The file that it is open from; 0 for a run of the user's own.
+  std::string document_name;
 
-  Task task() const { return run.start.plan.task; }
+  Task task() const { return card.task; }
   std::string label() const;
+  /// The same, with its file's name where it could be taken for another's.
+  std::string full_label() const;
 };
 
-/// The runs that the window holds. For each task, one is in front and others may lie over it.
+/// The runs that the window lists: those of the history, which are loaded when they are first
+/// shown, and those of open files. For each task, one is in front and others may lie over it.
 class RunLibrary : public QObject {
   Q_OBJECT
 
  public:
+  explicit RunLibrary(const std::filesystem::path& history);
+
+  /// Takes in the journals of windows that ended midway, lists the history, and shows the newest
+  /// run of each task.
+  void restore(const std::filesystem::path& journals);
+  /// Follows what other windows have done to the history.
+  void catch_up();
+
   /// Oldest first. A run stays at its address until it is removed.
   const std::list<HeldRun>& all() const { return runs_; }
-  /// The newest run that is `wanted`, or null.
+  /// The newest loaded run that is `wanted`, or null.
   const Run* latest(const std::function<bool(const Run&)>& wanted) const;
   const HeldRun* front(Task task) const { return find(fronts_, task); }
   const HeldRun* baseline(Task task) const { return find(baselines_, task); }
   bool is_shown(const HeldRun& held) const;
   /// The shown runs of a task, but for the one in front.
   std::vector<const HeldRun*> overlaid(Task task) const;
+  /// With how each of them stands in the window.
+  Recording recording_of(const std::vector<const HeldRun*>& runs) const;
 
   int new_batch() { return ++batches_; }
-  /// It comes to the front. Whoever fills it in emits `changed`.
+  /// A run of the user's own, which comes to the front. Whoever fills it in emits `changed`.
   HeldRun& add(HeldRun held);
-  void add(Recording recording);
+  /// Puts one that has ended in the history.
+  void keep(HeldRun& held, const std::shared_ptr<Journal>& journal = {});
+  /// Keeps runs that have no file, as a pasted table has none.
+  void adopt(Recording recording);
+  /// Shows a file's runs as they were saved. Gives the number of that document.
+  int open(Recording recording, const std::string& name);
+  void close(int document);
 
   void bring_to_front(int number);
   void set_shown(int number, bool shown);
@@ -50,17 +77,28 @@ class RunLibrary : public QObject {
   void toggle_baseline(int number);
   void rename(int number, const std::string& name);
   void remove(int number);
+  /// The run that undo_remove would bring back, or null.
+  const HeldRun* last_removed() const { return removed_.empty() ? nullptr : &removed_.back(); }
+  void undo_remove();
 
  Q_SIGNALS:
   void changed();
-  /// A run has left the library. It is freed after this, so every view must let go of it.
+  /// A run has left the library. It may be freed after this, so every view must let go of it.
   void removed();
+  void troubled(const QString& message);
 
  private:
   const HeldRun* find(const std::map<Task, int>& chosen, Task task) const;
   HeldRun& at(int number);
+  std::vector<const RunCard*> cards() const;
+  /// False, after saying why, if it cannot be read.
+  bool load(HeldRun& held);
+  void pin(Task task, int number);
+  void announce_removal();
 
+  RunKeeper keeper_;
   std::list<HeldRun> runs_;
+  std::list<HeldRun> removed_;
   std::map<Task, int> fronts_;
   std::map<Task, int> baselines_;
   int numbers_ = 0;

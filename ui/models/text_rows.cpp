@@ -47,10 +47,8 @@ QVariant TextRows::data(const QModelIndex& index, int role) const {
   if (role == Qt::TextAlignmentRole) return alignment(index.column());
   if (role == Qt::ToolTipRole && cell.size() > 24) return as_markup(qt_text(cell));
   if (role == Qt::ForegroundRole && table_.header[column] == "verdict") {
-    if (cell.starts_with("slower") || cell.starts_with("failed") || cell.starts_with("wrong"))
-      return current_theme().danger;
-    if (cell.starts_with("faster") || cell == "sound" || cell == "wins")
-      return current_theme().colour(Ink::green);
+    if (const Tone tone = tone_of_verdict(cell); tone != Tone::plain)
+      return current_theme().colour(tone);
   }
   return {};
 }

@@ -8,8 +8,9 @@
 
 namespace syncscope {
 
-Workbench::Workbench(Backend& backend, std::filesystem::path journals)
-    : backend_(backend), journals_(std::move(journals)) {
+Workbench::Workbench(Backend& backend, const Home& home)
+    : backend_(backend), journals_(home.journals), runs_(home.history) {
+  connect(&runs_, &RunLibrary::troubled, this, &Workbench::troubled);
   target(kThisMachine);
   connect(&timer_, &QTimer::timeout, this, [this] {
     for (auto& [launcher, from] : targets_) collect(launcher, from);
@@ -49,18 +50,27 @@ void Workbench::start(const Plan& plan, const std::vector<std::string>& launcher
   stop();
   // What a superseded run still sends is dropped, so it ends here.
   for (auto& [launcher, old] : targets_) {
-    if (old.live) std::exchange(old.live, nullptr)->run.finish.outcome = Outcome::stopped;
+    if (HeldRun* const cut = std::exchange(old.live, nullptr)) {
+      cut->run.finish.outcome = Outcome::stopped;
+      runs_.keep(*cut, old.journal);
+    } else if (old.active != 0 && old.journal) {
+      old.journal->discard();
+    }
     old.active = 0;
   }
+  runs_.catch_up();
   batch_ = runs_.new_batch();
   beside_ = beside;
   for (const std::string& launcher : launchers) {
     Target& where = target(launcher);
-    if (!where.journal && !journals_.empty()) where.journal = std::make_unique<Journal>(journals_);
-    where.active =
-        where.engine->start({plan}, [journal = where.journal.get()](const Record& record) {
-          if (journal) journal->append(record);
-        });
+    // A traced point is a view of another run, and quick to make again.
+    where.run_id = plan.task == Task::timeline ? "" : new_run_id();
+    where.journal = journals_.empty() || where.run_id.empty()
+                        ? nullptr
+                        : std::make_shared<Journal>(journals_, where.run_id);
+    where.active = where.engine->start({plan}, [journal = where.journal](const Record& record) {
+      if (journal) journal->append(record);
+    });
   }
   Q_EMIT started(plan);
   Q_EMIT running_changed();
@@ -73,6 +83,7 @@ void Workbench::stop() {
 void Workbench::receive(const std::string& launcher, Target& from, Record record) {
   if (const auto* const start = std::get_if<RunStarted>(&record)) {
     from.live = &runs_.add(HeldRun{.run = {.start = *start, .name = launcher},
+                                   .card = {.id = from.run_id},
                                    .launcher = launcher,
                                    .batch = batch_,
                                    .beside = beside_});
@@ -99,7 +110,8 @@ void Workbench::collect(const std::string& launcher, Target& from) {
       receive(launcher, from, std::move(record));
     }
   }
-  const HeldRun* const ended = finish ? std::exchange(from.live, nullptr) : nullptr;
+  HeldRun* const ended = finish ? std::exchange(from.live, nullptr) : nullptr;
+  if (ended) runs_.keep(*ended, from.journal);
   if (finish) from.active = 0;
   if (changed) Q_EMIT runs_.changed();
   if (changed && from.journal && !from.told_of_journal && !from.journal->problem().empty()) {
@@ -107,6 +119,7 @@ void Workbench::collect(const std::string& launcher, Target& from) {
     Q_EMIT troubled(qt_text(from.journal->problem()));
   }
   if (!finish) return;
+  from.journal.reset();
   if (!finish->error.empty()) finish->error = join({launcher, finish->error}, ": ");
   if (!is_running()) Q_EMIT running_changed();
   Q_EMIT finished(*finish, ended ? &ended->run : nullptr);

@@ -8,6 +8,7 @@
 
 #include "core/engine/engine.h"
 #include "core/io/journal.h"
+#include "ui/models/preferences.h"
 #include "ui/models/run_library.h"
 
 namespace syncscope {
@@ -21,8 +22,8 @@ class Workbench : public QObject {
   Q_OBJECT
 
  public:
-  /// Records are also written to the folder `journals` as they come, unless it is empty.
-  Workbench(Backend& backend, std::filesystem::path journals);
+  /// Records are written to a journal as they come, until their run is in the history.
+  Workbench(Backend& backend, const Home& home);
 
   const Catalogue& catalogue() const { return backend_.catalogue(); }
   /// It has no devices until the engine has looked, which through a launcher takes a run.
@@ -51,7 +52,8 @@ class Workbench : public QObject {
 
  private:
   struct Target {
-    std::unique_ptr<Journal> journal;  ///< Before the engine, whose thread writes to it.
+    std::shared_ptr<Journal> journal;
+    std::string run_id;
     std::unique_ptr<Engine> engine;
     Survey survey;
     RunId active = 0;

@@ -1,12 +1,12 @@
 #include "ui/pages/audit_page.h"
 
+#include <QDir>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QScrollArea>
-#include <QSplitter>
 #include <QTabWidget>
 #include <QToolButton>
 #include <algorithm>
@@ -16,15 +16,39 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/report/audit_tables.h"
-#include "ui/charts/timeline_view.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/findings_panel.h"
+#include "ui/panels/page_head.h"
 #include "ui/panels/run_list.h"
+#include "ui/panels/source_pane.h"
 #include "ui/panels/text_table.h"
+#include "ui/panels/timeline_panel.h"
 #include "ui/text.h"
 #include "ui/theme.h"
 
 namespace syncscope {
+
+namespace {
+
+Answer audit_answer(const Run& run, bool is_live) {
+  return {.headline = is_live     ? "The program is running…"
+                      : run.audit ? audit_headline(run)
+                                  : "The program could not be audited.",
+          .subtitle = join({describe_run(run), join_words(run.start.plan.audit.command),
+                            run.audit ? run.audit->ending : ""},
+                           " · "),
+          .figures = run.audit ? audit_key_figures(*run.audit) : std::vector<KeyFigure>()};
+}
+
+const char* why_no_fault(const Run& run) {
+  if (!run.audit) return "Nothing was judged, since the program could not be audited.";
+  if (run.audit->exit_status != 0 || !run.early_end().empty())
+    return "None so far, but the program did not end well, and may not have reached its timers.";
+  return run.audit->timers.empty() ? "No timer was seen, so none was judged."
+                                   : "No fault was found.";
+}
+
+}  // namespace
 
 AuditPage::AuditPage(Workbench& workbench)
     : workbench_(workbench),
@@ -34,23 +58,30 @@ AuditPage::AuditPage(Workbench& workbench)
       arguments_(described(new QLineEdit, "arguments", "Arguments",
                            "Its arguments. Quotes keep words together; no shell reads them.")),
       folder_(described(new QLineEdit, "folder", "Folder", "Where the program runs.")),
-      headline_(make_headline()),
-      source_(make_label({}, "muted")),
-      timeline_(new TimelineView),
+      head_(new PageHead),
+      timeline_(new TimelinePanel),
       details_(new QTabWidget),
       timers_(new TextTable("audited-timers", "The program's timers")),
       kernels_(new TextTable("audited-kernels", "The program's kernels")),
       output_(described(new QPlainTextEdit, "output", "Output", "What the program printed.")),
-      runs_(new RunList(Task::audit, workbench)),
+      source_(new SourcePane),
       findings_(new FindingsPanel) {
   setObjectName("audit");
-  make_column(this, 0, 0)
-      ->addWidget(make_splitter(
-          Qt::Horizontal, "columns",
-          {{make_setup(), 250}, {make_results(), 0}, {make_stack(runs_, findings_), 270}}));
-  connect(runs_, &RunList::repeat_requested, this, &Page::repeat_requested);
+  fill_details();
+  lay_out({.left_title = "Setup",
+           .left = make_setup(),
+           .head = head_,
+           .chart = timeline_,
+           .lower = details_,
+           .lower_height = 330},
+          new RunList(Task::audit, workbench), findings_);
+
+  connect(source_, &SourcePane::edit_requested, this, &Page::edit_requested);
+  connect(findings_, &FindingsPanel::chosen, this, &AuditPage::show_finding);
   connect(timers_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-          &AuditPage::zoom_to_timer);
+          [this](const QModelIndex& row) {
+            show_place(row.siblingAtColumn(0).data().toString().toStdString());
+          });
 }
 
 QWidget* AuditPage::make_setup() {
@@ -59,7 +90,7 @@ QWidget* AuditPage::make_setup() {
   const auto add_field = [&](QLineEdit* field, const char* example,
                              const std::function<QString()>& browse) {
     auto* const row = new QHBoxLayout;
-    row->addWidget(make_label(field->accessibleName(), "heading"), 1);
+    row->addWidget(make_label(field->accessibleName()), 1);
     if (browse) {
       QToolButton* const link =
           make_link(field->objectName() + "-browse", "Browse…", "Choose it on this machine.");
@@ -87,7 +118,7 @@ QWidget* AuditPage::make_setup() {
   return make_scroller(panel);
 }
 
-QWidget* AuditPage::make_results() {
+void AuditPage::fill_details() {
   output_->setReadOnly(true);
   output_->setFrameShape(QFrame::NoFrame);
   output_->setFont(fixed_font());
@@ -96,6 +127,7 @@ QWidget* AuditPage::make_results() {
   details_->setAccessibleName("Details");
   details_->setTabToolTip(details_->addTab(timers_, "Timers"),
                           "Select one to see it in the timeline.");
+  details_->setTabToolTip(details_->addTab(source_, "Source"), "Each timer at its line.");
   details_->addTab(kernels_, "Kernels");
   details_->addTab(output_, "Output");
   QLineEdit* const search = make_filter();
@@ -106,17 +138,16 @@ QWidget* AuditPage::make_results() {
   for (TextTable* table : {timers_, kernels_})
     connect(search, &QLineEdit::textChanged, table, &RowView::filter);
 
-  auto* const upper = new QWidget;
-  QVBoxLayout* const column = make_column(upper, 0, 0);
-  column->addLayout(make_header({headline_, source_}));
-  column->addWidget(timeline_, 1);
-  return make_surface(make_splitter(Qt::Vertical, "rows", {{upper, 0}, {details_, 290}}));
+  connect(details_, &QTabWidget::currentChanged, search, [this, search] {
+    search->setEnabled(details_->currentWidget() == timers_ ||
+                       details_->currentWidget() == kernels_);
+  });
 }
 
 void AuditPage::show_plan(const Plan& plan) {
   const std::vector<std::string>& command = plan.audit.command;
   if (command.empty()) return;
-  program_->setText(qt_text(command.front()));
+  program_->setText(qt_text(join_words({command.front()})));
   arguments_->setText(qt_text(join_words({command.begin() + 1, command.end()})));
   folder_->setText(qt_text(plan.audit.folder));
 }
@@ -125,16 +156,38 @@ Plan AuditPage::plan() const {
   const std::string program = program_->text().trimmed().toStdString();
   if (program.empty()) throw InputError("Name a program to audit.");
   std::vector<std::string> command = split_words(arguments_->text().toStdString(), "Arguments");
-  command.insert(command.begin(), program);
-  return {.task = Task::audit, .audit = {command, folder_->text().trimmed().toStdString()}};
+  const QString folder = folder_->text().trimmed();
+  // A whole command may have been typed there, unless a file has that very name.
+  const bool is_file = QFileInfo::exists(QDir(folder).filePath(QString::fromStdString(program)));
+  const std::vector<std::string> first =
+      is_file ? std::vector{program} : split_words(program, "Program");
+  command.insert(command.begin(), first.begin(), first.end());
+  return {.task = Task::audit, .audit = {command, folder.toStdString()}};
 }
 
-void AuditPage::zoom_to_timer(const QModelIndex& row) {
+void AuditPage::show_place(const std::string& place) {
   const HeldRun* const held = workbench_.runs().front(Task::audit);
   if (!held || !held->run.audit) return;
-  const std::string place = row.siblingAtColumn(0).data().toString().toStdString();
-  const auto timer = std::ranges::find(held->run.audit->timers, place, &AuditedTimer::place);
-  if (timer != held->run.audit->timers.end()) timeline_->show_timer(place, timer->truth);
+  const std::vector<AuditedTimer>& timers = held->run.audit->timers;
+  if (const auto timer = std::ranges::find(timers, place, &AuditedTimer::place);
+      timer != timers.end())
+    timeline_->view().show_timer(place, timer->truth);
+  if (const auto line = source_of_place(held->run, place)) source_->go_to(line->file, line->line);
+}
+
+void AuditPage::show_finding(const Finding& finding) {
+  if (!finding.occurrence) return;
+  if (!source_->is_empty()) {
+    details_->setCurrentWidget(source_);
+    workspace().hold_open(Side::lower);
+  }
+  show_place(finding.occurrence->place);
+}
+
+void AuditPage::show_source(const Run& run) {
+  source_->show_notes(audit_notes(run), {},
+                      QDateTime::fromString(qt_text(run.start.date), Qt::ISODate));
+  details_->setTabVisible(details_->indexOf(source_), !source_->is_empty());
 }
 
 void AuditPage::show_output(const HeldRun* held) {
@@ -168,34 +221,30 @@ void AuditPage::refresh() {
   const AuditReport report = run.audit.value_or(AuditReport());
   const Table timers = audited_timers_table(report);
 
-  headline_->setText(!held       ? "Is your own timer wrong?"
-                     : running   ? "The program is running…"
-                     : run.audit ? with_units_bound(audit_headline(run))
-                                 : "The program could not be audited.");
-  source_->setText(
-      !held ? "Runs a program unchanged, and holds each of its timers against what the GPU did."
-            : qt_text(
-                  join({describe_run(run), join_words(run.start.plan.audit.command), report.ending},
-                       " · ")));
-  timeline_->set_timeline(run.timelines.empty() ? nullptr : &run.timelines.front());
-  timeline_->set_placeholder(
+  head_->show_answer(held ? audit_answer(run, running)
+                          : Answer{"Is your own timer wrong?",
+                                   "Runs a program unchanged, and holds each of its timers against "
+                                   "what the GPU did."});
+  timeline_->view().set_timeline(run.timelines.empty() ? nullptr : &run.timelines.front());
+  timeline_->view().set_placeholder(
       !held     ? "Name a program, and press Run."
       : running ? "The timeline comes when it ends. Stop reports what was recorded so far."
                 : "No GPU work was recorded.");
   timers_->show_table(timers);
   kernels_->show_table(kernel_tally_table(report));
+  show_source(run);
   show_output(held);
-  runs_->refresh();
   findings_->set_findings(run.findings,
                           !held ? "Each wrong timer will appear here, with its place in the code."
                           : running ? "They come when the program ends."
-                                    : "No fault was found.");
+                                    : why_no_fault(run));
   findings_->set_footnote(qt_text(join(timers.notes, "\n\n")));
+  settle(false);
 }
 
 Sheet AuditPage::sheet() const {
-  Sheet sheet{headline_->text().toStdString(), source_->text().toStdString()};
-  timeline_->add_to(sheet);
+  Sheet sheet = head_->sheet();
+  timeline_->view().add_to(sheet);
   return sheet;
 }
 

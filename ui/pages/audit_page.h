@@ -3,17 +3,16 @@
 #include "ui/models/workbench.h"
 #include "ui/pages/page.h"
 
-class QLabel;
 class QLineEdit;
 class QPlainTextEdit;
 class QTabWidget;
 
 namespace syncscope {
 
-class FindingsPanel;
-class RunList;
+class PageHead;
+class SourcePane;
 class TextTable;
-class TimelineView;
+class TimelinePanel;
 
 /// A program to audit, and its timeline, timers, kernels, output and findings.
 class AuditPage : public Page {
@@ -32,22 +31,24 @@ class AuditPage : public Page {
 
  private:
   QWidget* make_setup();
-  QWidget* make_results();
-  void zoom_to_timer(const QModelIndex& row);
+  void fill_details();
+  /// Selects its first reading in the timeline, and its line in the source.
+  void show_place(const std::string& place);
+  void show_finding(const Finding& finding);
+  void show_source(const Run& run);
   void show_output(const HeldRun* held);
 
   Workbench& workbench_;
   QLineEdit* program_;
   QLineEdit* arguments_;
   QLineEdit* folder_;
-  QLabel* headline_;
-  QLabel* source_;
-  TimelineView* timeline_;
+  PageHead* head_;
+  TimelinePanel* timeline_;
   QTabWidget* details_;
   TextTable* timers_;
   TextTable* kernels_;
   QPlainTextEdit* output_;
-  RunList* runs_;
+  SourcePane* source_;
   FindingsPanel* findings_;
   int shown_number_ = 0;
   std::size_t shown_output_ = 0;  ///< In bytes.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <QFormLayout>
+#include <QTabWidget>
 #include <utility>
 
 #include "core/model/format.h"
@@ -10,25 +11,21 @@
 #include "ui/charts/figure_view.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/findings_panel.h"
+#include "ui/panels/page_head.h"
+#include "ui/panels/run_list.h"
 #include "ui/panels/text_table.h"
 #include "ui/text.h"
+#include "ui/theme.h"
 
 namespace syncscope {
-namespace {
 
-bool is_calibration(const Run& run) { return run.start.plan.task == Task::calibration; }
-
-}  // namespace
-
-DevicePage::DevicePage(const Workbench& workbench, QWidget* parent)
-    : Page(parent),
-      workbench_(workbench),
-      name_(make_label({}, "heading")),
+DevicePage::DevicePage(Workbench& workbench)
+    : workbench_(workbench),
+      name_(make_label()),
       properties_(new QFormLayout),
-      headline_(make_headline()),
-      source_(make_label({}, "muted")),
+      head_(new PageHead),
       charts_(new FigureView),
-      caption_(make_label({}, "muted")),
+
       errors_(new TextTable("timer-errors", "Each timer's error")),
       findings_(new FindingsPanel) {
   setObjectName("calibration");
@@ -39,26 +36,28 @@ DevicePage::DevicePage(const Workbench& workbench, QWidget* parent)
   properties_->setVerticalSpacing(1);
   auto* const facts = new QWidget;
   QVBoxLayout* const lines = make_column(facts, 12, 8);
+  lines->setContentsMargins(12, 2, 12, 12);
+  name_->setFont(scaled_font(1, true));
   lines->addWidget(name_);
   lines->addLayout(properties_);
   lines->addStretch();
 
-  auto* const results = new QWidget;
-  QVBoxLayout* const column = make_column(results, 0, 0);
-  column->addLayout(make_header({headline_, source_}));
-  column->addWidget(charts_, 1);
-  column->addLayout(make_header({caption_, errors_}));
-  errors_->setFixedHeight(
-      (fontMetrics().height() + 7) * static_cast<int>(timer_kinds().size() + 1) + 8);
-  make_column(this, 0, 0)
-      ->addWidget(make_splitter(
-          Qt::Horizontal, "columns",
-          {{make_scroller(facts), 250}, {make_surface(results), 0}, {findings_, 270}}));
+  auto* const details = new QTabWidget;
+  details->setAccessibleName("Details");
+  details->addTab(errors_, "Each timer's error in µs, by the kernel's length");
+  const int rows = static_cast<int>(timer_kinds().size()) + 3;
+  lay_out({.left_title = "Device",
+           .left = make_scroller(facts),
+           .head = head_,
+           .chart = charts_,
+           .lower = details,
+           .lower_height = rows * (fontMetrics().height() + 6) + 4},
+          new RunList(Task::calibration, workbench), findings_);
 }
 
 void DevicePage::set_device(const DeviceInfo& device) {
-  if (!device_.id.empty() && device.id != device_.id)
-    dismissed_ = workbench_.runs().latest(is_calibration);
+  const HeldRun* const front = workbench_.runs().front(task());
+  if (front && !device_.id.empty() && device.id != device_.id) dismissed_ = front->number;
   device_ = device;
   refresh();
 }
@@ -79,11 +78,12 @@ void DevicePage::show_properties(const DeviceInfo& device) {
 }
 
 void DevicePage::refresh() {
-  run_ = workbench_.runs().latest(is_calibration);
-  if (run_ == dismissed_) {
-    run_ = workbench_.runs().latest(
-        [&](const Run& run) { return is_calibration(run) && run.start.device == device_; });
-  }
+  const HeldRun* const front = workbench_.runs().front(task());
+  run_ = front && front->number != dismissed_
+             ? &front->run
+             : workbench_.runs().latest([&](const Run& run) {
+                 return run.start.plan.task == task() && run.start.device == device_;
+               });
   show_properties(run_ ? run_->start.device : device_);
   std::vector<Figure> figures;
   for (const CurveSet& set : run_ ? curve_sets(*run_) : std::vector<CurveSet>()) {
@@ -92,23 +92,25 @@ void DevicePage::refresh() {
   charts_->set_figures(std::move(figures));
   const Table errors = run_ ? timer_error_table(*run_) : Table();
   errors_->show_table(errors);
-  errors_->setVisible(run_ != nullptr);
-  errors_->setToolTip(as_markup(qt_text(join(errors.notes, "\n"))));
-  caption_->setText(qt_text(errors.title));
-  headline_->setText(
-      run_ && run_->calibration
-          ? qt_text(fmt::format("Gated events add {} here, which the calibrated timer takes off.",
-                                format_duration(run_->calibration->fixed_cost)))
-          : "How far off is each timer here?");
-  source_->setText(run_ ? qt_text(describe_run(*run_))
-                        : "A spin kernel runs for a set time, so each timer's error can be seen.");
+
+  errors_->setToolTip(as_markup(qt_text(join({errors.title, join(errors.notes, "\n")}, "\n"))));
+  head_->show_answer(
+      {run_ && run_->calibration
+           ? fmt::format("Gated events add {} here, which the calibrated timer takes off.",
+                         format_duration(run_->calibration->fixed_cost))
+           : "How far off is each timer here?",
+       run_ ? describe_run(*run_)
+            : "A spin kernel runs for a set time, so each timer's error can be seen."});
   findings_->set_findings(run_ ? run_->findings : std::vector<Finding>(),
                           "What the calibration shows will appear here.");
+  settle(false);
 }
 
 Sheet DevicePage::sheet() const {
-  return {headline_->text().toStdString(), source_->text().toStdString(),
-          charts_->charts().figures(), charts_->framing()};
+  Sheet sheet = head_->sheet();
+  sheet.figures = charts_->charts().figures();
+  sheet.framing = charts_->framing();
+  return sheet;
 }
 
 Recording DevicePage::shown_runs() const { return run_ ? Recording{{*run_}} : Recording{}; }

@@ -8,7 +8,7 @@ class QLabel;
 namespace syncscope {
 
 class FigureView;
-class FindingsPanel;
+class PageHead;
 class TextTable;
 
 /// The device's properties and peaks, and each timer's error on kernels of known length.
@@ -16,7 +16,7 @@ class DevicePage : public Page {
   Q_OBJECT
 
  public:
-  explicit DevicePage(const Workbench& workbench, QWidget* parent = nullptr);
+  explicit DevicePage(Workbench& workbench);
 
   Task task() const override { return Task::calibration; }
   void set_device(const DeviceInfo& device) override;
@@ -32,14 +32,13 @@ class DevicePage : public Page {
   const Workbench& workbench_;
   DeviceInfo device_;
   const Run* run_ = nullptr;
-  const Run* dismissed_ = nullptr;  ///< Of another device, from before the user chose this one.
+  int dismissed_ = 0;  ///< The run that was in front when the user chose another device.
   Properties shown_;
   QLabel* name_;
   QFormLayout* properties_;
-  QLabel* headline_;
-  QLabel* source_;
+  PageHead* head_;
   FigureView* charts_;
-  QLabel* caption_;
+
   TextTable* errors_;
   FindingsPanel* findings_;
 };

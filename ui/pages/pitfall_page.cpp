@@ -5,14 +5,16 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <algorithm>
+#include <utility>
 
 #include "core/model/format.h"
 #include "ui/charts/figure_view.h"
-#include "ui/charts/timeline_view.h"
 #include "ui/panels/code_view.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/pitfall_item.h"
+#include "ui/panels/run_list.h"
+#include "ui/panels/timeline_panel.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -32,11 +34,18 @@ bool belongs_to(const Figure& figure, const Pitfall& pitfall) {
   return figure.id.starts_with(pitfall.name + "/");
 }
 
+bool has_tried(const Run& run, const Pitfall& pitfall) {
+  const std::vector<PitfallChoice>& planned = run.start.plan.pitfalls;
+  if (planned.size() == 1 && planned.front().name == pitfall.name) return true;
+  const auto is_its = [&](const Figure& figure) { return belongs_to(figure, pitfall); };
+  return !planned.empty() &&
+         (finding_of(&run, pitfall) || std::ranges::any_of(run.figures, is_its));
+}
+
 }  // namespace
 
-PitfallPage::PitfallPage(const Workbench& workbench, QWidget* parent)
-    : Page(parent),
-      workbench_(workbench),
+PitfallPage::PitfallPage(Workbench& workbench)
+    : workbench_(workbench),
       list_(described(new QListWidget, "pitfall-list", "Pitfalls",
                       "Choose the problem that sounds like yours.")),
       title_(make_headline()),
@@ -44,13 +53,12 @@ PitfallPage::PitfallPage(const Workbench& workbench, QWidget* parent)
       wrong_(new CodeView("wrong-code", "The wrong way", "warning")),
       right_(new CodeView("right-code", "The right way", "accent")),
       charts_(new FigureView),
-      timeline_(new TimelineView),
+      timeline_(new TimelinePanel),
       verdict_(new FindingsPanel("Verdict")) {
   setObjectName("pitfalls");
   charts_->setObjectName("charts");
-  make_column(this, 0, 0)
-      ->addWidget(make_splitter(Qt::Horizontal, "columns",
-                                {{make_list(), 250}, {make_story(), 0}, {make_side(), 270}}));
+  lay_out({"Pitfalls", make_list(), make_story(), charts_, timeline_, make_side(), 215},
+          new RunList(Task::pitfalls, workbench), verdict_);
   connect(list_, &QListWidget::currentRowChanged, this, &PitfallPage::show_chosen);
   list_->setCurrentRow(0);
 }
@@ -70,7 +78,7 @@ QWidget* PitfallPage::make_list() {
           [this, all] { all->setDisabled(workbench_.is_running()); });
   auto* const panel = new QWidget;
   QVBoxLayout* const column = make_column(panel, 12, 8);
-  column->addWidget(make_label("Pitfalls", "heading"));
+  column->setContentsMargins(12, 2, 12, 12);
   column->addWidget(list_);
   column->addWidget(all);
   return panel;
@@ -83,11 +91,9 @@ QWidget* PitfallPage::make_story() {
   QVBoxLayout* const header = make_header({title_, explanation_});
   header->addSpacing(4);
   header->addLayout(code);
-  auto* const upper = new QWidget;
-  QVBoxLayout* const column = make_column(upper, 0, 0);
-  column->addLayout(header);
-  column->addWidget(charts_, 1);
-  return make_surface(make_splitter(Qt::Vertical, "rows", {{upper, 0}, {timeline_, 175}}));
+  auto* const story = new QWidget;
+  story->setLayout(header);
+  return story;
 }
 
 QWidget* PitfallPage::make_side() {
@@ -95,7 +101,8 @@ QWidget* PitfallPage::make_side() {
   QVBoxLayout* const lines = make_column(settings, 12, 8);
   lines->addWidget(make_label("Settings", "heading"));
   lines->addLayout(parameters_ = new QFormLayout);
-  return make_stack(settings, verdict_);
+  lines->setContentsMargins(12, 12, 12, 0);
+  return settings;
 }
 
 const Pitfall& PitfallPage::chosen() const {
@@ -103,13 +110,20 @@ const Pitfall& PitfallPage::chosen() const {
 }
 
 const Run* PitfallPage::run_of(const Pitfall& pitfall) const {
-  return workbench_.runs().latest([&](const Run& run) {
-    const std::vector<PitfallChoice>& planned = run.start.plan.pitfalls;
-    if (planned.size() == 1 && planned.front().name == pitfall.name) return true;
-    const auto is_its = [&](const Figure& figure) { return belongs_to(figure, pitfall); };
-    return !planned.empty() &&
-           (finding_of(&run, pitfall) || std::ranges::any_of(run.figures, is_its));
-  });
+  const HeldRun* const front = workbench_.runs().front(Task::pitfalls);
+  if (front && has_tried(front->run, pitfall)) return &front->run;
+  return workbench_.runs().latest([&](const Run& run) { return has_tried(run, pitfall); });
+}
+
+void PitfallPage::follow_front() {
+  const HeldRun* const front = workbench_.runs().front(Task::pitfalls);
+  if (!front || std::exchange(front_number_, front->number) == front->number ||
+      has_tried(front->run, chosen()))
+    return;
+  const auto first = std::ranges::find_if(
+      pitfalls(), [&](const Pitfall& pitfall) { return has_tried(front->run, pitfall); });
+  if (first != pitfalls().end() && !workbench_.is_live(*front))
+    list_->setCurrentRow(static_cast<int>(first - pitfalls().begin()));
 }
 
 void PitfallPage::show_chosen() {
@@ -171,6 +185,7 @@ void PitfallPage::show_verdicts() {
 }
 
 void PitfallPage::refresh() {
+  follow_front();
   show_verdicts();
   const Pitfall& pitfall = chosen();
   const Run* const run = run_of(pitfall);
@@ -190,12 +205,13 @@ void PitfallPage::refresh() {
       running      ? "Measuring…"
       : impossible ? "This one needs a GPU. Help → Open example shows it as measured on one."
                    : "Press Run to try both ways on this device.");
-  timeline_->set_timeline(timeline);
+  timeline_->view().set_timeline(timeline);
   timeline_->setVisible(timeline != nullptr);
   verdict_->set_findings(finding ? std::vector{*finding} : std::vector<Finding>(),
                          running ? "It comes when the experiment ends."
                                  : "It is worked out from your own run's numbers.");
   verdict_->set_footnote(run ? qt_text(describe_run(*run)) : QString());
+  settle(false);
 }
 
 Sheet PitfallPage::sheet() const {
@@ -203,7 +219,7 @@ Sheet PitfallPage::sheet() const {
   const Finding* const finding = finding_of(run, chosen());
   Sheet sheet{chosen().title, join({run ? describe_run(*run) : "", verdict_text(finding)}, " · "),
               charts_->charts().figures(), charts_->framing()};
-  timeline_->add_to(sheet);
+  timeline_->view().add_to(sheet);
   return sheet;
 }
 

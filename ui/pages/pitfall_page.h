@@ -14,15 +14,14 @@ namespace syncscope {
 
 class CodeView;
 class FigureView;
-class FindingsPanel;
-class TimelineView;
+class TimelinePanel;
 
 /// The list of pitfalls, and the story, the code, the charts and the verdict of the chosen one.
 class PitfallPage : public Page {
   Q_OBJECT
 
  public:
-  explicit PitfallPage(const Workbench& workbench, QWidget* parent = nullptr);
+  explicit PitfallPage(Workbench& workbench);
 
   Task task() const override { return Task::pitfalls; }
   void set_device(const DeviceInfo& device) override;
@@ -40,9 +39,11 @@ class PitfallPage : public Page {
   const Run* run_of(const Pitfall& pitfall) const;
   void show_chosen();
   void show_verdicts();
+  void follow_front();
 
   const Workbench& workbench_;
   DeviceInfo device_;
+  int front_number_ = 0;
   std::map<std::string, Parameters>
       edits_;  ///< By pitfall: the values that differ from the defaults.
   QListWidget* list_;
@@ -51,7 +52,7 @@ class PitfallPage : public Page {
   CodeView* wrong_;
   CodeView* right_;
   FigureView* charts_;
-  TimelineView* timeline_;
+  TimelinePanel* timeline_;
   QFormLayout* parameters_ = nullptr;
   FindingsPanel* verdict_;
 };

@@ -1,24 +1,28 @@
 #include "ui/pages/sweep_page.h"
 
 #include <QFileDialog>
+#include <QTimer>
 #include <algorithm>
 #include <span>
 #include <utility>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/report/comparison_figure.h"
 #include "core/report/comparison_table.h"
 #include "core/report/headline.h"
 #include "core/report/roofline.h"
 #include "core/report/run_figures.h"
 #include "ui/charts/figure_view.h"
+#include "ui/pages/sweep_answer.h"
 #include "ui/panels/chart_bar.h"
-#include "ui/panels/controls.h"
+#include "ui/panels/compare_bar.h"
 #include "ui/panels/details_tabs.h"
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/run_list.h"
 #include "ui/panels/setup_panel.h"
+#include "ui/panels/source_pane.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -27,26 +31,30 @@ SweepPage::SweepPage(Task task, Workbench& workbench)
     : task_(task),
       workbench_(workbench),
       setup_(new SetupPanel(task, workbench.catalogue())),
-      headline_(make_headline()),
-      source_(make_label({}, "muted")),
-      bar_(new ChartBar(task == Task::bandwidth ? Metric::bandwidth : Metric::time)),
+      bar_(new ChartBar(task)),
+      compare_(new CompareBar(task, workbench)),
+      head_(new PageHead({bar_, compare_})),
       charts_(new FigureView),
-      details_(new DetailsTabs(task, workbench)),
-      runs_(new RunList(task, workbench)),
+      details_(new DetailsTabs(workbench)),
       findings_(new FindingsPanel) {
   setObjectName(qt_text(name_of(task)));
   charts_->setObjectName("charts");
-  make_column(this, 0, 0)
-      ->addWidget(
-          make_splitter(Qt::Horizontal, "columns",
-                        {{setup_, 250}, {make_results(), 0}, {make_stack(runs_, findings_), 270}}));
+  lay_out({"Setup", setup_, head_, charts_, details_}, new RunList(task, workbench), findings_);
 
   connect(setup_, &SetupPanel::changed, this, &Page::plan_changed);
+  connect(setup_, &SetupPanel::plan_wanted, this, &Page::plan_wanted);
   connect(bar_, &ChartBar::changed, this, &SweepPage::refresh);
+  connect(compare_, &CompareBar::settings_changed, this, &SweepPage::refresh);
   connect(charts_, &FigureView::picked, this, &SweepPage::select_picked);
   connect(details_, &DetailsTabs::selection_changed, this, &SweepPage::highlight_selected);
-  connect(details_, &DetailsTabs::settings_changed, this, &SweepPage::refresh);
-  connect(runs_, &RunList::repeat_requested, this, &Page::repeat_requested);
+  connect(&details_->source(), &SourcePane::edit_requested, this, &Page::edit_requested);
+  connect(head_, &PageHead::ranking_wanted, this, [this] {
+    details_->turn_to_ranking();
+    workspace().hold_open(Side::lower);
+  });
+  connect(findings_, &FindingsPanel::chosen, this, [this](const Finding& finding) {
+    if (run_) select_point(point_behind(finding, curve_sets(*run_)));
+  });
   connect(bar_, &ChartBar::ceilings_requested, this, [this] {
     workbench_.start({.task = Task::ceilings, .device = run_->start.device.id},
                      {held_->launcher.value_or(kThisMachine)});
@@ -62,6 +70,7 @@ void SweepPage::connect_kernels() {
         QFileDialog::getOpenFileName(this, "Open", {}, "CUDA sources (*.cu *.cuh)");
     if (!path.isEmpty()) open_kernels(path.toStdString());
   });
+  connect(panel, &KernelPanel::file_shown, this, &SweepPage::show_source);
   connect(panel, &KernelPanel::rerun_wanted, this, &SweepPage::rerun_after_save);
   connect(&workbench_, &Workbench::started, panel, [this, panel](const Plan& plan) {
     if (plan.task == task_) panel->note_run(plan.kernels);
@@ -73,13 +82,24 @@ void SweepPage::connect_kernels() {
 
 void SweepPage::open_kernels(const std::filesystem::path& file) {
   setup_->open_kernels(file);
+  workspace().hold_open(Side::left);
   // Expressions need more room than a list of names. Later, since the window may not be laid out
   // yet.
-  QTimer::singleShot(0, this, [columns = findChild<QSplitter*>("columns")] {
-    const QList<int> widths = columns->sizes();
-    const int missing = std::max(0, 320 - widths[0]);
-    columns->setSizes({widths[0] + missing, widths[1] - missing, widths[2]});
-  });
+  QTimer::singleShot(0, this, [this] { workspace().widen_left(320); });
+}
+
+void SweepPage::show_source(const std::string& file, const std::string& error) {
+  const bool is_news = std::exchange(compile_error_, error) != error && !error.empty();
+  details_->show_source(file, error, is_news);
+  if (is_news) workspace().hold_open(Side::lower);
+}
+
+bool SweepPage::take_error(const std::string& error) {
+  const SourceNotes notes = compiler_notes(error);
+  if (notes.marks.empty()) return false;
+  compile_error_.clear();
+  show_source(notes.marks.front().file, error);
+  return true;
 }
 
 void SweepPage::rerun_after_save() {
@@ -91,15 +111,6 @@ void SweepPage::rerun_after_save() {
   } catch (const InputError&) {
     return;  // The panel shows what is wrong.
   }
-}
-
-QWidget* SweepPage::make_results() {
-  auto* const upper = new QWidget;
-  QVBoxLayout* const column = make_column(upper, 0, 0);
-  column->addLayout(make_header({headline_, source_}));
-  column->addWidget(bar_);
-  column->addWidget(charts_, 1);
-  return make_surface(make_splitter(Qt::Vertical, "rows", {{upper, 0}, {details_, 205}}));
 }
 
 void SweepPage::set_device(const DeviceInfo& device) { setup_->set_device(device); }
@@ -117,19 +128,39 @@ const Run* SweepPage::ceilings() const {
 void SweepPage::choose_charts(ChartChoice choice, std::optional<Metric> metric) {
   choice.metric = metric.value_or(Metric::time);
   if (run_) require_drawable(*run_, choice);
-  if (!metric) choice.metric = bar_->choice().value_or(choice).metric;
+  if (!metric) choice.metric = bar_->choice().metric;
   bar_->choose(choice);
+}
+
+void SweepPage::follow_comparison() {
+  if (compare_->refresh()) details_->show_changes(comparison());
+  const HeldRun* const baseline = workbench_.runs().baseline(task_);
+  // A baseline's first comparison comes to the front, and the view goes when it is unpinned.
+  if (baseline && comparison() &&
+      std::exchange(compared_baseline_, baseline->number) != baseline->number) {
+    bar_->set_view(View::comparison);
+    details_->turn_to_changes();
+  }
+  if (!baseline && std::exchange(compared_baseline_, 0) != 0 && bar_->view() == View::comparison)
+    bar_->set_view(View::curves);
+}
+
+// While a run is measured, and when it is the baseline itself, its curves stand in.
+bool SweepPage::shows_comparison() const {
+  return bar_->view() == View::comparison &&
+         (compare_->comparison() || !workbench_.runs().baseline(task_));
 }
 
 Charts SweepPage::charts_of(const std::vector<CurveSet>& sets) const {
   Charts charts;
-  if (const std::optional<ChartChoice> choice = bar_->choice(); choice && run_) {
-    // These are the inks that the default timers leave free.
-    constexpr std::array kInks{Ink::purple, Ink::red, Ink::pink, Ink::sky, Ink::grey};
+  if (!run_) return charts;
+  if (shows_comparison()) {
+    if (const auto& against = compare_->comparison()) charts = comparison_charts(*against, *run_);
+  } else if (bar_->view() != View::roofline) {
     std::vector<Overlay> overlays;
     for (const HeldRun* other : workbench_.runs().overlaid(task_))
-      overlays.push_back({&other->run, other->label(), kInks.at(overlays.size() % kInks.size())});
-    charts = run_charts(*run_, sets, ranking_, *choice, overlays);
+      overlays.push_back({&other->run, other->full_label(), other->card.ink});
+    charts = run_charts(*run_, sets, ranking_, bar_->choice(), overlays);
   } else if (auto roofline =
                  roofline_figure(sets, ceilings() ? roofs_of(*ceilings()) : std::vector<Roof>())) {
     charts.figures.push_back(*std::move(roofline));
@@ -141,51 +172,74 @@ Charts SweepPage::charts_of(const std::vector<CurveSet>& sets) const {
 void SweepPage::refresh() {
   held_ = workbench_.runs().front(task_);
   const Run* const run = held_ ? &held_->run : nullptr;
-  if (std::exchange(run_, run) != run) charts_->reset_zoom();
+  if (std::exchange(run_, run) != run) {
+    charts_->reset_zoom();
+    anchors_.clear();
+    featured_run_ = 0;
+  }
   ranking_ = run ? rank(*run, bar_->against()) : Ranking();
+
+  details_->follow(held_, ranking_);
+  follow_comparison();
   bar_->offer(run, ranking_);
+  compare_->setVisible(shows_comparison() && compare_->comparison());
+
   const std::vector<CurveSet> sets =
-      run ? curve_sets(*run, bar_->choice().value_or(ChartChoice()).x) : std::vector<CurveSet>();
+      run ? curve_sets(*run, bar_->choice().x) : std::vector<CurveSet>();
   Charts charts = charts_of(sets);
+  const bool has_chart = !charts.figures.empty();
   anchors_ = std::move(charts.anchors);
   charts_->set_figures(std::move(charts.figures));
-  bar_->offer_ceilings(!bar_->choice() && held_ && workbench_.reaches_device_of(*held_) &&
-                       !workbench_.is_running() &&
+  charts_->set_placeholder(has_chart ? QString() : placeholder());
+  bar_->offer_ceilings(bar_->view() == View::roofline && held_ &&
+                       workbench_.reaches_device_of(*held_) && !workbench_.is_running() &&
                        (!ceilings() || ceilings()->finish.outcome != Outcome::completed));
-  details_->follow(held_, sets, ranking_);
-  runs_->refresh();
+  details_->show_peers(sets);
+  setup_->offer_plan_of(held_ && !held_->launcher ? run : nullptr);
   show_texts(sets, charts.omitted);
+  if (held_ && !workbench_.is_live(*held_) &&
+      std::exchange(featured_run_, held_->number) != held_->number && !details_->selected_point())
+    select_point(featured_point(*run, sets, ranking_));
   highlight_selected();
+  settle(run && (has_chart || workbench_.is_live(*held_) || shows_comparison()));
+}
+
+QString SweepPage::placeholder() const {
+  if (!run_) return "Press Run. The points appear here as they are measured.";
+  if (shows_comparison()) {
+    const auto& against = compare_->comparison();
+    return against ? qt_text(comparison_sentence(*against))
+                   : "Pin a run as the baseline, in the list of runs. Every other run is then "
+                     "compared with it here.";
+  }
+  if (workbench_.is_live(*held_)) return {};
+  if (bar_->view() == View::roofline &&
+      std::ranges::count(run_->points, Status::ok, &Point::status) > 0)
+    return "A roofline needs a workload that counts both its bytes and its FLOPs.";
+  return qt_text(why_no_chart(*run_));
 }
 
 void SweepPage::show_texts(const std::vector<CurveSet>& sets, const std::string& omitted) {
   if (!run_) {
-    const bool copies = task_ == Task::bandwidth;
-    headline_->setText(copies ? "How fast are copies here, and why?"
-                              : "How wrong is a plain timer?");
-    source_->setText(copies ? "Times copies to, from and within the device, and checks its link."
-                            : "Times each size with the host's clock and with the device's own.");
-    charts_->set_placeholder("Press Run. The points appear here as they are measured.");
+    head_->show_answer(invitation_to(task_));
     return findings_->set_findings(
         {}, "What a run shows, why, and what to do about it will appear here.");
   }
-  const bool running = workbench_.is_live(*held_);
-  const std::string sentence = headline(*run_, sets, ranking_);
-  headline_->setText(!sentence.empty() ? qt_text(sentence)
-                     : running         ? "Measuring…"
-                                       : "No point has a time.");
-  const std::optional<Comparison>& against = details_->comparison();
-  source_->setText(
-      qt_text(join({describe_run(*run_), omitted,
-                    against && !against->changes.empty() ? comparison_sentence(*against) : ""},
-                   " · ")));
-  charts_->set_placeholder(
-      running ? ""
-      : !sentence.empty() && !bar_->choice()
-          ? "A roofline needs a workload that counts both its bytes and its FLOPs."
-          : "The table says why.");
+  Answer answer = sweep_answer(workbench_, *held_, sets, ranking_);
+  if (const auto& against = compare_->comparison())
+    add_comparison(answer, *against, *workbench_.runs().baseline(task_), shows_comparison(),
+                   compare_->is_strict());
+  answer.subtitle = join({answer.subtitle, omitted}, " · ");
+  head_->show_answer(answer);
   findings_->set_findings(run_->findings,
-                          running ? "They come when the run ends." : "Nothing stands out.");
+                          workbench_.is_live(*held_) ? "They come when the run ends."
+                          : run_->finish.outcome == Outcome::completed && !run_->has_failure()
+                              ? "Nothing stands out."
+                              : "None, but not all was measured.");
+}
+
+void SweepPage::select_point(const Point* point) {
+  if (point) details_->select_point(static_cast<std::size_t>(point - run_->points.data()));
 }
 
 void SweepPage::select_picked(const Pick& pick) {
@@ -210,23 +264,23 @@ void SweepPage::highlight_selected() {
 }
 
 Sheet SweepPage::sheet() const {
-  Sheet sheet{headline_->text().toStdString(), source_->text().toStdString(),
-              charts_->charts().figures(), charts_->framing()};
+  Sheet sheet = head_->sheet();
+  sheet.figures = charts_->charts().figures();
+  sheet.framing = charts_->framing();
   details_->add_to(sheet);
   return sheet;
 }
 
 Recording SweepPage::shown_runs() const {
-  Recording shown;
-  if (!run_) return shown;
-  for (const HeldRun* other : workbench_.runs().overlaid(task_)) shown.runs.push_back(other->run);
-  // Last, so that it is in front again when the file is opened.
-  shown.runs.push_back(*run_);
+  if (!run_) return {};
+  std::vector<const HeldRun*> runs = workbench_.runs().overlaid(task_);
+  runs.push_back(held_);
+  Recording shown = workbench_.runs().recording_of(runs);
   if (!bar_->against().empty() && !ranking_.empty())
     shown.runs.back().start.plan.against = name_for_against(ranking_.baseline);
   return shown;
 }
 
-std::optional<Comparison> SweepPage::comparison() const { return details_->comparison(); }
+std::optional<Comparison> SweepPage::comparison() const { return compare_->comparison(); }
 
 }  // namespace syncscope

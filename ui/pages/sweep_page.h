@@ -5,15 +5,13 @@
 #include "core/report/charts.h"
 #include "ui/pages/page.h"
 
-class QLabel;
-
 namespace syncscope {
 
 class ChartBar;
 class DetailsTabs;
 class FigureView;
-class FindingsPanel;
-class RunList;
+class CompareBar;
+class PageHead;
 class SetupPanel;
 struct Pick;
 
@@ -33,18 +31,24 @@ class SweepPage : public Page {
   Recording shown_runs() const override;
   std::optional<Comparison> comparison() const override;
 
+  bool take_error(const std::string& error) override;
+
   void open_kernels(const std::filesystem::path& file);
   /// With no metric, the page keeps its own. Throws an InputError if the run in front cannot be
   /// drawn so.
   void choose_charts(ChartChoice choice, std::optional<Metric> metric);
 
  private:
-  QWidget* make_results();
   void connect_kernels();
   void rerun_after_save();
   const Run* ceilings() const;
   Charts charts_of(const std::vector<CurveSet>& sets) const;
+  void follow_comparison();
+  bool shows_comparison() const;
+  QString placeholder() const;
   void show_texts(const std::vector<CurveSet>& sets, const std::string& omitted);
+  void show_source(const std::string& file, const std::string& error);
+  void select_point(const Point* point);
   void select_picked(const Pick& pick);
   void highlight_selected();
 
@@ -54,13 +58,16 @@ class SweepPage : public Page {
   const Run* run_ = nullptr;
   Ranking ranking_;
   std::vector<Anchor> anchors_;
+  int featured_run_ = 0;  ///< The number of the run whose featured point has been selected.
+  int compared_baseline_ = 0;
+  std::string compile_error_;
   SetupPanel* setup_;
-  QLabel* headline_;
-  QLabel* source_;
   ChartBar* bar_;
+  CompareBar* compare_;
+  PageHead* head_;
   FigureView* charts_;
   DetailsTabs* details_;
-  RunList* runs_;
+
   FindingsPanel* findings_;
 };
 

@@ -5,8 +5,11 @@
 #include <QHBoxLayout>
 #include <QLabel>
 #include <algorithm>
+#include <utility>
 
+#include "core/report/run_figures.h"
 #include "ui/panels/controls.h"
+#include "ui/panels/flow_layout.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -32,12 +35,25 @@ void show_entries(QComboBox& list, const Entries& entries, const std::string& sh
   list.parentWidget()->setVisible(is_offered);
 }
 
+constexpr int kBySize = 2;
+constexpr int kRoofline = std::ssize(kNames<Metric>);
+constexpr int kComparison = kRoofline + 1;
+
+QWidget* make_button_row(const QList<QAbstractButton*>& buttons) {
+  auto* const widget = new QWidget;
+  auto* const row = new QHBoxLayout(widget);
+  row->setContentsMargins(0, 0, 0, 0);
+  row->setSpacing(1);
+  for (QAbstractButton* button : buttons) row->addWidget(button);
+  return widget;
+}
+
 }  // namespace
 
-ChartBar::ChartBar(Metric metric, QWidget* parent)
-    : QWidget(parent),
-      choice_{.metric = metric},
-      metrics_(new QButtonGroup(this)),
+ChartBar::ChartBar(Task task)
+    : are_transfers_(task == Task::bandwidth),
+      choice_{.metric = are_transfers_ ? Metric::bandwidth : Metric::time},
+      views_(new QButtonGroup(this)),
       groups_(new QButtonGroup(this)),
       ceilings_(make_link(
           "measure-ceilings", "Measure the ceilings",
@@ -46,85 +62,94 @@ ChartBar::ChartBar(Metric metric, QWidget* parent)
                            "Space the sizes by their ratios, so that small and large both show.")},
       y_scale_{make_choice("log-y", "log y",
                            "Space the values by their ratios. Off, the axis is linear.")} {
-  constexpr std::array<std::pair<const char*, const char*>, 5> kChoices{{
-      {"Time", "The median time of one launch."},
-      {"Bandwidth", "Bytes read and written, over the time. GB is 10⁹ bytes."},
-      {"FLOP/s", "Floating-point operations over the time."},
-      {"Error ×", "Each timer's reading over that of the most accurate timer in the run."},
-      {"Speed-up", "How many times as fast as the baseline each one is."},
-  }};
-  QVBoxLayout* const column = make_column(this, 0, 4);
-  column->setContentsMargins(10, 0, 10, 4);
-  auto* const row = new QHBoxLayout;
-  column->addLayout(row);
-  row->setSpacing(2);
-  for (const auto& [text, tip] : kChoices) {
-    const auto id = static_cast<int>(metrics_->buttons().size());
-    QToolButton* const button =
-        make_choice(qt_text("metric-" + name_of(static_cast<Metric>(id))), text, tip);
-    button->setChecked(id == static_cast<int>(metric));
-    metrics_->addButton(button, id);
-    row->addWidget(button);
-  }
-  QToolButton* const roofline = make_choice("roofline", "Roofline",
-                                            "Each size by its arithmetic for each byte, under the "
-                                            "rates that the device was seen to reach.");
-  metrics_->addButton(roofline, static_cast<int>(kChoices.size()));
-  roofline->setHidden(metric == Metric::bandwidth);
-  row->addWidget(roofline);
-  row->addSpacing(8);
-  row->addWidget(ceilings_);
-  ceilings_->hide();
-  connect(ceilings_, &QToolButton::clicked, this, &ChartBar::ceilings_requested);
-  connect(metrics_, &QButtonGroup::idClicked, this, [this](int id) {
-    if (id < std::ssize(kNames<Metric>)) choice_.metric = static_cast<Metric>(id);
-    Q_EMIT changed();
-  });
-  row->addStretch();
-  for (Scale* scale : {&x_scale_, &y_scale_}) {
-    scale->button->setChecked(true);
-    row->addWidget(scale->button);
-    connect(scale->button, &QToolButton::clicked, this, [this, scale](bool is_log) {
-      scale->is_log = is_log;
-      Q_EMIT changed();
-    });
-  }
-  column->addWidget(make_rival_row());
-  offer(nullptr, {});
-}
-
-QWidget* ChartBar::make_rival_row() {
-  rival_row_ = new QWidget;
-  auto* const row = new QHBoxLayout(rival_row_);
-  row->setContentsMargins(0, 0, 0, 0);
-  row->setSpacing(2);
-  groups_->addButton(
-      make_choice("group-kernels", "By kernel", "One chart, with each kernel's true time."),
-      static_cast<int>(Grouping::kernels));
-  groups_->addButton(
-      make_choice("group-timers", "By timer",
-                  "A chart for each kernel, with the naive timer against the true time."),
-      static_cast<int>(Grouping::timers));
-  for (QAbstractButton* button : groups_->buttons()) row->addWidget(button);
-  connect(groups_, &QButtonGroup::idClicked, this, [this](int id) {
-    choose({static_cast<Grouping>(id),
-            choice_.metric == Metric::speedup ? Metric::time : choice_.metric, choice_.x,
-            choice_.y});
-  });
+  auto* const row = new FlowLayout(12, this);
+  row->setContentsMargins(10, 0, 10, 0);
+  row->addWidget(make_views());
+  row->addWidget(make_groups());
   x_list_ = add_list("x-axis", "x",
                      "The axis that the curves run along. The others part one curve from another.",
                      choice_.x);
   y_list_ = add_list("y-axis", "Rows", "The tuning axis down the side of the heat map.", choice_.y);
   against_list_ = add_list("baseline", "Against", "The one that speed-ups count from.", against_);
-  row->addStretch();
-  return rival_row_;
+  row->addWidget(ceilings_);
+  row->add_tail(make_scales());
+  connect(ceilings_, &QToolButton::clicked, this, &ChartBar::ceilings_requested);
+  hide();
+}
+
+QWidget* ChartBar::make_views() {
+  constexpr std::array<std::pair<const char*, const char*>, 5> kMetrics{{
+      {"Time", "The median time of one launch."},
+      {"Bandwidth", "Bytes read and written, over the time. GB is 10⁹ bytes."},
+      {"FLOP/s", "Floating-point operations over the time."},
+      {"Timer error", "Each timer's reading over that of the most accurate timer in the run."},
+      {"Speed-up", "How many times as fast as the baseline each one is."},
+  }};
+  for (int id = 0; const auto& [text, tip] : kMetrics) {
+    views_->addButton(make_choice(qt_text("metric-" + name_of(static_cast<Metric>(id))), text, tip),
+                      id);
+    ++id;
+  }
+  views_->addButton(make_choice("roofline", "Roofline",
+                                "Each size by its arithmetic for each byte, under the rates that "
+                                "the device was seen to reach."),
+                    kRoofline);
+  views_->addButton(make_choice("compare", "Compare",
+                                "This run against the pinned baseline, the largest changes first."),
+                    kComparison);
+  connect(views_, &QButtonGroup::idClicked, this, [this](int id) {
+    if (id < kRoofline) choice_.metric = static_cast<Metric>(id);
+    view_ = id == kRoofline ? View::roofline : id == kComparison ? View::comparison : View::curves;
+    Q_EMIT changed();
+  });
+  return make_button_row(views_->buttons());
+}
+
+QWidget* ChartBar::make_groups() {
+  groups_->addButton(are_transfers_ ? make_choice("group-kernels", "All tests",
+                                                  "A bar for each test, against the link's peak.")
+                                    : make_choice("group-kernels", "By kernel",
+                                                  "One chart, with each kernel's true time."),
+                     static_cast<int>(Grouping::kernels));
+  if (are_transfers_)
+    groups_->addButton(
+        make_choice("group-sizes", "By size",
+                    "A chart for each direction, with pinned and pageable memory together."),
+        kBySize);
+  groups_->addButton(make_choice("group-timers", "By timer",
+                                 "A chart for each, with the naive timer against the true time."),
+                     static_cast<int>(Grouping::timers));
+  connect(groups_, &QButtonGroup::idClicked, this, &ChartBar::choose_group);
+  return make_button_row(groups_->buttons());
+}
+
+void ChartBar::choose_group(int id) {
+  ChartChoice choice = choice_;
+  choice.group = id == kBySize ? Grouping::kernels : static_cast<Grouping>(id);
+  if (choice.metric == Metric::speedup) choice.metric = Metric::time;
+  if (are_transfers_) {
+    choice.x = id == kBySize ? kSizeAxis : "";
+    if (id == static_cast<int>(Grouping::kernels) || choice.metric == Metric::error)
+      choice.metric = Metric::bandwidth;
+  }
+  choose(choice);
+}
+
+QWidget* ChartBar::make_scales() {
+  for (Scale* scale : {&x_scale_, &y_scale_}) {
+    connect(scale->button, &QToolButton::clicked, this, [this, scale](bool is_log) {
+      scale->is_log = is_log;
+      Q_EMIT changed();
+    });
+  }
+  return make_button_row({x_scale_.button, y_scale_.button});
 }
 
 QComboBox* ChartBar::add_list(const char* id, const char* label, const char* tip,
                               std::string& chosen) {
   auto* const pair = new QWidget;
   auto* const line = new QHBoxLayout(pair);
-  line->setContentsMargins(12, 0, 0, 0);
+  line->setContentsMargins(0, 0, 0, 0);
   line->setSpacing(6);
   QLabel* const name = make_label(label, "muted");
   name->setWordWrap(false);
@@ -132,10 +157,10 @@ QComboBox* ChartBar::add_list(const char* id, const char* label, const char* tip
   auto* const list = described(new QComboBox, id, label, tip);
   list->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   list->setMinimumWidth(60);
-  list->setMaximumWidth(220);
+  list->setMaximumWidth(170);
   line->addWidget(name);
   line->addWidget(list);
-  rival_row_->layout()->addWidget(pair);
+  layout()->addWidget(pair);
   connect(list, &QComboBox::activated, this, [this, list, &chosen] {
     chosen = list->currentData().toString().toStdString();
     Q_EMIT changed();
@@ -143,10 +168,28 @@ QComboBox* ChartBar::add_list(const char* id, const char* label, const char* tip
   return list;
 }
 
+void ChartBar::offer_views(const Run& run, const Ranking& ranking) {
+  for (int id = 0; id < kRoofline; ++id)
+    views_->button(id)->setVisible(has_metric(run, ranking, static_cast<Metric>(id)));
+  views_->button(kRoofline)->setVisible(has_metric(run, ranking, Metric::bandwidth) &&
+                                        has_metric(run, ranking, Metric::flop_rate));
+  // The choice itself stays, for the next run that has it.
+  const Metric metric = has_metric(run, ranking, choice_.metric) ? choice_.metric : Metric::time;
+  views_
+      ->button(view() == View::curves     ? static_cast<int>(metric)
+               : view() == View::roofline ? kRoofline
+                                          : kComparison)
+      ->setChecked(true);
+}
+
 void ChartBar::offer(const Run* run, const Ranking& ranking) {
+  setVisible(run != nullptr);
+  if (!run) return;
+  offer_views(*run, ranking);
+
   Entries across{{"Automatic", ""}};
   Entries down = across;
-  for (const std::string& axis : run ? varied_axes(*run) : std::vector<std::string>()) {
+  for (const std::string& axis : varied_axes(*run)) {
     across.emplace_back(axis, axis);
     if (std::ranges::any_of(ranking.entrants,
                             [&](const Case& entrant) { return entrant.at.contains(axis); }))
@@ -155,33 +198,34 @@ void ChartBar::offer(const Run* run, const Ranking& ranking) {
   Entries baselines;
   for (const Case& entrant : ranking.entrants)
     baselines.emplace_back(ranking.label(entrant), name_for_against(entrant));
-  show_entries(*x_list_, across, choice_.x, across.size() > 2);
-  show_entries(*y_list_, down, choice_.y, down.size() > 2);
-  show_entries(*against_list_, baselines, name_for_against(ranking.baseline), !ranking.empty());
-  metrics_->button(static_cast<int>(Metric::speedup))
-      ->setHidden(ranking.empty() && choice_.metric != Metric::speedup);
-  const bool has_several =
-      run && run->start.plan.task == Task::sweep &&
-      (run->start.workloads.size() > 1 || across.size() > 2 || !ranking.empty());
-  rival_row_->setVisible(has_several);
+  const bool shows_curves = view() == View::curves;
+  show_entries(*x_list_, across, choice_.x, shows_curves && !are_transfers_ && across.size() > 2);
+  show_entries(*y_list_, down, choice_.y, shows_curves && down.size() > 2);
+  show_entries(*against_list_, baselines, name_for_against(ranking.baseline),
+               shows_curves && !ranking.empty());
+  has_several_ = run->start.workloads.size() > 1 || across.size() > 2 || !ranking.empty();
+  groups_->buttons().front()->parentWidget()->setVisible(shows_curves && has_several_ &&
+                                                         !run->is_profile());
 }
 
-std::optional<ChartChoice> ChartBar::choice() const {
-  if (metrics_->checkedId() >= std::ssize(kNames<Metric>)) return std::nullopt;
+View ChartBar::view() const {
+  return view_ == View::roofline && views_->button(kRoofline)->isHidden() ? View::curves : view_;
+}
+
+ChartChoice ChartBar::choice() const {
   ChartChoice choice = choice_;
   if (x_list_->findData(qt_text(choice.x)) < 0) choice.x.clear();
-  if (rival_row_->isHidden()) choice.group.reset();
+  if (!has_several_) choice.group.reset();
   return choice;
 }
 
 void ChartBar::choose(const ChartChoice& choice) {
   choice_ = choice;
-  metrics_->button(static_cast<int>(choice.metric))->setChecked(true);
+  view_ = View::curves;
   Q_EMIT changed();
 }
 
 void ChartBar::settle(Charts& charts) {
-  groups_->button(static_cast<int>(charts.group))->setChecked(true);
   bool is_first = true;
   for (Figure& figure : charts.figures) {
     if (figure.has_rows()) continue;
@@ -191,8 +235,9 @@ void ChartBar::settle(Charts& charts) {
     x_scale_.button->setChecked(figure.x.log);
     y_scale_.button->setChecked(figure.y.log);
   }
-  for (const Scale* scale : {&x_scale_, &y_scale_})
-    scale->button->setVisible(charts.figures.empty() || !is_first);
+  x_scale_.button->parentWidget()->setVisible(!is_first);
+  const bool is_by_size = are_transfers_ && charts.group == Grouping::kernels && !is_first;
+  groups_->button(is_by_size ? kBySize : static_cast<int>(charts.group))->setChecked(true);
 }
 
 void ChartBar::offer_ceilings(bool offered) { ceilings_->setVisible(offered); }

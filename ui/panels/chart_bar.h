@@ -11,17 +11,21 @@ class QToolButton;
 
 namespace syncscope {
 
+enum class View { curves, roofline, comparison };
+
 /// Chooses what the charts of a sweep show, and on which scales.
 class ChartBar : public QWidget {
   Q_OBJECT
 
  public:
-  explicit ChartBar(Metric metric, QWidget* parent = nullptr);
+  explicit ChartBar(Task task);
 
-  /// Offers the choices that a run has. One that it lacks is let go of.
+  /// Offers the choices that a run has, and hides itself with none.
   void offer(const Run* run, const Ranking& ranking);
-  /// None for the roofline.
-  std::optional<ChartChoice> choice() const;
+  View view() const;
+  /// It signals no change.
+  void set_view(View view) { view_ = view; }
+  ChartChoice choice() const;
   void choose(const ChartChoice& choice);
   /// Empty for the plan's own baseline.
   const std::string& against() const { return against_; }
@@ -41,17 +45,23 @@ class ChartBar : public QWidget {
     std::optional<bool> is_log;
   };
 
-  QWidget* make_rival_row();
+  QWidget* make_groups();
+  QWidget* make_views();
+  QWidget* make_scales();
   QComboBox* add_list(const char* id, const char* label, const char* tip, std::string& chosen);
+  void choose_group(int id);
+  void offer_views(const Run& run, const Ranking& ranking);
 
+  bool are_transfers_;
+  View view_ = View::curves;
   ChartChoice choice_;
   std::string against_;
-  QButtonGroup* metrics_;
+  QButtonGroup* views_;  ///< The metrics, and then the other views.
   QButtonGroup* groups_;
   QToolButton* ceilings_;
   Scale x_scale_;
   Scale y_scale_;
-  QWidget* rival_row_ = nullptr;
+  bool has_several_ = false;
   QComboBox* x_list_ = nullptr;
   QComboBox* y_list_ = nullptr;
   QComboBox* against_list_ = nullptr;

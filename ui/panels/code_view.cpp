@@ -1,47 +1,19 @@
 #include "ui/panels/code_view.h"
 
 #include <QClipboard>
-#include <QFontDatabase>
 #include <QGuiApplication>
 #include <QPlainTextEdit>
-#include <QRegularExpression>
-#include <QSyntaxHighlighter>
 
+#include "ui/panels/code_highlighter.h"
 #include "ui/panels/controls.h"
 #include "ui/theme.h"
 
 namespace syncscope {
-namespace {
-
-class CudaHighlighter : public QSyntaxHighlighter {
- public:
-  using QSyntaxHighlighter::QSyntaxHighlighter;
-
- protected:
-  void highlightBlock(const QString& line) override {
-    // Later rules paint over earlier ones.
-    static const std::array<std::pair<QRegularExpression, Ink>, 5> rules{{
-        {QRegularExpression(R"(\b(auto|float|int|long|for|if)\b)"), Ink::purple},
-        {QRegularExpression(R"(\b(cuda|cublas|CUBLAS_)\w+|<<<|>>>)"), Ink::blue},
-        {QRegularExpression(R"(\b\d[\d.]*f?\b)"), Ink::red},
-        {QRegularExpression(R"("[^"]*")"), Ink::green},
-        {QRegularExpression("//.*"), Ink::grey},
-    }};
-    for (const auto& [pattern, ink] : rules) {
-      for (const QRegularExpressionMatch& match : pattern.globalMatch(line)) {
-        setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
-                  current_theme().colour(ink));
-      }
-    }
-  }
-};
-
-}  // namespace
 
 CodeView::CodeView(const QString& id, const QString& heading, const char* role, QWidget* parent)
     : QFrame(parent),
       text_(described(new QPlainTextEdit, id, heading, "Select any of it, or press Copy for all.")),
-      highlighter_(new CudaHighlighter(text_->document())) {
+      highlighter_(new CodeHighlighter(text_->document())) {
   setProperty("role", "card");
   text_->setFont(fixed_font());
   text_->setReadOnly(true);

@@ -1,12 +1,42 @@
 #include "ui/panels/controls.h"
 
 #include <QLineEdit>
+#include <QPainter>
 #include <QStyle>
-#include <algorithm>
+#include <QTimer>
 
 #include "ui/theme.h"
 
 namespace syncscope {
+
+namespace {
+
+class ElidedLabel : public QLabel {
+ protected:
+  void paintEvent(QPaintEvent*) override {
+    QPainter(this).drawText(
+        contentsRect(), Qt::AlignVCenter,
+        fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+  }
+};
+
+void scroll_into_view(QWidget* part) {
+  for (QWidget* above = part; above; above = above->parentWidget()) {
+    if (auto* const scroller = qobject_cast<QScrollArea*>(above))
+      return scroller->ensureWidgetVisible(part, 0, 12);
+  }
+}
+
+}  // namespace
+
+QLabel* make_line(const QString& id, const char* role) {
+  auto* const label = new ElidedLabel;
+  label->setObjectName(id);
+  label->setTextFormat(Qt::PlainText);
+  label->setProperty("role", role);
+  label->setMinimumWidth(1);
+  return label;
+}
 
 QLabel* make_label(const QString& text, const char* role) {
   auto* const label = new QLabel;
@@ -22,12 +52,13 @@ QLabel* make_label(const QString& text, const char* role) {
 QLabel* make_headline() {
   QLabel* const label = make_label();
   label->setObjectName("headline");
-  label->setFont(scaled_font(1.25, true));
+  label->setFont(scaled_font(1.2, true));
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   return label;
 }
 
 void set_role(QWidget* widget, const char* role) {
+  if (widget->property("role").toString() == role) return;
   widget->setProperty("role", role);
   widget->style()->polish(widget);
 }
@@ -48,6 +79,21 @@ QToolButton* make_link(const QString& id, const QString& text, const QString& ti
   return button;
 }
 
+QToolButton* make_section(const QString& id, const QString& title, const QString& tip,
+                          QWidget* body) {
+  QToolButton* const button = make_choice(id, title, tip);
+  button->setProperty("role", "section");
+  const auto follow = [=](bool is_open) {
+    button->setText(title + (is_open ? " ▾" : " ▸"));
+    body->setVisible(is_open);
+    // Later, since the panel has not grown yet.
+    if (is_open) QTimer::singleShot(30, body, [body] { scroll_into_view(body); });
+  };
+  QObject::connect(button, &QToolButton::toggled, body, follow);
+  follow(false);
+  return button;
+}
+
 QLineEdit* make_filter() {
   auto* const field = described(new QLineEdit, "filter", "Filter the table",
                                 "Show only the rows that contain this text.");
@@ -58,7 +104,7 @@ QLineEdit* make_filter() {
 
 QVBoxLayout* make_header(std::initializer_list<QWidget*> lines) {
   QVBoxLayout* const column = make_column(nullptr, 0, 3);
-  column->setContentsMargins(16, 12, 16, 8);
+  column->setContentsMargins(16, 8, 16, 4);
   for (QWidget* const line : lines) column->addWidget(line);
   return column;
 }
@@ -92,22 +138,6 @@ QScrollArea* make_scroller(QWidget* content) {
   scroller->setFocusPolicy(Qt::NoFocus);
   scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   return scroller;
-}
-
-QSplitter* make_splitter(Qt::Orientation orientation, const QString& id,
-                         std::initializer_list<std::pair<QWidget*, int>> panes) {
-  auto* const splitter = new QSplitter(orientation);
-  splitter->setObjectName(id);
-  splitter->setHandleWidth(1);
-  QList<int> sizes;
-  for (const auto& [pane, size] : panes) {
-    splitter->addWidget(pane);
-    splitter->setStretchFactor(splitter->count() - 1, size == 0 ? 1 : 0);
-    splitter->setCollapsible(splitter->count() - 1, size != 0);
-    sizes << std::max(size, 1);
-  }
-  splitter->setSizes(sizes);
-  return splitter;
 }
 
 }  // namespace syncscope

@@ -4,7 +4,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QScrollArea>
-#include <QSplitter>
 #include <QToolButton>
 
 namespace syncscope {
@@ -13,6 +12,8 @@ namespace syncscope {
 
 /// It wraps, and never reads its text as markup.
 QLabel* make_label(const QString& text = {}, const char* role = nullptr);
+/// One line, cut short with an ellipsis where it has no room.
+QLabel* make_line(const QString& id, const char* role = nullptr);
 QLabel* make_headline();
 void set_role(QWidget* widget, const char* role);
 
@@ -31,6 +32,9 @@ QToolButton* make_choice(const QString& id, const QString& text, const QString& 
 /// A button that looks like a link.
 QToolButton* make_link(const QString& id, const QString& text, const QString& tip);
 
+/// A heading that shows and hides `body`, and scrolls it into view.
+QToolButton* make_section(const QString& id, const QString& title, const QString& tip,
+                          QWidget* body);
 /// The field that filters a table.
 QLineEdit* make_filter();
 
@@ -43,8 +47,4 @@ QVBoxLayout* make_column(QWidget* parent, int margin, int spacing);
 QWidget* make_stack(QWidget* upper, QWidget* lower);
 /// Scrolls up and down only.
 QScrollArea* make_scroller(QWidget* content);
-/// The panes with a size of 0 take the room that is left.
-QSplitter* make_splitter(Qt::Orientation orientation, const QString& id,
-                         std::initializer_list<std::pair<QWidget*, int>> panes);
-
 }  // namespace syncscope

@@ -8,26 +8,33 @@
 #include "ui/charts/sheet.h"
 #include "ui/models/workbench.h"
 
+class QLabel;
 class QPushButton;
 
 namespace syncscope {
 
-class ComparePanel;
+class SourcePane;
 class FigureView;
 class PointTableView;
 class RankingPanel;
 class TextTable;
-class TimelineView;
+class TimelinePanel;
 
 /// Beneath a sweep's charts: its tables, and the samples and the timeline of the selected point.
 class DetailsTabs : public QTabWidget {
   Q_OBJECT
 
  public:
-  DetailsTabs(Task task, Workbench& workbench);
+  explicit DetailsTabs(Workbench& workbench);
 
-  void follow(const HeldRun* held, const std::vector<CurveSet>& sets, const Ranking& ranking);
-  const std::optional<Comparison>& comparison() const;
+  void follow(const HeldRun* held, const Ranking& ranking);
+  void show_peers(const std::vector<CurveSet>& sets);
+  void show_changes(const std::optional<Comparison>& comparison);
+  void turn_to_changes();
+  void turn_to_ranking();
+  /// An empty `file` takes the tab away.
+  void show_source(const std::string& file, const std::string& error, bool in_front);
+  SourcePane& source() const { return *source_; }
   void select_point(std::size_t point);
   const Point* selected_point() const;
   /// Adds the timeline if it is in front.
@@ -35,7 +42,6 @@ class DetailsTabs : public QTabWidget {
 
  Q_SIGNALS:
   void selection_changed();
-  void settings_changed();
 
  private:
   void show_selection();
@@ -50,8 +56,10 @@ class DetailsTabs : public QTabWidget {
   RankingPanel* ranking_;
   PointTableView* table_;
   FigureView* distribution_;
-  TimelineView* timeline_;
-  ComparePanel* compare_;
+  TimelinePanel* timeline_;
+  TextTable* changes_;
+  QLabel* change_notes_;
+  SourcePane* source_;
   TextTable* peers_;
   TextTable* targets_;
   QPushButton* trace_;

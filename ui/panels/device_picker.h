@@ -26,6 +26,8 @@ class DevicePicker : public QWidget {
   std::optional<DeviceInfo> device() const;
   /// Chooses this device now, or when it is found.
   void want_device(const std::string& id);
+  /// Asks for a launcher, and turns to its machine.
+  void add_target();
 
  Q_SIGNALS:
   void device_changed();
@@ -35,7 +37,7 @@ class DevicePicker : public QWidget {
   void fill_menu();
   void list_devices();
   void toggle(const std::string& launcher);
-  void add_target();
+
   /// As set_launchers, but a refusal is a signal.
   void try_launchers(std::vector<std::string> launchers);
 

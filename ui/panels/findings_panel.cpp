@@ -1,12 +1,12 @@
 #include "ui/panels/findings_panel.h"
 
-#include <QFrame>
 #include <algorithm>
 #include <functional>
 #include <memory>
 
 #include "core/model/format.h"
 #include "ui/panels/controls.h"
+#include "ui/panels/finding_line.h"
 #include "ui/text.h"
 #include "ui/theme.h"
 
@@ -19,28 +19,20 @@ QLabel* selectable_label(const std::string& text, const char* role = nullptr) {
   return label;
 }
 
-std::string card_title(const Finding& finding) {
-  if (!finding.verdict) return finding.title;
-  constexpr std::array kVerdicts{"Reproduced", "Not reproduced", "Not measured here"};
-  return kVerdicts.at(static_cast<std::size_t>(*finding.verdict));
-}
-
-/// Its title and numbers, and on request the cause and the remedy.
-QWidget* make_finding_card(const Finding& finding, bool opened) {
-  const bool warns = finding.severity == Severity::warning;
-  auto* const card = new QFrame;
-  card->setProperty("role", "card");
-  card->setAccessibleName(qt_text(name_of(finding.severity) + ": " + finding.title));
-  QVBoxLayout* const column = make_column(card, 10, 5);
-  QLabel* const title =
-      selectable_label((warns ? "⚠ " : "") + card_title(finding), warns ? "warning" : nullptr);
-  title->setFont(scaled_font(1, true));
-  column->addWidget(title);
-  column->addWidget(selectable_label(finding.observation));
-
+/// Its numbers, its cause and its remedy.
+QWidget* make_finding_details(const Finding& finding) {
   auto* const details = new QWidget;
+  details->setObjectName("finding-details");
   QVBoxLayout* const lines = make_column(details, 0, 5);
+  lines->setContentsMargins(6, 4, 2, 10);
+  if (!finding.verdict) {
+    QLabel* const title = selectable_label(finding.title);
+    title->setFont(scaled_font(1, true));
+    lines->addWidget(title);
+  }
+  lines->addWidget(selectable_label(finding.observation));
   std::vector<std::string> parts;
+  parts.reserve(finding.parts.size());
   for (const Finding& part : finding.parts) parts.push_back(part.title + ": " + part.observation);
   if (!parts.empty()) {
     QToolButton* const each =
@@ -48,40 +40,60 @@ QWidget* make_finding_card(const Finding& finding, bool opened) {
                   "Show what was found of each.");
     lines->addWidget(each);
     QObject::connect(each, &QToolButton::clicked, details, [=] {
-      lines->insertWidget(0, selectable_label(join(parts, "\n\n")));
+      lines->insertWidget(lines->indexOf(each), selectable_label(join(parts, "\n\n")));
       each->hide();
     });
   }
   lines->addWidget(selectable_label("Why: " + finding.cause, "muted"));
   lines->addWidget(selectable_label("What to do: " + finding.remedy, "muted"));
-  column->addWidget(details);
-  if (opened) return card;
-
-  details->hide();
-  QToolButton* const more =
-      make_link("more", "Why, and what to do", "Show the cause and the remedy.");
-  column->addWidget(more);
-  QObject::connect(more, &QToolButton::clicked, details, &QWidget::show);
-  QObject::connect(more, &QToolButton::clicked, more, &QWidget::hide);
-  return card;
+  return details;
 }
 
 }  // namespace
 
-FindingsPanel::FindingsPanel(const QString& heading, QWidget* parent)
-    : QWidget(parent),
-      cards_(make_column(nullptr, 0, 8)),
+FindingsPanel::FindingsPanel(const QString& heading)
+    : lines_(make_column(nullptr, 0, 1)),
       empty_(make_label({}, "muted")),
       footnote_(make_label({}, "muted")) {
   setObjectName("findings");
+  empty_->setObjectName("no-findings");
   auto* const content = new QWidget;
-  QVBoxLayout* const column = make_column(content, 12, 8);
-  column->addWidget(make_label(heading, "heading"));
+  QVBoxLayout* const column = make_column(content, 8, 6);
+  QLabel* const title = make_label(heading, "heading");
+  for (QLabel* label : {title, empty_, footnote_}) label->setContentsMargins(4, 0, 4, 0);
+  column->addWidget(title);
   column->addWidget(empty_);
-  column->addLayout(cards_);
+  column->addLayout(lines_);
   column->addWidget(footnote_);
   column->addStretch();
   make_column(this, 0, 0)->addWidget(make_scroller(content));
+}
+
+void FindingsPanel::add_line(const Finding& finding) {
+  auto* const item = new QWidget;
+  auto* const line = new FindingLine(finding);
+  make_column(item, 0, 0)->addWidget(line);
+  lines_->addWidget(item);
+  connect(line, &FindingLine::toggled, item, [item, finding](bool is_open) {
+    delete item->findChild<QWidget*>("finding-details");
+    if (is_open) item->layout()->addWidget(make_finding_details(finding));
+  });
+  // Queued, since whoever hears of it may replace these lines.
+  connect(
+      line, &FindingLine::clicked, this,
+      [this, finding](bool is_open) {
+        if (is_open) Q_EMIT chosen(finding);
+      },
+      Qt::QueuedConnection);
+  line->setChecked(finding.verdict.has_value());
+}
+
+QString FindingsPanel::summary() const {
+  const auto warnings = std::ranges::count(shown_, Severity::warning, &Finding::severity);
+  const auto notes = std::ssize(shown_) - warnings;
+  return qt_text(join({warnings > 0 ? format_plural(warnings, "warning") : "",
+                       notes > 0 ? format_plural(notes, "note") : ""},
+                      ", "));
 }
 
 void FindingsPanel::set_footnote(const QString& text) { footnote_->setText(text); }
@@ -91,11 +103,10 @@ void FindingsPanel::set_findings(const std::vector<Finding>& findings, const QSt
   empty_->setVisible(findings.empty());
   if (findings == shown_) return;
   shown_ = findings;
-  while (const std::unique_ptr<QLayoutItem> item{cards_->takeAt(0)}) delete item->widget();
+  while (const std::unique_ptr<QLayoutItem> item{lines_->takeAt(0)}) delete item->widget();
   std::vector<Finding> warnings_first = findings;
   std::ranges::stable_sort(warnings_first, std::greater{}, &Finding::severity);
-  for (const Finding& finding : warnings_first)
-    cards_->addWidget(make_finding_card(finding, cards_->count() == 0));
+  for (const Finding& finding : warnings_first) add_line(finding);
 }
 
 }  // namespace syncscope

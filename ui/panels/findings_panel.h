@@ -10,20 +10,27 @@ class QVBoxLayout;
 
 namespace syncscope {
 
-/// A card for each finding.
+/// A line for each finding, which opens on a click.
 class FindingsPanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FindingsPanel(const QString& heading = "Findings", QWidget* parent = nullptr);
+  /// A lone verdict is open from the start.
+  explicit FindingsPanel(const QString& heading = "Findings");
 
   void set_footnote(const QString& text);
-
   /// `when_empty` says why there are none.
   void set_findings(const std::vector<Finding>& findings, const QString& when_empty);
+  /// "1 warning, 2 notes"; empty with none.
+  QString summary() const;
+
+ Q_SIGNALS:
+  void chosen(const syncscope::Finding& finding);
 
  private:
-  QVBoxLayout* cards_;
+  void add_line(const Finding& finding);
+
+  QVBoxLayout* lines_;
   QLabel* empty_;
   QLabel* footnote_;
   std::vector<Finding> shown_;

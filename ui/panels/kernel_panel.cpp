@@ -4,7 +4,6 @@
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QListWidget>
-#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QToolButton>
 #include <algorithm>
@@ -31,8 +30,6 @@ KernelPanel::KernelPanel()
       read_(make_link("read-kernels", "Compile",
                       "Compile the file, to list its kernels and guess their launches.")),
       close_(make_link("close-kernels", "Close", "Take this file's kernels out of the list.")),
-      errors_(described(new QPlainTextEdit, "compiler-errors", "The compiler's messages",
-                        "Why the file does not compile.")),
       form_(new LaunchForm(kernels_)),
       watch_(described(new QCheckBox("Run again on each save"), "watch", "Run again on each save",
                        "Once you have run a file, saving it or a header rebuilds it and lays the "
@@ -43,9 +40,7 @@ KernelPanel::KernelPanel()
   state_->setObjectName("kernel-state");
   watch_->setChecked(true);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  errors_->setReadOnly(true);
-  errors_->setFont(fixed_font());
-  errors_->setFixedHeight(scaled_font(11).pixelSize());
+
   auto* const row = new QHBoxLayout;
   row->addWidget(state_, 1);
   row->addWidget(read_);
@@ -54,10 +49,9 @@ KernelPanel::KernelPanel()
   column->addWidget(open);
   column->addWidget(list_);
   column->addLayout(row);
-  column->addWidget(errors_);
+
   column->addWidget(form_);
   column->addWidget(watch_);
-  column->addStretch();
 
   connect(open, &QPushButton::clicked, this, &KernelPanel::open_requested);
   connect(read_, &QToolButton::clicked, this,
@@ -140,21 +134,23 @@ void KernelPanel::list_rows() {
 
 void KernelPanel::show_selected() {
   const KernelRow* const row = selected();
-  for (QWidget* part :
-       std::initializer_list<QWidget*>{list_, close_, read_, errors_, form_, watch_})
+  for (QWidget* part : std::initializer_list<QWidget*>{list_, close_, read_, form_, watch_})
     part->setVisible(row != nullptr);
-  if (!row)
+  if (!row) {
+    Q_EMIT file_shown({}, {});
+    set_role(state_, "muted");
     return state_->setText(
         "Time a function or a kernel of your own, with no benchmark program round it. A function "
         "makes its own launches; a kernel's is guessed, and then tested.");
+  }
   const KernelList::File& file = kernels_.file_of(*row);
   state_->setText(qt_text(file_name_of(*row) + (file.ticket != 0      ? " is compiling…"
                                                 : !file.error.empty() ? " does not compile"
                                                                       : "")));
   state_->setToolTip(as_markup(qt_text(file.source.file)));
   read_->setVisible(file.ticket == 0 && (!file.listing || !file.error.empty()));
-  errors_->setPlainText(qt_text(file.error));
-  errors_->setVisible(!file.error.empty());
+  set_role(state_, file.ticket == 0 && !file.error.empty() ? "error" : "muted");
+  if (file.ticket == 0) Q_EMIT file_shown(file.source.file, file.error);
   form_->show_row(static_cast<std::size_t>(list_->currentRow()));
 }
 

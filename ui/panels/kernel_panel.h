@@ -8,7 +8,7 @@
 class QCheckBox;
 class QLabel;
 class QListWidget;
-class QPlainTextEdit;
+
 class QToolButton;
 
 namespace syncscope {
@@ -31,6 +31,8 @@ class KernelPanel : public QWidget {
  Q_SIGNALS:
   void open_requested();
   void rerun_wanted();
+  /// The selected row's file, with why it does not compile. Both are empty with no row.
+  void file_shown(const std::string& file, const std::string& error);
 
  private:
   void list_rows();
@@ -46,7 +48,7 @@ class KernelPanel : public QWidget {
   QLabel* state_;
   QToolButton* read_;
   QToolButton* close_;
-  QPlainTextEdit* errors_;
+
   LaunchForm* form_;
   QCheckBox* watch_;
   std::vector<KernelSource> were_run_;

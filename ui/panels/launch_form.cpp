@@ -111,7 +111,9 @@ LaunchForm::LaunchForm(KernelList& kernels)
                     "Its name. For a template, name an instance, such as negate<double>; "
                     "gemm<{TILE}> makes one for each value of the axis TILE.",
                     {});
-  add_text(*launch, "Sizes", "The values of n, such as 1K:64M:x4.", &KernelChoice::sizes);
+  add_text(*launch, "Sizes",
+           "Values of n for this one alone, such as 1K:64M:x4, in place of the shared sizes.",
+           &KernelChoice::sizes);
   add_text(*launch, "Grid",
            "Blocks along x, y and z, between commas, as expressions in n, the axes and block.",
            &KernelChoice::grid);

@@ -2,22 +2,20 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QEvent>
 #include <QFormLayout>
+#include <QHBoxLayout>
 #include <QSpinBox>
 #include <algorithm>
 
 #include "core/io/plan_file.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/timers/timer.h"
-#include "ui/charts/pens.h"
 #include "ui/panels/controls.h"
 #include "ui/text.h"
 
 namespace syncscope {
 namespace {
-
-constexpr QSize kKeySize(26, 12);
 
 QDoubleSpinBox* make_number(double least, double most, double step, const char* suffix) {
   auto* const box = new QDoubleSpinBox;
@@ -32,37 +30,46 @@ QDoubleSpinBox* make_number(double least, double most, double step, const char* 
 
 MethodForm::MethodForm(QWidget* parent)
     : QWidget(parent),
+      summary_(make_line("timers-ticked", "muted")),
       cache_(described(
           new QComboBox, "cache", "Cache mode",
           "Hot reuses the buffers, so small data stays in the cache. Cold overwrites the "
           "cache before each sample. Rotate cycles through buffers several times its size.")) {
-  QVBoxLayout* const column = make_column(this, 0, 3);
-  column->addWidget(make_label("Timers", "heading"));
+  cache_->addItems({"Hot cache", "Cold cache", "Rotating buffers"});
+  QWidget* const timers = make_timer_boxes();
+  QWidget* const sampling = make_sampling_form();
+  auto* const timer_row = new QHBoxLayout;
+  timer_row->setSpacing(8);
+  timer_row->addWidget(
+      make_section("timers", "Timers", "Choose how each launch is timed.", timers));
+  timer_row->addWidget(summary_, 1);
+  auto* const sampling_row = new QHBoxLayout;
+  sampling_row->setSpacing(8);
+  sampling_row->addWidget(
+      make_section("sampling", "Sampling", "Precision, sample count and time limits.", sampling));
+  sampling_row->addWidget(cache_, 1);
+  QVBoxLayout* const column = make_column(this, 0, 6);
+  column->addLayout(timer_row);
+  column->addWidget(timers);
+  column->addLayout(sampling_row);
+  column->addWidget(sampling);
+}
+
+QWidget* MethodForm::make_timer_boxes() {
+  auto* const boxes = new QWidget;
+  QVBoxLayout* const column = make_column(boxes, 0, 2);
   for (const TimerKind& timer : timer_kinds()) {
     const QString title = qt_text(timer.title);
     auto* const box = timers_.emplace_back(described(
         new QCheckBox(title), qt_text("timer-" + timer.name), title, qt_text(timer.description)));
-    box->setIconSize(kKeySize);
     column->addWidget(box);
     connect(box, &QCheckBox::clicked, this, [this] {
       timers_chosen_ = true;
+      sum_up();
       Q_EMIT changed();
     });
   }
-  paint_keys();
-
-  cache_->addItems({"Hot cache", "Cold cache", "Rotating buffers"});
-  QToolButton* const more =
-      make_choice("sampling", "Sampling…", "Precision, sample count and time limits.");
-  QWidget* const sampling = make_sampling_form();
-  connect(more, &QToolButton::toggled, sampling, &QWidget::setVisible);
-  auto* const row = new QHBoxLayout;
-  row->addWidget(cache_, 1);
-  row->addWidget(more);
-  column->addSpacing(6);
-  column->addLayout(row);
-  column->addWidget(sampling);
-  sampling->hide();
+  return boxes;
 }
 
 QWidget* MethodForm::make_sampling_form() {
@@ -90,34 +97,30 @@ QWidget* MethodForm::make_sampling_form() {
   return sampling;
 }
 
-void MethodForm::paint_keys() {
+void MethodForm::sum_up() {
+  std::vector<std::string> names;
   for (std::size_t i = 0; i < timers_.size(); ++i) {
-    const TimerKind& timer = timer_kinds()[i];
-    QPixmap key(kKeySize * 3);
-    key.setDevicePixelRatio(3);
-    key.fill(Qt::transparent);
-    QPainter painter(&key);
-    painter.setRenderHint(QPainter::Antialiasing);
-    paint_key(painter, current_theme(), timer.ink, timer.stroke(), QRectF({}, kKeySize));
-    painter.end();
-    timers_[i]->setIcon(key);
+    if (timers_[i]->isChecked() && timers_[i]->isEnabled()) names.push_back(timer_kinds()[i].name);
   }
-}
-
-void MethodForm::changeEvent(QEvent* event) {
-  QWidget::changeEvent(event);
-  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) paint_keys();
+  summary_->setText(qt_text(join(names, ", ")));
 }
 
 void MethodForm::tick(const std::vector<std::string>& timers) {
   for (std::size_t i = 0; i < timers_.size(); ++i) {
     timers_[i]->setChecked(std::ranges::count(timers, timer_kinds()[i].name) > 0);
   }
+  sum_up();
 }
 
-void MethodForm::set_default_timers(std::vector<std::string> timers) {
-  default_timers_ = std::move(timers);
-  if (!timers_chosen_) tick(default_timers_);
+void MethodForm::set_device(const DeviceInfo& device, std::vector<std::string> default_timers) {
+  for (std::size_t i = 0; i < timers_.size(); ++i) {
+    const TimerKind& timer = timer_kinds()[i];
+    const bool is_lacking = timer.needs_gpu && !device.is_gpu && !device.name.empty();
+    timers_[i]->setDisabled(is_lacking);
+    timers_[i]->setText(qt_text(timer.title + (is_lacking ? " (needs a GPU)" : "")));
+  }
+  default_timers_ = std::move(default_timers);
+  timers_chosen_ ? sum_up() : tick(default_timers_);
 }
 
 void MethodForm::show_plan(const Plan& plan) {
@@ -133,7 +136,8 @@ void MethodForm::show_plan(const Plan& plan) {
 
 void MethodForm::fill_in(Plan& plan) const {
   for (std::size_t i = 0; timers_chosen_ && i < timers_.size(); ++i) {
-    if (timers_[i]->isChecked()) plan.timers.push_back(timer_kinds()[i].name);
+    if (timers_[i]->isChecked() && timers_[i]->isEnabled())
+      plan.timers.push_back(timer_kinds()[i].name);
   }
   if (timers_chosen_ && plan.timers.empty()) throw InputError("Tick at least one timer.");
   plan.cache = static_cast<CacheMode>(cache_->currentIndex());

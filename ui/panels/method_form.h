@@ -4,11 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "core/model/device_info.h"
 #include "core/model/plan.h"
 
 class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
+class QLabel;
 class QSpinBox;
 
 namespace syncscope {
@@ -20,8 +22,8 @@ class MethodForm : public QWidget {
  public:
   explicit MethodForm(QWidget* parent = nullptr);
 
-  /// These are ticked until the user or a plan chooses others.
-  void set_default_timers(std::vector<std::string> timers);
+  /// `default_timers` are ticked until the user or a plan chooses others.
+  void set_device(const DeviceInfo& device, std::vector<std::string> default_timers);
   void show_plan(const Plan& plan);
   /// Throws an InputError when no timer is ticked.
   void fill_in(Plan& plan) const;
@@ -29,17 +31,16 @@ class MethodForm : public QWidget {
  Q_SIGNALS:
   void changed();
 
- protected:
-  void changeEvent(QEvent* event) override;
-
  private:
   QWidget* make_sampling_form();
   void tick(const std::vector<std::string>& timers);
-  void paint_keys();
+  QWidget* make_timer_boxes();
+  void sum_up();
 
   std::vector<QCheckBox*> timers_;  ///< In the order of timer_kinds().
   std::vector<std::string> default_timers_;
   bool timers_chosen_ = false;
+  QLabel* summary_;
   QComboBox* cache_;
   QDoubleSpinBox* precision_ = nullptr;
   QDoubleSpinBox* time_limit_ = nullptr;

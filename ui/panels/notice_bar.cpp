@@ -26,6 +26,7 @@ NoticeBar::NoticeBar(const QString& id) : text_(make_label()), offers_(new QHBox
 }
 
 void NoticeBar::show_notice(const QString& text, const std::vector<Offer>& offers) {
+  is_hint_ = false;
   text_->setText(text);
   set_role(text_, nullptr);
   // Later, since it may be an old link's own click that brings this notice.
@@ -39,6 +40,15 @@ void NoticeBar::show_notice(const QString& text, const std::vector<Offer>& offer
     connect(link, &QToolButton::clicked, this, offer.accept);
   }
   show();
+}
+
+void NoticeBar::show_hint(const QString& text, const std::vector<Offer>& offers) {
+  show_notice(text, offers);
+  is_hint_ = true;
+}
+
+void NoticeBar::clear_hint() {
+  if (is_hint_) hide();
 }
 
 void NoticeBar::show_error(const QString& text) {

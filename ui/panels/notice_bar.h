@@ -25,6 +25,9 @@ class NoticeBar : public QFrame {
   explicit NoticeBar(const QString& id);
 
   void show_notice(const QString& text, const std::vector<Offer>& offers = {});
+  /// A notice that gives way to the first result.
+  void show_hint(const QString& text, const std::vector<Offer>& offers);
+  void clear_hint();
   void show_error(const QString& text);
   /// Takes down an error, and leaves a notice.
   void clear_error();
@@ -32,6 +35,7 @@ class NoticeBar : public QFrame {
  private:
   QLabel* text_;
   QHBoxLayout* offers_;
+  bool is_hint_ = false;
 };
 
 }  // namespace syncscope

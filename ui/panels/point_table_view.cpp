@@ -1,53 +1,39 @@
 #include "ui/panels/point_table_view.h"
 
-#include <algorithm>
-#include <array>
-
 namespace syncscope {
 
 PointTableView::PointTableView()
-    : RowView("points", "Measured points"), points_(new PointTable(this)) {
-  sorted().setSourceModel(points_);
-  // Fixed widths, because fitting the contents would read every row each time one arrives.
-  const std::array widest{"cublas-sgemm",
-                          "256 MiB",
-                          "calibrated",
-                          "unsupported",
-                          "± 32 µs",
-                          "Samples",
-                          "apparent 30.0 MB/s",
-                          "apparent 30.0 GFLOP/s",
-                          ""};
-  for (int column = 0; column < std::ssize(widest); ++column) {
-    setColumnWidth(
-        column, fontMetrics().horizontalAdvance(widest.at(static_cast<std::size_t>(column))) + 19);
-  }
+    : RowView("points", "Measured points"), cases_(new CaseTable(this)) {
+  sorted().setSourceModel(cases_);
   connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
           &PointTableView::selection_changed);
+  connect(selectionModel(), &QItemSelectionModel::currentColumnChanged, this,
+          &PointTableView::selection_changed);
+  connect(cases_, &CaseTable::modelReset, this, [this] { fitted_rows_ = 0; });
+  connect(cases_, &CaseTable::columnsInserted, this, [this] { fitted_rows_ = 0; });
 }
 
 void PointTableView::follow(const Run* run) {
-  points_->follow(run);
-  setHorizontalScrollBarPolicy(run ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
-  if (!run || run->points.empty()) return;
-  // A user's kernel or a block size can need more room than any built-in name.
-  const QString latest =
-      points_->index(points_->rowCount() - 1, PointTable::kWorkload).data().toString();
-  const int needed = std::min(fontMetrics().horizontalAdvance(latest) + 19, 360);
-  setColumnWidth(PointTable::kWorkload, std::max(columnWidth(PointTable::kWorkload), needed));
+  cases_->follow(run);
+  // Fitting reads many rows, so a long run does it ever more seldom.
+  if (cases_->rowCount() <= fitted_rows_ + fitted_rows_ / 8) return;
+  fitted_rows_ = cases_->rowCount();
+  fit_columns();
 }
 
 void PointTableView::select_point(std::size_t point) {
-  const QModelIndex cell = sorted().mapFromSource(points_->index(static_cast<int>(point), 0));
+  const QModelIndex cell = sorted().mapFromSource(cases_->cell_of(point));
   selectionModel()->setCurrentIndex(
       cell, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-  scrollTo(cell);
+  scrollTo(cell, PositionAtCenter);
 }
 
 std::optional<std::size_t> PointTableView::selected_point() const {
   const QItemSelection selection = selectionModel()->selection();
   if (selection.isEmpty()) return std::nullopt;
-  return static_cast<std::size_t>(sorted().mapToSource(selection.front().topLeft()).row());
+  return cases_->point_at(sorted().mapToSource(selection.contains(currentIndex())
+                                                   ? currentIndex()
+                                                   : QModelIndex(selection.front().topLeft())));
 }
 
 }  // namespace syncscope

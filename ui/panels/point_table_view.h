@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ui/models/point_table.h"
+#include "ui/models/case_table.h"
 #include "ui/panels/row_view.h"
 
 namespace syncscope {
@@ -23,7 +23,8 @@ class PointTableView : public RowView {
   void selection_changed();
 
  private:
-  PointTable* points_;
+  CaseTable* cases_;
+  int fitted_rows_ = 0;
 };
 
 }  // namespace syncscope

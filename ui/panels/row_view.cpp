@@ -5,6 +5,8 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <algorithm>
+#include <numeric>
+#include <vector>
 
 #include "core/io/csv.h"
 #include "ui/text.h"
@@ -29,7 +31,7 @@ RowView::RowView(const QString& id, const QString& name) {
   verticalHeader()->hide();
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
   horizontalHeader()->setHighlightSections(false);
-  horizontalHeader()->setStretchLastSection(true);
+  horizontalHeader()->setResizeContentsPrecision(200);
   horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   setSortingEnabled(true);
 }
@@ -54,6 +56,41 @@ QString RowView::selection_as_text() const {
 void RowView::keyPressEvent(QKeyEvent* event) {
   if (!event->matches(QKeySequence::Copy)) return QTableView::keyPressEvent(event);
   QGuiApplication::clipboard()->setText(selection_as_text());
+}
+
+void RowView::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  fit_columns();
+  if (currentIndex().isValid()) scrollTo(currentIndex().siblingAtColumn(0));
+}
+
+void RowView::fit_columns() {
+  constexpr int kWidestGap = 60;
+  const int columns = sorted_.columnCount();
+  if (columns == 0) return;
+  std::vector<int> widths;
+  widths.reserve(static_cast<std::size_t>(columns));
+  for (int column = 0; column < columns; ++column)
+    widths.push_back(
+        std::max(sizeHintForColumn(column) + 2,
+                 fontMetrics().horizontalAdvance(
+                     sorted_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) +
+                     16));
+  const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
+  // Only the last column, which may hold a reason, and the first, which holds names, give way.
+  int lacking = -spare;
+  for (int* width : {&widths.back(), &widths.front()}) {
+    const int given = std::clamp(lacking, 0, std::max(*width - 140, 0));
+    *width -= given;
+    lacking -= given;
+  }
+  // A last column of words takes what is left, and one of numbers stays near the others.
+  horizontalHeader()->setStretchLastSection(
+      sorted_.headerData(columns - 1, Qt::Horizontal, Qt::TextAlignmentRole)
+          .value<Qt::Alignment>()
+          .testFlag(Qt::AlignLeft));
+  for (int column = 0; const int width : widths)
+    setColumnWidth(column++, width + std::min(std::max(spare, 0) / columns, kWidestGap));
 }
 
 }  // namespace syncscope

@@ -16,6 +16,8 @@ class RowView : public QTableView {
   QSortFilterProxyModel& sorted() { return sorted_; }
   const QSortFilterProxyModel& sorted() const { return sorted_; }
   void keyPressEvent(QKeyEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void fit_columns();
 
  private:
   QString selection_as_text() const;

@@ -1,52 +1,51 @@
 #include "ui/panels/run_list.h"
 
+#include <fmt/format.h>
+
 #include <QAction>
-#include <QHBoxLayout>
-#include <QHeaderView>
 #include <QLabel>
+#include <QLineEdit>
+#include <QListView>
 #include <QMouseEvent>
+#include <QScopedValueRollback>
 #include <QToolButton>
-#include <QTreeWidget>
-#include <QTreeWidgetItem>
+#include <QVBoxLayout>
 #include <algorithm>
-#include <utility>
 
 #include "core/model/format.h"
+#include "ui/models/run_rows.h"
 #include "ui/panels/controls.h"
+#include "ui/panels/flow_layout.h"
+#include "ui/panels/run_item.h"
 #include "ui/text.h"
-#include "ui/theme.h"
 
 namespace syncscope {
 namespace {
 
-constexpr int kRunNumberRole = Qt::UserRole;
 constexpr int kMostRunRows = 5;
 
-std::string subject_of(const Run& run) {
-  const std::vector<std::string>& command = run.start.plan.audit.command;
-  if (!command.empty()) return std::filesystem::path(command.front()).filename();
-  const std::vector<WorkloadInfo>& workloads = run.start.workloads;
-  if (workloads.size() == 1) return workloads.front().title;
-  return format_plural(workloads.size(),
-                       run.start.plan.task == Task::bandwidth ? "test" : "workload");
-}
-
 /// A click on a tick box only ticks. Qt would also select the row, and so bring its run forward.
-class RunTree : public QTreeWidget {
+class TickableList : public QListView {
  protected:
   void mousePressEvent(QMouseEvent* event) override {
-    QTreeWidgetItem* const item = itemAt(event->pos());
-    const int box = style()->pixelMetric(QStyle::PM_IndicatorWidth) + 8;
-    if (!item || item->data(0, Qt::CheckStateRole).isNull() || event->pos().x() > box)
-      return QTreeWidget::mousePressEvent(event);
-    item->setCheckState(0, item->checkState(0) == Qt::Checked ? Qt::Unchecked : Qt::Checked);
-    ticked_ = true;
+    const QModelIndex row = indexAt(event->pos());
+    const QVariant tick = row.data(Qt::CheckStateRole);
+    ticked_ = tick.isValid() && event->pos().x() < RunItem::box_in(visualRect(row)).right() + 6;
+    if (!ticked_) return QListView::mousePressEvent(event);
+    model()->setData(row, tick.toInt() == Qt::Checked ? Qt::Unchecked : Qt::Checked,
+                     Qt::CheckStateRole);
   }
+
+  void mouseDoubleClickEvent(QMouseEvent* event) override {
+    ticked_ ? mousePressEvent(event) : QListView::mouseDoubleClickEvent(event);
+  }
+
   void mouseReleaseEvent(QMouseEvent* event) override {
-    if (!std::exchange(ticked_, false)) QTreeWidget::mouseReleaseEvent(event);
+    if (!ticked_) QListView::mouseReleaseEvent(event);
   }
+
   void mouseMoveEvent(QMouseEvent* event) override {
-    if (!ticked_) QTreeWidget::mouseMoveEvent(event);
+    if (!ticked_) QListView::mouseMoveEvent(event);
   }
 
  private:
@@ -57,64 +56,83 @@ class RunTree : public QTreeWidget {
 
 RunList::RunList(Task task, Workbench& workbench)
     : task_(task),
-      overlays_(Plan{.task = task}.is_sweep()),
       workbench_(workbench),
-      tree_(described(
-          new RunTree, "runs", "Runs",
-          overlays_ ? "Select a run to show it, and tick others to lay them over it. F2 renames."
-                    : "Select a run to show it. F2 renames.")) {
-  tree_->setColumnCount(2);
-  tree_->setHeaderHidden(true);
-  tree_->setRootIsDecorated(false);
-  tree_->setUniformRowHeights(true);
-  tree_->setAllColumnsShowFocus(true);
-  tree_->setEditTriggers(QAbstractItemView::NoEditTriggers);
-  tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
-  tree_->header()->setSectionResizeMode(QHeaderView::Stretch);
+      rows_(new RunRows(task, workbench, this)),
+      search_(described(
+          new QLineEdit, "run-search", "Search runs",
+          qt_text(fmt::format("By name, workload, device, date or status. The newest {} runs are "
+                              "kept, up to {}; those that you named or pinned go last.",
+                              format_number(static_cast<double>(HistoryLimit().runs)),
+                              format_bytes(HistoryLimit().size))))),
+      list_(described(
+          new TickableList, "runs", "Runs",
+          Plan{.task = task}.is_sweep()
+              ? "Select a run to show it, and tick others to lay them over it. F2 renames."
+              : "Select a run to show it. F2 renames.")),
+      empty_(make_label({}, "muted")),
+      undo_(make_link("undo-link", "Undo delete", "Bring the deleted run back (Ctrl+Z).")) {
+  search_->setPlaceholderText("Search");
+  search_->setClearButtonEnabled(true);
+  list_->setModel(rows_);
+  list_->setItemDelegate(new RunItem(list_));
+  list_->setUniformItemSizes(true);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  list_->setEditTriggers(QAbstractItemView::DoubleClicked);
+  list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  add_commands();
 
-  RunLibrary& runs = workbench.runs();
+  QVBoxLayout* const column = make_column(this, 0, 6);
+  column->setContentsMargins(12, 2, 12, 0);
+  column->addWidget(search_);
+  column->addWidget(list_);
+  column->addWidget(empty_);
+  column->addLayout(make_links());
+
+  connect(search_, &QLineEdit::textChanged, this, [this](const QString& words) {
+    rows_->search(words);
+    refresh();
+  });
+  connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+    const HeldRun* const held = rows_->held_at(list_->selectionModel()->selectedIndexes().value(0));
+    if (held && !is_following_) workbench_.runs().bring_to_front(held->number);
+  });
+  connect(undo_, &QToolButton::clicked, &workbench.runs(), &RunLibrary::undo_remove);
+  connect(&workbench, &Workbench::running_changed, this, &RunList::refresh);
+}
+
+void RunList::add_commands() {
+  RunLibrary& runs = workbench_.runs();
   pin_ = add_command("pin", "Pin as baseline", "Compare every other run with this one.", {},
                      [&runs](const HeldRun& held) { runs.toggle_baseline(held.number); });
   repeat_ = add_command("repeat", "Run again", "Fill in this run's plan, and run it.", {},
                         [this](const HeldRun& held) { Q_EMIT repeat_requested(held); });
-  QAction* const rename =
-      add_command("rename", "Rename", "Name this run.", Qt::Key_F2,
-                  [this](const HeldRun&) { tree_->editItem(tree_->currentItem()); });
-  remove_ = add_command("remove", "Remove", "Take this run out of the window.", Qt::Key_Delete,
+  add_command("rename", "Rename", "Name this run.", Qt::Key_F2,
+              [this](const HeldRun&) { list_->edit(list_->currentIndex()); });
+  close_ = add_command("close", "Close", "Take this file's runs out of the window.", {},
+                       [&runs](const HeldRun& held) { runs.close(held.document); });
+  remove_ = add_command("remove", "Delete", "Take this run out of the list.", Qt::Key_Delete,
                         [&runs](const HeldRun& held) { runs.remove(held.number); });
-  pin_->setVisible(overlays_);
+}
 
-  auto* const links = new QHBoxLayout;
-  links->setSpacing(12);
-  for (QAction* action : {pin_, repeat_}) {
-    if (!action->isVisible()) continue;
+QLayout* RunList::make_links() {
+  auto* const links = new FlowLayout(10);
+  for (QAction* action : {pin_, repeat_, close_}) {
     QToolButton* const link =
         make_link(action->objectName() + "-link", action->text(), action->toolTip());
     link->setDefaultAction(action);
     links->addWidget(link);
+    connect(action, &QAction::visibleChanged, link,
+            [link, action] { link->setVisible(action->isVisible()); });
   }
-  links->addStretch();
-  QVBoxLayout* const column = make_column(this, 12, 6);
-  column->setContentsMargins(12, 12, 12, 0);
-  column->addWidget(make_label("Runs", "heading"));
-  column->addWidget(tree_);
-  column->addLayout(links);
-
-  connect(tree_, &QTreeWidget::itemDoubleClicked, rename, &QAction::trigger);
-  connect(tree_, &QTreeWidget::itemChanged, this, &RunList::take_edit);
-  connect(tree_, &QTreeWidget::currentItemChanged, this,
-          [this, &runs](const QTreeWidgetItem* item) {
-            if (const HeldRun* const held = held_by(item)) runs.bring_to_front(held->number);
-          });
-  connect(&workbench, &Workbench::running_changed, this, &RunList::refresh);
-  hide();
+  links->addWidget(undo_);
+  return links;
 }
 
 QAction* RunList::add_command(const char* id, const QString& text, const QString& tip,
                               const QKeySequence& keys,
                               const std::function<void(const HeldRun&)>& command) {
-  QAction* const action = tree_->addAction(text, keys, this, [this, command] {
-    if (const HeldRun* const held = held_by(tree_->currentItem())) command(*held);
+  QAction* const action = list_->addAction(text, keys, this, [this, command] {
+    if (const HeldRun* const held = rows_->held_at(list_->currentIndex())) command(*held);
   });
   action->setObjectName(id);
   action->setToolTip(tip);
@@ -122,67 +140,35 @@ QAction* RunList::add_command(const char* id, const QString& text, const QString
   return action;
 }
 
-const HeldRun* RunList::held_by(const QTreeWidgetItem* item) const {
-  if (!item) return nullptr;
-  const std::list<HeldRun>& all = workbench_.runs().all();
-  const auto found =
-      std::ranges::find(all, item->data(0, kRunNumberRole).toInt(), &HeldRun::number);
-  return found != all.end() ? &*found : nullptr;
-}
-
-void RunList::take_edit(QTreeWidgetItem* item) {
-  const HeldRun* const held = held_by(item);
-  if (!held) return;
-  RunLibrary& runs = workbench_.runs();
-  const std::string name = item->text(0).trimmed().toStdString();
-  if (name != held->label()) return runs.rename(held->number, name);
-  if (overlays_) runs.set_shown(held->number, item->checkState(0) == Qt::Checked);
-}
-
-void RunList::describe(QTreeWidgetItem& item, const HeldRun& held) const {
+void RunList::update_commands() {
   const RunLibrary& runs = workbench_.runs();
-  const bool pinned = runs.baseline(task_) == &held;
-  const bool is_cut = !held.run.early_end().empty() && !workbench_.is_live(held);
-  item.setData(0, kRunNumberRole, held.number);
-  item.setText(0, qt_text(held.label()));
-  item.setText(1, qt_text(pinned   ? "baseline"
-                          : is_cut ? held.run.early_end()
-                                   : subject_of(held.run)));
-  item.setForeground(1, pinned || is_cut ? current_theme().warning : current_theme().muted);
-  item.setToolTip(0, as_markup(qt_text(describe_run(held.run))));
-  if (overlays_) item.setCheckState(0, runs.is_shown(held) ? Qt::Checked : Qt::Unchecked);
+  const HeldRun* const held = rows_->held_at(list_->currentIndex());
+  pin_->setText(held && held == runs.baseline(task_) ? "Unpin" : "Pin as baseline");
+  pin_->setVisible(held && Plan{.task = task_}.is_sweep());
+  repeat_->setVisible(held && held->is_loaded && !held->run.is_imported());
+  repeat_->setEnabled(!workbench_.is_running());
+  close_->setVisible(held && held->document != 0);
+  remove_->setEnabled(held && !workbench_.is_live(*held));
+  undo_->setVisible(runs.last_removed() && runs.last_removed()->task() == task_);
 }
 
 void RunList::refresh() {
-  const RunLibrary& runs = workbench_.runs();
-  std::vector<const HeldRun*> listed;
-  for (const HeldRun& held : runs.all()) {
-    if (held.task() == task_) listed.push_back(&held);
-  }
-  const auto rows = static_cast<int>(listed.size());
-  const QSignalBlocker not_the_users_doing(tree_);
-  while (tree_->topLevelItemCount() > rows) delete tree_->topLevelItem(0);
-  while (tree_->topLevelItemCount() < rows) {
-    auto* const item = new QTreeWidgetItem;
-    item->setFlags(item->flags() | Qt::ItemIsEditable);
-    tree_->insertTopLevelItem(0, item);
-  }
-  const HeldRun* const front = runs.front(task_);
-  for (int row = rows; const HeldRun* held : listed) {
-    QTreeWidgetItem* const item = tree_->topLevelItem(--row);
-    describe(*item, *held);
-    if (held == front && (item != tree_->currentItem() || !item->isSelected()))
-      tree_->setCurrentItem(item);
-  }
-  if (!front) tree_->setCurrentItem(nullptr);
-  setVisible(rows > 0);
-  tree_->setFixedHeight(std::clamp(rows, 1, kMostRunRows) * std::max(tree_->sizeHintForRow(0), 1) +
-                        4);
-
-  pin_->setText(front && front == runs.baseline(task_) ? "Unpin" : "Pin as baseline");
-  pin_->setEnabled(front != nullptr);
-  repeat_->setEnabled(front && !front->run.is_imported() && !workbench_.is_running());
-  remove_->setEnabled(front && !workbench_.is_live(*front));
+  const QScopedValueRollback following(is_following_, true);
+  rows_->refresh();
+  const HeldRun* const front = workbench_.runs().front(task_);
+  const int number = front ? front->number : 0;
+  // A run that cannot be loaded stays selected, so that it can be deleted.
+  if (std::exchange(front_number_, number) != number || !list_->currentIndex().isValid())
+    list_->selectionModel()->setCurrentIndex(rows_->index_of(front),
+                                             QItemSelectionModel::ClearAndSelect);
+  const int rows = std::min(static_cast<int>(rows_->total()), kMostRunRows);
+  list_->setFixedHeight(rows * (2 * fontMetrics().height() + 8) + 2 * list_->frameWidth());
+  list_->setVisible(rows > 0);
+  list_->viewport()->update();
+  search_->setVisible(rows_->total() > 3 || !search_->text().isEmpty());
+  empty_->setText(rows > 0 ? "No run matches." : "Each run is kept here, also after a restart.");
+  empty_->setVisible(rows_->rowCount() == 0);
+  update_commands();
 }
 
 }  // namespace syncscope

@@ -1,16 +1,21 @@
 #pragma once
 
 #include <QWidget>
+#include <functional>
 
 #include "ui/models/workbench.h"
 
 class QAction;
-class QTreeWidget;
-class QTreeWidgetItem;
+class QLabel;
+class QLineEdit;
+class QListView;
+class QToolButton;
 
 namespace syncscope {
 
-/// The runs of one task, newest first, to bring to the front, overlay, pin, rename and repeat.
+class RunRows;
+
+/// The runs of one task, to search, bring to the front, overlay, pin, rename, repeat and delete.
 class RunList : public QWidget {
   Q_OBJECT
 
@@ -26,17 +31,23 @@ class RunList : public QWidget {
   QAction* add_command(const char* id, const QString& text, const QString& tip,
                        const QKeySequence& keys,
                        const std::function<void(const HeldRun&)>& command);
-  void describe(QTreeWidgetItem& item, const HeldRun& held) const;
-  void take_edit(QTreeWidgetItem* item);
-  const HeldRun* held_by(const QTreeWidgetItem* item) const;
+  void add_commands();
+  QLayout* make_links();
+  void update_commands();
 
   Task task_;
-  bool overlays_;  ///< Whether this task's runs are curves, which can lie over each other.
   Workbench& workbench_;
-  QTreeWidget* tree_;
+  RunRows* rows_;
+  QLineEdit* search_;
+  QListView* list_;
+  QLabel* empty_;
   QAction* pin_ = nullptr;
   QAction* repeat_ = nullptr;
+  QAction* close_ = nullptr;
   QAction* remove_ = nullptr;
+  QToolButton* undo_;
+  int front_number_ = 0;
+  bool is_following_ = false;  ///< The selection is changing, and not by the user's doing.
 };
 
 }  // namespace syncscope

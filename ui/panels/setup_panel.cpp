@@ -1,9 +1,11 @@
 #include "ui/panels/setup_panel.h"
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QHBoxLayout>
 #include <QToolButton>
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/engine/schedule.h"
@@ -13,9 +15,10 @@
 #include "ui/panels/controls.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/method_form.h"
-#include "ui/panels/size_field.h"
+#include "ui/panels/sizes_form.h"
 #include "ui/panels/workload_picker.h"
 #include "ui/text.h"
+#include "ui/theme.h"
 
 namespace syncscope {
 namespace {
@@ -35,21 +38,35 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
       show_built_in_(make_choice("built-in", "Built-in",
                                  "Kernels and cuBLAS calls that come with SyncScope.")),
       show_own_(make_choice("own", "Your own", "Kernels from your .cu files.")),
+      both_(described(new QCheckBox, "both-sides", "Time both sides",
+                      "Run the built-in workloads and your own kernels together, and rank them.")),
+      offer_(make_link(
+          "use-settings", "Use the shown run's settings",
+          "The run in the chart was set up otherwise. This fills in its plan, and runs nothing.")),
+      sizes_(new SizesForm(task == Task::bandwidth ? "Bytes in each copy" : "Sizes")),
       axes_(new AxesForm),
       method_(new MethodForm) {
   auto* const content = new QWidget;
   QVBoxLayout* const column = make_column(content, 12, 8);
-  QWidget* const built_in = make_built_in();
-  column->addLayout(make_switch(built_in));
-  column->addWidget(built_in, 1);
-  column->addWidget(kernels_, 1);
-  column->addWidget(axes_);
-  column->addWidget(method_);
+  column->setContentsMargins(12, 2, 12, 12);
+  column->addLayout(make_switch());
+  for (QWidget* part :
+       std::initializer_list<QWidget*>{picker_, kernels_, both_, sizes_, axes_, method_, offer_})
+    column->addWidget(part);
+  column->insertStretch(column->indexOf(offer_));
   kernels_->hide();
+  offer_->hide();
   make_column(this, 0, 0)->addWidget(make_scroller(content));
 
-  for (const auto& [workload, field] : fields_)
-    connect(field, &SizeField::changed, this, &SetupPanel::changed);
+  connect(sizes_, &SizesForm::changed, this, &SetupPanel::changed);
+  connect(offer_, &QToolButton::clicked, this,
+          [this] { Q_EMIT plan_wanted(offered_.value_or(Plan{})); });
+  for (QAbstractButton* button : std::initializer_list<QAbstractButton*>{show_own_, both_})
+    connect(button, &QAbstractButton::toggled, this, [this] {
+      update_size_fields();
+      Q_EMIT changed();
+    });
+  connect(this, &SetupPanel::changed, this, &SetupPanel::review_offer);
   connect(method_, &MethodForm::changed, this, &SetupPanel::changed);
   connect(&kernels_->kernels(), &KernelList::changed, this, &SetupPanel::changed);
   connect(axes_, &AxesForm::changed, this, [this] { take_axes(true); });
@@ -63,28 +80,19 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
   show_plan(default_plan(task));
 }
 
-QWidget* SetupPanel::make_built_in() {
-  auto* const built_in = new QWidget;
-  QVBoxLayout* const column = make_column(built_in, 0, 8);
-  column->addWidget(picker_, 1);
-  if (task_ == Task::bandwidth) {
-    column->addWidget(fields_[nullptr] = new SizeField("sizes", "Bytes in each copy"));
-    return built_in;
-  }
-  for (const Workload* workload : catalogue_.listed()) {
-    const WorkloadInfo& info = workload->info();
-    column->addWidget(fields_[workload] =
-                          new SizeField(qt_text("sizes-" + info.name),
-                                        qt_text(info.title + ": " + info.size_unit)));
-  }
-  return built_in;
+// By the panel's height and not by what is in it, so that a tick moves nothing.
+void SetupPanel::resizeEvent(QResizeEvent* event) {
+  QWidget::resizeEvent(event);
+  const int em = scaled_font(1).pixelSize();
+  picker_->setFixedHeight(
+      std::clamp(height() - 29 * em, 13 * em, (task_ == Task::bandwidth ? 17 : 44) * em));
 }
 
-QHBoxLayout* SetupPanel::make_switch(QWidget* built_in) {
+QHBoxLayout* SetupPanel::make_switch() {
   auto* const row = new QHBoxLayout;
   auto* const group = new QButtonGroup(this);
   row->setSpacing(2);
-  if (task_ == Task::bandwidth) row->addWidget(make_label("Tests", "heading"), 1);
+
   for (QToolButton* button : {show_built_in_, show_own_}) {
     group->addButton(button);
     row->addWidget(button, 1);
@@ -92,32 +100,55 @@ QHBoxLayout* SetupPanel::make_switch(QWidget* built_in) {
     if (task_ == Task::bandwidth) button->hide();
   }
   show_built_in_->setChecked(true);
-  connect(show_built_in_, &QToolButton::toggled, built_in, &QWidget::setVisible);
+  connect(show_built_in_, &QToolButton::toggled, picker_, &QWidget::setVisible);
   connect(show_own_, &QToolButton::toggled, kernels_, &QWidget::setVisible);
   return row;
 }
 
-// A plan holds what is ticked on both sides, so the side that is out of view shows its count.
 void SetupPanel::update_switch() {
   const auto label = [](QToolButton* button, auto count) {
     button->setText(button->accessibleName() + (count > 0 ? QString(" (%1)").arg(count) : ""));
   };
-  label(show_built_in_, picker_->ticked().size());
-  label(show_own_, std::ranges::count(kernels_->kernels().rows(), true, &KernelRow::ticked));
+  const auto built_in = std::ssize(picker_->ticked());
+  const auto own = std::ranges::count(kernels_->kernels().rows(), true, &KernelRow::ticked);
+  label(show_built_in_, built_in);
+  label(show_own_, own);
+  both_->setText(show_own_->isChecked() ? "Also time the built-in ones" : "Also time your own");
+  both_->setVisible(show_own_->isChecked() ? built_in > 0 && !kernels_->kernels().rows().empty()
+                                           : own > 0);
 }
 
 void SetupPanel::open_kernels(const std::filesystem::path& file) {
-  if (kernels_->kernels().rows().empty()) picker_->tick_only({});
   show_own_->setChecked(true);
   kernels_->open(file);
 }
 
-void SetupPanel::update_size_fields() {
-  const std::vector<const Workload*> ticked = picker_->ticked();
-  for (const auto& [workload, field] : fields_) {
-    const bool wanted = !workload || std::ranges::count(ticked, workload) > 0;
-    field->setVisible(wanted);
-    if (wanted) field->serve(workload ? std::vector{workload} : ticked, device_, space_);
+std::vector<const Workload*> SetupPanel::wanted_workloads() const {
+  return show_built_in_->isChecked() || both_->isChecked() ? picker_->ticked()
+                                                           : std::vector<const Workload*>();
+}
+
+void SetupPanel::update_size_fields() { sizes_->serve(wanted_workloads(), device_, space_); }
+
+void SetupPanel::offer_plan_of(const Run* run) {
+  const std::optional<Plan> plan =
+      run && !run->is_imported() ? std::optional(run->start.plan) : std::nullopt;
+  if (std::exchange(offered_, plan) != plan) review_offer();
+}
+
+void SetupPanel::review_offer() {
+  const auto subject = [](Plan plan) {
+    for (WorkloadChoice& choice : plan.workloads)
+      choice.sizes = choice.sizes.empty() ? plan.sizes : choice.sizes;
+    for (KernelChoice& choice : plan.kernels)
+      choice.sizes = choice.sizes.empty() ? plan.sizes : choice.sizes;
+    std::ranges::sort(plan.workloads, {}, &WorkloadChoice::name);
+    return Plan{.workloads = plan.workloads, .kernels = plan.kernels, .axes = plan.axes};
+  };
+  try {
+    offer_->setVisible(offered_ && subject(*offered_) != subject(plan()));
+  } catch (const InputError&) {
+    offer_->setVisible(offered_.has_value());
   }
 }
 
@@ -160,7 +191,7 @@ void SetupPanel::review_axes() {
 void SetupPanel::set_device(const DeviceInfo& device) {
   device_ = device;
   kernels_->kernels().set_architecture(device.architecture);
-  method_->set_default_timers(default_timers(task_, task_ == Task::bandwidth, device));
+  method_->set_device(device, default_timers(task_, task_ == Task::bandwidth, device));
   if (workloads_chosen_) return update_size_fields();
   std::vector<std::string> names{"vector-add"};
   if (task_ == Task::bandwidth) {
@@ -173,23 +204,34 @@ void SetupPanel::set_device(const DeviceInfo& device) {
   workloads_chosen_ = false;
 }
 
-void SetupPanel::show_plan(const Plan& plan) {
-  std::vector<std::string> names;
-  std::map<const Workload*, std::vector<std::string>> sizes;
-  for (const WorkloadChoice& choice : plan.workloads) {
-    names.push_back(choice.name);
-    std::vector<std::string>& lists =
-        sizes[task_ == Task::bandwidth ? nullptr : &catalogue_.find(choice.name)];
-    const std::string& list = choice.sizes.empty() ? plan.sizes : choice.sizes;
-    if (std::ranges::count(lists, list) == 0) lists.push_back(list);
-  }
-  if (plan.workloads.empty()) sizes[nullptr] = {plan.sizes};
-  for (const auto& [workload, field] : fields_) field->set_sizes(join(sizes[workload], ","));
-  method_->show_plan(plan);
-  std::vector<KernelChoice> own = plan.kernels;
+void SetupPanel::show_sizes(const Plan& plan, std::vector<KernelChoice>& own) {
+  std::map<const Workload*, std::vector<std::string>> lists;
+  for (const WorkloadChoice& choice : plan.workloads)
+    lists[&catalogue_.find(choice.name)].push_back(choice.sizes.empty() ? plan.sizes
+                                                                        : choice.sizes);
+  std::map<const Workload*, std::string> sizes;
+  std::map<std::string, int> uses;
+  for (const auto& [workload, its] : lists) ++uses[sizes[workload] = join(its, ",")];
+  for (KernelChoice& choice : own)
+    ++uses[choice.sizes = choice.sizes.empty() ? plan.sizes : choice.sizes];
+
+  // An own kernel that is given none takes the shared ones, so with one such nothing is shared.
+  const std::string shared =
+      uses.empty() ? plan.sizes
+      : uses.contains("")
+          ? ""
+          : std::ranges::max_element(uses, {}, &decltype(uses)::value_type::second)->first;
+  std::erase_if(sizes, [&](const auto& entry) { return entry.second == shared; });
   for (KernelChoice& choice : own) {
-    if (choice.sizes.empty()) choice.sizes = plan.sizes;
+    if (choice.sizes == shared) choice.sizes.clear();
   }
+  sizes_->show_sizes(shared, sizes);
+}
+
+void SetupPanel::show_plan(const Plan& plan) {
+  std::vector<KernelChoice> own = plan.kernels;
+  show_sizes(plan, own);
+  method_->show_plan(plan);
   kernels_->show_choices(own);
   {
     // Opening a plan compiles nothing, whatever its axes.
@@ -198,17 +240,25 @@ void SetupPanel::show_plan(const Plan& plan) {
   }
   take_axes(false);
   (own.empty() ? show_built_in_ : show_own_)->setChecked(true);
-  workloads_chosen_ = !names.empty() || !own.empty();
-  workloads_chosen_ ? picker_->tick_only(names) : set_device(device_);
+  both_->setChecked(!own.empty() && !plan.workloads.empty());
+
+  std::vector<std::string> names;
+  names.reserve(plan.workloads.size());
+  for (const WorkloadChoice& choice : plan.workloads) names.push_back(choice.name);
+  if (!names.empty()) return picker_->tick_only(names);
+  workloads_chosen_ = workloads_chosen_ && !own.empty();
+  set_device(device_);
 }
 
 Plan SetupPanel::plan() const {
   Plan plan{.task = task_, .device = device_.id};
-  for (const Workload* workload : picker_->ticked()) {
-    const SizeField* const field = fields_.at(task_ == Task::bandwidth ? nullptr : workload);
-    plan.workloads.push_back({workload->info().name, field->sizes()});
+  for (const Workload* workload : wanted_workloads())
+    plan.workloads.push_back({workload->info().name, sizes_->sizes_of(workload)});
+  if (show_own_->isChecked() || both_->isChecked()) plan.kernels = kernels_->kernels().ticked();
+  for (KernelChoice& choice : plan.kernels) {
+    if (trimmed(choice.sizes).empty()) choice.sizes = sizes_->shared();
   }
-  plan.kernels = kernels_->kernels().ticked();
+
   if (plan.workloads.empty() && plan.kernels.empty())
     throw InputError("Tick at least one thing to measure.");
   axes_->fill_in(plan);

@@ -2,11 +2,13 @@
 
 #include <QWidget>
 #include <filesystem>
-#include <map>
+#include <optional>
 
 #include "core/device/catalogue.h"
 #include "core/model/plan.h"
+#include "core/model/recording.h"
 
+class QCheckBox;
 class QHBoxLayout;
 class QToolButton;
 
@@ -15,7 +17,7 @@ namespace syncscope {
 class AxesForm;
 class KernelPanel;
 class MethodForm;
-class SizeField;
+class SizesForm;
 class WorkloadPicker;
 
 /// Edits the plan of a sweep or of the bandwidth tests.
@@ -29,16 +31,26 @@ class SetupPanel : public QWidget {
   void show_plan(const Plan& plan);
   /// Throws an InputError that says what is missing or wrong.
   Plan plan() const;
-  /// Turns to the user's own kernels, in place of the built-in ones.
+  /// Turns to the user's own kernels. The built-in ones keep their ticks, but are left out.
   void open_kernels(const std::filesystem::path& file);
   KernelPanel& kernel_panel() const { return *kernels_; }
 
+  /// Says that the settings are not those of this run, if they are not, and offers its plan. Null
+  /// for no offer.
+  void offer_plan_of(const Run* run);
+
  Q_SIGNALS:
   void changed();
+  void plan_wanted(const syncscope::Plan& plan);
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
-  QWidget* make_built_in();
-  QHBoxLayout* make_switch(QWidget* built_in);
+  QHBoxLayout* make_switch();
+  std::vector<const Workload*> wanted_workloads() const;
+  void show_sizes(const Plan& plan, std::vector<KernelChoice>& own);
+  void review_offer();
   void update_switch();
   void update_size_fields();
   void take_axes(bool may_compile);
@@ -51,11 +63,13 @@ class SetupPanel : public QWidget {
   KernelPanel* kernels_;
   QToolButton* show_built_in_;
   QToolButton* show_own_;
+  QCheckBox* both_;
+  QToolButton* offer_;
+  SizesForm* sizes_;
   AxesForm* axes_;
   MethodForm* method_;
   Space space_;  ///< As last typed without a mistake.
-  /// A sweep has a field for each workload. The bandwidth tests share one, kept under null.
-  std::map<const Workload*, SizeField*> fields_;
+  std::optional<Plan> offered_;
   bool workloads_chosen_ = false;
 };
 

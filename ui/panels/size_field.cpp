@@ -1,29 +1,49 @@
 #include "ui/panels/size_field.h"
 
+#include <QHBoxLayout>
 #include <QLineEdit>
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "core/engine/schedule.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/model/size_list.h"
 #include "ui/panels/controls.h"
+#include "ui/panels/range_fields.h"
 #include "ui/text.h"
 
 namespace syncscope {
 
-SizeField::SizeField(const QString& id, const QString& title, QWidget* parent)
-    : QWidget(parent),
-      edit_(described(
-          new QLineEdit, id, "Sizes of " + title,
-          "Sizes between commas (1000, 64K, 2^20, 1e6), or a range: 2:1M:x2 doubles, and "
-          "100:1000:+100 adds. K, M and G are powers of 1024. Leave it empty for the default.")),
+namespace {
+
+constexpr const char* kOwnSizes = "Each its own";
+
+}  // namespace
+
+SizeField::SizeField(const QString& id)
+    : range_(new RangeFields(id)),
+      edit_(
+          described(new QLineEdit, id, "Sizes as text",
+                    "The same as text: FROM:TO:STEP, where x2 doubles and +100 adds, or any sizes "
+                    "between commas (1000, 64K, 2^20, 1e6). Leave it empty for the default.")),
       status_(make_label({}, "muted")) {
   status_->setObjectName(id + "-status");
-  QVBoxLayout* const column = make_column(this, 0, 2);
-  column->addWidget(make_label(title));
-  column->addWidget(edit_);
+  status_->setAlignment(Qt::AlignTop);
+  status_->setMinimumHeight(2 * fontMetrics().height());
+  auto* const as_text = new QHBoxLayout;
+  as_text->setSpacing(6);
+  QLabel* const label = make_line({}, "muted");
+  label->setText("As text");
+  as_text->addWidget(label);
+  as_text->addWidget(edit_, 1);
+  QVBoxLayout* const column = make_column(this, 0, 4);
+  column->addWidget(range_);
+  column->addLayout(as_text);
   column->addWidget(status_);
+  connect(edit_, &QLineEdit::textEdited, this, &SizeField::show_range);
+  connect(range_, &RangeFields::edited, edit_, &QLineEdit::setText);
   connect(edit_, &QLineEdit::textChanged, this, [this] {
     review();
     Q_EMIT changed();
@@ -35,18 +55,42 @@ void SizeField::serve(std::vector<const Workload*> workloads, const DeviceInfo& 
   workloads_ = std::move(workloads);
   device_ = device;
   space_ = space;
-  if (!workloads_.empty())
-    edit_->setPlaceholderText(qt_text(workloads_.front()->default_sizes(device)));
+  std::set<std::string> defaults;
+  for (const Workload* workload : workloads_) defaults.insert(workload->default_sizes(device));
+  edit_->setPlaceholderText(defaults.size() == 1 ? qt_text(*defaults.begin()) : kOwnSizes);
+  show_range();
   review();
+}
+
+void SizeField::show_range() {
+  range_->show_range(edit_->text(), workloads_.empty()
+                                        ? QString()
+                                        : qt_text(workloads_.front()->default_sizes(device_)));
 }
 
 std::string SizeField::sizes() const { return edit_->text().trimmed().toStdString(); }
 
-void SizeField::set_sizes(const std::string& sizes) { edit_->setText(qt_text(sizes)); }
+void SizeField::set_sizes(const std::string& sizes) {
+  edit_->setText(qt_text(sizes));
+  show_range();
+}
+
+std::string SizeField::summary_of(const std::vector<Size>& longest) const {
+  if (longest.empty()) return workloads_.empty() ? "Each has sizes of its own" : "Set by the axes";
+  const std::string count = format_plural(longest.size(), "size");
+  if (edit_->text().trimmed().isEmpty() && edit_->placeholderText() == kOwnSizes)
+    return "Up to " + count;
+  std::vector<std::string> shown;
+  for (const Size size : std::span(longest).first(std::min<std::size_t>(longest.size(), 3)))
+    shown.push_back(format_count(size));
+  return count + ": " + join(shown, ", ") +
+         (longest.size() > 3 ? " … " + format_count(longest.back()) : "");
+}
 
 void SizeField::review() {
   try {
-    std::size_t count = 0;
+    std::vector<Size> longest =
+        workloads_.empty() && !sizes().empty() ? parse_sizes(sizes()) : std::vector<Size>();
     Bytes needed;
     for (const Workload* workload : workloads_) {
       const std::vector<Size> listed = sizes_for(*workload, sizes(), device_);
@@ -54,7 +98,7 @@ void SizeField::review() {
       for (const auto& [axis, role] : workload->axes_in(space_)) read.insert(axis);
       std::vector<AxisGroup> largest;
       if (read.contains(kSizeAxis) && !space_.has(kSizeAxis)) {
-        count = std::max(count, listed.size());
+        if (listed.size() > longest.size()) longest = listed;
         largest.push_back(axis_of_sizes(kSizeAxis, {listed.back()}));
       }
       for (const Coordinates& at : space_.combinations(read, largest))
@@ -62,11 +106,10 @@ void SizeField::review() {
     }
     // Too large is allowed: those sizes are marked, and the rest are measured.
     const bool fits = device_.id.empty() || needed <= device_.memory;
-    std::string text =
-        count == 0 && !workloads_.empty() ? "Set by the axes" : format_plural(count, "size");
-    if (needed.count > 0) text += " · needs " + format_bytes(needed);
+    std::string text = summary_of(longest);
+    if (needed.count > 0) text += "\nNeeds " + format_bytes(needed);
     if (!fits) text += ", and the device has " + format_bytes(device_.memory);
-    status_->setText(qt_text(text));
+    status_->setText(with_units_bound(text));
     set_role(status_, fits ? "muted" : "warning");
   } catch (const InputError& error) {
     status_->setText(qt_text(error.what()).section(": ", 1));

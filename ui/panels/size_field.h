@@ -11,12 +11,14 @@ class QLineEdit;
 
 namespace syncscope {
 
-/// A list of sizes, checked as it is typed, with the memory that it needs beneath.
+class RangeFields;
+
+/// Sizes as a range or as text, checked as they are typed, with what they come to beneath.
 class SizeField : public QWidget {
   Q_OBJECT
 
  public:
-  SizeField(const QString& id, const QString& title, QWidget* parent = nullptr);
+  explicit SizeField(const QString& id);
 
   /// The workloads that these sizes are for, and where they will run.
   void serve(std::vector<const Workload*> workloads, const DeviceInfo& device, const Space& space);
@@ -27,8 +29,11 @@ class SizeField : public QWidget {
   void changed();
 
  private:
+  void show_range();
   void review();
+  std::string summary_of(const std::vector<Size>& longest) const;
 
+  RangeFields* range_;
   QLineEdit* edit_;
   QLabel* status_;
   std::vector<const Workload*> workloads_;

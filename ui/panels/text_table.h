@@ -5,19 +5,14 @@
 
 namespace syncscope {
 
-/// A Table, with its columns fitted to the view.
+/// Shows a Table.
 class TextTable : public RowView {
  public:
   TextTable(const QString& id, const QString& name);
 
   void show_table(const Table& table);
 
- protected:
-  void resizeEvent(QResizeEvent* event) override;
-
  private:
-  void fit_columns();
-
   TextRows* rows_;
 };
 

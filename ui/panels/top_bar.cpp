@@ -3,6 +3,8 @@
 #include <QAction>
 #include <QPushButton>
 #include <QTabBar>
+#include <tuple>
+#include <utility>
 
 #include "ui/panels/controls.h"
 #include "ui/theme.h"
@@ -11,7 +13,7 @@ namespace syncscope {
 
 TopBar::TopBar(QWidget* device_picker) : tabs_(new QTabBar) {
   setObjectName("topBar");
-  setFixedHeight(scaled_font(3.6).pixelSize());
+  setFixedHeight(scaled_font(3).pixelSize());
   tabs_->setObjectName("pages");
   tabs_->setAccessibleName("Pages");
   tabs_->setDrawBase(false);
@@ -26,11 +28,14 @@ TopBar::TopBar(QWidget* device_picker) : tabs_(new QTabBar) {
   row->addWidget(device_picker);
 }
 
-void TopBar::set_actions(QAction* run, QAction* stop) {
-  for (const auto& [action, id, text] :
-       {std::tuple{run, "run", "▶  Run"}, {stop, "stop", "■  Stop"}}) {
+void TopBar::set_actions(QAction* run, QAction* stop, QAction* export_chart) {
+  QWidget* before = tabs_;
+  for (const auto& [action, id, text] : {std::tuple{run, "run", "▶  Run"},
+                                         {stop, "stop", "■  Stop"},
+                                         {export_chart, "export", "Export…"}}) {
     auto* const button = described(new QPushButton(text), id, action->iconText(), {});
     layout()->addWidget(button);
+    setTabOrder(std::exchange(before, button), button);
     connect(button, &QPushButton::clicked, action, &QAction::trigger);
     const auto follow = [button, source = action] {
       button->setEnabled(source->isEnabled());

@@ -8,7 +8,7 @@ class QTabBar;
 
 namespace syncscope {
 
-/// The pages' tabs, the device, Run and Stop.
+/// The pages' tabs, the device, Run, Stop and Export.
 class TopBar : public QFrame {
   Q_OBJECT
 
@@ -18,7 +18,7 @@ class TopBar : public QFrame {
   QTabBar& tabs() const { return *tabs_; }
 
   /// A button shows the state of its action, and triggers it.
-  void set_actions(QAction* run, QAction* stop);
+  void set_actions(QAction* run, QAction* stop, QAction* export_chart);
 
  private:
   QTabBar* tabs_;

@@ -26,7 +26,7 @@ WorkloadPicker::WorkloadPicker(const std::vector<const Workload*>& workloads, QW
   tree_->setRootIsDecorated(false);
   tree_->setItemsExpandable(false);
   tree_->setIndentation(4);
-  tree_->setMinimumHeight(scaled_font(11).pixelSize());
+
   const bool one_family = workloads.front()->info().family == workloads.back()->info().family;
   QTreeWidgetItem* family = tree_->invisibleRootItem();
   for (const Workload* workload : workloads) {

@@ -47,6 +47,14 @@ bool is_size_cell(const Numeral& numeral, DecimalMark likely) {
   }
 }
 
+/// From 0 or 1, with no gap.
+bool count_up(const std::set<std::string_view>& values) {
+  const std::size_t first = values.contains("0") ? 0 : 1;
+  std::size_t next = first;
+  while (values.contains(std::to_string(next))) ++next;
+  return next - first == values.size();
+}
+
 Candidate study_column(const PlainTable& table, std::size_t index, DecimalMark mark) {
   const std::string& heading = table.headings[index];
   Candidate column{
@@ -58,10 +66,7 @@ Candidate study_column(const PlainTable& table, std::size_t index, DecimalMark m
   std::set<std::string_view> values;
   for (const Row& row : table.rows) values.insert(row.at(index));
   column.values = values.size();
-  const std::size_t first = values.contains("0") ? 0 : 1;
-  std::size_t next = first;
-  while (values.contains(std::to_string(next))) ++next;
-  column.counts_up = next - first == values.size();
+  column.counts_up = count_up(values);
   std::size_t filled = 0;
   std::size_t numerals = 0;
   std::size_t wholes = 0;

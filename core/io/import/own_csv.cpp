@@ -240,7 +240,7 @@ std::optional<Recording> read_own_csv(std::string_view text, const ImportOptions
   };
   // The first rows settle the decimal mark, and the rest are never all held at once.
   std::vector<Row> first;
-  for (std::optional<Row> row; first.size() < 5000 && (row = next_figures());)
+  while (std::optional<Row> row = first.size() < 5000 ? next_figures() : std::nullopt)
     first.push_back(*std::move(row));
   const CellReader numbers(first, header->delimiter, options.decimal);
   const OwnCells cells(header->row, numbers);

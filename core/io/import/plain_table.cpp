@@ -119,6 +119,24 @@ class TableReader {
     return reader_.number(row, axis.index).value_or(0);
   }
 
+  /// The row's, or else the heading's, or else `otherwise`.
+  std::optional<TimeUnit> stated_unit(const Row& row, const Column& column,
+                                      std::optional<TimeUnit> otherwise) const {
+    if (const auto of_row = time_unit_of(words_in_role(row, ColumnRole::unit))) return of_row;
+    const std::optional<TimeUnit> of_heading = time_unit_in(column.heading);
+    return of_heading ? of_heading : otherwise;
+  }
+
+  std::optional<Duration> spread_in(const Row& row, const Column& times,
+                                    std::optional<TimeUnit> unit) {
+    const Column* const beside = times.spread ? &columns_[*times.spread] : nullptr;
+    if (!beside || !is_numeral(row.at(beside->index)))
+      return reader_.spread(row, times.index, unit);
+    if (!beside->unit && !numeral_of(row.at(beside->index)).value_or(Numeral{}).unit.empty())
+      return std::nullopt;
+    return reader_.time(row, beside->index, stated_unit(row, *beside, unit ? unit : times.unit));
+  }
+
   void add_row(ImportedRun& run, const Row& row, const std::string& file_name) {
     const std::string name = words_in_role(row, ColumnRole::name);
     Point like{{name.empty() ? file_name : name}};
@@ -129,28 +147,14 @@ class TableReader {
     }
     workload_.name = like.workload;
     run.describe(workload_);
-    const std::optional<TimeUnit> of_row = time_unit_of(words_in_role(row, ColumnRole::unit));
-    const auto unit_of = [&](const Column& column) {
-      return of_row ? of_row : time_unit_in(column.heading);
-    };
     for (const Column* column : with(ColumnRole::time)) {
-      const std::optional<TimeUnit> unit = unit_of(*column) ? unit_of(*column) : unit_;
+      const std::optional<TimeUnit> unit = stated_unit(row, *column, unit_);
       const std::optional<Duration> time = reader_.time(row, column->index, unit);
       if (!time) continue;
       like.timer =
           join({lower_case(words_in_role(row, ColumnRole::timer)), names_.at(column->index)}, " ");
       if (like.timer.empty()) like.timer = "time";
-      std::optional<Duration> spread = reader_.spread(row, column->index, unit);
-      if (const Column* const beside = column->spread ? &columns_[*column->spread] : nullptr;
-          beside && is_numeral(row.at(beside->index))) {
-        const std::optional<TimeUnit> its = unit_of(*beside) ? unit_of(*beside)
-                                            : unit           ? unit
-                                                             : column->unit;
-        spread = beside->unit || numeral_of(row.at(beside->index)).value_or(Numeral{}).unit.empty()
-                     ? reader_.time(row, beside->index, its)
-                     : std::nullopt;
-      }
-      run.add_sample(like, *time, spread);
+      run.add_sample(like, *time, spread_in(row, *column, unit));
     }
   }
 

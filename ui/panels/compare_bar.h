@@ -2,6 +2,7 @@
 
 #include <QWidget>
 #include <optional>
+#include <tuple>
 
 #include "core/analysis/comparison.h"
 #include "ui/models/workbench.h"
@@ -9,21 +10,19 @@
 class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
-class QLabel;
 
 namespace syncscope {
 
-class TextTable;
-
-/// The run in front against the pinned baseline, point by point.
-class ComparePanel : public QWidget {
+/// Compares the run in front with the pinned baseline, and has the settings for that.
+class CompareBar : public QWidget {
   Q_OBJECT
 
  public:
-  ComparePanel(Task task, const Workbench& workbench);
+  CompareBar(Task task, const Workbench& workbench);
 
-  void refresh();
-  TextTable& table() const { return *table_; }
+  /// True if the comparison has changed.
+  bool refresh();
+  bool is_strict() const;
   /// None while there is nothing to compare.
   const std::optional<Comparison>& comparison() const { return comparison_; }
 
@@ -34,19 +33,16 @@ class ComparePanel : public QWidget {
   QWidget* make_pairing();
   void offer_names(const HeldRun* baseline, const HeldRun* front);
   void show_partner();
-  void show_comparison();
 
   Task task_;
   const Workbench& workbench_;
-  QLabel* sentence_;
-  QLabel* warnings_;
-  QLabel* notes_;
+
   QDoubleSpinBox* threshold_;
   QCheckBox* strict_;
   QComboBox* old_name_;
   QComboBox* new_name_;
   QWidget* pairing_;
-  TextTable* table_;
+
   Renames renames_;
   std::pair<int, int> runs_;  ///< The numbers of the two that are compared.
   std::tuple<int, int, double, Renames> compared_;

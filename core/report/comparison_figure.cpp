@@ -1,0 +1,89 @@
+#include "core/report/comparison_figure.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/model/format.h"
+#include "core/report/comparison_table.h"
+
+namespace syncscope {
+namespace {
+
+Ink ink_of_trend(Trend trend) {
+  // In the order of Trend.
+  constexpr std::array kInks{Ink::grey, Ink::green, Ink::red, Ink::orange, Ink::red};
+  return kInks.at(static_cast<std::size_t>(trend));
+}
+
+std::string place_of_change(const Change& change) {
+  return join({change.workload, format_parameters(change.at),
+               change.has_size() ? "at " + format_count(change.size()) : ""},
+              " ");
+}
+
+}  // namespace
+
+std::string comparison_headline(const Comparison& comparison, bool strict) {
+  if (comparison.changes.empty())
+    return join({verdict_sentence(comparison, strict), "No point is in both runs."}, " ");
+  const auto largest = std::ranges::find_if(comparison.changes, [](const Change& change) {
+    return change.ratio && (change.trend == Trend::slower || change.trend == Trend::faster);
+  });
+  if (largest == comparison.changes.end()) return verdict_sentence(comparison, strict);
+  const double ratio = largest->ratio.value_or(1);
+  return fmt::format("{} The largest change: {} is {} {}.", verdict_sentence(comparison, strict),
+                     place_of_change(*largest), format_ratio(std::max(ratio, 1 / ratio)),
+                     ratio > 1 ? "as slow" : "as fast");
+}
+
+std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison) {
+  std::vector<KeyFigure> figures;
+  for (const auto& [trend, tone] : {std::pair{Trend::failed, Tone::bad},
+                                    {Trend::slower, Tone::bad},
+                                    {Trend::faster, Tone::good},
+                                    {Trend::ambiguous, Tone::doubtful},
+                                    {Trend::same, Tone::plain}}) {
+    const auto count = std::ranges::count(comparison.changes, trend, &Change::trend);
+    if (count > 0 || trend == Trend::slower || trend == Trend::faster)
+      figures.push_back({capitalised(name_of(trend)), format_number(static_cast<double>(count)),
+                         count == 1 ? "point" : "points", count > 0 ? tone : Tone::plain});
+  }
+  if (!comparison.missing.empty())
+    figures.push_back({"Missing", format_number(static_cast<double>(comparison.missing.size())),
+                       "from this run", Tone::doubtful});
+  return figures;
+}
+
+Charts comparison_charts(const Comparison& comparison, const Run& candidate) {
+  constexpr std::size_t kMostChanges = 20;
+  Charts charts;
+  Figure figure{.id = "comparison",
+                .x = {"Time ÷ the baseline's time, with its 95% interval", Quantity::ratio, true},
+                .marks = {{.label = "threshold ±" + format_share(comparison.threshold),
+                           .x = 1 + comparison.threshold,
+                           .from_x = std::max(1 - comparison.threshold, 0.01)}}};
+  std::set<std::string> rows;
+  for (const Change& change : comparison.changes) {
+    if (figure.bars.size() == kMostChanges) break;
+    std::string row = join({place_of_change(change), change.timer, change.run}, " · ");
+    if (!rows.insert(row).second) row += fmt::format(" #{}", figure.bars.size() + 1);
+    const double ratio = change.ratio.value_or(1);
+    figure.bars.push_back({row, capitalised(name_of(change.trend)), ink_of_trend(change.trend),
+                           change.ratio_low.value_or(ratio), change.ratio_high.value_or(ratio),
+                           ratio,
+                           change.ratio ? fmt::format("{:.2f}×", ratio) : name_of(change.trend)});
+    const auto point = std::ranges::find_if(candidate.points, [&](const Point& one) {
+      return one.timer == change.timer && static_cast<const Case&>(one) == change;
+    });
+    if (point != candidate.points.end()) charts.anchor_row(candidate, figure.id, row, *point);
+  }
+  if (figure.bars.size() < comparison.changes.size())
+    charts.omitted =
+        fmt::format("the largest {} of {} changes", figure.bars.size(), comparison.changes.size());
+  if (!figure.bars.empty()) charts.figures.push_back(std::move(figure));
+  return charts;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/analysis/comparison.h"
+#include "core/report/charts.h"
+#include "core/report/key_figures.h"
+
+namespace syncscope {
+
+/// The verdict, and the largest change.
+std::string comparison_headline(const Comparison& comparison, bool strict);
+
+/// How many points have each verdict.
+std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison);
+
+/// Each ratio with its interval against the threshold's band, the largest changes first.
+Charts comparison_charts(const Comparison& comparison, const Run& candidate);
+
+}  // namespace syncscope

@@ -1,0 +1,112 @@
+#include "core/report/source_marks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "core/model/format.h"
+#include "core/model/names.h"
+
+namespace syncscope {
+namespace {
+
+/// Takes the number off the end of "file:12" or "file(12".
+std::optional<int> take_line_number(std::string_view& place) {
+  const std::size_t gap = place.find_last_of(":(");
+  int line = 0;
+  const char* const end = place.data() + place.size();
+  if (gap == std::string_view::npos || gap == 0 ||
+      std::from_chars(place.data() + gap + 1, end, line).ptr != end || line < 1)
+    return std::nullopt;
+  place = place.substr(0, gap);
+  return line;
+}
+
+/// "a.cu(3): error: …" or "a.cu:3:10: fatal error: …"
+std::optional<SourceMark> diagnostic_in(std::string_view text) {
+  for (const std::string_view kind :
+       {": error", ": fatal error", ": catastrophic error", ": warning", ": note"}) {
+    const std::size_t at = text.find(kind);
+    if (at == std::string_view::npos) continue;
+    std::string_view place = text.substr(0, at);
+    if (place.ends_with(')')) place.remove_suffix(1);
+    std::optional<int> line = take_line_number(place);
+    if (!line) continue;
+    // That was the column.
+    if (const std::optional<int> before = take_line_number(place)) line = before;
+    const Tone tone = kind.ends_with("error")     ? Tone::bad
+                      : kind.ends_with("warning") ? Tone::doubtful
+                                                  : Tone::plain;
+    return SourceMark{std::string(place), *line, tone, std::string(text.substr(at + 2))};
+  }
+  return std::nullopt;
+}
+
+bool is_excerpt(std::string_view line) {
+  return line.empty() || line.starts_with(' ') || line.starts_with('\t') ||
+         line == "compilation terminated." ||
+         line.find(" detected in the compilation of ") != std::string_view::npos;
+}
+
+}  // namespace
+
+SourceNotes compiler_notes(std::string_view messages) {
+  SourceNotes notes;
+  for (std::size_t from = 0, to = 0; from < messages.size(); from = to + 1) {
+    to = std::min(messages.find('\n', from), messages.size());
+    const std::string_view line = messages.substr(from, to - from);
+    if (std::optional<SourceMark> mark = diagnostic_in(line)) {
+      if (std::ranges::count(notes.marks, *mark) == 0) notes.marks.push_back(*std::move(mark));
+    } else if (notes.marks.empty() || !is_excerpt(line)) {
+      notes.rest = join({notes.rest, std::string(line)}, "\n");
+    }
+  }
+  return notes;
+}
+
+std::optional<SourceMark> source_of_place(const Run& run, std::string_view place) {
+  const std::optional<int> line = take_line_number(place);
+  if (!line || !run.audit) return std::nullopt;
+  const auto is_it = [&](const std::string& path) {
+    return std::filesystem::path(path).filename() == place;
+  };
+  const std::vector<std::string>& sources = run.audit->sources;
+  if (std::ranges::count_if(sources, is_it) > 1) return std::nullopt;
+  const auto found = std::ranges::find_if(sources, is_it);
+  return SourceMark{std::filesystem::path(run.start.plan.audit.folder) /
+                        (found != sources.end() ? *found : std::string(place)),
+                    *line};
+}
+
+SourceNotes audit_notes(const Run& run) {
+  SourceNotes notes;
+  const auto add = [&](const std::string& place, Tone tone, const std::string& text) {
+    if (const std::optional<SourceMark> mark = source_of_place(run, place))
+      notes.marks.push_back({mark->file, mark->line, tone, text});
+  };
+  for (const Finding& finding : run.findings) {
+    if (finding.occurrence)
+      add(finding.occurrence->place,
+          finding.severity == Severity::warning ? Tone::bad : Tone::doubtful,
+          fmt::format("{}. {}", finding.title, finding.remedy));
+  }
+  for (const AuditedTimer& timer : run.audit ? run.audit->timers : std::vector<AuditedTimer>()) {
+    if (timer.verdict != Soundness::wrong)
+      add(timer.place, tone_of(timer.verdict),
+          join({fmt::format("This timer is {}. It reads {}.", name_of(timer.verdict),
+                            format_duration(timer.read)),
+                timer.note},
+               " "));
+  }
+  return notes;
+}
+
+Tone tone_of(Soundness verdict) {
+  return verdict == Soundness::sound   ? Tone::good
+         : verdict == Soundness::wrong ? Tone::bad
+                                       : Tone::doubtful;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,229 @@
+#include "core/report/transfer_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/analysis/link_rules.h"
+#include "core/analysis/transfer_fit.h"
+#include "core/model/format.h"
+#include "core/report/sweep_figure.h"
+
+namespace syncscope {
+namespace {
+
+/// The gravest comes first among a run's findings.
+const Finding* link_verdict(const Run& run) {
+  const auto found = std::ranges::find_if(run.findings, [](const Finding& finding) {
+    return finding.id.starts_with("link-") || finding.id.ends_with("-link");
+  });
+  return found != run.findings.end() ? &*found : nullptr;
+}
+
+bool crosses_a_link(const Run& run, const std::vector<CurveSet>& sets) {
+  return run.start.plan.task == Task::bandwidth && run.start.device.is_gpu &&
+         (sustained_rate(sets, "h2d-pinned") || sustained_rate(sets, "d2h-pinned"));
+}
+
+struct Path {
+  const char* name;
+  Ink ink;
+};
+
+/// How a test's data travels, which has one ink in all the charts.
+Path path_taken_by(const WorkloadInfo& test) {
+  if (test.name.ends_with("-pageable")) return {"Pageable memory", Ink::wine};
+  if (test.name.ends_with("-kernel")) return {"By a kernel", Ink::olive};
+  if (test.name.ends_with("-pinned") || test.name == "bidirectional")
+    return {"Pinned memory", Ink::teal};
+  return {test.name == "d2d" ? "Within the device" : "Other",
+          test.name == "d2d" ? Ink::grey : Ink::sky};
+}
+
+const Reading* last_rate_in(const CurveSet& set) {
+  const Reading* const last = set.truest() ? &set.truest()->readings.back() : nullptr;
+  return last && bandwidth_of(*last->point) ? last : nullptr;
+}
+
+double rate_in(const Reading& reading) { return bandwidth_of(*reading.point).value_or(0); }
+
+/// Of a test that has more places than fit, as between many GPUs, only the slowest.
+std::vector<const CurveSet*> tests_to_draw(const std::vector<CurveSet>& sets,
+                                           std::string& omitted) {
+  constexpr std::size_t kMostPlaces = 8;
+  std::map<std::string, std::vector<double>> rates;
+  for (const CurveSet& set : sets) {
+    if (const Reading* const last = last_rate_in(set))
+      rates[set.workload.name].push_back(rate_in(*last));
+  }
+  for (auto& [test, its] : rates) std::ranges::sort(its);
+  std::vector<const CurveSet*> drawn;
+  for (const CurveSet& set : sets) {
+    const Reading* const last = last_rate_in(set);
+    if (!last) continue;
+    const std::vector<double>& its = rates[set.workload.name];
+    if (its.size() <= kMostPlaces || rate_in(*last) <= its[kMostPlaces - 1]) {
+      drawn.push_back(&set);
+    } else {
+      omitted = fmt::format("the slowest {} of each test", kMostPlaces);
+    }
+  }
+  return drawn;
+}
+
+const CurveSet* same_test_in(const std::vector<CurveSet>& others, const CurveSet& set) {
+  const auto found = std::ranges::find_if(others, [&](const CurveSet& other) {
+    return other.workload.name == set.workload.name && other.held == set.held && other.truest();
+  });
+  return found != others.end() ? &*found : nullptr;
+}
+
+std::vector<std::vector<CurveSet>> sets_of_each(const std::vector<Overlay>& overlays) {
+  std::vector<std::vector<CurveSet>> all;
+  all.reserve(overlays.size());
+  for (const Overlay& overlay : overlays) all.push_back(curve_sets(*overlay.run));
+  return all;
+}
+
+std::string rate_against_peak(const Run& run, const CurveSet& set, double rate) {
+  const std::optional<Ceiling> peak = bandwidth_ceiling(run, set.workload);
+  if (!peak) return format_bandwidth(rate);
+  return fmt::format("{} · {}{}", format_bandwidth(rate), format_share(rate / peak->rate),
+                     set.workload.limit == Limit::link ? "" : " of the " + peak->name);
+}
+
+void mark_link_peak(Figure& figure, const Run& run, const WorkloadInfo& test) {
+  const std::optional<Ceiling> peak =
+      test.limit == Limit::link ? bandwidth_ceiling(run, test) : std::nullopt;
+  if (!peak) return;
+  Mark mark{fmt::format("{} {}", test.name == "bidirectional" ? "Both ways" : peak->name,
+                        format_bandwidth(peak->rate))};
+  (figure.x.quantity == Quantity::bandwidth ? mark.x : mark.y) = peak->rate;
+  if (std::ranges::count(figure.marks, mark) == 0) figure.marks.push_back(std::move(mark));
+}
+
+Axis transfer_axis(const Run& run, Metric metric) {
+  Axis axis = axis_for(metric);
+  if (metric == Metric::bandwidth && !run.start.device.is_gpu) axis.title = "Host memory bandwidth";
+  return axis;
+}
+
+std::vector<Vertex> vertices_along(const Curve& curve, Metric metric) {
+  std::vector<Vertex> vertices;
+  for (const Reading& reading : curve.readings) {
+    if (const auto value = measure_of(metric, *reading.point, reading.time))
+      vertices.push_back({reading.x, *value});
+  }
+  return vertices;
+}
+
+}  // namespace
+
+std::string link_sentence(const Run& run, const std::vector<CurveSet>& sets) {
+  if (!crosses_a_link(run, sets)) return {};
+  const Finding* const verdict = link_verdict(run);
+  if (verdict && !verdict->parts.empty()) return verdict->observation;
+  std::vector<std::string> rates;
+  for (const auto& [test, words] : {std::pair{"h2d-pinned", "to"}, {"d2h-pinned", "from"}}) {
+    if (const auto rate = sustained_rate(sets, test))
+      rates.push_back(fmt::format("{} {} the device", format_bandwidth(*rate), words));
+  }
+  return verdict ? fmt::format("{}: {}.", verdict->title, format_list(rates))
+                 : fmt::format("Pinned copies sustain {}.", format_list(rates));
+}
+
+std::vector<KeyFigure> transfer_key_figures(const Run& run, const std::vector<CurveSet>& sets) {
+  std::vector<KeyFigure> figures;
+  const Finding* const verdict = link_verdict(run);
+  if (!crosses_a_link(run, sets) || (verdict && !verdict->parts.empty())) return figures;
+  if (verdict && run.link_check && run.link_check->link.trained.known()) {
+    const bool is_poor = verdict->severity == Severity::warning;
+    const bool is_sound = verdict->id == "link-healthy";
+    figures.push_back({"Link", format_pcie(run.link_check->link.trained),
+                       is_poor    ? "falls short"
+                       : is_sound ? "healthy"
+                                  : "not judged",
+                       is_poor    ? Tone::bad
+                       : is_sound ? Tone::good
+                                  : Tone::plain});
+  }
+  for (const auto& [test, label] :
+       {std::pair{"h2d", "To the device"}, {"d2h", "From the device"}}) {
+    const auto pageable = sustained_rate(sets, fmt::format("{}-pageable", test));
+    if (const auto pinned = sustained_rate(sets, fmt::format("{}-pinned", test)))
+      figures.push_back({label, format_bandwidth(*pinned),
+                         pageable ? "pageable " + format_bandwidth(*pageable) : "pinned"});
+  }
+  if (const auto rate = sustained_rate(sets, "d2d"))
+    figures.push_back({"Within the device", format_bandwidth(*rate), "read plus write"});
+  for (const CurveSet& set : sets) {
+    if (set.workload.name == "host-latency" && set.truest())
+      figures.push_back(
+          {"Latency", format_duration(set.truest()->readings.back().time), "of one read"});
+  }
+  return figures;
+}
+
+void add_transfer_bars(Charts& charts, const Run& run, const std::vector<CurveSet>& sets,
+                       const std::vector<Overlay>& overlays) {
+  Figure figure{.id = "transfers",
+                .title = "Each test at its largest size",
+                .x = transfer_axis(run, Metric::bandwidth)};
+  figure.x.log = false;
+  const std::vector<std::vector<CurveSet>> others = sets_of_each(overlays);
+  double over_link = 0;
+  for (const CurveSet* set : tests_to_draw(sets, charts.omitted)) {
+    const Reading& last = *last_rate_in(*set);
+    const Path path = path_taken_by(set->workload);
+    figure.bars.push_back({.row = set->title(),
+                           .name = overlays.empty() ? path.name : "This run",
+                           .ink = overlays.empty() ? path.ink : Ink::blue,
+                           .to = rate_in(last),
+                           .label = rate_against_peak(run, *set, rate_in(last))});
+    charts.anchor_row(run, figure.id, set->title(), *last.point);
+    mark_link_peak(figure, run, set->workload);
+    if (set->workload.limit == Limit::link) over_link = std::max(over_link, rate_in(last));
+    for (std::size_t i = 0; i < overlays.size(); ++i) {
+      const CurveSet* const other = same_test_in(others[i], *set);
+      if (const Reading* const theirs = other ? last_rate_in(*other) : nullptr)
+        figure.bars.push_back({set->title() + " · " + overlays[i].name, overlays[i].name,
+                               overlays[i].ink, 0, rate_in(*theirs)});
+    }
+  }
+  for (const Mark& mark : figure.marks) over_link = std::max(over_link, mark.x.value_or(0));
+  // A copy within the device is fifty times as fast.
+  if (over_link > 0) figure.x.most = 1.3 * over_link;
+  if (!figure.bars.empty()) charts.figures.push_back(std::move(figure));
+}
+
+void add_transfer_curves(Charts& charts, const Run& run, const std::vector<CurveSet>& sets,
+                         Metric metric, const std::vector<Overlay>& overlays) {
+  const std::vector<std::vector<CurveSet>> others = sets_of_each(overlays);
+  for (const CurveSet* set : tests_to_draw(sets, charts.omitted)) {
+    const WorkloadInfo& test = set->workload;
+    const bool has_direction = test.name.starts_with("h2d-") || test.name.starts_with("d2h-");
+    const std::string title = has_direction
+                                  ? join({test.name[0] == 'h' ? "To the device" : "From the device",
+                                          format_coordinates(set->held)},
+                                         ", ")
+                                  : set->title();
+    auto figure = std::ranges::find(charts.figures, title, &Figure::id);
+    if (figure == charts.figures.end())
+      figure = charts.figures.insert(
+          figure,
+          {.id = title, .title = title, .x = x_axis_of(*set), .y = transfer_axis(run, metric)});
+    const Path path = path_taken_by(test);
+    figure->series.push_back(
+        {path.name, path.ink, Stroke::solid, vertices_along(*set->truest(), metric)});
+    charts.anchor(run, title, path.name, *set->truest());
+    if (metric == Metric::bandwidth) mark_link_peak(*figure, run, test);
+    for (std::size_t i = 0; i < overlays.size(); ++i) {
+      if (const CurveSet* const other = same_test_in(others[i], *set))
+        figure->series.push_back({fmt::format("{} · {}", path.name, overlays[i].name), path.ink,
+                                  Stroke::dotted, vertices_along(*other->truest(), metric)});
+    }
+  }
+}
+
+}  // namespace syncscope

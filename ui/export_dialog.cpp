@@ -1,0 +1,162 @@
+#include "ui/export_dialog.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <algorithm>
+#include <array>
+
+#include "core/io/csv.h"
+#include "ui/panels/controls.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+namespace {
+
+constexpr QSize kPreviewSize(720, 420);
+
+struct SizePreset {
+  const char* name;
+  QSize size;
+};
+
+constexpr std::array<SizePreset, 4> kSizePresets{{{"Paper", {kDefaultPictureWidth, 0}},
+                                                  {"Slide, 16:9", {1920, 1080}},
+                                                  {"Slide, 4:3", {1600, 1200}},
+                                                  {"Web page", {1000, 0}}}};
+
+}  // namespace
+
+ExportDialog::ExportDialog(QWidget& parent, Publication what, const std::string& title)
+    : QDialog(&parent),
+      what_(std::move(what)),
+      format_(described(new QComboBox, "export-format", "Format",
+                        "The File menu has the raw samples and the timelines too.")),
+      title_(described(new QLineEdit(qt_text(title)), "export-title", "Title",
+                       "Leave it empty for the headline.")),
+      preset_(
+          described(new QComboBox, "export-size", "Size", "Fills in the width and the height.")),
+      width_(make_side("Width", "In pixels. The layout is the same at any width.",
+                       kSmallestPictureSide)),
+      height_(make_side("Height",
+                        "In pixels. At its lowest, the charts take the height that they need.", 0)),
+      picture_(new QLabel),
+      text_(described(new QPlainTextEdit, "export-text", "Preview", "The start of the file.")) {
+  setWindowTitle("Export");
+  picture_->setObjectName("export-preview");
+  picture_->setProperty("role", "card");
+  picture_->setAlignment(Qt::AlignCenter);
+  text_->setReadOnly(true);
+  text_->setTabChangesFocus(true);
+  text_->setLineWrapMode(QPlainTextEdit::NoWrap);
+  text_->setFont(fixed_font());
+  auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+  buttons->button(QDialogButtonBox::Save)->setText("Save…");
+
+  QVBoxLayout* const column = make_column(this, 14, 10);
+  column->addLayout(make_form());
+  for (QWidget* preview : std::initializer_list<QWidget*>{picture_, text_}) {
+    preview->setFixedSize((kPreviewSize + QSize(12, 12)).boundedTo(parent.size() - QSize(60, 190)));
+    column->addWidget(preview);
+  }
+  column->addWidget(buttons);
+  column->setSizeConstraint(QLayout::SetFixedSize);
+
+  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  // Drawing many charts takes too long to do at every key.
+  pause_.setSingleShot(true);
+  pause_.setInterval(150);
+  connect(&pause_, &QTimer::timeout, this, &ExportDialog::show_preview);
+  connect(format_, &QComboBox::currentIndexChanged, this, &ExportDialog::show_preview);
+  connect(title_, &QLineEdit::textChanged, &pause_, qOverload<>(&QTimer::start));
+  for (QSpinBox* side : {width_, height_})
+    connect(side, &QSpinBox::valueChanged, &pause_, qOverload<>(&QTimer::start));
+  show_preview();
+}
+
+QSpinBox* ExportDialog::make_side(const QString& name, const QString& tip, int least) {
+  auto* const side = described(new QSpinBox, name.toLower(), name, tip);
+  side->setRange(least, kLargestPictureSide);
+  side->setSingleStep(100);
+  side->setSuffix(" px");
+  return side;
+}
+
+QFormLayout* ExportDialog::make_form() {
+  if (!what_.sheet.empty())
+    format_->addItems({"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
+  format_->addItems(
+      {"Web page with a report (*.html)", "Markdown report (*.md)", "CSV table (*.csv)"});
+  title_->setPlaceholderText(qt_text(what_.sheet.title));
+  height_->setSpecialValueText("As needed");
+  connect(preset_, &QComboBox::currentIndexChanged, this, [this](int index) {
+    const QSize size = kSizePresets.at(static_cast<std::size_t>(index)).size;
+    width_->setValue(size.width());
+    height_->setValue(size.height());
+  });
+  for (const SizePreset& preset : kSizePresets) preset_->addItem(preset.name);
+
+  auto* const size = new QHBoxLayout;
+  size->addWidget(preset_, 1);
+  size->addWidget(width_, 1);
+  size->addWidget(new QLabel("×"));
+  size->addWidget(height_, 1);
+  auto* const form = new QFormLayout;
+  form->addRow("Format", format_);
+  form->addRow("Title", title_);
+  form->addRow("Size", size);
+  return form;
+}
+
+QString ExportDialog::filter() const { return format_->currentText(); }
+
+Publication ExportDialog::publication() const {
+  Publication what = what_;
+  what.sheet = titled_sheet();
+  what.picture_size = picture_size();
+  return what;
+}
+
+Sheet ExportDialog::titled_sheet() const {
+  Sheet sheet = what_.sheet;
+  if (const QString title = title_->text().trimmed(); !title.isEmpty())
+    sheet.title = title.toStdString();
+  return sheet;
+}
+
+QSize ExportDialog::picture_size() const {
+  if (!filter().contains(".png")) return {kDefaultPictureWidth, 0};
+  return {width_->value(),
+          height_->value() == 0 ? 0 : std::max(height_->value(), kSmallestPictureSide)};
+}
+
+void ExportDialog::show_preview() {
+  const bool is_table = filter().contains(".csv");
+  const bool is_text = is_table || filter().contains(".md") || what_.sheet.empty();
+  for (QWidget* field : std::initializer_list<QWidget*>{preset_, width_, height_})
+    field->setEnabled(filter().contains(".png"));
+  title_->setEnabled(!is_text);
+  picture_->setVisible(!is_text);
+  text_->setVisible(is_text);
+  if (is_text)
+    return text_->setPlainText(
+        qt_text(is_table ? format_csv(what_.recording) : markdown_of(what_)).section('\n', 0, 199));
+
+  const double ratio = devicePixelRatioF();
+  const QSize room = (picture_->size() - QSize(12, 12)) * ratio;
+  const QSize size = picture_size();
+  const QImage image =
+      sheet_image(titled_sheet(), size.height() == 0 ? QSize(2 * room.width(), 0)
+                                                     : size.scaled(2 * room, Qt::KeepAspectRatio));
+  QPixmap preview =
+      QPixmap::fromImage(image.scaled(room, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+  preview.setDevicePixelRatio(ratio);
+  picture_->setPixmap(preview);
+}
+
+}  // namespace syncscope

@@ -1,0 +1,69 @@
+#include "ui/manual.h"
+
+#include <QDesktopServices>
+#include <QDialog>
+#include <QFile>
+#include <QHBoxLayout>
+#include <QListWidget>
+#include <QTextBrowser>
+
+#include "ui/panels/controls.h"
+
+namespace syncscope {
+namespace {
+
+constexpr int kManualPictureWidth = 700;
+
+class ManualText : public QTextBrowser {
+ public:
+  QVariant loadResource(int type, const QUrl& name) override {
+    const QVariant resource = QTextBrowser::loadResource(type, name);
+    if (type != QTextDocument::ImageResource) return resource;
+    QImage picture = QImage::fromData(resource.toByteArray())
+                         .scaledToWidth(qRound(kManualPictureWidth * devicePixelRatioF()),
+                                        Qt::SmoothTransformation);
+    picture.setDevicePixelRatio(devicePixelRatioF());
+    return picture;
+  }
+};
+
+}  // namespace
+
+void show_manual(QWidget& parent) {
+  auto* const window = new QDialog(&parent);
+  window->setObjectName("manual-window");
+  window->setAttribute(Qt::WA_DeleteOnClose);
+  window->setWindowTitle("SyncScope manual");
+  window->resize(QSize(1000, 760).boundedTo(parent.size()));
+  auto* const pages =
+      described(new QListWidget, "manual-pages", "Pages of the manual", "Choose a page.");
+  auto* const text = new ManualText;
+  text->setObjectName("manual-text");
+  text->setAccessibleName("Manual");
+  text->setOpenLinks(false);
+  text->document()->setDocumentMargin(16);
+  pages->setFixedWidth(210);
+  auto* const row = new QHBoxLayout(window);
+  row->addWidget(pages);
+  row->addWidget(text, 1);
+
+  for (const QString page : {"window", "axes", "own-kernels", "functions", "audit", "pitfalls",
+                             "method", "cli", "formats", "install"}) {
+    QFile file(":/docs/" + page + ".md");
+    if (!file.open(QIODevice::ReadOnly)) continue;
+    (new QListWidgetItem(QString::fromUtf8(file.readLine()).mid(2).trimmed(), pages))
+        ->setData(Qt::UserRole, QUrl("qrc" + file.fileName()));
+  }
+  QObject::connect(
+      pages, &QListWidget::currentItemChanged, text,
+      [text](const QListWidgetItem* item) { text->setSource(item->data(Qt::UserRole).toUrl()); });
+  QObject::connect(text, &QTextBrowser::anchorClicked, text, [text](const QUrl& link) {
+    if (!link.isRelative()) return static_cast<void>(QDesktopServices::openUrl(link));
+    if (const QUrl page = text->source().resolved(link); QFile::exists(":" + page.path()))
+      text->setSource(page);
+  });
+  pages->setCurrentRow(0);
+  window->show();
+}
+
+}  // namespace syncscope

@@ -1,0 +1,62 @@
+#include "ui/panels/finding_line.h"
+
+#include <QPainter>
+#include <array>
+
+#include "core/model/format.h"
+#include "ui/flat_style.h"
+#include "ui/panels/controls.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+namespace {
+
+std::string line_of_finding(const Finding& finding) {
+  constexpr std::array kVerdicts{"Reproduced", "Not reproduced", "Not measured here"};
+  if (finding.verdict) return kVerdicts.at(static_cast<std::size_t>(*finding.verdict));
+  const std::string place = finding.occurrence ? finding.occurrence->place : "";
+  const std::size_t line = place.rfind(':');
+  return join({line == std::string::npos ? "" : "Line " + place.substr(line + 1), finding.title},
+              ": ");
+}
+
+}  // namespace
+
+FindingLine::FindingLine(const Finding& finding) : warns_(finding.severity == Severity::warning) {
+  described(this, "finding", qt_text(name_of(finding.severity) + ": " + finding.title),
+            qt_text(finding.title + ". " + finding.observation));
+  setText(qt_text(line_of_finding(finding)));
+  setCheckable(true);
+  setAttribute(Qt::WA_Hover);
+  setFocusPolicy(Qt::TabFocus);
+  setCursor(Qt::PointingHandCursor);
+  setFixedHeight(fontMetrics().height() + 9);
+}
+
+void FindingLine::paintEvent(QPaintEvent*) {
+  const Theme& theme = current_theme();
+  QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(hasFocus() ? QPen(theme.accent) : QPen(Qt::NoPen));
+  painter.setBrush(underMouse() || isChecked() ? QBrush(theme.grid) : QBrush());
+  painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+
+  const QRectF badge(4, height() / 2.0 - 7, 14, 14);
+  painter.setPen(warns_ ? QPen(Qt::NoPen) : QPen(theme.muted, 1.1));
+  painter.setBrush(warns_ ? QBrush(theme.warning) : QBrush());
+  painter.drawEllipse(badge.adjusted(0.5, 0.5, -0.5, -0.5));
+  painter.setFont(scaled_font(0.8, true));
+  painter.setPen(warns_ ? theme.surface : theme.muted);
+  painter.drawText(badge, Qt::AlignCenter, warns_ ? "!" : "i");
+
+  const QRect words = rect().adjusted(24, 0, -15, 0);
+  painter.setFont(font());
+  painter.setPen(theme.text);
+  painter.drawText(words, Qt::AlignVCenter,
+                   fontMetrics().elidedText(text(), Qt::ElideRight, words.width()));
+  paint_chevron(painter, {width() - 8.0, height() / 2.0},
+                isChecked() ? QPointF(0, 1) : QPointF(1, 0), theme.muted);
+}
+
+}  // namespace syncscope

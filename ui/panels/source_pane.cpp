@@ -1,0 +1,115 @@
+#include "ui/panels/source_pane.h"
+
+#include <QComboBox>
+#include <QFile>
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <algorithm>
+#include <iterator>
+
+#include "core/model/format.h"
+#include "ui/panels/controls.h"
+#include "ui/panels/source_text.h"
+#include "ui/text.h"
+
+namespace syncscope {
+namespace {
+
+/// Null if it cannot be read. A recording can name any path, so a pipe or a huge file is left
+/// alone.
+QString code_in(const QFileInfo& source) {
+  constexpr qint64 kLargestShown = 4 << 20;
+  QFile file(source.filePath());
+  if (!source.isFile() || source.size() > kLargestShown || !file.open(QIODevice::ReadOnly))
+    return {};
+  return QString::fromUtf8(file.read(source.size()));
+}
+
+}  // namespace
+
+SourcePane::SourcePane()
+    : files_(described(new QComboBox, "source-file", "File", "The files that have marks.")),
+      state_(make_line("source-state", "muted")),
+      rest_(make_label({}, "error")),
+      edit_(make_link("edit-source", "Open in editor",
+                      "Open this line in your editor. File → Editor chooses which.")),
+      text_(new SourceText) {
+  files_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  rest_->setObjectName("source-messages");
+  rest_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  rest_->setContentsMargins(10, 0, 10, 4);
+  auto* const row = new QHBoxLayout;
+  row->setContentsMargins(8, 3, 10, 3);
+  row->setSpacing(10);
+  row->addWidget(files_);
+  row->addWidget(state_, 1);
+  row->addWidget(edit_);
+  QVBoxLayout* const column = make_column(this, 0, 0);
+  column->addLayout(row);
+  column->addWidget(rest_);
+  column->addWidget(text_, 1);
+  connect(files_, &QComboBox::activated, this, &SourcePane::show_file);
+  connect(edit_, &QToolButton::clicked, this, [this] {
+    Q_EMIT edit_requested(files_->currentData().toString(), text_->current_line());
+  });
+}
+
+bool SourcePane::is_empty() const { return files_->count() == 0; }
+
+void SourcePane::show_notes(const SourceNotes& notes, const std::string& file,
+                            const QDateTime& date) {
+  if (notes == notes_ && file == file_ && date == date_ &&
+      QFileInfo(files_->currentData().toString()).lastModified() == modified_)
+    return;
+  notes_ = notes;
+  file_ = file;
+  date_ = date;
+  files_->clear();
+  const auto list = [this](const std::string& name) {
+    const QString path = QString::fromStdString(name);
+    if (!name.empty() && files_->findData(path) < 0)
+      files_->addItem(qt_text(QFileInfo(path).fileName().toStdString()), path);
+  };
+  for (const SourceMark& mark : notes.marks) list(mark.file);
+  list(file);
+
+  // The first line only names the file, where marks say the rest.
+  const QString rest = qt_text(notes.rest).section('\n', notes.marks.empty() ? 0 : 1);
+  constexpr int kMostLines = 5;
+  rest_->setText(rest.section('\n', 0, kMostLines - 1).left(800));
+  rest_->setToolTip(as_markup(rest.left(4000)));
+  rest_->setVisible(!rest.isEmpty());
+  show_file();
+}
+
+void SourcePane::show_file() {
+  const QFileInfo source(files_->currentData().toString());
+  const QString code = code_in(source);
+  modified_ = source.lastModified();
+  std::vector<SourceMark> marks;
+  std::ranges::copy_if(notes_.marks, std::back_inserter(marks),
+                       [path = source.filePath().toStdString()](const SourceMark& mark) {
+                         return mark.file == path;
+                       });
+  text_->show_source(code, marks);
+  if (!marks.empty()) text_->go_to(std::ranges::max(marks, {}, &SourceMark::tone).line);
+
+  const bool is_stale = source.isNativePath() && date_.isValid() && modified_ > date_.addSecs(1);
+  state_->setText(
+      code.isNull() ? qt_text(source.filePath().toStdString()) + " cannot be read on this machine."
+      : is_stale    ? "This file has changed since the run, so the marks may be at other lines."
+      : marks.empty() ? ""
+                      : qt_text(format_plural(marks.size(), "mark")));
+  set_role(state_, code.isNull() || is_stale ? "warning" : "muted");
+  edit_->setVisible(!code.isNull() && source.isNativePath());
+}
+
+void SourcePane::go_to(const std::string& file, int line) {
+  const int index = files_->findData(QString::fromStdString(file));
+  if (index < 0) return;
+  files_->setCurrentIndex(index);
+  show_file();
+  text_->go_to(line);
+}
+
+}  // namespace syncscope
