@@ -5,9 +5,12 @@
 #include <QFile>
 #include <QHBoxLayout>
 #include <QListWidget>
+#include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextTable>
 
 #include "ui/panels/controls.h"
+#include "ui/theme.h"
 
 namespace syncscope {
 namespace {
@@ -27,6 +30,28 @@ class ManualText : public QTextBrowser {
   }
 };
 
+/// Qt's Markdown is cramped, and its tables have double rules.
+void space_out(QTextDocument& document) {
+  for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+    QTextCursor cursor(block);
+    QTextBlockFormat format = block.blockFormat();
+    if (cursor.currentTable() || format.hasProperty(QTextFormat::BlockCodeFence)) continue;
+    format.setTopMargin(format.headingLevel() > 1 ? 20 : 8);
+    format.setBottomMargin(8);
+    cursor.setBlockFormat(format);
+  }
+  for (QTextFrame* frame : document.rootFrame()->childFrames()) {
+    auto* const table = qobject_cast<QTextTable*>(frame);
+    if (!table) continue;
+    QTextTableFormat format = table->format();
+    format.setBorderCollapse(true);
+    format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    format.setBorderBrush(current_theme().border);
+    format.setCellPadding(4);
+    table->setFormat(format);
+  }
+}
+
 }  // namespace
 
 void show_manual(QWidget& parent) {
@@ -34,7 +59,7 @@ void show_manual(QWidget& parent) {
   window->setObjectName("manual-window");
   window->setAttribute(Qt::WA_DeleteOnClose);
   window->setWindowTitle("SyncScope manual");
-  window->resize(QSize(1000, 760).boundedTo(parent.size()));
+  window->resize(QSize(1000, 760).boundedTo(parent.size() - QSize(60, 60)));
   auto* const pages =
       described(new QListWidget, "manual-pages", "Pages of the manual", "Choose a page.");
   auto* const text = new ManualText;
@@ -43,6 +68,11 @@ void show_manual(QWidget& parent) {
   text->setOpenLinks(false);
   text->document()->setDocumentMargin(16);
   pages->setFixedWidth(210);
+  pages->setWordWrap(true);
+  pages->setSpacing(3);
+  pages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  QObject::connect(text, &QTextBrowser::sourceChanged, text,
+                   [text] { space_out(*text->document()); });
   auto* const row = new QHBoxLayout(window);
   row->addWidget(pages);
   row->addWidget(text, 1);

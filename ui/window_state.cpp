@@ -32,8 +32,11 @@ void remember_layout(Preferences& preferences, const QWidget& window,
                      const std::vector<Page*>& pages) {
   preferences.set_layout("window", window.saveGeometry());
   for (const Page* const page : pages) {
-    for (const QSplitter* const splitter : page->findChildren<QSplitter*>())
-      preferences.set_layout(splitter_key(*page, *splitter), splitter->saveState());
+    for (const QSplitter* const splitter : page->findChildren<QSplitter*>()) {
+      // Folded details keep the height that they last had.
+      if (splitter->orientation() == Qt::Horizontal || page->workspace().is_open(Side::lower))
+        preferences.set_layout(splitter_key(*page, *splitter), splitter->saveState());
+    }
     preferences.set_layout(page->objectName() + "-folds", page->workspace().folds());
     try {
       preferences.set_last_plan(page->plan());

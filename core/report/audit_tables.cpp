@@ -15,12 +15,16 @@ std::string abridged(std::string name) {
   return name.replace(kept, std::string::npos, "…");
 }
 
-std::string audit_headline(const Run& run) {
-  if (!run.audit) return {};
+const Finding* featured_fault(const Run& run) {
   auto fault = std::ranges::find(run.findings, "timer-stopped-early", &Finding::id);
   if (fault == run.findings.end())
     fault = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
-  if (fault != run.findings.end()) return fault->observation;
+  return fault != run.findings.end() ? &*fault : nullptr;
+}
+
+std::string audit_headline(const Run& run) {
+  if (!run.audit) return {};
+  if (const Finding* const fault = featured_fault(run)) return fault->observation;
   const auto sound =
       std::ranges::count(run.audit->timers, Soundness::sound, &AuditedTimer::verdict);
   const auto doubtful =

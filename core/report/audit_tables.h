@@ -17,4 +17,7 @@ Table kernel_tally_table(const AuditReport& report);
 /// Its timers and kernels as rows for CSV.
 std::vector<Point> audit_points(const AuditReport& report);
 
+/// The one that the headline is about; null with none.
+const Finding* featured_fault(const Run& run);
+
 }  // namespace syncscope

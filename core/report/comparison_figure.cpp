@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/model/format.h"
 #include "core/report/comparison_table.h"
+#include "core/report/ranking_sentence.h"
 
 namespace syncscope {
 namespace {
@@ -15,6 +17,19 @@ Ink ink_of_trend(Trend trend) {
   // In the order of Trend.
   constexpr std::array kInks{Ink::grey, Ink::green, Ink::red, Ink::orange, Ink::red};
   return kInks.at(static_cast<std::size_t>(trend));
+}
+
+/// The largest loss, or else the largest gain; null with neither.
+const Change* featured_change(const Comparison& comparison) {
+  for (const Trend trend : {Trend::slower, Trend::faster}) {
+    const auto found = std::ranges::find(comparison.changes, trend, &Change::trend);
+    if (found != comparison.changes.end()) return &*found;
+  }
+  return nullptr;
+}
+
+bool is_within_drift(const Change& change, double threshold) {
+  return change.trend == Trend::same && std::abs(change.ratio.value_or(1) - 1) > threshold;
 }
 
 std::string place_of_change(const Change& change) {
@@ -28,14 +43,12 @@ std::string place_of_change(const Change& change) {
 std::string comparison_headline(const Comparison& comparison, bool strict) {
   if (comparison.changes.empty())
     return join({verdict_sentence(comparison, strict), "No point is in both runs."}, " ");
-  const auto largest = std::ranges::find_if(comparison.changes, [](const Change& change) {
-    return change.ratio && (change.trend == Trend::slower || change.trend == Trend::faster);
-  });
-  if (largest == comparison.changes.end()) return verdict_sentence(comparison, strict);
+  const Change* const largest = featured_change(comparison);
+  if (!largest) return verdict_sentence(comparison, strict);
   const double ratio = largest->ratio.value_or(1);
-  return fmt::format("{} The largest change: {} is {} {}.", verdict_sentence(comparison, strict),
-                     place_of_change(*largest), format_ratio(std::max(ratio, 1 / ratio)),
-                     ratio > 1 ? "as slow" : "as fast");
+  return fmt::format("{} The largest {}: {} is {} {}.", verdict_sentence(comparison, strict),
+                     ratio > 1 ? "loss" : "gain", place_of_change(*largest),
+                     format_ratio(std::max(ratio, 1 / ratio)), ratio > 1 ? "as slow" : "as fast");
 }
 
 std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison) {
@@ -70,14 +83,19 @@ Charts comparison_charts(const Comparison& comparison, const Run& candidate) {
     std::string row = join({place_of_change(change), change.timer, change.run}, " · ");
     if (!rows.insert(row).second) row += fmt::format(" #{}", figure.bars.size() + 1);
     const double ratio = change.ratio.value_or(1);
-    figure.bars.push_back({row, capitalised(name_of(change.trend)), ink_of_trend(change.trend),
+    const bool drifts = is_within_drift(change, comparison.threshold);
+    figure.bars.push_back({row,
+                           drifts ? "Within the timer's drift" : capitalised(name_of(change.trend)),
+                           drifts ? Ink::sky : ink_of_trend(change.trend),
                            change.ratio_low.value_or(ratio), change.ratio_high.value_or(ratio),
-                           ratio,
-                           change.ratio ? fmt::format("{:.2f}×", ratio) : name_of(change.trend)});
+                           ratio, change.ratio ? format_speedup(ratio) : name_of(change.trend)});
     const auto point = std::ranges::find_if(candidate.points, [&](const Point& one) {
       return one.timer == change.timer && static_cast<const Case&>(one) == change;
     });
-    if (point != candidate.points.end()) charts.anchor_row(candidate, figure.id, row, *point);
+    if (point == candidate.points.end()) continue;
+    charts.anchor_row(candidate, figure.id, row, *point);
+    if (&change == featured_change(comparison))
+      std::swap(charts.anchors.front(), charts.anchors.back());
   }
   if (figure.bars.size() < comparison.changes.size())
     charts.omitted =

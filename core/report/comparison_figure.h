@@ -9,13 +9,14 @@
 
 namespace syncscope {
 
-/// The verdict, and the largest change.
+/// The verdict, and the largest loss or else gain.
 std::string comparison_headline(const Comparison& comparison, bool strict);
 
 /// How many points have each verdict.
 std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison);
 
-/// Each ratio with its interval against the threshold's band, the largest changes first.
+/// Each ratio with its interval against the threshold's band, the largest changes first. The first
+/// anchor is the headline's.
 Charts comparison_charts(const Comparison& comparison, const Run& candidate);
 
 }  // namespace syncscope

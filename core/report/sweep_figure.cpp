@@ -101,6 +101,11 @@ void add_peak(Figure& figure, const Run& run, const CurveSet& set, const SweepSh
 void add_transfer_marks(Figure& figure, const Run& run, const CurveSet& set, const Curve& truth) {
   if (const auto fit = fit_transfer(truth)) {
     figure.title += " · peak " + format_bandwidth(fit->best_rate);
+    // The bars and the findings quote the largest size.
+    const Point& last = *truth.readings.back().point;
+    if (const double sustained = bandwidth_of(last).value_or(0); sustained < 0.95 * fit->best_rate)
+      figure.title += fmt::format(" · {} at {}", format_bandwidth(sustained),
+                                  format_size(set.workload, last.size()));
     if (fit->half_peak_size)
       figure.marks.push_back({.label = "half of peak", .x = fit->half_peak_size});
   }
@@ -166,13 +171,10 @@ Figure sweep_figure(const Run& run, const CurveSet& set, Metric metric) {
   metric = available_metric(set, metric);
   Figure figure{
       .id = join({set.workload.name, format_coordinates(set.held)}, " "),
-      .title = join({set.title(), set.workload.is_bandwidth_test() ? "" : set.workload.accounting,
-                     caveat_of(set.launch())},
-                    " · "),
+      .title = join({set.title(), set.workload.accounting, caveat_of(set.launch())}, " · "),
       .x = x_axis_of(set),
       .y = value_axis(run, set, metric)};
-  if (set.workload.is_bandwidth_test() && !set.workload.accounting.empty())
-    figure.marks.push_back({.label = set.workload.accounting});
+
   const Curve* const truth = set.truest();
   if (truth && set.apparent()) add_gap(figure, *set.apparent(), *truth, metric);
   for (const Curve& curve : set.curves) add_curve(figure, truth, curve, metric);

@@ -210,9 +210,16 @@ void add_transfer_curves(Charts& charts, const Run& run, const std::vector<Curve
                                   : set->title();
     auto figure = std::ranges::find(charts.figures, title, &Figure::id);
     if (figure == charts.figures.end())
-      figure = charts.figures.insert(
-          figure,
-          {.id = title, .title = title, .x = x_axis_of(*set), .y = transfer_axis(run, metric)});
+      figure = charts.figures.insert(figure, {.id = title,
+                                              .title = join({title, test.accounting}, " · "),
+                                              .x = x_axis_of(*set),
+                                              .y = transfer_axis(run, metric)});
+    if (metric == Metric::bandwidth) {
+      figure->y.log = false;
+      // Axes of one title share their range, which a copy within the device would flatten.
+      if (!has_direction)
+        figure->y.title = join({transfer_axis(run, metric).title, lower_case(test.title)}, ", ");
+    }
     const Path path = path_taken_by(test);
     figure->series.push_back(
         {path.name, path.ink, Stroke::solid, vertices_along(*set->truest(), metric)});

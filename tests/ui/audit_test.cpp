@@ -76,16 +76,17 @@ TEST_F(Window, AFindingSelectsItsSpanAndItsLine) {
   part<QAction>("open-example").trigger();
   window->turn_to(Task::audit);
   const QList<QAbstractButton*> lines = window->page().findChildren<QAbstractButton*>("finding");
-  ASSERT_THAT(lines.at(1)->text().toStdString(), StartsWith("Line 20: "));
+  EXPECT_THAT(text_of("span-readout"), StartsWith("wrong_six.cu:20 (wrong)")) << "the headline's";
+  ASSERT_THAT(lines.at(2)->text().toStdString(), StartsWith("Line 24: "));
   EXPECT_EQ(window->page().findChild<QWidget*>("finding-details"), nullptr);
-  lines.at(1)->click();
+  lines.at(2)->click();
   ASSERT_TRUE(eventually([&] { return part("source").isVisible(); }));
 
   EXPECT_TRUE(eventually([&] { return part("finding-details").isVisible(); }));
-  EXPECT_THAT(text_of("span-readout"), StartsWith("wrong_six.cu:20 (wrong)"));
+  EXPECT_THAT(text_of("span-readout"), StartsWith("wrong_six.cu:24 (wrong)"));
   const QTextBlock line = part<QPlainTextEdit>("source").textCursor().block();
-  EXPECT_THAT(line.text().toStdString(), HasSubstr("// timer-stopped-early"));
-  EXPECT_THAT(line.next().text().toStdString(), StartsWith("↳ The timer stopped"));
+  EXPECT_THAT(line.text().toStdString(), HasSubstr("// copy-billed-for-kernel"));
+  EXPECT_THAT(line.next().text().toStdString(), StartsWith("↳ A copy is billed"));
 }
 
 RunData audit_of(const std::filesystem::path& source, const std::string& date) {

@@ -108,8 +108,7 @@ TEST_F(Window, TheBandwidthPageCallsTheCpuQueueHostMemory) {
   EXPECT_EQ(charts().charts().figures().at(0).x.title, "Host memory bandwidth");
   click("group-timers");
   EXPECT_EQ(charts().charts().figures().at(0).y.title, "Host memory bandwidth");
-  EXPECT_THAT(charts().charts().figures()[0].marks,
-              Contains(Field(&Mark::label, HasSubstr("read plus write"))));
+  EXPECT_THAT(charts().charts().figures()[0].title, HasSubstr("read plus write"));
 }
 
 TEST_F(Window, APitfallRunsWithItsSettingsAndItsCodeCanBeCopied) {

@@ -78,6 +78,8 @@ TEST_F(Window, ABaselineIsOverlaidAndCompared) {
   RunData slower = scaled_run("after", 1.5);
   slower.start.device.name = "Another GPU";
   open_run(slower);
+  EXPECT_THAT(text_of("cautions"), HasSubstr("Another GPU"));
+  click("compare");
   EXPECT_THAT(text_of("headline"),
               AllOf(StartsWith("The candidate does not pass"), HasSubstr("1.5× as slow")));
   EXPECT_THAT(key_figures(), StartsWith("Slower 12 points\nFaster 0 points"));
@@ -98,6 +100,19 @@ TEST_F(Window, ABaselineIsOverlaidAndCompared) {
   EXPECT_THAT(column_of("changes", 7), Each("same"));
   click("pin-link");
   EXPECT_THAT(column_of("changes", 7), IsEmpty());
+}
+
+TEST_F(Window, AComparisonLeadsOnlyForARunLikeItsBaseline) {
+  open_run(scaled_run("before", 1));
+  click("pin-link");
+  open_run(rivals_run({{"a", {10}}, {"b", {30}}}));
+  EXPECT_THAT(text_of("headline"), HasSubstr("wins"));
+  EXPECT_FALSE(part("cautions").isVisible());
+  open_run(scaled_run("after", 2));
+  EXPECT_THAT(text_of("headline"), StartsWith("The candidate does not pass"));
+  click("metric-time");
+  open_run(scaled_run("later", 2));
+  EXPECT_THAT(text_of("headline"), HasSubstr("the host timer reads"));
 }
 
 TEST_F(Window, TwoNamesCanBePairedAndStrictFailsUntilTheyAre) {

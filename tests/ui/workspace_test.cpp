@@ -30,6 +30,16 @@ TEST_F(Window, TheChartGetsHalfOfASmallWindowAndAllOfItWithOneKey) {
     EXPECT_TRUE(part(panel).isVisible()) << panel;
 }
 
+TEST_F(Window, EveryPageFitsAFullHdScreenAtScaleTwo) {
+  window->resize(960, 520);
+  part<QAction>("open-example").trigger();
+  for (const Task task : {Task::sweep, Task::bandwidth, Task::pitfalls, Task::calibration}) {
+    window->turn_to(task);
+    EXPECT_GE(area_of(charts()), 960 * 520 * 3 / 10) << name_of(task);
+  }
+  EXPECT_EQ(window->size(), QSize(960, 520));
+}
+
 TEST_F(Window, APanelThatTheUserFoldsOrOpensStaysSo) {
   window->resize(1280, 720);
   open_run(overlay_run());

@@ -25,9 +25,9 @@ void paint_hairs(QPainter& painter, const Theme& theme, const Plot& plot, const 
   painter.restore();
 }
 
-/// Beside the crosshair, on the side that has room.
-QRectF readout_box(const Readout& shown, const QFontMetricsF& metrics, QPointF pixel,
-                   const QRectF& room) {
+/// Beside the crosshair, on the side that has room, and at the end away from the curves.
+QRectF readout_box(const Readout& shown, const QRectF& area, const QFontMetricsF& metrics,
+                   QPointF pixel, const QRectF& room) {
   double width = 0;
   for (const Readout::Line& line : shown.lines)
     width =
@@ -36,6 +36,10 @@ QRectF readout_box(const Readout& shown, const QFontMetricsF& metrics, QPointF p
   QRectF box(
       0, pixel.y() + 14, std::min(width + 2 * kReadoutPadding, room.width() - 8),
       (metrics.height() + 2) * static_cast<double>(shown.lines.size()) + 2 * kReadoutPadding);
+  double lean = 0;
+  for (const Readout::Line& line : shown.lines)
+    lean += line.pixel.value_or(area.center()).y() - area.center().y();
+  if (shown.crosshair) box.moveTop(lean > 0 ? area.top() + 22 : area.bottom() - box.height() - 8);
   const double x = shown.crosshair.value_or(pixel.x());
   box.moveLeft(std::max(x, pixel.x()) + 14);
   if (box.right() > room.right() - 4) box.moveRight(std::min(x, pixel.x()) - 14);
@@ -53,7 +57,7 @@ void paint_crosshair(QPainter& painter, const Theme& theme, const Plot& plot, QP
   paint_hairs(painter, theme, plot, shown);
 
   const QFontMetricsF metrics(scaled_font(0.92));
-  const QRectF box = readout_box(shown, metrics, pixel, room);
+  const QRectF box = readout_box(shown, plot.area, metrics, pixel, room);
   painter.setFont(scaled_font(0.92));
   painter.setPen(theme.border);
   painter.setBrush(with_alpha(theme.surface, 0.95));

@@ -47,9 +47,7 @@ class LabelPlacer {
   }
 
  private:
-  QSizeF size_of(const QString& text) const {
-    return {metrics_.horizontalAdvance(text) + 6, metrics_.height()};
-  }
+  QSizeF size_of(const QString& text) const { return metrics_.size(0, text) + QSizeF(6, 0); }
 
   void add(PlacedLabel label) {
     taken_.push_back(label.box);
@@ -94,25 +92,33 @@ class LabelPlacer {
             corners.end(),
             {{x, line.y1() - 2 - size.height()}, {x, line.y1() + 2}, {x, line.y1() + 6}});
       } else {
-        corners.insert(corners.end(), {{room.left(), y}, {room.right(), y}});
+        const double up = room.bottom() - (y - room.top());
+        corners.insert(corners.end(), {{room.right(), up}, {room.left(), up}});
       }
     }
     return corners;
   }
 
   void place_by_line(const Mark& mark) {
-    const std::optional<QLineF> line = line_of(plot_, mark);
-    if (!line && (mark.x || mark.y)) return;
-    const QString text = qt_text(mark.label);
-    const QSizeF size = size_of(text);
-    const std::vector<QPointF> corners = corners_for(mark, line.value_or(QLineF()), size);
+    if ((mark.x || mark.y) && !line_of(plot_, mark)) return;
+    const QString whole = qt_text(mark.label);
+    QString broken = whole;
+    if (const qsizetype gap = whole.lastIndexOf(' ', whole.size() / 2); gap > 0) broken[gap] = '\n';
     for (const bool may_hide_a_rule : {false, true}) {
-      for (const QPointF corner : corners) {
-        const QRectF box(corner, size);
-        if (is_free(box) && (may_hide_a_rule || !any_crosses(rules_, box)))
-          return add({.text = text, .box = box, .is_of_mark = true});
-      }
+      if (try_beside(mark, whole, may_hide_a_rule) || try_beside(mark, broken, may_hide_a_rule))
+        return;
     }
+  }
+
+  bool try_beside(const Mark& mark, const QString& text, bool may_hide_a_rule) {
+    const QSizeF size = size_of(text);
+    for (const QPointF corner : corners_for(mark, line_of(plot_, mark).value_or(QLineF()), size)) {
+      const QRectF box(corner, size);
+      if (!is_free(box) || (!may_hide_a_rule && any_crosses(rules_, box))) continue;
+      add({.text = text, .box = box, .is_of_mark = true});
+      return true;
+    }
+    return false;
   }
 
   bool is_free(const QRectF& box) const {

@@ -181,13 +181,27 @@ void AuditPage::show_finding(const Finding& finding) {
     details_->setCurrentWidget(source_);
     workspace().hold_open(Side::lower);
   }
-  show_place(finding.occurrence->place);
+  select_timer(finding.occurrence->place);
 }
 
 void AuditPage::show_source(const Run& run) {
   source_->show_notes(audit_notes(run), {},
                       QDateTime::fromString(qt_text(run.start.date), Qt::ISODate));
   details_->setTabVisible(details_->indexOf(source_), !source_->is_empty());
+}
+
+void AuditPage::open_report(const Run& run) {
+  details_->setCurrentWidget(timers_->model()->rowCount() == 0 ? static_cast<QWidget*>(output_)
+                                                               : timers_);
+  if (const Finding* const fault = featured_fault(run); fault && fault->occurrence)
+    select_timer(fault->occurrence->place);
+}
+
+void AuditPage::select_timer(const std::string& place) {
+  const QAbstractItemModel& rows = *timers_->model();
+  timers_->setCurrentIndex(
+      rows.match(rows.index(0, 0), Qt::DisplayRole, qt_text(place), 1, Qt::MatchExactly).value(0));
+  show_place(place);
 }
 
 void AuditPage::show_output(const HeldRun* held) {
@@ -200,9 +214,7 @@ void AuditPage::show_output(const HeldRun* held) {
   }
   if (!held) return;
   const Run& run = held->run;
-  if (run.audit && !std::exchange(shown_report_, true))
-    details_->setCurrentWidget(run.audit->timers.empty() ? static_cast<QWidget*>(output_)
-                                                         : timers_);
+  if (run.audit && !std::exchange(shown_report_, true)) open_report(run);
   // Whole lines while it runs, so that no character is cut in two.
   const std::size_t end =
       workbench_.is_live(*held) ? run.output.rfind('\n') + 1 : run.output.size();

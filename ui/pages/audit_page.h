@@ -34,6 +34,8 @@ class AuditPage : public Page {
   void fill_details();
   /// Selects its first reading in the timeline, and its line in the source.
   void show_place(const std::string& place);
+  void select_timer(const std::string& place);
+  void open_report(const Run& run);
   void show_finding(const Finding& finding);
   void show_source(const Run& run);
   void show_output(const HeldRun* held);

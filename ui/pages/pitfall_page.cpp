@@ -3,7 +3,9 @@
 #include <QFormLayout>
 #include <QListWidget>
 #include <QPushButton>
+#include <QResizeEvent>
 #include <QSpinBox>
+#include <QTabWidget>
 #include <algorithm>
 #include <utility>
 
@@ -57,7 +59,10 @@ PitfallPage::PitfallPage(Workbench& workbench)
       verdict_(new FindingsPanel("Verdict")) {
   setObjectName("pitfalls");
   charts_->setObjectName("charts");
-  lay_out({"Pitfalls", make_list(), make_story(), charts_, timeline_, make_side(), 215},
+  auto* const details = new QTabWidget;
+  details->setAccessibleName("Details");
+  details->addTab(timeline_, "Timeline");
+  lay_out({"Pitfalls", make_list(), make_story(), charts_, details, make_side(), 240},
           new RunList(Task::pitfalls, workbench), verdict_);
   connect(list_, &QListWidget::currentRowChanged, this, &PitfallPage::show_chosen);
   list_->setCurrentRow(0);
@@ -85,15 +90,27 @@ QWidget* PitfallPage::make_list() {
 }
 
 QWidget* PitfallPage::make_story() {
-  auto* const code = new QHBoxLayout;
+  auto* const both = new QWidget;
+  auto* const code = new QHBoxLayout(both);
+  code->setContentsMargins(0, 0, 0, 0);
   code->addWidget(wrong_);
   code->addWidget(right_);
   QVBoxLayout* const header = make_header({title_, explanation_});
-  header->addSpacing(4);
-  header->addLayout(code);
+  show_code_ =
+      make_section("code", "The code", "Show or hide the wrong way and the right way.", both);
+  header->addWidget(show_code_);
+  header->addWidget(both);
   auto* const story = new QWidget;
   story->setLayout(header);
   return story;
+}
+
+// In a low window the code would leave the chart a sliver.
+void PitfallPage::resizeEvent(QResizeEvent* event) {
+  Page::resizeEvent(event);
+  constexpr int kHighEnough = 560;
+  const bool is_high = height() >= kHighEnough;
+  if (is_high != (event->oldSize().height() >= kHighEnough)) show_code_->setChecked(is_high);
 }
 
 QWidget* PitfallPage::make_side() {
@@ -206,7 +223,7 @@ void PitfallPage::refresh() {
       : impossible ? "This one needs a GPU. Help → Open example shows it as measured on one."
                    : "Press Run to try both ways on this device.");
   timeline_->view().set_timeline(timeline);
-  timeline_->setVisible(timeline != nullptr);
+  workspace().set_has_details(timeline != nullptr);
   verdict_->set_findings(finding ? std::vector{*finding} : std::vector<Finding>(),
                          running ? "It comes when the experiment ends."
                                  : "It is worked out from your own run's numbers.");

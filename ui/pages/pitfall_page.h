@@ -9,6 +9,7 @@ class QFormLayout;
 class QLabel;
 class QListWidget;
 class QSpinBox;
+class QToolButton;
 
 namespace syncscope {
 
@@ -31,6 +32,9 @@ class PitfallPage : public Page {
   Sheet sheet() const override;
   Recording shown_runs() const override;
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   QWidget* make_list();
   QWidget* make_story();
@@ -49,6 +53,7 @@ class PitfallPage : public Page {
   QListWidget* list_;
   QLabel* title_;
   QLabel* explanation_;
+  QToolButton* show_code_ = nullptr;
   CodeView* wrong_;
   CodeView* right_;
   FigureView* charts_;

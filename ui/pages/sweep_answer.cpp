@@ -43,9 +43,10 @@ Answer sweep_answer(const Workbench& workbench, const HeldRun& front,
 
 void add_comparison(Answer& answer, const Comparison& comparison, const HeldRun& baseline,
                     bool leads, bool is_strict) {
+  if (!leads && comparison.changes.empty()) return;
   std::ranges::copy(comparison_alerts(comparison), std::back_inserter(answer.cautions));
   if (!leads) {
-    if (!comparison.changes.empty()) answer.subtitle += " · " + comparison_sentence(comparison);
+    answer.subtitle += " · " + comparison_sentence(comparison);
     return;
   }
   answer.headline = comparison_headline(comparison, is_strict);

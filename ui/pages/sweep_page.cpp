@@ -44,6 +44,8 @@ SweepPage::SweepPage(Task task, Workbench& workbench)
   connect(setup_, &SetupPanel::changed, this, &Page::plan_changed);
   connect(setup_, &SetupPanel::plan_wanted, this, &Page::plan_wanted);
   connect(bar_, &ChartBar::changed, this, &SweepPage::refresh);
+  connect(bar_, &ChartBar::view_chosen, this,
+          [this](View view) { prefers_comparison_ = view == View::comparison; });
   connect(compare_, &CompareBar::settings_changed, this, &SweepPage::refresh);
   connect(charts_, &FigureView::picked, this, &SweepPage::select_picked);
   connect(details_, &DetailsTabs::selection_changed, this, &SweepPage::highlight_selected);
@@ -133,16 +135,22 @@ void SweepPage::choose_charts(ChartChoice choice, std::optional<Metric> metric) 
 }
 
 void SweepPage::follow_comparison() {
-  if (compare_->refresh()) details_->show_changes(comparison());
+  if (!compare_->refresh()) return;
+  const std::optional<Comparison>& against = compare_->comparison();
+  details_->show_changes(against);
   const HeldRun* const baseline = workbench_.runs().baseline(task_);
-  // A baseline's first comparison comes to the front, and the view goes when it is unpinned.
-  if (baseline && comparison() &&
-      std::exchange(compared_baseline_, baseline->number) != baseline->number) {
-    bar_->set_view(View::comparison);
-    details_->turn_to_changes();
-  }
-  if (!baseline && std::exchange(compared_baseline_, 0) != 0 && bar_->view() == View::comparison)
+  if (!baseline && std::exchange(compared_, {}).first != 0 && bar_->view() == View::comparison)
     bar_->set_view(View::curves);
+  if (!against || !baseline || compared_ == std::pair(baseline->number, held_->number)) return;
+
+  if (std::exchange(compared_, {baseline->number, held_->number}).first != baseline->number)
+    prefers_comparison_ = true;
+  // A baseline stays pinned for days, and must not stand before a run of something else.
+  const bool is_alike =
+      !against->changes.empty() && baseline->run.start.device.name == run_->start.device.name;
+  if (!prefers_comparison_) return;
+  bar_->set_view(is_alike ? View::comparison : View::curves);
+  if (is_alike) details_->turn_to_changes();
 }
 
 // While a run is measured, and when it is the baseline itself, its curves stand in.
@@ -199,7 +207,9 @@ void SweepPage::refresh() {
   show_texts(sets, charts.omitted);
   if (held_ && !workbench_.is_live(*held_) &&
       std::exchange(featured_run_, held_->number) != held_->number && !details_->selected_point())
-    select_point(featured_point(*run, sets, ranking_));
+    select_point(shows_comparison() && !anchors_.empty()
+                     ? &run->points.at(anchors_[0].points.at(0).second)
+                     : featured_point(*run, sets, ranking_));
   highlight_selected();
   settle(run && (has_chart || workbench_.is_live(*held_) || shows_comparison()));
 }

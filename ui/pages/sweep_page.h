@@ -58,8 +58,9 @@ class SweepPage : public Page {
   const Run* run_ = nullptr;
   Ranking ranking_;
   std::vector<Anchor> anchors_;
-  int featured_run_ = 0;  ///< The number of the run whose featured point has been selected.
-  int compared_baseline_ = 0;
+  int featured_run_ = 0;          ///< The number of the run whose featured point has been selected.
+  std::pair<int, int> compared_;  ///< The numbers of the last baseline and run.
+  bool prefers_comparison_ = true;
   std::string compile_error_;
   SetupPanel* setup_;
   ChartBar* bar_;

@@ -100,6 +100,7 @@ QWidget* ChartBar::make_views() {
   connect(views_, &QButtonGroup::idClicked, this, [this](int id) {
     if (id < kRoofline) choice_.metric = static_cast<Metric>(id);
     view_ = id == kRoofline ? View::roofline : id == kComparison ? View::comparison : View::curves;
+    Q_EMIT view_chosen(view_);
     Q_EMIT changed();
   });
   return make_button_row(views_->buttons());
@@ -222,6 +223,7 @@ ChartChoice ChartBar::choice() const {
 void ChartBar::choose(const ChartChoice& choice) {
   choice_ = choice;
   view_ = View::curves;
+  Q_EMIT view_chosen(view_);
   Q_EMIT changed();
 }
 

@@ -37,6 +37,7 @@ class ChartBar : public QWidget {
 
  Q_SIGNALS:
   void changed();
+  void view_chosen(syncscope::View view);
   void ceilings_requested();
 
  private:

@@ -111,7 +111,10 @@ void DetailsTabs::show_changes(const std::optional<Comparison>& comparison) {
   setTabVisible(indexOf(page), comparison.has_value());
 }
 
-void DetailsTabs::turn_to_changes() { setCurrentWidget(changes_->parentWidget()); }
+void DetailsTabs::turn_to_changes() {
+  if (currentWidget() == table_ || currentWidget() == ranking_)
+    setCurrentWidget(changes_->parentWidget());
+}
 
 void DetailsTabs::turn_to_ranking() { setCurrentWidget(ranking_); }
 

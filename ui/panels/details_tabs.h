@@ -30,6 +30,7 @@ class DetailsTabs : public QTabWidget {
   void follow(const HeldRun* held, const Ranking& ranking);
   void show_peers(const std::vector<CurveSet>& sets);
   void show_changes(const std::optional<Comparison>& comparison);
+  /// Only from another table, since the user may be looking at something else.
   void turn_to_changes();
   void turn_to_ranking();
   /// An empty `file` takes the tab away.

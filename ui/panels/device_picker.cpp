@@ -43,7 +43,8 @@ DevicePicker::DevicePicker(const Workbench& workbench, Preferences& preferences)
   menu_->setObjectName("targets-menu");
   box_->setPlaceholderText("Looking for devices…");
   box_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  box_->setMinimumWidth(190);
+  box_->setMinimumWidth(100);
+  box_->setMinimumContentsLength(18);
   auto* const row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(8);

@@ -76,7 +76,9 @@ void SizeField::set_sizes(const std::string& sizes) {
 }
 
 std::string SizeField::summary_of(const std::vector<Size>& longest) const {
-  if (longest.empty()) return workloads_.empty() ? "Each has sizes of its own" : "Set by the axes";
+  if (longest.empty())
+    return workloads_.empty() ? "Until these are set, each kernel has sizes of its own."
+                              : "Set by the axes";
   const std::string count = format_plural(longest.size(), "size");
   if (edit_->text().trimmed().isEmpty() && edit_->placeholderText() == kOwnSizes)
     return "Up to " + count;

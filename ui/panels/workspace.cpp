@@ -21,7 +21,6 @@ QSplitter* make_splitter(Qt::Orientation orientation, const QString& id,
   splitter->setHandleWidth(1);
   QList<int> sizes;
   for (const auto& [pane, size] : panes) {
-    if (!pane) continue;
     splitter->addWidget(pane);
     splitter->setStretchFactor(splitter->count() - 1, size == 0 ? 1 : 0);
     splitter->setCollapsible(splitter->count() - 1, false);
@@ -42,10 +41,10 @@ QToolButton* make_fold_button(const QString& id, Qt::ArrowType arrow, const QStr
 
 }  // namespace
 
-Workspace::Workspace(const Parts& parts) : head_(parts.head) {
+Workspace::Workspace(const Parts& parts) : head_(parts.head), tabs_(parts.lower) {
   make_side(Side::left, parts.left_title, parts.left, 256);
   make_side(Side::right, "Runs", parts.right, 296);
-  if (parts.lower) make_lower(parts.lower, parts.lower_height);
+  make_lower(parts.lower_height);
 
   QSplitter* const rows =
       make_splitter(Qt::Vertical, "rows",
@@ -89,13 +88,10 @@ void Workspace::make_side(Side side, const QString& title, QWidget* content, int
     connect(button, &QAbstractButton::clicked, this, [this, side] { toggle(side); });
 }
 
-void Workspace::make_lower(QWidget* content, int height) {
-  pane(Side::lower) = {content, nullptr, height};
-  tabs_ = qobject_cast<QTabWidget*>(content);
-  if (!tabs_) return;
+void Workspace::make_lower(int height) {
   QToolButton* const fold =
       make_fold_button("fold-lower", Qt::DownArrow, "Fold or show the details");
-  pane(Side::lower).button = fold;
+  pane(Side::lower) = {tabs_, fold, height};
   auto* const corner = new QWidget;
   make_column(corner, 4, 0)->addWidget(fold);
   tabs_->setCornerWidget(corner, Qt::TopLeftCorner);
@@ -105,24 +101,26 @@ void Workspace::make_lower(QWidget* content, int height) {
   });
 }
 
-bool Workspace::has_room() const {
+bool Workspace::wants_room_of(Side folding) const {
   const auto taken = [this](Side side, int folded) {
     return is_open(side) ? pane(side).size : folded;
   };
   const int wide =
       width() - taken(Side::left, FoldRail::kWidth) - taken(Side::right, FoldRail::kWidth);
   const int high = height() - std::max(head_height_, head_->heightForWidth(wide)) -
-                   taken(Side::lower, tabs_ ? tabs_->tabBar()->sizeHint().height() : 0);
-  if (!has_result_) return wide >= 520 && high >= 160;
+                   (has_details_ ? taken(Side::lower, tabs_->tabBar()->sizeHint().height()) : 0);
+  if (!has_result_) return folding == Side::lower ? high < 220 : wide < 520;
   // Half of a laptop's screen is enough on any larger one.
   constexpr int kEnough = 1366 * 768 / 2;
-  return wide * high >= std::min(kEnough, window()->width() * window()->height() * 53 / 100);
+  return wide * high < std::min(kEnough, window()->width() * window()->height() * 53 / 100);
 }
 
 void Workspace::arrange() {
+  // Its size means nothing yet.
+  if (!isVisible()) return show_panes();
   for (const Side side : {Side::left, Side::right, Side::lower}) {
     Pane& one = pane(side);
-    if (one.is_open && one.widget && one.widget->isVisible())
+    if (one.is_open && one.widget->isVisible())
       one.size = side == Side::lower ? one.widget->height() : one.widget->width();
     one.is_open = one.is_held || one.chosen.value_or(true);
   }
@@ -131,7 +129,7 @@ void Workspace::arrange() {
   for (const Side side : {Side::lower, has_result_ ? Side::left : Side::right,
                           has_result_ ? Side::right : Side::left}) {
     Pane& one = pane(side);
-    if (one.button && !one.chosen && !one.is_held && !has_room()) one.is_open = false;
+    if (!one.chosen && !one.is_held && wants_room_of(side)) one.is_open = false;
   }
   show_panes();
 }
@@ -142,10 +140,14 @@ void Workspace::show_panes() {
     pane(side).widget->setHidden(is_chart_only_ || !is_open(side));
     pane(side).button->setHidden(is_chart_only_ || is_open(side));
   }
-  if (!tabs_) return;
   const bool shows_details = is_open(Side::lower);
-  tabs_->setHidden(is_chart_only_);
-  tabs_->setMaximumHeight(shows_details ? QWIDGETSIZE_MAX : tabs_->tabBar()->sizeHint().height());
+  tabs_->setHidden(is_chart_only_ || !has_details_);
+  const int folded = tabs_->tabBar()->sizeHint().height();
+  if (shows_details != (tabs_->maximumHeight() == QWIDGETSIZE_MAX)) {
+    tabs_->setMaximumHeight(shows_details ? QWIDGETSIZE_MAX : folded);
+    static_cast<QSplitter*>(tabs_->parentWidget())
+        ->setSizes({1, shows_details ? pane(Side::lower).size : folded});
+  }
   tabs_->currentWidget()->parentWidget()->setVisible(shows_details);
   if (QWidget* const tools = tabs_->cornerWidget()) tools->setVisible(shows_details);
   static_cast<QToolButton*>(pane(Side::lower).button)
@@ -158,13 +160,20 @@ void Workspace::resizeEvent(QResizeEvent* event) {
   arrange();
 }
 
+void Workspace::showEvent(QShowEvent*) { arrange(); }
+
 void Workspace::set_has_result(bool has_result) {
   if (has_result_ != has_result) head_height_ = 0;
   has_result_ = has_result;
-  if (isVisible()) arrange();
+  arrange();
 }
 
 void Workspace::set_right_title(const QString& title) { pane(Side::right).button->setText(title); }
+
+void Workspace::set_has_details(bool has_details) {
+  has_details_ = has_details;
+  arrange();
+}
 
 void Workspace::set_chart_only(bool is_only) {
   is_chart_only_ = is_only;
@@ -172,7 +181,6 @@ void Workspace::set_chart_only(bool is_only) {
 }
 
 void Workspace::toggle(Side side) {
-  if (!pane(side).button) return;
   pane(side).chosen = !is_open(side);
   pane(side).is_held = false;
   arrange();

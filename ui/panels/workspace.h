@@ -23,7 +23,7 @@ class Workspace : public QWidget {
     QWidget* left = nullptr;
     QWidget* head = nullptr;  ///< Over the chart.
     QWidget* chart = nullptr;
-    QWidget* lower = nullptr;  ///< If any. A QTabWidget folds down to its tabs.
+    QTabWidget* lower = nullptr;  ///< It folds down to its tabs.
     QWidget* right = nullptr;
     int lower_height = 205;
   };
@@ -34,6 +34,7 @@ class Workspace : public QWidget {
   void set_has_result(bool has_result);
   bool has_result() const { return has_result_; }
   void set_right_title(const QString& title);
+  void set_has_details(bool has_details);
   void set_chart_only(bool is_only);
 
   bool is_open(Side side) const { return pane(side).is_open; }
@@ -49,6 +50,7 @@ class Workspace : public QWidget {
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
+  void showEvent(QShowEvent* event) override;
 
  private:
   struct Pane {
@@ -63,17 +65,18 @@ class Workspace : public QWidget {
   Pane& pane(Side side) { return panes_.at(static_cast<std::size_t>(side)); }
   const Pane& pane(Side side) const { return panes_.at(static_cast<std::size_t>(side)); }
   void make_side(Side side, const QString& title, QWidget* content, int width);
-  void make_lower(QWidget* content, int height);
+  void make_lower(int height);
   void arrange();
-  bool has_room() const;
+  bool wants_room_of(Side folding) const;
   void show_panes();
 
   std::array<Pane, 3> panes_;
   QWidget* head_;
-  QTabWidget* tabs_ = nullptr;
+  QTabWidget* tabs_;
   QSplitter* columns_ = nullptr;
   int head_height_ = 0;  ///< The most since the last resize, so that panels do not come and go.
   bool has_result_ = false;
+  bool has_details_ = true;
   bool is_chart_only_ = false;
 };
 
