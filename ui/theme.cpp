@@ -61,7 +61,8 @@ QString style_sheet_of(const Theme& theme) {
     QTabBar::tab:selected:focus { background: @grid; }
     QTreeView::item { padding: 1px 0; }
     QTableView::item { padding: 0 6px; border: none; }
-    QTableView::item:selected { background: @chosen; color: @text; }
+    QTableView::item:selected, QListWidget::item:selected, QTreeWidget::item:selected {
+      background: @chosen; color: @text; }
     QHeaderView { background: @surface; }
     QScrollBar { background: transparent; border: none; }
     QScrollBar:vertical { width: 11px; }

@@ -92,7 +92,7 @@ void SweepPage::open_kernels(const std::filesystem::path& file) {
 
 void SweepPage::show_source(const std::string& file, const std::string& error) {
   const bool is_news = std::exchange(compile_error_, error) != error && !error.empty();
-  details_->show_source(file, error, is_news);
+  details_->show_source(file, error, is_news || (!run_ && !file.empty()));
   if (is_news) workspace().hold_open(Side::lower);
 }
 

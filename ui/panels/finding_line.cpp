@@ -50,7 +50,7 @@ void FindingLine::paintEvent(QPaintEvent*) {
   painter.setPen(warns_ ? theme.surface : theme.muted);
   painter.drawText(badge, Qt::AlignCenter, warns_ ? "!" : "i");
 
-  const QRect words = rect().adjusted(24, 0, -15, 0);
+  const QRect words = words_box();
   painter.setFont(font());
   painter.setPen(theme.text);
   painter.drawText(words, Qt::AlignVCenter,
