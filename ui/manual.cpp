@@ -20,7 +20,7 @@ constexpr int kManualPictureWidth = 700;
 class ManualText : public QTextBrowser {
  public:
   QVariant loadResource(int type, const QUrl& name) override {
-    const QVariant resource = QTextBrowser::loadResource(type, name);
+    QVariant resource = QTextBrowser::loadResource(type, name);
     if (type != QTextDocument::ImageResource) return resource;
     QImage picture = QImage::fromData(resource.toByteArray())
                          .scaledToWidth(qRound(kManualPictureWidth * devicePixelRatioF()),

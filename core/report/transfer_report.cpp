@@ -103,6 +103,15 @@ void mark_link_peak(Figure& figure, const Run& run, const WorkloadInfo& test) {
   if (std::ranges::count(figure.marks, mark) == 0) figure.marks.push_back(std::move(mark));
 }
 
+KeyFigure link_figure(const Link& link, const Finding& verdict) {
+  const std::string shape = format_pcie(link.trained);
+  if (verdict.severity == Severity::warning) return {"Link", shape, "falls short", Tone::bad};
+  if (verdict.id == "link-healthy") return {"Link", shape, "healthy", Tone::good};
+  return {"Link", shape,
+          verdict.id == "narrow-link" || verdict.id == "slow-link" ? "as the laptop has it"
+                                                                   : "not judged"};
+}
+
 Axis transfer_axis(const Run& run, Metric metric) {
   Axis axis = axis_for(metric);
   if (metric == Metric::bandwidth && !run.start.device.is_gpu) axis.title = "Host memory bandwidth";
@@ -137,17 +146,8 @@ std::vector<KeyFigure> transfer_key_figures(const Run& run, const std::vector<Cu
   std::vector<KeyFigure> figures;
   const Finding* const verdict = link_verdict(run);
   if (!crosses_a_link(run, sets) || (verdict && !verdict->parts.empty())) return figures;
-  if (verdict && run.link_check && run.link_check->link.trained.known()) {
-    const bool is_poor = verdict->severity == Severity::warning;
-    const bool is_sound = verdict->id == "link-healthy";
-    figures.push_back({"Link", format_pcie(run.link_check->link.trained),
-                       is_poor    ? "falls short"
-                       : is_sound ? "healthy"
-                                  : "not judged",
-                       is_poor    ? Tone::bad
-                       : is_sound ? Tone::good
-                                  : Tone::plain});
-  }
+  if (verdict && run.link_check && run.link_check->link.trained.known())
+    figures.push_back(link_figure(run.link_check->link, *verdict));
   for (const auto& [test, label] :
        {std::pair{"h2d", "To the device"}, {"d2h", "From the device"}}) {
     const auto pageable = sustained_rate(sets, fmt::format("{}-pageable", test));

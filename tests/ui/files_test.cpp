@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "tests/support/matchers.h"
+#include "tests/ui/gestures.h"
 #include "tests/ui/window_fixture.h"
 
 namespace syncscope {
@@ -42,8 +43,9 @@ TEST_F(Window, APngHasTheChosenSizeAndSamplesHaveTheirOwnTable) {
 TEST_F(Window, TheLayoutThePlanAndTheThemePersist) {
   type("sizes", "5,6");
   const Plan plan = window->page().plan();
-  part<QSplitter>("rows").setSizes({300, 400});
+  drag(*part<QSplitter>("rows").handle(1), {50, 0}, {50, -100});
   const int lower = part<QSplitter>("rows").sizes().back();
+  EXPECT_GT(lower, 280);
   part<QAction>("theme-dark").trigger();
   EXPECT_TRUE(current_theme().dark);
   apply_theme(ThemeChoice::light);
