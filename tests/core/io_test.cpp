@@ -151,7 +151,7 @@ TEST(RecordingFile, TheExampleHasEveryPageFromARealGpu) {
   EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::sweep, Task::bandwidth, Task::calibration,
                                  Task::pitfalls, Task::audit, Task::ceilings));
   EXPECT_THAT(example.runs.at(4).findings,
-              AllOf(Not(IsEmpty()), Each(Field(&Finding::verdict, Not(std::nullopt)))));
+              AllOf(Not(IsEmpty()), Each(Field(&Finding::verdict, Verdict::reproduced))));
 }
 
 TEST(Reports, NamesStayText) {

@@ -46,8 +46,9 @@ TEST(Verdicts, FailedLaunch) {
     return judge_failed_launch({{contrast(6, 6)}, large});
   };
   expect_verdicts(launch({contrast(3, 9), "cudaErrorInvalidValue", 1000}), "cudaErrorInvalidValue",
-                  {launch({contrast(3, 9), "", 0}), launch({contrast(9, 9), "error", 1000}),
-                   launch({contrast(3, 9), "error", 10})});
+                  {launch({contrast(3, 9), "", 0}), launch({contrast(3, 9), "error", 10})});
+  EXPECT_EQ(launch({contrast(9, 9), "error", 1000}).verdict, Verdict::reproduced)
+      << "whatever the times";
 }
 
 TEST(Verdicts, LaunchBound) {

@@ -71,7 +71,8 @@ Finding judge_failed_launch(const std::vector<LaunchAttempt>& attempts) {
   const LaunchAttempt& last = attempts.back();
   const bool failed = !last.error.empty();
   return conclude(
-      failed && last.untouched == last.times.size && last.times.understates_by(1.2),
+      // A refused launch needs no statistics.
+      failed && last.untouched == last.times.size,
       fmt::format(
           "Unchecked, {} elements read {} and {} read {}. The larger launch {}, and left {} "
           "of its outputs untouched. Launched properly it takes {}.",
