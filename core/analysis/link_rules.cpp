@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/format.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
@@ -68,6 +69,30 @@ Finding slow_generation(const Link& link, const PinnedRates& rates) {
             "riser."};
 }
 
+/// With no slot to be read, as under WSL2, the card's widest is reported as no more than the
+/// slot's.
+Finding unsure_width(const Link& link) {
+  return {"link-width-unknown",
+          Severity::note,
+          "The link may be narrower than the card",
+          fmt::format("It runs at {}, and the card's own width cannot be read here.",
+                      format_pcie(link.trained)),
+          "The driver reports the widest link that this card can have in this slot. Most cards "
+          "have 16 lanes, but some have 8 or 4.",
+          "Look up the card's lanes. If it has more, move it to a slot that is wired for them."};
+}
+
+/// A laptop's link is as its maker built it.
+Finding as_built_in(Finding finding) {
+  finding.severity = Severity::note;
+  finding.cause =
+      "A laptop's GPU is often wired to fewer lanes or an older port than it supports, and its "
+      "link slows down on battery.";
+  finding.remedy =
+      "Measure on mains power, in the fastest power mode. The wiring cannot be changed.";
+  return finding;
+}
+
 Finding against_peak(const Link& link, const PinnedRates& rates, double best, double peak) {
   const std::string share =
       with_rates(rates, fmt::format("That is {} of the {} that {} carries in theory.",
@@ -113,7 +138,8 @@ Finding unjudged_link(const Link& link, const PinnedRates& rates) {
 }
 
 void add_host_side(const Link& link, const PinnedRates& rates, std::vector<Finding>& findings) {
-  if (rates.to_device && rates.from_device) {
+  // Other buses are faster one way by design.
+  if (rates.to_device && rates.from_device && link.other_bus.empty()) {
     const auto [slower, faster] = std::minmax(*rates.to_device, *rates.from_device);
     if (faster > 1.3 * slower) {
       findings.push_back(
@@ -167,7 +193,11 @@ std::optional<Ceiling> bandwidth_ceiling(const Run& run, const WorkloadInfo& wor
                  workload.name == "bidirectional" ? 2 * *peak : *peak};
 }
 
-std::vector<Finding> judge_link(const Link& link, const PinnedRates& rates) {
+bool is_laptop_gpu(std::string_view name) {
+  return mentions(name, {"laptop", "mobile"}) || name.ends_with("with Max-Q Design");
+}
+
+std::vector<Finding> judge_link(const Link& link, const PinnedRates& rates, bool is_laptop) {
   std::vector<Finding> findings;
   const double best = std::max(rates.to_device.value_or(0), rates.from_device.value_or(0));
   const auto peak = pcie_peak(link.trained);
@@ -178,6 +208,11 @@ std::vector<Finding> judge_link(const Link& link, const PinnedRates& rates) {
     if (link.trained.generation < link.card.generation) {
       findings.push_back(slow_generation(link, rates));
     }
+    if (is_laptop) std::ranges::transform(findings, findings.begin(), as_built_in);
+    constexpr int kFullWidth = 16;
+    const bool may_be_capped = !link.slot.known() && link.trained.width < kFullWidth &&
+                               link.card.width <= link.trained.width;
+    if (may_be_capped && !is_laptop) findings.push_back(unsure_width(link));
     if (best > 0) findings.push_back(against_peak(link, rates, best, *peak));
   }
   add_host_side(link, rates, findings);

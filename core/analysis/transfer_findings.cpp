@@ -94,9 +94,11 @@ void add_fit(const Run& run, const CurveSet& set, std::vector<Finding>& findings
 void add_transfer_findings(const Run& run, const std::vector<CurveSet>& sets,
                            std::vector<Finding>& findings) {
   if (run.link_check && run.start.device.is_gpu && run.start.plan.task != Task::calibration) {
-    std::ranges::move(judge_link(run.link_check->link, {sustained_rate(sets, "h2d-pinned"),
-                                                        sustained_rate(sets, "d2h-pinned")}),
-                      std::back_inserter(findings));
+    std::ranges::move(
+        judge_link(run.link_check->link,
+                   {sustained_rate(sets, "h2d-pinned"), sustained_rate(sets, "d2h-pinned")},
+                   is_laptop_gpu(run.start.device.name)),
+        std::back_inserter(findings));
     add_pageable(*run.link_check, sets, findings);
   }
   if (run.is_imported() && !run.link_check && run.start.device.is_gpu)

@@ -63,7 +63,8 @@ DeviceInfo describe_gpu(int gpu, int gpu_count) {
                   .has_watchdog = gpu_attribute(gpu, cudaDevAttrKernelExecTimeout) != 0,
                   .architecture = fmt::format("sm_{}{}", card.major, card.minor),
                   .multiprocessors = card.multiProcessorCount};
-  if (const double peak = 2 * memory_hertz * card.memoryBusWidth / 8; peak > 0)
+  // An integrated GPU's peak does not follow from the clock and the bus that it reports.
+  if (const double peak = 2 * memory_hertz * card.memoryBusWidth / 8; peak > 0 && !card.integrated)
     info.dram_peak = peak;
   if (const int lanes = fp32_lanes_per_sm(card.major, card.minor); lanes > 0) {
     info.fp32_peak = 2 * sm_hertz * lanes * card.multiProcessorCount;
