@@ -14,34 +14,47 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   set(CMAKE_CUDA_COMPILER ${SYNCSCOPE_NVCC} CACHE FILEPATH "The CUDA compiler")
 endif()
 
-# Turing, Ampere with Ada, and Hopper; newer cards compile the PTX when they first run it.
+# Before CMake tries the compiler, which an architecture that it lacks would make an error.
+set(nvcc ${CMAKE_CUDA_COMPILER})
+if(NOT nvcc)
+  separate_arguments(nvcc NATIVE_COMMAND "$ENV{CUDACXX}")
+endif()
+execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE about ERROR_QUIET)
+if(NOT about MATCHES "release (1[2-9]|[2-9][0-9])\\.")
+  message(WARNING "${nvcc} is not of CUDA 12 or later: building for the CPU queue only")
+  return()
+endif()
+
+# Code for 8.0 is scheduled for half the FP32 rate of 8.6 and 8.9, so they get their own. Each card
+# gets machine code, since a driver that is older than the toolkit refuses its PTX.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES 75 80-real 90-real CACHE STRING "GPU architectures to build for")
+  execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" architectures "${known}")
+  list(SORT architectures COMPARE NATURAL)
+  if(SYNCSCOPE_EVERY_GPU)
+    list(FILTER architectures INCLUDE REGEX "^(86|87|89|[89]0|1[0-9]0)$")
+  else()
+    list(FILTER architectures INCLUDE REGEX "^(80|86|90|100|120)$")
+  endif()
+  list(TRANSFORM architectures APPEND -real)
+  # The oldest also as PTX, which every later card can compile.
+  set(CMAKE_CUDA_ARCHITECTURES 75 ${architectures} CACHE STRING "GPU architectures to build for")
 endif()
 set(CMAKE_CUDA_STANDARD 17)
 enable_language(CUDA)
 
 find_package(CUDAToolkit REQUIRED)
-if(CUDAToolkit_VERSION VERSION_LESS 12)
-  message(WARNING "CUDA ${CUDAToolkit_VERSION} is older than 12: building for the CPU queue only")
-  return()
-endif()
 set(SYNCSCOPE_HAVE_CUDA ON CACHE INTERNAL "")
-
-# CMake's own "all-major" knows only the toolkits that are older than it, so nvcc is asked.
-if(SYNCSCOPE_EVERY_GPU)
-  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known
-                  COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCHALL "[0-9]+" known "${known}")
-  list(SORT known COMPARE NATURAL)
-  list(GET known 0 oldest)
-  list(FILTER known INCLUDE REGEX "0$|^${oldest}$")
-  list(POP_BACK known newest)
-  list(TRANSFORM known APPEND -real)
-  # The newest also as PTX, for cards that come later.
-  set(CMAKE_CUDA_ARCHITECTURES ${known} ${newest})
-endif()
 
 # Only the headers: the library is loaded at run time, and may be missing there.
 find_path(SYNCSCOPE_CUPTI_INCLUDE cupti.h
           HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)
+
+# Where the programs look for the toolkit's libraries. An archive has left this machine by then.
+if(SYNCSCOPE_ARCHIVE)
+  set(SYNCSCOPE_CUDA_LIBRARIES /usr/local/cuda-${CUDAToolkit_VERSION_MAJOR}/lib64)
+  set(SYNCSCOPE_CUPTI_FOLDER /usr/local/cuda-${CUDAToolkit_VERSION_MAJOR}/extras/CUPTI)
+else()
+  set(SYNCSCOPE_CUDA_LIBRARIES ${CUDAToolkit_LIBRARY_DIR})
+  set(SYNCSCOPE_CUPTI_FOLDER ${SYNCSCOPE_CUPTI_INCLUDE}/..)
+endif()

@@ -11,6 +11,8 @@ target_include_directories(syncscope_core SYSTEM PRIVATE ${SYNCSCOPE_LIBDW_INCLU
 target_compile_definitions(syncscope_core
   PUBLIC SYNCSCOPE_VERSION="${PROJECT_VERSION}"
   PRIVATE SYNCSCOPE_AUDIT_FROM_BIN="${audit_from_bin}")
+# The shared fmt would bring the shared C++ library into the archive.
 target_link_libraries(syncscope_core
-  PUBLIC fmt::fmt Threads::Threads
+  PUBLIC $<IF:$<BOOL:${SYNCSCOPE_ARCHIVE}>,fmt::fmt-header-only,fmt::fmt> Threads::Threads
+         ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json Boost::headers Iconv::Iconv ${SYNCSCOPE_LIBDW})

@@ -9,10 +9,10 @@ if(SYNCSCOPE_HAVE_CUDA)
   target_compile_definitions(syncscope_kernels PRIVATE SYNCSCOPE_HAVE_CUDA)
   # Never libcuda or cuBLAS: the programs must start where they are missing.
   target_link_libraries(syncscope_kernels PRIVATE CUDA::cudart_static)
-  target_compile_definitions(syncscope_kernels PRIVATE SYNCSCOPE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+  target_compile_definitions(syncscope_kernels PRIVATE SYNCSCOPE_CUDA_LIBRARIES="${SYNCSCOPE_CUDA_LIBRARIES}")
   if(SYNCSCOPE_CUPTI_INCLUDE)
     target_include_directories(syncscope_kernels SYSTEM PRIVATE ${SYNCSCOPE_CUPTI_INCLUDE})
     target_compile_definitions(syncscope_kernels PRIVATE
-      SYNCSCOPE_CUPTI_FOLDER="${SYNCSCOPE_CUPTI_INCLUDE}/..")
+      SYNCSCOPE_CUPTI_FOLDER="${SYNCSCOPE_CUPTI_FOLDER}")
   endif()
 endif()

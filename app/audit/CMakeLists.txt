@@ -25,7 +25,7 @@ if(SYNCSCOPE_HAVE_CUDA AND SYNCSCOPE_CUPTI_INCLUDE)
   target_include_directories(syncscope-audit SYSTEM PRIVATE ${SYNCSCOPE_CUPTI_INCLUDE}
                                                             ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(syncscope-audit PRIVATE
-    SYNCSCOPE_CUPTI_FOLDER="${SYNCSCOPE_CUPTI_INCLUDE}/..")
+    SYNCSCOPE_CUPTI_FOLDER="${SYNCSCOPE_CUPTI_FOLDER}")
 endif()
 
 configure_file(syncscope_audit_hook.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/syncscope_audit_hook.py

@@ -40,9 +40,12 @@ void* run_flusher(void* /*unused*/) {
   // As if inside a CUDA call, so that the clock reads of the libraries here are not recorded.
   this_thread().depth = 1;
   while (flusher.deadline == 0) {
-    const std::int64_t next = now() + kFlushPeriod;
+    // By the wall clock, since glibc 2.28 can wait by no other.
+    timespec wall{};
+    clock_gettime(CLOCK_REALTIME, &wall);
+    const std::int64_t next = wall.tv_sec * 1'000'000'000 + wall.tv_nsec + kFlushPeriod;
     const timespec until{next / 1'000'000'000, next % 1'000'000'000};
-    sem_clockwait(&flusher.wake, CLOCK_MONOTONIC, &until);
+    sem_timedwait(&flusher.wake, &until);
     flusher.flush(false);
   }
   while (!flusher.flush(false) && now() < flusher.deadline) sleep_briefly();

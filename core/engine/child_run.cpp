@@ -129,10 +129,11 @@ class Supervisor {
                             (said.find("not found") != std::string::npos ||
                              said.find("No such file") != std::string::npos);
     if (!is_missing) return {Outcome::failed, "no SyncScope answered. " + how};
-    return {
-        Outcome::failed,
-        "syncscope-cli was not found there. Install it, or end the launcher with its full path. " +
-            how};
+    return {Outcome::failed,
+            "syncscope-cli was not found there. scripts/make-archive builds an archive that needs "
+            "no compiler and no root: copy it there, unpack it with tar -xf, and end the launcher "
+            "with the full path of its bin/syncscope-cli. " +
+                how};
   }
 
   const Child& child_;

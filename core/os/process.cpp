@@ -51,8 +51,9 @@ void read_available(int& descriptor, std::string& text) {
 }
 
 /// `streams` are the child's ends, or -1 for one that it shares with us. Gives an error number.
-int spawn(pid_t& pid, const std::vector<std::string>& command, const ProcessOptions& options,
+int spawn(pid_t& pid, const std::vector<std::string>& words, const ProcessOptions& options,
           std::array<int, 3> streams) {
+  std::vector<std::string> command;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int target = 0; const int stream : streams) {
@@ -61,8 +62,15 @@ int spawn(pid_t& pid, const std::vector<std::string>& command, const ProcessOpti
   }
   if (options.attachment == Attachment::output_to_error)
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  if (!options.folder.empty())
+  if (!options.folder.empty()) {
+#if __GLIBC_PREREQ(2, 29)
     posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
+#else
+    // The folder and the command reach the shell as arguments, which it does not read.
+    command = {"/bin/sh", "-c", R"(CDPATH= cd -- "$0" && exec "$@")", options.folder};
+#endif
+  }
+  command.insert(command.end(), words.begin(), words.end());
 
   // We ignore these two, and a child would inherit that.
   sigset_t ignored;

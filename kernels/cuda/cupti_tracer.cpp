@@ -28,8 +28,9 @@ namespace {
 template <class Function>
 Function* cupti_function(const char* name) {
   static const std::string file = fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
-  static const SharedLibrary library{file, SYNCSCOPE_CUPTI_FOLDER "/lib64/" + file,
-                                     SYNCSCOPE_CUPTI_FOLDER "/lib/" + file};
+  static const SharedLibrary library{
+      file, SYNCSCOPE_CUPTI_FOLDER "/lib64/" + file, SYNCSCOPE_CUPTI_FOLDER "/lib/" + file,
+      "/usr/local/cuda/lib64/" + file, "/usr/local/cuda/extras/CUPTI/lib64/" + file};
   if (Function* const function = library.find<Function>(name)) return function;
   throw PointError(
       Status::unsupported,

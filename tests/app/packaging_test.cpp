@@ -42,5 +42,37 @@ TEST(Layers, AFolderOfCoreMayUseOnlyThoseBeforeIt) {
   EXPECT_THAT(tree.shell(check).out, StartsWith("core/model/b.h:1:"));
 }
 
+TEST(Toolchain, AnOldSystemGoesTheCondaWayAndANewOneDoesNot) {
+  const Scratch scratch;
+  scratch.write("environment.yml", "name: any\n");
+  const auto choose = [&](const char* glibc) {
+    scratch.write("bin/getconf", std::string("#!/bin/sh\necho glibc ") + glibc);
+    return scratch.shell(
+        "chmod -f +x bin/getconf bin/micromamba; for tool in bash sort cmp cp rm mkdir; do ln -sf "
+        "$(type -P $tool) bin; done; "
+        "env -i PATH=$PWD/bin bash -euc 'source \"$0\"; choose_toolchain $PWD; echo "
+        "${CONDA_PREFIX:-none}' '" SYNCSCOPE_SOURCE "/scripts/toolchain'");
+  };
+  EXPECT_EQ(choose("2.36").out, "none\n");
+  const Printed without_conda = choose("2.35");
+  EXPECT_EQ(without_conda.status, 1);
+  EXPECT_THAT(without_conda.err, AllOf(HasSubstr("too old"), HasSubstr("Miniforge")));
+
+  scratch.write("bin/micromamba", "#!/bin/sh\nmkdir \"$6\" && echo made >> log");
+  EXPECT_THAT(choose("2.35").out, testing::EndsWith("/build-conda\n"));
+  choose("2.35");
+  EXPECT_EQ(scratch.read("log"), "made\n");
+}
+
+TEST(Toolchain, AnOldNvccLeavesTheCpuQueue) {
+  const Scratch scratch;
+  scratch.write("nvcc", "#!/bin/sh\necho 'Cuda compilation tools, release 11.5, V11.5.119'");
+  const Printed printed = scratch.shell(
+      "chmod +x nvcc; cmake -DSYNCSCOPE_CUDA=ON -DCMAKE_CUDA_COMPILER=$PWD/nvcc -P "
+      "'" SYNCSCOPE_SOURCE "/cmake/Cuda.cmake'");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.err, HasSubstr("CPU"));
+}
+
 }  // namespace
 }  // namespace syncscope

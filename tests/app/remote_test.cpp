@@ -97,7 +97,8 @@ TEST_F(Remote, AMissingProgramIsNamed) {
   const Printed printed =
       scratch.shell("$cli devices --via '" + server->launcher() + " /absent/syncscope-cli'");
   EXPECT_EQ(printed.status, 1);
-  EXPECT_THAT(printed.err, HasSubstr("syncscope-cli was not found there"));
+  EXPECT_THAT(printed.err,
+              AllOf(HasSubstr("syncscope-cli was not found there"), HasSubstr("make-archive")));
 }
 
 TEST_F(Remote, AnotherVersionIsNamed) {

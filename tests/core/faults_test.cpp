@@ -67,6 +67,14 @@ TEST(Faults, AnyCallOfAnExperimentMayFail) {
       {.task = Task::pitfalls, .device = "cpu", .pitfalls = {{"failed-launch", {{"side", 10}}}}});
 }
 
+std::size_t heap_in_use() {
+#if __GLIBC_PREREQ(2, 33)
+  return mallinfo2().uordblks;
+#else
+  return static_cast<unsigned>(mallinfo().uordblks);
+#endif
+}
+
 TEST(Faults, AThousandRunsAndStopsLeaveNothingBehind) {
   SystemBackend real;
   FaultyBackend backend(real, -1, false);
@@ -84,10 +92,10 @@ TEST(Faults, AThousandRunsAndStopsLeaveNothingBehind) {
     return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/fd"));
   };
   for (int i = 0; i < 20; ++i) cycle();
-  const std::size_t heap = mallinfo2().uordblks;
+  const std::size_t heap = heap_in_use();
   const auto files = open_files();
   for (int i = 0; i < 1000; ++i) cycle();
-  EXPECT_LE(mallinfo2().uordblks, heap + 256 * kKi);
+  EXPECT_LE(heap_in_use(), heap + 256 * kKi);
   EXPECT_EQ(open_files(), files);
   EXPECT_EQ(backend.live_resources(), 0);
 }

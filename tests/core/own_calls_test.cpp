@@ -43,7 +43,7 @@ TEST_F(OwnFunctions, ThoseThatUseTheGpuAreListedWithTheirKernels) {
               ElementsAre(Field(&KernelInfo::name, "ns::run"), Field(&KernelInfo::name, "both"),
                           Field(&KernelInfo::name, "typed")));
   EXPECT_THAT(find_function(listing, "both").launches, ElementsAre("fill", "lonely"));
-  const KernelInfo& fill = find_kernel(listing, "fill");
+  const KernelInfo fill = find_kernel(listing, "fill");
   EXPECT_EQ(launcher_of(fill, listing), &listing.functions.front());
   EXPECT_EQ(flags_to_call(find_function(listing, "both")),
             "--call both --axis rows=… --axis cols=…");

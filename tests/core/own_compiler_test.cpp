@@ -73,7 +73,7 @@ TEST_F(OwnCompiler, ListsEveryKindOfKernelFromFoldersThatAShellWouldMisread) {
   EXPECT_EQ(find_kernel(listing, "tile<double,2*8>").shared.count, 128U);
   EXPECT_EQ(find_kernel(listing, "twice(float*)").parameters[0].name, "narrow");
   EXPECT_THAT(find_kernel(listing, "plain_c").unset_constants, ElementsAre("weights"));
-  const KernelInfo& hidden = find_kernel(listing, "hidden");
+  const KernelInfo hidden = find_kernel(listing, "hidden");
   EXPECT_EQ(hidden.most_threads, 64U);
   EXPECT_EQ(hidden.dimensions, 2);
   EXPECT_EQ(find_kernel(listing, "twice(double*)").dimensions, 1);

@@ -1,0 +1,21 @@
+# What scripts/make-archive builds with. The sysroot sets the oldest glibc that the archive runs on.
+name: syncscope-archive
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx_linux-64=13
+  - sysroot_linux-64=2.28
+  - cmake>=3.25
+  - ninja
+  - patchelf
+  - fmt
+  - nlohmann_json
+  - cli11
+  - libboost-devel
+  - elfutils
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-cccl
+  - cuda-cupti-dev
+  - cuda-nvtx-dev
+  - libcublas-dev
