@@ -121,13 +121,9 @@ void Documents::open_example() {
   Recording example = parse_recording(file.readAll().toStdString());
   const RunStarted& first = example.runs.front().start;
   const std::string source = first.device.name + " · " + first.date.substr(0, 10);
-  example.views.clear();
+
   for (Run& run : example.runs) {
     run.name = "Example";
-    // Each in a batch of its own, so that none lies over another.
-    const std::size_t index = example.views.size();
-    example.views.push_back(
-        {.ink = kRunInks.at(index % kRunInks.size()), .batch = static_cast<int>(index) + 1});
     if (!run.audit) continue;
     // The audited program's source is built in.
     run.start.plan.audit.folder.clear();

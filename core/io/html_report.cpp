@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/analysis/ranking.h"
 #include "core/model/safe_text.h"
 #include "core/report/audit_tables.h"
@@ -107,6 +109,23 @@ std::string html_finding(const Finding& finding) {
                      html_element("p", "What to do: " + finding.remedy));
 }
 
+/// The run in the chart comes first: of the first run's task, the one in front or else the last.
+std::vector<const Run*> in_reading_order(const Recording& recording) {
+  std::vector<const Run*> runs;
+  std::ptrdiff_t lead = 0;
+  bool is_in_front = false;
+  for (const Run& run : recording.runs) {
+    if (!is_in_front && run.start.plan.task == recording.runs.front().start.plan.task) {
+      lead = std::ssize(runs);
+      is_in_front =
+          runs.size() < recording.views.size() && recording.views[runs.size()].is_in_front;
+    }
+    runs.push_back(&run);
+  }
+  if (!runs.empty()) std::rotate(runs.begin(), runs.begin() + lead, runs.begin() + lead + 1);
+  return runs;
+}
+
 }  // namespace
 
 std::string format_html_report(const Recording& recording, std::string_view chart,
@@ -117,15 +136,15 @@ std::string format_html_report(const Recording& recording, std::string_view char
     for (const std::string& alert : comparison_alerts(*comparison))
       html += fmt::format("<section class=\"warning\">{}</section>\n", html_element("p", alert));
   }
-  // The last is the one in front, and the chart is of it.
-  if (!recording.runs.empty()) html += html_conclusions(recording.runs.back());
+  const std::vector<const Run*> runs = in_reading_order(recording);
+  if (!runs.empty()) html += html_conclusions(*runs.front());
   if (!chart.empty())
     html += fmt::format("<img alt=\"Charts\" src=\"data:image/svg+xml;base64,{}\">\n", chart);
   if (comparison) html += html_table(comparison_table(*comparison));
-  for (auto each = recording.runs.rbegin(); each != recording.runs.rend(); ++each) {
+  for (const Run* each : runs) {
     const Run& run = *each;
-    html += &run == &recording.runs.back() ? html_element("h2", "In full: " + describe_run(run))
-                                           : html_conclusions(run);
+    html += each == runs.front() ? html_element("h2", "In full: " + describe_run(run))
+                                 : html_conclusions(run);
     if (!run.start.columns.empty())
       html += html_element("small", describe_columns(run.start.columns));
     for (const Finding& finding : run.findings) html += html_finding(finding);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/io/document.h"
+#include "core/model/format.h"
 #include "core/model/words.h"
 
 namespace syncscope {

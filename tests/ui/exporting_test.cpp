@@ -148,5 +148,16 @@ TEST(Pictures, ATallOneShrinksToTheLimit) {
   EXPECT_EQ(sheet_image({.figures = {figure}}).width(), kDefaultPictureWidth);
 }
 
+TEST(Desktop, AReportOpensWithTheConclusionsOfTheRunInItsChart) {
+  const Scratch scratch;
+  ASSERT_EQ(
+      desktop(scratch, "'" SYNCSCOPE_SOURCE "/resources/example.syncscope' --export a.html a.svg")
+          .status,
+      0);
+  const std::string html = scratch.read("a.html");
+  EXPECT_THAT(html.substr(html.find("<h1>"), 60), HasSubstr("At 256 Mi elements the host timer"));
+  EXPECT_THAT(scratch.read("a.svg"), AllOf(HasSubstr("', sans-serif\""), Not(HasSubstr("SGEMM"))));
+}
+
 }  // namespace
 }  // namespace syncscope

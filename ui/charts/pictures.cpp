@@ -1,6 +1,7 @@
 #include "ui/charts/pictures.h"
 
 #include <QBuffer>
+#include <QFontInfo>
 #include <QFontMetricsF>
 #include <QPdfWriter>
 #include <QSvgGenerator>
@@ -108,7 +109,7 @@ QByteArray sheet_png(const Sheet& sheet, QSize size) {
 }
 
 QByteArray sheet_svg(const Sheet& sheet) {
-  return written_by([&](QBuffer& buffer) {
+  QByteArray drawing = written_by([&](QBuffer& buffer) {
     SheetLayout layout(sheet, 0);
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
@@ -120,6 +121,13 @@ QByteArray sheet_svg(const Sheet& sheet) {
     svg.setDescription("Timings");
     layout.paint(svg, layout.size());
   });
+  // Qt names an alias such as "Sans Serif", which a browser does not know and replaces by a serif.
+  const auto attribute = [](const QString& families) {
+    return ("font-family=\"" + families + '"').toUtf8();
+  };
+  return drawing.replace(
+      attribute(scaled_font(1).family()),
+      attribute("'" + QFontInfo(scaled_font(1)).family().toHtmlEscaped() + "', sans-serif"));
 }
 
 QByteArray sheet_pdf(const Sheet& sheet) {
