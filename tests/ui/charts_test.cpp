@@ -185,6 +185,8 @@ TEST(Labels, KeepClearOfCurvesAndOfEachOther) {
       place_labels(plot, metrics),
       AllOf(testing::SizeIs(2),
             Each(Field(&PlacedLabel::box, testing::Property(&QRectF::top, testing::Gt(12))))));
+  plot.figure.series[0].stroke = Stroke::filled;
+  EXPECT_THAT(place_labels(plot, metrics), IsEmpty());
 }
 
 TEST(Labels, ABarsValueStepsPastALineAndStaysInThePlot) {

@@ -25,6 +25,9 @@ class LabelPlacer {
   LabelPlacer(const Plot& plot, const QFontMetricsF& metrics) : plot_(plot), metrics_(metrics) {
     for (const Series& series : plot.figure.series) {
       const QPolygonF pixels = plot.to_pixels(plot.visible(series.vertices));
+      if (series.stroke == Stroke::filled && !pixels.isEmpty())
+        fills_.push_back(QPolygonF(pixels) << QPointF(pixels.back().x(), plot.area.bottom())
+                                           << QPointF(pixels.front().x(), plot.area.bottom()));
       for (qsizetype i = 0; i < pixels.size(); ++i)
         curves_.emplace_back(pixels[i],
                              pixels[series.stroke == Stroke::dots || i == 0 ? i : i - 1]);
@@ -124,6 +127,10 @@ class LabelPlacer {
   bool is_free(const QRectF& box) const {
     constexpr double kMarker = 3;
     return plot_.area.contains(box) &&
+           std::ranges::none_of(fills_,
+                                [&](const QPolygonF& fill) {
+                                  return fill.containsPoint(box.center(), Qt::OddEvenFill);
+                                }) &&
            std::ranges::none_of(taken_,
                                 [&](const QRectF& other) { return other.intersects(box); }) &&
            !any_crosses(curves_, box.adjusted(-kMarker, -kMarker, kMarker, kMarker));
@@ -132,6 +139,7 @@ class LabelPlacer {
   const Plot& plot_;
   const QFontMetricsF& metrics_;
   std::vector<QLineF> curves_;
+  std::vector<QPolygonF> fills_;
   std::vector<QLineF> rules_;
   std::vector<QRectF> taken_;
   std::vector<PlacedLabel> labels_;
