@@ -21,24 +21,19 @@ namespace {
 struct Evidence {
   Summary before;
   Summary after;
+  Duration tick{};  ///< The longer of the two clocks'.
 
   bool has_spread() const { return before.interval && after.interval; }
 };
 
-Evidence evidence_of(Summary before, Summary after) {
+Evidence evidence_of(Summary before, Summary after, Duration tick) {
   if (before.quartiles && after.quartiles) {
     // One slow launch moves a mean and its deviation, and neither of these.
     before = {
         .count = before.count, .median = before.quartiles->middle, .quartiles = before.quartiles};
     after = {.count = after.count, .median = after.quartiles->middle, .quartiles = after.quartiles};
   }
-  return {with_interval(before), with_interval(after)};
-}
-
-std::vector<Duration> corrected_samples(const Point& point) {
-  std::vector<Duration> samples = point.samples;
-  for (Duration& sample : samples) sample -= point.correction;
-  return samples;
+  return {with_interval(before), with_interval(after), tick};
 }
 
 /// How far the two medians may be from the truth in the direction of each other, together.
@@ -51,28 +46,31 @@ Duration facing_reach(const Summary& shorter, const Summary& longer) {
 /// cannot give a small one however far apart they lie, and the gap between the intervals can.
 std::optional<double> chance_of(const PointPair& pair, const Evidence& evidence) {
   if (!evidence.has_spread()) return std::nullopt;
-  const auto& [before, after] = evidence;
+  const Summary& before = evidence.before;
+  const Summary& after = evidence.after;
   if (after.median == before.median) return 1;
   const Duration reach =
       before.median < after.median ? facing_reach(before, after) : facing_reach(after, before);
   const double by_gap =
       std::erfc(1.96 * (std::chrono::abs(after.median - before.median) / reach) / std::sqrt(2.0));
-  if (std::min(pair.before.point->samples.size(), pair.after.point->samples.size()) < 2)
-    return by_gap;
-  return std::min(by_gap, mann_whitney_p(corrected_samples(*pair.before.point),
-                                         corrected_samples(*pair.after.point)));
+  const Point& a = *pair.before.point;
+  const Point& b = *pair.after.point;
+  // On a coarse clock, ranks would tell two corrections apart and not two times.
+  if (std::min(a.samples.size(), b.samples.size()) < 2 || is_coarse(evidence.tick)) return by_gap;
+  return std::min(by_gap, mann_whitney_p(a.corrected_samples(), b.corrected_samples()));
 }
 
 /// The interval of a few samples reaches far past them all, and this does not.
-Interval seen_range(const Summary& summary) {
-  const Interval bounds = summary.bounds();
-  return {std::max(bounds.low, summary.min.value_or(bounds.low)),
-          std::min(bounds.high, summary.max.value_or(bounds.high))};
+Interval seen_range(const Summary& summary, Duration tick) {
+  const Interval bounds =
+      summary.interval.value_or(Interval{summary.median - tick, summary.median + tick});
+  return {std::max(bounds.low, summary.min.value_or(bounds.low) - tick),
+          std::min(bounds.high, summary.max.value_or(bounds.high) + tick)};
 }
 
 /// The same less a slow outlier, such as a first launch: nothing makes a launch too fast.
-Interval usual_range(const Summary& summary) {
-  const Interval seen = seen_range(summary);
+Interval usual_range(const Summary& summary, Duration tick) {
+  const Interval seen = seen_range(summary, tick);
   return {seen.low, std::min(seen.high, summary.median + 3 * (summary.median - seen.low))};
 }
 
@@ -80,7 +78,8 @@ Interval usual_range(const Summary& summary) {
 Interval candidate_bounds(const Change& change, const Evidence& evidence) {
   if (change.ratio_low && change.ratio_high)
     return {*change.ratio_low * change.baseline, *change.ratio_high * change.baseline};
-  const auto& [before, after] = evidence;
+  const Summary& before = evidence.before;
+  const Summary& after = evidence.after;
   return {after.median - facing_reach(before, after), after.median + facing_reach(after, before)};
 }
 
@@ -91,11 +90,15 @@ void judge(Change& change, const Evidence& evidence, double threshold, Duration 
   const Duration allowed = std::max(threshold * base, drift);
   const Interval bounds = candidate_bounds(change, evidence);
   const double wide = std::max(threshold, kWideThreshold);
-  const Interval before = usual_range(evidence.before);
-  const Interval after = usual_range(evidence.after);
+  const Duration tick = evidence.tick;
+  const Interval before = usual_range(evidence.before, tick);
+  const Interval after = usual_range(evidence.after, tick);
+  const Interval all_before = seen_range(evidence.before, tick);
+  const Interval all_after = seen_range(evidence.after, tick);
   const Duration widest =
-      std::max(seen_range(evidence.after).high - seen_range(evidence.before).low,
-               seen_range(evidence.before).high - seen_range(evidence.after).low);
+      std::max(all_after.high - all_before.low, all_before.high - all_after.low);
+  // One reading of a coarse clock says no more than which ticks the time lies between.
+  const bool is_blurred = !evidence.has_spread() && tick > allowed;
   const Trend direction = evidence.after.median > base ? Trend::slower : Trend::faster;
   const std::string unspread =
       evidence.has_spread()
@@ -112,6 +115,9 @@ void judge(Change& change, const Evidence& evidence, double threshold, Duration 
         evidence.has_spread()
             ? fmt::format("the samples are few or noisy, but lie over {} apart", format_share(wide))
             : unspread;
+  } else if (is_blurred) {
+    change.note = fmt::format("the clock ticks every {}, which leaves it open; take more samples",
+                              format_duration(tick, 4));
   } else if (distance == Duration::zero() || widest <= allowed ||
              (bounds.low >= base - allowed && bounds.high <= base + allowed)) {
     change.trend = Trend::same;
@@ -224,7 +230,7 @@ class Comparer {
       change.note = reason_without_time(b);
       return result_.changes.push_back(std::move(change));
     }
-    const Evidence evidence = evidence_of(*a.summary, *b.summary);
+    const Evidence evidence = evidence_of(*a.summary, *b.summary, std::max(a.tick, b.tick));
     change.baseline = evidence.before.median;
     change.candidate = evidence.after.median;
     if (const std::optional<Ratio> ratio = ratio_of(evidence.after, evidence.before)) {

@@ -100,7 +100,7 @@ Contest contest_of(const Coordinates& problem, const std::vector<Entry>& entries
     const auto rival = rivals.find(*standing.point);
     if (!standing.summary || rival == rivals.end()) continue;
     standing.turns = rival->second;
-    standing.summary = summarize(standing.turns->rounds);
+    standing.summary = summarize(standing.turns->rounds, standing.point->tick);
   }
   std::ranges::stable_sort(contest.standings, {}, &Standing::time);
   const std::span timed = std::span(contest.standings).first(contest.count_timed());

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 
 #include "core/analysis/findings.h"
 #include "core/analysis/naive_gap.h"
@@ -25,35 +23,34 @@ void add_naive_gap(const Run& run, const std::vector<CurveSet>& sets,
   findings.back().seen_in = *gap->truth.point;
 }
 
-/// Before Hopper, events tick every 1.024 µs. Their readings then lie on that grid.
 void add_coarse_clock(const Run& run, std::vector<Finding>& findings) {
-  constexpr Duration kCoarseTick{1.024};
-  // A tick is 1% of this, and so of no account beyond it.
-  constexpr Duration kLongest = 100 * kCoarseTick;
-  std::size_t all = 0;
-  std::size_t on_grid = 0;
-  std::set<long> ticks;
-  for (const Point& point : run.points) {
-    if (point.timer != "events" && point.timer != "gated" && point.timer != "calibrated") continue;
-    for (const Duration sample : point.samples) {
-      const double count = sample / kCoarseTick;
-      all += sample < kLongest ? 1 : 0;
-      if (sample >= kLongest || std::abs(count - std::round(count)) > 0.01) continue;
-      ++on_grid;
-      ticks.insert(std::lround(count));
-    }
-  }
-  // One value alone lies on it by chance once in 32 times.
-  if (!run.start.device.is_gpu || ticks.size() < 2 || on_grid * 10 < all * 7) return;
+  // Beyond a hundred ticks, one is of no account.
+  const auto is_short = [](const Point& point) {
+    return point.summary && is_coarse(point.tick) && point.summary->median < 100 * point.tick;
+  };
+  const auto is_blurred = [&](const Point& point) {
+    const std::optional<Interval> interval = is_short(point) ? point.summary->interval : Interval{};
+    return !interval || interval->high - interval->low > point.tick;
+  };
+  const auto first = std::ranges::find_if(run.points, is_short);
+  if (first == run.points.end()) return;
+  const auto blurred = std::ranges::count_if(run.points, is_blurred);
+  Duration tick{};
+  for (const Point& point : run.points) tick = std::max(tick, point.tick);
   findings.push_back(
-      {"coarse-clock", Severity::warning, "This GPU's clock is too coarse for short work",
-       fmt::format("{} of the events' readings under 100 µs are multiples of 1.024 µs. A median "
-                   "can be up to that far off, whatever its interval says.",
-                   format_share(static_cast<double>(on_grid) / static_cast<double>(all))),
-       "Before Hopper, the clock that stamps events ticks about once a microsecond, and a median "
-       "sticks to a tick.",
-       "For short work use the graph timer, which times many launches at once. Take no difference "
-       "of a microsecond or less for real."});
+      {"coarse-clock", blurred > 0 ? Severity::warning : Severity::note,
+       "This GPU's clock is coarse for short work",
+       fmt::format("Its events tick every {}. {}", format_duration(tick, 4),
+                   blurred > 0 ? fmt::format("For {}, the samples are too few or too noisy to tell "
+                                             "a time to within a tick.",
+                                             format_plural(blurred, "point"))
+                               : "The times are estimated from how often a reading fell on each "
+                                 "tick, and their intervals allow for it."),
+       "One reading is a whole count of ticks, so it can be off by nearly one. A median of many "
+       "sticks to a tick too, in your own timer as well.",
+       "For short work, take the mean of a hundred readings or time many launches at once, as the "
+       "graph timer does."});
+  findings.back().seen_in = blurred > 0 ? *std::ranges::find_if(run.points, is_blurred) : *first;
 }
 
 void add_event_overhead(const Run& run, const std::vector<CurveSet>& sets,

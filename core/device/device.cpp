@@ -14,6 +14,11 @@ PointError lacks(const Device& device, std::string_view feature) {
 
 }  // namespace
 
+void Device::pause(Duration length) {
+  for (const Duration end = now() + length; now() < end;) {
+  }
+}
+
 std::unique_ptr<Gate> Device::make_gate() { throw lacks(*this, "gate"); }
 
 std::unique_ptr<Graph> Device::capture(Stream&, const std::function<void()>&) {

@@ -47,7 +47,8 @@ class Stream : public Resource {
 /// Holds a stream back, so that what is queued behind it runs with no wait for the host.
 class Gate : public Resource {
  public:
-  virtual void close(Stream& stream) = 0;
+  /// Once opened, it holds on for roughly `linger`, without looking at the events' clock.
+  virtual void close(Stream& stream, Duration linger) = 0;
   virtual void open() = 0;
   /// Once the stream has drained: whether the gate gave up waiting and opened by itself.
   virtual bool timed_out() = 0;
@@ -104,6 +105,8 @@ class Device : public Resource {
   virtual const DeviceInfo& info() const = 0;
   /// The host's monotonic clock.
   virtual Duration now() = 0;
+  /// Keeps the host busy. It is for microseconds, which no sleep is short enough for.
+  virtual void pause(Duration length);
 
   virtual std::unique_ptr<Stream> make_stream() = 0;
   virtual std::unique_ptr<Event> make_event() = 0;

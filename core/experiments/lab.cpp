@@ -50,15 +50,19 @@ Point Lab::measure_truly(const CheckedJob& checked) {
   return measure(checked, "events");
 }
 
-Summary Lab::sample(const std::string& label, Size size, const std::function<Duration()>& read) {
-  return report(label, size, take_samples({device(), read}, {}, rig_.stop()).values);
+Summary Lab::sample(const std::string& label, Size size, const std::function<Duration()>& read,
+                    Duration tick) {
+  return report(
+      label, size,
+      take_samples({.device = device(), .read = read, .tick = tick}, {}, rig_.stop()).values, tick);
 }
 
-Summary Lab::report(const std::string& label, Size size, std::vector<Duration> samples) {
-  const Summary summary = summarize(samples);
+Summary Lab::report(const std::string& label, Size size, std::vector<Duration> samples,
+                    Duration tick) {
   Point point{{pitfall_, at_size(size)}, label};
   point.samples = std::move(samples);
-  point.summary = summary;
+  point.tick = tick;
+  const Summary summary = point.summary.emplace(summarize(point));
   rig_.emit(std::move(point));
   return summary;
 }

@@ -39,6 +39,7 @@ class Lab {
   Rig& rig() const { return rig_; }
   Device& device() const { return rig_.device(); }
   Stream& stream() const { return rig_.stream(); }
+  Duration tick() const { return rig_.clock().tick(); }
   const std::string& name() const { return pitfall_; }
   const Startup& startup() const { return services_.startup; }
   Size parameter(const std::string& name) const { return static_cast<Size>(parameters_.at(name)); }
@@ -54,9 +55,12 @@ class Lab {
                 Tracer* tracer = nullptr);
   /// By the most accurate timer that works here.
   Point measure_truly(const CheckedJob& checked);
-  /// Readings by a method of the experiment's own, which `label` names.
-  Summary sample(const std::string& label, Size size, const std::function<Duration()>& read);
-  Summary report(const std::string& label, Size size, std::vector<Duration> samples);
+  /// Readings by a method of the experiment's own, which `label` names. One that uses events
+  /// gives their tick.
+  Summary sample(const std::string& label, Size size, const std::function<Duration()>& read,
+                 Duration tick = {});
+  Summary report(const std::string& label, Size size, std::vector<Duration> samples,
+                 Duration tick = {});
 
   /// Shows a figure, or replaces the one that has its id.
   void show(Figure figure) const;

@@ -120,6 +120,7 @@ void decode_object(const Json& json, std::string_view name, T& value) {
   // Whatever a file says, work that failed has no time.
   if constexpr (std::is_same_v<T, Point>) {
     if (value.status != Status::ok) value.summary.reset();
+    if (value.tick < Duration::zero()) reject_value("tick_us", "a time", encode(value.tick));
   }
 }
 

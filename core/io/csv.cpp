@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kCsvHeader =
     "workload,device,size,timer,cache,samples,median_us,mean_us,stddev_us,min_us,max_us,ci_low_us,"
-    "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters,run,outcome\r\n";
+    "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters,run,outcome,tick_us\r\n";
 
 /// Tells the runs of a file apart, by name or else by number. A lone run needs neither.
 std::string csv_run(const Recording& recording, const Run& run) {
@@ -26,6 +26,8 @@ std::string csv_run(const Recording& recording, const Run& run) {
 std::string csv_time(std::optional<Duration> time) {
   return time ? fmt::format("{:.10g}", time->count()) : "";
 }
+
+std::string csv_unless_zero(Duration time) { return time > Duration::zero() ? csv_time(time) : ""; }
 
 std::string csv_number(std::optional<double> number) {
   return number ? fmt::format("{:.6g}", *number) : "";
@@ -70,10 +72,11 @@ std::string format_csv(const Recording& recording) {
   for (const Run& run : recording.runs) {
     const std::vector<Point> audited = run.audit ? audit_points(*run.audit) : std::vector<Point>();
     for (const Point& point : run.audit ? audited : run.points) {
-      csv += fmt::format("{},{},{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
-                         name_of(point.status), csv_text(point.note_with_caveat()),
-                         csv_text(format_parameters(point.at)), csv_run(recording, run),
-                         name_of(run.finish.outcome));
+      csv +=
+          fmt::format("{},{},{},{},{},{},{},{}\r\n", csv_identity(run, point), csv_numbers(point),
+                      name_of(point.status), csv_text(point.note_with_caveat()),
+                      csv_text(format_parameters(point.at)), csv_run(recording, run),
+                      name_of(run.finish.outcome), csv_unless_zero(point.tick));
     }
   }
   return csv;
@@ -82,15 +85,16 @@ std::string format_csv(const Recording& recording) {
 std::string format_samples_csv(const Recording& recording) {
   std::string csv =
       "workload,device,size,timer,cache,parameters,correction_us,sample,sample_us,run,outcome,"
-      "note\r\n";
+      "note,tick_us,correction_error_us\r\n";
   for (const Run& run : recording.runs) {
     const std::string label = csv_run(recording, run);
     for (const Point& point : run.points) {
       const std::string start =
           fmt::format("{},{},{}", csv_identity(run, point), csv_text(format_parameters(point.at)),
                       csv_time(point.correction));
-      const std::string end = fmt::format("{},{},{}", label, name_of(run.finish.outcome),
-                                          csv_text(caveat_of(point.launch)));
+      const std::string end = fmt::format(
+          "{},{},{},{},{}", label, name_of(run.finish.outcome), csv_text(caveat_of(point.launch)),
+          csv_unless_zero(point.tick), csv_unless_zero(point.correction_error));
       for (std::size_t i = 0; point.summary && i < point.samples.size(); ++i) {
         csv += fmt::format("{},{},{},{}\r\n", start, i + 1, csv_time(point.samples[i]), end);
       }

@@ -50,7 +50,8 @@ void fields(Point& v, auto f) {
   fields(static_cast<Case&>(v), f); f("timer", v.timer);
   f("status", v.status); f("note", v.note); f("work", v.work);
   f("summary", v.summary); f("settled", v.settled); f("sensors", v.sensors);
-  f("launch", v.launch); f("correction_us", v.correction); f("samples_us", v.samples);
+  f("launch", v.launch); f("correction_us", v.correction); f("correction_error_us", v.correction_error);
+  f("tick_us", v.tick); f("samples_us", v.samples);
 }
 void fields(Occurrence& v, auto f) { f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); }
 void fields(Finding& v, auto f) {
@@ -82,7 +83,7 @@ void fields(Link& v, auto f) {
   f("device_node", v.device_node); f("memory_node", v.memory_node);
 }
 void fields(LinkCheck& v, auto f) { f("link", v.link); f("pinned", v.pinned); f("pin_time_us", v.pin_time); }
-void fields(Calibration& v, auto f) { f("fixed_cost_us", v.fixed_cost); f("uncertainty_us", v.uncertainty); }
+void fields(Calibration& v, auto f) { f("fixed_cost_us", v.fixed_cost); f("uncertainty_us", v.uncertainty); f("tick_us", v.tick); }
 
 void fields(Axis& v, auto f) { f("title", v.title); f("quantity", v.quantity); f("log", v.log); }
 void fields(Vertex& v, auto f) { f("x", v.x); f("y", v.y); }

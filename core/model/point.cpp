@@ -39,4 +39,10 @@ std::string caveat_of(Launch launch) {
 
 std::string Point::note_with_caveat() const { return join({note, caveat_of(launch)}, "; "); }
 
+std::vector<Duration> Point::corrected_samples() const {
+  std::vector<Duration> corrected = samples;
+  for (Duration& sample : corrected) sample -= correction;
+  return corrected;
+}
+
 }  // namespace syncscope

@@ -69,6 +69,9 @@ struct Summary {
   bool operator==(const Summary&) const = default;
 };
 
+/// Whether a clock's tick is longer than the precision that a short time is measured to.
+constexpr bool is_coarse(Duration tick) { return tick > Duration{0.1}; }
+
 /// A card reports only some of these.
 struct Sensors {
   std::optional<double> sm_mhz;
@@ -92,6 +95,10 @@ struct Point : Case {
   bool settled = true;             ///< False when time ran out before the asked precision.
   std::optional<Sensors> sensors;
   Launch launch = Launch::given;
+  Duration correction_error{};  ///< Bounds the correction at 95%.
+  Duration tick{};              ///< The step in which its samples were read; zero if none is known.
+
+  std::vector<Duration> corrected_samples() const;
 
   std::string note_with_caveat() const;
   bool operator==(const Point&) const = default;

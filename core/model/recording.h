@@ -47,6 +47,7 @@ struct Progress {
 struct Calibration {
   Duration fixed_cost{};
   Duration uncertainty{};
+  Duration tick{};  ///< Of the clock that stamps events; zero if none was found.
 
   bool operator==(const Calibration&) const = default;
 };

@@ -9,8 +9,8 @@
 
 namespace syncscope {
 
-std::vector<Vertex> histogram(std::span<const Duration> samples) {
-  const Interval fences = outlier_fences(samples);
+std::vector<Vertex> histogram(std::span<const Duration> samples, Duration tick) {
+  const Interval fences = outlier_fences(samples, tick);
   std::vector<double> values;
   for (const Duration sample : samples) {
     if (fences.holds(sample)) values.push_back(sample.count());
@@ -18,14 +18,13 @@ std::vector<Vertex> histogram(std::span<const Duration> samples) {
   std::ranges::sort(values);
   const double range = values.back() - values.front();
   // Timers tick in steps. Bins of whole ticks keep the histogram from looking like a comb.
-  double tick = std::max(range, 1e-3);
+  double step = std::max({range, tick.count(), 1e-3});
   for (std::size_t i = 1; i < values.size(); ++i) {
-    if (values[i] - values[i - 1] > 1e-6) tick = std::min(tick, values[i] - values[i - 1]);
+    if (values[i] - values[i - 1] > 1e-6) step = std::min(step, values[i] - values[i - 1]);
   }
   const double bins = std::clamp(std::sqrt(static_cast<double>(values.size())), 5.0, 50.0);
-  const double width = tick * std::max(1.0, std::round(range / bins / tick));
-
-  double edge = values.front() - tick / 2;
+  const double width = step * std::max(1.0, std::round(range / bins / step));
+  double edge = values.front() - step / 2;
   std::vector<Vertex> outline{{edge, 0}};
   for (auto first = values.begin(); first != values.end(); edge += width) {
     // A width too small to move a huge edge must still end.
@@ -41,10 +40,9 @@ std::vector<Vertex> histogram(std::span<const Duration> samples) {
 
 std::vector<Figure> sample_figures(const Run& run, const Point& point) {
   if (!point.summary || point.samples.empty()) return {};
-  std::vector<Duration> samples = point.samples;
-  for (Duration& sample : samples) sample -= point.correction;
+  const std::vector<Duration> samples = point.corrected_samples();
   const TimerKind timer = describe_timer(run, point.timer);
-  const Interval fences = outlier_fences(samples);
+  const Interval fences = outlier_fences(samples, point.tick);
   Series ordered{timer.title, timer.ink, timer.stroke(), {}};
   Series outliers{"Outliers", Ink::red, Stroke::dots, {}};
   for (const Duration sample : samples) {
@@ -58,7 +56,7 @@ std::vector<Figure> sample_figures(const Run& run, const Point& point) {
        .title = apart == 0 ? "Histogram" : "Histogram, without " + format_plural(apart, "outlier"),
        .x = {"Time", Quantity::time},
        .y = {"Samples", Quantity::count},
-       .series = {{timer.title, timer.ink, Stroke::filled, histogram(samples)}},
+       .series = {{timer.title, timer.ink, Stroke::filled, histogram(samples, point.tick)}},
        .marks = {{.label = "median", .x = median}}},
       {.id = "order",
        .title = "Samples in order",

@@ -9,7 +9,7 @@
 namespace syncscope {
 
 /// The outline of a histogram. Outliers would squash the rest into one bin, so they are left out.
-std::vector<Vertex> histogram(std::span<const Duration> samples);
+std::vector<Vertex> histogram(std::span<const Duration> samples, Duration tick = {});
 
 /// A point's histogram and its samples in order, with outliers marked. None if it has no samples.
 std::vector<Figure> sample_figures(const Run& run, const Point& point);

@@ -126,6 +126,11 @@ Table timer_error_table(const Run& run) {
         "A kernel also takes time to start and to end, which profilers count: "
         "the right reading is the one that cupti gives for the spin of 0 µs.");
   }
+  if (run.calibration && is_coarse(run.calibration->tick)) {
+    table.notes.push_back(fmt::format(
+        "The spin watches a clock that ticks every {}, so its own length is known only to a tick.",
+        format_duration(run.calibration->tick, 4)));
+  }
   return table;
 }
 
@@ -180,6 +185,9 @@ Properties device_properties(const DeviceInfo& device, const Run* run) {
     properties.emplace_back("Fixed cost of gated events",
                             fmt::format("{:.3f} ± {:.3f} µs", run->calibration->fixed_cost.count(),
                                         run->calibration->uncertainty.count()));
+    if (run->calibration->tick > Duration::zero())
+      properties.emplace_back("Tick of the events' clock",
+                              format_duration(run->calibration->tick, 4));
   }
   return properties;
 }

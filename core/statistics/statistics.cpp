@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/statistics/ticks.h"
+
 namespace syncscope {
 namespace {
 
@@ -26,13 +28,20 @@ Duration stddev_of(std::span<const Duration> samples) {
   return Duration{std::sqrt(squares / static_cast<double>(samples.size() - 1))};
 }
 
-/// Which side of the median each sample lies on, less the mean of that.
-std::vector<double> centred_signs(std::span<const Duration> samples) {
-  const Duration median = median_of(samples);
+std::vector<Duration> in_order(std::span<const Duration> samples) {
+  std::vector<Duration> sorted(samples.begin(), samples.end());
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+/// Which side of the median each sample lies on, less the mean of that. Within a tick, how far.
+std::vector<double> centred_signs(std::span<const Duration> samples, Duration tick) {
+  const Duration median = median_of(samples, tick);
   std::vector<double> signs;
   signs.reserve(samples.size());
   for (const Duration sample : samples) {
-    signs.push_back(sample == median ? 0 : std::copysign(1.0, (sample - median).count()));
+    const Duration offset = sample - median;
+    signs.push_back(sample == median ? 0 : offset / std::max(std::chrono::abs(offset), tick));
   }
   const double mean =
       std::accumulate(signs.begin(), signs.end(), 0.0) / static_cast<double>(signs.size());
@@ -55,7 +64,8 @@ double lagged_product(const std::vector<double>& values, std::size_t lag) {
 
 }  // namespace
 
-Duration median_of(std::span<const Duration> samples) {
+Duration median_of(std::span<const Duration> samples, Duration tick) {
+  if (tick > Duration::zero()) return spread_quantile(in_order(samples), 0.5, tick);
   std::vector<Duration> values(samples.begin(), samples.end());
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::ranges::nth_element(values, middle);
@@ -63,9 +73,9 @@ Duration median_of(std::span<const Duration> samples) {
   return (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
-double effective_count(std::span<const Duration> samples) {
+double effective_count(std::span<const Duration> samples, Duration tick) {
   const auto count = static_cast<double>(samples.size());
-  const std::vector<double> signs = centred_signs(samples);
+  const std::vector<double> signs = centred_signs(samples, tick);
   const double if_independent = lagged_product(signs, 0);
   if (if_independent < 1e-9) return count;
   // Geyer's rule: sum the autocovariances in pairs until a pair is no longer positive. Blocks keep
@@ -80,22 +90,28 @@ double effective_count(std::span<const Duration> samples) {
   return count / std::max(1.0, variance / if_independent);
 }
 
-Interval median_interval(std::span<const Duration> samples) {
-  std::vector<Duration> sorted(samples.begin(), samples.end());
-  std::ranges::sort(sorted);
+Interval median_interval(std::span<const Duration> samples, Duration tick) {
+  const std::vector<Duration> sorted = in_order(samples);
   const auto count = static_cast<double>(sorted.size());
   if (sorted.size() < 6) {
     // Even the extremes of five samples miss the median one time in sixteen: lean on Student's t.
     const Duration reach = stddev_of(samples) * student_quantile(count - 1) / std::sqrt(count);
     const Duration mean = mean_of(samples);
-    return {std::min(sorted.front(), std::max(Duration{}, mean - reach)),
-            std::max(sorted.back(), mean + reach)};
+    return {std::min(sorted.front() - tick, mean - reach),
+            std::max(sorted.back() + tick, mean + reach)};
   }
-  const double effective = effective_count(samples);
+  const double effective = effective_count(samples, tick);
   // The correlation is itself an estimate, which costs degrees of freedom.
-  const double share = student_quantile(effective / 2) * 0.5 / std::sqrt(effective);
-  const auto rank = static_cast<std::size_t>(std::max(0.0, count * (0.5 - share) - 0.5));
-  return {sorted[rank], sorted[sorted.size() - 1 - rank]};
+  double share = student_quantile(effective / 2) * 0.5 / std::sqrt(effective);
+  if (tick == Duration::zero()) {
+    const auto rank = static_cast<std::size_t>(std::max(0.0, count * (0.5 - share) - 0.5));
+    return {sorted[rank], sorted[sorted.size() - 1 - rank]};
+  }
+  // Readings within a tick of the median weigh less. One more is allowed for, on the next tick,
+  // since readings that all agree do not rule that out.
+  const double squares = lagged_product(centred_signs(samples, tick), 0) + 1;
+  share = share * std::sqrt(std::min(1.0, squares / count)) + 0.5 / count;
+  return {spread_quantile(sorted, 0.5 - share, tick), spread_quantile(sorted, 0.5 + share, tick)};
 }
 
 Summary with_interval(Summary summary) {
@@ -114,31 +130,47 @@ Summary with_interval(Summary summary) {
   return summary;
 }
 
-Interval outlier_fences(std::span<const Duration> samples) {
+Interval outlier_fences(std::span<const Duration> samples, Duration tick) {
   const Duration median = median_of(samples);
   std::vector<Duration> deviations;
   deviations.reserve(samples.size());
   for (const Duration sample : samples) deviations.push_back(std::chrono::abs(sample - median));
   // Five robust standard deviations. Timers tick in steps, which can make the deviation zero.
   const Duration reach =
-      std::max({5 * 1.4826 * median_of(deviations), 0.02 * median, Duration{0.1}});
+      std::max({5 * 1.4826 * median_of(deviations), 0.02 * median, Duration{0.1}, 2.5 * tick});
   return {median - reach, median + reach};
 }
 
-Summary summarize(std::span<const Duration> samples, Duration correction) {
-  std::vector<Duration> values(samples.begin(), samples.end());
-  for (Duration& value : values) value = std::max(Duration{}, value - correction);
-  const auto [min, max] = std::ranges::minmax(values);
-  const Interval fences = outlier_fences(values);
-  return {.count = values.size(),
-          .median = median_of(values),
-          .mean = mean_of(values),
-          .stddev = stddev_of(values),
-          .min = min,
-          .max = max,
-          .interval = values.size() > 1 ? std::optional(median_interval(values)) : std::nullopt,
-          .outliers = static_cast<std::size_t>(
-              std::ranges::count_if(values, [&](Duration value) { return !fences.holds(value); }))};
+Summary summarize(std::span<const Duration> samples, Duration tick) {
+  // A corrected reading can be below zero, and counts as it is. No time that is shown can be.
+  const auto shown = [](Duration time) { return std::max(Duration{}, time); };
+  const auto [min, max] = std::ranges::minmax(samples);
+  const Interval fences = outlier_fences(samples, tick);
+  Summary summary{.count = samples.size(),
+                  .median = shown(median_of(samples, tick)),
+                  .mean = shown(mean_of(samples)),
+                  .stddev = stddev_of(samples),
+                  .min = shown(min),
+                  .max = shown(max),
+                  .outliers = static_cast<std::size_t>(std::ranges::count_if(
+                      samples, [&](Duration value) { return !fences.holds(value); }))};
+  if (samples.size() > 1) {
+    const auto [low, high] = median_interval(samples, tick);
+    summary.interval = Interval{shown(low), shown(high)};
+  }
+  return summary;
+}
+
+Summary summarize(const Point& point) {
+  Summary summary = summarize(point.corrected_samples(), point.tick);
+  if (!summary.interval || point.correction_error == Duration::zero()) return summary;
+  const auto reach_to = [&](Duration bound) {
+    return Duration{std::hypot((bound - summary.median).count(), point.correction_error.count())};
+  };
+  summary.interval =
+      Interval{std::max(Duration{}, summary.median - reach_to(summary.interval->low)),
+               summary.median + reach_to(summary.interval->high)};
+  return summary;
 }
 
 }  // namespace syncscope

@@ -4,12 +4,13 @@
 
 #include "core/device/catalogue.h"
 #include "core/model/recording.h"
+#include "core/timers/event_clock.h"
 
 namespace syncscope {
 
 /// Measures what a gated pair of events adds to a kernel, without the profiler: an empty kernel's
 /// gated time, less its time in a graph of many. Throws PointError.
-Calibration calibrate(Device& device, Stream& stream, const Catalogue& catalogue,
+Calibration calibrate(Device& device, Stream& stream, EventClock& clock, const Catalogue& catalogue,
                       const std::stop_token& stop);
 
 }  // namespace syncscope

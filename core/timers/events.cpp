@@ -9,8 +9,10 @@ class EventsTimer : public Timer {
   explicit EventsTimer(const Bench& bench) : bench_(bench), events_(bench.device) {}
 
   Duration sample() override {
+    bench_.device.pause(bench_.clock.dither());
     return events_.time(bench_.stream, [&] { bench_.job.launch(bench_.stream); });
   }
+  Duration tick() const override { return bench_.clock.tick(); }
 
  private:
   Bench bench_;

@@ -9,8 +9,10 @@ class GatedTimer : public Timer {
   explicit GatedTimer(const Bench& bench) : bench_(bench), events_(bench.device) {}
 
   Duration sample() override {
-    return events_.time(bench_.stream, [&] { bench_.job.launch(bench_.stream); });
+    return events_.time(
+        bench_.stream, [&] { bench_.job.launch(bench_.stream); }, bench_.clock.dither());
   }
+  Duration tick() const override { return bench_.clock.tick(); }
 
  private:
   Bench bench_;

@@ -4,11 +4,11 @@
 
 namespace syncscope {
 
-Duration GatedEvents::time(Stream& stream, const std::function<void()>& enqueue) {
+Duration GatedEvents::time(Stream& stream, const std::function<void()>& enqueue, Duration linger) {
   // One timeout may be this thread losing its core; several mean that the call itself waits.
   constexpr int kAttempts = 3;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    gate_->close(stream);
+    gate_->close(stream, linger);
     try {
       events_.bracket(stream, enqueue);
     } catch (...) {

@@ -14,7 +14,7 @@ class GatedEvents {
 
   /// The work must have run before: loading a kernel lazily waits for the device, and the gate
   /// holds it. Throws `unsupported` for work that keeps the gate from being opened.
-  Duration time(Stream& stream, const std::function<void()>& enqueue);
+  Duration time(Stream& stream, const std::function<void()>& enqueue, Duration linger = {});
 
  private:
   std::unique_ptr<Gate> gate_;

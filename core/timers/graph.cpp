@@ -25,8 +25,11 @@ class GraphTimer : public Timer {
     if (!graph_ || bench_.cache == CacheMode::rotate) {
       capture();
     }
-    return events_.time(bench_.stream, [&] { graph_->launch(bench_.stream); }) / launches_;
+    return events_.time(
+               bench_.stream, [&] { graph_->launch(bench_.stream); }, bench_.clock.dither()) /
+           launches_;
   }
+  Duration tick() const override { return bench_.clock.tick() / launches_; }
 
  private:
   void capture() {

@@ -4,6 +4,7 @@
 
 #include "core/model/format.h"
 #include "core/statistics/statistics.h"
+#include "core/statistics/ticks.h"
 #include "core/timers/calibration.h"
 #include "core/timers/sampler.h"
 
@@ -46,7 +47,8 @@ Rig::Rig(Device& device, const Catalogue& catalogue, Emit emit, std::stop_token 
       watchdog_(watchdog),
       stream_(device.make_stream()),
       pool_(device),
-      cache_(device) {}
+      cache_(device),
+      clock_(device, catalogue) {}
 
 void Rig::require_room(const Subject& subject) {
   const Workload& workload = subject.workload;
@@ -118,14 +120,17 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
   Stream& stream = checked.job->stream_or(*stream_);
   const double repeats = checked.job->repeats();
   Point point = blank_point(subject, timer.name);
-  if (timer.calibrated) point.correction = calibration().fixed_cost / repeats;
+  if (timer.calibrated) {
+    point.correction = calibration().fixed_cost / repeats;
+    point.correction_error = calibration().uncertainty / repeats;
+  }
 
   const auto range =
       device_.annotate(join({point.workload, point.has_size() ? std::to_string(point.size()) : "",
                              format_parameters(point.at), timer.name},
                             " "));
-  const auto method =
-      timer.make({device_, stream, *checked.job, subject.cache, checked.launch_time, tracer});
+  const auto method = timer.make(
+      {device_, stream, *checked.job, clock_, subject.cache, checked.launch_time, tracer});
   // The sampler judges whole launches, so that its floor of 0.1 µs does not swamp a repeat's time.
   const auto read = [&] {
     const Watchdog::Watch watch(watchdog_, kSampleSlack);
@@ -137,15 +142,19 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
   };
   // A naive sample costs a whole launch, and is wrong by far more than its noise.
   if (timer.apparent) sampling.time_limit /= 4;
-  Samples samples = take_samples({device_, read, checked.launch_time, point.correction * repeats},
-                                 sampling, stop_);
+  Duration tick = method->tick();
+  Samples samples = take_samples(
+      {device_, read, checked.launch_time, point.correction * repeats, tick}, sampling, stop_);
   point.sensors = device_.read_sensors();
   checked.job->check_afterwards(stream);
+  // The profiler may have a finer clock than events do.
+  if (timer.traced && lies_on_grid(samples.values, clock_.tick())) tick = clock_.tick();
+  point.tick = tick / repeats;
 
   point.samples = std::move(samples.values);
   for (Duration& sample : point.samples) sample /= repeats;
   point.settled = samples.settled;
-  point.summary = summarize(point.samples, point.correction);
+  point.summary = summarize(point);
   point.note = note_on(point, *point.summary, workload, timer, device_.info());
   return point;
 }
@@ -153,7 +162,7 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
 const Calibration& Rig::calibration() {
   if (!calibration_) {
     try {
-      calibration_ = calibrate(device_, *stream_, catalogue_, stop_);
+      calibration_ = calibrate(device_, *stream_, clock_, catalogue_, stop_);
     } catch (const PointError& error) {
       if (error.status() != Status::unsupported) throw;
       throw PointError(Status::unsupported,

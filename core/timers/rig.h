@@ -44,6 +44,7 @@ class Rig {
 
   Device& device() const { return device_; }
   Stream& stream() const { return *stream_; }
+  EventClock& clock() { return clock_; }
   const Catalogue& catalogue() const { return catalogue_; }
   const std::stop_token& stop() const { return stop_; }
   Watchdog* watchdog() const { return watchdog_; }
@@ -72,6 +73,7 @@ class Rig {
   std::unique_ptr<Stream> stream_;
   BufferPool pool_;
   CacheControl cache_;
+  EventClock clock_;
   std::optional<Calibration> calibration_;
   std::set<Case> examined_;
 };

@@ -10,6 +10,8 @@ namespace {
 
 // A dozen readings of a short kernel span too little time to show the machine's drift.
 constexpr Duration kShortestSpan = std::chrono::milliseconds(4);
+// So many keep the error from a coarse tick under 0.3 of it, however loose the asked precision.
+constexpr std::size_t kFewestCoarseSamples = 32;
 
 Duration tolerance_at(Duration median, double precision) {
   return std::max(median * precision, kAbsolutePrecision);
@@ -32,11 +34,11 @@ void warm_up(const SampleSource& source, const Sampling& sampling, const std::st
   }
 }
 
-bool is_precise(const std::vector<Duration>& values, double precision, Duration correction) {
-  const Duration median = median_of(values);
-  const Interval interval = median_interval(values);
+bool is_precise(const std::vector<Duration>& values, double precision, const SampleSource& source) {
+  const Duration median = median_of(values, source.tick);
+  const Interval interval = median_interval(values, source.tick);
   return std::max(median - interval.low, interval.high - median) <=
-         tolerance_at(median - correction, precision);
+         tolerance_at(median - source.correction, precision);
 }
 
 }  // namespace
@@ -44,7 +46,6 @@ bool is_precise(const std::vector<Duration>& values, double precision, Duration 
 Samples take_samples(const SampleSource& source, const Sampling& sampling,
                      const std::stop_token& stop) {
   Device& device = source.device;
-  const Duration correction = source.correction;
   const auto read_unless_stopped = [&] {
     throw_if_stopped(stop);
     return source.read();
@@ -58,16 +59,16 @@ Samples take_samples(const SampleSource& source, const Sampling& sampling,
     return samples;
   }
   const Duration start = device.now();
-  for (std::size_t next_look = kFewestSamples;;) {
+  for (std::size_t next_look = is_coarse(source.tick) ? kFewestCoarseSamples : kFewestSamples;;) {
     values.push_back(read_unless_stopped());
     const Duration spent = device.now() - start;
     if ((spent >= sampling.time_limit && values.size() >= kFewestSlowSamples) ||
         values.size() == kMostSamples) {
-      samples.settled = is_precise(values, sampling.precision, correction);
+      samples.settled = is_precise(values, sampling.precision, source);
       return samples;
     }
     if (values.size() < next_look || spent < kShortestSpan) continue;
-    if (is_precise(values, sampling.precision, correction)) return samples;
+    if (is_precise(values, sampling.precision, source)) return samples;
     // Looking after every sample would stop at the first lucky streak, and cost quadratic time.
     next_look = values.size() * 3 / 2;
   }

@@ -25,6 +25,7 @@ struct SampleSource {
   std::function<Duration()> read;
   Duration launch_time{};  ///< Roughly, from an earlier launch.
   Duration correction{};   ///< What will come off the readings; it tightens a relative precision.
+  Duration tick{};
 };
 
 /// Warms up until the readings stop falling, then reads until `sampling` is satisfied.

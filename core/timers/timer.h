@@ -7,6 +7,7 @@
 
 #include "core/device/workload.h"
 #include "core/model/figure.h"
+#include "core/timers/event_clock.h"
 
 namespace syncscope {
 
@@ -15,6 +16,7 @@ struct Bench {
   Device& device;
   Stream& stream;
   Job& job;
+  EventClock& clock;
   CacheMode cache = CacheMode::hot;
   Duration launch_time{};  ///< Roughly, from an earlier launch.
   Tracer* tracer = nullptr;
@@ -24,6 +26,8 @@ class Timer : public Resource {
  public:
   /// One reading. The stream is idle before it, and the caller drains it afterwards.
   virtual Duration sample() = 0;
+  /// The step in which it reads; zero for the host's clock.
+  virtual Duration tick() const { return {}; }
 };
 
 // Where a process's buffers and threads land moves all its samples alike, so no count of samples

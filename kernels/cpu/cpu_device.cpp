@@ -34,7 +34,7 @@ class QueueBuffer : public Buffer {
 
 class CpuGate : public Gate {
  public:
-  void close(Stream& stream) override {
+  void close(Stream& stream, Duration) override {
     state_ = std::make_shared<State>();
     dynamic_cast<CpuStream&>(stream).queue()->push([state = state_] {
       const Duration deadline = host_now() + std::chrono::milliseconds(50);

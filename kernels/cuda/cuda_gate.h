@@ -11,7 +11,7 @@ class CudaGate : public Gate {
  public:
   CudaGate(GateFlags& flags, Duration timeout) : flags_(flags), timeout_(timeout) {}
 
-  void close(Stream& stream) override;
+  void close(Stream& stream, Duration linger) override;
   void open() override { flags_.open = 1; }
   bool timed_out() override { return flags_.timed_out != 0; }
 

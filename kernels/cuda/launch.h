@@ -36,5 +36,6 @@ struct GateFlags {
   std::uint32_t timed_out;
 };
 
-void launch_gate(volatile GateFlags* flags, std::uint64_t timeout_ns, cudaStream_t stream);
+void launch_gate(volatile GateFlags* flags, std::uint64_t timeout_ns, std::int64_t linger_cycles,
+                 cudaStream_t stream);
 }  // namespace syncscope

@@ -34,7 +34,7 @@ std::vector<Recipe> reference_recipes() {
                 .family = "Reference",
                 .description =
                     "Watches the device's clock for as many microseconds as its size, so "
-                    "its true time is known.",
+                    "its true time is known to a tick of that clock.",
                 .size_unit = "microseconds",
                 .size_quantity = Quantity::time},
        .sizes = {.first = 1, .last_on_gpu = 1000, .last_on_cpu = 1000, .factor = 10},

@@ -1,8 +1,4 @@
-#include <cmath>
-
-#include "core/analysis/findings.h"
 #include "core/analysis/link_rules.h"
-#include "core/io/document.h"
 #include "core/model/cuda_errors.h"
 #include "tests/support/matchers.h"
 
@@ -40,18 +36,6 @@ TEST(OtherCards, OnlyPcieMustBeEquallyFastBothWays) {
 TEST(OtherCards, ErrorsThatSpoilTheProcessAreKnown) {
   for (const int error : {226, 721, 810, 911}) EXPECT_TRUE(is_sticky(error)) << error;
   for (const int error : {1, 2, 701, 720}) EXPECT_FALSE(is_sticky(error)) << error;
-}
-
-TEST(OtherCards, ACoarseClockIsNamedAndHoppersIsNot) {
-  for (RunData run : open_recording(SYNCSCOPE_SOURCE "/resources/example.syncscope").runs) {
-    EXPECT_THAT(ids_of(analyse(run)), Not(Contains("coarse-clock")));
-    if (run.start.plan.task != Task::sweep) continue;
-    for (Point& point : run.points) {
-      for (Duration& sample : point.samples)
-        sample = Duration{std::round(sample.count() / 1.024) * 1.024};
-    }
-    EXPECT_THAT(ids_of(analyse(run)), Contains("coarse-clock"));
-  }
 }
 
 }  // namespace

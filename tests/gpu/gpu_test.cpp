@@ -116,7 +116,7 @@ TEST_F(Gpu, AGateThatIsNeverOpenedGivesUp) {
   const auto device = backend.open(info);
   const auto stream = device->make_stream();
   const auto gate = device->make_gate();
-  gate->close(*stream);
+  gate->close(*stream, {});
   stream->synchronize();
   EXPECT_TRUE(gate->timed_out());
 }

@@ -35,7 +35,7 @@ TEST(CpuQueue, AGateThatIsNeverOpenedGivesUp) {
   CpuDevice device;
   const auto stream = device.make_stream();
   const auto gate = device.make_gate();
-  gate->close(*stream);
+  gate->close(*stream, {});
   stream->synchronize();
   EXPECT_TRUE(gate->timed_out());
 }

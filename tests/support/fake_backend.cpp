@@ -1,6 +1,7 @@
 #include "tests/support/fake_backend.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -9,6 +10,10 @@ namespace {
 
 void count_call(Script& script) {
   if (script.calls++ == script.failing_call) throw PointError(Status::failed, "injected");
+}
+
+Duration last_tick(const Script& script, Duration time) {
+  return script.tick > Duration::zero() ? script.tick * std::floor(time / script.tick) : time;
 }
 
 /// Queued operations run, in virtual time, when the host waits for them.
@@ -41,7 +46,7 @@ class FakeStream : public Stream {
         traced_.push_back({"kernel", clock_, clock_ + operation.length, 0,
                            operation.queued - script.launch_cost});
       clock_ += operation.length;
-      if (operation.stamp) *operation.stamp = clock_;
+      if (operation.stamp) *operation.stamp = last_tick(script, clock_);
     }
     script.now = std::max(script.now, clock_);
   }
@@ -89,12 +94,16 @@ void FakeStream::record(Event& event) {
 }
 
 struct FakeGate : Gate {
-  void close(Stream& closed) override {
+  void close(Stream& closed, Duration linger) override {
     stream = &fake(closed);
     *opens_at = deadline = stream->script.now + Duration{50'000};
-    stream->pending.push_back({stream->script.now, {}, std::make_shared<Duration>(), opens_at});
+    stream->pending.push_back({stream->script.now, linger * stream->script.linger_factor,
+                               std::make_shared<Duration>(), opens_at});
   }
-  void open() override { *opens_at = std::min(deadline, stream->script.now); }
+  void open() override {
+    const Script& script = stream->script;
+    *opens_at = std::min(deadline, last_tick(script, script.now) + script.tick);
+  }
   bool timed_out() override { return *opens_at == deadline; }
 
   FakeStream* stream = nullptr;
@@ -132,6 +141,7 @@ class FakeDevice : public Device {
 
   const DeviceInfo& info() const override { return info_; }
   Duration now() override { return script_.now; }
+  void pause(Duration length) override { script_.now += length; }
   std::unique_ptr<Stream> make_stream() override { return counted<FakeStream>(script_, traced_); }
   std::unique_ptr<Event> make_event() override { return counted<FakeEvent>(); }
   std::unique_ptr<Buffer> allocate(MemoryKind, Bytes) override {

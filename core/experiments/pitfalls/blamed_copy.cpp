@@ -49,7 +49,8 @@ class PipelineSteps {
 
 /// Times every step `rounds` times, and adds their medians to the figure as one stacked row.
 std::vector<Summary> time_steps(Lab& lab, const PipelineSteps& steps, Size side, const char* row,
-                                Figure& figure, const std::function<Duration(std::size_t)>& time) {
+                                Figure& figure, Duration kernels_tick,
+                                const std::function<Duration(std::size_t)>& time) {
   constexpr std::array kInks{Ink::sky, Ink::pink, Ink::green, Ink::blue, Ink::purple, Ink::orange};
   std::vector<std::vector<Duration>> samples(steps.names().size());
   for (Size round = 0; round < lab.parameter("rounds"); ++round) {
@@ -60,8 +61,8 @@ std::vector<Summary> time_steps(Lab& lab, const PipelineSteps& steps, Size side,
   double edge = 0;
   for (std::size_t step = 0; step < samples.size(); ++step) {
     const std::string& name = steps.names()[step];
-    summaries.push_back(
-        lab.report(fmt::format("{}, {}", name, lower_case(row)), side, samples[step]));
+    summaries.push_back(lab.report(fmt::format("{}, {}", name, lower_case(row)), side,
+                                   samples[step], steps.is_copy(step) ? Duration{} : kernels_tick));
     const double end = edge + summaries.back().median.count();
     figure.bars.push_back({row, name, kInks.at(step % kInks.size()), edge, end});
     edge = end;
@@ -95,12 +96,13 @@ Finding run_blamed_copy(Lab& lab) {
   Figure stacks{.id = "stages",
                 .title = fmt::format("Where the time goes, at matrix side {}", format_count(side)),
                 .x = {"Time", Quantity::time}};
-  const auto blamed = time_steps(lab, steps, side, "As blamed", stacks,
+  const auto blamed = time_steps(lab, steps, side, "As blamed", stacks, {},
                                  [&](std::size_t step) { return steps.as_read(step); });
-  const auto truth = time_steps(lab, steps, side, "True", stacks, [&](std::size_t step) {
-    return steps.is_copy(step) ? steps.copy_time()
-                               : events.time(lab.stream(), [&] { steps.queue(step); });
-  });
+  const auto truth =
+      time_steps(lab, steps, side, "True", stacks, lab.tick(), [&](std::size_t step) {
+        return steps.is_copy(step) ? steps.copy_time()
+                                   : events.time(lab.stream(), [&] { steps.queue(step); });
+      });
 
   CopyEvidence evidence{{side, blamed.back(), truth.back()}, steps.bytes()};
   for (std::size_t step = 0; !steps.is_copy(step); ++step) {

@@ -15,12 +15,15 @@ Finding run_event_overhead(Lab& lab) {
   Stream& stream = lab.stream();
   const auto launch = [&] { spin.job->launch(stream); };
   EventPair events(lab.device());
-  const Summary synchronised = lab.sample("events, synchronised between", length, [&] {
-    return events.time(stream, [&] {
-      launch();
-      stream.synchronize();
-    });
-  });
+  const Summary synchronised = lab.sample(
+      "events, synchronised between", length,
+      [&] {
+        return events.time(stream, [&] {
+          launch();
+          stream.synchronize();
+        });
+      },
+      lab.tick());
   const Summary plain = summary_of(lab.measure(spin, "events"));
   const Point right =
       lab.device().info().is_gpu ? lab.measure(spin, "graph") : lab.measure_truly(spin);

@@ -37,7 +37,7 @@ LaunchAttempt attempt_launch(Lab& lab, Size elements) {
   }
   // A bad launch is refused every time. Anything less is a fault of another kind.
   if (refusals > 0 && refusals < readings.size()) throw PointError(Status::failed, attempt.error);
-  attempt.times.wrong = summarize(readings);
+  attempt.times.wrong = summarize(readings, lab.tick());
   attempt.untouched = untouched_floats(lab, *job);
   const Coordinates block{{kBlockAxis, lab.parameter("threads")}};
   attempt.times.right =

@@ -104,7 +104,8 @@ Finding run_queue_backpressure(Lab& lab) {
   lab.show(figure);
 
   const std::vector<Duration> device_times = device_times_of_loop(lab, *solver.job, iterations);
-  evidence.device_time = lab.report("device, each iteration", evidence.rows, device_times);
+  evidence.device_time =
+      lab.report("device, each iteration", evidence.rows, device_times, lab.tick());
   evidence.synced_time = summary_of(lab.measure(solver, "synced"));
   figure.series.push_back(by_iteration("On the device", Ink::blue, Stroke::solid, device_times));
   const std::optional<double> full = queue_fills_at(evidence);

@@ -26,7 +26,8 @@ void probe_single_shot(Lab& lab) {
   }
   for (std::size_t k = 0; k < 2; ++k) {
     jobs.at(k)->check(lab.stream());
-    lab.report(fmt::format("{}, first shot", kSomKernels.at(k)), neurons, {shots.at(k)});
+    lab.report(fmt::format("{}, first shot", kSomKernels.at(k)), neurons, {shots.at(k)},
+               lab.tick());
   }
 }
 
@@ -100,13 +101,15 @@ Finding run_single_shot(Lab& lab) {
   evidence.many = {summary_of(points[0]), summary_of(points[1])};
   evidence.profiler = ask_profiler(lab, jobs);
   show_rankings(lab, evidence);
-  lab.show({.id = "histograms",
-            .title = fmt::format("{} runs of each, without outliers",
-                                 format_count(points[0].samples.size())),
-            .x = {"Time of a run", Quantity::time},
-            .y = {"Runs", Quantity::count},
-            .series = {{"propagate", Ink::green, Stroke::filled, histogram(points[0].samples)},
-                       {"winner", Ink::purple, Stroke::filled, histogram(points[1].samples)}}});
+  lab.show(
+      {.id = "histograms",
+       .title =
+           fmt::format("{} runs of each, without outliers", format_count(points[0].samples.size())),
+       .x = {"Time of a run", Quantity::time},
+       .y = {"Runs", Quantity::count},
+       .series = {
+           {"propagate", Ink::green, Stroke::filled, histogram(points[0].samples, points[0].tick)},
+           {"winner", Ink::purple, Stroke::filled, histogram(points[1].samples, points[1].tick)}}});
   lab.show({.id = "chance",
             .title = "The chance of ranking them wrongly",
             .x = {"Runs averaged", Quantity::plain, true},

@@ -16,11 +16,14 @@ Finding run_wrong_stream(Lab& lab) {
   const auto other = lab.device().make_stream();
   const auto launch = [&] { spin.job->launch(stream); };
   EventPair events(lab.device());
-  const Summary wrong = lab.sample("events on another stream", length, [&] {
-    const Duration reading = events.time(*other, launch);
-    stream.synchronize();
-    return reading;
-  });
+  const Summary wrong = lab.sample(
+      "events on another stream", length,
+      [&] {
+        const Duration reading = events.time(*other, launch);
+        stream.synchronize();
+        return reading;
+      },
+      lab.tick());
   const Summary right = summary_of(lab.measure(spin, "events"));
   lab.show(bar_figure("times", fmt::format("A spin of {} µs", length), {"Time", Quantity::time},
                       {{"Events on another stream", wrong.median.count(), true},

@@ -30,7 +30,7 @@ Burst run_burst(Lab& lab, const CheckedJob& gemm, Series& series) {
   lab.stream().synchronize();
   const std::optional<Sensors> sensors = lab.device().read_sensors();
   times.erase(times.begin(), times.begin() + std::ssize(times) / 2);
-  return {lab.report(lower_case(series.name), gemm.subject.size(), times), sensors};
+  return {lab.report(lower_case(series.name), gemm.subject.size(), times, lab.tick()), sensors};
 }
 
 Finding run_zero_inputs(Lab& lab) {

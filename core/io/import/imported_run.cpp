@@ -51,8 +51,7 @@ Run ImportedRun::finish() {
   if (empty()) throw InputError("it holds no times.");
   for (Point& point : run_.points) {
     if (point.summary && point.samples.size() == 1) point.samples.clear();
-    if (point.status == Status::ok && !point.samples.empty())
-      point.summary = summarize(point.samples, point.correction);
+    if (point.status == Status::ok && !point.samples.empty()) point.summary = summarize(point);
   }
   if (std::ranges::all_of(run_.start.workloads, &WorkloadInfo::is_bandwidth_test)) {
     run_.start.plan = default_plan(Task::bandwidth);

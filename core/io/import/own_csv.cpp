@@ -84,6 +84,8 @@ class OwnCells {
     }
     if (!row.at(column("size")).empty()) point.at[kSizeAxis] = count(row, "size");
     point.correction = time(row, "correction_us").value_or(Duration{});
+    point.correction_error = time(row, "correction_error_us").value_or(Duration{});
+    point.tick = time(row, "tick_us").value_or(Duration{});
     if (point.status == Status::ok && column("median_us") < kMostColumns) sum_up(row, point);
     return point;
   }
