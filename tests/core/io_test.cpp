@@ -140,6 +140,15 @@ TEST(RecordingFile, ARefusalSaysWhatIsWrong) {
               StartsWith("size: expected"));
 }
 
+TEST(Csv, JoinedFilesOfSamplesKeepEachRunsCorrection) {
+  const std::string header = "workload,size,timer,correction_us,sample,sample_us\n";
+  const Scratch scratch;
+  const Recording joined = open_recording(scratch.write(
+      "joined.csv", header + "add,8,calibrated,2,1,7\n" + header + "add,8,calibrated,3,1,8\n"));
+  ASSERT_THAT(joined.runs, SizeIs(2));
+  for (const RunData& run : joined.runs) EXPECT_EQ(median_at(run, 8, "calibrated"), 5);
+}
+
 TEST(RecordingFile, TheExampleHasEveryPageFromARealGpu) {
   const Recording example = open_recording(SYNCSCOPE_SOURCE "/resources/example.syncscope");
   std::vector<Task> tasks;

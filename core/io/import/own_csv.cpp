@@ -153,8 +153,11 @@ class OwnRows {
         row.reject("the row has no time");
       last_ = points_.size();
       if (sample)
-        last_ = places_.try_emplace({one.device, one.run, one.point, one.point.timer}, last_)
-                    .first->second;
+        last_ =
+            places_
+                .try_emplace(
+                    {one.device, one.run, one.point, one.point.timer, one.point.correction}, last_)
+                .first->second;
       if (last_ == points_.size()) points_.push_back(std::move(one));
       last_row_ = sample ? row : Row();
     }
@@ -214,7 +217,8 @@ class OwnRows {
 
   const OwnCells& cells_;
   std::vector<Gathered> points_;
-  std::map<std::tuple<std::string, std::string, Case, std::string>, std::size_t> places_;
+  /// Each run has its own correction, which tells those of a joined file apart.
+  std::map<std::tuple<std::string, std::string, Case, std::string, Duration>, std::size_t> places_;
   Row last_row_;
   std::size_t last_ = 0;
 };
