@@ -1,5 +1,7 @@
 #include "core/experiments/lab.h"
 
+#include <algorithm>
+
 #include "core/model/format.h"
 #include "core/statistics/statistics.h"
 #include "core/timers/launch_guard.h"
@@ -19,7 +21,13 @@ CheckedJob Lab::job(const Subject& subject) {
 CheckedJob Lab::grow(const Subject& subject, const std::function<bool(const CheckedJob&)>& enough) {
   LaunchGuard guard(rig_, subject.workload, services_.launch_limit / 10);
   auto checked = std::make_unique<CheckedJob>(job(subject));
-  for (Subject larger = subject; !enough(*checked);) {
+  const auto is_enough = [&] {
+    // One launch that was interrupted would end the search at too small a size.
+    for (int again = 0; again < 2; ++again)
+      checked->launch_time = std::min(checked->launch_time, rig_.launch_once(*checked->job));
+    return enough(*checked);
+  };
+  for (Subject larger = subject; !is_enough();) {
     larger.at[kSizeAxis] = larger.size() * 2;
     try {
       checked = std::make_unique<CheckedJob>(guard.admit(larger));

@@ -35,6 +35,7 @@ struct Pitfall {
 
 /// The classic cases first.
 const std::vector<Pitfall>& pitfalls();
+inline constexpr std::size_t kClassicPitfalls = 6;
 
 Parameters default_parameters(const Pitfall& pitfall, const DeviceInfo& device);
 

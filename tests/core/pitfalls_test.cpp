@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/experiments/lab.h"
 #include "kernels/system_backend.h"
+#include "tests/support/fake_backend.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 
@@ -70,6 +72,12 @@ TEST(Verdicts, ColdStart) {
     return judge_cold_start({stages, stages, stages, stages});
   };
   expect_verdicts(start(110'000), "Context 110 ms", {start(20)});
+}
+
+TEST(Verdicts, ColdStartHoldsWherePtxCannotBeCompiled) {
+  const Stages stages{{"Context", Duration{110'000}}, {"Second", Duration{50}}};
+  expect_verdicts(judge_cold_start({stages, stages, stages, {}, "cudaErrorUnsupportedPtxVersion"}),
+                  "not be run from PTX: cudaErrorUnsupportedPtxVersion", {});
 }
 
 TEST(Verdicts, SingleShot) {
@@ -143,6 +151,46 @@ TEST(Pitfalls, AllGiveAVerdictOnTheCpuQueueAndThoseThatRanHaveAChart) {
   }
   EXPECT_THAT(finding_with(run.findings, "failed-launch").observation,
               AllOf(HasSubstr("the limit is 1024"), HasSubstr("left 1,000,000")));
+}
+
+TEST(Pitfalls, OneInterruptedLaunchDoesNotEndTheSearchForASize) {
+  for (int interrupted = 0; interrupted < 4; ++interrupted) {
+    FakeBackend backend;
+    int launches = 0;
+    backend.script.slowness = [&](const std::string&) {
+      return launches++ == interrupted ? 50 : 1;
+    };
+    const auto device = backend.open(backend.survey().devices.front());
+    Rig rig(*device, backend.catalogue(), [](const Record&) {}, {});
+    const LabServices services{.launch_limit = std::chrono::seconds(2)};
+    Lab lab(rig, "search", {}, services);
+    const CheckedJob found = lab.grow(lab.subject("work", 100), [](const CheckedJob& checked) {
+      return checked.launch_time > Duration{700};
+    });
+    EXPECT_EQ(found.subject.size(), 800U) << interrupted;
+  }
+}
+
+TEST(Pitfalls, ColdStartOutlivesAProcessThatCannotCompilePtx) {
+  FakeBackend backend;
+  const auto device = backend.open(backend.survey().devices.front());
+  RunData run;
+  Rig rig(*device, backend.catalogue(), [&](Record record) { run.apply(std::move(record)); }, {});
+  const LabServices services{
+      .run_fresh = [](const Plan&, const std::vector<std::string>& environment) {
+        RunData fresh;
+        if (std::ranges::count(environment, "CUDA_FORCE_PTX_JIT=1") > 0) {
+          fresh.finish = {Outcome::failed, "no kernel image"};
+        } else {
+          fresh.finish = {Outcome::completed};
+          fresh.points = {timed_point("cold-start", 1, "Context", 1e5),
+                          timed_point("cold-start", 1, "Second", 50)};
+        }
+        return fresh;
+      }};
+  Lab lab(rig, "cold-start", {}, services);
+  expect_verdicts(cold_start().run(lab), "no kernel image", {});
+  EXPECT_THAT(failures_of(run), IsEmpty());
 }
 
 }  // namespace

@@ -164,7 +164,7 @@ auto t2 = Clock::now();)",
       .parameters =
           {{"side", "The matrix side to start from; it doubles until the kernels outlast the copy.",
             kKi, 128, 2, 32 * kKi},
-           {"rounds", "How often each stage is timed.", 11, 11, 3, 1000}},
+           {"rounds", "How often each stage is timed.", 21, 21, 3, 1000}},
       .run = run_blamed_copy};
 }
 

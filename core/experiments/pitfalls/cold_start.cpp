@@ -53,8 +53,9 @@ void add_stage_bars(Figure& figure, const Stages& stages, const char* row) {
 }
 
 Finding run_cold_start(Lab& lab) {
-  Figure variants{
-      .id = "variants", .title = "The same in four fresh processes", .x = {"Time", Quantity::time}};
+  Figure variants{.id = "variants",
+                  .title = "The same in other fresh processes",
+                  .x = {"Time", Quantity::time}};
   const auto probe = [&](const char* row, ColdVariant variant,
                          const std::vector<std::string>& environment) {
     Stages stages;
@@ -72,13 +73,18 @@ Finding run_cold_start(Lab& lab) {
     return stages;
   };
   const std::string lazy = "CUDA_MODULE_LOADING=LAZY";
-  // JIT is forced on our own kernel only: compiling cuBLAS's would take minutes.
-  return judge_cold_start(
-      {probe("cuBLAS, lazy loading", kWithCublas, {lazy}),
-       probe("cuBLAS, eager loading", kWithCublas, {"CUDA_MODULE_LOADING=EAGER"}),
-       probe("Own kernel, cubin", kOwnKernel, {lazy}),
-       probe("Own kernel, PTX JIT", kOwnKernel,
-             {lazy, "CUDA_FORCE_PTX_JIT=1", "CUDA_CACHE_DISABLE=1"})});
+  ColdEvidence evidence{probe("cuBLAS, lazy loading", kWithCublas, {lazy}),
+                        probe("cuBLAS, eager loading", kWithCublas, {"CUDA_MODULE_LOADING=EAGER"}),
+                        probe("Own kernel, cubin", kOwnKernel, {lazy})};
+  try {
+    // JIT is forced on our own kernel only: compiling cuBLAS's would take minutes.
+    evidence.ptx = probe("Own kernel, PTX JIT", kOwnKernel,
+                         {lazy, "CUDA_FORCE_PTX_JIT=1", "CUDA_CACHE_DISABLE=1"});
+  } catch (const PointError& error) {
+    // A driver refuses PTX from a newer toolkit, or for a newer card. The verdict does not need it.
+    evidence.ptx_failure = error.what();
+  }
+  return judge_cold_start(evidence);
 }
 
 }  // namespace
@@ -93,17 +99,19 @@ Finding judge_cold_start(const ColdEvidence& evidence) {
   const auto shows = [](const Stages& stages) {
     return until_first_result(stages) > 10 * stages.back().second;
   };
+  const std::string from_ptx = evidence.ptx.empty()
+                                   ? ". It could not be run from PTX: " + evidence.ptx_failure
+                                   : fmt::format(", and after {} when PTX has to be compiled",
+                                                 format_duration(until_first_result(evidence.ptx)));
   return conclude(
       shows(evidence.lazy) && shows(evidence.eager) && shows(evidence.cubin),
       fmt::format(
           "In a fresh process the first result takes {} ({}), and the second {}. With eager "
-          "loading the first takes {}. A kernel of our own is ready after {} from a cubin, "
-          "and after {} when PTX has to be compiled.",
+          "loading the first takes {}. A kernel of our own is ready after {} from a cubin{}.",
           format_duration(until_first_result(evidence.lazy)), join(parts, ", "),
           format_duration(evidence.lazy.back().second),
           format_duration(until_first_result(evidence.eager)),
-          format_duration(until_first_result(evidence.cubin)),
-          format_duration(until_first_result(evidence.ptx))),
+          format_duration(until_first_result(evidence.cubin)), from_ptx),
       "The first call starts the driver, makes a context and loads its code. A process pays for "
       "that once.",
       "Make the same call once, untimed, first. Build for your card's architecture so that no PTX "

@@ -61,6 +61,7 @@ struct ColdEvidence {
   Stages eager;
   Stages cubin;
   Stages ptx;
+  std::string ptx_failure;  ///< Why `ptx` is empty.
 };
 Pitfall cold_start();
 Finding judge_cold_start(const ColdEvidence& evidence);
