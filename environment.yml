@@ -3,7 +3,7 @@
 name: syncscope
 channels: [conda-forge, nodefaults]
 dependencies:
-  - gxx_linux-64=13
+  - gxx=13
   - cmake>=3.25
   - ninja
   - fmt

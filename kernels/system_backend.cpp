@@ -19,7 +19,7 @@ Machine describe_machine() {
   utsname names{};
   uname(&names);
   return {.host = names.nodename,
-          .processor = read_field("/proc/cpuinfo", "model name"),
+          .processor = processor_name(),
           .system = fmt::format("{}, {} {}", read_field("/etc/os-release", "PRETTY_NAME"),
                                 names.sysname, names.release),
           .version = SYNCSCOPE_VERSION};

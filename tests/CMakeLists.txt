@@ -18,6 +18,10 @@ target_link_libraries(syncscope-tests PRIVATE syncscope_test_support GTest::gmoc
 gtest_discover_tests(syncscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      PROPERTIES TIMEOUT 300)
 
+add_library(syncscope-mock-nvml MODULE mocks/nvml.cpp)
+target_compile_definitions(syncscope-tests PRIVATE SYNCSCOPE_MOCK_NVML="$<TARGET_FILE:syncscope-mock-nvml>")
+add_dependencies(syncscope-tests syncscope-mock-nvml)
+
 # Always compiled, so that it is checked with the rest.
 add_library(syncscope_fuzz_entry OBJECT fuzz/main.cpp)
 target_link_libraries(syncscope_fuzz_entry PUBLIC syncscope_test_support)

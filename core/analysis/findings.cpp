@@ -29,6 +29,14 @@ std::vector<Finding> condition_findings(const Conditions& conditions) {
          "that wait, and nothing can be gated.",
          "Unset it for timing. It is meant for finding which launch failed."});
   }
+  if (!conditions.attached_tool.empty()) {
+    findings.push_back(
+        {"other-profiler", Severity::warning, "These times were taken under another profiler",
+         fmt::format("This run was made under {}.", conditions.attached_tool),
+         "Such a tool adds its own work to every launch. One that reads counters or checks memory "
+         "also waits for each kernel, and may run it many times or at other clocks.",
+         "Use this run for what that tool shows, and take the times from a run without it."});
+  }
   if (conditions.other_processes > 0) {
     findings.push_back(
         {"shared-gpu", Severity::warning, "The GPU is shared",

@@ -97,6 +97,7 @@ struct Conditions {
   int other_processes = 0;
   bool drives_display = false;
   bool launches_block = false;  ///< CUDA_LAUNCH_BLOCKING is set.
+  std::string attached_tool;    ///< Another profiler that this process runs under.
 };
 
 /// One thread uses a device at a time. What a device lacks throws `unsupported`, with the reason.
@@ -128,6 +129,8 @@ class Device : public Resource {
   virtual std::unique_ptr<Stream> default_stream() { return make_stream(); }
   /// Waits for every stream.
   virtual void drain() {}
+  /// Lets a flush evict the lines that work has asked the cache to keep.
+  virtual void release_kept_cache() {}
   virtual void multiply(Stream& stream, const MatrixProduct& product);
   /// Starts cuBLAS now, which otherwise its first call does.
   virtual void start_blas() {}

@@ -21,6 +21,7 @@ void CacheControl::before_sample(CacheMode mode, Stream& stream) {
   const Bytes cache = device_.info().cache;
   const Bytes flushed = std::max(cache, std::min(cache * 2, Bytes{256 * kMi}));
   if (!flush_buffer_) flush_buffer_ = device_.allocate(MemoryKind::device, flushed);
+  device_.release_kept_cache();
   stream.clear(flush_buffer_->data(), flushed);
   stream.synchronize();
 }

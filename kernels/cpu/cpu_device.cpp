@@ -70,7 +70,7 @@ DeviceInfo describe_cpu_queue() {
   if (const auto kibibytes = read_number("/sys/devices/system/cpu/cpu0/cache/index3/size")) {
     info.cache = Bytes{static_cast<Size>(*kibibytes)} * kKi;
   }
-  info.properties = {{"Processor", read_field("/proc/cpuinfo", "model name")},
+  info.properties = {{"Processor", processor_name()},
                      {"Threads that run the work", "1"},
                      {"Memory", format_bytes(info.memory)},
                      {"Last-level cache", format_bytes(info.cache)},

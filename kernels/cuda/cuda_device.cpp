@@ -14,9 +14,10 @@
 #include "kernels/cuda/cuda_stream.h"
 #include "kernels/cuda/cupti_tracer.h"
 #include "kernels/cuda/gpu_survey.h"
-#include "kernels/cuda/nvml.h"
+#include "kernels/host/attached_tool.h"
 #include "kernels/host/host_clock.h"
 #include "kernels/host/host_memory.h"
+#include "kernels/host/nvml.h"
 #include "kernels/host/pcie.h"
 
 namespace syncscope {
@@ -71,7 +72,10 @@ bool launches_block() {
 
 class CudaDevice : public Device {
  public:
-  CudaDevice(DeviceInfo info, int gpu) : info_(std::move(info)), gpu_(gpu), nvml_(pci_bus_id(gpu)) {
+  CudaDevice(DeviceInfo info, int gpu)
+      : info_(std::move(info)),
+        gpu_(gpu),
+        nvml_(Nvml::of_system(), pci_bus_id(gpu), gpu_uuid(gpu)) {
     check(cudaSetDevice(gpu), "cudaSetDevice");
     resident_threads_ = attribute(cudaDevAttrMultiProcessorCount) *
                         attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
@@ -108,7 +112,9 @@ class CudaDevice : public Device {
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
-    return {free};
+    // CUDA counts the page cache as taken, though the host gives it up.
+    return attribute(cudaDevAttrIntegrated) != 0 ? std::max(Bytes{free}, free_host_memory())
+                                                 : Bytes{free};
   }
 
   std::unique_ptr<Gate> make_gate() override {
@@ -132,11 +138,13 @@ class CudaDevice : public Device {
 
   std::unique_ptr<LoadedKernel> load_kernel(const std::string& cubin,
                                             const std::string& symbol) override {
+    runs_users_code_ = true;
     return load_cuda_kernel(cubin, symbol, gpu_);
   }
 
   std::unique_ptr<LoadedKernel> load_function(const std::string& library,
                                               const std::string& symbol) override {
+    runs_users_code_ = true;
     return load_cuda_function(library, symbol);
   }
 
@@ -144,6 +152,11 @@ class CudaDevice : public Device {
     return std::make_unique<CudaStream>(blas_, resident_threads_, cudaStreamLegacy);
   }
 
+  void release_kept_cache() override {
+    // No built-in workload asks for lines to persist.
+    if (runs_users_code_ && attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0)
+      check(cudaCtxResetPersistingL2Cache(), "cudaCtxResetPersistingL2Cache");
+  }
   void drain() override { check(cudaDeviceSynchronize(), "cudaDeviceSynchronize"); }
 
   void multiply(Stream& stream, const MatrixProduct& product) override {
@@ -156,7 +169,8 @@ class CudaDevice : public Device {
   Conditions read_conditions() override {
     return {.other_processes = std::max(0, nvml_.compute_processes() - 1),
             .drives_display = shares_with_display_,
-            .launches_block = launches_block()};
+            .launches_block = launches_block(),
+            .attached_tool = attached_tool()};
   }
 
   Link read_link(const Buffer& host) override {
@@ -188,6 +202,7 @@ class CudaDevice : public Device {
   Bytes pinned_;
   unsigned resident_threads_ = 0;
   bool shares_with_display_ = false;
+  bool runs_users_code_ = false;
 };
 
 }  // namespace

@@ -7,7 +7,8 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "kernels/cuda/blas.h"
-#include "kernels/cuda/nvml.h"
+#include "kernels/host/gpu_card.h"
+#include "kernels/host/nvml.h"
 
 namespace syncscope {
 namespace {
@@ -43,47 +44,37 @@ std::string explain_no_gpu(cudaError_t error) {
       cudaGetErrorName(error), cudaGetErrorString(error));
 }
 
-/// CUDA does not report it. An architecture that is not listed gets no FP32 peak.
-int fp32_lanes_per_sm(int major, int minor) {
-  if (major == 7 || (major == 8 && minor == 0)) return 64;
-  return major >= 8 && major <= 12 ? 128 : 0;
+cudaDeviceProp properties_of(int gpu) {
+  cudaDeviceProp card{};
+  check(cudaGetDeviceProperties(&card, gpu), "cudaGetDeviceProperties");
+  return card;
 }
 
 DeviceInfo describe_gpu(int gpu, int gpu_count) {
-  cudaDeviceProp card{};
-  check(cudaGetDeviceProperties(&card, gpu), "cudaGetDeviceProperties");
-  const double sm_hertz = gpu_attribute(gpu, cudaDevAttrClockRate) * 1e3;
-  const double memory_hertz = gpu_attribute(gpu, cudaDevAttrMemoryClockRate) * 1e3;
-  DeviceInfo info{.id = fmt::format("cuda:{}", gpu),
-                  .name = card.name,
-                  .is_gpu = true,
-                  .memory = {card.totalGlobalMem},
-                  .cache = {static_cast<Size>(card.l2CacheSize)},
-                  .gpu_count = gpu_count,
-                  .has_watchdog = gpu_attribute(gpu, cudaDevAttrKernelExecTimeout) != 0,
-                  .architecture = fmt::format("sm_{}{}", card.major, card.minor),
-                  .multiprocessors = card.multiProcessorCount};
-  // An integrated GPU's peak does not follow from the clock and the bus that it reports.
-  if (const double peak = 2 * memory_hertz * card.memoryBusWidth / 8; peak > 0 && !card.integrated)
-    info.dram_peak = peak;
-  if (const int lanes = fp32_lanes_per_sm(card.major, card.minor); lanes > 0) {
-    info.fp32_peak = 2 * sm_hertz * lanes * card.multiProcessorCount;
-  }
-  info.properties = {
-      {"Compute capability", fmt::format("{}.{}", card.major, card.minor)},
-      {"Multiprocessors", std::to_string(card.multiProcessorCount)},
-      {"Highest SM clock", fmt::format("{:.0f} MHz", sm_hertz / 1e6)},
-      {"Memory",
-       fmt::format("{}, {}-bit at {:.0f} MHz, ECC {}", format_bytes(info.memory),
-                   card.memoryBusWidth, memory_hertz / 1e6, card.ECCEnabled ? "on" : "off")},
-      {"L2 cache", format_bytes(info.cache)},
-      {"Copy engines", std::to_string(card.asyncEngineCount)},
-      {"Kernel watchdog", info.has_watchdog ? "on" : "off"},
-      {"PCI address", pci_bus_id(gpu)},
-      {"Driver",
-       join({NvmlDevice::driver_version(), "for CUDA", cuda_version(driver_cuda_version())}, " ")},
-      {"CUDA runtime", cuda_version(CUDART_VERSION)},
-      {"cuBLAS", Blas::version()}};
+  const cudaDeviceProp card = properties_of(gpu);
+  DeviceInfo info =
+      describe_card({.name = card.name,
+                     .major = card.major,
+                     .minor = card.minor,
+                     .multiprocessors = card.multiProcessorCount,
+                     .sm_mhz = gpu_attribute(gpu, cudaDevAttrClockRate) / 1e3,
+                     .memory_mhz = gpu_attribute(gpu, cudaDevAttrMemoryClockRate) / 1e3,
+                     .bus_bits = card.memoryBusWidth,
+                     .memory = {card.totalGlobalMem},
+                     .cache = {static_cast<Size>(card.l2CacheSize)},
+                     .copy_engines = card.asyncEngineCount,
+                     .has_ecc = card.ECCEnabled != 0,
+                     .has_watchdog = gpu_attribute(gpu, cudaDevAttrKernelExecTimeout) != 0,
+                     .is_integrated = card.integrated != 0});
+  info.id = fmt::format("cuda:{}", gpu);
+  info.gpu_count = gpu_count;
+  info.properties.insert(info.properties.end(),
+                         {{"PCI address", pci_bus_id(gpu)},
+                          {"Driver", join({Nvml::of_system().driver_version(), "for CUDA",
+                                           cuda_version(driver_cuda_version())},
+                                          " ")},
+                          {"CUDA runtime", cuda_version(CUDART_VERSION)},
+                          {"cuBLAS", Blas::version()}});
   return info;
 }
 
@@ -99,6 +90,15 @@ std::string pci_bus_id(int gpu) {
   std::array<char, 32> text{};
   check(cudaDeviceGetPCIBusId(text.data(), text.size(), gpu), "cudaDeviceGetPCIBusId");
   return lower_case(text.data());
+}
+
+std::string gpu_uuid(int gpu) {
+  std::string text;
+  const cudaUUID_t uuid = properties_of(gpu).uuid;
+  for (const char byte : uuid.bytes)
+    text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  for (const std::size_t place : {20U, 16U, 12U, 8U}) text.insert(place, "-");
+  return text;
 }
 
 Survey survey_gpus() {

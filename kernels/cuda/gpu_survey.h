@@ -13,5 +13,6 @@ Survey survey_gpus();
 
 int gpu_attribute(int gpu, cudaDeviceAttr which);
 std::string pci_bus_id(int gpu);
+std::string gpu_uuid(int gpu);
 
 }  // namespace syncscope

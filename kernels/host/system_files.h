@@ -13,4 +13,6 @@ std::string read_field(const std::filesystem::path& file, std::string_view key =
 /// The number at the start of that value.
 std::optional<double> read_number(const std::filesystem::path& file, std::string_view key = {});
 
+std::string processor_name(const std::filesystem::path& cpuinfo = "/proc/cpuinfo");
+
 }  // namespace syncscope

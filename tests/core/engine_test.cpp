@@ -93,11 +93,14 @@ TEST_F(Sweeps, ADisplayLowersTheLaunchLimitUnlessThePlanSetsIt) {
 
 TEST_F(Sweeps, DisturbancesBecomeFindings) {
   EXPECT_THAT(ids_of(sweep("1").findings), IsEmpty());
-  script.conditions = {.other_processes = 2, .launches_block = true};
+  script.conditions = {
+      .other_processes = 2, .launches_block = true, .attached_tool = "Nsight Systems"};
   script.sensors = Sensors{.sm_mhz = 1200, .throttling = {"temperature"}};
   const RunData run = sweep("1");
-  EXPECT_THAT(ids_of(run.findings), ElementsAre("launch-blocking", "shared-gpu", "throttled"));
-  EXPECT_THAT(run.findings[2].observation, AllOf(HasSubstr("temperature"), HasSubstr("1200 MHz")));
+  EXPECT_THAT(ids_of(run.findings),
+              ElementsAre("launch-blocking", "other-profiler", "shared-gpu", "throttled"));
+  EXPECT_THAT(run.findings[1].observation, HasSubstr("Nsight Systems"));
+  EXPECT_THAT(run.findings[3].observation, AllOf(HasSubstr("temperature"), HasSubstr("1200 MHz")));
 }
 
 TEST_F(Sweeps, AStickyErrorEndsTheRunAndKeepsItsPoints) {

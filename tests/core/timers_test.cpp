@@ -89,6 +89,7 @@ TEST_F(Timers, WorkThatSynchronisesCannotBeGated) {
 TEST_F(Timers, ColdFlushesBeforeEverySampleAndOutsideIt) {
   const RunData run = measure({"events", "cupti", "graph"}, CacheMode::cold);
   EXPECT_GE(backend.script.flushes, std::ssize(run.points[0].samples));
+  EXPECT_EQ(backend.script.cache_releases, backend.script.flushes);
   EXPECT_NEAR(median_at(run, 100, "events"), 104.5, 1e-6);
   EXPECT_NEAR(median_at(run, 100, "cupti"), 100.5, 1e-6);
   EXPECT_EQ(point_of(run, 100, "graph").status, Status::unsupported);
@@ -98,6 +99,7 @@ TEST_F(Timers, RotateCoversTheCacheSeveralTimes) {
   const RunData run = measure({"events"}, CacheMode::rotate);
   EXPECT_GE(run.points[0].work.footprint * backend.script.most_copies, Bytes{4 * kMi});
   EXPECT_EQ(backend.script.flushes, 0);
+  EXPECT_EQ(backend.script.cache_releases, 0);
 }
 
 TEST_F(Timers, NoisierReadingsGetMoreSamples) {

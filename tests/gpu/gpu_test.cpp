@@ -135,6 +135,12 @@ TEST_F(Gpu, BlockingLaunchesAreReportedAndNotGated) {
   EXPECT_THAT(printed.out, AllOf(HasSubstr("Launches are blocking"), HasSubstr("unsupported")));
 }
 
+TEST_F(Gpu, AnotherProfilerIsReported) {
+  EXPECT_THAT(Scratch().shell("NSYS_PROFILING_SESSION_ID=1 $cli sweep empty").out,
+              HasSubstr("under Nsight Systems"));
+  EXPECT_THAT(Scratch().shell("$cli sweep empty").out, Not(HasSubstr("another profiler")));
+}
+
 TEST_F(Gpu, AnotherProcessOnTheCardIsReported) {
   const auto device = backend.open(info);
   EXPECT_THAT(Scratch().shell("$cli sweep empty").out, HasSubstr("The GPU is shared"));
@@ -154,11 +160,15 @@ TEST_F(Gpu, PointsCarrySensorsAndTimelinesComeFromTheProfiler) {
   }
 }
 
-TEST_F(Gpu, EveryPitfallIsMeasured) {
+TEST_F(Gpu, EveryPitfallIsMeasuredAndTheClassicsReproduce) {
   const RunData run = run_to_end(backend, {.task = Task::pitfalls, .pitfalls = {{"all", {}}}});
   EXPECT_THAT(failures_of(run), IsEmpty());
   EXPECT_THAT(run.findings, AllOf(testing::SizeIs(pitfalls().size()),
                                   Each(Field(&Finding::verdict, Not(Verdict::unsupported)))));
+  for (std::size_t classic = 0; classic < kClassicPitfalls; ++classic) {
+    const Finding& finding = finding_with(run.findings, pitfalls()[classic].name);
+    EXPECT_EQ(finding.verdict, Verdict::reproduced) << finding.id << ": " << finding.observation;
+  }
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <cstdlib>
 #include <latch>
 
 #include "core/model/errors.h"
 #include "kernels/cpu/cpu_device.h"
+#include "kernels/host/attached_tool.h"
 #include "kernels/host/host_memory.h"
 #include "kernels/host/pcie.h"
+#include "kernels/host/system_files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 
@@ -81,6 +84,27 @@ TEST(Pcie, ReadsTheCardAndTheBridgeAboveIt) {
   sys.write("bridge/card/current_link_speed", "Unknown\n");
   EXPECT_FALSE(read_pcie_link(sys / "0000:01:00.0").trained.known());
   EXPECT_EQ(read_pcie_link(sys / "missing"), Link{});
+}
+
+TEST(Processor, HasANameOnArmToo) {
+  const Scratch scratch;
+  EXPECT_EQ(processor_name(scratch.write("x86", "model\t\t: 85\nmodel name\t: Made-up Xeon\n")),
+            "Made-up Xeon");
+  EXPECT_EQ(processor_name(scratch.write("arm", "CPU implementer\t: 0x41\nCPU part\t: 0xd4f\n")),
+            "Arm, implementer 0x41, part 0xd4f");
+}
+
+TEST(AttachedTool, IsKnownByWhatItPutsInTheEnvironment) {
+  const auto named_with = [](const char* variable, const char* value) {
+    setenv(variable, value, 1);
+    std::string tool = attached_tool();
+    unsetenv(variable);
+    return tool;
+  };
+  EXPECT_EQ(named_with("NSYS_PROFILING_SESSION_ID", "1012"), "Nsight Systems");
+  EXPECT_EQ(named_with("NV_COMPUTE_PROFILER_PERFWORKS_DIR", "/opt/ncu"), "Nsight Compute");
+  EXPECT_THAT(named_with("CUDA_INJECTION64_PATH", "/opt/libtracer.so"), HasSubstr(" libtracer.so"));
+  EXPECT_EQ(named_with("CUDA_INJECTION64_PATH", ""), "");
 }
 
 }  // namespace

@@ -149,6 +149,7 @@ class FakeDevice : public Device {
   }
   Bytes free_memory() override { return script_.memory; }
   std::unique_ptr<Gate> make_gate() override { return counted<FakeGate>(); }
+  void release_kept_cache() override { ++script_.cache_releases; }
   std::optional<Sensors> read_sensors() override { return script_.sensors; }
   Conditions read_conditions() override { return script_.conditions; }
 
@@ -253,11 +254,10 @@ FakeBackend::FakeBackend() {
 }
 
 Survey FakeBackend::survey() {
-  return {.devices = {{.id = "cuda:0",
-                       .name = "Fake GPU",
-                       .is_gpu = true,
-                       .memory = script.memory,
-                       .cache = {kMi}}}};
+  DeviceInfo device = script.card;
+  device.id = "cuda:0";
+  device.memory = script.memory;
+  return {.devices = {device}};
 }
 
 std::unique_ptr<Device> FakeBackend::open(const DeviceInfo& device) {

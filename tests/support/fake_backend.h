@@ -25,6 +25,7 @@ struct Script {
   std::map<Size, PointError> launch_errors;
   Size wrong_result_at = 0;
   Bytes memory{kGi};
+  DeviceInfo card{.name = "Fake GPU", .is_gpu = true, .cache = {kMi}};
   bool work_synchronises = false;
   bool has_tracer = true;
   Conditions conditions;
@@ -37,6 +38,7 @@ struct Script {
   int calls = 0;
   int live_buffers = 0;
   int flushes = 0;
+  int cache_releases = 0;
   Size most_copies = 0;
   Size largest_launched = 0;
   bool tracing = false;

@@ -1,8 +1,6 @@
-#include "kernels/cuda/nvml.h"
+#include "kernels/host/nvml.h"
 
 #include <array>
-
-#include "core/os/shared_library.h"
 
 namespace syncscope {
 namespace {
@@ -13,6 +11,18 @@ constexpr int kNvmlBufferTooSmall = 7;
 constexpr int kNvmlSmClock = 1;
 constexpr int kNvmlMemoryClock = 2;
 constexpr int kNvmlDieSensor = 0;
+constexpr unsigned kNvmlInstantPower = 186;
+constexpr int kNvmlUnsignedInt = 1;
+
+struct NvmlField {
+  unsigned id = 0;
+  unsigned scope = 0;
+  long long timestamp = 0;
+  long long latency = 0;
+  int type = 0;
+  int result = -1;
+  alignas(8) std::array<unsigned, 2> value{};
+};
 
 struct ClockLimit {
   unsigned long long bits;
@@ -24,37 +34,60 @@ constexpr std::array<ClockLimit, 4> kClockLimits{{{0x4, "the power cap"},
                                                   {0x60, "temperature"},
                                                   {0x80, "the power supply's brake"}}};
 
-/// Calls a function of NVML, starting the library first. A missing one fails like any other.
+}  // namespace
+
 template <class... Arguments>
-int call_nvml(const char* name, Arguments... arguments) {
-  static const SharedLibrary library{"libnvidia-ml.so.1"};
-  static const bool started = [] {
-    auto* const start = library.find<int()>("nvmlInit_v2");
-    return start && start() == kNvmlSuccess;
-  }();
-  auto* const function = started ? library.find<int(Arguments...)>(name) : nullptr;
+int Nvml::call(const char* name, Arguments... arguments) const {
+  auto* const function = started_ ? library_.find<int(Arguments...)>(name) : nullptr;
   return function ? function(arguments...) : -1;
 }
 
-}  // namespace
+Nvml::Nvml(const std::string& file) : library_{file} {
+  auto* const start = library_.find<int()>("nvmlInit_v2");
+  started_ = start && start() == kNvmlSuccess;
+}
+
+const Nvml& Nvml::of_system() {
+  static const Nvml nvml("libnvidia-ml.so.1");
+  return nvml;
+}
+
+std::string Nvml::driver_version() const {
+  std::array<char, 96> text{};
+  call("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size()));
+  return text.data();
+}
 
 template <class Value, class... Keys>
 std::optional<Value> NvmlDevice::read(const char* function, Keys... keys) const {
   Value value{};
-  if (!handle_ || call_nvml(function, handle_, keys..., &value) != kNvmlSuccess) return {};
+  if (!handle_ || nvml_.call(function, handle_, keys..., &value) != kNvmlSuccess) return {};
   return value;
 }
 
-NvmlDevice::NvmlDevice(const std::string& pci_bus_id) {
-  if (call_nvml("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id.c_str(), &handle_) != kNvmlSuccess) {
-    handle_ = nullptr;
-  }
+NvmlDevice::NvmlDevice(const Nvml& nvml, const std::string& pci_bus_id, const std::string& uuid)
+    : nvml_(nvml) {
+  const auto find = [&](const char* function, const std::string& name) {
+    void* handle = nullptr;
+    return nvml.call(function, name.c_str(), &handle) == kNvmlSuccess ? handle : nullptr;
+  };
+  instance_ = handle_ = find("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id);
+  unsigned divided = 0;
+  unsigned after_a_reset = 0;
+  if (handle_ &&
+      nvml.call("nvmlDeviceGetMigMode", handle_, &divided, &after_a_reset) == kNvmlSuccess &&
+      divided != 0)
+    instance_ = find("nvmlDeviceGetHandleByUUID", "MIG-" + uuid);
 }
 
-std::string NvmlDevice::driver_version() {
-  std::array<char, 96> text{};
-  call_nvml("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size()));
-  return text.data();
+std::optional<unsigned> NvmlDevice::milliwatts() const {
+  NvmlField field{.id = kNvmlInstantPower};
+  if (nvml_.call("nvmlDeviceGetFieldValues", handle_, 1, static_cast<void*>(&field)) ==
+          kNvmlSuccess &&
+      field.result == kNvmlSuccess && field.type == kNvmlUnsignedInt)
+    return field.value[0];
+  // All that an old driver has. From Ampere on it is mostly the average of the last second.
+  return read<unsigned>("nvmlDeviceGetPowerUsage");
 }
 
 std::optional<Sensors> NvmlDevice::sensors() const {
@@ -62,9 +95,7 @@ std::optional<Sensors> NvmlDevice::sensors() const {
   Sensors sensors{.sm_mhz = read<unsigned>("nvmlDeviceGetClockInfo", kNvmlSmClock),
                   .memory_mhz = read<unsigned>("nvmlDeviceGetClockInfo", kNvmlMemoryClock),
                   .celsius = read<unsigned>("nvmlDeviceGetTemperature", kNvmlDieSensor)};
-  if (const auto milliwatts = read<unsigned>("nvmlDeviceGetPowerUsage")) {
-    sensors.watts = *milliwatts / 1000.0;
-  }
+  if (const auto power = milliwatts()) sensors.watts = *power / 1000.0;
   auto reasons = read<unsigned long long>("nvmlDeviceGetCurrentClocksEventReasons");
   if (!reasons) reasons = read<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons");
   for (const ClockLimit& limit : kClockLimits) {
@@ -76,9 +107,9 @@ std::optional<Sensors> NvmlDevice::sensors() const {
 int NvmlDevice::compute_processes() const {
   // Asking with no room gives the count. Process ids would be of no use inside a container.
   unsigned count = 0;
-  const int result = handle_ ? call_nvml("nvmlDeviceGetComputeRunningProcesses_v3", handle_, &count,
-                                         static_cast<void*>(nullptr))
-                             : -1;
+  const int result = instance_ ? nvml_.call("nvmlDeviceGetComputeRunningProcesses_v3", instance_,
+                                            &count, static_cast<void*>(nullptr))
+                               : -1;
   return result == kNvmlBufferTooSmall ? static_cast<int>(count) : 0;
 }
 
