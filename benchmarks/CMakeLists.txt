@@ -4,6 +4,12 @@ if(SYNCSCOPE_HAVE_CUDA)
   target_link_libraries(syncscope-benchmark PRIVATE syncscope_kernels CUDA::cudart_static CUDA::cublas)
   target_compile_definitions(syncscope-benchmark PRIVATE
     SYNCSCOPE_KERNELS="${PROJECT_SOURCE_DIR}/resources/kernels")
+
+  find_package(nvbench QUIET)
+  if(nvbench_FOUND)
+    add_executable(syncscope-nvbench-peer nvbench/vector_add.cu)
+    target_link_libraries(syncscope-nvbench-peer PRIVATE nvbench::main)
+  endif()
 endif()
 
 if(SYNCSCOPE_GUI)

@@ -88,6 +88,26 @@ void score_against_profiler(Scorecard& card, const std::vector<Run>& runs) {
   spreads.score(card, "calibrated in ten runs, against their median");
 }
 
+/// Every built-in that is one kernel of our own.
+void score_short_kernels(Scorecard& card) {
+  const PlanOnDisk plan(R"({"workloads": ["empty", {"name": "spin", "sizes": "1,4,8"}, "vector-add",
+    "vector-add-scalar", "saxpy", "copy", "reduce", "som-propagate", "som-winner",
+    {"name": "transpose", "sizes": "16:1K:x4"}, {"name": "transpose-naive", "sizes": "16:1K:x4"},
+    {"name": "sgemm-naive", "sizes": "16,64"}, {"name": "sgemm-tiled", "sizes": "16,64"}],
+    "sizes": "16:256K:x4", "timers": ["calibrated", "cupti"]})");
+  Differences gaps(0, 0.1);
+  for (int process = 0; process < 10; ++process) {
+    const Run run = cli_run({"run", plan.path});
+    for (const Point& point : run.points) {
+      if (point.timer != "cupti") continue;
+      const Duration profiled{median_in(run, point.workload, point.size(), "cupti")};
+      const Duration calibrated{median_in(run, point.workload, point.size(), "calibrated")};
+      if (profiled < Duration{10}) gaps.add(point, calibrated - profiled, profiled);
+    }
+  }
+  gaps.score(card, "calibrated against cupti, for every kernel under 10 µs");
+}
+
 void score_spin(Scorecard& card, const std::vector<Run>& runs) {
   const Point spin{{"spin", at_size(1000)}};
   const auto [least, most] = std::ranges::minmax(medians_across(runs, spin, "events"));
@@ -133,6 +153,7 @@ void score_accuracy(Scorecard& card) {
   }
   score_spin(card, runs);
   score_against_profiler(card, runs);
+  score_short_kernels(card);
   score_window(card);
 }
 

@@ -68,12 +68,13 @@ void score_kernels(Scorecard& card, Backend& backend) {
   const auto device = backend.open(backend.survey().devices.front());
   Rig rig(*device, backend.catalogue(), [](const Record&) {}, {});
   cudaStream_t stream = CudaStream::handle_of(rig.stream());
-  const DeviceMemory in_memory = allocate_device_memory(kGi);
+  const DeviceMemory in_memory = allocate_device_memory(2 * kGi);
   const DeviceMemory out_memory = allocate_device_memory(kGi);
   auto* const in = static_cast<float*>(in_memory.get());
+  const float* const other = in + kFloats;
   auto* const out = static_cast<float*>(out_memory.get());
-  launch_fill(in, {.pattern = Pattern::floats, .words = kFloats, .stride = kFloats}, 0, kFloats,
-              stream);
+  launch_fill(in, {.pattern = Pattern::floats, .words = 2 * kFloats, .stride = 2 * kFloats}, 0,
+              2 * kFloats, stream);
   cublasHandle_t blas = nullptr;
   require_blas(cublasCreate(&blas));
   const Handle<cublasHandle_t, cublasDestroy> owned_blas(blas);
@@ -87,11 +88,20 @@ void score_kernels(Scorecard& card, Backend& backend) {
   Race race(card, rig);
   // At an awkward size the peer keeps its round one, which is the harder test.
   for (const auto& [less, allowed] : {std::pair<Size, double>{0, 1.0}, {3, 0.9}}) {
-    for (const char* name : {"vector-add", "saxpy", "copy"}) {
-      race.run(name, kFloats - less, allowed, "cudaMemcpy", 2.0 * kGi,
-               [&] { rig.stream().copy(out, in, {kGi}); });
+    if (cub_add(in, other, out, kFloats, stream) == cudaErrorNotSupported) {
+      card.note("vector-add against CUB's transform", "this toolkit's CUB has none");
+    } else {
+      race.run("vector-add", kFloats - less, allowed, "CUB's transform", 3.0 * kGi,
+               [&] { check(cub_add(in, other, out, kFloats, stream), "CUB"); });
       race.hold_to_dram_peak(0.9 * allowed);
     }
+    race.run("saxpy", kFloats - less, allowed, "cublasSaxpy", 3.0 * kGi, [&] {
+      require_blas(cublasSaxpy(blas, static_cast<int>(kFloats), &one, in, 1, out, 1));
+    });
+    race.hold_to_dram_peak(0.9 * allowed);
+    race.run("copy", kFloats - less, allowed, "cudaMemcpy", 2.0 * kGi,
+             [&] { rig.stream().copy(out, in, {kGi}); });
+    race.hold_to_dram_peak(0.9 * allowed);
     race.run("reduce", kFloats - less, allowed, "CUB", kGi, [&] {
       check(cub_sum(scratch.get(), scratch_bytes, in, out, kFloats, stream), "CUB");
     });

@@ -50,6 +50,7 @@ int main(int argc, char** argv) {
     };
     const std::vector<Section> sections{{"accuracy", [&] { score_accuracy(card); }},
                                         {"commands", [&] { score_commands(card); }},
+                                        {"verdicts", [&] { score_verdicts(card); }},
                                         {"comparison", [&] { score_comparison(card); }},
                                         {"tuning", [&] { score_tuning(card); }},
                                         {"own", [&] { score_own_kernels(card); }},

@@ -9,6 +9,7 @@ namespace syncscope {
 // Those that start other processes come first: this process opens the GPU only after them.
 void score_accuracy(Scorecard& card);
 void score_commands(Scorecard& card);
+void score_verdicts(Scorecard& card);
 void score_comparison(Scorecard& card);
 void score_tuning(Scorecard& card);
 void score_own_kernels(Scorecard& card);

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 #include <thread>
 
 #include "benchmarks/gpu/sections.h"
 #include "core/engine/run_plan.h"
+#include "core/experiments/pitfall.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
 #include "core/statistics/statistics.h"
@@ -33,6 +35,27 @@ print(statistics.median(times))
 
 void score_time(Scorecard& card, const std::string& what, Duration time, Duration target) {
   card.add(what, format_duration(time), format_duration(target), time <= target);
+}
+
+void score_against_nvbench(Scorecard& card) {
+  const char* const what = "vector-add, calibrated and cold, against nvbench, whole processes";
+  const std::string peer = sibling_program("syncscope-nvbench-peer");
+  if (!std::filesystem::exists(peer)) return card.note(what, "CMake did not find nvbench");
+  std::vector<Duration> ours;
+  std::vector<Duration> theirs;
+  for (int round = 0; round < 5; ++round) {
+    ours.push_back(wall_time_of([] {
+      cli_run({"sweep", "vector-add", "--sizes", kAddSizes, "--timers", "calibrated", "--cache",
+               "cold"});
+    }));
+    theirs.push_back(wall_time_of([&] {
+      output_of({peer, "--devices", "0", "--stopping-criterion", "entropy", "--no-batch"});
+    }));
+  }
+  const double share = median_of(ours) / median_of(theirs);
+  card.add(what,
+           fmt::format("{} of its {}", format_share(share), format_duration(median_of(theirs))),
+           "40%", share <= 0.4);
 }
 
 void score_point_time(Scorecard& card, Rig& rig) {
@@ -99,22 +122,26 @@ void score_commands(Scorecard& card) {
   }
   score_time(card, "vector-add 1K:256M:x4, three timers, whole process", median_of(sweeps),
              milliseconds(2500));
+  score_against_nvbench(card);
   score_time(card, "The default bandwidth suite, whole process",
-             wall_time_of([] { cli_run({"bandwidth"}); }), seconds(10));
+             wall_time_of([] { cli_run({"bandwidth"}); }), seconds(5));
+  score_time(card, "pitfall all, whole process", wall_time_of([] {
+               cli_run({"pitfall", "all"});
+             }),
+             seconds(60));
+}
 
-  constexpr int kClassics = 6;
-  Duration longest{};
-  std::ptrdiff_t reproduced = 0;
-  for (int round = 0; round < 3; ++round) {
-    Run run;
-    longest = std::max(longest, wall_time_of([&] { run = cli_run({"pitfall", "all"}); }));
-    std::erase_if(run.findings, [](const Finding& finding) { return !finding.verdict; });
-    reproduced += std::ranges::count(std::span(run.findings).first(kClassics), Verdict::reproduced,
-                                     &Finding::verdict);
+void score_verdicts(Scorecard& card) {
+  constexpr int kRuns = 20;
+  for (const Pitfall& pitfall : std::span(pitfalls()).first(kClassicPitfalls)) {
+    std::ptrdiff_t reproduced = 0;
+    for (int run = 0; run < kRuns; ++run) {
+      reproduced += std::ranges::count(cli_run({"pitfall", pitfall.name}).findings,
+                                       Verdict::reproduced, &Finding::verdict);
+    }
+    card.add(pitfall.name + " is reproduced", fmt::format("{} of {} runs", reproduced, kRuns),
+             "all", reproduced == kRuns);
   }
-  score_time(card, "pitfall all, the longest of three", longest, seconds(60));
-  card.add("Classic pitfalls reproduced, in three runs", fmt::format("{} of 18", reproduced), "18",
-           reproduced == 18);
 }
 
 void score_engine(Scorecard& card, Backend& backend) {
