@@ -64,6 +64,7 @@ ExitStatus conclude(const Run& run) {
                       "warning"),
         first->title));
   }
+  if (run.lacks_required_timers()) tell("No timer was judged, and --require-timers asks for one.");
   return run.has_failure() ? kPointFailed : kDone;
 }
 

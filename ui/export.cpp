@@ -9,6 +9,7 @@
 #include "core/io/html_report.h"
 #include "core/io/markdown_report.h"
 #include "core/io/recording_file.h"
+#include "core/io/sarif.h"
 #include "core/model/errors.h"
 #include "core/os/files.h"
 
@@ -21,7 +22,7 @@ struct ExportFormat {
   std::string (*content)(const Publication&);
 };
 
-constexpr std::array<ExportFormat, 9> kExportFormats{{
+constexpr std::array<ExportFormat, 10> kExportFormats{{
     {".png", true,
      [](const Publication& p) { return sheet_png(p.sheet, p.picture_size).toStdString(); }},
     {".svg", true, [](const Publication& p) { return sheet_svg(p.sheet).toStdString(); }},
@@ -31,6 +32,7 @@ constexpr std::array<ExportFormat, 9> kExportFormats{{
     {".syncscope", false, [](const Publication& p) { return format_recording(p.recording); }},
     {".md", false, markdown_of},
     {".trace.json", false, [](const Publication& p) { return format_chrome_trace(p.recording); }},
+    {".sarif", false, [](const Publication& p) { return format_sarif(p.recording); }},
     {".html", false,
      [](const Publication& p) {
        return format_html_report(p.recording,

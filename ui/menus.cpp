@@ -93,6 +93,8 @@ void add_exports(MainWindow& window, QMenu& menu) {
              {"Web page (*.html)", "Markdown (*.md)"});
   add_export(window, menu, "export-trace", "Export time&lines for Perfetto", {},
              {"Chrome trace (*.trace.json)"}, &Documents::publication_of_all);
+  add_export(window, menu, "export-sarif", "Export &findings for a pull request", {},
+             {"SARIF (*.sarif)"});
 }
 
 void add_copying(MainWindow& window, QMenu& menu) {

@@ -23,13 +23,24 @@ bool is_muted(Caller caller) {
   return module && module->is_muted;
 }
 
+/// It is recorded if it becomes a date, as those of datetime.now() do.
+void keep_muted_read(std::int64_t value) {
+  this_thread().muted_read = now();
+  this_thread().muted_value = value;
+}
+
 int read_clock(clockid_t id, timespec* time, Caller caller) {
   if (this_thread().depth > 0) return real_clock(id, time);
-  if (const Entry entry; entry && !is_muted(caller)) {
+  if (const Entry entry; entry) {
+    const bool is_recorded = !is_muted(caller);
     const bool reads_first = may_stop_a_timer();
-    Site* site = reads_first ? nullptr : site_of(caller);
+    Site* site = is_recorded && !reads_first ? site_of(caller) : nullptr;
     if (real_clock(id, time) == 0) {
       const std::int64_t value = time->tv_sec * 1'000'000'000 + time->tv_nsec;
+      if (!is_recorded) {
+        if (id == CLOCK_REALTIME) keep_muted_read(value);
+        return 0;
+      }
       const std::int64_t at = id == CLOCK_MONOTONIC ? value : now();
       if (reads_first) site = site_of(caller);
       if (site) write_read(*site, clock_named(id), at, value);

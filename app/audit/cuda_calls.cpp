@@ -1,7 +1,9 @@
 #ifdef SYNCSCOPE_CUPTI_FOLDER
 
 #include "app/audit/call_kinds.h"
+#include "app/audit/call_operands.h"
 #include "app/audit/cupti_api.h"
+#include "app/audit/debug_code.h"
 #include "app/audit/flusher.h"
 #include "app/audit/python_sites.h"
 #include "app/audit/trace_writer.h"
@@ -14,54 +16,105 @@ using wire::CallKind;
 constexpr std::size_t kMostCallbacks = 2048;
 constexpr std::uint32_t kNotReady = 600;
 
-/// The head of each followed function's records, for the runtime and then for the driver.
-constinit std::array<std::array<wire::Head, kMostCallbacks>, 2> followed_calls{};
+struct Followed {
+  wire::Head head;  ///< Of its records. One that only makes an event has none.
+  Signature signature = Signature::ignored;
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local bool has_loaded_code = false;
+  CallKind kind() const { return static_cast<CallKind>(head.kind); }
+  bool is_recorded() const { return head.type == wire::Type::call; }
+};
 
-wire::Head& followed(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
+/// For the runtime and then for the driver.
+constinit std::array<std::array<Followed, kMostCallbacks>, 2> followed_calls{};
+
+/// What a thread's outermost call has met between its entry and its exit.
+[[gnu::tls_model("initial-exec")]] constinit thread_local struct {
+  bool has_loaded_code;
+  bool follows_work;
+  std::uint32_t site;
+} open_call{};
+
+Followed& followed(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
   return followed_calls[domain == CUPTI_CB_DOMAIN_DRIVER_API ? 1 : 0][id % kMostCallbacks];
 }
 
-/// Finding a call's site costs time, so it is done only for a failure or for a copy slow enough
-/// to be a large one.
-bool may_be_reported(const wire::Call& call) {
-  constexpr std::int64_t kSlowCopy = 15'000;
-  const auto kind = static_cast<CallKind>(call.head.kind);
-  const bool copies = kind == CallKind::copy || kind == CallKind::async_copy;
-  return call.error != 0 || (copies && call.end - call.start > kSlowCopy);
+bool marks_a_time(const Followed& function, const CUpti_CallbackData& data) {
+  return function.kind() == CallKind::event_record && may_time_with_event_in(data.functionParams);
 }
 
-void write_call(wire::Head head, const CUpti_CallbackData& data, Caller caller) {
-  wire::Call call{head, static_cast<std::int64_t>(*data.correlationData), now(),
+/// Finding a call's site costs time, so it is done only for a failure, for a copy slow enough to
+/// be a large one, and under cProfile.
+bool may_be_reported(const wire::Call& call, CallKind kind) {
+  constexpr std::int64_t kSlowCopy = 15'000;
+  const bool copies = kind == CallKind::copy || kind == CallKind::async_copy;
+  return call.error != 0 || (copies && call.end - call.start > kSlowCopy) ||
+         this_thread().is_profiled;
+}
+
+std::uint32_t site_id(Caller caller) {
+  const Site* const site = site_of(caller);
+  return site ? site->id : 0;
+}
+
+void open_outer_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
+  open_call.has_loaded_code = false;
+  open_call.site = 0;
+  // An event that follows no work probably starts a timer, so its site is found before it.
+  if (open_call.follows_work || !marks_a_time(function, data)) return;
+  if (const Entry entry; entry) open_call.site = site_id(caller);
+}
+
+void write_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
+  wire::Call call{function.head, static_cast<std::int64_t>(*data.correlationData), now(),
                   data.correlationId};
   if (data.functionReturnValue) std::memcpy(&call.error, data.functionReturnValue, 4);
+  if (!function.is_recorded()) {
+    if (call.error == 0) note_new_event(function.signature, data.functionParams);
+    return;
+  }
+  const CallKind kind = function.kind();
+  const bool is_mark = marks_a_time(function, data);
+  const bool is_idle = (kind == CallKind::wait && call.error == kNotReady) ||
+                       (kind == CallKind::event_record && !is_mark);
   const Entry entry;
-  if (!entry || call.error == kNotReady) return;
-  call.loads_code = has_loaded_code ? 1 : 0;
-  if (const Site* const site = may_be_reported(call) ? site_of(caller) : nullptr)
-    call.site = site->id;
+  if (!entry || is_idle) return;
+  call.loads_code = open_call.has_loaded_code ? 1 : 0;
+  if (is_mark || may_be_reported(call, kind))
+    call.site = is_mark && open_call.site != 0 ? open_call.site : site_id(caller);
   write_whole(call);
+  if (const auto operands = operands_of(function.signature, data.functionParams, call.error == 0))
+    write_whole(*operands);
+  open_call.follows_work = kind <= CallKind::fill;
   ++this_thread().calls;
+  this_thread().idle_dates = 0;
   if (call.site != 0) ask_for_script_site();
+}
+
+void note_module(const CUpti_ResourceData& resource) {
+  open_call.has_loaded_code = true;
+  const auto* const module =
+      static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
+  if (!module || !module->pCubin) return;
+  if (const Entry entry; entry) note_debug_kernels({module->pCubin, module->cubinSize});
 }
 
 void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                           const void* details) {
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-    if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED) has_loaded_code = true;
+    if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED)
+      note_module(*static_cast<const CUpti_ResourceData*>(details));
     return;
   }
   const auto& data = *static_cast<const CUpti_CallbackData*>(details);
-  const wire::Head head = followed(domain, id);
+  const Followed& function = followed(domain, id);
   // The runtime calls the driver. Only the outer call counts, unless the inner one starts CUDA.
-  const bool starts_cuda = head.kind == static_cast<std::uint8_t>(CallKind::start_up);
+  const bool starts_cuda = function.kind() == CallKind::start_up;
   std::uint32_t& depth = this_thread().depth;
   if (data.callbackSite == CUPTI_API_ENTER) {
-    if (depth == 0) has_loaded_code = false;
+    if (depth == 0) open_outer_call(function, data, SYNCSCOPE_CALLER);
     if (depth++ == 0 || starts_cuda) *data.correlationData = static_cast<std::uint64_t>(now());
   } else if (depth > 0 && (--depth == 0 || starts_cuda)) {
-    write_call(head, data, SYNCSCOPE_CALLER);
+    write_call(function, data, SYNCSCOPE_CALLER);
     if (starts_cuda) flush_at_exit();
   }
 }
@@ -76,8 +129,11 @@ CUptiResult follow_calls(const CuptiApi& api) {
       const char* name = nullptr;
       if (api.callback_name(domain, id, &name) != CUPTI_SUCCESS || !name) continue;
       const std::optional<CallKind> kind = kind_of_call(plain_name(name));
-      if (!kind) continue;
-      followed(domain, id) = head_of(wire::Type::call, *kind, write_name(plain_name(name)));
+      const Signature signature = signature_of(plain_name(name));
+      if (!kind && signature == Signature::ignored) continue;
+      followed(domain, id) = {
+          kind ? head_of(wire::Type::call, *kind, write_name(plain_name(name))) : wire::Head{},
+          signature};
       api.enable_callback(1, subscriber, domain, id);
     }
   }

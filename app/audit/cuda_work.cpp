@@ -96,7 +96,14 @@ void name_device() {
   std::array<char, 256> name{};
   if (!get_name || get_name(name.data(), name.size() - 1, work_inbox->device) != CUDA_SUCCESS)
     return;
-  if (const Entry entry; entry) write_notice(wire::Notice::device, name.data());
+  const auto get_attribute =
+      reinterpret_cast<decltype(&cuDeviceGetAttribute)>(dlsym(driver, "cuDeviceGetAttribute"));
+  int cache = 0;
+  if (get_attribute) get_attribute(&cache, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, work_inbox->device);
+  const Entry entry;
+  if (!entry) return;
+  write_notice(wire::Notice::device, name.data());
+  write_notice(wire::Notice::cache_size, std::to_string(cache));
 }
 
 bool flush_work(bool unfinished_too) {

@@ -43,6 +43,8 @@ PythonObject* read_python_clock(const PythonClock& clock) {
   const PythonApi& api = start_python();
   const Entry entry;
   if (!entry) return api.call(clock.original, nullptr);
+  if (clock.clock >= wire::Clock::profile_on)
+    this_thread().is_profiled = clock.clock == wire::Clock::profile_on;
   const bool reads_first = may_stop_a_timer();
   Site* site = reads_first ? nullptr : script_site();
   PythonObject* const result = api.call(clock.original, nullptr);
@@ -66,7 +68,8 @@ constexpr auto clock_functions(std::index_sequence<Indices...> /*unused*/) {
 
 }  // namespace
 
-/// Gives a new reference to a function that reads `original` and records the read.
+/// Gives a new reference to a function that reads `original` and records the read. The ids -1
+/// and -2 mark where cProfile starts and stops.
 extern "C" PythonObject* syncscope_audit_wrap_clock(PythonObject* module, PythonObject* original,
                                                     const char* name, const char* help, int id,
                                                     int nanoseconds_per_unit) {
@@ -81,7 +84,9 @@ extern "C" PythonObject* syncscope_audit_wrap_clock(PythonObject* module, Python
   const auto function = clock_functions(std::make_index_sequence<kMostPythonClocks>())[index];
   python_clocks[index] = {{strdup(name), function, kTakesNoArguments, strdup(help)},
                           original,
-                          clock_named(id),
+                          id == -1   ? wire::Clock::profile_on
+                          : id == -2 ? wire::Clock::profile_off
+                                     : clock_named(id),
                           static_cast<double>(nanoseconds_per_unit)};
   return api.new_function(&python_clocks[index].method, module, api.intern("time"));
 }

@@ -108,13 +108,16 @@ const PythonApi& start_python() {
 
 Site* script_site() { return script_sites.load()->current(); }
 
-void ask_for_script_site() {
+bool ask_for_script_site() {
   ScriptSites* const sites = script_sites;
   // Only the main thread runs such requests.
   if (!sites || !sites->api.is_whole || pthread_equal(pthread_self(), sites->main_thread) == 0)
-    return;
-  if (sites->api.is_running() == 0 || sites->is_asked.exchange(true)) return;
-  if (sites->api.call_soon(write_script_hint, nullptr) != 0) sites->is_asked = false;
+    return false;
+  if (sites->api.is_running() == 0) return false;
+  if (sites->is_asked.exchange(true) || sites->api.call_soon(write_script_hint, nullptr) == 0)
+    return true;
+  sites->is_asked = false;
+  return false;
 }
 
 }  // namespace syncscope::recorder

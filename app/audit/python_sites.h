@@ -13,6 +13,7 @@ Site* script_site();
 
 /// Has the interpreter say, as soon as it is back in the script, which line made the CUDA call
 /// that was just recorded. Its lock is not held during that call, so it cannot be asked at once.
-void ask_for_script_site();
+/// False where no answer will come.
+bool ask_for_script_site();
 
 }  // namespace syncscope::recorder

@@ -5,15 +5,18 @@
 #include <cstdarg>
 #include <cstdio>
 #include <ctime>
+#include <utility>
 
 #include "app/audit/next_function.h"
+#include "app/audit/python_sites.h"
 #include "app/audit/trace_writer.h"
 
 namespace syncscope::recorder {
 namespace {
 
+constexpr std::int64_t kStraightAfter = 200'000;
+
 void hint_at_read(wire::Hint hint) {
-  constexpr std::int64_t kStraightAfter = 200'000;
   ThreadState& thread = this_thread();
   if (thread.open_read == 0 || thread.depth > 0) return;
   if (const Entry entry; entry) {
@@ -26,7 +29,24 @@ void hint_at_read(wire::Hint hint) {
 void note_printing() { hint_at_read(wire::Hint::spent); }
 void note_deadline() { hint_at_read(wire::Hint::no_timer); }
 
+/// No hook can stand in for datetime.now(), which is known by this instead.
+bool write_script_date() {
+  ThreadState& thread = this_thread();
+  if (thread.muted_read == 0 || thread.depth > 0) return false;
+  const Entry entry;
+  const std::int64_t at = std::exchange(thread.muted_read, 0);
+  constexpr std::uint32_t kMostIdleDates = 2000;
+  if (!entry || now() - at > kStraightAfter || thread.idle_dates == kMostIdleDates ||
+      !ask_for_script_site())
+    return false;
+  ++thread.idle_dates;
+  write_whole(wire::Read{head_of(wire::Type::read, wire::Clock::date), at, thread.muted_value});
+  thread.open_read = 0;
+  return true;
+}
+
 void note_date() {
+  if (write_script_date()) return;
   if (this_thread().open_clock == wire::Clock::wall) hint_at_read(wire::Hint::no_timer);
 }
 

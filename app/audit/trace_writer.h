@@ -21,6 +21,10 @@ struct ThreadState {
   std::uint64_t calls_at_read;  ///< The same, at the latest read.
   std::int64_t open_read;       ///< The time of the latest read while a hint can apply, or 0.
   wire::Clock open_clock;
+  std::int64_t muted_read;  ///< When the interpreter last read the wall clock for itself, or 0.
+  std::int64_t muted_value;
+  std::uint32_t idle_dates;  ///< Since its latest CUDA call.
+  bool is_profiled;          ///< cProfile is on.
   bool is_busy;
 };
 

@@ -54,11 +54,22 @@ class CommandLine {
 
   void add_audit_command() {
     CLI::App& command = add_command("audit", "Run a program, and find its wrong timers", [this] {
-      return measure_command(backend_, {.task = Task::audit, .audit = {names_, file_}}, launchers_,
-                             outputs_);
+      return measure_command(backend_, flags_.applied_to({.task = Task::audit, .audit = audit_}),
+                             launchers_, outputs_);
     });
-    command.add_option("PROGRAM", names_, "With its arguments, after --")->required();
-    command.add_option("--folder", file_, "Where it runs")->type_name("DIR");
+    command
+        .add_option("PROGRAM", audit_.command,
+                    "With its arguments, after --; {n} takes the value of an axis")
+        ->required();
+    command.add_option("--folder", audit_.folder, "Where it runs")->type_name("DIR");
+    command
+        .add_option("--ignore", audit_.ignored,
+                    "Accept what is found at a place, such as main.cu:31, or in a file")
+        ->type_name("PLACE")
+        ->allow_extra_args(false);
+    command.add_flag("--require-timers", audit_.requires_timers, "Fail if no timer was judged");
+    flags_.add_axes(command);
+    outputs_.add_sarif(command);
     command.positionals_at_end();
     add_via_flag(command, launchers_);
     outputs_.add_for_runs(command);
@@ -73,6 +84,7 @@ class CommandLine {
     add_import_flags(show, import_);
     flags_.add_against(show);
     outputs_.add_for_runs(show);
+    outputs_.add_sarif(show);
 
     CLI::App& compare = add_command("compare", "Say which points got slower or faster", [this] {
       return compare_command(comparing_, import_, outputs_);
@@ -130,9 +142,11 @@ class CommandLine {
         .add_option("WORKLOAD", names_, "Such as vector-add (see the list command), or a .cu file")
         ->required();
     kernel_flags_.add_launching(sweep);
-    add_measuring("run", "Run a plan; flags override it", [this] { return open_plan(file_); })
-        .add_option("PLAN", file_, "A JSON plan")
-        ->required();
+    CLI::App& run =
+        add_measuring("run", "Run a plan; flags override it", [this] { return open_plan(file_); });
+    run.add_option("PLAN", file_, "A JSON plan")->required();
+    outputs_.add_sarif(run);
+
     add_measuring("bandwidth", "Measure copies and check the link",
                   [this] { return bandwidth_plan(); })
         .add_option("--tests", names_, "Such as h2d-pinned,d2d; the default is all")
@@ -211,6 +225,7 @@ class CommandLine {
   std::vector<std::string> settings_;
   std::string file_;
   CompareRequest comparing_;
+  AuditPlan audit_;
   std::vector<std::string> launchers_;
 
   ImportOptions import_;

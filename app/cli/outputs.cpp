@@ -9,6 +9,7 @@
 #include "core/io/markdown_report.h"
 #include "core/io/output_guard.h"
 #include "core/io/recording_file.h"
+#include "core/io/sarif.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/model/safe_text.h"
@@ -60,6 +61,11 @@ void Outputs::add_for_runs(CLI::App& command) {
   command.add_flag("--full", full_, "After a ranking, print every table and every finding in full");
 }
 
+void Outputs::add_sarif(CLI::App& command) {
+  command.add_option("--sarif", sarif_, "Write an audit's findings as SARIF, for a pull request")
+      ->type_name("FILE");
+}
+
 bool Outputs::claims_standard_output() const {
   return json_ || std::ranges::any_of(paths(), is_standard_output);
 }
@@ -92,6 +98,7 @@ bool Outputs::write(const Recording& recording) const {
                   {samples_csv_, [&] { return format_samples_csv(recording); }},
                   {markdown_, [&] { return format_markdown(recording); }},
                   {trace_, [&] { return format_chrome_trace(recording); }},
+                  {sarif_, [&] { return format_sarif(recording); }},
                   {json_ ? "-" : "", [&] { return format_json_report(recording); }},
                   {claims_standard_output() ? "" : "-", [&] {
                      return format_text_report(recording, full_ ? Detail::full : Detail::brief);

@@ -15,6 +15,7 @@ class Outputs {
   void add_json(CLI::App& command);
   void add_for_comparison(CLI::App& command);
   void add_for_runs(CLI::App& command);
+  void add_sarif(CLI::App& command);
 
   bool json() const { return json_; }
 
@@ -33,13 +34,16 @@ class Outputs {
   bool write(const Comparison& comparison, bool strict) const;
 
  private:
-  std::vector<std::string> paths() const { return {csv_, samples_csv_, markdown_, save_, trace_}; }
+  std::vector<std::string> paths() const {
+    return {csv_, samples_csv_, markdown_, save_, trace_, sarif_};
+  }
 
   std::string csv_;
   std::string samples_csv_;
   std::string markdown_;
   std::string save_;
   std::string trace_;
+  std::string sarif_;
   bool json_ = false;
   bool full_ = false;
 };

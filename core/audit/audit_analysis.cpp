@@ -8,9 +8,11 @@
 #include <numeric>
 #include <set>
 
+#include "core/audit/accepted_places.h"
 #include "core/audit/call_ledger.h"
 #include "core/audit/callers.h"
 #include "core/audit/timer_ledger.h"
+#include "core/audit/timer_survey.h"
 #include "core/audit/trace_notes.h"
 #include "core/audit/trace_timeline.h"
 #include "core/model/format.h"
@@ -37,50 +39,9 @@ std::vector<KernelTally> tally_kernels(const Trace& trace) {
   return kernels;
 }
 
-/// Finds, measures and judges the timers of one process.
-class TimerSurvey {
- public:
-  TimerSurvey(ProcessView& view, TimerLedger& ledger)
-      : view_(view), ledger_(ledger), meter_(*view.trace, view.queues, own_frames_) {
-    for (SiteId site = 0; site < view.trace->sites.size(); ++site)
-      own_frames_.push_back(reading_frames(*view.trace, site));
-    for (std::size_t thread = 0; thread < view.queues.size(); ++thread) {
-      for (const ReadChain& chain : read_chains(view.queues[thread], own_frames_)) {
-        for (const TimerPair& pair : pair_reads(view.queues[thread], chain)) add(thread, pair);
-      }
-    }
-  }
-
-  bool is_whole() const { return !meter_.is_exhausted(); }
-  bool lacks_lines() const { return lacks_lines_; }
-
- private:
-  void add(std::size_t thread, const TimerPair& pair) {
-    std::vector<Reading> readings;
-    for (const Bracket& bracket : pair.brackets) {
-      if (const auto reading = meter_.measure(view_.queues[thread], bracket))
-        readings.push_back(*reading);
-    }
-    if (readings.empty()) return;
-    const Judgement judgement = judge_timer(readings, pair.doubt);
-    TimerTrack track{place_of(*view_.trace, pair.place), judgement.verdict, thread};
-    ledger_.add(*view_.trace, track.place, readings, judgement);
-    for (const Reading& reading : readings)
-      track.readings.emplace_back(reading.start, reading.length);
-    view_.timers.push_back(std::move(track));
-    lacks_lines_ = lacks_lines_ || pair.place.file == 0;
-  }
-
-  ProcessView& view_;
-  TimerLedger& ledger_;
-  std::vector<Site> own_frames_;
-  ReadingMeter meter_;
-  bool lacks_lines_ = false;
-};
-
 }  // namespace
 
-Analysis analyse_trace(const Trace& trace) {
+Analysis analyse_trace(const Trace& trace, const std::vector<std::string>& ignored) {
   Analysis analysis;
   AuditReport& report = analysis.report;
   TimerLedger timers;
@@ -92,9 +53,11 @@ Analysis analyse_trace(const Trace& trace) {
   std::set<std::string> sources;
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
-    const TimerSurvey survey(view, timers);
-    is_whole = is_whole && survey.is_whole();
-    lacks_lines = lacks_lines || survey.lacks_lines();
+    const SurveyOutcome survey = survey_timers(trace, view, timers);
+    is_whole = is_whole && survey.is_whole;
+    lacks_lines = lacks_lines || survey.lacks_lines;
+    report.work += survey.work;
+    report.untimed += survey.untimed;
     calls.add(process, view.queues);
     sources.merge(own_sources(process));
     if (report.device.empty()) report.device = process.device;
@@ -108,6 +71,13 @@ Analysis analyse_trace(const Trace& trace) {
   report.notes = notes_on(trace);
   report.sources = {sources.begin(), sources.end()};
 
+  accept_places(analysis, trace, ignored);
+  for (ProcessView& view : views) {
+    for (TimerTrack& track : view.timers) {
+      if (track.verdict == Soundness::wrong && analysis.accepted.contains(track.place))
+        track.verdict = Soundness::ignored;
+    }
+  }
   TraceTimeline shown = timeline_of(views);
   analysis.timeline = std::move(shown.timeline);
   if (lacks_lines) report.notes.emplace_back("Compile with -g to see files and lines.");

@@ -10,11 +10,12 @@ namespace syncscope::audit {
 struct Analysis {
   std::vector<Finding> findings;
   Timeline timeline;
-  AuditReport report;  ///< All but how the program ended.
-  std::string error;   ///< Why the GPU's work could not be traced, if it could not.
+  AuditReport report;              ///< All but how the program ended.
+  std::string error;               ///< Why the GPU's work could not be traced, if it could not.
+  std::set<std::string> accepted;  ///< The places whose findings were taken back.
 };
 
-/// Depends on nothing but the trace.
-Analysis analyse_trace(const Trace& trace);
+/// Depends on nothing but its arguments. For `ignored`, see accept_places.
+Analysis analyse_trace(const Trace& trace, const std::vector<std::string>& ignored = {});
 
 }  // namespace syncscope::audit

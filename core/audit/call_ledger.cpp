@@ -42,10 +42,21 @@ bool is_large_pageable_copy(const Work& work) {
          work.bytes >= kSmallestPageableCopy && work.has_ended();
 }
 
+Finding unrecorded_finding(const std::string& place, std::size_t count) {
+  return {.id = "event-not-ready",
+          .severity = Severity::warning,
+          .title = "An event that is read has no time",
+          .observation = place + " asks for the time between two events, and the call fails.",
+          .cause = "One of them was never recorded, or was made with cudaEventDisableTiming.",
+          .remedy = "Record both events, wait for the second, and check what the call returns.",
+          .occurrence = Occurrence{place, count}};
+}
+
 }  // namespace
 
 void CallLedger::add(const ProcessTrace& process, const std::vector<ThreadQueue>& queues) {
   constexpr std::uint32_t kShuttingDown = 4;
+  constexpr std::uint32_t kInvalidHandle = 400;
   std::map<SiteId, std::string> places;
   const auto place = [&](const Call& call) -> const std::string& {
     const auto [known, is_new] = places.emplace(call.site, "");
@@ -62,6 +73,8 @@ void CallLedger::add(const ProcessTrace& process, const std::vector<ThreadQueue>
         if (!first_fault || call.end < first_fault->end) first_fault = &call;
       } else if (call.kind == CallKind::launch && call.error != 0 && call.error != kShuttingDown) {
         add_failure(call);
+      } else if (call.kind == CallKind::event_timer && call.error == kInvalidHandle) {
+        ++unrecorded_[place(call)];
       }
     }
     for (const Queued& queued : queue.queued()) {
@@ -78,8 +91,10 @@ void CallLedger::add(const ProcessTrace& process, const std::vector<ThreadQueue>
 
 std::vector<Finding> CallLedger::findings() const {
   std::vector<Finding> findings;
-  findings.reserve(failures_.size() + copies_.size());
+  findings.reserve(failures_.size() + unrecorded_.size() + copies_.size());
   for (const auto& [place, failed] : failures_) findings.push_back(failure_finding(place, failed));
+  for (const auto& [place, count] : unrecorded_)
+    findings.push_back(unrecorded_finding(place, count));
   for (const auto& [place, copies] : copies_) findings.push_back(copy_finding(place, copies));
   return findings;
 }

@@ -7,7 +7,8 @@
 
 namespace syncscope::audit {
 
-/// Gathers the faults that need no timer, failed launches and pageable copies, by their places.
+/// Gathers the faults that need no timer, such as failed launches and pageable copies, by their
+/// places.
 class CallLedger {
  public:
   void add(const ProcessTrace& process, const std::vector<ThreadQueue>& queues);
@@ -31,6 +32,7 @@ class CallLedger {
   static Finding copy_finding(const std::string& place, const Copies& copies);
 
   std::map<std::string, Failures> failures_;
+  std::map<std::string, std::size_t> unrecorded_;
   std::map<std::string, Copies> copies_;
 };
 

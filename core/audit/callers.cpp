@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/audit/libraries.h"
 #include "core/os/symbols.h"
 
 namespace syncscope::audit {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
-
-std::string_view last_part(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 bool begins_with_any(std::string_view text, Words words) {
   return std::ranges::any_of(words, [&](auto word) { return text.starts_with(word); });
@@ -22,53 +21,63 @@ bool holds_any(std::string_view text, Words words) {
   return std::ranges::any_of(words, [&](auto word) { return text.find(word) != text.npos; });
 }
 
-/// Libraries that read the clock only because their caller asked for the time.
-bool passes_on_reads(std::string_view module) {
-  return begins_with_any(
-      last_part(module),
-      {"libc.so", "libstdc++", "libc++", "libgomp", "libomp", "libiomp", "libgfortran", "libnvf",
-       "libboost_chrono", "libboost_timer", "libasan", "libtsan", "libmpi.", "libopen-pal"});
-}
-
-bool is_library_frame(const ProcessTrace& process, const Frame& frame) {
-  const std::string& file = process.names[frame.file];
-  if (frame.module == 0) {
-    return file.empty() || begins_with_any(file, {"<frozen", "<timeit-src>"}) ||
-           holds_any(file,
-                     {"/site-packages/", "/dist-packages/", "/lib/python3", "/lib64/python3"});
-  }
-  if (is_library_module(process.names[frame.module])) return true;
-  if (holds_any(file, {"/include/c++/", "/usr/include/", "/include/cuda", "/include/crt/",
-                       "/include/thrust/", "/include/cub/", "/include/cccl/"}))
-    return true;
-  return file.empty() && begins_with_any(process.names[frame.function], {"std::", "_start"});
-}
-
 /// The CUDA runtime is usually linked into the program, where only its names tell it apart.
 bool is_runtime_function(std::string_view function) {
   if (function.starts_with("cudaError ")) function.remove_prefix(function.find(' ') + 1);
   return begins_with_any(
-      function, {"cudaLaunch", "cudaGraphLaunch", "cudaMemcpy", "cudaMemset", "cudaMalloc",
-                 "cudaFree", "cudaDeviceSync", "cudaStreamSync", "cudaEventSync", "cudaStreamQuery",
-                 "cudaEventQuery", "__cuda", "cudart::", "libcudart_static", "__device_stub_",
-                 "__wrapper__device_stub_", "void __wrapper__device_stub_"});
+      function,
+      {"cudaLaunch", "cudaGraphLaunch", "cudaMemcpy", "cudaMemset", "cudaMalloc", "cudaFree",
+       "cudaDeviceSync", "cudaStreamSync", "cudaEventSync", "cudaStreamQuery", "cudaEventQuery",
+       "cudaEventRecord", "cudaEventElapsedTime", "__cuda", "cudart::", "libcudart_static",
+       "__device_stub_", "__wrapper__device_stub_", "void __wrapper__device_stub_"});
+}
+
+/// Just outside the outermost frame of the runtime, or the innermost frame if there is none.
+Site::const_iterator past_runtime(const ProcessTrace& process, const Site& frames) {
+  return std::find_if(frames.rbegin(), frames.rend(),
+                      [&](const Frame& frame) {
+                        return frame.module != 0 &&
+                               is_runtime_function(process.names[frame.function]);
+                      })
+      .base();
+}
+
+/// Of a library's frames, the one that the program called. contextlib only passes a call on.
+const Frame* called_frame(const ProcessTrace& process, std::span<const Frame> library) {
+  const auto called = std::find_if(library.rbegin(), library.rend(), [&](const Frame& frame) {
+    return last_part(process.names[frame.file]) != "contextlib.py";
+  });
+  return called == library.rend() ? nullptr : &*called;
+}
+
+/// Numba adds tags such as "[abi:v1]" to a kernel's name.
+std::string without_tags(std::string name) {
+  for (std::size_t at = 0; (at = name.find("[abi:", at)) != name.npos;)
+    name.erase(at, std::min(name.find(']', at), name.size()) - at + 1);
+  return name;
 }
 
 }  // namespace
 
-bool is_library_module(std::string_view path) {
-  const std::string_view file = last_part(path);
-  if (begins_with_any(
-          file, {"python2",     "python3",     "libpython",         "libtorch",  "libc10",
-                 "libcuda.",    "libcudart",   "libcupti",          "libcublas", "libcudnn",
-                 "libcufft",    "libcusolver", "libcusparse",       "libcurand", "libnccl",
-                 "libnvidia",   "libnvrtc",    "libnvinfer",        "libtbb",    "libopenblas",
-                 "libjemalloc", "libtcmalloc", "libsyncscope-audit"}) ||
-      file == "python" || passes_on_reads(path))
-    return true;
-  return file.find(".so") != file.npos &&
-         (begins_with_any(path, {"/usr/lib", "/lib", "/usr/local/cuda"}) ||
-          holds_any(path, {"/site-packages/", "/dist-packages/", "/lib-dynload/", "conda"}));
+Site own_frames_of(const ProcessTrace& process, std::span<const Frame> frames) {
+  Site own;
+  std::ranges::copy_if(frames, std::back_inserter(own),
+                       [&](const Frame& frame) { return !is_library_frame(process, frame); });
+  return own;
+}
+
+std::span<const Frame> library_frames(const ProcessTrace& process, SiteId site) {
+  const Site& frames = process.sites[site];
+  return {frames.begin(), std::ranges::find_if_not(frames, [&](const Frame& frame) {
+            return is_library_frame(process, frame);
+          })};
+}
+
+Site source_lines_of(Site frames) {
+  for (Frame& frame : frames) {
+    if (frame.module != 0 && frame.file != 0) frame.offset = 0;
+  }
+  return frames;
 }
 
 Site reading_frames(const ProcessTrace& process, SiteId site) {
@@ -76,13 +85,29 @@ Site reading_frames(const ProcessTrace& process, SiteId site) {
   const auto reader = std::ranges::find_if(
       frames, [&](const Frame& frame) { return !passes_on_reads(process.names[frame.module]); });
   if (reader == frames.end()) return {};
-  // timeit reads the clock in code of its own, but for whoever called it.
-  if (is_library_frame(process, *reader) && process.names[reader->file] != "<timeit-src>")
+  if (is_library_frame(process, *reader)) {
+    const Frame* const called = called_frame(process, library_frames(process, site));
+    if (!called || !is_timing_frame(process, *called) || !is_timing_frame(process, *reader))
+      return {};
+  }
+  return own_frames_of(process, {reader, frames.end()});
+}
+
+Site recording_frames(const ProcessTrace& process, const Call& record) {
+  const Site& frames = process.sites[record.site];
+  const auto caller = std::find_if(
+      past_runtime(process, frames), frames.end(),
+      [&](const Frame& frame) { return !is_cuda_module(process.names[frame.module]); });
+  if (caller != frames.end() && caller->module != 0 &&
+      !is_library_module(process.names[caller->module]))
+    return own_frames_of(process, {caller, frames.end()});
+  const SiteId script = process.operands[record.operands].script;
+  // An autotuner times with the same events, but for its own ends.
+  if (const Frame* const called = called_frame(process, library_frames(process, script));
+      called && !is_timing_frame(process, *called) &&
+      !process.names[called->function].starts_with("record"))
     return {};
-  Site own;
-  std::copy_if(reader, frames.end(), std::back_inserter(own),
-               [&](const Frame& frame) { return !is_library_frame(process, frame); });
-  return own;
+  return own_frames_of(process, process.sites[script]);
 }
 
 std::string calling_place(const ProcessTrace& process, SiteId site) {
@@ -90,10 +115,7 @@ std::string calling_place(const ProcessTrace& process, SiteId site) {
   const auto function = [&](const Frame& frame) -> std::string_view {
     return process.names[frame.function];
   };
-  // Just outside the outermost frame of the runtime, or the innermost frame if there is none.
-  auto caller = std::find_if(frames.rbegin(), frames.rend(), [&](const Frame& frame) {
-                  return frame.module != 0 && is_runtime_function(function(frame));
-                }).base();
+  auto caller = past_runtime(process, frames);
   // A kernel has a host function of its own name, which calls the stub.
   if (caller != frames.begin() && frames.end() - caller > 1) {
     const std::string_view stub = function(*(caller - 1));
@@ -107,7 +129,7 @@ std::string calling_place(const ProcessTrace& process, SiteId site) {
       caller, frames.end(), [&](const Frame& frame) { return !is_library_frame(process, frame); });
   if (own != frames.end()) return place_of(process, *own);
   const auto framework = std::find_if(caller, frames.end(), [&](const Frame& frame) {
-    return !begins_with_any(last_part(process.names[frame.module]), {"libcupti", "libcuda"});
+    return !is_cuda_module(process.names[frame.module]);
   });
   if (framework == frames.end() || framework->module == 0) return "an unknown place";
   return std::string(last_part(process.names[framework->module]));
@@ -134,7 +156,9 @@ std::set<std::string> own_sources(const ProcessTrace& process) {
   return files;
 }
 
-std::string short_name(std::string_view function) {
+std::string short_name(std::string_view name) {
+  const std::string untagged = without_tags(std::string(name));
+  const std::string_view function = untagged;
   constexpr std::size_t kLongestArguments = 48;
   if (function.find_first_of("(<") == function.npos) return std::string(function);
   const std::string_view bare = bare_name(function);

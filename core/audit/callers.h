@@ -1,18 +1,28 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string_view>
 
 #include "core/audit/trace.h"
 
 namespace syncscope::audit {
 
-/// Whether a module belongs to the system, CUDA, an interpreter or an installed package.
-bool is_library_module(std::string_view path);
-
 /// The frames of a clock read that are the program's own. Empty if a library read the clock for
 /// its own ends.
 Site reading_frames(const ProcessTrace& process, SiteId site);
+
+/// The same for the call that recorded an event.
+Site recording_frames(const ProcessTrace& process, const Call& record);
+
+/// Without those of libraries.
+Site own_frames_of(const ProcessTrace& process, std::span<const Frame> frames);
+
+/// The frames inside the innermost one that is the program's own, the outermost of them last.
+std::span<const Frame> library_frames(const ProcessTrace& process, SiteId site);
+
+/// The same for the copies of a site that a compiler makes when it unrolls or peels a loop.
+Site source_lines_of(Site frames);
 
 /// Where the program made a CUDA call, past the runtime, its stubs and any framework.
 std::string calling_place(const ProcessTrace& process, SiteId site);
@@ -24,6 +34,6 @@ std::string place_of(const ProcessTrace& process, const Frame& frame);
 std::set<std::string> own_sources(const ProcessTrace& process);
 
 /// "scale<float>" for "void ns::scale<float>(float*)". Long template arguments are cut.
-std::string short_name(std::string_view function);
+std::string short_name(std::string_view name);
 
 }  // namespace syncscope::audit

@@ -9,6 +9,9 @@
 #include <system_error>
 
 #include "core/audit/callers.h"
+#include "core/audit/libraries.h"
+#include "core/model/errors.h"
+#include "core/os/files.h"
 #include "core/os/symbols.h"
 
 namespace syncscope::audit {
@@ -18,6 +21,7 @@ struct SourceFrame {
   std::string file;
   std::uint32_t line = 0;
   std::string function;
+  std::uint64_t inlined_call = 0;  ///< Tells apart two calls on one line that were both inlined.
 };
 
 Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
@@ -105,7 +109,8 @@ class ModuleInfo {
       frames.back().function = or_empty(dwarf_diename(&scope));
       frames.push_back(
           {or_empty(dwarf_filesrc(files, number_of(scope, DW_AT_call_file), nullptr, nullptr)),
-           static_cast<std::uint32_t>(number_of(scope, DW_AT_call_line))});
+           static_cast<std::uint32_t>(number_of(scope, DW_AT_call_line)), "",
+           dwarf_dieoffset(&scope)});
     }
   }
 
@@ -132,8 +137,9 @@ void describe_sites(ProcessTrace& process, std::map<std::string, ModuleInfo>& mo
       }
       ModuleInfo& module = modules.try_emplace(path, path).first->second;
       for (const SourceFrame& source : module.frames_at(frame.offset)) {
-        described.push_back({frame.module, frame.offset, name_id(source.file), source.line,
-                             name_id(source.function)});
+        described.push_back({frame.module,
+                             source.inlined_call != 0 ? source.inlined_call : frame.offset,
+                             name_id(source.file), source.line, name_id(source.function)});
       }
     }
     site = std::move(described);
@@ -147,6 +153,22 @@ void add_debug_info(Trace& trace) {
   for (ProcessTrace& process : trace.processes) {
     for (std::string& name : process.names) name = demangled(name.c_str());
     describe_sites(process, modules);
+  }
+}
+
+void add_sources(Trace& trace, const std::filesystem::path& folder) {
+  constexpr Bytes kLargestSource{4 * kMi};
+  for (const ProcessTrace& process : trace.processes) {
+    for (const std::string& path : own_sources(process)) {
+      if (std::error_code ignored;
+          trace.sources.contains(path) || !is_regular_file(folder / path, ignored))
+        continue;
+      try {
+        trace.sources[path] = read_text_file(folder / path, kLargestSource);
+      } catch (const InputError& error) {
+        trace.problems.emplace_back(error.what());
+      }
+    }
   }
 }
 

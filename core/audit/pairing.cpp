@@ -15,10 +15,43 @@ bool is_same_call(const Frame& a, const Frame& b) {
 std::pair<int, int> depths_below_shared(const Site& a, const Site& b) {
   const auto [in_a, in_b] =
       std::mismatch(a.rbegin(), a.rend() - 1, b.rbegin(), b.rend() - 1, is_same_call);
+  if (a.size() == b.size() && in_a == a.rend() - 1 && is_same_call(*in_a, *in_b)) {
+    // Both are on one line, as in a macro. They part where their addresses do.
+    const auto parting = std::mismatch(a.rbegin(), a.rend() - 1, b.rbegin()).first;
+    const auto depth = static_cast<int>(a.rend() - parting - 1);
+    return {depth, depth};
+  }
   // One line may call both start() and stop().
   const int calls_both = in_a != a.rbegin() && in_a->function != in_b->function ? 1 : 0;
   return {static_cast<int>(a.rend() - in_a - 1) + calls_both,
           static_cast<int>(b.rend() - in_b - 1) + calls_both};
+}
+
+/// Whether a site reaches the clock through the `depth` innermost calls of another.
+bool takes_route(const Site& site, const Site& other, int depth) {
+  return std::ssize(site) > depth &&
+         std::equal(other.begin(), other.begin() + depth, site.begin(), is_same_call);
+}
+
+/// A class that is started once and then sampled again and again: how many such samples follow the
+/// site. Timers that nest look alike, but have a start for each stop.
+std::size_t samples_after(std::span<const SiteReads> sites, std::size_t start) {
+  if (start + 2 >= sites.size()) return 0;
+  const Site& open = *sites[start].frames;
+  const Site& sample = *sites[start + 1].frames;
+  const std::pair<int, int> depths = depths_below_shared(open, sample);
+  const auto starts = [&](const SiteReads& site) {
+    return takes_route(*site.frames, open, depths.first);
+  };
+  const auto samples = [&](const SiteReads& site) {
+    return takes_route(*site.frames, sample, depths.second);
+  };
+  if (starts(sites[start + 1]) || samples(sites[start]) ||
+      std::ranges::count_if(sites, samples) <= std::ranges::count_if(sites, starts))
+    return 0;
+  const auto later = sites.subspan(start + 1);
+  const auto end = std::ranges::find_if_not(later, samples);
+  return end == later.end() || starts(*end) ? static_cast<std::size_t>(end - later.begin()) : 0;
 }
 
 /// A stretch of a chain, judged by one turn of its sites.
@@ -34,7 +67,7 @@ class Matcher {
     }
     for (const SiteReads& site : sites) {
       const auto first = std::ranges::find_if(sites, [&](const SiteReads& other) {
-        return other.frames->front() == site.frames->front();
+        return is_same_call(other.frames->front(), site.frames->front());
       });
       first_use_.push_back(first - sites.begin());
     }
@@ -43,9 +76,14 @@ class Matcher {
 
   void add_pairs(std::vector<TimerPair>& pairs) const {
     for (std::size_t i = 0; i < sites_.size(); ++i) {
+      if (const std::size_t samples = samples_after(sites_, i); samples > 1) {
+        for (const std::size_t first = i; i < first + samples; ++i)
+          pairs.push_back(pair_of(i, i + 1, doubt_of_sample(i, first, samples)));
+        continue;
+      }
       if (const std::size_t close = partners_[i].value_or(0); close > i)
         pairs.push_back(pair_of(i, close, doubt_of(i, close)));
-      if (is_lap(i)) pairs.push_back(pair_of(i, i + 1, Doubt::guessed));
+      if (is_lap(i)) pairs.push_back(pair_of(i, i + 1, doubt_of_lap(i)));
     }
   }
 
@@ -124,10 +162,23 @@ class Matcher {
 
   Doubt doubt_of(std::size_t open, std::size_t close) const {
     if (sites_[open].is_spent) return Doubt::timestamp;
-    if (close > open + 1) return Doubt::guessed;
+    if (close > open + 1) return Doubt::unsure_start;
     if (close + 1 == sites_.size()) return Doubt::none;
     const bool is_split = only_waits(is_short_pair(close + 1) ? close + 1 : close);
     return is_split ? Doubt::split : Doubt::none;
+  }
+
+  Doubt doubt_of_sample(std::size_t open, std::size_t first, std::size_t samples) const {
+    if (sites_[open].is_spent || sites_[open + 1].is_spent) return Doubt::timestamp;
+    return open == first && samples == 2 && only_waits(open + 1) ? Doubt::split : Doubt::none;
+  }
+
+  Doubt doubt_of_lap(std::size_t open) const {
+    // With none of the laps waiting, any later read that this one is taken from comes too soon.
+    const bool ends_chain =
+        open + 2 == sites_.size() || (open + 3 == sites_.size() && launches(open + 1, open + 2) &&
+                                      queue_.pending_at(times_[open + 2]));
+    return ends_chain && !sites_[open].is_spent ? Doubt::unsure_start : Doubt::guessed;
   }
 
   /// One read can both stop a timer and start the next, which leaves a neighbour unpaired.
@@ -142,9 +193,7 @@ class Matcher {
   }
 
   TimerPair pair_of(std::size_t open, std::size_t close, Doubt doubt) const {
-    const Site& frames = *sites_[open].frames;
-    const int depth = depths_below_shared(frames, *sites_[close].frames).first;
-    return {frames[static_cast<std::size_t>(depth)], brackets_of(sites_[open], sites_[close]),
+    return {sites_[open].frames, sites_[close].frames, brackets_of(sites_[open], sites_[close]),
             doubt};
   }
 
@@ -157,6 +206,11 @@ class Matcher {
 
 }  // namespace
 
+std::pair<Frame, Frame> ends_of(const Site& open, const Site& close) {
+  const auto [a, b] = depths_below_shared(open, close);
+  return {open[static_cast<std::size_t>(a)], close[static_cast<std::size_t>(b)]};
+}
+
 std::vector<TimerPair> pair_reads(const ThreadQueue& queue, const ReadChain& chain) {
   // Matching takes cubic time.
   constexpr std::size_t kLongestStretch = 128;
@@ -164,7 +218,7 @@ std::vector<TimerPair> pair_reads(const ThreadQueue& queue, const ReadChain& cha
   const SiteReads& first = chain.front();
   // A lone site in a loop times each turn against the one before.
   if (chain.size() == 1 && first.reads.size() > 2 && !first.is_spent)
-    pairs.push_back({first.frames->front(), brackets_of(first, first), Doubt::guessed});
+    pairs.push_back({first.frames, first.frames, brackets_of(first, first), Doubt::guessed});
   for (std::span<const SiteReads> rest = chain; rest.size() > 1;) {
     const std::size_t count = std::min(rest.size(), kLongestStretch);
     Matcher(queue, rest.first(count)).add_pairs(pairs);

@@ -50,6 +50,8 @@ Queued summary_of(const Call& call, std::span<const Work* const> work, const Que
     if (!queued.last_kernel || piece->end > queued.last_kernel->end) queued.last_kernel = piece;
   }
   queued.kernel_calls = previous.kernel_calls + (queued.has_kernel ? 1 : 0);
+  const bool is_outlasted = previous.last_work && previous.last_work->end > queued.last->end;
+  queued.last_work = is_outlasted ? previous.last_work : queued.last;
   return queued;
 }
 
@@ -63,6 +65,10 @@ std::span<const Queued> ThreadQueue::queued_between(Time from, Time to) const {
   return starting_between(queued_, from, to, queued_at);
 }
 
+std::span<const Read> ThreadQueue::reads_between(Time from, Time to) const {
+  return starting_between(thread_->reads, from, to, &Read::at);
+}
+
 bool ThreadQueue::launches_between(Time from, Time to) const {
   const std::span<const Queued> queued = queued_between(from, to);
   return !queued.empty() &&
@@ -73,6 +79,11 @@ const Work* ThreadQueue::pending_at(Time time) const {
   const std::span<const Queued> before = queued_between(Time::min(), time);
   const Work* const kernel = before.empty() ? nullptr : before.back().last_kernel;
   return kernel && kernel->end > time ? kernel : nullptr;
+}
+
+const Work* ThreadQueue::pending_work_at(Time time) const {
+  const std::span<const Queued> before = queued_between(Time::min(), time);
+  return !before.empty() && before.back().last_work->end > time ? before.back().last_work : nullptr;
 }
 
 std::vector<ThreadQueue> thread_queues(const ProcessTrace& process) {

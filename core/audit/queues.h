@@ -13,7 +13,8 @@ struct Queued {
   Time start{};
   /// Of the kernels that the thread has queued up to and with this call, the one that ended last.
   const Work* last_kernel = nullptr;
-  std::uint32_t kernel_calls = 0;  ///< How many of those calls queued kernels.
+  const Work* last_work = nullptr;  ///< The same, of work of any kind.
+  std::uint32_t kernel_calls = 0;   ///< How many of those calls queued kernels.
   bool has_kernel = false;
 };
 
@@ -26,13 +27,16 @@ class ThreadQueue {
   const ThreadTrace& thread() const { return *thread_; }
   std::span<const Queued> queued() const { return queued_; }
 
-  // All by the calls' starts, from `from` up to `to`.
+  // All by their starts, from `from` up to `to`.
   std::span<const Call> calls_between(Time from, Time to) const;
   std::span<const Queued> queued_between(Time from, Time to) const;
+  std::span<const Read> reads_between(Time from, Time to) const;
   bool launches_between(Time from, Time to) const;
 
   /// Of the kernels queued before `time`, the one that ends last, if it is still to end.
   const Work* pending_at(Time time) const;
+  /// The same, of work of any kind.
+  const Work* pending_work_at(Time time) const;
 
  private:
   const ThreadTrace* thread_;

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "core/audit/callers.h"
+
 namespace syncscope::audit {
 namespace {
 
@@ -29,14 +31,6 @@ std::set<SiteId> polling_sites(const ThreadQueue& queue, const std::vector<const
       polling.insert(reads[first - 1]->site);
   }
   return polling;
-}
-
-/// The same for the copies of a site that a compiler makes when it unrolls or peels a loop.
-Site source_lines_of(Site frames) {
-  for (Frame& frame : frames) {
-    if (frame.module != 0 && frame.file != 0) frame.offset = 0;
-  }
-  return frames;
 }
 
 /// In the order of their first reads.
@@ -90,7 +84,8 @@ void add_to_chain(std::span<ReadChain> chains, SiteReads& site) {
 std::vector<ReadChain> read_chains(const ThreadQueue& queue, const std::vector<Site>& own_frames) {
   std::map<wire::Clock, std::vector<const Read*>> clocks;
   for (const Read& read : queue.thread().reads) {
-    if (!own_frames[read.site].empty()) clocks[read.clock].push_back(&read);
+    if (!own_frames[read.site].empty() && read.clock < wire::Clock::profile_on)
+      clocks[read.clock].push_back(&read);
   }
   std::vector<ReadChain> chains;
   for (const auto& [clock, reads] : clocks) {

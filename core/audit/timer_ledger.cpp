@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/audit/callers.h"
+#include "core/audit/fault_texts.h"
 #include "core/model/format.h"
 #include "core/report/audit_tables.h"
 #include "core/statistics/statistics.h"
@@ -21,67 +23,47 @@ auto in_order_of_time(const Tallies& tallies) {
   return entries;
 }
 
-Finding describe_fault(Fault fault, const std::string& work, const std::string& part) {
-  switch (fault) {
-    case Fault::stopped_early:
-      return {"timer-stopped-early",
-              Severity::warning,
-              "The timer stopped before the GPU did",
-              fmt::format("but the work it launched (`{}`) ran for {} more", work, part),
-              "A launch only queues the work and returns, so the timer measured the queueing.",
-              "Synchronise before reading the clock, or use events."};
-    case Fault::copy_billed:
-      return {"copy-billed-for-kernel",
-              Severity::warning,
-              "A copy is billed for a kernel",
-              fmt::format("but its copy spent {} of that waiting for `{}`, which was launched "
-                          "before the timer started",
-                          part, work),
-              "A copy cannot begin until the work before it in the stream has ended.",
-              "Synchronise before starting the timer, or put events round the copy."};
-    case Fault::first_call:
-      return {"first-call-timed",
-              Severity::warning,
-              "The timer includes CUDA's start-up",
-              fmt::format("but {} of that was start-up, which happens only once", part),
-              "The first call starts the driver and creates a context, and the first launch of a "
-              "kernel loads its code.",
-              "Run the work once and synchronise before starting the timer."};
-    case Fault::allocation:
-      break;
-  }
-  return {
-      "allocation-timed",
-      Severity::warning,
-      "The timer includes allocation",
-      fmt::format("but {} of that went on allocating or freeing memory", part),
-      "These calls go to the driver and the operating system, and can take longer than a kernel.",
-      "Allocate before the timer starts and free after it stops, or reuse the memory."};
+Duration mean_time(const std::vector<Duration>& times) {
+  return std::reduce(times.begin(), times.end()) / std::max<std::size_t>(times.size(), 1);
+}
+
+std::optional<Addition> addition_for(Mend mend, const TimerPlace& place) {
+  if (mend == Mend::none || place.wait.empty()) return std::nullopt;
+  if (mend == Mend::before_start) return Addition{place.start, place.wait};
+  if (place.stop == place.start) return std::nullopt;
+  return Addition{mend == Mend::before_stop ? place.stop : place.after_stop, place.wait};
 }
 
 }  // namespace
 
-void TimerLedger::Tally::add(const Reading& reading, Duration truth) {
+void TimerLedger::Tally::add(const Reading& reading) {
   first = std::min(first, reading.start);
-  reads.push_back(reading.read);
-  truths.push_back(truth);
+  ++count;
+  if (!reading.is_refused) reads.push_back(reading.read);
+  if (const std::optional<Duration> truth = truth_of(reading)) truths.push_back(*truth);
 }
 
-void TimerLedger::add(const ProcessTrace& process, const std::string& place,
+std::optional<Duration> TimerLedger::Tally::median(const std::vector<Duration>& times) const {
+  return 2 * times.size() >= count ? std::optional(median_of(times)) : std::nullopt;
+}
+
+std::optional<Duration> TimerLedger::Tally::read() const {
+  return is_mean ? mean_time(reads) : median(reads);
+}
+
+void TimerLedger::add(const ProcessTrace& process, const TimerPlace& place,
                       const std::vector<Reading>& readings, const Judgement& judgement) {
-  Tally& timer = timers_[{place, judgement.verdict}];
+  Tally& timer = timers_[{place.start, judgement.verdict, readings.front().means}];
   if (timer.text.empty()) timer.text = judgement.note;
-  for (const Reading& reading : readings) timer.add(reading, truth_of(reading, judgement.faults));
+  for (const Reading& reading : readings) timer.add(reading);
   for (const auto& [fault, shown] : judgement.faults) {
-    Tally& tally = faults_[{place, fault}];
-    const bool is_early = fault == Fault::stopped_early;
-    const Reading& typical = shown[shown.size() / 2];
-    tally.text =
-        abridged(short_name(process.names[is_early ? typical.late_work : typical.earlier_kernel]));
-    for (const Reading& reading : shown) {
-      const Duration truth = truth_without(fault, reading);
-      tally.add(reading, truth);
-      tally.parts.push_back(is_early ? truth - reading.length : reading.covered - truth);
+    Tally& tally = faults_[{place.start, fault}];
+    tally.place = place;
+    if (fault == Fault::cold_mean) tally.is_mean = timer.is_mean = true;
+    tally.text = abridged(short_name(process.names[part_of(fault, *shown[shown.size() / 2]).work]));
+    for (const Reading* reading : shown) {
+      tally.add(*reading);
+      tally.parts.push_back(part_of(fault, *reading).time);
     }
   }
 }
@@ -89,9 +71,10 @@ void TimerLedger::add(const ProcessTrace& process, const std::string& place,
 std::vector<AuditedTimer> TimerLedger::timers() const {
   std::vector<AuditedTimer> timers;
   for (const auto* entry : in_order_of_time(timers_)) {
-    const auto& [key, tally] = *entry;
-    timers.push_back({key.first, tally.reads.size(), median_of(tally.reads),
-                      median_of(tally.truths), key.second, tally.text});
+    const auto& [place, verdict, means] = entry->first;
+    const Tally& tally = entry->second;
+    timers.push_back(
+        {place, tally.count, tally.read(), tally.median(tally.truths), verdict, tally.text, means});
   }
   return timers;
 }
@@ -99,19 +82,28 @@ std::vector<AuditedTimer> TimerLedger::timers() const {
 std::vector<Finding> TimerLedger::findings() const {
   std::vector<Finding> findings;
   for (const auto* entry : in_order_of_time(faults_))
-    findings.push_back(finding_of(entry->first.second, entry->first.first, entry->second));
+    findings.push_back(finding_of(entry->first.second, entry->second));
   return findings;
 }
 
-Finding TimerLedger::finding_of(Fault fault, const std::string& place, const Tally& tally) {
-  const Duration read = median_of(tally.reads);
-  const std::size_t count = tally.reads.size();
-  Finding finding = describe_fault(fault, tally.text, format_duration(median_of(tally.parts)));
+Finding TimerLedger::finding_of(Fault fault, const Tally& tally) {
+  const bool is_mean = tally.is_mean;
+  const std::optional<Duration> read = tally.read();
+  Finding finding =
+      describe_fault(fault, tally.text,
+                     format_duration(is_mean ? mean_time(tally.parts) : median_of(tally.parts)));
+  const std::string readings = format_plural(tally.count, "reading");
+  const std::string& function = tally.place.function;
   finding.observation = fmt::format(
-      "{} reads {}, {}.{}", place, format_duration(read), finding.observation,
-      count > 1 ? fmt::format(" These are the medians of {}.", format_plural(count, "reading"))
-                : "");
-  finding.occurrence = {place, count, read, median_of(tally.truths)};
+      "{} reads {}{}{}, {}.{}", tally.place.start, read ? format_duration(*read) : "nothing",
+      is_mean ? " as the mean of " + readings : "",
+      function.empty() ? "" : " for `" + function + "`", finding.observation,
+      tally.count > 1 && !is_mean ? fmt::format(" These are the medians of {}.", readings) : "");
+  // What the same work takes on cold data was not seen.
+  const bool has_truth = fault != Fault::hot_cache;
+  finding.occurrence = {tally.place.start, tally.count, read,
+                        has_truth ? tally.median(tally.truths) : std::nullopt,
+                        addition_for(mend_of(fault), tally.place)};
   return finding;
 }
 

@@ -1,16 +1,29 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
 
 #include "core/audit/timer_rules.h"
 #include "core/model/finding.h"
 
 namespace syncscope::audit {
 
+/// Where a timer stands in the program.
+struct TimerPlace {
+  std::string start;
+  std::string function;  ///< The one that a profiler timed.
+  std::string wait;      ///< A line that waits for the GPU; empty where none can be offered.
+  std::string stop;
+  std::string after_stop;  ///< The place of the next line.
+};
+
 /// Gathers the timers of all threads and processes by their places in the code.
 class TimerLedger {
  public:
-  void add(const ProcessTrace& process, const std::string& place,
+  void add(const ProcessTrace& process, const TimerPlace& place,
            const std::vector<Reading>& readings, const Judgement& judgement);
 
   // Both are in the order in which the program came to them.
@@ -20,17 +33,23 @@ class TimerLedger {
  private:
   struct Tally {
     Time first = Time::max();
+    TimerPlace place;
     std::string text;  ///< A timer's note, or the name of the work that a fault concerns.
+    std::size_t count = 0;
+    bool is_mean = false;  ///< The program takes the mean of its readings, which the first spoils.
     std::vector<Duration> reads;
     std::vector<Duration> truths;
     std::vector<Duration> parts;  ///< What a fault left out or took in.
 
-    void add(const Reading& reading, Duration truth);
+    void add(const Reading& reading);
+    /// None unless half of the readings have one.
+    std::optional<Duration> median(const std::vector<Duration>& times) const;
+    std::optional<Duration> read() const;
   };
 
-  static Finding finding_of(Fault fault, const std::string& place, const Tally& tally);
+  static Finding finding_of(Fault fault, const Tally& tally);
 
-  std::map<std::pair<std::string, Soundness>, Tally> timers_;
+  std::map<std::tuple<std::string, Soundness, Means>, Tally> timers_;
   std::map<std::pair<std::string, Fault>, Tally> faults_;
 };
 

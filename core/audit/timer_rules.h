@@ -1,17 +1,42 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "core/audit/pairing.h"
 #include "core/audit/reading.h"
-#include "core/model/audit.h"
 
 namespace syncscope::audit {
 
-enum class Fault { stopped_early, copy_billed, first_call, allocation };
+enum class Fault {
+  stopped_early,
+  copy_billed,
+  earlier_work,
+  first_call,
+  cold_mean,
+  allocation,
+  missed_work,
+  not_ready,
+  launch_cost,
+  missed_capture,
+  processor_time,
+  launch_blocking,
+  debug_build,
+  hot_cache,  ///< It is only noted.
+};
+
+/// What is known of a timer beside its readings.
+struct Circumstances {
+  Doubt doubt = Doubt::none;
+  bool is_cold_on_purpose = false;
+  bool is_averaged = false;
+};
 
 /// The readings of one timer that show a fault.
 struct Evidence {
   Fault fault;
-  std::vector<Reading> readings;
+  std::vector<const Reading*> readings;
 };
 
 struct Judgement {
@@ -20,11 +45,14 @@ struct Judgement {
   std::vector<Evidence> faults;
 };
 
-/// A timer is wrong only if at least half of its readings show a fault, and nothing explains it.
-Judgement judge_timer(const std::vector<Reading>& readings, Doubt doubt);
+/// A timer is wrong only if enough of its readings show a fault, and nothing explains it.
+Judgement judge_timer(const std::vector<Reading>& readings, const Circumstances& circumstances);
 
-/// What the reading would have been without that fault, or without any of them.
-Duration truth_without(Fault fault, const Reading& reading);
-Duration truth_of(const Reading& reading, const std::vector<Evidence>& faults);
+/// What it would have read with no fault, where the trace tells that.
+std::optional<Duration> truth_of(const Reading& reading);
+
+bool times_start_up(const Reading& reading);
+/// Whether it stopped while its work ran on.
+bool leaves_work_out(const Reading& reading);
 
 }  // namespace syncscope::audit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -54,6 +55,16 @@ struct Call {
   std::uint32_t error = 0;
   CallKind kind = CallKind::launch;
   bool loads_code = false;
+  std::uint32_t operands = 0;  ///< An index into the process's; the first stands for none.
+};
+
+/// See wire::Operands.
+struct Operands {
+  std::uint64_t first = 0;
+  std::uint64_t second = 0;
+  std::int64_t amount = 0;
+  /// The line of a script that recorded this event, if that line recorded no other.
+  SiteId script = 0;
 };
 
 struct Work {
@@ -80,7 +91,10 @@ struct ProcessTrace {
   std::vector<Site> sites{Site{}};
   std::vector<ThreadTrace> threads;
   std::vector<Work> work;
+  std::vector<Operands> operands{Operands{}};
+  std::set<NameId> debug_kernels;
   std::string device;
+  Bytes cache;  ///< The device's L2; zero if unknown.
   std::string tracing_error;
   std::set<Notice> notices;
   bool is_cut_short = false;  ///< Its file could grow no more.
@@ -99,8 +113,9 @@ struct ProcessTrace {
 };
 
 struct Trace {
-  std::vector<ProcessTrace> processes;  ///< Those that used CUDA.
-  std::vector<std::string> problems;    ///< Why the others' files were not read.
+  std::vector<ProcessTrace> processes;         ///< Those that used CUDA.
+  std::vector<std::string> problems;           ///< Why the others' files were not read.
+  std::map<std::string, std::string> sources;  ///< The text of the program's own files, by path.
 };
 
 }  // namespace syncscope::audit

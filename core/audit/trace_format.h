@@ -10,7 +10,7 @@
 namespace syncscope::wire {
 
 inline constexpr const char* kFolderVariable = "SYNCSCOPE_AUDIT_FOLDER";
-inline constexpr std::uint64_t kMagic = 0x31'54'49'44'55'41'53'53;  // "SSAUDIT1"
+inline constexpr std::uint64_t kMagic = 0x32'54'49'44'55'41'53'53;  // "SSAUDIT2"
 inline constexpr std::size_t kChunkAlignment = 4096;
 inline constexpr std::size_t kLargestFile = std::size_t{256} << 20;
 inline constexpr std::size_t kMostFrames = 24;
@@ -25,16 +25,24 @@ struct ChunkHead {
   std::array<char, 16> thread_name{};
 };
 
-enum class Type : std::uint8_t { name = 1, site, read, hint, call, work, notice };
+enum class Type : std::uint8_t { name = 1, site, read, hint, call, work, notice, operands };
 
-/// A process's processor time and a thread's are both `processor`.
-enum class Clock : std::uint8_t { wall, steady, raw, processor, other };
+enum class Clock : std::uint8_t {
+  wall,
+  steady,
+  raw,
+  processor,  ///< A process's or a thread's.
+  other,
+  date,        ///< Python's datetime. A hint gives such a read its site.
+  profile_on,  ///< This and the next are no clocks, but where cProfile starts and stops.
+  profile_off,
+};
 
 /// What became of a thread's latest read or call.
 enum class Hint : std::uint8_t {
   spent,     ///< The read was printed at once, or a script did not keep it.
   no_timer,  ///< The read became a date or a deadline.
-  script,    ///< The calls since the last such hint came from this site of a script.
+  script,    ///< The calls and dates since the last such hint came from this site of a script.
 };
 
 enum class CallKind : std::uint8_t {
@@ -44,15 +52,29 @@ enum class CallKind : std::uint8_t {
   fill,
   wait,  ///< A synchronisation, or a query that found the work done.
   allocation,
-  start_up,  ///< Of the driver or a context.
-  load,      ///< Of a module.
-  event_timer,
-  audit,  ///< The audit's own start.
+  start_up,     ///< Of the driver or a context.
+  load,         ///< Of a module.
+  event_timer,  ///< Asks for the time between two events.
+  audit,        ///< The audit's own start.
+  event_record,
+  capture_begin,
+  capture_end,
+  graph_build,  ///< Makes a graph that can be launched.
 };
 
 enum class WorkKind : std::uint8_t { kernel, copy, pageable_upload, pageable_download, fill };
 
-enum class Notice : std::uint8_t { device, no_tracing, not_preloaded, work_lost, finished };
+enum class Notice : std::uint8_t {
+  device,
+  no_tracing,
+  not_preloaded,
+  work_lost,
+  finished,
+  launch_blocking,
+  debug_kernel,  ///< It names a kernel that was compiled with -G.
+  cache_size,    ///< Its text is the bytes of the device's L2.
+  profiler_displaced,
+};
 
 /// `size` counts this head and any tail, and is a multiple of 8.
 struct Head {
@@ -87,6 +109,17 @@ struct Call {
   std::uint32_t error = 0;
   std::uint32_t loads_code = 0;
 };
+
+/// The arguments of the call before it. A handle is what the call made, and else what it took.
+struct Operands {
+  Head head{.type = Type::operands};
+  std::uint64_t first = 0;   ///< An event, a graph or device memory.
+  std::uint64_t second = 0;  ///< The later event, or the graph that `first` was built from.
+  std::int64_t amount = 0;   ///< Nanoseconds between the events, or bytes allocated.
+};
+
+/// The amount of an allocation whose size is not among its arguments.
+inline constexpr std::int64_t kUnknownSize = std::int64_t{1} << 40;
 
 struct Work {
   Head head;

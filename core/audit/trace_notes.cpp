@@ -4,15 +4,21 @@
 
 #include <algorithm>
 
+#include "core/audit/event_timers.h"
+#include "core/audit/libraries.h"
 #include "core/model/format.h"
 
 namespace syncscope::audit {
 namespace {
 
-bool has_call(const ProcessTrace& process, CallKind kind) {
-  return std::ranges::any_of(process.threads, [&](const ThreadTrace& thread) {
-    return std::ranges::find(thread.calls, kind, &Call::kind) != thread.calls.end();
-  });
+/// Whether times between events were asked for, and none is of a timer of the program's own.
+bool has_foreign_events(const ProcessTrace& process) {
+  return std::ranges::any_of(process.threads,
+                             [](const ThreadTrace& thread) {
+                               return std::ranges::count(thread.calls, CallKind::event_timer,
+                                                         &Call::kind) > 0;
+                             }) &&
+         event_timers(process).empty();
 }
 
 /// Once the hook is in place, the interpreter's own reads are no longer recorded. So where they go
@@ -23,9 +29,7 @@ bool is_python_without_hook(const ProcessTrace& process) {
     for (const Read& read : thread.reads) {
       const Site& site = process.sites[read.site];
       if (site.empty() || read.at < thread.calls.front().start) continue;
-      const std::string_view path = process.names[site.front().module];
-      const std::string_view file = path.substr(path.rfind('/') + 1);
-      if (file.starts_with("python") || file.starts_with("libpython")) return true;
+      if (is_interpreter(process.names[site.front().module])) return true;
     }
   }
   return false;
@@ -51,8 +55,12 @@ void add_process_notes(const ProcessTrace& process, std::vector<std::string>& no
   add(is_traced && !process.is_cut_short && !process.notices.contains(Notice::finished),
       "A process was killed, replaced or still running at the end, so its last GPU work may be "
       "missing.");
-  add(has_call(process, CallKind::event_timer),
-      "The program also times with CUDA events. Those timers are not checked.");
+  add(has_foreign_events(process),
+      "Some events were timed, but not judged: a library recorded them for its own ends, or two "
+      "threads did, or a thread of Python's other than the main one.");
+  add(process.notices.contains(Notice::profiler_displaced),
+      "The program's own profiler was displaced: CUPTI serves one tool at a time, so that profiler "
+      "saw no GPU work in this run.");
 }
 
 }  // namespace
@@ -68,7 +76,7 @@ std::vector<std::string> notes_on(const Trace& trace) {
   }
   notes.emplace_back(
       "Times are as read under audit, which slows each CUDA call and clock read a little. Timers "
-      "that use rdtsc or a raw system call, or lie in an installed library, are not seen.");
+      "that use rdtsc or a raw system call, or that a library keeps for itself, are not seen.");
   return notes;
 }
 

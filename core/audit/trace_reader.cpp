@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
@@ -148,6 +151,8 @@ class TraceParser {
         return add_work(leading<wire::Work>(record));
       case wire::Type::notice:
         return add_notice(head);
+      case wire::Type::operands:
+        return add_operands(thread, leading<wire::Operands>(record));
     }
     require_of_trace(false, "a record has an unknown type");
   }
@@ -155,14 +160,14 @@ class TraceParser {
   void add_read(ThreadTrace& thread, const wire::Read& read) const {
     thread.reads.push_back({checked_time(read.at), Time{std::max<std::int64_t>(read.value, 0)},
                             index_in(sites_, read.head.id),
-                            kind_up_to(read.head, wire::Clock::other)});
+                            kind_up_to(read.head, wire::Clock::profile_off)});
   }
 
   void add_call(ThreadTrace& thread, const wire::Call& call) const {
     thread.calls.push_back({checked_time(call.start), checked_time(std::max(call.start, call.end)),
                             index_in(names_, call.head.id), index_in(sites_, call.site),
-                            call.correlation, call.error, kind_up_to(call.head, CallKind::audit),
-                            call.loads_code != 0});
+                            call.correlation, call.error,
+                            kind_up_to(call.head, CallKind::graph_build), call.loads_code != 0});
   }
 
   void add_work(const wire::Work& work) {
@@ -174,31 +179,52 @@ class TraceParser {
                            kind_up_to(work.head, WorkKind::fill)});
   }
 
-  void add_hint(ThreadTrace& thread, const wire::Head& head) const {
-    const wire::Hint hint = kind_up_to(head, wire::Hint::script);
-    if (hint == wire::Hint::script) return place_in_script(thread, index_in(sites_, head.id));
-    if (thread.reads.empty()) return;
-    (hint == wire::Hint::spent ? thread.reads.back().is_spent : thread.reads.back().is_no_timer) =
-        true;
+  void add_operands(ThreadTrace& thread, const wire::Operands& operands) {
+    if (thread.calls.empty()) return;
+    thread.calls.back().operands = static_cast<std::uint32_t>(trace_.operands.size());
+    // Two events in the wrong order give a negative time.
+    trace_.operands.push_back(
+        {operands.first, operands.second,
+         std::clamp<std::int64_t>(operands.amount, 0, std::int64_t{1} << 50)});
   }
 
-  void place_in_script(ThreadTrace& thread, SiteId script) const {
-    constexpr std::size_t kMostCallsInALine = 256;
-    const std::size_t count = std::min(thread.calls.size(), kMostCallsInALine);
-    for (std::size_t back = 1; back <= count; ++back) {
-      Call& call = thread.calls[thread.calls.size() - back];
-      const Site& site = trace_.sites[call.site];
-      if (!site.empty() && site.front().module == 0) return;
-      if (!site.empty() && !trace_.sites[script].empty()) call.site = script;
+  void add_hint(ThreadTrace& thread, const wire::Head& head) {
+    const wire::Hint hint = kind_up_to(head, wire::Hint::script);
+    if (hint == wire::Hint::script) return place_in_script(thread, index_in(sites_, head.id));
+    const auto read = std::find_if(thread.reads.rbegin(), thread.reads.rend(),
+                                   [](const Read& one) { return one.clock != wire::Clock::date; });
+    if (read == thread.reads.rend()) return;
+    (hint == wire::Hint::spent ? read->is_spent : read->is_no_timer) = true;
+  }
+
+  void place_in_script(ThreadTrace& thread, SiteId script) {
+    auto& [reads, calls] = placed_[&thread - trace_.threads.data()];
+    for (; reads < thread.reads.size(); ++reads) {
+      if (thread.reads[reads].clock == wire::Clock::date) thread.reads[reads].site = script;
+    }
+    const auto fresh = std::span(thread.calls).subspan(std::exchange(calls, thread.calls.size()));
+    if (trace_.sites[script].empty()) return;
+    // One call of a script that records several events is a library timing its own work.
+    const bool is_lone = std::ranges::count(fresh, CallKind::event_record, &Call::kind) == 1;
+    for (Call& call : fresh) {
+      if (call.kind != CallKind::event_record) {
+        if (call.site != 0) call.site = script;
+      } else if (is_lone && call.operands != 0) {
+        trace_.operands[call.operands].script = script;
+      }
     }
   }
 
   void add_notice(const wire::Head& head) {
-    const Notice notice = kind_up_to(head, Notice::finished);
+    const Notice notice = kind_up_to(head, Notice::profiler_displaced);
     trace_.notices.insert(notice);
-    const std::string& text = trace_.names[index_in(names_, head.id)];
+    const NameId name = index_in(names_, head.id);
+    const std::string& text = trace_.names[name];
     if (notice == Notice::device) trace_.device = text;
     if (notice == Notice::no_tracing) trace_.tracing_error = text;
+    if (notice == Notice::debug_kernel) trace_.debug_kernels.insert(name);
+    if (notice == Notice::cache_size)
+      std::from_chars(text.data(), text.data() + text.size(), trace_.cache.count);
   }
 
   ProcessTrace trace_;
@@ -207,6 +233,8 @@ class TraceParser {
   std::unordered_map<std::uint32_t, SiteId> sites_;
   std::map<std::string, NameId> texts_{{"", 0}};
   std::map<Site, SiteId> stacks_{{Site{}, 0}};
+  /// How many of each thread's reads and calls came before its latest hint of a script.
+  std::map<std::ptrdiff_t, std::pair<std::size_t, std::size_t>> placed_;
 };
 
 std::string trace_file_bytes(const std::filesystem::path& path) {

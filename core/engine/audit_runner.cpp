@@ -8,11 +8,14 @@
 #include <thread>
 
 #include "core/audit/audit_analysis.h"
+#include "core/audit/audit_series.h"
 #include "core/audit/debug_info.h"
 #include "core/audit/output_relay.h"
 #include "core/audit/trace_folder.h"
 #include "core/audit/trace_reader.h"
+#include "core/model/axis.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/os/process.h"
 
 namespace syncscope {
@@ -23,8 +26,9 @@ void require_audit_folder(const std::string& folder) {
     throw InputError("folder: there is no folder " + in_quotes(folder) + ".");
 }
 
-Process start_audited(const Order& order, const audit::TraceFolder& traces) {
-  const AuditPlan& plan = order.plan.audit;
+Process start_audited(const Order& order, const Coordinates& at, const audit::TraceFolder& traces) {
+  AuditPlan plan = order.plan.audit;
+  for (std::string& word : plan.command) word = filled_in(word, at);
   try {
     // A program that has our terminal must stay in its group to read from it.
     return Process(plan.command, {traces.environment(), plan.folder, order.attachment,
@@ -89,27 +93,50 @@ void follow_audited(Process& program, Attachment attachment, const std::stop_tok
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
+audit::Analysis audit_once(const Order& order, const Coordinates& at, Progress progress,
+                           const std::stop_token& stop, const Emit& emit) {
+  const AuditPlan& plan = order.plan.audit;
+  const audit::TraceFolder traces;
+  Process program = start_audited(order, at, traces);
+  progress.activity = join({"Running " + plan.command.front(), format_coordinates(at)}, " at ");
+  emit(progress);
+  follow_audited(program, order.attachment, stop, emit);
+
+  progress.activity = "Reading the trace";
+  emit(progress);
+  audit::Trace trace = audit::read_traces(traces.path());
+  audit::add_debug_info(trace);
+  audit::add_sources(trace, plan.folder);
+  audit::Analysis analysis = audit::analyse_trace(trace, plan.ignored);
+  analysis.report.ending = program.finish();
+  analysis.report.exit_status = program.exit_status();
+  analysis.timeline.title = join({analysis.timeline.title, format_coordinates(at)}, ", at ");
+  return analysis;
+}
+
 }  // namespace
 
 void run_audit(const Order& order, const std::stop_token& stop, const Emit& emit) {
   require_audit_folder(order.plan.audit.folder);
-  const audit::TraceFolder traces;
+  const std::vector<Coordinates> values = audit::audited_values(order.plan);
   throw_if_stopped(stop);
-  Process program = start_audited(order, traces);
-  emit(Progress{.activity = "Running " + order.plan.audit.command.front()});
-  follow_audited(program, order.attachment, stop, emit);
-
-  emit(Progress{.activity = "Reading the trace"});
-  audit::Trace trace = audit::read_traces(traces.path());
-  audit::add_debug_info(trace);
-  audit::Analysis analysis = audit::analyse_trace(trace);
-  analysis.report.ending = program.finish();
-  analysis.report.exit_status = program.exit_status();
-  for (Finding& finding : analysis.findings) emit(std::move(finding));
-  if (!analysis.timeline.spans.empty()) emit(std::move(analysis.timeline));
-  emit(std::move(analysis.report));
+  audit::AuditSeries series(order.plan.audit);
+  Timeline timeline;
+  std::string error;
+  for (std::size_t done = 0; done < values.size() && error.empty() && !stop.stop_requested();
+       ++done) {
+    if (done > 0) emit(series.report());
+    const Progress progress{.done = done, .total = values.size() > 1 ? values.size() : 0};
+    audit::Analysis analysis = audit_once(order, values[done], progress, stop, emit);
+    series.add(values[done], analysis);
+    if (!analysis.timeline.spans.empty()) timeline = std::move(analysis.timeline);
+    error = analysis.error;
+  }
+  for (Finding& finding : series.findings()) emit(std::move(finding));
+  if (!timeline.spans.empty()) emit(std::move(timeline));
+  emit(series.report());
   throw_if_stopped(stop);
-  if (!analysis.error.empty()) throw std::runtime_error(analysis.error);
+  if (!error.empty()) throw std::runtime_error(error);
 }
 
 }  // namespace syncscope

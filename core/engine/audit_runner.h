@@ -7,7 +7,8 @@
 
 namespace syncscope {
 
-/// Runs the plan's program, and emits its output, the findings, a timeline and the report.
+/// Runs the plan's program, for each value of its axes. Emits its output and the report so far, and
+/// in the end the findings and the last run's timeline.
 void run_audit(const Order& order, const std::stop_token& stop, const Emit& emit);
 
 }  // namespace syncscope

@@ -78,6 +78,7 @@ std::string html_conclusions(const Run& run) {
   std::string html =
       html_element("h1", sentence.empty() ? capitalised(name_of(run.start.plan.task)) : sentence) +
       html_element("small", describe_run(run));
+  if (run.audit) html += html_element("p", audit_summary(*run.audit));
   if (!run.early_end().empty())
     html += fmt::format("<section class=\"warning\">{}</section>\n",
                         html_element("p", early_end_sentence(run)));
@@ -101,12 +102,12 @@ std::string html_finding(const Finding& finding) {
   std::string parts;
   for (const Finding& part : finding.parts)
     parts += html_element("small", part.title + ": " + part.observation);
-  return fmt::format("<section class=\"{}\">{}{}{}{}{}{}</section>\n", name_of(finding.severity),
-                     html_element("h3", finding.title),
-                     html_element("small", finding.verdict ? name_of(*finding.verdict) : ""),
-                     html_element("p", finding.observation), parts,
-                     html_element("p", "Why: " + finding.cause),
-                     html_element("p", "What to do: " + finding.remedy));
+  return fmt::format(
+      "<section class=\"{}\">{}{}{}{}{}{}</section>\n", name_of(finding.severity),
+      html_element("h3", finding.title),
+      html_element("small", finding.verdict ? name_of(*finding.verdict) : ""),
+      html_element("p", finding.observation), parts, html_element("p", "Why: " + finding.cause),
+      html_element("p", join({"What to do: " + finding.remedy, describe_addition(finding)}, " ")));
 }
 
 /// The run in the chart comes first: of the first run's task, the one in front or else the last.

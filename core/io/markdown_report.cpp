@@ -4,6 +4,7 @@
 
 #include "core/model/format.h"
 #include "core/model/safe_text.h"
+#include "core/report/audit_tables.h"
 #include "core/report/comparison_table.h"
 #include "core/report/headline.h"
 #include "core/report/ranking_tables.h"
@@ -54,6 +55,7 @@ std::string format_markdown(const Recording& recording) {
   std::string text;
   for (const Run& run : recording.runs) {
     text += fmt::format("## {}\n\n", markdown_text(describe_run(run)));
+    if (run.audit) text += markdown_text(audit_summary(*run.audit)) + "\n\n";
     for (const std::string& caution : cautions_of(run))
       text += "> " + markdown_text(caution) + "\n\n";
     const Ranking ranking = rank(run);
@@ -62,10 +64,11 @@ std::string format_markdown(const Recording& recording) {
     for (const Table& table : ranking_tables(run, ranking)) text += markdown_table(table);
     for (const Table& table : tables_of(run)) text += markdown_table(table);
     for (const Finding& finding : run.findings) {
-      text += fmt::format(
-          "- **{}{}.** {}\n", markdown_text(finding.title),
-          finding.verdict ? " (" + name_of(*finding.verdict) + ")" : "",
-          markdown_text(join({finding.observation, finding.cause, finding.remedy}, " ")));
+      text += fmt::format("- **{}{}.** {}\n", markdown_text(finding.title),
+                          finding.verdict ? " (" + name_of(*finding.verdict) + ")" : "",
+                          markdown_text(join({finding.observation, finding.cause, finding.remedy,
+                                              describe_addition(finding)},
+                                             " ")));
       for (const Finding& part : finding.parts)
         text += "  - " + markdown_text(part.title + ": " + part.observation) + "\n";
     }

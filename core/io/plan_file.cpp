@@ -96,13 +96,19 @@ struct PlanField {
   void (*read_entries)(Plan&, const Json&, UnknownFields) = nullptr;
 };
 
-constexpr std::array<PlanField, 17> kPlanFields{{
+constexpr std::array<PlanField, 19> kPlanFields{{
     {"axes", read_axes},
     {"where", [](Plan& p, const Json& v) { p.where = text_field("where", v); }},
     {"against", [](Plan& p, const Json& v) { p.against = text_field("against", v); }},
     {"kernels", nullptr, read_kernels},
     {"command", [](Plan& p, const Json& v) { p.audit.command = texts_from_json("command", v); }},
     {"folder", [](Plan& p, const Json& v) { p.audit.folder = text_field("folder", v); }},
+    {"ignore", [](Plan& p, const Json& v) { p.audit.ignored = texts_from_json("ignore", v); }},
+    {"require_timers",
+     [](Plan& p, const Json& v) {
+       if (!v.is_boolean()) reject_value("require_timers", "true or false", v);
+       p.audit.requires_timers = v.get<bool>();
+     }},
     {"workloads", nullptr, read_workloads},
     {"pitfalls", nullptr, read_pitfalls},
     {"timers", read_timers},
@@ -188,6 +194,8 @@ Json plan_to_json(const Plan& plan) {
   for (const KernelChoice& kernel : plan.kernels) json["kernels"].push_back(kernel_to_json(kernel));
   if (!plan.audit.command.empty()) json["command"] = plan.audit.command;
   if (!plan.audit.folder.empty()) json["folder"] = plan.audit.folder;
+  if (!plan.audit.ignored.empty()) json["ignore"] = plan.audit.ignored;
+  if (plan.audit.requires_timers) json["require_timers"] = true;
   if (!plan.sizes.empty()) json["sizes"] = plan.sizes;
   if (!plan.axes.empty()) json["axes"] = axes_to_json(plan.axes);
   if (!plan.where.empty()) json["where"] = plan.where;

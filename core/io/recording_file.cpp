@@ -8,6 +8,7 @@
 #include "core/io/codec.h"
 #include "core/model/errors.h"
 #include "core/model/words.h"
+#include "core/report/audit_tables.h"
 
 namespace syncscope {
 namespace {
@@ -139,7 +140,12 @@ std::string format_json_report(const Recording& recording) {
       report["findings"].push_back(encode(finding));
       if (finding.verdict) report["verdicts"][finding.id] = name_of(*finding.verdict);
     }
-    if (run.audit) report["exit_status"] = run.audit->exit_status;
+    if (!run.audit) continue;
+    report["exit_status"] = run.audit->exit_status;
+    TimerCounts counts = count_timers(*run.audit);
+    report["timers_judged"] = report.value("timers_judged", std::size_t{0}) + counts.judged;
+    report["timers_wrong"] =
+        report.value("timers_wrong", std::size_t{0}) + counts.of[Soundness::wrong];
   }
   report["runs"] = encode(recording.runs);
   for (auto from = recording.runs.begin(); Json & run : report["runs"]) {

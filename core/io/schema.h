@@ -53,7 +53,10 @@ void fields(Point& v, auto f) {
   f("launch", v.launch); f("correction_us", v.correction); f("correction_error_us", v.correction_error);
   f("tick_us", v.tick); f("samples_us", v.samples);
 }
-void fields(Occurrence& v, auto f) { f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); }
+void fields(Addition& v, auto f) { f("place", v.place); f("line", v.line); }
+void fields(Occurrence& v, auto f) {
+  f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); f("addition", v.addition);
+}
 void fields(Finding& v, auto f) {
   f("id", v.id); f("severity", v.severity); f("title", v.title); f("observation", v.observation);
   f("cause", v.cause); f("remedy", v.remedy); f("verdict", v.verdict); f("occurrence", v.occurrence);
@@ -141,14 +144,16 @@ void fields(KernelListing& v, auto f) {
 }
 void fields(AuditedTimer& v, auto f) {
   f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
-  f("verdict", v.verdict); f("note", v.note);
+  f("verdict", v.verdict); f("note", v.note); f("means", v.means);
+  StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(KernelTally& v, auto f) {
   f("name", v.name); f("count", v.count); f("total_us", v.total); f("median_us", v.median);
+  StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(AuditReport& v, auto f) {
   f("ending", v.ending); f("exit_status", v.exit_status); f("device", v.device); f("timers", v.timers);
-  f("kernels", v.kernels); f("notes", v.notes); f("sources", v.sources);
+  f("kernels", v.kernels); f("notes", v.notes); f("sources", v.sources); f("work_us", v.work); f("untimed_us", v.untimed);
 }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }
 void fields(Order& v, auto f) { f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points); }

@@ -7,6 +7,7 @@
 #include "core/analysis/ranking.h"
 #include "core/model/format.h"
 #include "core/model/safe_text.h"
+#include "core/report/audit_tables.h"
 #include "core/report/headline.h"
 #include "core/report/launch_table.h"
 #include "core/report/ranking_tables.h"
@@ -35,16 +36,47 @@ std::string wrapped(std::string_view text, std::string_view indent) {
   return lines + line + '\n';
 }
 
-std::string format_finding(const Finding& finding, Detail detail) {
+std::string finding_head(const Finding& finding) {
   const std::string label =
       finding.verdict ? finding.id + ", " + name_of(*finding.verdict) : name_of(finding.severity);
-  std::string text =
-      fmt::format("[{}] {}\n", label, finding.title) + wrapped(finding.observation, "  ");
+  return fmt::format("[{}] {}\n", label, finding.title);
+}
+
+std::string finding_advice(const Finding& finding) {
+  return (finding.cause.empty() ? "" : wrapped("Why: " + finding.cause, "  ")) +
+         (finding.remedy.empty() ? "" : wrapped("What to do: " + finding.remedy, "  "));
+}
+
+std::string format_finding(const Finding& finding, Detail detail) {
+  std::string text = finding_head(finding) + wrapped(finding.observation, "  ");
   for (const Finding& part : finding.parts) {
     if (detail == Detail::full) text += wrapped(part.title + ": " + part.observation, "    ");
   }
-  if (!finding.cause.empty()) text += wrapped("Why: " + finding.cause, "  ");
-  if (!finding.remedy.empty()) text += wrapped("What to do: " + finding.remedy, "  ");
+  return text + finding_advice(finding);
+}
+
+/// A fault's places stand under one heading, so that its cause is said once.
+std::string format_audit_findings(const std::vector<Finding>& findings) {
+  struct Group {
+    std::string head;
+    std::string advice;
+    std::string places;
+    std::string additions;
+  };
+  std::vector<Group> groups;
+  for (const Finding& finding : findings) {
+    const Group own{finding_head(finding), finding_advice(finding)};
+    auto group = std::ranges::find_if(groups, [&](const Group& other) {
+      return other.head == own.head && other.advice == own.advice;
+    });
+    if (group == groups.end()) group = groups.insert(group, own);
+    group->places += wrapped(finding.observation, "  ");
+    if (const std::string addition = describe_addition(finding); !addition.empty())
+      group->additions += wrapped(addition, "  ");
+  }
+  std::string text;
+  for (const auto& [head, advice, places, additions] : groups)
+    text += fmt::format("{}{}{}{}{}", text.empty() ? "" : "\n", head, places, advice, additions);
   return text;
 }
 
@@ -76,7 +108,8 @@ std::vector<std::string> brief_parts(const Run& run, const Ranking& ranking) {
 }
 
 std::string format_run(const Run& run, Detail detail) {
-  std::vector<std::string> parts{describe_run(run) + '\n'};
+  std::vector<std::string> parts{run.audit ? wrapped(audit_summary(*run.audit), "") : "",
+                                 describe_run(run) + '\n'};
   for (const std::string& caution : cautions_of(run)) parts.push_back(wrapped(caution, ""));
   if (run.start.plan.task == Task::calibration) {
     parts.push_back(format_properties(device_properties(run.start.device, &run)));
@@ -88,7 +121,11 @@ std::string format_run(const Run& run, Detail detail) {
     return join(parts, "\n") + "\n" + join(brief_parts(run, ranking), "\n");
   for (const Table& table : ranking_tables(run, ranking)) parts.push_back(format_table(table));
   for (const Table& table : tables_of(run)) parts.push_back(format_table(table));
-  for (const Finding& finding : run.findings) parts.push_back(format_finding(finding, detail));
+  if (run.audit) {
+    parts.push_back(format_audit_findings(run.findings));
+  } else {
+    for (const Finding& finding : run.findings) parts.push_back(format_finding(finding, detail));
+  }
   return join(parts, "\n");
 }
 

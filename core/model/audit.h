@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/model/case.h"
 #include "core/model/names.h"
 #include "core/model/units.h"
 
@@ -11,23 +14,34 @@ namespace syncscope {
 /// A program to run under audit.
 struct AuditPlan {
   std::vector<std::string> command;
-  std::string folder;  ///< Empty: the current one.
+  std::string folder;                ///< Empty: the current one.
+  std::vector<std::string> ignored;  ///< Places, such as "main.cu:31", or whole files.
+  bool requires_timers = false;      ///< It fails if none was judged.
 
   bool operator==(const AuditPlan&) const = default;
 };
 
-enum class Soundness { sound, doubtful, wrong };
+enum class Soundness { sound, doubtful, wrong, ignored };
 template <>
-inline constexpr std::array<std::string_view, 3> kNames<Soundness>{"sound", "doubtful", "wrong"};
+inline constexpr std::array<std::string_view, 4> kNames<Soundness>{"sound", "doubtful", "wrong",
+                                                                   "ignored"};
 
-/// A pair of clock reads in the program, with GPU work in or around it. Times are medians.
+/// What a program times with.
+enum class Means : std::uint8_t { clock, processor_clock, events, progress_bar, profiler };
+template <>
+inline constexpr std::array<std::string_view, 5> kNames<Means>{"clock", "processor-clock", "events",
+                                                               "progress-bar", "profiler"};
+
+/// A timer of the program, with GPU work in it. Times are medians, where they are known.
 struct AuditedTimer {
   std::string place;
   std::size_t count = 0;
-  Duration read{};
-  Duration truth{};
+  std::optional<Duration> read;
+  std::optional<Duration> truth;
   Soundness verdict = Soundness::sound;
   std::string note;
+  Means means = Means::clock;
+  Coordinates at;  ///< Of the run that it was seen in, where an audit sweeps the program.
 
   bool operator==(const AuditedTimer&) const = default;
 };
@@ -37,6 +51,7 @@ struct KernelTally {
   std::size_t count = 0;
   Duration total{};
   Duration median{};
+  Coordinates at;
 
   bool operator==(const KernelTally&) const = default;
 };
@@ -49,6 +64,8 @@ struct AuditReport {
   std::vector<KernelTally> kernels;
   std::vector<std::string> notes;    ///< What the audit changed, and what it could not see.
   std::vector<std::string> sources;  ///< The paths of the program's own files that were on a stack.
+  Duration work{};                   ///< How long the GPU's kernels, copies and fills ran.
+  Duration untimed{};                ///< What of that lay in no timer.
 
   bool operator==(const AuditReport&) const = default;
 };

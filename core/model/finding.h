@@ -18,12 +18,21 @@ template <>
 inline constexpr std::array<std::string_view, 3> kNames<Verdict>{"reproduced", "not-reproduced",
                                                                  "unsupported"};
 
+/// A line of code that mends a fault, and the place that it goes before.
+struct Addition {
+  std::string place;
+  std::string line;
+
+  bool operator==(const Addition&) const = default;
+};
+
 /// Where in an audited program a fault lies, and what it does to the time there.
 struct Occurrence {
   std::string place;
   std::size_t count = 0;
   std::optional<Duration> read;
   std::optional<Duration> truth;
+  std::optional<Addition> addition;
 
   bool operator==(const Occurrence&) const = default;
 };

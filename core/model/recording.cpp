@@ -58,7 +58,12 @@ WorkloadInfo Run::workload(const std::string& wanted) const {
   return {.name = wanted, .title = wanted, .size_unit = "size"};
 }
 
+bool Run::lacks_required_timers() const {
+  return audit && start.plan.audit.requires_timers && audit->timers.empty();
+}
+
 bool Run::has_failure() const {
+  if (lacks_required_timers()) return true;
   if (audit && std::ranges::count(findings, Severity::warning, &Finding::severity) > 0) return true;
   return !finish.error.empty() || std::ranges::any_of(points, is_failure, &Point::status);
 }

@@ -101,6 +101,7 @@ struct Run {
   /// The description of a workload of this run, or a bare one for a name that has none.
   WorkloadInfo workload(const std::string& wanted) const;
   bool has_failure() const;
+  bool lacks_required_timers() const;
   /// "stopped early", "not finished"; empty for a run that came to its end.
   std::string early_end() const;
   /// For a title: "guessed launch", with the workloads' names unless it is true of them all.

@@ -8,6 +8,57 @@
 
 namespace syncscope {
 
+namespace {
+
+bool is_swept(const AuditReport& report) {
+  return !std::ranges::all_of(report.timers, &Coordinates::empty, &AuditedTimer::at) ||
+         !std::ranges::all_of(report.kernels, &Coordinates::empty, &KernelTally::at);
+}
+
+Cell known_duration_cell(const std::optional<Duration>& time) {
+  return time ? duration_cell(*time) : Cell("–");
+}
+
+}  // namespace
+
+TimerCounts count_timers(const AuditReport& report) {
+  TimerCounts counts;
+  std::map<std::pair<std::string, Means>, Soundness> worst;
+  for (const AuditedTimer& timer : report.timers) {
+    if (timer.at.empty()) {
+      ++counts.of[timer.verdict];
+    } else {
+      Soundness& verdict = worst[{timer.place, timer.means}];
+      verdict = std::max(verdict, timer.verdict);
+    }
+  }
+  for (const auto& [timer, verdict] : worst) ++counts.of[verdict];
+  for (const auto& [verdict, count] : counts.of) counts.judged += count;
+  return counts;
+}
+
+std::string audit_summary(const AuditReport& report) {
+  TimerCounts counts = count_timers(report);
+  std::vector<std::string> parts{fmt::format("{} wrong", counts.of[Soundness::wrong])};
+  for (const Soundness verdict : {Soundness::doubtful, Soundness::ignored, Soundness::sound}) {
+    if (counts.of[verdict] > 0)
+      parts.push_back(fmt::format("{} {}", counts.of[verdict], name_of(verdict)));
+  }
+  std::string timers =
+      counts.judged == 0
+          ? "No timer was judged, so this audit vouches for none."
+          : fmt::format("{} judged: {}.", format_plural(counts.judged, "timer"), join(parts, ", "));
+  if (report.work <= Duration{}) return timers;
+  return fmt::format("{} {} of the GPU's work lay in no timer ({} of {}).", timers,
+                     format_share(report.untimed / report.work), format_duration(report.untimed),
+                     format_duration(report.work));
+}
+
+std::string describe_addition(const Finding& finding) {
+  const std::optional<Addition> addition = finding.occurrence.value_or(Occurrence{}).addition;
+  return addition ? fmt::format("Add `{}` before {}.", addition->line, addition->place) : "";
+}
+
 std::string abridged(std::string name) {
   std::size_t kept = 56;
   if (name.size() <= kept + 4) return name;
@@ -25,29 +76,44 @@ const Finding* featured_fault(const Run& run) {
 std::string audit_headline(const Run& run) {
   if (!run.audit) return {};
   if (const Finding* const fault = featured_fault(run)) return fault->observation;
-  const auto sound =
-      std::ranges::count(run.audit->timers, Soundness::sound, &AuditedTimer::verdict);
-  const auto doubtful =
-      std::ranges::count(run.audit->timers, Soundness::doubtful, &AuditedTimer::verdict);
+  TimerCounts counts = count_timers(*run.audit);
+  const std::size_t doubtful = counts.of[Soundness::doubtful];
+  const std::size_t ignored = counts.of[Soundness::ignored];
   // A program that failed may not have reached its timers.
   if (run.audit->exit_status != 0 || !run.early_end().empty())
     return fmt::format("The audit is incomplete: the program {}, and {} had been seen.",
-                       run.audit->ending, format_plural(sound + doubtful, "timer"));
-  if (sound + doubtful == 0) return "No timer round GPU work was seen.";
-  return fmt::format("No fault was found: {}{}.", format_plural(sound, "sound timer"),
-                     doubtful > 0 ? fmt::format(", and {} in doubt", doubtful) : "");
+                       run.audit->ending, format_plural(counts.judged, "timer"));
+  if (counts.judged == 0) return "No timer was judged: none was seen round GPU work.";
+  return fmt::format("No fault was found: {}{}{}.",
+                     format_plural(counts.of[Soundness::sound], "sound timer"),
+                     doubtful > 0 ? fmt::format(", and {} in doubt", doubtful) : "",
+                     ignored > 0 ? fmt::format(", and {} ignored", ignored) : "");
 }
 
 Table audited_timers_table(const AuditReport& report) {
   Table table{.title = "The program " + report.ending + ". Its timers:",
-              .header = {"place", "count", "reads", "true time", "verdict"}};
+              .header = {"place", "by", "count", "reads", "true time", "verdict"}};
   if (report.timers.empty()) table.title = "The program " + report.ending + ".";
-  for (const AuditedTimer& timer : report.timers) {
-    table.rows.push_back({timer.place, quantity_cell(Quantity::plain, timer.count),
-                          duration_cell(timer.read), duration_cell(timer.truth),
-                          name_of(timer.verdict)});
-    if (timer.verdict == Soundness::doubtful)
-      table.notes.push_back(timer.place + ": " + timer.note);
+  const bool has_axes = is_swept(report);
+  if (has_axes) table.header.insert(table.header.begin() + 1, "at");
+  std::vector<AuditedTimer> timers = report.timers;
+  std::map<std::string, std::size_t> order;
+  for (const AuditedTimer& timer : timers) order.emplace(timer.place, order.size());
+  if (has_axes)
+    std::ranges::stable_sort(timers, {},
+                             [&](const AuditedTimer& timer) { return order[timer.place]; });
+  for (const AuditedTimer& timer : timers) {
+    std::vector<Cell>& row = table.rows.emplace_back();
+    row = {timer.place,
+           name_of(timer.means),
+           quantity_cell(Quantity::plain, timer.count),
+           known_duration_cell(timer.read),
+           known_duration_cell(timer.truth),
+           name_of(timer.verdict)};
+    if (has_axes) row.insert(row.begin() + 1, format_coordinates(timer.at));
+    const std::string note = timer.place + ": " + timer.note;
+    if (timer.verdict == Soundness::doubtful && std::ranges::count(table.notes, note) == 0)
+      table.notes.push_back(note);
   }
   table.notes.insert(table.notes.end(), report.notes.begin(), report.notes.end());
   return table;
@@ -55,26 +121,33 @@ Table audited_timers_table(const AuditReport& report) {
 
 Table kernel_tally_table(const AuditReport& report) {
   Table table{.title = "Kernels", .header = {"kernel", "count", "total", "median"}};
+  const bool has_axes = is_swept(report);
+  if (has_axes) table.header.insert(table.header.begin() + 1, "at");
   for (const KernelTally& kernel : report.kernels) {
     table.rows.push_back({abridged(kernel.name), quantity_cell(Quantity::plain, kernel.count),
                           duration_cell(kernel.total), duration_cell(kernel.median)});
+    if (has_axes)
+      table.rows.back().insert(table.rows.back().begin() + 1, format_coordinates(kernel.at));
   }
   return table;
 }
 
 std::vector<Point> audit_points(const AuditReport& report) {
+  const auto placed = [](const Coordinates& at) { return at.empty() ? at_size(0) : at; };
   std::vector<Point> points;
   for (const AuditedTimer& timer : report.timers) {
     for (const auto& [name, time] : {std::pair{"as-read", timer.read}, {"true", timer.truth}}) {
-      points.push_back({{timer.place, at_size(0)},
+      if (!time) continue;
+      points.push_back({{timer.place, placed(timer.at)},
                         name,
                         Status::ok,
                         join({name_of(timer.verdict), timer.note}, ": ")});
-      points.back().summary = Summary{timer.count, time};
+      points.back().summary = Summary{timer.count, *time};
     }
   }
   for (const KernelTally& kernel : report.kernels) {
-    points.push_back({{kernel.name, at_size(0)}, "cupti", Status::ok, "a kernel under audit"});
+    points.push_back(
+        {{kernel.name, placed(kernel.at)}, "cupti", Status::ok, "a kernel under audit"});
     points.back().summary =
         Summary{kernel.count, kernel.median, kernel.total / std::max<std::size_t>(kernel.count, 1)};
   }

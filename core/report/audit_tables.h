@@ -1,11 +1,26 @@
 #pragma once
 
+#include <map>
+
 #include "core/report/tables.h"
 
 namespace syncscope {
 
 /// A kernel's name for a sentence or a table. Some of cuBLAS's are longer than a line.
 std::string abridged(std::string name);
+
+/// How many timers have each verdict. In a sweep a timer counts once, by its worst.
+struct TimerCounts {
+  std::map<Soundness, std::size_t> of;
+  std::size_t judged = 0;
+};
+TimerCounts count_timers(const AuditReport& report);
+
+/// What every report starts with: the timers judged and wrong, and the work that none covered.
+std::string audit_summary(const AuditReport& report);
+
+/// "Add `cudaDeviceSynchronize();` before main.cu:33." Empty where no line is offered.
+std::string describe_addition(const Finding& finding);
 
 /// What an audit found, in a sentence.
 std::string audit_headline(const Run& run);

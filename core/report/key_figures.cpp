@@ -7,6 +7,7 @@
 
 #include "core/analysis/sweep_shape.h"
 #include "core/model/format.h"
+#include "core/report/audit_tables.h"
 #include "core/report/headline.h"
 #include "core/report/ranking_sentence.h"
 #include "core/report/ranking_tables.h"
@@ -66,12 +67,20 @@ std::vector<KeyFigure> key_figures(const Run& run, const std::vector<CurveSet>& 
 
 std::vector<KeyFigure> audit_key_figures(const AuditReport& report) {
   std::vector<KeyFigure> figures;
-  for (const Soundness verdict : {Soundness::wrong, Soundness::doubtful, Soundness::sound}) {
-    const auto count = std::ranges::count(report.timers, verdict, &AuditedTimer::verdict);
-    if (count > 0)
-      figures.push_back({capitalised(name_of(verdict)), format_number(static_cast<double>(count)),
-                         count == 1 ? "timer" : "timers", tone_of(verdict)});
+  TimerCounts counts = count_timers(report);
+  const auto add_count = [&](const std::string& label, std::size_t count, Tone tone) {
+    figures.push_back(
+        {label, format_number(static_cast<double>(count)), count == 1 ? "timer" : "timers", tone});
+  };
+  add_count("Judged", counts.judged, counts.judged == 0 ? Tone::doubtful : Tone::plain);
+  for (const Soundness verdict :
+       {Soundness::wrong, Soundness::doubtful, Soundness::ignored, Soundness::sound}) {
+    if (counts.of[verdict] > 0)
+      add_count(capitalised(name_of(verdict)), counts.of[verdict], tone_of(verdict));
   }
+  if (report.work > Duration{})
+    figures.push_back(
+        {"In no timer", format_share(report.untimed / report.work), "of the GPU's work"});
   KernelTally all;
   for (const KernelTally& kernel : report.kernels) {
     all.count += kernel.count;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <filesystem>
 
@@ -83,20 +84,33 @@ std::optional<SourceMark> source_of_place(const Run& run, std::string_view place
 SourceNotes audit_notes(const Run& run) {
   SourceNotes notes;
   const auto add = [&](const std::string& place, Tone tone, const std::string& text) {
-    if (const std::optional<SourceMark> mark = source_of_place(run, place))
-      notes.marks.push_back({mark->file, mark->line, tone, text});
+    const std::optional<SourceMark> line = source_of_place(run, place);
+    if (!line) return;
+    if (const SourceMark mark{line->file, line->line, tone, text};
+        std::ranges::count(notes.marks, mark) == 0)
+      notes.marks.push_back(mark);
   };
   for (const Finding& finding : run.findings) {
-    if (finding.occurrence)
-      add(finding.occurrence->place,
-          finding.severity == Severity::warning ? Tone::bad : Tone::doubtful,
-          fmt::format("{}. {}", finding.title, finding.remedy));
+    if (!finding.occurrence) continue;
+    add(finding.occurrence->place,
+        finding.severity == Severity::warning ? Tone::bad : Tone::doubtful,
+        fmt::format("{}. {}", finding.title, finding.remedy));
+    if (const std::optional<Addition>& addition = finding.occurrence->addition)
+      add(addition->place, Tone::plain, "Add above this line:  " + addition->line);
   }
   for (const AuditedTimer& timer : run.audit ? run.audit->timers : std::vector<AuditedTimer>()) {
-    if (timer.verdict != Soundness::wrong)
+    // In a sweep its readings are many, and stand in the chart.
+    const bool has_figure = timer.read && timer.at.empty();
+    const bool has_warning = std::ranges::any_of(notes.marks, [&](const SourceMark& mark) {
+      return !timer.at.empty() && mark.tone == Tone::bad &&
+             source_of_place(run, timer.place) == SourceMark{mark.file, mark.line};
+    });
+    if (timer.verdict != Soundness::wrong && !has_warning)
       add(timer.place, tone_of(timer.verdict),
-          join({fmt::format("This timer is {}. It reads {}.", name_of(timer.verdict),
-                            format_duration(timer.read)),
+          join({fmt::format("This timer is {}.", name_of(timer.verdict)),
+                has_figure
+                    ? fmt::format("It reads {}.", format_duration(timer.read.value_or(Duration{})))
+                    : "",
                 timer.note},
                " "));
   }
@@ -104,9 +118,8 @@ SourceNotes audit_notes(const Run& run) {
 }
 
 Tone tone_of(Soundness verdict) {
-  return verdict == Soundness::sound   ? Tone::good
-         : verdict == Soundness::wrong ? Tone::bad
-                                       : Tone::doubtful;
+  constexpr std::array kTones{Tone::good, Tone::doubtful, Tone::bad, Tone::plain};
+  return kTones.at(static_cast<std::size_t>(verdict));
 }
 
 }  // namespace syncscope

@@ -57,6 +57,29 @@ TEST_F(AuditCommand, BadProgramOrFolderIsNamed) {
   }
 }
 
+TEST_F(AuditCommand, AnAxisMustBeUsedAndBracesAloneAreLeftAsTheyAre) {
+  const Printed unused = scratch.shell("$cli audit --axis n=1,2 -- echo {m}");
+  EXPECT_EQ(unused.status, 2);
+  EXPECT_THAT(unused.err, HasSubstr("Put {n} where"));
+  EXPECT_EQ(scratch.shell("$cli audit --json -- echo {n}").err, "{n}\n");
+  EXPECT_EQ(scratch
+                .shell("$cli audit --json --axis n=1K,2K --axis T=a,b --where 'n<2000 || T==a' -- "
+                       "echo -{n}{T}")
+                .err,
+            "-1024a\n-1024b\n-2048a\n");
+}
+
+TEST_F(AuditCommand, APlanHoldsItsSettingsAndSarifNeedsAnAudit) {
+  scratch.write(
+      "plan.json",
+      R"({"task": "audit", "command": ["true"], "ignore": ["a.cu:1"], "require_timers": true})");
+  EXPECT_EQ(scratch.shell("$cli run plan.json --save a.syncscope").status, 1);
+  EXPECT_EQ(open_recording(scratch / "a.syncscope").runs.at(0).start.plan.audit,
+            (AuditPlan{{"true"}, "", {"a.cu:1"}, true}));
+  scratch.write("table.csv", "size,time_us\n1,2\n");
+  EXPECT_THAT(scratch.shell("$cli show table.csv --sarif a.sarif").err, HasSubstr("no audit here"));
+}
+
 TEST_F(AuditCommand, UsersSettingsAreKeptAndNoFileIsLeft) {
   const Printed printed = scratch.shell(
       "mkdir temporary; TMPDIR=$PWD/temporary PYTHONPATH=mine $cli audit --json -- "

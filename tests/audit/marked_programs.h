@@ -12,12 +12,16 @@ namespace syncscope::audit {
 
 inline const std::filesystem::path kAuditTests = SYNCSCOPE_SOURCE "/tests/audit";
 
-/// The files in tests/audit/programs that are programs.
+/// The programs in tests/audit/programs whose traces were recorded.
 inline const std::vector<std::string> kMarkedPrograms{
     "right_cupy.py",    "right_events.cu",   "right_graph.cu",  "right_logging.cu",
     "right_overlap.cu", "right_polling.cu",  "right_scopes.cu", "right_streams.cu",
     "right_threads.cu", "right_training.py", "wrong_ending.cu", "wrong_six.cu",
     "wrong_torch.py"};
+
+/// Those that also run on the simulated GPU. Each wrong one's twins are in the right one.
+inline const std::vector<std::string> kTwinPrograms{"event_timers.cu", "clock_timers.cu",
+                                                    "python_timers.py", "triton.py"};
 
 /// "wrong_six.cu:20 timer-stopped-early" for each line that ends in a finding's id.
 inline std::set<std::string> marks_in(const std::string& program) {
@@ -27,7 +31,9 @@ inline std::set<std::string> marks_in(const std::string& program) {
   for (std::string line; std::getline(file, line);) {
     ++number;
     for (const char* id : {"timer-stopped-early", "copy-billed-for-kernel", "first-call-timed",
-                           "launch-failed", "allocation-timed", "pageable-copy"}) {
+                           "launch-failed", "allocation-timed", "pageable-copy", "events-miss-work",
+                           "event-not-ready", "launch-cost-timed", "earlier-work-billed",
+                           "launch-missed-capture", "processor-time-read"}) {
       if (line.ends_with(id)) marks.insert(fmt::format("{}:{} {}", program, number, id));
     }
   }

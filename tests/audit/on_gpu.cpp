@@ -22,7 +22,10 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
   std::string command_for(const std::string& program) const {
     const std::string path = "'" + (kAuditTests / "programs" / program).string() + "'";
     if (program.ends_with(".py")) {
-      const std::string package = program == "right_cupy.py" ? "cupy" : "torch";
+      const std::string package = program == "right_cupy.py"       ? "cupy"
+                                  : program.ends_with("triton.py") ? "triton"
+                                  : program.ends_with("timers.py") ? "tqdm"
+                                                                   : "torch";
       const Printed found = scratch.shell(
           "python3 -c 'import importlib.util as u; assert u.find_spec(\"" + package + "\")'");
       return found.status == 0 ? "python3 " + path : "";
@@ -51,7 +54,14 @@ TEST_P(AuditOnGpu, GivesTheMarkedFindingsAndNoOthers) {
   EXPECT_THAT(report.timers, Not(IsEmpty()));
 }
 
-INSTANTIATE_TEST_SUITE_P(Programs, AuditOnGpu, testing::ValuesIn(kMarkedPrograms));
+std::vector<std::string> programs_for_gpu() {
+  std::vector<std::string> programs = kMarkedPrograms;
+  for (const std::string& twins : kTwinPrograms)
+    programs.insert(programs.end(), {"wrong_" + twins, "right_" + twins});
+  return programs;
+}
+
+INSTANTIATE_TEST_SUITE_P(Programs, AuditOnGpu, testing::ValuesIn(programs_for_gpu()));
 
 TEST_F(AuditOnGpu, FindingSurvivesHoweverTheProgramEnds) {
   const std::string command = command_for("wrong_ending.cu");

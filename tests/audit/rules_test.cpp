@@ -2,6 +2,7 @@
 
 #include "core/audit/audit_analysis.h"
 #include "core/audit/callers.h"
+#include "core/audit/libraries.h"
 #include "core/audit/trace_timeline.h"
 #include "tests/audit/scripted_program.h"
 #include "tests/support/matchers.h"
@@ -116,10 +117,67 @@ TEST_F(AuditRules, ProgressReadsInALoopAreNeverWrong) {
   EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
 }
 
-TEST_F(AuditRules, EarlierKernelInATimerOfKernelsIsDoubtful) {
+TEST_F(AuditRules, EarlierWorkIsAFaultADoubtOrNothingByItsShare) {
   program.launch(1000).read(1).launch(1000).wait().read(2);
-  EXPECT_THAT(analysis().report.timers.at(0).note, HasSubstr("launched before it started"));
-  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
+  program.launch(100).read(3).launch(1000).wait().read(4);
+  program.launch(10).read(5).launch(1000).wait().read(6);
+  EXPECT_THAT(outcome(), ElementsAre("1 wrong", "3 doubtful", "5 sound", "earlier-work-billed"));
+  EXPECT_EQ(analysis().report.timers.at(0).truth, Duration{1006});
+}
+
+TEST_F(AuditRules, EarlierWorkThatEndsBehindTheHostsOwnIsNotBilled) {
+  program.launch(5000).read(1).launch(10).host(10000).wait().read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
+TEST_F(AuditRules, WorkThatSeemsToEndJustAfterItsWaitIsNotBilled) {
+  program.launch(100).wait();
+  program.process.work.back().end += std::chrono::microseconds(45);
+  program.read(1).launch(10).wait().read(2);
+  program.process.work.back().start += std::chrono::microseconds(45);
+  program.process.work.back().end += std::chrono::microseconds(45);
+  program.process.threads[0].calls.back().end += std::chrono::microseconds(45);
+  program.process.threads[0].reads.back().at += std::chrono::microseconds(45);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
+TEST_F(AuditRules, AnErrorOfFiftyTimesHasNoExcuse) {
+  program.read(1).launch(100'000).host(2000).read(2).host(200'000);
+  program.read(3).launch(100).launch(6000, 1).wait(0).read(4).host(10'000);
+  program.read(5).launch(1000).read(6).launch(1000).read(7);
+  EXPECT_THAT(outcome(), testing::IsSupersetOf({"1 wrong", "3 wrong", "5 wrong", "6 wrong"}));
+}
+
+TEST_F(AuditRules, ALoadThatWaitsBehindACopyIsNoStartUp) {
+  program.read(1).launch(5000);
+  program.process.work.back().kind = WorkKind::copy;
+  program.call(CallKind::load, 5100).launch(100).wait().read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
+TEST_F(AuditRules, TrueTimeOfAFirstCallIsGivenOnlyWhereItsWorkExplainsIt) {
+  program.read(1).call(CallKind::load, 9000).launch(5000).wait().read(2);
+  program.read(3).host(9000).call(CallKind::load, 9000).launch(5000).wait().read(4);
+  EXPECT_THAT(outcome(), ElementsAre("1 wrong", "3 wrong", "first-call-timed", "first-call-timed"));
+  EXPECT_EQ(analysis().report.timers.at(0).truth, Duration{5006});
+  EXPECT_EQ(analysis().report.timers.at(1).truth, std::nullopt);
+}
+
+TEST_F(AuditRules, AColdReadingIsAFaultOnlyWhereTheSourceAveragesIt) {
+  program.read(1).call(CallKind::load, 5000).launch(100).wait().read(2);
+  for (int i = 0; i < 9; ++i) program.read(1).launch(100).wait().read(2);
+  const auto faults_with = [&](const std::string& source) {
+    return analyse_trace(
+               {.processes = {program.process}, .sources = {{"/home/user/main.cu", source}}})
+        .findings.size();
+  };
+  for (const char* source : {"total += t;", "ms_sum += t; // no warm-up, no median",
+                             "printf(\"min\", std::accumulate(a));"})
+    EXPECT_EQ(faults_with(source), 1U) << source;
+  for (const char* source :
+       {"print(t);", "if (i > 0) total += t;", "total += t; best = std::min(best, t);",
+        "for (int i = 1; i < n; ++i) total += t[i];", "/* the mean */", "mean(times[1:])"})
+    EXPECT_EQ(faults_with(source), 0U) << source;
 }
 
 TEST_F(AuditRules, CopyIsNotBilledForAKernelOnAnotherStream) {
@@ -138,8 +196,7 @@ TEST_F(AuditRules, StartUpInTheFirstOfManyReadingsIsDoubtful) {
   program.read(1).call(CallKind::load, 5000).launch(100).wait().read(2);
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "first-call-timed"));
   for (int i = 0; i < 9; ++i) program.read(1).launch(100).wait().read(2);
-  EXPECT_EQ(analysis().report.timers.at(0).note,
-            "It includes CUDA's start-up in 1 of 10 readings.");
+  EXPECT_EQ(analysis().report.timers.at(0).note, "It includes start-up in 1 of 10 readings.");
 }
 
 TEST_F(AuditRules, TimerRoundAFailedLaunchIsWrong) {
@@ -200,6 +257,33 @@ TEST(AuditNames, KernelsLoseTheirScopesAndParameters) {
   EXPECT_EQ(short_name("void a::b<c::d<int>, 4>(e::f)"), "b<c::d<int>, 4>");
   EXPECT_EQ(short_name(fmt::format("void k<{}>()", std::string(99, 'x'))), "k<…>");
   EXPECT_EQ(short_name("copy to host"), "copy to host");
+  EXPECT_EQ(short_name("cudapy::__main__::add[abi:v1][abi:cw51cXTL](Array<float, 1, C>)"), "add");
+}
+
+TEST(AuditNames, LibrariesAreKnownByWholeNames) {
+  for (const char* path :
+       {"/opt/libtorch_cpu.so", "/opt/miniconda3/envs/a/lib/libz.so.1", "/usr/bin/python3.12",
+        "/x/libgomp-a34b3233.so.1", "/lib64/libm.so.6", "/v/lib/python3.9/site-packages/a/b.so"})
+    EXPECT_TRUE(is_library_module(path)) << path;
+  for (const char* path :
+       {"/opt/libtorch_myops.so", "/home/secondary/lib/libwork.so", "/library/libwork.so",
+        "/a/python3_bench", "/a/libcublas_bench.so", "/a/libompute.so",
+        "/home/conda/project/libwork.so", "/a/libcuda_utils.so"})
+    EXPECT_FALSE(is_library_module(path)) << path;
+}
+
+TEST(AuditNames, HeadersAreKnownByWholeNames) {
+  ProcessTrace process;
+  const NameId program = process.add_name("/home/user/main");
+  const auto is_library = [&](const char* file) {
+    return is_library_frame(process, {program, 0, process.add_name(file)});
+  };
+  for (const char* file : {"/usr/local/cuda/include/cuda_runtime.h", "/a/include/cuda/std/chrono",
+                           "/a/include/c++/12/chrono"})
+    EXPECT_TRUE(is_library(file)) << file;
+  for (const char* file :
+       {"/a/include/cuda_utils.h", "/a/include/cuda/timer.h", "/home/usr/include/timer.h"})
+    EXPECT_FALSE(is_library(file)) << file;
 }
 
 }  // namespace

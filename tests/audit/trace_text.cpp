@@ -7,6 +7,28 @@
 #include <utility>
 
 #include "core/audit/callers.h"
+#include "core/audit/libraries.h"
+#include "core/model/names.h"
+
+namespace syncscope {
+
+template <>
+inline constexpr std::array<std::string_view, 9> kNames<audit::Notice>{
+    "device",          "no-tracing",   "not-preloaded", "work-lost",         "finished",
+    "launch-blocking", "debug-kernel", "cache-size",    "profiler-displaced"};
+template <>
+inline constexpr std::array<std::string_view, 8> kNames<wire::Clock>{
+    "wall", "steady", "raw", "processor", "other", "date", "profile-on", "profile-off"};
+template <>
+inline constexpr std::array<std::string_view, 14> kNames<audit::CallKind>{
+    "launch",       "copy",          "async-copy",  "fill",        "wait",
+    "allocation",   "start-up",      "load",        "event-timer", "audit",
+    "event-record", "capture-begin", "capture-end", "graph-build"};
+template <>
+inline constexpr std::array<std::string_view, 5> kNames<audit::WorkKind>{
+    "kernel", "copy", "pageable-upload", "pageable-download", "fill"};
+
+}  // namespace syncscope
 
 namespace syncscope::audit {
 namespace {
@@ -24,12 +46,15 @@ class TraceTextWriter {
  public:
   TraceTextWriter(const ProcessTrace& process, std::ostream& out) : process_(process), out_(out) {
     out_ << "process " << std::quoted(process.device) << '\n';
-    for (const Notice notice : process.notices) line("notice", static_cast<int>(notice));
+    for (const Notice notice : process.notices) line("notice", name_of(notice));
+    if (process.cache > Bytes{}) line("cache", process.cache.count);
+    for (const NameId kernel : process.debug_kernels)
+      line("debug", std::quoted(short_name(process.names[kernel])));
     for (const ThreadTrace& thread : process.threads) {
       if (!thread.reads.empty() || !thread.calls.empty()) write_thread(thread);
     }
     for (const Work& work : process.work) {
-      line("work", static_cast<int>(work.kind), std::quoted(short_name(process.names[work.name])),
+      line("work", name_of(work.kind), std::quoted(short_name(process.names[work.name])),
            work.start.count(), (work.end - work.start).count(), work.correlation, work.stream,
            work.bytes.count);
     }
@@ -64,21 +89,30 @@ class TraceTextWriter {
     std::map<NameId, int> library_reads;
     // From the end, where they fall among the program's own.
     std::vector<Read> reads;
-    std::copy_if(thread.reads.rbegin(), thread.reads.rend(), std::back_inserter(reads),
-                 [&](const Read& read) {
-                   const Site& site = process_.sites[read.site];
-                   if (!reading_frames(process_, read.site).empty()) return true;
-                   return site.size() > 1 && library_reads[site[1].module]++ < kReadsOfALibrary;
-                 });
+    std::copy_if(
+        thread.reads.rbegin(), thread.reads.rend(), std::back_inserter(reads),
+        [&](const Read& read) {
+          const Site& site = process_.sites[read.site];
+          if (!reading_frames(process_, read.site).empty() || read.clock >= wire::Clock::date)
+            return true;
+          if (!site.empty() && (is_compiler_frame(process_, site.front()) ||
+                                is_progress_bar_frame(process_, site.front())))
+            return true;
+          return site.size() > 1 && library_reads[site[1].module]++ < kReadsOfALibrary;
+        });
     std::ranges::reverse(reads);
     for (const Read& read : reads) {
-      line("read", static_cast<int>(read.clock), read.at.count(), read.value.count(),
+      line("read", name_of(read.clock), read.at.count(), read.value.count(),
            written_site(read.site), read.is_spent, read.is_no_timer);
     }
     for (const Call& call : thread.calls) {
-      line("call", static_cast<int>(call.kind), std::quoted(process_.names[call.name]),
-           call.start.count(), (call.end - call.start).count(), call.correlation,
-           written_site(call.site), call.error, call.loads_code);
+      line("call", name_of(call.kind), std::quoted(process_.names[call.name]), call.start.count(),
+           (call.end - call.start).count(), call.correlation, written_site(call.site), call.error,
+           call.loads_code);
+      if (call.operands == 0) continue;
+      const Operands& operands = process_.operands[call.operands];
+      line("  operands", operands.first, operands.second, operands.amount,
+           written_site(operands.script));
     }
   }
 
@@ -93,7 +127,7 @@ class TraceTextLine {
 
   void add(const std::string& word) {
     if (word == "notice") {
-      process_.notices.insert(number<Notice>());
+      process_.notices.insert(named<Notice>());
     } else if (word == "site") {
       process_.sites.resize(number<SiteId>() + 1);
     } else if (word == "frame") {
@@ -102,13 +136,22 @@ class TraceTextLine {
     } else if (word == "thread") {
       process_.threads.push_back({text()});
     } else if (word == "read") {
-      const auto clock = number<wire::Clock>();
+      const auto clock = named<wire::Clock>();
       process_.threads.back().reads.push_back({number<Time>(), number<Time>(), number<SiteId>(),
                                                clock, number<bool>(), number<bool>()});
     } else if (word == "call") {
       Call& call = process_.threads.back().calls.emplace_back();
       begin(call);
       in_ >> call.site >> call.error >> call.loads_code;
+    } else if (word == "operands") {
+      process_.threads.back().calls.back().operands =
+          static_cast<std::uint32_t>(process_.operands.size());
+      process_.operands.push_back({number<std::uint64_t>(), number<std::uint64_t>(),
+                                   number<std::int64_t>(), number<SiteId>()});
+    } else if (word == "cache") {
+      in_ >> process_.cache.count;
+    } else if (word == "debug") {
+      process_.debug_kernels.insert(name());
     } else if (word == "work") {
       Work& work = process_.work.emplace_back();
       begin(work);
@@ -127,7 +170,7 @@ class TraceTextLine {
  private:
   template <class Event>
   void begin(Event& event) {
-    event.kind = number<decltype(event.kind)>();
+    event.kind = named<decltype(event.kind)>();
     event.name = name();
     event.start = number<Time>();
     event.end = event.start + number<Time>();
@@ -139,6 +182,11 @@ class TraceTextLine {
     std::int64_t value = 0;
     in_ >> value;
     return static_cast<Type>(value);
+  }
+
+  template <class Enum>
+  Enum named() {
+    return parse_name<Enum>("trace", text());
   }
 
   NameId name() {

@@ -40,7 +40,7 @@ TEST_F(Window, AnAuditFromAFileShowsItsFindingsAndIsNotRunAgainUnseen) {
                       .kernels = {{"work", 2, Duration{4000}, Duration{2000}}}}};
   open_run(run);
   EXPECT_THAT(text_of("headline"), StartsWith("main.cu:31 reads 7"));
-  EXPECT_THAT(column_of("audited-timers", 4), ElementsAre("wrong"));
+  EXPECT_THAT(column_of("audited-timers", 5), ElementsAre("wrong"));
   EXPECT_THAT(column_of("audited-kernels", 2), ElementsAre("4 ms"));
   part<QTableView>("audited-timers").selectRow(0);
   EXPECT_THAT(window->page().sheet().timeline_range,
@@ -106,6 +106,43 @@ TEST_F(Window, TheSourceSaysWhenItHasChangedOrIsGone) {
   EXPECT_THAT(text_of("source-state"), HasSubstr("changed since the run"));
   open_run(audit_of(scratch / "gone.cu", "2001-01-01T00:00:00Z"));
   EXPECT_THAT(text_of("source-state"), HasSubstr("gone.cu cannot be read"));
+}
+
+TEST_F(Window, ASweptAuditDrawsEachTimerAndShowsTheLineToAdd) {
+  RunData run = audit_of(scratch.write("a.cu", "one\ntwo\nthree\n"), "2999-01-01T00:00:00Z");
+  run.start.plan.axes = {{"n", "1K,4K"}};
+  std::vector<AuditedTimer> timers;
+  for (const Size n : {1024, 4096}) {
+    timers.push_back({"a.cu:2", 1, Duration{5}, Duration{n}, Soundness::wrong});
+    timers.back().at = at_size(n);
+  }
+  run.audit = AuditReport{.timers = timers, .sources = {scratch / "a.cu"}};
+  run.findings = {{"timer-stopped-early", Severity::warning, "Too early"}};
+  run.findings[0].occurrence = {.place = "a.cu:2", .addition = Addition{"a.cu:3", "wait();"}};
+  open_run(run);
+  EXPECT_TRUE(charts().isVisible());
+  EXPECT_THAT(legend(), ElementsAre("Your timer (apparent)", "True time"));
+  EXPECT_THAT(part<QPlainTextEdit>("source").toPlainText().toStdString(),
+              HasSubstr("three\n↳ Add above this line:  wait();"));
+  click("audit-timeline");
+  EXPECT_FALSE(charts().isVisible());
+  choose_with_file("export-sarif", scratch / "found");
+  EXPECT_THAT(scratch.read("found.sarif"), HasSubstr("timer-stopped-early"));
+}
+
+TEST_F(Window, AnAuditTakesAxesPlacesToIgnoreAndTheDemandForTimers) {
+  window->turn_to(Task::audit);
+  type("program", "echo {n}");
+  type("ignored", "a.cu:3 'my b.py'");
+  click("require-timers");
+  click("add-axis");
+  type("axis-name", "n");
+  type("axis-values", "1K,4K");
+  click("run");
+  wait_for_end();
+  EXPECT_THAT(last_run().start.plan.audit.ignored, ElementsAre("a.cu:3", "my b.py"));
+  EXPECT_EQ(part<QPlainTextEdit>("output").toPlainText(), "1024\n4096");
+  EXPECT_THAT(text_of("no-findings"), HasSubstr("fails, since no timer was judged"));
 }
 
 TEST_F(Window, TheEditorGetsTheFileAndTheLineAsWords) {

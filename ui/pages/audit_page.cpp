@@ -1,5 +1,6 @@
 #include "ui/pages/audit_page.h"
 
+#include <QCheckBox>
 #include <QDir>
 #include <QFileDialog>
 #include <QFileInfo>
@@ -7,6 +8,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QStackedWidget>
 #include <QTabWidget>
 #include <QToolButton>
 #include <algorithm>
@@ -15,7 +17,11 @@
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/report/audit_figures.h"
 #include "core/report/audit_tables.h"
+#include "ui/charts/figure_scene.h"
+#include "ui/charts/figure_view.h"
+#include "ui/panels/axes_form.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/page_head.h"
@@ -41,6 +47,7 @@ Answer audit_answer(const Run& run, bool is_live) {
 }
 
 const char* why_no_fault(const Run& run) {
+  if (run.lacks_required_timers()) return "The audit fails, since no timer was judged.";
   if (!run.audit) return "Nothing was judged, since the program could not be audited.";
   if (run.audit->exit_status != 0 || !run.early_end().empty())
     return "None so far, but the program did not end well, and may not have reached its timers.";
@@ -58,8 +65,19 @@ AuditPage::AuditPage(Workbench& workbench)
       arguments_(described(new QLineEdit, "arguments", "Arguments",
                            "Its arguments. Quotes keep words together; no shell reads them.")),
       folder_(described(new QLineEdit, "folder", "Folder", "Where the program runs.")),
+      ignored_(
+          described(new QLineEdit, "ignored", "Ignore",
+                    "Timers that are meant as they are: places such as main.cu:31, or whole "
+                    "files. A comment that says syncscope: ignore does the same for its line.")),
+      requires_timers_(described(new QCheckBox("Fail if no timer is judged"), "require-timers",
+                                 "Fail if no timer is judged",
+                                 "An audit that saw no timer vouches for none.")),
+      axes_(new AxesForm(Task::audit)),
       head_(new PageHead),
       timeline_(new TimelinePanel),
+      charts_(new FigureView),
+      views_(new QStackedWidget),
+      view_choice_(new QWidget),
       details_(new QTabWidget),
       timers_(new TextTable("audited-timers", "The program's timers")),
       kernels_(new TextTable("audited-kernels", "The program's kernels")),
@@ -67,11 +85,12 @@ AuditPage::AuditPage(Workbench& workbench)
       source_(new SourcePane),
       findings_(new FindingsPanel) {
   setObjectName("audit");
+  charts_->setObjectName("charts");
   fill_details();
   lay_out({.left_title = "Setup",
            .left = make_setup(),
            .head = head_,
-           .chart = timeline_,
+           .chart = make_views(),
            .lower = details_,
            .lower_height = 330},
           new RunList(Task::audit, workbench), findings_);
@@ -110,12 +129,52 @@ QWidget* AuditPage::make_setup() {
   add_field(arguments_, "train.py --epochs 1", {});
   add_field(folder_, "The current one",
             [this] { return QFileDialog::getExistingDirectory(this, "Folder"); });
+  add_field(ignored_, "main.cu:31 log.py", {});
+  column->addWidget(requires_timers_);
+  column->addSpacing(8);
+  column->addWidget(axes_);
+  column->addSpacing(8);
+  connect(requires_timers_, &QCheckBox::toggled, this, &Page::plan_changed);
+  connect(axes_, &AxesForm::changed, this, &Page::plan_changed);
   column->addWidget(
       make_label("The program runs as it is, while its clock reads and its GPU work are noted. "
                  "Build it with -g to get files and lines.",
                  "muted"));
   column->addStretch();
   return make_scroller(panel);
+}
+
+QWidget* AuditPage::make_views() {
+  auto* const row = new QHBoxLayout(view_choice_);
+  row->setContentsMargins(12, 0, 12, 4);
+  row->setSpacing(2);
+  const auto add_view = [&](QWidget* view, QToolButton* choice) {
+    choice->setAutoExclusive(true);
+    row->addWidget(choice);
+    views_->addWidget(view);
+    connect(choice, &QToolButton::clicked, view, [this, view] { views_->setCurrentWidget(view); });
+    connect(views_, &QStackedWidget::currentChanged, choice,
+            [this, choice, view] { choice->setChecked(views_->currentWidget() == view); });
+  };
+  add_view(charts_, make_choice("audit-curves", "Timers",
+                                "Each timer against the true time, for each value."));
+  add_view(timeline_,
+           make_choice("audit-timeline", "Timeline", "The calls and the work of the last run."));
+  row->addStretch();
+  views_->setCurrentWidget(timeline_);
+  view_choice_->hide();
+  return make_stack(view_choice_, views_);
+}
+
+void AuditPage::show_charts(const Run& run) {
+  const bool is_swept = !run.start.plan.axes.empty() || !run.start.plan.sizes.empty();
+  if (view_choice_->isHidden() == is_swept)
+    views_->setCurrentWidget(is_swept ? static_cast<QWidget*>(charts_) : timeline_);
+  view_choice_->setVisible(is_swept);
+  charts_->set_placeholder(run.finish.outcome == Outcome::running
+                               ? "The curves grow with each run of the program."
+                               : "No timer was seen round GPU work.");
+  charts_->set_figures(audit_figures(run));
 }
 
 void AuditPage::fill_details() {
@@ -150,6 +209,9 @@ void AuditPage::show_plan(const Plan& plan) {
   program_->setText(qt_text(join_words({command.front()})));
   arguments_->setText(qt_text(join_words({command.begin() + 1, command.end()})));
   folder_->setText(qt_text(plan.audit.folder));
+  ignored_->setText(qt_text(join_words(plan.audit.ignored)));
+  requires_timers_->setChecked(plan.audit.requires_timers);
+  axes_->show_plan(plan);
 }
 
 Plan AuditPage::plan() const {
@@ -162,16 +224,23 @@ Plan AuditPage::plan() const {
   const std::vector<std::string> first =
       is_file ? std::vector{program} : split_words(program, "Program");
   command.insert(command.begin(), first.begin(), first.end());
-  return {.task = Task::audit, .audit = {command, folder.toStdString()}};
+  Plan plan{.task = Task::audit,
+            .audit = {command, folder.toStdString(),
+                      split_words(ignored_->text().toStdString(), "Ignore"),
+                      requires_timers_->isChecked()}};
+  axes_->fill_in(plan);
+  return plan;
 }
 
 void AuditPage::show_place(const std::string& place) {
   const HeldRun* const held = workbench_.runs().front(Task::audit);
   if (!held || !held->run.audit) return;
   const std::vector<AuditedTimer>& timers = held->run.audit->timers;
-  if (const auto timer = std::ranges::find(timers, place, &AuditedTimer::place);
-      timer != timers.end())
-    timeline_->view().show_timer(place, timer->truth);
+  // The timeline is that of the last run.
+  const auto timer = std::ranges::find_if(timers, [&](const AuditedTimer& one) {
+    return one.place == place && one.at == timers.back().at;
+  });
+  if (timer != timers.end()) timeline_->view().show_timer(place, timer->truth.value_or(Duration{}));
   if (const auto line = source_of_place(held->run, place)) source_->go_to(line->file, line->line);
 }
 
@@ -214,7 +283,8 @@ void AuditPage::show_output(const HeldRun* held) {
   }
   if (!held) return;
   const Run& run = held->run;
-  if (run.audit && !std::exchange(shown_report_, true)) open_report(run);
+  if (run.audit && !workbench_.is_live(*held) && !std::exchange(shown_report_, true))
+    open_report(run);
   // Whole lines while it runs, so that no character is cut in two.
   const std::size_t end =
       workbench_.is_live(*held) ? run.output.rfind('\n') + 1 : run.output.size();
@@ -243,6 +313,7 @@ void AuditPage::refresh() {
       : running ? "The timeline comes when it ends. Stop reports what was recorded so far."
                 : "No GPU work was recorded.");
   timers_->show_table(timers);
+  show_charts(run);
   kernels_->show_table(kernel_tally_table(report));
   show_source(run);
   show_output(held);
@@ -256,7 +327,12 @@ void AuditPage::refresh() {
 
 Sheet AuditPage::sheet() const {
   Sheet sheet = head_->sheet();
-  timeline_->view().add_to(sheet);
+  if (views_->currentWidget() == charts_) {
+    sheet.figures = charts_->charts().figures();
+    sheet.framing = charts_->framing();
+  } else {
+    timeline_->view().add_to(sheet);
+  }
   return sheet;
 }
 

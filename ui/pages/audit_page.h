@@ -3,12 +3,16 @@
 #include "ui/models/workbench.h"
 #include "ui/pages/page.h"
 
+class QCheckBox;
 class QLineEdit;
 class QPlainTextEdit;
+class QStackedWidget;
 class QTabWidget;
 
 namespace syncscope {
 
+class AxesForm;
+class FigureView;
 class PageHead;
 class SourcePane;
 class TextTable;
@@ -31,6 +35,8 @@ class AuditPage : public Page {
 
  private:
   QWidget* make_setup();
+  QWidget* make_views();
+  void show_charts(const Run& run);
   void fill_details();
   /// Selects its first reading in the timeline, and its line in the source.
   void show_place(const std::string& place);
@@ -44,8 +50,14 @@ class AuditPage : public Page {
   QLineEdit* program_;
   QLineEdit* arguments_;
   QLineEdit* folder_;
+  QLineEdit* ignored_;
+  QCheckBox* requires_timers_;
+  AxesForm* axes_;
   PageHead* head_;
   TimelinePanel* timeline_;
+  FigureView* charts_;
+  QStackedWidget* views_;
+  QWidget* view_choice_;
   QTabWidget* details_;
   TextTable* timers_;
   TextTable* kernels_;

@@ -6,6 +6,7 @@
 #include <QToolButton>
 #include <utility>
 
+#include "core/model/case.h"
 #include "ui/panels/controls.h"
 #include "ui/text.h"
 
@@ -21,8 +22,9 @@ void show_from_start(QLineEdit* field, const std::string& text) {
 
 }  // namespace
 
-AxesForm::AxesForm()
-    : list_(make_column(nullptr, 0, 4)),
+AxesForm::AxesForm(Task task)
+    : is_audit_(task == Task::audit),
+      list_(make_column(nullptr, 0, 4)),
       extras_(new QWidget),
       where_(described(
           new QLineEdit, "where", "Where",
@@ -34,9 +36,12 @@ AxesForm::AxesForm()
   status_->setObjectName("axes-status");
   where_->setPlaceholderText("Every combination");
   against_->setPlaceholderText("The first");
-  QToolButton* const add = make_link("add-axis", "Add an axis",
-                                     "Sweep something beside the size: M, N or K, a type, or a "
-                                     "tile's side. Several axes give every combination.");
+  QToolButton* const add = make_link(
+      "add-axis", "Add an axis",
+      is_audit_
+          ? "Run the program for each value, which takes the place of {NAME} in its arguments."
+          : "Sweep something beside the size: M, N or K, a type, or a "
+            "tile's side. Several axes give every combination.");
   auto* const heading = new QHBoxLayout;
   heading->addWidget(make_label("Axes", "heading"), 1);
   heading->addWidget(add);
@@ -45,6 +50,8 @@ AxesForm::AxesForm()
   form->setVerticalSpacing(4);
   form->addRow("Where", where_);
   form->addRow("Against", against_);
+  if (is_audit_) form->labelForField(against_)->hide();
+  against_->setHidden(is_audit_);
   QVBoxLayout* const column = make_column(this, 0, 4);
   column->addLayout(heading);
   column->addLayout(list_);
@@ -104,6 +111,7 @@ void AxesForm::note_change() {
 
 void AxesForm::show_plan(const Plan& plan) {
   for (const AxisRow& row : std::exchange(rows_, {})) delete row.widget;
+  if (is_audit_ && !plan.sizes.empty()) add_row({kSizeAxis, plan.sizes});
   for (const AxisChoice& axis : plan.axes) add_row(axis);
   show_from_start(where_, plan.where);
   show_from_start(against_, plan.against);

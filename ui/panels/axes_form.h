@@ -15,7 +15,8 @@ class AxesForm : public QWidget {
   Q_OBJECT
 
  public:
-  AxesForm();
+  /// An audit has no baseline, and no sizes but its axes.
+  explicit AxesForm(Task task = Task::sweep);
 
   void show_plan(const Plan& plan);
   /// A row with neither a name nor values is left out.
@@ -37,6 +38,7 @@ class AxesForm : public QWidget {
   void note_change();
 
   std::vector<AxisRow> rows_;
+  bool is_audit_;
   QVBoxLayout* list_;
   QWidget* extras_;
   QLineEdit* where_;

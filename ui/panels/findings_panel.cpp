@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/model/format.h"
+#include "core/report/audit_tables.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/finding_line.h"
 #include "ui/text.h"
@@ -46,6 +47,8 @@ QWidget* make_finding_details(const Finding& finding, bool with_title) {
   }
   lines->addWidget(selectable_label("Why: " + finding.cause, "muted"));
   lines->addWidget(selectable_label("What to do: " + finding.remedy, "muted"));
+  if (const std::string addition = describe_addition(finding); !addition.empty())
+    lines->addWidget(selectable_label(addition, "muted"));
   return details;
 }
 

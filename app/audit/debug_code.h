@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace syncscope::recorder {
+
+/// Writes a notice for each kernel of a cubin that was compiled with -G. Needs an Entry.
+void note_debug_kernels(std::string_view cubin);
+
+}  // namespace syncscope::recorder

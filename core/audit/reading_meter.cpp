@@ -1,0 +1,127 @@
+#include "core/audit/reading_meter.h"
+
+#include <algorithm>
+
+#include "core/audit/use_scan.h"
+
+namespace syncscope::audit {
+namespace {
+
+bool lives_within(const ThreadQueue& worker, const Use& use) {
+  const std::vector<Call>& calls = worker.thread().calls;
+  return calls.front().start >= use.from && calls.back().end <= use.to;
+}
+
+/// A worker that was given a job is quiet before it and after it, and the timer stops as it ends.
+/// One that runs on its own keeps no such step.
+bool works_in_step(const ThreadQueue& worker, const Use& use) {
+  const std::span<const Call> job = worker.calls_between(use.from, use.to);
+  const std::span<const Call> before = worker.calls_between(Time::min(), use.from);
+  const std::span<const Call> after = worker.calls_between(use.to, Time::max());
+  const Time tail = use.to - job.back().end;
+  Time pauses{};
+  for (std::size_t i = 1; i < job.size(); ++i) pauses += job[i].start - job[i - 1].end;
+  const Time quiet = 2 * pauses / std::max<std::ptrdiff_t>(std::ssize(job) - 1, 1);
+  return tail >= Time{} && tail < std::chrono::microseconds(300) + (use.to - use.from) / 10 &&
+         (before.empty() ||
+          (before.back().end <= use.from && job.front().start - before.back().end > quiet)) &&
+         (after.empty() || after.front().start - job.back().end > quiet);
+}
+
+}  // namespace
+
+ReadingMeter::ReadingMeter(const ProcessTrace& process, const std::vector<ThreadQueue>& queues,
+                           const std::vector<Site>& own_frames)
+    : facts_(process, queues), queues_(queues), own_frames_(own_frames) {
+  for (const ThreadQueue& queue : queues) {
+    is_timed_.emplace_back(queue.queued().size());
+    if (queue.queued().empty()) {
+      for (const Call& call : queue.thread().calls) {
+        if (call.kind == CallKind::wait) wait_ends_.push_back(call.end);
+      }
+      continue;
+    }
+    // PyTorch runs a backward pass on a thread of its own, while the caller waits.
+    const bool is_delegate = queue.thread().name.starts_with("pt_autograd");
+    (is_delegate ? delegates_ : workers_).push_back(&queue);
+  }
+  std::ranges::sort(wait_ends_);
+}
+
+/// Another thread's work counts if that thread is a delegate, lives within the timer, or does the
+/// whole of the timer's work in step with it.
+std::vector<ReadingMeter::Helper> ReadingMeter::helpers_of(const ThreadQueue& queue, const Use& use,
+                                                           bool has_own_work) {
+  std::vector<Helper> helpers;
+  if (queue.launches_between(use.from, use.to)) {
+    for (const ThreadQueue* delegate : delegates_) helpers.push_back({delegate});
+  }
+  steps_left_ -= std::ssize(workers_);
+  for (const ThreadQueue* worker : workers_) {
+    if (worker->queued_between(use.from, use.to).empty()) continue;
+    const bool is_handed_over = !has_own_work && works_in_step(*worker, use);
+    if (is_handed_over || lives_within(*worker, use)) helpers.push_back({worker, is_handed_over});
+  }
+  std::erase_if(helpers, [&](const Helper& helper) { return helper.queue == &queue; });
+  return helpers;
+}
+
+bool ReadingMeter::holds_timers(const ThreadQueue& queue, const Use& use) {
+  int reads = 0;
+  for (const Read& read : queue.reads_between(use.from + Time{1}, use.to)) {
+    --steps_left_;
+    if (!own_frames_[read.site].empty() && !read.is_no_timer && ++reads == 2) return true;
+  }
+  return false;
+}
+
+/// A framework may wait on a thread of its own, and then wake the caller.
+bool ReadingMeter::is_awaited_elsewhere(const Reading& reading, const Use& use) {
+  const auto wait = std::ranges::lower_bound(wait_ends_, reading.work_end);
+  return wait != wait_ends_.end() && *wait <= use.to;
+}
+
+void ReadingMeter::note_as_timed(const ThreadQueue& queue, const Use& use) {
+  const std::span<const Queued> queued = queue.queued_between(use.from, use.to);
+  std::vector<bool>& flags = is_timed_[static_cast<std::size_t>(&queue - queues_.data())];
+  std::fill_n(flags.begin() + (queued.data() - queue.queued().data()), queued.size(), true);
+  steps_left_ -= std::ssize(queue.calls_between(use.from, use.to)) + 10;
+}
+
+std::optional<Reading> ReadingMeter::measure(const FoundTimer& timer, const Use& use) {
+  if (is_exhausted()) return std::nullopt;
+  const ThreadQueue& queue = queues_[timer.thread];
+  UseScan scan(facts_, timer.means, use);
+  scan.add(queue);
+  note_as_timed(queue, use);
+  const bool has_own_work = scan.has_work();
+  const std::vector<Helper> helpers = helpers_of(queue, use, has_own_work);
+  for (const Helper& helper : helpers) {
+    scan.add(*helper.queue);
+    note_as_timed(*helper.queue, use);
+  }
+  if (!scan.has_work()) return std::nullopt;
+  for (const ThreadQueue* delegate : delegates_) scan.add_earlier(*delegate);
+  steps_left_ -= std::ssize(delegates_);
+  Reading reading = scan.finish();
+  reading.is_borrowed = !has_own_work;
+  reading.is_handed_over = std::ranges::any_of(helpers, &Helper::is_handed_over);
+  reading.holds_timers = holds_timers(queue, use);
+  reading.has_waited = reading.has_waited || is_awaited_elsewhere(reading, use);
+  reading.is_repeated = timer.uses.size() >= 3;
+  return reading;
+}
+
+std::pair<Duration, Duration> ReadingMeter::work_and_untimed() const {
+  std::pair<Duration, Duration> times;
+  for (std::size_t thread = 0; thread < queues_.size(); ++thread) {
+    for (std::size_t i = 0; const Queued& queued : queues_[thread].queued()) {
+      const Duration time = queued.last->has_ended() ? queued.last->end - queued.start : Time{};
+      times.first += time;
+      if (!is_timed_[thread][i++]) times.second += time;
+    }
+  }
+  return times;
+}
+
+}  // namespace syncscope::audit

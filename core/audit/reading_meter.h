@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/audit/process_facts.h"
+#include "core/audit/reading.h"
+#include "core/audit/timer_search.h"
+
+namespace syncscope::audit {
+
+/// Measures the timers of one process.
+class ReadingMeter {
+ public:
+  ReadingMeter(const ProcessTrace& process, const std::vector<ThreadQueue>& queues,
+               const std::vector<Site>& own_frames);
+
+  /// Nothing if no GPU work was queued inside it.
+  std::optional<Reading> measure(const FoundTimer& timer, const Use& use);
+  /// Deeply nested timers would take quadratic time, so the calls that are looked at have a limit.
+  bool is_exhausted() const { return steps_left_ <= 0; }
+  /// Of the GPU's work: how long it all ran, and what of that lay in no reading so far.
+  std::pair<Duration, Duration> work_and_untimed() const;
+
+ private:
+  struct Helper {
+    const ThreadQueue* queue = nullptr;
+    bool is_handed_over = false;
+  };
+
+  std::vector<Helper> helpers_of(const ThreadQueue& queue, const Use& use, bool has_own_work);
+  bool holds_timers(const ThreadQueue& queue, const Use& use);
+  bool is_awaited_elsewhere(const Reading& reading, const Use& use);
+  void note_as_timed(const ThreadQueue& queue, const Use& use);
+
+  ProcessFacts facts_;
+  const std::vector<ThreadQueue>& queues_;
+  const std::vector<Site>& own_frames_;
+  std::vector<const ThreadQueue*> delegates_;
+  std::vector<const ThreadQueue*> workers_;
+  std::vector<Time> wait_ends_;              ///< Of threads that queue nothing.
+  std::vector<std::vector<bool>> is_timed_;  ///< For each thread's queued work.
+  std::int64_t steps_left_ = 200'000'000;
+};
+
+}  // namespace syncscope::audit

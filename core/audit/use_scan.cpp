@@ -1,0 +1,212 @@
+#include "core/audit/use_scan.h"
+
+#include <algorithm>
+
+#include "core/audit/host_costs.h"
+
+namespace syncscope::audit {
+namespace {
+
+using std::chrono::microseconds;
+
+/// The GPU's times are carried over to the host's clock, with an error of microseconds.
+constexpr Time kSkew = microseconds(50);
+
+/// Such a call returns only when its copy, and so all that is before it in the stream, has ended.
+bool waits_for_its_copy(const Queued& queued) {
+  if (queued.last->kind == WorkKind::pageable_download) return true;
+  return queued.call->kind == CallKind::copy &&
+         (queued.last->kind == WorkKind::pageable_upload || queued.last->end <= queued.call->end);
+}
+
+Time time_taken(const Queued& queued) { return queued.last->end - queued.start; }
+
+}  // namespace
+
+UseScan::UseScan(const ProcessFacts& facts, Means means, const Use& use)
+    : facts_(facts), from_(use.from), to_(use.to) {
+  reading_.start = from_;
+  reading_.means = means;
+  reading_.length = to_ - from_;
+  reading_.read = use.read.value_or(Duration{});
+  reading_.is_refused = !use.read;
+  reading_.is_launch_blocking = facts.process().notices.contains(Notice::launch_blocking);
+}
+
+void UseScan::add(const ThreadQueue& queue) {
+  const std::span<const Queued> queued = queue.queued_between(from_, to_);
+  for (const Queued& one : queued) add_queued(one);
+  std::size_t launches = 0;
+  for (const Call& call : queue.calls_between(from_, to_)) {
+    add_call(call);
+    if (call.kind == CallKind::launch && call.error == 0) ++launches;
+  }
+  // A launch with no work is otherwise one that was captured into a graph.
+  if (facts_.has_lost_work() && launches > queued.size()) reading_.lacks_end = true;
+  const HostCosts costs = host_costs(facts_, queue, from_, to_);
+  reading_.start_up += costs.start_up;
+  reading_.allocation += costs.allocation;
+  reading_.cold = std::max<Duration>(reading_.cold, costs.cold);
+  last_wait_ = std::max(last_wait_, costs.last_wait);
+  add_earlier(queue);
+}
+
+void UseScan::add_earlier(const ThreadQueue& queue) {
+  const Work* const work = queue.pending_work_at(from_);
+  // A pageable upload returns once it is staged. The little that is left is no fault.
+  if (!work || work->kind == WorkKind::pageable_upload) return;
+  const auto saw_its_end = [&](const Call& call) {
+    return call.end + kSkew > work->end &&
+           (call.kind == CallKind::wait || call.kind == CallKind::copy);
+  };
+  const std::span<const Call> before = queue.calls_between(Time::min(), from_);
+  if (std::ranges::any_of(before.last(std::min<std::size_t>(before.size(), 4)), saw_its_end))
+    return;
+  if (!earlier_ || work->end > earlier_->end) earlier_ = work;
+}
+
+bool UseScan::has_work() const {
+  return first_ || reading_.lacks_end || reading_.has_failed_launch || reading_.escaped_kernel != 0;
+}
+
+Reading UseScan::finish() {
+  reading_.host_tail = std::max(to_ - last_call_end_, Time{});
+  // Threads may start up side by side.
+  reading_.start_up = std::min(reading_.start_up, reading_.length);
+  if (first_) sum_up_work();
+  if (reading_.means == Means::events) measure_as_events();
+  reading_.covered = reading_.length;
+  if (reading_.means != Means::events && first_) measure_as_host();
+  if (const Bytes held = facts_.footprint_at(to_); held <= facts_.process().cache)
+    reading_.cached = held;
+  return reading_;
+}
+
+void UseScan::add_queued(const Queued& queued) {
+  reading_.has_kernel = reading_.has_kernel || queued.has_kernel;
+  if (facts_.process().debug_kernels.contains(queued.last->name))
+    reading_.debug_kernel = queued.last->name;
+  if (!queued.last->has_ended()) {
+    reading_.lacks_end = true;
+    return;
+  }
+  work_.push_back(&queued);
+  if (!first_ || queued.start < first_->start) first_ = &queued;
+  if (!last_ || queued.last->end > last_->last->end) last_ = &queued;
+  if (waits_for_its_copy(queued)) add_wait(*queued.call);
+  const Time length = queued.last->end - queued.last->start;
+  if (queued.last->end <= to_ || length < longest_late_) return;
+  longest_late_ = length;
+  reading_.late_work = queued.last->name;
+}
+
+void UseScan::add_wait(const Call& call) {
+  waits_.push_back(&call);
+  last_wait_ = std::max(last_wait_, call.start);
+  reading_.blocked += call.end - call.start;
+}
+
+void UseScan::add_call(const Call& call) {
+  last_call_end_ = std::max(last_call_end_, call.end);
+  if (call.kind == CallKind::wait) add_wait(call);
+
+  if (call.kind != CallKind::launch) return;
+  if (call.error != 0) reading_.has_failed_launch = true;
+  if (const Work* const kernel = call.operands != 0 ? facts_.escaped_from(call) : nullptr) {
+    reading_.escaped += kernel->end - kernel->start;
+    reading_.escaped_kernel = kernel->name;
+  }
+}
+
+void UseScan::sum_up_work() {
+  std::vector<const Queued*> by_start = work_;
+  std::ranges::sort(by_start, {}, &Queued::start);
+  const Queued* const longest =
+      std::ranges::max(work_, {}, [](const Queued* one) { return time_taken(*one); });
+  std::map<std::uint32_t, std::pair<Time, Time>> streams;
+  Time until{};
+  for (const Queued* one : by_start) {
+    const Work& work = *one->last;
+    reading_.busy += std::max(work.end - std::max(one->start, until), Time{});
+    until = std::max(until, work.end);
+    streams.try_emplace(work.stream, one->start, work.end).first->second.second = work.end;
+    if (work.name != longest->last->name && work.kind != WorkKind::fill)
+      reading_.has_one_kind = false;
+  }
+  reading_.pieces = work_.size();
+  reading_.streams = streams.size();
+  reading_.longest_work = longest->last->name;
+  reading_.work_end = until;
+  reading_.span = until - first_->start;
+  reading_.fits_one_stream = std::ranges::any_of(streams, [&](const auto& stream) {
+    return stream.second.second - stream.second.first <= 1.1 * reading_.read;
+  });
+}
+
+/// JAX waits on another thread, and some programs watch a flag in mapped memory. Either shows as
+/// a long silence that ends just after the work does.
+bool UseScan::is_woken_by_its_work() const {
+  const Time end = last_->last->end;
+  const Time silence = end - last_call_end_;
+  return end <= to_ && silence > microseconds(200) && to_ - end < silence / 2;
+}
+
+/// Plays its work again with no earlier work ahead, up to the call that waited for that.
+Time UseScan::held_by_earlier_work() const {
+  const Call* wait = nullptr;
+  for (const Call* one : waits_) {
+    // A query returns at once; the polling before it was not recorded.
+    if (one->end + kSkew >= earlier_->end && (!wait || one->start < wait->start) &&
+        !facts_.process().names[one->name].ends_with("Query"))
+      wait = one;
+  }
+  const bool ends_with_its_work = to_ - reading_.work_end < kSkew + (to_ - from_) / 10;
+  if (!wait && !(reading_.has_waited && ends_with_its_work)) return {};
+  Time real_end = earlier_->end;
+  Time free_end = wait ? wait->start : from_;
+  Time queue_end = from_;
+  for (const Queued* one : work_) {
+    if (wait && one->call->start > wait->start) continue;
+    const Time issued = std::min(one->call->end, one->call->start + microseconds(10));
+    queue_end = std::max(queue_end, issued) + time_taken(*one);
+    real_end = std::max(real_end, one->last->end);
+  }
+  // A wait that returned before the earlier work ended was for something else.
+  if (wait) real_end = std::min(real_end, wait->end);
+  if (!wait && first_->start + kSkew < earlier_->end) return {};
+  free_end = std::max(free_end, queue_end);
+  return std::clamp(real_end - free_end, Time{}, std::min(earlier_->end, to_) - from_);
+}
+
+void UseScan::measure_as_host() {
+  reading_.has_waited = last_wait_ >= last_->call->start || is_woken_by_its_work();
+  const Time held = earlier_ ? held_by_earlier_work() : Time{};
+  const Time end = last_->last->end;
+  const bool is_staged =
+      last_->call->kind == CallKind::copy && last_->last->kind == WorkKind::pageable_upload;
+  if (end > to_ + (reading_.has_waited ? kSkew : microseconds(2)) && !is_staged) {
+    reading_.overhang = end - to_;
+    const Time queued_for = std::max(first_->start - first_->call->end, held);
+    reading_.covered = std::max<Duration>(end - from_ - queued_for, reading_.length);
+  }
+  // In a steady loop, each turn waits for the one before as long as the next waits for it.
+  reading_.backlog = std::max<Duration>(held - reading_.overhang, Duration{});
+  if (!earlier_) return;
+  reading_.earlier_work = earlier_->name;
+  reading_.is_behind_kernel = earlier_->kind == WorkKind::kernel;
+}
+
+/// What the host does between two events counts only as far as the GPU had to wait for it.
+void UseScan::measure_as_events() {
+  reading_.has_waited = true;
+  if (!reading_.is_refused) reading_.length = reading_.read;
+  const Time starved = to_ - (earlier_ ? earlier_->end : from_);
+  Duration spare = std::max(std::min<Duration>(reading_.read - reading_.busy, starved), Duration{});
+  for (Duration* const cost : {&reading_.start_up, &reading_.allocation}) {
+    *cost = std::min(*cost, spare);
+    spare -= *cost;
+  }
+  reading_.idle = spare;
+}
+
+}  // namespace syncscope::audit

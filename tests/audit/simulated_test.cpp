@@ -1,0 +1,243 @@
+// `syncscope-cli audit` from end to end, on programs that run on the simulated GPU.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include "core/io/recording_file.h"
+#include "core/os/files.h"
+#include "core/report/audit_figures.h"
+#include "core/report/audit_tables.h"
+#include "tests/audit/marked_programs.h"
+#include "tests/support/scratch.h"
+
+#ifdef SYNCSCOPE_MOCK_CUDA
+
+namespace syncscope::audit {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::Each;
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::StartsWith;
+
+class SimulatedAudit : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (scratch.shell("command -v nvcc && python3 -c 'import ctypes'").status != 0)
+      GTEST_SKIP() << "no nvcc or no Python";
+    scratch.write("python", "LD_PRELOAD=$LD_PRELOAD:" SYNCSCOPE_MOCK_CUDA
+                            " PYTHONPATH=$PYTHONPATH:" SYNCSCOPE_SOURCE
+                            "/tests/mocks/site-packages"
+                            " exec python3 -B \"$@\"");
+  }
+
+  std::string command_for(const std::filesystem::path& program,
+                          const std::string& flags = "") const {
+    const std::string path = "'" + (kAuditTests / "programs" / program).string() + "'";
+    if (program.extension() == ".py") return "sh python " + path;
+    const Printed built = scratch.shell(
+        fmt::format("nvcc -std=c++17 -arch=sm_75 -g -O2 -cudart none -cudadevrt none -Xfatbin "
+                    "-compress=false {0} {1} "
+                    "-o program -Xlinker '{2}' -Xlinker '-rpath,{3}'",
+                    flags, path, SYNCSCOPE_MOCK_CUDA,
+                    std::filesystem::path(SYNCSCOPE_MOCK_CUDA).parent_path().string()));
+    EXPECT_EQ(built.status, 0) << built.err;
+    return "./program";
+  }
+
+  /// It has PyTorch and a warm matrix `x`. The body starts at line 5.
+  std::string script(const std::string& body) const {
+    scratch.write("a.py",
+                  "import sys, time, torch\nx = torch.ones(4096, device='cuda')\nx @ "
+                  "x\ntorch.cuda.synchronize()\n" +
+                      body);
+    return "sh python a.py";
+  }
+
+  syncscope::Run audited(const std::string& command, int status, const std::string& flags = "") {
+    printed = scratch.shell("rm -f a.syncscope; $cli audit --save a.syncscope " + flags + " -- " +
+                            command);
+    EXPECT_EQ(printed.status, status) << printed.out << printed.err;
+    syncscope::Run run = open_recording(scratch / "a.syncscope").runs.at(0);
+    report = run.audit.value_or(AuditReport{});
+    return run;
+  }
+
+  Scratch scratch;
+  Printed printed;
+  AuditReport report;
+};
+
+const std::string kEarlyStop = "start = time.time()\nx @ x\nprint(time.time() - start)\n";
+
+class SimulatedTwins : public SimulatedAudit, public testing::WithParamInterface<std::string> {};
+
+TEST_P(SimulatedTwins, WrongOnesGiveTheirFindingsWithTheRightOnesTimes) {
+  const std::string wrong = "wrong_" + GetParam();
+  const syncscope::Run run = audited(command_for(wrong), 1);
+  EXPECT_EQ(report.exit_status, 0) << printed.err;
+  EXPECT_EQ(marks_of(run.findings), marks_in(wrong));
+  const std::vector<AuditedTimer> faulty = report.timers;
+
+  EXPECT_THAT(audited(command_for("right_" + GetParam()), 0).findings, IsEmpty());
+  EXPECT_EQ(report.exit_status, 0) << printed.err;
+  EXPECT_THAT(report.timers, Each(Field(&AuditedTimer::verdict, Not(Soundness::wrong))));
+  if (GetParam() == "triton.py")
+    std::erase_if(report.timers,
+                  [](const auto& timer) { return timer.verdict != Soundness::sound; });
+  std::size_t known = 0;
+  for (std::size_t i = 0; i < faulty.size(); ++i) {
+    const double truth = faulty[i].truth.value_or(Duration{}).count();
+    if (truth == 0) continue;
+    ++known;
+    const AuditedTimer& twin = report.timers.at(i);
+    const double right = twin.read.value_or(Duration{}).count();
+    EXPECT_NEAR(truth, right, std::max(0.15 * right, 5.0))
+        << faulty[i].place << " and " << twin.place;
+  }
+  EXPECT_GT(2 * known, faulty.size());
+}
+
+INSTANTIATE_TEST_SUITE_P(Programs, SimulatedTwins, testing::ValuesIn(kTwinPrograms));
+
+TEST_F(SimulatedAudit, SettingsThatSpoilARightTimerAreFound) {
+  const std::string program = command_for("settings.cu");
+  const auto ids = [&](const std::string& command, int status) {
+    return marks_of(audited(command, status).findings);
+  };
+  EXPECT_THAT(ids(program + " 16 8", 0), IsEmpty());
+  EXPECT_THAT(ids(program + " 16 1", 0), ElementsAre("settings.cu:16 hot-cache"));
+  EXPECT_THAT(ids("env CUDA_LAUNCH_BLOCKING=1 " + program + " 16 8", 1),
+              ElementsAre("settings.cu:16 launch-blocking"));
+  EXPECT_EQ(report.timers.at(0).truth, std::nullopt);
+  EXPECT_THAT(ids("env CUDA_LAUNCH_BLOCKING=0 " + program + " 16 8", 0), IsEmpty());
+  EXPECT_THAT(ids(command_for("settings.cu", "-lineinfo") + " 16 8", 0), IsEmpty());
+  EXPECT_THAT(ids(command_for("settings.cu", "-G") + " 16 8", 1),
+              ElementsAre("settings.cu:16 debug-build"));
+  EXPECT_EQ(report.timers.at(0).truth, std::nullopt);
+}
+
+TEST_F(SimulatedAudit, EveryReportStartsWithWhatWasJudgedAndWhatWasNot) {
+  const std::string command = script("start = time.time()\nx @ x\ntime.time() - start\n");
+  audited(command, 1, "--markdown a.md");
+  EXPECT_THAT(printed.out,
+              StartsWith("1 timer judged: 1 wrong. 50% of the GPU's work lay in no timer"));
+  EXPECT_THAT(printed.out, HasSubstr("Add `torch.cuda.synchronize()` before a.py:7."));
+  EXPECT_THAT(scratch.read("a.md"), HasSubstr("\n1 timer judged: 1 wrong."));
+  audited(command, 1, "--json");
+  const auto json = nlohmann::json::parse(printed.out);
+  EXPECT_EQ(json["timers_judged"], 1);
+  EXPECT_EQ(json["timers_wrong"], 1);
+}
+
+TEST_F(SimulatedAudit, AFaultAtSeveralPlacesIsExplainedOnce) {
+  audited(script(kEarlyStop + "torch.cuda.synchronize()\n" + kEarlyStop), 1);
+  EXPECT_THAT(printed.out, AllOf(HasSubstr("  a.py:5 reads"), HasSubstr("  a.py:9 reads"),
+                                 HasSubstr("before a.py:11.")));
+  EXPECT_EQ(printed.out.find("Why:"), printed.out.rfind("Why:"));
+}
+
+TEST_F(SimulatedAudit, RequiredTimersFailOnlyWhenNoneWasJudged) {
+  audited(script(""), 0);
+  EXPECT_THAT(printed.out, StartsWith("No timer was judged"));
+  audited(script(""), 1, "--require-timers");
+  EXPECT_THAT(printed.err, HasSubstr("--require-timers"));
+  audited(script("start = time.time()\n(x @ x).item()\nprint(time.time() - start)\n"), 0,
+          "--require-timers");
+}
+
+TEST_F(SimulatedAudit, ATimerThatIsMeantIsAcceptedByFlagOrByComment) {
+  for (const char* flags : {"--ignore a.py:5", "--ignore ./src/a.py:5", "--ignore a.py"}) {
+    EXPECT_THAT(audited(script(kEarlyStop), 0, flags).findings, IsEmpty());
+    EXPECT_EQ(report.timers.at(0).verdict, Soundness::ignored);
+    EXPECT_THAT(report.notes, Each(Not(HasSubstr("ignored"))));
+  }
+  audited(script(kEarlyStop), 1, "--ignore a.py:50");
+  EXPECT_THAT(report.notes, Contains("\"a.py:50\" is to be ignored, but has no finding."));
+  audited(
+      script(
+          "start = time.time()  # SyncScope : ignore\r\nx @ x\r\nprint(time.time() - start)\r\n"),
+      0);
+  audited(script("# syncscope: ignore\n\n" + kEarlyStop), 1);
+}
+
+TEST_F(SimulatedAudit, SarifNamesTheFileFromHereAndTheLine) {
+  script(kEarlyStop);
+  scratch.shell("mkdir 'my src'; mv a.py 'my src'");
+  audited("sh python 'my src/a.py'", 1, "--sarif a.sarif");
+  const auto sarif = nlohmann::json::parse(scratch.read("a.sarif"));
+  EXPECT_EQ(sarif["version"], "2.1.0");
+  const auto& result = sarif["runs"][0]["results"].at(0);
+  EXPECT_EQ(result["ruleId"], "timer-stopped-early");
+  EXPECT_EQ(result["level"], "warning");
+  EXPECT_EQ(result["locations"][0]["physicalLocation"],
+            nlohmann::json::parse(
+                R"({"artifactLocation": {"uri": "my%20src/a.py"}, "region": {"startLine": 5}})"));
+  EXPECT_EQ(scratch.shell("$cli show a.syncscope --sarif -").out, scratch.read("a.sarif"));
+}
+
+TEST_F(SimulatedAudit, ASweepGivesEachTimerACurveAgainstTheTrueTime) {
+  const std::string command = script("x.side = int(sys.argv[1])\n" + kEarlyStop);
+  const syncscope::Run run = audited(command + " {n}", 1, "--axis n=128:8K:x4 --csv a.csv");
+  EXPECT_EQ(count_timers(report).judged, 1U);
+  ASSERT_EQ(run.findings.size(), 1U);
+  EXPECT_THAT(run.findings[0].observation,
+              AllOf(StartsWith("At n=8192, a.py:6 reads"), HasSubstr("in 3 of 4 runs")));
+  const Figure figure = audit_figures(run).at(0);
+  EXPECT_EQ(figure.title, "a.py:6 by clock · wrong");
+  ASSERT_EQ(figure.series.size(), 2U);
+  EXPECT_EQ(figure.series[0].vertices.size(), 4U);
+  EXPECT_EQ(figure.series[1].vertices.back().x, 8192);
+  EXPECT_NEAR(figure.series[0].vertices.back().y, 15, 2);
+  EXPECT_NEAR(figure.series[1].vertices.back().y, 22005, 10);
+  EXPECT_THAT(scratch.read("a.csv"), HasSubstr("a.py:6,Simulated GPU,2048,true,"));
+}
+
+TEST_F(SimulatedAudit, ASweepNamesTheRunThatFailedAndGoesOn) {
+  audited(script("if sys.argv[1] == 'half': sys.exit(3)\n" + kEarlyStop) + " {T}", 1,
+          "--axis T=half,float");
+  EXPECT_EQ(report.ending, "exited with status 3 at T=half");
+  EXPECT_THAT(report.timers, ElementsAre(Field(&AuditedTimer::at, Coordinates{{"T", "float"}})));
+}
+
+TEST_F(SimulatedAudit, AProfilerThatIsTurnedAwayIsNamed) {
+  audited(script(""), 0);
+  EXPECT_THAT(report.notes, Each(Not(HasSubstr("displaced"))));
+  audited(script("print(torch.cuda.runtime.cuptiSubscribe(None, None, None))"), 0);
+  EXPECT_THAT(printed.out, StartsWith("39\n"));
+  EXPECT_THAT(report.notes, Contains(HasSubstr("own profiler was displaced")));
+}
+
+TEST_F(SimulatedAudit, AnEventThatWasNeverRecordedIsFound) {
+  EXPECT_THAT(
+      marks_of(
+          audited(script("a, b = torch.cuda.Event(True), torch.cuda.Event(True)\na.record()\nx "
+                         "@ x\na.elapsed_time(b)\n"),
+                  1)
+              .findings),
+      ElementsAre("a.py:8 event-not-ready"));
+}
+
+TEST_F(SimulatedAudit, AThreadThatLaunchesOnItsOwnIsNotBilledToTheHostsTimer) {
+  audited(script("from concurrent.futures import ThreadPoolExecutor\n"
+                 "launch = lambda pool=ThreadPoolExecutor(1): pool.submit(lambda: x @ x).result()\n"
+                 "for turn in range(10):\n"
+                 "  launch()\n"
+                 "  start = time.time()\n"
+                 "  torch.cuda.runtime.usleep(50)\n"
+                 "  if turn % 2: launch()\n"
+                 "  took = time.time() - start\n"),
+          0);
+  EXPECT_THAT(report.timers, IsEmpty());
+}
+
+}  // namespace
+}  // namespace syncscope::audit
+
+#endif
