@@ -1,7 +1,6 @@
 #include "core/audit/host_costs.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 namespace syncscope::audit {
@@ -53,10 +52,10 @@ class CostScan {
   /// It runs from its first event to the wait after its last.
   void add_autotuning(const Call& call) {
     const bool is_event = call.kind == CallKind::event_record && facts_.is_autotuning(call);
-    if (tuning_since_ && (is_event || call.kind == CallKind::wait))
-      costs.start_up += call.end - *tuning_since_;
-    if (is_event) tuning_since_ = call.end;
-    if (call.kind == CallKind::wait) tuning_since_.reset();
+    if (!is_event && call.kind != CallKind::wait) return;
+    if (is_tuning_) costs.start_up += call.end - tuning_since_;
+    tuning_since_ = call.end;
+    is_tuning_ = is_event;
   }
 
   bool compiles(Time from, Time to) const {
@@ -102,7 +101,8 @@ class CostScan {
   Time since_work_{};  ///< Silence that is not yet accounted for.
   Time compiling_{};   ///< It counts once some code is loaded.
   bool follows_load_ = false;
-  std::optional<Time> tuning_since_;
+  bool is_tuning_ = false;
+  Time tuning_since_{};
 };
 
 }  // namespace
