@@ -12,3 +12,7 @@ if(SYNCSCOPE_GUI)
 endif()
 
 add_subdirectory(audit)
+# Python has no sanitizer's run-time library.
+if(NOT SYNCSCOPE_SANITIZE)
+  add_subdirectory(python)
+endif()

@@ -27,7 +27,8 @@ Machine describe_machine() {
 
 }  // namespace
 
-SystemBackend::SystemBackend(std::string server) : server_(std::move(server)) {
+SystemBackend::SystemBackend(std::string server, Interpreter* python)
+    : server_(std::move(server)), interpreter_(python) {
   for (const auto family : {reference_recipes, memory_recipes, compute_recipes, cublas_recipes,
                             case_recipes, transfer_recipes, mistake_recipes}) {
     for (Recipe& recipe : family()) catalogue_.add(make_workload(std::move(recipe)));

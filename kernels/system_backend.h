@@ -8,7 +8,7 @@ namespace syncscope {
 class SystemBackend : public Backend {
  public:
   /// `server` is a program that takes --serve.
-  explicit SystemBackend(std::string server = "/proc/self/exe");
+  explicit SystemBackend(std::string server = "/proc/self/exe", Interpreter* python = nullptr);
 
   const Catalogue& catalogue() const override { return catalogue_; }
   void start_driver() override;
@@ -16,9 +16,11 @@ class SystemBackend : public Backend {
   std::unique_ptr<Device> open(const DeviceInfo& device) override;
 
   std::vector<std::string> child_command() const override { return {server_, "--serve"}; }
+  Interpreter* interpreter() const override { return interpreter_; }
 
  private:
   std::string server_;
+  Interpreter* interpreter_;
   Catalogue catalogue_;
 };
 

@@ -50,3 +50,4 @@ if(SYNCSCOPE_GUI)
 endif()
 
 add_subdirectory(audit)
+add_subdirectory(python)

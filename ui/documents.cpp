@@ -6,7 +6,7 @@
 
 #include "core/io/recording_file.h"
 #include "core/os/files.h"
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/source_files.h"
 #include "ui/dialogs.h"
 #include "ui/main_window.h"
 #include "ui/pages/page.h"

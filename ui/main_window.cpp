@@ -175,7 +175,8 @@ void MainWindow::explain_devices() {
 void MainWindow::explain_end(const RunFinished& finish, const Run* run) {
   if (!finish.error.empty()) {
     if (!page().take_error(finish.error)) notice_->show_error(qt_text(finish.error));
-  } else if (run && !run->start.device.is_gpu && !run->start.plan.kernels.empty()) {
+  } else if (run && !run->start.device.is_gpu &&
+             !std::ranges::all_of(run->start.plan.kernels, is_python)) {
     const bool has_gpu = workbench_.survey(picker_->launchers().front()).devices.size() > 1;
     notice_->show_hint(
         has_gpu ? "Your own kernels need a GPU. Choose one at the top, in place of the CPU queue."

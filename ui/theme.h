@@ -19,7 +19,6 @@ struct Theme {
   QColor warning;
   QColor danger;
 
-  /// Okabe and Ito's palette, which colour-blind readers can tell apart.
   QColor colour(Ink ink) const;
   /// For text and marks; plain is the colour of text.
   QColor colour(Tone tone) const;

@@ -75,7 +75,7 @@ void note_whole_seconds() { this_thread().open_clock = wire::Clock::other; }
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the names are the C library's.
+// NOLINTBEGIN(clang-diagnostic-reserved-*): the names are the C library's.
 // clang-format off
 SYNCSCOPE_NOTE(note_whole_seconds, time_t, time, (time_t* out), (out))
 SYNCSCOPE_NOTE(note_date, tm*, localtime, (const time_t* time), (time))
@@ -100,4 +100,4 @@ SYNCSCOPE_FORWARD(__printf_chk, (int level, const char* format, ...),
 SYNCSCOPE_FORWARD(__fprintf_chk, (FILE* file, int level, const char* format, ...),
                   audited___vfprintf_chk(file, level, format, values))
 // clang-format on
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-*)

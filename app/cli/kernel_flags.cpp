@@ -5,19 +5,20 @@
 #include <algorithm>
 #include <iterator>
 #include <regex>
+#include <set>
 
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "core/model/words.h"
 #include "core/sources/cuda_file/blas_reference.h"
 #include "core/sources/cuda_file/cpp_text.h"
-#include "core/sources/cuda_file/own_workloads.h"
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/python/python_listing.h"
+#include "core/sources/source_files.h"
 
 namespace syncscope {
 namespace {
 
-constexpr const char* kKernelGroup = "For a .cu file";
+constexpr const char* kKernelGroup = "For a .cu or a .py file";
 
 template <class Value>
 void add_kernel_flag(CLI::App& command, const char* flag, Value& value, const char* shape,
@@ -50,11 +51,53 @@ void pin_axes(KernelChoice& choice, const std::string& instance) {
   }
 }
 
+std::set<std::string> python_functions_in(const std::vector<std::string>& files) {
+  std::set<std::string> names;
+  for (const std::string& file : files) {
+    if (!is_python_file(file)) continue;
+    for (const KernelInfo& function : list_python_file({file}).functions)
+      names.insert(function.name);
+  }
+  return names;
+}
+
+/// Where a run has both, the launch, the arguments and the compiler's flags are the .cu files'.
+KernelChoice for_its_language(KernelChoice choice) {
+  if (is_python(choice))
+    return {.source = {.file = choice.source.file, .python = choice.source.python},
+            .bytes = choice.bytes,
+            .flops = choice.flops,
+            .tolerance = choice.tolerance};
+  choice.source.python.clear();
+  return choice;
+}
+
+void add_choices(KernelChoice choice, const std::vector<std::string>& calls,
+                 const std::vector<std::string>& kernels, std::vector<KernelChoice>& choices) {
+  for (const std::string& name : calls) {
+    KernelChoice& call = choices.emplace_back(choice);
+    call.name = name;
+    call.is_call = true;
+    // Beside kernels, these are theirs.
+    for (std::string* text : {&call.grid, &call.block, &call.blocks, &call.shared, &call.cluster}) {
+      if (!kernels.empty()) text->clear();
+    }
+  }
+  for (const std::string& name :
+       kernels.empty() && calls.empty() ? std::vector<std::string>(1) : kernels) {
+    choice.name = name;
+    choices.push_back(choice);
+  }
+}
+
 }  // namespace
 
 void KernelFlags::add_compiling(CLI::App& command) {
   add_kernel_flag(command, "--call", calls_, "FUNCTION",
-                  "A host function, which makes its own launches; repeat it for several");
+                  "A host function, or a Python function that returns the callable to time; repeat "
+                  "it for several");
+  add_kernel_flag(command, "--python", given_.source.python, "PROGRAM",
+                  "The interpreter of a .py file, or its environment's folder (python3)");
   add_kernel_flag(command, "--kernel", names_, "NAME",
                   "A kernel, an instance such as 'negate<double>', or 'gemm<{BM}>' over an axis; "
                   "repeat it for several");
@@ -110,7 +153,11 @@ KernelChoice KernelFlags::common_choice() const {
 
 void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
   if (is_blas_reference(reference_)) {
-    for (KernelChoice& choice : choices) choice.reference = reference_;
+    if (std::ranges::all_of(choices, is_python))
+      throw InputError(
+          "reference: cuBLAS checks only .cu files. Name a Python function, such as one that "
+          "returns a @ b.");
+    for (KernelChoice& choice : choices) choice.reference = is_python(choice) ? "" : reference_;
     return;
   }
   const std::string wanted =
@@ -119,15 +166,24 @@ void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
     return is_referred_to(choice, wanted);
   };
   if (std::ranges::none_of(choices, is_reference)) {
-    KernelChoice added = choices.front();
+    const auto has_it = [&](const KernelChoice& choice) {
+      return is_kernel_file(wanted) ? is_python(choice) == is_python_file(wanted)
+                                    : python_functions_in({choice.source.file}).contains(wanted);
+    };
+    auto model = std::ranges::find_if(choices, has_it);
+    if (model == choices.end()) model = std::ranges::find_if_not(choices, is_python);
+    KernelChoice added = model != choices.end() ? *model : choices.front();
     pin_axes(added, wanted);
     (is_kernel_file(wanted) ? added.source.file : added.name) = wanted;
     choices.insert(choices.begin(), std::move(added));
   }
-  if (choices.size() == 1) throw InputError("reference: name another kernel to compare with it.");
   const KernelChoice* const reference = &*std::ranges::find_if(choices, is_reference);
+  // Python and CUDA make their inputs in different ways.
+  if (std::ranges::count(choices, is_python(*reference), is_python) == 1)
+    throw InputError("reference: name another kernel to compare with it.");
   for (KernelChoice& choice : choices) {
-    if (&choice != reference) choice.reference = wanted;
+    if (&choice != reference && is_python(choice) == is_python(*reference))
+      choice.reference = wanted;
   }
 }
 
@@ -135,26 +191,24 @@ std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& f
   KernelChoice choice = common_choice();
   if (files.empty() &&
       (choice != KernelChoice{} || !names_.empty() || !calls_.empty() || !reference_.empty()))
-    throw InputError("The flags for a kernel need a .cu file.");
+    throw InputError("The flags for a kernel need a .cu or a .py file.");
   std::vector<KernelChoice> choices;
+  const bool is_mixed =
+      std::ranges::any_of(files, is_python_file) && !std::ranges::all_of(files, is_python_file);
+  if (!files.empty() && !is_mixed &&
+      (is_python_file(files[0]) ? !names_.empty() : !choice.source.python.empty()))
+    throw InputError(is_python_file(files[0]) ? "kernel: name a Python function with --call."
+                                              : "python: there is no .py file.");
+  const std::set<std::string> in_python =
+      is_mixed ? python_functions_in(files) : std::set<std::string>();
   for (const std::string& file : files) {
     choice.source.file = file;
-    choice = anchored_choice(choice, ".");
-    for (const std::string& name : calls_) {
-      KernelChoice& call = choices.emplace_back(choice);
-      call.name = name;
-      call.is_call = true;
-      // Beside kernels, these are theirs.
-      for (std::string* text :
-           {&call.grid, &call.block, &call.blocks, &call.shared, &call.cluster}) {
-        if (!names_.empty()) text->clear();
-      }
-    }
-    for (const std::string& name :
-         names_.empty() && calls_.empty() ? std::vector<std::string>(1) : names_) {
-      choice.name = name;
-      choices.push_back(choice);
-    }
+    std::vector<std::string> calls = calls_;
+    std::erase_if(calls, [&](const std::string& name) {
+      return is_mixed && in_python.contains(name) != is_python_file(file);
+    });
+    const KernelChoice its = anchored_choice(is_mixed ? for_its_language(choice) : choice, ".");
+    add_choices(its, calls, is_python_file(file) ? std::vector<std::string>() : names_, choices);
   }
   if (!reference_.empty()) set_reference(choices);
   return choices;

@@ -16,6 +16,7 @@
 #include "core/model/safe_text.h"
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/python/python_listing.h"
 
 namespace syncscope {
 namespace {
@@ -52,6 +53,17 @@ Table function_table(const KernelListing& listing) {
       first != listing.functions.end()
           ? "Time one with " + flags_to_call(*first)
           : "They take PyTorch's tensors, which cannot be made up, so time their kernels.");
+  return table;
+}
+
+Table maker_table(const KernelListing& listing) {
+  Table table{listing.file, {"function"}};
+  for (const KernelInfo& function : listing.functions)
+    table.rows.push_back({signature_of(function)});
+  table.notes.push_back(listing.functions.empty()
+                            ? kHowToMake
+                            : "Time the callable that one returns with --call " +
+                                  listing.functions.front().name);
   return table;
 }
 
@@ -132,6 +144,10 @@ int list_command(Backend& backend, const Plan& plan, const std::vector<std::stri
     for (const KernelChoice& named : plan.kernels) {
       if (!named.name.empty() && placeholders_in(named.name).empty())
         (named.is_call ? find_function : find_kernel)(*kernels, named.name);
+    }
+    if (is_python_file(kernels->file) && !json) {
+      print_result(printable(format_table(maker_table(*kernels), false)));
+      return kDone;
     }
     const std::string functions =
         kernels->functions.empty() ? "" : format_table(function_table(*kernels), false) + "\n";

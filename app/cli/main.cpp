@@ -112,11 +112,14 @@ class CommandLine {
     add_via_flag(devices, launchers_);
     outputs_.add_json(devices);
     CLI::App& list = add_command(
-        "list", "List the workloads, timers and pitfalls, or a .cu file's kernels", [this] {
+        "list", "List the workloads, timers and pitfalls, or what a .cu or a .py file holds",
+        [this] {
           const Plan plan{.task = Task::survey, .kernels = kernel_flags_.choices(names_)};
           return list_command(backend_, flags_.applied_to(plan), launchers_, outputs_.json());
         });
-    list.add_option("FILE", names_, "A .cu file; listing it needs nvcc and no GPU")->expected(0, 1);
+    list.add_option("FILE", names_,
+                    "A .cu file, which needs nvcc and no GPU, or a .py file, which is not run")
+        ->expected(0, 1);
     kernel_flags_.add_compiling(list);
     add_via_flag(list, launchers_);
     flags_.add_device(list);
@@ -139,7 +142,8 @@ class CommandLine {
         add_measuring("sweep", "Time workloads or your own kernels over sizes and other axes",
                       [this] { return sweep_plan(); });
     sweep
-        .add_option("WORKLOAD", names_, "Such as vector-add (see the list command), or a .cu file")
+        .add_option("WORKLOAD", names_,
+                    "Such as vector-add (see the list command), a .cu file or a .py file")
         ->required();
     kernel_flags_.add_launching(sweep);
     CLI::App& run =

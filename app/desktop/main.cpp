@@ -67,8 +67,9 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
   CLI::App app("Times CUDA work properly, and shows what a naive timer would have said.",
                "syncscope");
   app.set_version_flag("--version", "syncscope " SYNCSCOPE_VERSION);
-  CLI::Option* const file = app.add_option(
-      "FILE", request.file, "A recording or a table to show; a plan or a .cu file to fill in");
+  CLI::Option* const file =
+      app.add_option("FILE", request.file,
+                     "A recording or a table to show; a plan, a .cu or a .py file to fill in");
   app.add_option("--run", request.plan, "Measure this plan at once")
       ->type_name("PLAN")
       ->excludes(file);

@@ -8,6 +8,8 @@
 
 namespace syncscope {
 
+class Interpreter;
+
 /// What a machine offers: its devices and the workloads that run on them.
 class Backend : public Resource {
  public:
@@ -19,6 +21,8 @@ class Backend : public Resource {
   virtual std::unique_ptr<Device> open(const DeviceInfo& device) = 0;
   /// The command that starts a fresh process which serves one plan on this machine.
   virtual std::vector<std::string> child_command() const = 0;
+  /// Null unless this process is a Python program, whose own code then runs in it.
+  virtual Interpreter* interpreter() const { return nullptr; }
 };
 
 /// The device with this id, or the first one for an empty id. Throws InputError.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -71,6 +72,7 @@ struct TracedWork {
   std::optional<Duration> issued;  ///< When the host queued it, if calls are traced.
   Extents grid{};                  ///< Zeros for what is no kernel.
   Extents block{};
+  int gpu = 0;
 };
 
 struct TracedCall {
@@ -126,7 +128,9 @@ class Device : public Resource {
   virtual std::unique_ptr<LoadedKernel> load_function(const std::string& library,
                                                       const std::string& symbol);
   /// The stream of work that names none. It waits for all blocking streams, and they for it.
-  virtual std::unique_ptr<Stream> default_stream() { return make_stream(); }
+  std::unique_ptr<Stream> default_stream() { return borrow_stream(0); }
+  /// Someone else's, by CUDA's handle.
+  virtual std::unique_ptr<Stream> borrow_stream(std::uintptr_t /*handle*/) { return make_stream(); }
   /// Waits for every stream.
   virtual void drain() {}
   /// Lets a flush evict the lines that work has asked the cache to keep.

@@ -5,6 +5,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/device/buffer_pool.h"
@@ -24,11 +25,16 @@ struct CheckResult {
   double relative_error = 0;  ///< The largest seen, as a share of the outputs' typical size.
 };
 
-/// What a timer must allow for in a user's host function.
+inline constexpr const char* kNoGpuWork = "it gives the GPU no work";
+
+/// What a timer must allow for in a user's host function or callable.
 struct Habits {
   Stream* stream = nullptr;  ///< Its work goes here, so it is timed here. Null: on any stream.
   bool waits = false;
   std::size_t pieces = 0;  ///< The kernels, copies and memsets of one launch, where that is known.
+  bool is_idle = false;    ///< Only the host's time for it means anything.
+  bool can_be_captured = true;
+  std::string_view eludes_events;  ///< Why they would not see all of its work, if they would not.
 };
 
 /// One case of a workload, with its buffers on a device.

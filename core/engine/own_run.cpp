@@ -5,6 +5,7 @@
 
 #include "core/engine/child_run.h"
 #include "core/model/errors.h"
+#include "core/sources/source.h"
 
 namespace syncscope {
 namespace {
@@ -63,6 +64,11 @@ RunFinished run_own_kernels(const Backend& backend, Order order, const std::stop
   const Plan& plan = order.plan;
   if (!plan.pitfalls.empty() || (plan.task != Task::sweep && plan.task != Task::timeline))
     throw InputError("kernels: only a sweep or a timeline can have them.");
+  Child child{backend.child_command()};
+  for (const Source* source : sources_of(plan)) {
+    if (auto command = source->child_command(plan); !command.empty())
+      child.command = std::move(command);
+  }
   std::vector<Point> points;
   OwnRelay relay(emit, points);
   std::stop_source halt;
@@ -70,7 +76,7 @@ RunFinished run_own_kernels(const Backend& backend, Order order, const std::stop
   for (std::size_t done = 0;;) {
     order.resume = done;
     order.points = points;
-    run_in_child({backend.child_command()}, order, halt.get_token(), [&](Record record) {
+    run_in_child(child, order, halt.get_token(), [&](Record record) {
       relay.take(std::move(record), done == 0);
       if (!relay.changed_file.empty()) halt.request_stop();
     });

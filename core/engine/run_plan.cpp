@@ -81,12 +81,16 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
   const DeviceInfo info = start.device;
   const Space space(plan);
   const bool is_users = runs_users_code(plan);
+  Interpreter* const python = backend.interpreter();
   if (is_users)
-    emit(Progress{.activity = order.resume > 0U ? "Starting a fresh process" : "Compiling"});
-  // Compiling and opening the device each take about a second.
-  auto scheduled = std::async(is_users ? std::launch::async : std::launch::deferred, [&] {
-    return schedule({order, space, backend.catalogue(), info, stop, emit});
-  });
+    emit(Progress{.activity = order.resume > 0U ? "Starting a fresh process"
+                              : python          ? "Importing"
+                                                : "Compiling"});
+  // Compiling and opening the device each take about a second. Python's code keeps to its thread.
+  auto scheduled =
+      std::async(is_users && !python ? std::launch::async : std::launch::deferred, [&] {
+        return schedule({order, space, backend.catalogue(), info, stop, emit, python});
+      });
   std::unique_ptr<Device> device = is_users ? backend.open(info) : nullptr;
   const std::vector<Sweep> sweeps = scheduled.get();
   const std::vector<Trial> trials = schedule_pitfalls(plan, info);
@@ -98,7 +102,9 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
   if (!device) device = backend.open(info);
   const Conditions conditions = device->read_conditions();
   const Duration launch_limit = launch_limit_of(plan, conditions);
-  const auto watchdog = is_users ? std::make_unique<Watchdog>(launch_limit) : nullptr;
+  // It ends the process, which only a child can spare.
+  const auto watchdog =
+      is_users && order.resume ? std::make_unique<Watchdog>(launch_limit) : nullptr;
   Rig rig(*device, backend.catalogue(), emit, stop, watchdog.get());
   startup.context = Clock::now() - began;
   for (Finding& finding : condition_findings(conditions)) emit(std::move(finding));
@@ -119,7 +125,7 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
 RunFinished measure_plan(Backend& backend, const Order& order, const std::stop_token& stop,
                          const Emit& emit, const Run& run) {
   const Plan& plan = order.plan;
-  if (runs_users_code(plan) && plan.task != Task::survey && !order.resume)
+  if (runs_users_code(plan) && plan.task != Task::survey && !order.resume && !backend.interpreter())
     return run_own_kernels(backend, order, stop, emit);
   Startup startup;
   const auto began = Clock::now();

@@ -39,6 +39,20 @@ std::vector<Offer> without_repeats(const std::vector<Offer>& offers, const Sourc
   return distinct;
 }
 
+std::vector<std::string> timers_for(const Plan& plan, const WorkloadInfo& workload,
+                                    const DeviceInfo& device) {
+  if (!plan.timers.empty()) return plan.timers;
+  for (const Source* source : sources_of(plan)) {
+    if (auto timers = source->default_timers(device); !timers.empty()) return timers;
+  }
+  return default_timers(plan.task, workload.is_bandwidth_test(), device);
+}
+
+void require_new_name(const std::string& name, const std::vector<Sweep>& sweeps) {
+  if (std::ranges::any_of(sweeps, [&](const Sweep& sweep) { return sweep.info.name == name; }))
+    throw InputError(fmt::format("kernels: two are called {}. Name each, or rename one.", name));
+}
+
 Sweep sweep_of(const Offer& offer, const Sourcing& sourcing) {
   const Plan& plan = sourcing.order.plan;
   const Space& space = sourcing.space;
@@ -60,10 +74,7 @@ Sweep sweep_of(const Offer& offer, const Sourcing& sourcing) {
   for (const auto& [name, role] : sweep.info.axes) read.insert(name);
   sweep.cases = space.combinations(read, brought);
   sweep.info.axes.erase(kSizeAxis);
-  sweep.timers =
-      look_up_timers(plan.timers.empty() ? default_timers(plan.task, sweep.info.is_bandwidth_test(),
-                                                          sourcing.device)
-                                         : plan.timers);
+  sweep.timers = look_up_timers(timers_for(plan, sweep.info, sourcing.device));
   return sweep;
 }
 
@@ -158,6 +169,7 @@ std::vector<Sweep> sweeps_from(const std::vector<const Source*>& sources,
   std::vector<Sweep> sweeps;
   for (const Source* source : sources) {
     for (const Offer& offer : without_repeats(source->load(sourcing), sourcing)) {
+      require_new_name(offer.workload->info().name, sweeps);
       sweeps.push_back(sweep_of(offer, sourcing));
       require_storable(sweeps, plan);
     }

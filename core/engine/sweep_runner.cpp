@@ -50,13 +50,14 @@ class SweepRunner {
     count_steps(traced);
     try {
       for (const Sweep& sweep : plain) run_sweep(sweep);
-      if (traced.empty() && has_call_that_waits()) {
-        // For its rivals too, since a ranking needs one timer.
-        traced = plain;
-        for (Sweep& sweep : traced) sweep.timers = {&find_timer("cupti")};
+      const bool eludes_events = has_note(kEludesEvents);
+      if (traced.empty() && (eludes_events || has_note(kCallWaits))) {
+        start_tracer();
+        traced = stand_ins(plain, eludes_events);
         count_steps(traced);
+      } else if (!traced.empty()) {
+        start_tracer();
       }
-      if (!traced.empty()) start_tracer();
       for (const Sweep& sweep : traced) run_sweep(sweep);
     } catch (const PointError& error) {
       if (!resume_ || error.status() == Status::cancelled) throw;
@@ -76,9 +77,20 @@ class SweepRunner {
     for (const Sweep& sweep : pass) total_ += sweep.cases.size();
   }
 
-  bool has_call_that_waits() const {
+  bool has_note(std::string_view start) const {
     return std::ranges::any_of(run_.points,
-                               [](const Point& point) { return point.note == kCallWaits; });
+                               [&](const Point& point) { return point.note.starts_with(start); });
+  }
+
+  /// A pass by a timer that can serve. It is for the rivals too, since a ranking needs one timer.
+  std::vector<Sweep> stand_ins(std::vector<Sweep> sweeps, bool eludes_events) {
+    const bool falls_to_host = no_tracer_ && eludes_events;
+    if (falls_to_host) no_tracer_.reset();
+    const TimerKind* const timer = &find_timer(falls_to_host ? "synced" : "cupti");
+    std::erase_if(sweeps,
+                  [&](const Sweep& sweep) { return std::ranges::count(sweep.timers, timer) > 0; });
+    for (Sweep& sweep : sweeps) sweep.timers = {timer};
+    return sweeps;
   }
 
   void start_tracer() {

@@ -150,7 +150,7 @@ Document open_document(const std::filesystem::path& path, const ImportOptions& o
   const std::string text = read_document_text(path, options);
   try {
     if (is_kernel_file(path.string()))
-      throw InputError("it is CUDA source, which has no results until a sweep runs it.");
+      throw InputError("it is source code, which has no results until a sweep runs it.");
     Document document = parse_document(text, path == "-" ? "table" : path.stem().string(), options);
     if (auto* const plan = std::get_if<Plan>(&document)) {
       for (KernelChoice& kernel : plan->kernels)

@@ -5,13 +5,15 @@
 #include <algorithm>
 
 #include "core/analysis/ranking.h"
-#include "core/model/safe_text.h"
+#include "core/io/markup.h"
+#include "core/io/svg_chart.h"
 #include "core/report/audit_tables.h"
 #include "core/report/comparison_figure.h"
 #include "core/report/comparison_table.h"
 #include "core/report/headline.h"
 #include "core/report/key_figures.h"
 #include "core/report/ranking_tables.h"
+#include "core/report/run_figures.h"
 #include "core/report/tables.h"
 
 namespace syncscope {
@@ -38,14 +40,20 @@ small { display: block; color: #5e6977; }
 </style>
 )";
 
-std::string html_element(std::string_view tag, std::string_view text) {
-  std::string escaped;
-  for (const char c : printable(text, "\t\n")) {
-    const bool special = c == '&' || c == '<' || c == '>' || c == '"';
-    escaped += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return fmt::format("<{0}>{1}</{0}>", tag, escaped);
-}
+/// A notebook's page is not ours, so these reach only our own part of it.
+constexpr std::string_view kFragmentStyle = R"(<style>
+.syncscope { font: 14px/1.5 system-ui, sans-serif; color: #1b2430; background: #fff; padding: 8px 12px; max-width: 760px; }
+.syncscope h1 { font-size: 1.15em !important; margin: 0 !important; }
+.syncscope small, .syncscope summary { color: #5e6977; } .syncscope small { display: block; }
+.syncscope .figures { display: flex; flex-wrap: wrap; gap: .5em 2.5em; margin: .8em 0; }
+.syncscope table { border-collapse: collapse; margin: .8em 0 .3em !important; color: inherit; font-variant-numeric: tabular-nums; }
+.syncscope caption { caption-side: top; text-align: left; font-weight: bold; white-space: nowrap; color: inherit; }
+.syncscope tr { background: #fff !important; }
+.syncscope th, .syncscope td { padding: .15em .8em; text-align: right; border-bottom: 1px solid #e9ecf0; }
+.syncscope th:first-child, .syncscope td:first-child { text-align: left; padding-left: 0; }
+.syncscope svg { width: 100%; height: auto; }
+</style>
+)";
 
 std::string html_table(const Table& table) {
   std::string html = "<table>" + html_element("caption", table.title);
@@ -128,6 +136,22 @@ std::vector<const Run*> in_reading_order(const Recording& recording) {
 }
 
 }  // namespace
+
+std::string format_html_fragment(const Run& run) {
+  constexpr std::size_t kMostCharts = 4;
+  const Ranking ranking = rank(run);
+  std::string html = html_conclusions(run);
+  const std::vector<Figure> figures = run_charts(run, curve_sets(run), ranking, {}).figures;
+  for (std::size_t i = 0; i < std::min(figures.size(), kMostCharts); ++i)
+    html += format_svg(figures[i]);
+  std::string rest;
+  if (ranking.contests.size() > 1) html += html_table(contest_table(run, ranking));
+  for (const Table& table : tables_of(run)) (ranking.empty() ? html : rest) += html_table(table);
+  for (const Finding& finding : run.findings) rest += html_finding(finding);
+  if (!rest.empty())
+    html += fmt::format("<details>{}{}</details>", html_element("summary", "In full"), rest);
+  return fmt::format("{}<div class=\"syncscope\">{}</div>\n", kFragmentStyle, html);
+}
 
 std::string format_html_report(const Recording& recording, std::string_view chart,
                                const std::optional<Comparison>& comparison) {

@@ -27,6 +27,11 @@ constexpr std::array<KernelField<std::string KernelChoice::*>, 12> kKernelTexts{
      {"tolerance", &KernelChoice::tolerance},
      {"title", &KernelChoice::title}}};
 
+constexpr std::array<KernelField<std::string KernelSource::*>, 3> kSourceTexts{
+    {{"file", &KernelSource::file},
+     {"setup", &KernelSource::setup},
+     {"python", &KernelSource::python}}};
+
 constexpr std::array<KernelField<std::vector<std::string> KernelSource::*>, 6> kKernelLists{
     {{"includes", &KernelSource::includes},
      {"defines", &KernelSource::defines},
@@ -47,10 +52,10 @@ std::string expression_field(std::string_view field, const Json& value) {
 
 void read_kernel_field(KernelChoice& choice, const std::string& key, const Json& value,
                        UnknownFields unknown) {
-  std::vector<std::string> known{"file", "call", "setup", "arguments"};
-  if (key == "file" || key == "setup") {
-    (key == "file" ? choice.source.file : choice.source.setup) = expression_field(key, value);
-    return;
+  std::vector<std::string> known{"call", "arguments"};
+  for (const auto& [name, member] : kSourceTexts) {
+    if (name == key) return static_cast<void>(choice.source.*member = expression_field(key, value));
+    known.emplace_back(name);
   }
   if (key == "call") {
     choice.name = expression_field(key, value);
@@ -107,7 +112,9 @@ Json kernel_to_json(const KernelChoice& choice) {
     json.erase("name");
     json["call"] = choice.name;
   }
-  if (!choice.source.setup.empty()) json["setup"] = choice.source.setup;
+  for (const auto& [name, member] : kSourceTexts) {
+    if (!(choice.source.*member).empty()) json[name] = choice.source.*member;
+  }
   if (!choice.arguments.empty()) json["arguments"] = choice.arguments;
   for (const auto& [name, member] : kKernelLists) {
     if (!(choice.source.*member).empty()) json[name] = choice.source.*member;

@@ -44,6 +44,7 @@ void fields(Examination& v, auto f) {
   f("command", v.command); f("lengths", v.lengths); f("overreach", v.overreach);
   f("restored", v.restored); f("on_host", v.on_host); f("launched", v.launched);
   f("slow_calls", v.slow_calls); f("waits", v.waits); f("leaves_stream", v.leaves_stream); f("is_idle", v.is_idle);
+  f("escaped", v.escaped); f("works_once", v.works_once); f("unwatched", v.unwatched);
 }
 void fields(Turns& v, auto f) { f("timer", v.timer); f("rivals", v.rivals); }
 void fields(Point& v, auto f) {
@@ -127,7 +128,7 @@ void fields(RunFinished& v, auto f) {
   f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("resume", v.resume);
 }
 void fields(KernelParameter& v, auto f) {
-  f("name", v.name); f("type", v.type); f("size", v.size); f("is_struct", v.is_struct);
+  f("name", v.name); f("type", v.type); f("size", v.size); f("is_struct", v.is_struct); f("default", v.preset);
 }
 void fields(KernelInfo& v, auto f) {
   f("name", v.name); f("symbol", v.symbol); f("parameters", v.parameters); f("registers", v.registers);

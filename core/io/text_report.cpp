@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/analysis/ranking.h"
 #include "core/model/format.h"
@@ -155,6 +156,33 @@ std::string format_table(const Table& table, bool numeric) {
   }
   for (const std::string& note : table.notes) text += wrapped(note, "  ");
   return text;
+}
+
+std::string format_call_report(const Run& run, const CallTime& time) {
+  constexpr std::array kLimits{"", "the GPU", "the host: in a loop, the GPU would wait for Python",
+                               "the host and the GPU, about alike"};
+  const auto with_interval = [](const Point& point) {
+    const Summary summary = point.summary.value_or(Summary{});
+    return format_duration(summary.median, 4) +
+           (summary.interval
+                ? fmt::format("  (95%: {} to {})", format_duration(summary.interval->low, 4),
+                              format_duration(summary.interval->high, 4))
+                : "");
+  };
+  Properties lines;
+  if (time.truth)
+    lines.emplace_back(time.limit != Bottleneck::unknown ? "GPU" : "Time",
+                       with_interval(*time.truth));
+  if (time.host) lines.emplace_back("Host", with_interval(*time.host));
+  if (time.limit != Bottleneck::unknown)
+    lines.emplace_back("Limit", kLimits.at(static_cast<std::size_t>(time.limit)));
+  if (time.truth)
+    lines.emplace_back("Timer", fmt::format("{}, {}", time.truth->timer,
+                                            format_plural(time.truth->samples.size(), "sample")));
+  std::vector<std::string> parts{describe_run(run) + '\n' + format_properties(lines)};
+  for (const Finding& finding : run.findings)
+    parts.push_back(format_finding(finding, Detail::brief));
+  return printable(join(parts, "\n"));
 }
 
 std::string format_properties(const Properties& properties) {

@@ -33,6 +33,11 @@ struct Examination : Case {
   bool leaves_stream = false;  ///< Some of its work is not on the stream that it was given.
   bool is_idle = false;        ///< It gives the GPU nothing to do.
 
+  // Of a Python callable.
+  std::vector<std::string> escaped;  ///< Its work that the caller's stream does not wait for.
+  bool works_once = false;           ///< It is idle, though its first call was not.
+  std::string unwatched;             ///< Why the profiler could not watch it.
+
   bool operator==(const Examination&) const = default;
 };
 

@@ -1,16 +1,35 @@
 #include "core/model/own_kernel.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/model/names.h"
+#include "core/model/words.h"
 
 namespace syncscope {
+
+std::string file_name_of(const KernelChoice& choice) {
+  return std::filesystem::path(choice.source.file).filename();
+}
+
+bool is_referred_to(const KernelChoice& kernel, std::string_view reference) {
+  const std::string wanted = without_spaces(reference);
+  // A plan's files have become absolute by now, and its references have not.
+  std::string tail = std::filesystem::path(reference).lexically_normal();
+  while (tail.starts_with("../")) tail.erase(0, 3);
+  if (kernel.source.file.ends_with("/" + tail)) return true;
+  return std::ranges::any_of(
+      std::array{kernel.name, kernel.source.file, file_name_of(kernel) + ":" + kernel.name},
+      [&](const std::string& spelling) { return without_spaces(spelling) == wanted; });
+}
 
 KernelSource anchored(KernelSource source, const std::filesystem::path& folder) {
   const auto anchor = [&](std::string& path) {
     path = std::filesystem::absolute(folder / path).lexically_normal();
   };
-  anchor(source.file);
+  if (source.file != kCallersFile) anchor(source.file);
+  if (source.python.find('/') != std::string::npos && !source.python.starts_with('~'))
+    anchor(source.python);
   for (auto* paths : {&source.includes, &source.sources, &source.library_folders})
     std::ranges::for_each(*paths, anchor);
   return source;

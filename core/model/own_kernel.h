@@ -13,7 +13,10 @@ namespace syncscope {
 /// The family of the workloads that come from a plan's kernels.
 inline constexpr const char* kOwnFamily = "Your kernels";
 
-/// A .cu file, and how to compile it.
+/// Stands for the file of callables that a running Python program hands over.
+inline constexpr const char* kCallersFile = "<python>";
+
+/// A .cu file and how to compile it, or a Python file and what runs it.
 struct KernelSource {
   std::string file;
   std::vector<std::string> includes;
@@ -24,6 +27,8 @@ struct KernelSource {
   std::vector<std::string> libraries;
   std::vector<std::string> library_folders;
   std::string setup;  ///< A function with no parameters, to call once before any other.
+
+  std::string python;  ///< The interpreter of a Python file. Empty: the one on PATH.
 
   bool operator==(const KernelSource&) const = default;
 };
@@ -57,6 +62,8 @@ struct KernelParameter {
   std::string type;  ///< With typedefs resolved: "float const*".
   Bytes size;
   bool is_struct = false;  ///< Passed by value.
+
+  std::string preset;  ///< In Python: its default, as spelt.
 
   bool operator==(const KernelParameter&) const = default;
 };
@@ -106,9 +113,18 @@ struct KernelListing {
   bool operator==(const KernelListing&) const = default;
 };
 
-inline bool is_kernel_file(std::string_view name) {
-  return name.ends_with(".cu") || name.ends_with(".cuh");
+inline bool is_python_file(std::string_view name) {
+  return name.ends_with(".py") || name == kCallersFile;
 }
+inline bool is_python(const KernelChoice& choice) { return is_python_file(choice.source.file); }
+
+inline bool is_kernel_file(std::string_view name) {
+  return name.ends_with(".cu") || name.ends_with(".cuh") || is_python_file(name);
+}
+
+/// Whether `reference` means this kernel: it is its name, the end of its path or "FILE:NAME".
+bool is_referred_to(const KernelChoice& kernel, std::string_view reference);
+std::string file_name_of(const KernelChoice& choice);
 
 /// With absolute paths, where a relative one counts from `folder`.
 KernelSource anchored(KernelSource source, const std::filesystem::path& folder);

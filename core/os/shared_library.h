@@ -16,6 +16,10 @@ class SharedLibrary {
     }
   }
 
+  static bool is_loaded(const char* file) {
+    return dlopen(file, RTLD_LAZY | RTLD_NOLOAD) != nullptr;
+  }
+
   /// Null when the library or the function is missing.
   template <class Function>
   Function* find(const char* name) const {

@@ -27,7 +27,7 @@ AuditReport worst_timers(const AuditReport& report) {
     timer.place += " by " + name_of(timer.means);
     verdicts[timer.place] = std::max(verdicts[timer.place], timer.verdict);
   }
-  std::ranges::stable_partition(worst.timers, [&](const AuditedTimer& timer) {
+  std::stable_partition(worst.timers.begin(), worst.timers.end(), [&](const AuditedTimer& timer) {
     return verdicts[timer.place] == Soundness::wrong;
   });
   for (AuditedTimer& timer : worst.timers) timer.place += " · " + name_of(verdicts[timer.place]);

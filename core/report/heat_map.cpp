@@ -22,7 +22,7 @@ struct Spot {
 };
 
 /// Numbers in order, and words as they came.
-class Lines {
+class TileLines {
  public:
   void add(const Value& value, std::string name) {
     if (values_.size() < kMostLines && names_.emplace(value, std::move(name)).second)
@@ -109,8 +109,8 @@ std::optional<Figure> heat_map(const Run& run, const Ranking& ranking, const Wor
                                const std::string& rows, const Abscissa& columns, Metric metric) {
   const Contest& featured = ranking.featured();
   const bool is_one_contest = workload.role_of(columns.axes.front()) == Role::tuning;
-  Lines row_lines;
-  Lines column_lines;
+  TileLines row_lines;
+  TileLines column_lines;
   std::map<std::pair<Value, Value>, Spot> spots;
   const auto column_of = [&](const Coordinates& at) {
     return columns.is_numeric ? at.at(columns.axes.front()) : Value(columns.label(workload, at));

@@ -4,11 +4,12 @@
 
 #include "core/sources/built_in/built_in_source.h"
 #include "core/sources/cuda_file/cuda_file_source.h"
+#include "core/sources/python/python_source.h"
 
 namespace syncscope {
 
 std::vector<const Source*> sources_of(const Plan& plan) {
-  std::vector<const Source*> sources{&built_in_source(), &cuda_file_source()};
+  std::vector<const Source*> sources{&built_in_source(), &cuda_file_source(), &python_source()};
   std::erase_if(sources, [&](const Source* source) { return !source->is_named_in(plan); });
   return sources;
 }

@@ -5,6 +5,8 @@
 
 namespace syncscope {
 
+class Interpreter;
+
 /// A workload that a plan names.
 struct Offer {
   std::shared_ptr<const Workload> workload;
@@ -19,6 +21,7 @@ struct Sourcing {
   const DeviceInfo& device;
   std::stop_token stop;
   Emit emit = [](const Record&) {};  ///< For progress. It may be called from any one thread.
+  Interpreter* interpreter = nullptr;
 };
 
 /// Where work comes from. Timers, sampling and cache modes serve every source alike.
@@ -29,6 +32,11 @@ class Source : public Resource {
   /// run only in a child process, under a watchdog.
   virtual bool runs_users_code() const { return false; }
 
+  /// The command that serves a plan, if the child must be another program than ours. Throws
+  /// InputError.
+  virtual std::vector<std::string> child_command(const Plan& /*plan*/) const { return {}; }
+  /// Those that a plan gets when it names none, if the usual ones do not suit its work.
+  virtual std::vector<std::string> default_timers(const DeviceInfo& /*device*/) const { return {}; }
   /// Its workloads, in the plan's order. Throws InputError.
   virtual std::vector<Offer> load(const Sourcing& sourcing) const = 0;
   /// Emits what the plan's files hold, and runs nothing.

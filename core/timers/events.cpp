@@ -29,6 +29,7 @@ TimerKind events_timer() {
               "work; for short work the launch delay between the events is a large part.",
           .ink = Ink::blue,
           .trust = 3,
+          .reads_events = true,
           .drift = kHostDrift,
           .make = make_timer<EventsTimer>};
 }

@@ -30,6 +30,7 @@ TimerKind gated_timer() {
           .ink = Ink::brown,
           .trust = 5,
           .holds_stream = true,
+          .reads_events = true,
           .drift = kDeviceDrift,
           .make = make_timer<GatedTimer>};
 }
@@ -43,6 +44,7 @@ TimerKind calibrated_timer() {
           .ink = Ink::green,
           .trust = 7,
           .holds_stream = true,
+          .reads_events = true,
           .calibrated = true,
           .drift = kDeviceDrift,
           .make = make_timer<GatedTimer>};

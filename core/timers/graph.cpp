@@ -14,6 +14,11 @@ class GraphTimer : public Timer {
         // Enough launches to dilute the graph's own cost, and few enough to stop promptly.
         launches_(static_cast<int>(std::clamp(Duration{10'000} / bench.launch_time, 1.0, 100.0))),
         events_(bench.device) {
+    if (!bench.job.habits().can_be_captured) {
+      throw PointError(
+          Status::unsupported,
+          "a framework's allocator must know of a capture; time a replay of its own graph");
+    }
     if (bench.cache == CacheMode::cold) {
       throw PointError(Status::unsupported,
                        "the cache cannot be flushed between a graph's launches; use rotate");
@@ -63,6 +68,7 @@ TimerKind graph_timer() {
           .ink = Ink::purple,
           .trust = 4,
           .holds_stream = true,
+          .reads_events = true,
           .needs_gpu = true,
           .drift = kDeviceDrift,
           .make = make_timer<GraphTimer>};

@@ -21,6 +21,17 @@ Point blank_point(const Subject& subject, const std::string& timer) {
   return point;
 }
 
+void require_fit(const TimerKind& timer, const WorkloadInfo& workload, const Habits& habits) {
+  if (timer.holds_stream && workload.blocks_host) {
+    throw PointError(Status::unsupported,
+                     "the call does part of the work on the host, so it cannot wait behind a gate");
+  }
+  if (habits.is_idle && !timer.apparent) throw PointError(Status::failed, kNoGpuWork);
+  if (timer.reads_events && !habits.eludes_events.empty())
+    throw PointError(Status::unsupported, kEludesEvents + std::string(habits.eludes_events));
+  if (timer.holds_stream && habits.waits) throw PointError(Status::unsupported, kCallWaits);
+}
+
 /// What a reader of the bare numbers must know.
 std::string note_on(const Point& point, const Summary& summary, const WorkloadInfo& workload,
                     const TimerKind& timer, const DeviceInfo& device) {
@@ -74,7 +85,7 @@ std::unique_ptr<Job> Rig::prepare(const Subject& subject) {
     Examination record = *seen;
     static_cast<Case&>(record) = subject.as_case();
     if (examined_.insert(record).second) emit(std::move(record));
-    if (seen->is_idle) throw PointError(Status::failed, "it gives the GPU no work");
+
     require_room(subject);
   }
   const Bytes footprint = subject.workload.work(subject.at).footprint;
@@ -111,12 +122,7 @@ Point Rig::measure(const CheckedJob& checked, const TimerKind& timer, Sampling s
                    Tracer* tracer) {
   const Subject& subject = checked.subject;
   const WorkloadInfo& workload = subject.workload.info();
-  if (timer.holds_stream && workload.blocks_host) {
-    throw PointError(Status::unsupported,
-                     "the call does part of the work on the host, so it cannot wait behind a gate");
-  }
-  if (timer.holds_stream && checked.job->habits().waits)
-    throw PointError(Status::unsupported, kCallWaits);
+  require_fit(timer, workload, checked.job->habits());
   Stream& stream = checked.job->stream_or(*stream_);
   const double repeats = checked.job->repeats();
   Point point = blank_point(subject, timer.name);

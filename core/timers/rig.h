@@ -28,6 +28,9 @@ struct Subject {
 inline constexpr const char* kCallWaits =
     "the function waits for the device, so it cannot be held behind a gate";
 
+/// How the note starts where events would miss some of the work.
+inline constexpr const char* kEludesEvents = "events cannot time it: ";
+
 /// A subject that has passed its check and is ready to be timed.
 struct CheckedJob {
   Subject subject;

@@ -43,8 +43,9 @@ struct TimerKind {
   int trust = 0;              ///< The most trusted timer of a sweep stands for the true time.
   bool apparent = false;      ///< It stops before the work does, so its rates are not real.
   bool holds_stream = false;  ///< It cannot time a call that waits for the stream.
-  bool calibrated = false;    ///< The device's fixed cost comes off its summary.
-  bool traced = false;        ///< It needs the profiler, which slows launches, so it runs last.
+  bool reads_events = false;
+  bool calibrated = false;  ///< The device's fixed cost comes off its summary.
+  bool traced = false;      ///< It needs the profiler, which slows launches, so it runs last.
   bool needs_gpu = false;
   Duration drift{};  ///< A comparison allows this much between two runs of the same work.
   std::unique_ptr<Timer> (*make)(const Bench&) = nullptr;

@@ -3,6 +3,7 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "core/model/errors.h"
@@ -148,8 +149,11 @@ class CudaDevice : public Device {
     return load_cuda_function(library, symbol);
   }
 
-  std::unique_ptr<Stream> default_stream() override {
-    return std::make_unique<CudaStream>(blas_, resident_threads_, cudaStreamLegacy);
+  std::unique_ptr<Stream> borrow_stream(std::uintptr_t handle) override {
+    runs_users_code_ = true;
+    return std::make_unique<CudaStream>(
+        blas_, resident_threads_,
+        handle != 0 ? std::bit_cast<cudaStream_t>(handle) : cudaStreamLegacy);
   }
 
   void release_kept_cache() override {

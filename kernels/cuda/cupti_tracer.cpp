@@ -25,9 +25,22 @@
 namespace syncscope {
 namespace {
 
+/// One that the program has loaded, as PyTorch does. A process can use only one CUPTI.
+const std::string& programs_cupti() {
+  static const std::string file = [] {
+    for (const char* name : {"libcupti.so.13", "libcupti.so.12"}) {
+      if (SharedLibrary::is_loaded(name)) return name;
+    }
+    return "";
+  }();
+  return file;
+}
+
 template <class Function>
 Function* cupti_function(const char* name) {
-  static const std::string file = fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
+  static const std::string file = !programs_cupti().empty()
+                                      ? programs_cupti()
+                                      : fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
   static const SharedLibrary library{
       file, SYNCSCOPE_CUPTI_FOLDER "/lib64/" + file, SYNCSCOPE_CUPTI_FOLDER "/lib/" + file,
       "/usr/local/cuda/lib64/" + file, "/usr/local/cuda/extras/CUPTI/lib64/" + file};
@@ -57,6 +70,7 @@ struct RawWork {
   std::uint32_t correlation;
   Extents grid;
   Extents block;
+  std::uint32_t gpu;
 };
 
 /// CUPTI's callbacks take no context, and may come from a thread of its own.
@@ -78,7 +92,7 @@ struct Inbox {
       const bool is_kernel = read->kind == CuptiWork::Kind::kernel;
       work.push_back({is_kernel ? std::string(bare_name(demangled(read->name))) : read->name,
                       read->start, read->end, read->stream, read->correlation, read->grid,
-                      read->block});
+                      read->block, read->device});
     } else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME ||
                record->kind == CUPTI_ACTIVITY_KIND_DRIVER) {
       const auto& call = *reinterpret_cast<const CUpti_ActivityAPI*>(record);
@@ -112,6 +126,14 @@ void CUPTIAPI read_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
   std::free(buffer);
 }
 
+/// Before CUDA 12.6, finalising crashed programs that have graphs of their own.
+bool may_finalize() {
+  constexpr std::uint32_t kVersionOfCuda126 = 24;
+  std::uint32_t version = 0;
+  SYNCSCOPE_CUPTI(cuptiGetVersion)(&version);
+  return programs_cupti().empty() || version >= kVersionOfCuda126;
+}
+
 /// CUPTI allows one subscriber. It slows every launch until it is finalised, even when disabled.
 class Subscription : public Resource {
  public:
@@ -126,7 +148,7 @@ class Subscription : public Resource {
     for (const CUpti_ActivityKind kind : kinds_) disable_(kind);
     flush_(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     unsubscribe_(handle_);
-    finalize_();
+    if (may_finalize_) finalize_();
   }
 
   /// A trial may trace while a whole pass does.
@@ -151,6 +173,7 @@ class Subscription : public Resource {
   decltype(&cuptiActivityFlushAll) flush_ = SYNCSCOPE_CUPTI(cuptiActivityFlushAll);
   decltype(&cuptiUnsubscribe) unsubscribe_ = SYNCSCOPE_CUPTI(cuptiUnsubscribe);
   decltype(&cuptiFinalize) finalize_ = SYNCSCOPE_CUPTI(cuptiFinalize);
+  bool may_finalize_ = may_finalize();
   CUpti_SubscriberHandle handle_ = nullptr;
   std::vector<CUpti_ActivityKind> kinds_;
 };
@@ -201,7 +224,8 @@ class CuptiTracer : public Tracer {
     for (RawWork& raw : inbox.work) {
       const auto call = inbox.call_starts.find(raw.correlation);
       traced.push_back({std::move(raw.name), on_host_clock(raw.start), on_host_clock(raw.end),
-                        static_cast<int>(raw.stream), std::nullopt, raw.grid, raw.block});
+                        static_cast<int>(raw.stream), std::nullopt, raw.grid, raw.block,
+                        static_cast<int>(raw.gpu)});
       if (call != inbox.call_starts.end()) traced.back().issued = on_host_clock(call->second);
     }
     inbox.work.clear();

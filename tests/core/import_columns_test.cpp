@@ -6,10 +6,10 @@
 namespace syncscope {
 namespace {
 
-using Expected = std::vector<std::pair<const char*, const char*>>;
+using ExpectedRow = std::vector<std::pair<const char*, const char*>>;
 
 TEST(ColumnRoles, WhatTellsRowsApartIsNeverMergedAway) {
-  for (const auto& [file, readings] : Expected{
+  for (const auto& [file, readings] : ExpectedRow{
            {"two-name-columns.csv",
             "add dtype=fp32 time: 1024→10 1048576→100; add dtype=fp16 time: 1024→4 1048576→50"},
            {"second-axis.csv",
@@ -30,9 +30,9 @@ TEST(ColumnRoles, RowsThatDifferOnlyInTheirNumberOrDateAreSamples) {
 
 TEST(ColumnRoles, NoIndexConstantOrCountOfCallsIsTheSize) {
   for (const auto& [file, readings] :
-       Expected{{"mnk.csv", "cublas: 1→20 64→40 4096→1000; triton: 1→30 64→50 4096→1100"},
-                {"constant-size.csv", "time: 128→500 512→2000 2048→9000"},
-                {"pandas-index.csv", "time: 1024→10 65536→20 1048576→100"}})
+       ExpectedRow{{"mnk.csv", "cublas: 1→20 64→40 4096→1000; triton: 1→30 64→50 4096→1100"},
+                   {"constant-size.csv", "time: 128→500 512→2000 2048→9000"},
+                   {"pandas-index.csv", "time: 1024→10 65536→20 1048576→100"}})
     EXPECT_EQ(readings_of_file(file), readings);
   EXPECT_EQ(readings_of_text("kernel,calls,avg (us)\na,100,2\nb,50,3\n"), "a avg: 2; b avg: 3");
 }
@@ -47,11 +47,11 @@ TEST(ColumnRoles, NoRateIsATime) {
 
 TEST(TableLayouts, ShapesSentencesSpreadsAndSizesAcrossAreRead) {
   for (const auto& [file, readings] :
-       Expected{{"axb.csv", "time: 512→500 1024→2000 2048→9000"},
-                {"printf1.txt", "time: 1024→500 4096→2000 16384→9000"},
-                {"plusminus.csv", "time: 1024→500 4096→2000"},
-                {"colour-codes.csv", "add time: 1024→1000 4096→2000"},
-                {"own-samples-sorted.csv", "add events: 1024→11.5"}})
+       ExpectedRow{{"axb.csv", "time: 512→500 1024→2000 2048→9000"},
+                   {"printf1.txt", "time: 1024→500 4096→2000 16384→9000"},
+                   {"plusminus.csv", "time: 1024→500 4096→2000"},
+                   {"colour-codes.csv", "add time: 1024→1000 4096→2000"},
+                   {"own-samples-sorted.csv", "add events: 1024→11.5"}})
     EXPECT_EQ(readings_of_file(file), readings);
   EXPECT_EQ(readings_of_file("sizes-across.csv", {.unit = TimeUnit::us}),
             "naive time: 1024→9 2048→72 4096→576; tiled time: 1024→1 2048→8 4096→64");

@@ -5,7 +5,7 @@
 #include "core/sources/cuda_file/compiler.h"
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/source_files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 

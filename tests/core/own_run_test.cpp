@@ -173,7 +173,7 @@ TEST(OwnFindings, TheBestBlockIsJudgedAtTheLargestSize) {
     run.points.back().at["block"] = block;
   }
   std::vector<Finding> findings;
-  add_own_findings(run, findings);
+  add_own_findings(run, {&run.start.workloads.front()}, findings);
   EXPECT_EQ(finding_with(findings, "best-block").title, "Blocks of 64 are among the fastest for k");
   EXPECT_THAT(findings[0].observation, HasSubstr("the noise: 128."));
 }

@@ -75,7 +75,7 @@ class OwnTrials : public testing::Test {
 
   std::vector<std::string> finding_ids() const {
     std::vector<Finding> findings;
-    add_own_findings(run, findings);
+    add_own_findings(run, {&run.start.workloads.front()}, findings);
     return ids_of(findings);
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 #include <utility>
 
@@ -26,7 +27,8 @@ class FakeStream : public Stream {
     std::shared_ptr<Duration> opens_at;
   };
 
-  FakeStream(Script& owner, std::vector<TracedWork>& traced) : script(owner), traced_(traced) {}
+  FakeStream(Script& owner, std::vector<TracedWork>& traced, int id = 0)
+      : script(owner), traced_(traced), id_(id) {}
 
   void enqueue_kernel(Duration length) {
     count_call(script);
@@ -43,7 +45,7 @@ class FakeStream : public Stream {
       clock_ =
           std::max({clock_, operation.queued, operation.opens_at ? *operation.opens_at : clock_});
       if (script.tracing && !operation.stamp)
-        traced_.push_back({"kernel", clock_, clock_ + operation.length, 0,
+        traced_.push_back({"kernel", clock_, clock_ + operation.length, id_,
                            operation.queued - script.launch_cost});
       clock_ += operation.length;
       if (operation.stamp) *operation.stamp = last_tick(script, clock_);
@@ -70,10 +72,49 @@ class FakeStream : public Stream {
 
  private:
   std::vector<TracedWork>& traced_;
+  int id_;
   Duration clock_{};
 };
 
-FakeStream& fake(Stream& stream) { return dynamic_cast<FakeStream&>(stream); }
+struct BorrowedStream : Stream {
+  explicit BorrowedStream(FakeStream& owned) : real(owned) {}
+  void record(Event& event) override { real.record(event); }
+  void copy(void* to, const void* from, Bytes bytes) override { real.copy(to, from, bytes); }
+  void clear(void* memory, Bytes bytes) override { real.clear(memory, bytes); }
+  void synchronize() override { real.synchronize(); }
+  FakeStream& real;
+};
+
+FakeStream& fake(Stream& stream) {
+  const auto* const borrowed = dynamic_cast<BorrowedStream*>(&stream);
+  return borrowed ? borrowed->real : dynamic_cast<FakeStream&>(stream);
+}
+
+}  // namespace
+
+/// Those of the program that the engine runs in, by handle.
+class FakeStreams {
+ public:
+  FakeStreams(Script& script, std::vector<TracedWork>& traced) : script_(script), traced_(traced) {}
+
+  Stream& at(std::uintptr_t handle) {
+    if (!streams_[handle])
+      streams_[handle] =
+          std::make_unique<FakeStream>(script_, traced_, static_cast<int>(handle) + 1);
+    return *streams_[handle];
+  }
+  void drain() {
+    for (const auto& [handle, stream] : streams_) fake(*stream).drain();
+    std::ranges::stable_sort(traced_, {}, &TracedWork::start);
+  }
+
+ private:
+  Script& script_;
+  std::vector<TracedWork>& traced_;
+  std::map<std::uintptr_t, std::unique_ptr<Stream>> streams_;
+};
+
+namespace {
 
 struct FakeEvent : Event {
   Duration since(Event& start) override {
@@ -137,12 +178,18 @@ struct FakeTracer : Tracer {
 
 class FakeDevice : public Device {
  public:
-  FakeDevice(Script& script, DeviceInfo info) : script_(script), info_(std::move(info)) {}
+  FakeDevice(Script& script, DeviceInfo info) : script_(script), info_(std::move(info)) {
+    script.streams = &borrowed_;
+  }
 
   const DeviceInfo& info() const override { return info_; }
   Duration now() override { return script_.now; }
   void pause(Duration length) override { script_.now += length; }
   std::unique_ptr<Stream> make_stream() override { return counted<FakeStream>(script_, traced_); }
+  std::unique_ptr<Stream> borrow_stream(std::uintptr_t handle) override {
+    return std::make_unique<BorrowedStream>(fake(borrowed_.at(handle)));
+  }
+  void drain() override { borrowed_.drain(); }
   std::unique_ptr<Event> make_event() override { return counted<FakeEvent>(); }
   std::unique_ptr<Buffer> allocate(MemoryKind, Bytes) override {
     return counted<FakeBuffer>(script_);
@@ -175,6 +222,7 @@ class FakeDevice : public Device {
   Script& script_;
   DeviceInfo info_;
   std::vector<TracedWork> traced_;
+  FakeStreams borrowed_{script_, traced_};
 };
 
 class FakeJob : public Job {
@@ -251,6 +299,14 @@ class FakeWorkload : public Workload {
 FakeBackend::FakeBackend() {
   for (const char* name : {"empty", "work", "rival"})
     catalogue_.add(std::make_unique<FakeWorkload>(script, name));
+}
+
+void FakeBackend::launch_on(std::uintptr_t stream, Duration length) const {
+  fake(script.streams->at(stream)).enqueue_kernel(length);
+}
+
+void FakeBackend::wait_for(std::uintptr_t stream) const {
+  script.streams->at(stream).synchronize();
 }
 
 Survey FakeBackend::survey() {

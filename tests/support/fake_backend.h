@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 
@@ -7,6 +8,8 @@
 #include "core/model/errors.h"
 
 namespace syncscope {
+
+class FakeStreams;
 
 /// How a fake GPU on a virtual clock behaves, and what it saw.
 struct Script {
@@ -33,6 +36,7 @@ struct Script {
   int failing_call = -1;  ///< The number of the device call that throws.
   std::function<void(Size)> on_launch = [](Size) {};
   std::vector<std::string> child_command;
+  Interpreter* interpreter = nullptr;
 
   Duration now{};
   int calls = 0;
@@ -42,6 +46,7 @@ struct Script {
   Size most_copies = 0;
   Size largest_launched = 0;
   bool tracing = false;
+  FakeStreams* streams = nullptr;  ///< While the device is open.
 };
 
 /// One fake GPU, with the workloads "empty", "work" and its twin "rival" (a mebibyte for each
@@ -54,6 +59,11 @@ class FakeBackend : public Backend {
   Survey survey() override;
   std::unique_ptr<Device> open(const DeviceInfo& device) override;
   std::vector<std::string> child_command() const override { return script.child_command; }
+  Interpreter* interpreter() const override { return script.interpreter; }
+
+  // What a callable does, with a stream of its own program's.
+  void launch_on(std::uintptr_t stream, Duration length) const;
+  void wait_for(std::uintptr_t stream) const;
 
   Script script;
 

@@ -3,7 +3,7 @@
 #include <Qt>
 #include <optional>
 
-#include "ui/charts/scale.h"
+#include "core/report/scale.h"
 
 namespace syncscope {
 

@@ -26,8 +26,8 @@ class LabelPlacer {
     for (const Series& series : plot.figure.series) {
       const QPolygonF pixels = plot.to_pixels(plot.visible(series.vertices));
       if (series.stroke == Stroke::filled && !pixels.isEmpty())
-        fills_.push_back(QPolygonF(pixels) << QPointF(pixels.back().x(), plot.area.bottom())
-                                           << QPointF(pixels.front().x(), plot.area.bottom()));
+        fills_.emplace_back(QPolygonF(pixels) << QPointF(pixels.back().x(), plot.area.bottom())
+                                              << QPointF(pixels.front().x(), plot.area.bottom()));
       for (qsizetype i = 0; i < pixels.size(); ++i)
         curves_.emplace_back(pixels[i],
                              pixels[series.stroke == Stroke::dots || i == 0 ? i : i - 1]);

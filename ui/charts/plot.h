@@ -6,7 +6,7 @@
 #include <QRectF>
 #include <algorithm>
 
-#include "ui/charts/scale.h"
+#include "core/report/scale.h"
 
 namespace syncscope {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/model/timeline.h"
-#include "ui/charts/scale.h"
+#include "core/report/scale.h"
 
 namespace syncscope {
 

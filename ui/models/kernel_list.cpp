@@ -9,6 +9,8 @@
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/library_source.h"
+#include "core/sources/python/binding.h"
+#include "core/sources/python/python_listing.h"
 
 namespace syncscope {
 namespace {
@@ -18,7 +20,16 @@ bool tunes(const KernelChoice& choice, const KernelInfo& kernel) {
          template_name(choice.name) == template_name(kernel.name);
 }
 
+/// A name that the text does not show may still be there once the file is imported.
+std::string problem_of_maker(const KernelChoice& choice, const KernelInfo* function,
+                             const Vocabulary& axes) {
+  if (function) static_cast<void>(Binding(choice, function->parameters, axes));
+  return choice.name.empty() ? std::string("It has nothing to time. ") + kHowToMake : "";
+}
+
 bool can_launch(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
+  // The likeliest comes first, and its axes may be typed later.
+  if (is_python(choice)) return true;
   try {
     check_choice(choice, kernel, axes);
     return true;
@@ -41,6 +52,7 @@ KernelList::File& KernelList::file(const KernelSource& source) {
 const KernelInfo& KernelList::kernel_in(const KernelListing& listing,
                                         const KernelChoice& choice) const {
   const std::string& name = choice.name;
+  if (is_python(choice)) return find_named(listing.functions, "call", name);
   if (choice.is_call)
     return find_function(listing, listing.failures.contains(call_of(name))
                                       ? name
@@ -92,6 +104,7 @@ std::string KernelList::problem_of(const KernelRow& row) const {
   const File& known = file_of(row);
   if (!known.listing || known.ticket != 0 || !known.error.empty()) return {};
   try {
+    if (is_python(row.choice)) return problem_of_maker(row.choice, info_of(row), axes());
     axes_compiled_in(row.choice.source, row.choice.name, space_);
     const KernelInfo& kernel = kernel_in(*known.listing, row.choice);
     // Its types may be aliases, which only compiling it resolves.
@@ -167,7 +180,9 @@ void KernelList::compile(const KernelSource& source) {
     std::optional<KernelListing> listing;
     std::string error;
     try {
-      listing = list_kernels(source, instances, {architecture, {}, stop}, space);
+      listing = is_python_file(source.file)
+                    ? list_python_file(source)
+                    : list_kernels(source, instances, {architecture, {}, stop}, space);
     } catch (const std::exception& failure) {
       error = failure.what();
     }

@@ -4,7 +4,7 @@
 #include <QTimer>
 #include <vector>
 
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/source_files.h"
 
 namespace syncscope {
 

@@ -69,7 +69,7 @@ void SweepPage::connect_kernels() {
   KernelPanel* const panel = &setup_->kernel_panel();
   connect(panel, &KernelPanel::open_requested, this, [this] {
     const QString path =
-        QFileDialog::getOpenFileName(this, "Open", {}, "CUDA sources (*.cu *.cuh)");
+        QFileDialog::getOpenFileName(this, "Open", {}, "CUDA and Python (*.cu *.cuh *.py)");
     if (!path.isEmpty()) open_kernels(path.toStdString());
   });
   connect(panel, &KernelPanel::file_shown, this, &SweepPage::show_source);

@@ -12,7 +12,7 @@ void CodeHighlighter::highlightBlock(const QString& line) {
   // Later rules paint over earlier ones.
   static const std::array<std::pair<QRegularExpression, Ink>, 5> rules{{
       {QRegularExpression(
-           R"(\b(auto|const|def|double|else|float|for|if|import|int|long|return|template|void|while|__\w+__)\b)"),
+           R"(\b(auto|const|def|double|else|float|for|if|from|import|int|lambda|long|return|template|void|while|__\w+__)\b)"),
        Ink::purple},
       {QRegularExpression(R"(\b(cuda|cublas|CUBLAS_)\w+|<<<|>>>)"), Ink::blue},
       {QRegularExpression(R"(\b\d[\d.']*f?\b)"), Ink::brown},

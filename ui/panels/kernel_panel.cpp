@@ -17,8 +17,17 @@
 namespace syncscope {
 namespace {
 
-std::string file_name_of(const KernelRow& row) {
-  return std::filesystem::path(row.choice.source.file).filename();
+std::string state_of(const KernelRow& row, const KernelList::File& file) {
+  const std::string name = file_name_of(row.choice);
+  if (is_python(row.choice)) return name + (file.error.empty() ? "" : " cannot be read");
+  return name + (file.ticket != 0      ? " is compiling…"
+                 : !file.error.empty() ? " does not compile"
+                                       : "");
+}
+
+const char* tip_for(const KernelChoice& choice) {
+  if (is_python(choice)) return "A Python function, which returns the callable to time.";
+  return choice.is_call ? "A host function, which makes its own launches." : "";
 }
 
 }  // namespace
@@ -27,16 +36,18 @@ KernelPanel::KernelPanel()
     : list_(described(new QListWidget, "kernels", "Your kernels",
                       "Tick what you want to time, and select one to set its launch.")),
       state_(make_label({}, "muted")),
-      read_(make_link("read-kernels", "Compile",
-                      "Compile the file, to list its kernels and guess their launches.")),
+      read_(
+          make_link("read-kernels", "Compile",
+                    "List what the file holds, and guess its kernels' launches. Nothing is run.")),
       close_(make_link("close-kernels", "Close", "Take this file's kernels out of the list.")),
       form_(new LaunchForm(kernels_)),
       watch_(described(new QCheckBox("Run again on each save"), "watch", "Run again on each save",
                        "Once you have run a file, saving it or a header rebuilds it and lays the "
                        "new run over the last.")) {
-  auto* const open =
-      described(new QPushButton("Open a .cu file…"), "open-kernels", "Open a .cu file",
-                "Any CUDA source, as it is. You can also drop one on the window.");
+  auto* const open = described(new QPushButton("Open a .cu or .py file…"), "open-kernels",
+                               "Open a .cu or .py file",
+                               "Any CUDA source, as it is, or Python. Opening runs nothing. You "
+                               "can also drop one on the window.");
   state_->setObjectName("kernel-state");
   watch_->setChecked(true);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -115,12 +126,12 @@ void KernelPanel::list_rows() {
     for (int index = 0; const KernelRow& row : rows) {
       const std::string name = row.choice.name + (row.choice.is_call ? "()" : "");
       QListWidgetItem* const item = list_->item(index++);
-      item->setText(qt_text(name.empty() ? file_name_of(row)
+      item->setText(qt_text(name.empty() ? file_name_of(row.choice)
                             : one_file   ? name
-                                         : name + " · " + file_name_of(row)));
+                                         : name + " · " + file_name_of(row.choice)));
       item->setCheckState(row.ticked ? Qt::Checked : Qt::Unchecked);
       item->setData(Qt::UserRole, name.empty());
-      item->setToolTip(row.choice.is_call ? "A host function, which makes its own launches." : "");
+      item->setToolTip(tip_for(row.choice));
     }
     const auto ticked = std::ranges::find(from, rows.end(), true, &KernelRow::ticked);
     if (stood_for_file && ticked != rows.end())
@@ -141,12 +152,12 @@ void KernelPanel::show_selected() {
     set_role(state_, "muted");
     return state_->setText(
         "Time a function or a kernel of your own, with no benchmark program round it. A function "
-        "makes its own launches; a kernel's is guessed, and then tested.");
+        "makes its own launches; a kernel's is guessed, and then tested. A Python function returns "
+        "the callable to time.");
   }
   const KernelList::File& file = kernels_.file_of(*row);
-  state_->setText(qt_text(file_name_of(*row) + (file.ticket != 0      ? " is compiling…"
-                                                : !file.error.empty() ? " does not compile"
-                                                                      : "")));
+  state_->setText(qt_text(state_of(*row, file)));
+  read_->setText(is_python(row->choice) ? "Read" : "Compile");
   state_->setToolTip(as_markup(qt_text(file.source.file)));
   read_->setVisible(file.ticket == 0 && (!file.listing || !file.error.empty()));
   set_role(state_, file.ticket == 0 && !file.error.empty() ? "error" : "muted");

@@ -15,7 +15,7 @@ namespace syncscope {
 
 class LaunchForm;
 
-/// The user's .cu files: their kernels to tick, the launch of the selected one, and the watch.
+/// The user's files: their kernels to tick, the launch of the selected one, and the watch.
 class KernelPanel : public QWidget {
   Q_OBJECT
 

@@ -11,7 +11,8 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/sources/cuda_file/launch_guess.h"
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/python/binding.h"
+#include "core/sources/source_files.h"
 #include "ui/panels/controls.h"
 #include "ui/text.h"
 
@@ -24,6 +25,7 @@ std::string tip_for_argument(const std::string& type, const std::string& key) {
   const std::string fills =
       "random, zero, ramp, index(BOUND), range(LOW,HIGH), FILE.npy or a value.";
   const std::string start = join({type, key}, " ");
+  if (type.empty()) return key + ": an expression in the axes, or a word.";
   if (type == kConstantData) return start + ": " + fills;
   return start + (type.ends_with('*') ? ": LENGTH:FILL, where the fill is " + fills
                                       : ": an expression in n, the axes and sms.");
@@ -74,6 +76,21 @@ std::string resources_of(const KernelInfo& kernel) {
               " · ");
 }
 
+KernelChoice guesses_for(const KernelChoice& choice, const KernelInfo& kernel,
+                         const Vocabulary& axes) {
+  KernelChoice guessed;
+  if (!is_python(choice)) {
+    guessed = with_guesses(choice, kernel, axes);
+    hide_open_lengths(guessed, choice, kernel);
+    return guessed;
+  }
+  for (const KernelParameter& parameter : kernel.parameters) {
+    const std::string axis = axis_for(parameter, axes);
+    guessed.arguments[parameter.name] = axis.empty() ? parameter.preset : axis;
+  }
+  return guessed;
+}
+
 QFormLayout* make_form(QWidget* parent = nullptr) {
   auto* const form = new QFormLayout(parent);
   form->setContentsMargins(0, 0, 0, 0);
@@ -111,6 +128,11 @@ LaunchForm::LaunchForm(KernelList& kernels)
                     "Its name. For a template, name an instance, such as negate<double>; "
                     "gemm<{TILE}> makes one for each value of the axis TILE.",
                     {});
+  python_ = add_field(*launch, "kernel-python", "Python",
+                      "The interpreter that has your packages, or its environment's folder, on the "
+                      "machine that measures.",
+                      {});
+  python_->setPlaceholderText("python3");
   add_text(*launch, "Sizes",
            "Values of n for this one alone, such as 1K:64M:x4, in place of the shared sizes.",
            &KernelChoice::sizes);
@@ -138,6 +160,7 @@ LaunchForm::LaunchForm(KernelList& kernels)
   connect(name_, &QLineEdit::editingFinished, this, &LaunchForm::take_name);
   connect(launcher_, &QToolButton::clicked, this, &LaunchForm::turn_to_launcher);
   connect(flags_, &QLineEdit::editingFinished, this, &LaunchForm::take_flags);
+  connect(python_, &QLineEdit::editingFinished, this, &LaunchForm::take_python);
 }
 
 QWidget* LaunchForm::make_extras() {
@@ -204,6 +227,7 @@ void LaunchForm::list_arguments() {
   std::map<std::string, std::string> given = row().choice.arguments;
   std::vector<std::pair<std::string, std::string>> wanted;  // A key, and its type.
   for (std::size_t i = 0; kernel && !kernel->symbol.empty() && i < kernel->parameters.size(); ++i) {
+    if (kernel->parameters[i].name == "**") continue;
     const std::string position = std::to_string(i + 1);
     wanted.emplace_back(given.contains(position) ? position : argument_key(*kernel, i),
                         kernel->parameters[i].type);
@@ -239,7 +263,8 @@ void LaunchForm::show_row(std::size_t index) {
   index_ = index;
   list_arguments();
   KernelChoice choice = row().choice;
-  show_fields_for(choice.is_call);
+  show_fields_for(choice);
+  show_text(*python_, choice.source.python);
   show_text(*name_, choice.name);
   show_text(*flags_, flags_text(choice.source));
   for (const auto& [field, member] : texts_) show_text(*field, choice.*member);
@@ -247,16 +272,22 @@ void LaunchForm::show_row(std::size_t index) {
   review();
 }
 
-void LaunchForm::show_fields_for(bool is_call) {
+void LaunchForm::show_field(QLineEdit* field, bool shows) {
+  for (QFormLayout* form : findChildren<QFormLayout*>()) {
+    if (form->indexOf(field) >= 0) form->setRowVisible(field, shows);
+  }
+}
+
+void LaunchForm::show_fields_for(const KernelChoice& choice) {
+  show_field(python_, is_python(choice));
+  show_field(flags_, !is_python(choice));
+  const bool is_call = choice.is_call || is_python(choice);
   for (const auto& [field, member] : texts_) {
     const std::array of_kernels{&KernelChoice::grid, &KernelChoice::block, &KernelChoice::blocks,
                                 &KernelChoice::shared, &KernelChoice::cluster};
     // What a plan gave a function still shows, so that it can be cleared.
-    const bool shows =
-        !is_call || std::ranges::count(of_kernels, member) == 0 || !(row().choice.*member).empty();
-    for (QFormLayout* form : findChildren<QFormLayout*>()) {
-      if (form->indexOf(field) >= 0) form->setRowVisible(field, shows);
-    }
+    show_field(field, !is_call || std::ranges::count(of_kernels, member) == 0 ||
+                          !(choice.*member).empty());
   }
 }
 
@@ -290,12 +321,20 @@ void LaunchForm::take_flags() {
   }
 }
 
+void LaunchForm::take_python() {
+  if (index_ >= kernels_.rows().size() || !python_->isModified()) return;
+  python_->setModified(false);
+  const KernelSource before = row().choice.source;
+  KernelSource after = before;
+  after.python = python_->text().trimmed().toStdString();
+  kernels_.change_source(before, anchored(after, std::filesystem::path(before.file).parent_path()));
+}
+
 void LaunchForm::review() {
   const KernelInfo* const kernel = kernels_.info_of(row());
   KernelChoice guessed = kernel && !kernel->symbol.empty()
-                             ? with_guesses(row().choice, *kernel, kernels_.axes())
+                             ? guesses_for(row().choice, *kernel, kernels_.axes())
                              : KernelChoice();
-  if (kernel && !kernel->symbol.empty()) hide_open_lengths(guessed, row().choice, *kernel);
   const std::optional<std::size_t> launcher = kernels_.launcher_row(row());
   launcher_->setVisible(launcher.has_value());
   if (launcher)

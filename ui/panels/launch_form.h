@@ -35,16 +35,19 @@ class LaunchForm : public QWidget {
                 std::string KernelChoice::*member);
   QWidget* make_extras();
   void list_arguments();
-  void show_fields_for(bool is_call);
+  void show_fields_for(const KernelChoice& choice);
+  void show_field(QLineEdit* field, bool shows);
   void turn_to_launcher();
   void take_name();
   void take_flags();
+  void take_python();
   void review();
 
   KernelList& kernels_;
   std::size_t index_ = 0;
   QLineEdit* name_ = nullptr;
   QLineEdit* flags_ = nullptr;
+  QLineEdit* python_ = nullptr;
   QLabel* facts_;
   QLabel* problem_;
   QToolButton* launcher_;

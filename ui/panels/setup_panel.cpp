@@ -37,7 +37,8 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
       kernels_(new KernelPanel),
       show_built_in_(make_choice("built-in", "Built-in",
                                  "Kernels and cuBLAS calls that come with SyncScope.")),
-      show_own_(make_choice("own", "Your own", "Kernels from your .cu files.")),
+      show_own_(make_choice("own", "Your own",
+                            "Kernels from your .cu files, and callables from your .py files.")),
       both_(described(new QCheckBox, "both-sides", "Time both sides",
                       "Run the built-in workloads and your own kernels together, and rank them.")),
       offer_(make_link(

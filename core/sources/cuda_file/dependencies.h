@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/source_files.h"
 
 namespace syncscope {
 

@@ -299,7 +299,8 @@ void hide_open_lengths(KernelChoice& used, const KernelChoice& given, const Kern
 std::string signature_of(const KernelInfo& kernel) {
   std::vector<std::string> parameters;
   for (const auto& parameter : kernel.parameters)
-    parameters.push_back(join({parameter.type, parameter.name}, " "));
+    parameters.push_back(
+        join({join({parameter.type, parameter.name}, " "), parameter.preset}, "="));
   // An overload's name ends in its types.
   const std::size_t end = kernel.name.ends_with(')')
                               ? kernel.name.find('(', kernel.name.rfind('>') + 1)

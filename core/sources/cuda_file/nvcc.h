@@ -6,7 +6,7 @@
 
 #include "core/model/errors.h"
 #include "core/sources/cuda_file/kernel_listing.h"
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/source_files.h"
 
 namespace syncscope {
 

@@ -263,6 +263,8 @@ std::string OwnWorkload::unsupported_on(const DeviceInfo& device) const {
 
 std::unique_ptr<Job> OwnWorkload::prepare(Device& device, Stream& stream, BufferPool& /*pool*/,
                                           const JobRequest& request) const {
+  if (const Settlement* const settled = settlement_at(request.at); settled && settled->seen.is_idle)
+    throw PointError(Status::failed, kNoGpuWork);
   return std::make_unique<OwnJob>(*this, device, stream, request);
 }
 

@@ -15,6 +15,7 @@
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/library_source.h"
+#include "core/sources/users_source.h"
 
 namespace syncscope {
 namespace {
@@ -96,6 +97,7 @@ std::vector<FoundKernel> compile_and_find(const Sourcing& sourcing) {
   std::vector<FoundKernel> found;
   std::vector<CompileRequest> requests;
   for (const KernelChoice& choice : sourcing.order.plan.kernels) {
+    if (is_python(choice)) continue;
     const std::set<std::string> axes = axes_compiled_in(choice.source, choice.name, sourcing.space);
     found.push_back(
         {.choice = choice, .places = places_of(choice, axes, sourcing), .instances = {axes}});
@@ -145,25 +147,6 @@ void add_listings(std::vector<FoundKernel>& all) {
   }
 }
 
-std::string file_name_of(const KernelChoice& choice) {
-  return std::filesystem::path(choice.source.file).filename();
-}
-
-std::string distinct_name(const FoundKernel& one, const std::vector<FoundKernel>& all,
-                          const Plan& plan) {
-  const std::string& name = one.name;
-  bool needs_file = std::ranges::count(plan.workloads, name, &WorkloadChoice::name) > 0;
-  int twins_before = 0;
-  for (const FoundKernel& other : all) {
-    if (other.name != name) continue;
-    const bool shares_file = file_name_of(other.choice) == file_name_of(one.choice);
-    needs_file = needs_file || !shares_file;
-    twins_before += shares_file && &other < &one ? 1 : 0;
-  }
-  return (needs_file ? file_name_of(one.choice) + ":" : "") + name +
-         (twins_before > 0 ? fmt::format(" #{}", twins_before + 1) : "");
-}
-
 /// Without a template's arguments where they are axes or long, and no other kernel needs them.
 std::string title_of(const FoundKernel& one, const std::vector<FoundKernel>& all,
                      const std::string& name) {
@@ -202,25 +185,20 @@ void link_reference(OwnWorkload& workload, const OwnWorkloads& all) {
 
 }  // namespace
 
-bool is_referred_to(const KernelChoice& kernel, std::string_view reference) {
-  const std::string wanted = without_spaces(reference);
-  // A plan's files have become absolute by now, and its references have not.
-  std::string tail = std::filesystem::path(reference).lexically_normal();
-  while (tail.starts_with("../")) tail.erase(0, 3);
-  if (kernel.source.file.ends_with("/" + tail)) return true;
-  return std::ranges::any_of(
-      std::array{kernel.name, kernel.source.file, file_name_of(kernel) + ":" + kernel.name},
-      [&](const std::string& spelling) { return without_spaces(spelling) == wanted; });
-}
-
 OwnWorkloads build_own_workloads(const Sourcing& sourcing) {
   std::vector<FoundKernel> found = compile_and_find(sourcing);
   add_listings(found);
+  const Plan& plan = sourcing.order.plan;
+  const auto index_of = [&](const FoundKernel& one) {
+    return static_cast<std::size_t>(&one.choice - plan.kernels.data());
+  };
+  std::vector<KernelChoice> named = plan.kernels;
+  for (const FoundKernel& one : found) named[index_of(one)].name = one.name;
   OwnWorkloads workloads;
   for (FoundKernel& one : found) {
-    const std::string name = distinct_name(one, found, sourcing.order.plan);
+    const std::string name = distinct_name(index_of(one), named, plan.workloads);
     workloads.push_back(std::make_shared<OwnWorkload>(
-        WorkloadInfo{.name = name, .title = title_of(one, found, name), .choice = workloads.size()},
+        WorkloadInfo{.name = name, .title = title_of(one, found, name), .choice = index_of(one)},
         one.choice, std::move(one.instances), sourcing.space, sourcing.device.multiprocessors));
   }
   const auto compiled = std::ranges::find_if(workloads, &OwnWorkload::first_instance);

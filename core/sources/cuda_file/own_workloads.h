@@ -16,7 +16,4 @@ using OwnWorkloads = std::vector<std::shared_ptr<OwnWorkload>>;
 /// fails its own cases; if none does, or a file as it stands does not, this throws InputError.
 OwnWorkloads build_own_workloads(const Sourcing& sourcing);
 
-/// Whether `reference` means this kernel: it is its name, the end of its path or "FILE:NAME".
-bool is_referred_to(const KernelChoice& kernel, std::string_view reference);
-
 }  // namespace syncscope

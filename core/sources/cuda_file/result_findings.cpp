@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
-#include <set>
 #include <span>
 
 #include "core/analysis/findings.h"
 #include "core/analysis/ranking.h"
 #include "core/model/format.h"
 #include "core/sources/cuda_file/cpp_text.h"
-#include "core/sources/cuda_file/own_workloads.h"
 #include "core/sources/cuda_file/trial/trial_findings.h"
+#include "core/sources/users_findings.h"
 
 namespace syncscope {
 namespace {
@@ -32,19 +31,6 @@ constexpr std::array<FailureText, 3> kOwnFailureTexts{{
      "A launch cannot be interrupted, so its process was ended. Larger sizes were not launched.",
      "End the range sooner or raise the launch limit, or look for a loop that never ends."},
 }};
-
-void reword_failures(const Run& run, std::vector<Finding>& findings) {
-  for (const FailureText& text : kOwnFailureTexts) {
-    const auto point = std::ranges::find(run.points, text.status, &Point::status);
-    const auto finding = std::ranges::find(findings, name_of(text.status), &Finding::id);
-    if (point == run.points.end() || finding == findings.end() ||
-        run.workload(point->workload).family != kOwnFamily)
-      continue;
-    finding->title = text.title;
-    finding->cause = text.cause;
-    finding->remedy = text.remedy;
-  }
-}
 
 void add_best_block(const Ranking& ranking, const WorkloadInfo& workload,
                     std::vector<Finding>& findings) {
@@ -96,40 +82,27 @@ bool is_a_reference(const Run& run, const std::string& name) {
          });
 }
 
-void add_match(const Run& run, const WorkloadInfo& workload, const std::string& reference,
-               std::vector<Finding>& findings) {
-  std::set<Coordinates> cases;
-  for (const Point& point : run.points) {
-    // A launch that is in doubt is not compared.
-    if (point.launch == Launch::doubtful &&
-        (point.workload == workload.name || is_a_reference(run, point.workload)))
-      return;
-    if (point.workload != workload.name) continue;
-    if (is_failure(point.status)) return;
-    if (point.status == Status::ok) cases.insert(point.at);
-  }
-  if (cases.empty()) return;
-  findings.push_back(
-      {"outputs-match", Severity::note, fmt::format("{} matches {}", workload.title, reference),
-       fmt::format("Their outputs agree at {}.",
-                   format_plural(cases.size(), workload.axes.empty() ? "size" : "case")),
-       "Each ran once on the same inputs before it was timed.",
-       "Include a size that is no multiple of the block, where variants often slip."});
-  findings.back().subject = workload.title;
+/// A launch that is in doubt is not compared.
+bool escaped_comparison(const Run& run, const WorkloadInfo& workload) {
+  return std::ranges::any_of(run.points, [&](const Point& point) {
+    return point.launch == Launch::doubtful &&
+           (point.workload == workload.name || is_a_reference(run, point.workload));
+  });
 }
 
 }  // namespace
 
-void add_own_findings(const Run& run, std::vector<Finding>& findings) {
-  const std::vector<KernelChoice>& choices = run.start.plan.kernels;
-  reword_failures(run, findings);
+void add_own_findings(const Run& run, const std::vector<const WorkloadInfo*>& workloads,
+                      std::vector<Finding>& findings) {
+  reword_failures(run, workloads, kOwnFailureTexts, findings);
   const Ranking ranking = rank(run);
-  for (const WorkloadInfo& workload : run.start.workloads) {
-    if (!workload.choice) continue;
-    add_trial_findings(run, workload, findings);
-    add_best_block(ranking, workload, findings);
-    const std::string& reference = choices.at(*workload.choice).reference;
-    if (!reference.empty()) add_match(run, workload, reference, findings);
+  for (const WorkloadInfo* workload : workloads) {
+    add_trial_findings(run, *workload, findings);
+    add_best_block(ranking, *workload, findings);
+    const std::string& reference =
+        run.start.plan.kernels.at(workload->choice.value_or(0)).reference;
+    if (!reference.empty() && !escaped_comparison(run, *workload))
+      add_match(run, *workload, reference, findings);
   }
 }
 

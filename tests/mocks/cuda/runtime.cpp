@@ -20,7 +20,7 @@ using simulated::Nanoseconds;
 using simulated::now;
 using simulated::pass;
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-reserved-identifier)
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,clang-diagnostic-reserved-*)
 struct CUgraph_st {
   std::vector<Activity> nodes;
 };
@@ -367,4 +367,4 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t stream) {
   });
 }
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name,bugprone-reserved-identifier)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,clang-diagnostic-reserved-*)

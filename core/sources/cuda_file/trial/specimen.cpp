@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "core/device/watchdog.h"
-#include "core/sources/cuda_file/output_comparison.h"
 #include "core/sources/cuda_file/supply.h"
+#include "core/sources/value_comparison.h"
 
 namespace syncscope {
 namespace {

@@ -6,28 +6,10 @@
 #include <span>
 
 #include "core/model/format.h"
+#include "core/sources/users_findings.h"
 
 namespace syncscope {
 namespace {
-
-constexpr std::size_t kMostLaunchesNamed = 8;
-
-std::string launches_sentence(std::vector<LaunchedWork> launched) {
-  Duration all{};
-  for (const LaunchedWork& one : launched) all += one.time;
-  const std::size_t others = launched.size() - std::min(launched.size(), kMostLaunchesNamed);
-  if (others > 0) std::ranges::stable_sort(launched, std::greater{}, &LaunchedWork::time);
-  std::vector<std::string> parts;
-  for (const LaunchedWork& one : std::span(launched).first(launched.size() - others)) {
-    parts.push_back(
-        join({one.name, one.count > 1 ? fmt::format("{} times", one.count) : "",
-              one.grid.empty() ? "" : fmt::format("grid {}, block {}", one.grid, one.block),
-              all > Duration{} ? format_share(one.time / all) + " of its GPU time" : ""},
-             ", "));
-  }
-  if (others > 0) parts.push_back(format_plural(others, "other"));
-  return join(parts, "; ");
-}
 
 std::string buffers_sentence(const Examination& seen) {
   std::vector<std::string> lengths;
@@ -43,14 +25,9 @@ std::string buffers_sentence(const Examination& seen) {
       " ");
 }
 
-class TrialFindings {
+class TrialFindings : public CaseFindings {
  public:
-  TrialFindings(const Run& run, const WorkloadInfo& workload, std::vector<Finding>& findings)
-      : workload_(workload), findings_(findings) {
-    for (const Examination& seen : run.examinations) {
-      if (seen.workload == workload.name) cases_.push_back(&seen);
-    }
-  }
+  using CaseFindings::CaseFindings;
 
   void add_on_launch() {
     if (const Examination* const seen =
@@ -116,46 +93,8 @@ class TrialFindings {
                   "In your own timer, join those streams before the second event, or synchronise "
                   "the device."});
     }
-    if (const Examination* const seen =
-            last([](const Examination& one) { return !one.launched.empty(); })) {
-      add(*seen, {"call-launches", Severity::note, "What {} launched",
-                  launches_sentence(seen->launched) + ".",
-                  "The profiler watched one call, apart from the timed ones.",
-                  "Start with the largest share."});
-    }
+    add_launches();
   }
-
- private:
-  /// The largest such case, as a rule.
-  template <class Test>
-  const Examination* last(Test test) {
-    const Examination* found = nullptr;
-    matches_ = 0;
-    for (const Examination* seen : cases_) {
-      if (!std::invoke(test, *seen)) continue;
-      found = seen;
-      ++matches_;
-    }
-    return found;
-  }
-
-  void add(const Examination& seen, Finding finding) {
-    finding.title = fmt::format(fmt::runtime(finding.title), workload_.title);
-    const std::string place = format_place(workload_, seen.at);
-    const std::string others = finding.severity == Severity::warning && matches_ > 1
-                                   ? " and in " + format_plural(matches_ - 1, "other case")
-                                   : "";
-    if (!place.empty())
-      finding.observation = fmt::format("At {}{}. {}", place, others, finding.observation);
-    // Each has a command of its own, which merging would lose.
-    if (finding.id != "launch-doubtful") finding.subject = workload_.title;
-    findings_.push_back(std::move(finding));
-  }
-
-  const WorkloadInfo& workload_;
-  std::vector<Finding>& findings_;
-  std::vector<const Examination*> cases_;
-  std::size_t matches_ = 0;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "ui/charts/scale.h"
+#include "core/report/scale.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "core/sources/cuda_file/source_files.h"
+#include "core/sources/source_files.h"
 
 #include <fmt/format.h>
 
@@ -10,6 +10,7 @@
 #include "core/model/format.h"
 #include "core/os/files.h"
 #include "core/sources/cuda_file/dependencies.h"
+#include "core/sources/python/python_text.h"
 
 namespace syncscope {
 namespace {
@@ -62,6 +63,10 @@ SourceTexts gather_sources(const KernelSource& source) {
     if (total > kLargestSources) {
       throw InputError(fmt::format("{} and its headers are larger than {}.", source.file,
                                    format_bytes(kLargestSources)));
+    }
+    if (is_python_file(path.native())) {
+      std::ranges::copy(files_used_by(text, path, whole.file), std::back_inserter(waiting));
+      continue;
     }
     for (const Inclusion& header : inclusions_in(text))
       std::ranges::copy(places_of_header(header, path, whole), std::back_inserter(waiting));

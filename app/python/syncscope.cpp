@@ -1,0 +1,109 @@
+#include "app/python/syncscope.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <stdexcept>
+#include <stop_token>
+#include <thread>
+
+#include "app/python/callers_context.h"
+#include "app/python/foreign_interpreter.h"
+#include "app/python/forms.h"
+#include "core/engine/child_run.h"
+#include "core/engine/run_plan.h"
+#include "core/io/output_guard.h"
+#include "core/io/recording_file.h"
+#include "core/model/errors.h"
+#include "core/os/files.h"
+#include "kernels/system_backend.h"
+
+namespace syncscope {
+namespace {
+
+char* reply_with(const std::function<Json()>& work) noexcept {
+  Json reply;
+  try {
+    reply = work();
+  } catch (const InputError& error) {
+    reply = {{"error", error.what()}, {"is_input", true}};
+  } catch (const std::exception& error) {
+    reply = {{"error", error.what()}};
+  }
+  return strdup(format_json(reply, Layout::one_line).c_str());
+}
+
+Finding no_gpu(const Survey& survey) {
+  return {"no-gpu",
+          Severity::warning,
+          "There is no GPU, so these are times on the host",
+          survey.notice,
+          "The calls were timed by the host's clock, on the CPU queue.",
+          "Run this where there is a GPU, or pass device=\"cpu\" if this is meant."};
+}
+
+Run run_for_caller(Plan plan, const syncscope_host& host) {
+  const CallersContext context;
+  if (const auto gpu = context.current_gpu(); gpu > 0 && plan.device.empty())
+    plan.device = fmt::format("cuda:{}", gpu.value_or(0));
+  ForeignInterpreter python(host);
+  SystemBackend backend({}, &python);
+  std::stop_source stop;
+  Run run;
+  run_plan(backend, {plan}, stop.get_token(),
+           [&, caller = std::this_thread::get_id()](Record record) {
+             const auto* const survey = std::get_if<Survey>(&record);
+             if (survey && plan.device.empty() &&
+                 std::ranges::none_of(survey->devices, &DeviceInfo::is_gpu))
+               run.apply(no_gpu(*survey));
+             if (const auto* const progress = std::get_if<Progress>(&record);
+                 progress && std::this_thread::get_id() == caller) {
+               try {
+                 python.ask({{"ask", "progress"}, {"text", format_progress(*progress)}});
+               } catch (const PointError&) {
+                 stop.request_stop();
+               }
+             }
+             run.apply(std::move(record));
+           });
+  if (run.finish.outcome == Outcome::rejected) throw InputError(run.finish.error);
+  if (run.points.empty() && !run.finish.error.empty()) throw std::runtime_error(run.finish.error);
+  return run;
+}
+
+}  // namespace
+}  // namespace syncscope
+
+using namespace syncscope;
+
+char* syncscope_run(const char* plan, const syncscope_host* host) {
+  return reply_with([&] {
+    return Json{{"recording", format_recording({{run_for_caller(parse_plan(plan), *host)}})}};
+  });
+}
+
+char* syncscope_serve(const syncscope_host* host) {
+  return reply_with([&] {
+    ForeignInterpreter python(*host);
+    SystemBackend backend({}, &python);
+    serve_order(backend, [] { return 0; });
+    return Json::object();
+  });
+}
+
+char* syncscope_render(const char* recording, const char* form) {
+  return reply_with([&] { return Json{{"value", in_form(parse_recording(recording), form)}}; });
+}
+
+char* syncscope_save(const char* recording, const char* path) {
+  return reply_with([&] {
+    require_harmless({{path, true}}, {});
+    write_file(path, recording);
+    return Json::object();
+  });
+}
+
+void syncscope_free(char* reply) { std::free(reply); }

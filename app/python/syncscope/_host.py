@@ -1,0 +1,215 @@
+"""Runs the user's code for the engine. The questions are those of foreign_interpreter.h."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import inspect
+import itertools
+import json
+import signal
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+from syncscope import _engine, _frameworks
+from syncscope._outputs import host_arrays
+
+Maker = Callable[..., Callable[[], object]]
+Message = dict[str, Any]
+
+# The GPU's profiler serves one measurement at a time.
+_measuring = threading.RLock()
+
+
+class Refusal(Exception):
+    """Its text is the whole message."""
+
+
+def last_line(error: BaseException) -> str:
+    """As a traceback ends, but of a long message only the start."""
+    if isinstance(error, Refusal):
+        return str(error)
+    lines = traceback.format_exception_only(type(error), error)
+    text = next(line for line in lines if not line.startswith(" ")).strip()
+    # Triton's compiler says the cause after an excerpt of the source.
+    ends = [text.splitlines()[0], text.splitlines()[-1]] if "CompilationError" in text else []
+    return (" ".join(ends) or text.splitlines()[0])[:400].rstrip(".")
+
+
+def _status_of(error: BaseException) -> str:
+    lacks_memory = isinstance(error, MemoryError) or "OutOfMemory" in type(error).__name__
+    return "out-of-memory" if lacks_memory or "RESOURCE_EXHAUSTED" in str(error) else "failed"
+
+
+class Host:
+    """`ends_run` are the exceptions that reach the caller. Any other fails one point."""
+
+    def __init__(
+        self,
+        find: Callable[[str, str], Maker],
+        ends_run: Callable[[BaseException], bool],
+        convert: Callable[[str, object], object],
+        progress: Callable[[str], None] | None = None,
+        stream: int | None = None,
+    ) -> None:
+        self._find = find
+        self._ends_run = ends_run
+        self._convert = convert
+        self._show_progress = progress
+        self._stream = stream
+        self._ids = itertools.count(1)
+        self._callables: dict[int, Callable[[], object]] = {}
+        self._placements: dict[int, tuple[int | None, int | None]] = {}
+        self._held: dict[int, object] = {}
+        self._failed: Message = {}
+        self._answer = ctypes.create_string_buffer(0)
+        self._may_raise = False
+        self._escaping: BaseException | None = None
+
+    def request(self, function: str, *arguments: object) -> Message:
+        callbacks = _engine.Callbacks(
+            _engine.Ask(self._ask), _engine.Call(self._call), _engine.Call(self._settle)
+        )
+        try:
+            with _measuring, self._catching_interrupts():
+                reply: Message = _engine.request(function, *arguments, ctypes.byref(callbacks))
+        except Exception:
+            if self._escaping is None:
+                raise
+        if self._escaping is not None:
+            raise self._escaping
+        return reply
+
+    @contextlib.contextmanager
+    def _catching_interrupts(self) -> Iterator[None]:
+        """ctypes would swallow one that is raised as a callback begins, so it is kept for later."""
+        previous: Any = signal.getsignal(signal.SIGINT)
+        if not callable(previous) or threading.current_thread() is not threading.main_thread():
+            yield
+            return
+
+        def handle(number: int, frame: FrameType | None) -> None:
+            try:
+                previous(number, frame)
+            except BaseException as error:
+                self._escaping = error
+                if self._may_raise:
+                    self._may_raise = False
+                    raise
+
+        signal.signal(signal.SIGINT, handle)
+        try:
+            yield
+        finally:
+            if signal.getsignal(signal.SIGINT) is handle:
+                signal.signal(signal.SIGINT, previous)
+
+    def _fail(self, error: BaseException) -> None:
+        self._may_raise = False
+        if self._escaping is None and self._ends_run(error):
+            self._escaping = error
+        self._failed = {"error": last_line(error), "status": _status_of(error)}
+
+    def _call(self, which: int) -> int:
+        """The host's time includes this, so it does little."""
+        if self._escaping is not None:
+            return 0
+        try:
+            self._may_raise = True
+            result = self._callables[which]()
+            if which in self._held:
+                self._keep(which, result)
+            self._may_raise = False
+        except BaseException as error:
+            self._fail(error)
+            return 0
+        return 1
+
+    def _keep(self, which: int, result: object) -> None:
+        """The first result tells where the work goes. Only JAX's must be waited for."""
+        if which not in self._placements:
+            self._placements[which] = _frameworks.placement(result)
+        if self._placements[which][0] is None:
+            self._held[which] = result
+        else:
+            del self._held[which]
+
+    def _settle(self, which: int) -> int:
+        try:
+            if which in self._held:
+                _frameworks.settle(self._held[which])
+        except BaseException as error:
+            self._fail(error)
+            return 0
+        return 1
+
+    def _ask(self, text: bytes) -> int:
+        question = json.loads(text)
+        topic = question.pop("ask")
+        answer = None
+        try:
+            self._may_raise = True
+            if self._escaping is None or topic == "release":
+                answer = getattr(self, f"_on_{topic}")(**question)
+            self._may_raise = False
+        except BaseException as error:
+            self._fail(error)
+            answer = self._failed
+        if self._escaping is not None:
+            answer = {"error": "stopped before it finished", "status": "cancelled"}
+        reply = json.dumps(answer or {}, ensure_ascii=False)
+        self._answer = ctypes.create_string_buffer(_engine.encoded(reply))
+        return ctypes.addressof(self._answer)
+
+    def _on_parameters(self, file: str, name: str) -> Message:
+        parameters = []
+        for one in inspect.signature(self._find(file, name)).parameters.values():
+            if one.kind != one.VAR_POSITIONAL:
+                key = "**" if one.kind == one.VAR_KEYWORD else one.name
+                parameters.append({"name": key, "default": "" if one.default is one.empty else "…"})
+        return {"parameters": parameters}
+
+    def _on_make(self, file: str, name: str, arguments: Message, seeded: bool) -> Message:
+        values = {key: self._convert(key, value) for key, value in arguments.items()}
+        with _frameworks.seeded() if seeded else contextlib.nullcontext():
+            made = self._find(file, name)(**values)
+        if not callable(made):
+            raise Refusal(
+                f"{name} returned a {type(made).__name__}, and must return the callable to time, "
+                "such as lambda: x @ x"
+            )
+        which = next(self._ids)
+        self._callables[which] = made
+        self._held[which] = None
+        return {"callable": which}
+
+    def _on_placement(self, callable: int) -> Message:
+        stream, gpu = self._placements[callable]
+        return {"stream": stream if self._stream is None else self._stream, "gpu": gpu}
+
+    def _on_outputs(self, callable: int) -> Message:
+        with _frameworks.seeded():
+            result = self._callables[callable]()
+        # Its work may be on another stream than the one that copies it.
+        _frameworks.wait_for_gpu(result)
+        arrays = self._held[callable] = host_arrays(result)
+        # Only the copies are needed now, and its rival may want the GPU's memory.
+        del self._callables[callable]
+        return {
+            "arrays": [{"type": a.type, "shape": a.shape, "address": a.address} for a in arrays]
+        }
+
+    def _on_release(self, callable: int) -> None:
+        self._callables.pop(callable, None)
+        self._placements.pop(callable, None)
+        self._held.pop(callable, None)
+
+    def _on_progress(self, text: str) -> None:
+        if self._show_progress:
+            self._show_progress(text)
+
+    def _on_failure(self) -> Message:
+        return self._failed

@@ -1,0 +1,128 @@
+#include "core/sources/python/callable_workload.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/sources/python/callable_job.h"
+#include "core/sources/python/callable_probe.h"
+#include "core/sources/python/reference_check.h"
+
+namespace syncscope {
+namespace {
+
+constexpr Size kMostCallables = 4096;
+
+/// A kernel's fault shows as a Python exception, and only the device knows that it is for good.
+class GuardedCallable : public Callable {
+ public:
+  GuardedCallable(const LoadedMaker& loaded, const Coordinates& at, Device& device, Seeding seeding)
+      : device_(device) {
+    guard([&] {
+      inner_ = loaded.python.make(loaded.maker, loaded.binding.arguments_at(at), seeding);
+    });
+  }
+
+  void call() override {
+    guard([&] { inner_->call(); });
+  }
+  void settle() override {
+    guard([&] { inner_->settle(); });
+  }
+  Placement placement() override { return inner_->placement(); }
+  std::vector<HostArray> outputs() override {
+    std::vector<HostArray> arrays;
+    guard([&] { arrays = inner_->outputs(); });
+    return arrays;
+  }
+
+ private:
+  template <class Action>
+  void guard(const Action& action) try {
+    action();
+  } catch (const PointError& error) {
+    if (!error.ends_run() && is_spoilt())
+      throw PointError(error.status(), error.what(), PointError::Reach::device);
+    throw;
+  }
+
+  bool is_spoilt() try {
+    device_.drain();
+    return false;
+  } catch (const PointError& error) {
+    return error.ends_run();
+  }
+
+  Device& device_;
+  std::unique_ptr<Callable> inner_;
+};
+
+}  // namespace
+
+CallableWorkload::CallableWorkload(WorkloadInfo info, LoadedMaker loaded, AxisRoles roles)
+    : info_(std::move(info)), loaded_(std::move(loaded)), roles_(std::move(roles)) {}
+
+void CallableWorkload::compare_with(const CallableWorkload& reference, Coordinates example) {
+  reference_ = std::make_unique<const Reference>(
+      Reference{reference.info_.title, reference.loaded_, std::move(example)});
+}
+
+Work CallableWorkload::work(const Coordinates& at) const try {
+  return loaded_.binding.work_at(at);
+} catch (const PointError&) {
+  return {};  // Examining this case fails, and says why.
+}
+
+void CallableWorkload::introduce(Device& /*device*/, const std::vector<Coordinates>& /*cases*/,
+                                 const Emit& emit) const {
+  if (loaded_.listing) emit(*loaded_.listing);
+}
+
+const Examination* CallableWorkload::examine(Device& device, Stream& /*stream*/,
+                                             const JobRequest& request) const {
+  spare_.reset();
+  if (const auto known = probed_.find(request.at); known != probed_.end())
+    return &known->second.seen;
+  loaded_.binding.work_at(request.at);
+  auto callable = std::make_unique<GuardedCallable>(loaded_, request.at, device, Seeding::as_it_is);
+  Probed probed;
+  probed.habits = probe_callable(*callable, device, probed.seen);
+  spare_ = std::move(callable);
+  return &probed_.emplace(request.at, std::move(probed)).first->second.seen;
+}
+
+std::unique_ptr<Job> CallableWorkload::prepare(Device& device, Stream& /*stream*/,
+                                               BufferPool& /*pool*/,
+                                               const JobRequest& request) const {
+  std::vector<std::unique_ptr<Callable>> callables;
+  if (spare_) callables.push_back(std::move(spare_));
+  if (request.copies > kMostCallables)
+    throw PointError(Status::unsupported,
+                     fmt::format("to outgrow the cache it would have to be made {} times; use cold",
+                                 format_number(static_cast<double>(request.copies))));
+  while (callables.size() < request.copies) {
+    throw_if_stopped(request.stop);
+    callables.push_back(
+        std::make_unique<GuardedCallable>(loaded_, request.at, device, Seeding::as_it_is));
+    warm_up(*callables.back(), device);
+  }
+  return make_callable_job(std::move(callables), device, probed_.at(request.at).habits, info_.title,
+                           [this, &device, at = request.at] { return compare(device, at); });
+}
+
+double CallableWorkload::compare(Device& device, const Coordinates& at) const {
+  if (!reference_) return 0;
+  Coordinates beside = at;
+  beside.insert(reference_->example.begin(), reference_->example.end());
+  return check_against(
+      [&] { return std::make_unique<GuardedCallable>(loaded_, at, device, Seeding::fixed); },
+      [&] {
+        return std::make_unique<GuardedCallable>(reference_->loaded, beside, device,
+                                                 Seeding::fixed);
+      },
+      reference_->title, loaded_.binding.tolerance());
+}
+
+}  // namespace syncscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "core/device/interpreter.h"
+#include "core/device/workload.h"
+#include "core/sources/python/binding.h"
+
+namespace syncscope {
+
+/// A maker as an interpreter knows it.
+struct LoadedMaker {
+  Interpreter& python;
+  Maker maker;
+  Binding binding;
+  std::shared_ptr<const KernelListing> listing;  ///< Null for a running program's own.
+  std::shared_ptr<const void> files;             ///< Keeps what came from another machine.
+};
+
+class CallableWorkload : public Workload {
+ public:
+  CallableWorkload(WorkloadInfo info, LoadedMaker loaded, AxisRoles roles);
+
+  /// `example` has a value for each axis that the reference reads and this does not.
+  void compare_with(const CallableWorkload& reference, Coordinates example);
+
+  const WorkloadInfo& info() const override { return info_; }
+  std::string default_sizes(const DeviceInfo& /*device*/) const override { return "16:4K:x4"; }
+  AxisRoles axes_in(const Space& /*space*/) const override { return roles_; }
+  Work work(const Coordinates& at) const override;
+  Bytes device_memory(const Coordinates& /*at*/) const override { return {}; }
+  bool is_predictable() const override { return false; }
+  void introduce(Device& device, const std::vector<Coordinates>& cases,
+                 const Emit& emit) const override;
+  const Examination* examine(Device& device, Stream& stream,
+                             const JobRequest& request) const override;
+  std::unique_ptr<Job> prepare(Device& device, Stream& stream, BufferPool& pool,
+                               const JobRequest& request) const override;
+
+ private:
+  struct Probed {
+    Examination seen;
+    Habits habits;
+  };
+  struct Reference {
+    std::string title;
+    LoadedMaker loaded;
+    Coordinates example;
+  };
+
+  double compare(Device& device, const Coordinates& at) const;
+
+  WorkloadInfo info_;
+  LoadedMaker loaded_;
+  AxisRoles roles_;
+  std::unique_ptr<const Reference> reference_;
+  mutable std::map<Coordinates, Probed> probed_;
+  mutable std::unique_ptr<Callable> spare_;  ///< The one just probed, for the job that follows.
+};
+
+}  // namespace syncscope

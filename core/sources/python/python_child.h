@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/plan.h"
+
+namespace syncscope {
+
+/// The command by which the plan's Python serves it, with our package. Throws InputError.
+std::vector<std::string> python_child_command(const Plan& plan);
+
+}  // namespace syncscope

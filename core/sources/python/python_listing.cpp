@@ -1,0 +1,54 @@
+#include "core/sources/python/python_listing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/sources/python/python_text.h"
+
+namespace syncscope {
+namespace {
+
+SourceTexts python_texts(const KernelSource& source, const SourceTexts& shipped) {
+  if (source.file == kCallersFile)
+    throw InputError(
+        "These callables were made in a running Python program, which alone can time them again.");
+  if (shipped.empty()) return gather_sources(source);
+  if (!shipped.contains(source.file))
+    throw InputError(source.file + " was not sent with the plan.");
+  return shipped;
+}
+
+}  // namespace
+
+KernelListing list_python_file(const KernelSource& source, const SourceTexts& shipped) {
+  const KernelSource whole = anchored(source, ".");
+  const SourceTexts texts = python_texts(whole, shipped);
+  std::string all;
+  for (const auto& [path, text] : texts) all += text;
+  KernelListing listing{.file = whole.file,
+                        .fingerprint = fmt::format("{:016x}", std::hash<std::string>()(all))};
+  std::vector<PythonFunction> functions = functions_in(texts.at(whole.file));
+  std::ranges::stable_sort(functions, std::greater{}, &PythonFunction::makes_a_callable);
+  for (PythonFunction& function : functions) listing.functions.push_back(std::move(function.info));
+  return listing;
+}
+
+std::string only_maker_in(const KernelSource& source, const SourceTexts& shipped) {
+  const KernelSource whole = anchored(source, ".");
+  std::vector<std::string> makers;
+  for (const PythonFunction& function : functions_in(python_texts(whole, shipped).at(whole.file))) {
+    if (function.makes_a_callable) makers.push_back(function.info.name);
+  }
+  if (makers.size() == 1) return makers.front();
+  throw InputError(
+      makers.empty()
+          ? fmt::format("call: no function of {} plainly returns a callable, so name one. {}",
+                        source.file, kHowToMake)
+          : fmt::format("call: {} has {}. Name those to time.", source.file, format_list(makers)));
+}
+
+}  // namespace syncscope

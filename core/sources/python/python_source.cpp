@@ -1,0 +1,171 @@
+#include "core/sources/python/python_source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "core/model/errors.h"
+#include "core/model/words.h"
+#include "core/os/files.h"
+#include "core/os/temporary_folder.h"
+#include "core/sources/python/callable_findings.h"
+#include "core/sources/python/callable_workload.h"
+#include "core/sources/python/python_child.h"
+#include "core/sources/python/python_listing.h"
+#include "core/sources/users_source.h"
+
+namespace syncscope {
+namespace {
+
+struct PythonEntry {
+  std::size_t index = 0;
+  KernelChoice choice;  ///< With its function's name filled in.
+  LoadedMaker loaded;
+};
+
+/// Another machine's files, each under its own path inside a folder. Null if there are none.
+std::shared_ptr<const TemporaryFolder> unpack(const SourceTexts& files) {
+  if (files.empty()) return nullptr;
+  auto folder = std::make_shared<const TemporaryFolder>("python");
+  for (const auto& [name, text] : files) {
+    const auto path =
+        folder->path() / (std::filesystem::path("/") / name).lexically_normal().relative_path();
+    create_directories(path.parent_path());
+    write_file(path, text);
+  }
+  return folder;
+}
+
+PythonEntry load_entry(std::size_t index, const Sourcing& sourcing,
+                       const std::shared_ptr<const TemporaryFolder>& unpacked) {
+  const Order& order = sourcing.order;
+  KernelChoice choice = order.plan.kernels[index];
+  if (order.plan.cache == CacheMode::rotate && trimmed(choice.bytes).empty())
+    throw InputError(
+        "cache: to rotate a callable's inputs, give its bytes, which say how many sets outgrow the "
+        "cache.");
+  choice.source = anchored(choice.source, ".");
+  const bool has_sizes =
+      !(choice.sizes + order.plan.sizes).empty() || sourcing.space.has(kSizeAxis);
+  std::shared_ptr<const KernelListing> listing;
+  if (choice.source.file != kCallersFile || order.resume)
+    listing = std::make_shared<const KernelListing>(list_python_file(choice.source, order.files));
+  if (choice.name.empty()) choice.name = only_maker_in(choice.source, order.files);
+  const std::string root = unpacked ? unpacked->path().string() : "";
+  const Maker maker{root + choice.source.file, choice.name};
+  try {
+    Binding binding(choice, sourcing.interpreter->parameters_of(maker), sourcing.space.vocabulary(),
+                    has_sizes);
+    return {index, choice, {*sourcing.interpreter, maker, std::move(binding), listing, unpacked}};
+  } catch (const InputError& error) {
+    throw InputError(unpacked ? replaced_everywhere(error.what(), root, "") : error.what());
+  }
+}
+
+/// An axis that only some of the rivals take says how they work, and not what they compute.
+AxisRoles roles_among(const PythonEntry& entry, const std::vector<PythonEntry>& all) {
+  AxisRoles roles;
+  for (const std::string& axis : entry.loaded.binding.axes()) {
+    const bool is_shared = std::ranges::all_of(
+        all, [&](const PythonEntry& other) { return other.loaded.binding.axes().contains(axis); });
+    roles[axis] = axis == kSizeAxis                  ? Role::size
+                  : is_shared && !names_tuning(axis) ? Role::shape
+                                                     : Role::tuning;
+  }
+  return roles;
+}
+
+WorkloadInfo describe_entry(const PythonEntry& entry, const std::vector<PythonEntry>& all,
+                            const Plan& plan) {
+  const KernelChoice& choice = entry.choice;
+  std::vector<KernelChoice> named = plan.kernels;
+  for (const PythonEntry& other : all) named[other.index] = other.choice;
+  const std::string name = distinct_name(entry.index, named, plan.workloads);
+  return {.name = name,
+          .title = choice.title.empty() ? name : choice.title,
+          .family = kOwnFamily,
+          .description = choice.source.file == kCallersFile
+                             ? "A Python callable"
+                             : choice.name + " in " + choice.source.file,
+          .size_unit = "size",
+          // Its arithmetic may be of any type, so no peak is known for it.
+          .limit = !trimmed(choice.bytes).empty() && trimmed(choice.flops).empty() ? Limit::memory
+                                                                                   : Limit::none,
+          .choice = entry.index};
+}
+
+void link_references(const std::vector<PythonEntry>& entries,
+                     const std::vector<std::shared_ptr<CallableWorkload>>& workloads,
+                     const Space& space) {
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const std::string& wanted = entries[i].choice.reference;
+    std::vector<std::string> others;
+    std::size_t j = 0;
+    for (; !wanted.empty() && j < entries.size(); ++j) {
+      const WorkloadInfo& info = workloads[j]->info();
+      if (j != i && (info.name == wanted || info.title == wanted ||
+                     is_referred_to(entries[j].choice, wanted)))
+        break;
+      if (j != i) others.push_back(info.name);
+    }
+    if (wanted.empty()) continue;
+    if (j == entries.size() && others.empty())
+      throw InputError("reference: it must name another Python function of the plan.");
+    if (j == entries.size()) reject_name("reference", wanted, others);
+    workloads[i]->compare_with(*workloads[j], example_of(space.vocabulary()));
+  }
+}
+
+class PythonSource : public UsersSource {
+ public:
+  std::vector<std::string> child_command(const Plan& plan) const override {
+    return python_child_command(plan);
+  }
+
+  std::vector<std::string> default_timers(const DeviceInfo& device) const override {
+    return device.is_gpu ? std::vector<std::string>() : std::vector<std::string>{"naive", "synced"};
+  }
+
+  std::vector<Offer> load(const Sourcing& sourcing) const override {
+    if (!sourcing.interpreter)
+      throw InputError("kernels: a Python file runs only in a Python process.");
+    const Plan& plan = sourcing.order.plan;
+    const auto unpacked = unpack(sourcing.order.files);
+    std::vector<PythonEntry> entries;
+    for (std::size_t i = 0; i < plan.kernels.size(); ++i) {
+      if (takes(plan.kernels[i])) entries.push_back(load_entry(i, sourcing, unpacked));
+    }
+    std::vector<std::shared_ptr<CallableWorkload>> workloads;
+    std::vector<Offer> offers;
+    for (const PythonEntry& entry : entries) {
+      workloads.push_back(std::make_shared<CallableWorkload>(
+          describe_entry(entry, entries, plan), entry.loaded, roles_among(entry, entries)));
+      offers.push_back({workloads.back(), plan.kernels[entry.index].sizes});
+    }
+    link_references(entries, workloads, sourcing.space);
+    return offers;
+  }
+
+  void list(const Sourcing& sourcing) const override {
+    for (const KernelSource& source : files_in(sourcing.order.plan))
+      sourcing.emit(list_python_file(source, sourcing.order.files));
+  }
+
+  void add_findings(const Run& run, std::vector<Finding>& findings) const override {
+    add_callable_findings(run, workloads_in(run), findings);
+  }
+
+ private:
+  bool takes(const KernelChoice& choice) const override { return is_python(choice); }
+};
+
+}  // namespace
+
+const Source& python_source() {
+  static const PythonSource source;
+  return source;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/sources/source.h"
+
+namespace syncscope {
+
+/// A source whose workloads are entries of a plan's `kernels`.
+class UsersSource : public Source {
+ public:
+  bool is_named_in(const Plan& plan) const override { return !files_in(plan).empty(); }
+  bool runs_users_code() const override { return true; }
+  void pack(Order& order) const override;
+  void name_alone(const WorkloadInfo& workload, const Plan& whole, Plan& plan) const override;
+
+ protected:
+  virtual bool takes(const KernelChoice& choice) const = 0;
+  /// Each once.
+  std::vector<KernelSource> files_in(const Plan& plan) const;
+  std::vector<const WorkloadInfo*> workloads_in(const Run& run) const;
+};
+
+/// The name of an entry's workload. It has its file in front, or a number behind, where the plan
+/// has that name twice.
+std::string distinct_name(std::size_t index, const std::vector<KernelChoice>& named,
+                          const std::vector<WorkloadChoice>& built_in);
+
+}  // namespace syncscope

@@ -1,0 +1,86 @@
+"""The package on a GPU, with PyTorch. It ends with status 77, for a skip, without either."""
+
+import functools
+import importlib.util
+import sys
+import unittest
+
+import syncscope
+
+if importlib.util.find_spec("torch") is None:
+    sys.exit(77)
+
+import torch  # noqa: E402
+
+
+def warnings(timing):
+    usual = {"shared-gpu", "display-gpu", "throttled"}
+    return {one.id for one in timing.findings if one.severity == "warning"} - usual
+
+
+class OnGpu(unittest.TestCase):
+    def setUp(self):
+        self.x = torch.randn(2048, 2048, device="cuda")
+        self.side = torch.cuda.Stream()
+        self.plain = syncscope.time(self.product)
+
+    def product(self):
+        return self.x @ self.x
+
+    def aside(self):
+        with torch.cuda.stream(self.side):
+            return self.product()
+
+    def assert_is_the_product(self, timing, timer, found):
+        self.assertEqual((timing.timer, warnings(timing)), (timer, found))
+        self.assertAlmostEqual(timing.median_us / self.plain.median_us, 1, delta=0.15)
+
+    def test_the_current_stream_is_gated_and_stays_current(self):
+        self.assertEqual((self.plain.timer, self.plain.limit), ("calibrated", "gpu"))
+        with torch.cuda.stream(self.side):
+            self.assert_is_the_product(syncscope.time(self.product), "calibrated", set())
+            self.assertEqual(torch.cuda.current_stream(), self.side)
+
+    def test_a_side_stream_is_named_unless_it_is_joined(self):
+        def joined():
+            self.side.wait_stream(torch.cuda.current_stream())
+            self.aside()
+            torch.cuda.current_stream().wait_stream(self.side)
+
+        self.assert_is_the_product(syncscope.time(self.aside), "cupti", {"work-on-other-stream"})
+        self.assert_is_the_product(syncscope.time(joined), "cupti", set())
+
+    def test_waiting_and_idling_are_found(self):
+        waits = syncscope.time(lambda: self.product()[0, 0].item())
+        self.assert_is_the_product(waits, "cupti", {"call-waits"})
+        for idle in (self.x.t, functools.cache(self.product)):
+            timing = syncscope.time(idle)
+            self.assertEqual((timing.median_us, warnings(timing)), (None, {"no-gpu-work"}))
+
+    def test_an_exception_leaves_the_gpu_and_its_profiler_usable(self):
+        calls = iter(range(30))
+        with self.assertRaises(StopIteration):
+            syncscope.time(lambda: (self.product(), next(calls)), samples=20, time_limit=1e-6)
+        with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+            self.product()
+            torch.cuda.synchronize()
+        self.assertTrue(any(event.device_time > 0 for event in profile.events()))
+        self.assert_is_the_product(syncscope.time(self.product), "calibrated", set())
+
+    def test_a_sweep_checks_outputs_and_outlives_a_lack_of_memory(self):
+        def make(operation):
+            return lambda n: functools.partial(operation, torch.randn(n, device="cuda"))
+
+        rivals = {
+            "add": make(lambda x: x + x),
+            "mul": make(lambda x: x * 2),
+            "bad": make(torch.abs),
+        }
+        run = syncscope.sweep(rivals, n="1M,512G", reference="add")
+        rows = [row["status"] for row in run.rows() if row["timer"] == "calibrated"]
+        self.assertEqual(rows[::2], ["ok", "ok", "wrong-result"])
+        self.assertEqual(set(rows[1::2]), {"out-of-memory"})
+
+
+if __name__ == "__main__":
+    unittest.main() if torch.cuda.is_available() else sys.exit(77)

@@ -1,0 +1,74 @@
+#include <QListWidget>
+
+#include "tests/ui/window_fixture.h"
+#include "ui/panels/kernel_panel.h"
+
+namespace syncscope {
+namespace {
+
+class PythonWindow : public Window {
+ protected:
+  void SetUp() override {
+    if (scratch.shell("command -v python3").status != 0) GTEST_SKIP() << "There is no Python.";
+    Window::SetUp();
+  }
+
+  KernelList& kernels() const { return window->page().findChild<KernelPanel*>()->kernels(); }
+  void open(const std::string& text) const {
+    window->documents().open(scratch.write("a.py", text));
+    ASSERT_TRUE(eventually([&] { return !kernels().is_compiling(); }));
+  }
+  void run() const {
+    type("kernel-sizes", "4,8");
+    click("run");
+    wait_for_end();
+  }
+};
+
+TEST_F(PythonWindow, OpeningListsItsFunctionsAndRunsNothing) {
+  open(
+      "open(__file__ + '.ran', 'w')\ndef helper(x): return x\ndef make(n, mode='fast'): return "
+      "lambda: n");
+  const auto& list = part<QListWidget>("kernels");
+  ASSERT_EQ(list.count(), 2);
+  EXPECT_EQ(list.item(0)->text(), "make()");
+  EXPECT_EQ(list.item(0)->checkState(), Qt::Checked);
+  EXPECT_EQ(list.item(1)->checkState(), Qt::Unchecked);
+  EXPECT_EQ(part<QLineEdit>("argument-n").placeholderText(), "n");
+  EXPECT_TRUE(part("kernel-python").isVisible());
+  EXPECT_FALSE(part("kernel-grid").isVisible());
+  EXPECT_FALSE(exists(scratch / "a.py.ran"));
+  run();
+  EXPECT_TRUE(exists(scratch / "a.py.ran"));
+  EXPECT_EQ(last_run().finish.error, "");
+  EXPECT_FALSE(last_run().has_failure());
+  EXPECT_GE(last_run().points.size(), 4U);
+}
+
+TEST_F(PythonWindow, SavingAModuleThatItImportsRunsItAgain) {
+  scratch.write("helper.py", "DIVISOR = 1");
+  open("from helper import DIVISOR\ndef make(n): return lambda: n / DIVISOR");
+  run();
+  EXPECT_FALSE(last_run().has_failure());
+  scratch.write("helper.py", "DIVISOR = 0");
+  ASSERT_TRUE(eventually([&] { return window->workbench().runs().all().size() == 2; }));
+  wait_for_end();
+  EXPECT_THAT(last_run().points.at(0).note, HasSubstr("ZeroDivisionError"));
+}
+
+TEST_F(PythonWindow, AParameterWithNoValueAndTheInterpreterAreSetInTheForm) {
+  open("def make(rows): return lambda: rows");
+  EXPECT_THAT(text_of("kernel-problem"), HasSubstr("rows has no value"));
+  type("argument-rows", "2*n");
+  EXPECT_EQ(text_of("kernel-problem"), "");
+  type("kernel-python", "env/bin/python");
+  QTest::keyClick(&part("kernel-python"), Qt::Key_Return);
+  ASSERT_TRUE(eventually([&] { return !kernels().is_compiling(); }));
+  const KernelChoice choice = kernels().ticked().at(0);
+  EXPECT_EQ(choice.source.python, scratch / "env/bin/python");
+  EXPECT_EQ(choice.arguments.at("rows"), "2*n");
+}
+
+}  // namespace
+
+}  // namespace syncscope
