@@ -77,7 +77,7 @@ def by_profiler(fn: Timed) -> float:
 
 def by_peers(fn: Timed) -> str:
     timer = torch.utils.benchmark.Timer("fn()", globals={"fn": fn})
-    peers: dict[str, Callable[[], float]] = {
+    peers: dict[str, Callable[[], object]] = {
         "do_bench": lambda: triton.testing.do_bench(fn, return_mode="median") * 1e3,
         "torch.utils.benchmark": lambda: timer.blocked_autorange().median * 1e6,
     }

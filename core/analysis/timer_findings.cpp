@@ -69,9 +69,10 @@ void add_event_overhead(const Run& run, const std::vector<CurveSet>& sets,
     if (!real || !clearly_above(read.interval, real->interval, 1.25)) continue;
     findings.push_back(
         {"event-overhead", Severity::note, "Plain events overstate short work",
-         fmt::format("{}: at {} events read {}, and the {} timer {}.", set.workload.title,
-                     format_place(set.workload, read.point->at), format_duration(read.time),
-                     truth->timer.name, format_duration(real->time)),
+         fmt::format(
+             "{}:{} events read {}, and the {} timer {}.", set.workload.title,
+             read.point->at.empty() ? "" : " at " + format_place(set.workload, read.point->at),
+             format_duration(read.time), truth->timer.name, format_duration(real->time)),
          "The first event is stamped while the host is still making the launch, and each event "
          "takes time of its own.",
          fmt::format("For work under about {}, use the calibrated or the graph timer.",

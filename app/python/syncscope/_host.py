@@ -41,7 +41,8 @@ def last_line(error: BaseException) -> str:
 
 def _status_of(error: BaseException) -> str:
     lacks_memory = isinstance(error, MemoryError) or "OutOfMemory" in type(error).__name__
-    return "out-of-memory" if lacks_memory or "RESOURCE_EXHAUSTED" in str(error) else "failed"
+    signs = ("RESOURCE_EXHAUSTED", "out of memory", "can't allocate memory")
+    return "out-of-memory" if lacks_memory or any(s in str(error) for s in signs) else "failed"
 
 
 class Host:

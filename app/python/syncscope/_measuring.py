@@ -140,7 +140,7 @@ def sweep(
             host,
             workloads=list(built_in.values()),
             kernels=[
-                {**shared, "call": name, "reference": reference if name != reference else None}
+                dict(shared, call=name, reference=reference if name != reference else None)
                 for name in makers
             ],
             sizes=space.texts.pop("n", None),
