@@ -42,11 +42,11 @@ small { display: block; color: #5e6977; }
 
 /// A notebook's page is not ours, so these reach only our own part of it.
 constexpr std::string_view kFragmentStyle = R"(<style>
-.syncscope { font: 14px/1.5 system-ui, sans-serif; color: #1b2430; background: #fff; padding: 8px 12px; max-width: 760px; }
+.syncscope { font: 14px/1.5 system-ui, sans-serif; color: #1b2430; background: #fff; padding: 8px 12px; max-width: 760px; overflow-x: auto; }
 .syncscope h1 { font-size: 1.15em !important; margin: 0 !important; }
 .syncscope small, .syncscope summary { color: #5e6977; } .syncscope small { display: block; }
 .syncscope .figures { display: flex; flex-wrap: wrap; gap: .5em 2.5em; margin: .8em 0; }
-.syncscope table { border-collapse: collapse; margin: .8em 0 .3em !important; color: inherit; font-variant-numeric: tabular-nums; }
+.syncscope table { border-collapse: collapse; margin: .8em 0 .3em !important; color: inherit; font-size: 13px; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .syncscope caption { caption-side: top; text-align: left; font-weight: bold; white-space: nowrap; color: inherit; }
 .syncscope tr { background: #fff !important; }
 .syncscope th, .syncscope td { padding: .15em .8em; text-align: right; border-bottom: 1px solid #e9ecf0; }

@@ -9,22 +9,13 @@
 #include "core/report/audit_figures.h"
 #include "core/report/audit_tables.h"
 #include "tests/audit/marked_programs.h"
+#include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 
 #ifdef SYNCSCOPE_MOCK_CUDA
 
 namespace syncscope::audit {
 namespace {
-
-using testing::AllOf;
-using testing::Contains;
-using testing::Each;
-using testing::ElementsAre;
-using testing::Field;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
-using testing::StartsWith;
 
 class SimulatedAudit : public testing::Test {
  protected:

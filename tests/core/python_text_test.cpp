@@ -59,6 +59,8 @@ TEST(PythonText, ListsMakersFirstAndNoKernels) {
   for (const char c : std::string_view(kPythonFile))
     saved_on_windows += c == '\n' ? "\r\n" : std::string(1, c);
   EXPECT_EQ(python_signatures(saved_on_windows), expected);
+  std::erase(saved_on_windows, '\n');
+  EXPECT_EQ(python_signatures(saved_on_windows), expected);
 }
 
 TEST(PythonText, AFileThatIsCutAnywhereIsStillRead) {

@@ -37,7 +37,10 @@ std::string_view take_string(std::string_view& text) {
   return inside;
 }
 
-PythonText read_python(std::string_view text) {
+PythonText read_python(std::string_view source) {
+  const std::string lines =
+      replaced_everywhere(replaced_everywhere(std::string(source), "\r\n", "\n"), "\r", "\n");
+  std::string_view text = lines;
   PythonText read;
   std::string line;
   int depth = 0;
@@ -57,7 +60,7 @@ PythonText read_python(std::string_view text) {
     } else {
       depth += static_cast<int>(c == '(' || c == '[' || c == '{');
       depth -= static_cast<int>(depth > 0 && (c == ')' || c == ']' || c == '}'));
-      line += c == '\t' || c == '\r' || c == '\n' ? ' ' : c;
+      line += c == '\t' || c == '\n' ? ' ' : c;
       if (c == '\n' && depth == 0) end_line();
       text.remove_prefix(1);
     }
