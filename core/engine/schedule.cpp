@@ -39,15 +39,6 @@ std::vector<Offer> without_repeats(const std::vector<Offer>& offers, const Sourc
   return distinct;
 }
 
-std::vector<std::string> timers_for(const Plan& plan, const WorkloadInfo& workload,
-                                    const DeviceInfo& device) {
-  if (!plan.timers.empty()) return plan.timers;
-  for (const Source* source : sources_of(plan)) {
-    if (auto timers = source->default_timers(device); !timers.empty()) return timers;
-  }
-  return default_timers(plan.task, workload.is_bandwidth_test(), device);
-}
-
 void require_new_name(const std::string& name, const std::vector<Sweep>& sweeps) {
   if (std::ranges::any_of(sweeps, [&](const Sweep& sweep) { return sweep.info.name == name; }))
     throw InputError(fmt::format("kernels: two are called {}. Name each, or rename one.", name));
@@ -74,7 +65,9 @@ Sweep sweep_of(const Offer& offer, const Sourcing& sourcing) {
   for (const auto& [name, role] : sweep.info.axes) read.insert(name);
   sweep.cases = space.combinations(read, brought);
   sweep.info.axes.erase(kSizeAxis);
-  sweep.timers = look_up_timers(timers_for(plan, sweep.info, sourcing.device));
+  sweep.timers = look_up_timers(
+      plan.timers.empty() ? default_timers(plan, sweep.info.is_bandwidth_test(), sourcing.device)
+                          : plan.timers);
   return sweep;
 }
 
@@ -194,14 +187,17 @@ std::vector<Size> sizes_for(const Workload& workload, const std::string& text,
   return sizes;
 }
 
-std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
+std::vector<std::string> default_timers(const Plan& plan, bool is_bandwidth_test,
                                         const DeviceInfo& device) {
-  if (task == Task::calibration) {
+  for (const Source* source : sources_of(plan)) {
+    if (auto timers = source->default_timers(device); !timers.empty()) return timers;
+  }
+  if (plan.task == Task::calibration) {
     std::vector<std::string> all;
     for (const TimerKind& timer : timer_kinds()) all.push_back(timer.name);
     return all;
   }
-  if (task == Task::ceilings) return {"events"};
+  if (plan.task == Task::ceilings) return {"events"};
   // What a program waits for is the fair time of a copy, since the host takes part in some.
   if (is_bandwidth_test) return {"naive", "synced"};
   if (device.is_gpu) return {"naive", "events", "calibrated"};

@@ -22,7 +22,7 @@ std::vector<Size> sizes_for(const Workload& workload, const std::string& text,
                             const DeviceInfo& device);
 
 /// The timers that a workload gets when the plan names none.
-std::vector<std::string> default_timers(Task task, bool is_bandwidth_test,
+std::vector<std::string> default_timers(const Plan& plan, bool is_bandwidth_test,
                                         const DeviceInfo& device);
 
 // These throw an InputError that names the field which is wrong.

@@ -5,8 +5,8 @@
 
 #include "core/io/csv.h"
 #include "core/report/tables.h"
+#include "core/sources/cuda_file/cuda_file_source.h"
 #include "core/sources/cuda_file/own_workload.h"
-#include "core/sources/cuda_file/result_findings.h"
 #include "core/timers/rig.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
@@ -75,7 +75,7 @@ class OwnTrials : public testing::Test {
 
   std::vector<std::string> finding_ids() const {
     std::vector<Finding> findings;
-    add_own_findings(run, {&run.start.workloads.front()}, findings);
+    cuda_file_source().add_findings(run, findings);
     return ids_of(findings);
   }
 

@@ -36,6 +36,7 @@ TEST_F(PythonWindow, OpeningListsItsFunctionsAndRunsNothing) {
   EXPECT_EQ(list.item(1)->checkState(), Qt::Unchecked);
   EXPECT_EQ(part<QLineEdit>("argument-n").placeholderText(), "n");
   EXPECT_TRUE(part("kernel-python").isVisible());
+  EXPECT_EQ(part<QLineEdit>("kernel-sizes").placeholderText(), "16:4K:x4");
   EXPECT_FALSE(part("kernel-grid").isVisible());
   EXPECT_FALSE(exists(scratch / "a.py.ran"));
   run();

@@ -72,6 +72,7 @@ SetupPanel::SetupPanel(Task task, const Catalogue& catalogue, QWidget* parent)
   connect(&kernels_->kernels(), &KernelList::changed, this, &SetupPanel::changed);
   connect(axes_, &AxesForm::changed, this, [this] { take_axes(true); });
   connect(this, &SetupPanel::changed, this, &SetupPanel::update_switch);
+  connect(this, &SetupPanel::changed, this, &SetupPanel::update_timers);
   connect(this, &SetupPanel::changed, this, &SetupPanel::review_axes);
   connect(picker_, &WorkloadPicker::changed, this, [this] {
     workloads_chosen_ = true;
@@ -117,6 +118,15 @@ void SetupPanel::update_switch() {
   both_->setText(show_own_->isChecked() ? "Also time the built-in ones" : "Also time your own");
   both_->setVisible(show_own_->isChecked() ? built_in > 0 && !kernels_->kernels().rows().empty()
                                            : own > 0);
+}
+
+void SetupPanel::update_timers() {
+  Plan wanted{.task = task_};
+  for (const KernelRow& row : kernels_->kernels().rows()) {
+    if (row.ticked && (show_own_->isChecked() || both_->isChecked()))
+      wanted.kernels.push_back(row.choice);
+  }
+  method_->set_device(device_, default_timers(wanted, task_ == Task::bandwidth, device_));
 }
 
 void SetupPanel::open_kernels(const std::filesystem::path& file) {
@@ -192,7 +202,7 @@ void SetupPanel::review_axes() {
 void SetupPanel::set_device(const DeviceInfo& device) {
   device_ = device;
   kernels_->kernels().set_architecture(device.architecture);
-  method_->set_device(device, default_timers(task_, task_ == Task::bandwidth, device));
+  update_timers();
   if (workloads_chosen_) return update_size_fields();
   std::vector<std::string> names{"vector-add"};
   if (task_ == Task::bandwidth) {

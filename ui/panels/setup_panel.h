@@ -52,6 +52,7 @@ class SetupPanel : public QWidget {
   void show_sizes(const Plan& plan, std::vector<KernelChoice>& own);
   void review_offer();
   void update_switch();
+  void update_timers();
   void update_size_fields();
   void take_axes(bool may_compile);
   void review_axes();
