@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/engine/launcher.h"
+#include "core/model/axis.h"
 #include "core/model/errors.h"
 #include "core/model/words.h"
 #include "core/sources/cuda_file/blas_reference.h"

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
+#include "core/io/document.h"
 #include "core/io/recording_file.h"
 #include "core/os/files.h"
 #include "core/report/audit_figures.h"
