@@ -93,6 +93,13 @@ Table kernel_table(const KernelListing& listing) {
   return table;
 }
 
+std::string format_listing(const KernelListing& listing) {
+  if (is_python_file(listing.file)) return format_table(maker_table(listing), false);
+  const std::string functions =
+      listing.functions.empty() ? "" : format_table(function_table(listing), false) + "\n";
+  return functions + format_table(kernel_table(listing), false);
+}
+
 struct SurveyAnswer {
   Survey survey;
   std::optional<KernelListing> listing;
@@ -145,14 +152,7 @@ int list_command(Backend& backend, const Plan& plan, const std::vector<std::stri
       if (!named.name.empty() && placeholders_in(named.name).empty())
         (named.is_call ? find_function : find_kernel)(*kernels, named.name);
     }
-    if (is_python_file(kernels->file) && !json) {
-      print_result(printable(format_table(maker_table(*kernels), false)));
-      return kDone;
-    }
-    const std::string functions =
-        kernels->functions.empty() ? "" : format_table(function_table(*kernels), false) + "\n";
-    print_result(json ? format_json_report(*kernels)
-                      : printable(functions + format_table(kernel_table(*kernels), false)));
+    print_result(json ? format_json_report(*kernels) : printable(format_listing(*kernels)));
     return kDone;
   }
   Json object;
