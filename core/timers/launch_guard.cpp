@@ -34,7 +34,17 @@ CheckedJob LaunchGuard::try_out(const Subject& subject) {
   CheckedJob checked = rig_.prepare_and_check(subject);
   known_effort_ = effort(subject.at);
   known_time_ = checked.launch_time;
+  unconfirmed_ = subject.at;
   return checked;
+}
+
+bool LaunchGuard::confirm() {
+  if (!unconfirmed_ || known_time_ > limit_ / 10) return false;
+  const Duration first = known_time_;
+  try_out({workload_, *unconfirmed_});
+  known_time_ = std::min(known_time_, first);
+  unconfirmed_.reset();
+  return true;
 }
 
 Duration LaunchGuard::predict(const Coordinates& at) const {
@@ -69,6 +79,7 @@ CheckedJob LaunchGuard::admit(const Subject& subject) {
     }
   }
   if (predict(at) <= limit_) return try_out(subject);
+  if (!workload_.known_time(at) && confirm()) return admit(subject);
   throw PointError(Status::timeout,
                    fmt::format("one launch would take about {}, and the launch limit is {}",
                                format_duration(predict(at), 2), format_duration(limit_)));

@@ -23,6 +23,9 @@ class LaunchGuard {
 
  private:
   CheckedJob try_out(const Subject& subject);
+  /// A short launch that was interrupted must not turn a size away, so this times it once more.
+  /// False if there was no need.
+  bool confirm();
   double effort(const Coordinates& at) const;
   /// The goal, or the same with its longer sides cut down.
   Coordinates next_trial(const Coordinates& goal) const;
@@ -32,6 +35,7 @@ class LaunchGuard {
   Duration limit_;
   double known_effort_ = 0;
   Duration known_time_{};
+  std::optional<Coordinates> unconfirmed_;
 };
 
 }  // namespace syncscope

@@ -217,5 +217,19 @@ TEST_F(Sweeps, AfterAStickyErrorTheEngineMeasuresInAFreshProcess) {
   EXPECT_EQ(point_of(runs_until(engine, second)[second], 8, "events").status, Status::ok);
 }
 
+TEST(LaunchLimit, OneInterruptedTrialTurnsNoSizeAway) {
+  for (int interrupted = 0; interrupted < 4; ++interrupted) {
+    FakeBackend backend;
+    int launches = 0;
+    backend.script.slowness = [&](const std::string&) {
+      return launches++ == interrupted ? 300 : 1;
+    };
+    const RunData run = run_to_end(
+        backend,
+        {.workloads = {{"work", "100000"}}, .timers = {"events"}, .sampling = {.count = 1}});
+    EXPECT_THAT(failures_of(run), IsEmpty()) << interrupted;
+  }
+}
+
 }  // namespace
 }  // namespace syncscope
