@@ -22,10 +22,12 @@ TracedWork mark_stream(Tracer& tracer, Stream& stream, const Buffer& marker) {
   return traced.back();
 }
 
-CallTrace collect_call(Tracer& tracer) {
+CallTrace collect_call(Tracer& tracer, int stream) {
   CallTrace trace{tracer.collect(), tracer.calls()};
   const auto ours = std::ranges::find(trace.calls, "cudaDeviceSynchronize", &TracedCall::name);
   if (ours != trace.calls.end()) trace.calls.erase(ours);
+  trace.keeps_to_stream = std::ranges::all_of(
+      trace.work, [&](const TracedWork& work) { return work.stream == stream; });
   return trace;
 }
 

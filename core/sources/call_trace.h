@@ -20,8 +20,8 @@ struct CallTrace {
 /// It drops all that was traced before.
 TracedWork mark_stream(Tracer& tracer, Stream& stream, const Buffer& marker);
 
-/// After the device has been drained, which is left out of the calls.
-CallTrace collect_call(Tracer& tracer);
+/// After the device has been drained, which is left out of the calls. `stream` is the marker's.
+CallTrace collect_call(Tracer& tracer, int stream);
 
 /// Notes what it launched, and its calls that wait or allocate. Throws for a launch that failed.
 void note_trace(const CallTrace& trace, Examination& seen);

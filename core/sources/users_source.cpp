@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/expression.h"
 #include "core/sources/source_files.h"
 
 namespace syncscope {
@@ -40,6 +41,18 @@ std::vector<const WorkloadInfo*> UsersSource::workloads_in(const Run& run) const
       workloads.push_back(&workload);
   }
   return workloads;
+}
+
+std::optional<double> tolerance_of(const KernelChoice& choice) {
+  if (trimmed(choice.tolerance).empty()) return std::nullopt;
+  const double tolerance = Expression(choice.tolerance, "tolerance", {}).value({});
+  if (tolerance < 0) throw InputError("tolerance: it cannot be negative.");
+  return tolerance;
+}
+
+PointError as_point_failure(const InputError& error) {
+  const std::string sentence = error.what();
+  return {Status::failed, sentence.substr(0, sentence.size() - 1)};
 }
 
 std::string distinct_name(std::size_t index, const std::vector<KernelChoice>& named,

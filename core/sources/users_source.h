@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/model/errors.h"
 #include "core/sources/source.h"
 
 namespace syncscope {
@@ -21,6 +23,12 @@ class UsersSource : public Source {
   std::vector<KernelSource> files_in(const Plan& plan) const;
   std::vector<const WorkloadInfo*> workloads_in(const Run& run) const;
 };
+
+/// None where it gives none. Throws InputError.
+std::optional<double> tolerance_of(const KernelChoice& choice);
+
+/// For an entry's expression that has no value in one case.
+PointError as_point_failure(const InputError& error);
 
 /// The name of an entry's workload. It has its file in front, or a number behind, where the plan
 /// has that name twice.

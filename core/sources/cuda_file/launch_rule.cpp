@@ -13,6 +13,7 @@
 #include "core/sources/cuda_file/cpp_text.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/parameter_names.h"
+#include "core/sources/users_source.h"
 
 namespace syncscope {
 namespace {
@@ -207,10 +208,7 @@ LaunchRule::LaunchRule(const KernelChoice& choice, const KernelInfo& kernel, con
       parse_sizes(trimmed(choice.blocks).empty() ? "1" : choice.blocks, "blocks");
   if (blocks.front() == 0 || blocks.back() > kMostBlockThreads)
     throw InputError(fmt::format("blocks: a block has from 1 to {} threads.", kMostBlockThreads));
-  if (!trimmed(choice.tolerance).empty()) {
-    tolerance_ = Expression(choice.tolerance, "tolerance", {}).value({});
-    if (tolerance_ < 0) throw InputError("tolerance: it cannot be negative.");
-  }
+  tolerance_ = tolerance_of(choice);
   std::vector<std::string> keys;
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
     keys.push_back(argument_key(kernel, i));

@@ -13,6 +13,7 @@
 #include "core/sources/cuda_file/launch_findings.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/own_job.h"
+#include "core/sources/users_source.h"
 
 namespace syncscope {
 namespace {
@@ -286,8 +287,7 @@ OwnLaunch OwnWorkload::launch_at(const Coordinates& at) const {
     }
     return launch;
   } catch (const InputError& error) {
-    const std::string sentence = error.what();
-    throw PointError(Status::failed, sentence.substr(0, sentence.size() - 1));
+    throw as_point_failure(error);
   }
 }
 

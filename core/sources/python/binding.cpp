@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 
 #include "core/model/errors.h"
 #include "core/model/words.h"
+#include "core/sources/users_source.h"
 
 namespace syncscope {
 namespace {
@@ -20,13 +20,6 @@ void require_no_launch(const KernelChoice& choice) {
     throw InputError(
         fmt::format("kernels: {} is Python, so it takes no grid, block or compiler flag.",
                     file_name_of(choice)));
-}
-
-double failing_the_point(const std::function<double()>& evaluate) try {
-  return evaluate();
-} catch (const InputError& error) {
-  const std::string sentence = error.what();
-  throw PointError(Status::failed, sentence.substr(0, sentence.size() - 1));
 }
 
 }  // namespace
@@ -63,9 +56,7 @@ Binding::Binding(const KernelChoice& choice, const std::vector<KernelParameter>&
   }
   if (!trimmed(choice.bytes).empty()) bytes_ = read(choice.bytes, "bytes", axes);
   if (!trimmed(choice.flops).empty()) flops_ = read(choice.flops, "flops", axes);
-  if (!trimmed(choice.tolerance).empty())
-    tolerance_ = Expression(choice.tolerance, "tolerance", {}).value({});
-  if (tolerance_.value_or(0) < 0) throw InputError("tolerance: it cannot be negative.");
+  tolerance_ = tolerance_of(choice);
 }
 
 Expression Binding::read(const std::string& text, const std::string& field,
@@ -86,21 +77,21 @@ void Binding::give(const std::string& name, const std::string& text, const Vocab
   }
 }
 
-Coordinates Binding::arguments_at(const Coordinates& at) const {
+Coordinates Binding::arguments_at(const Coordinates& at) const try {
   Coordinates arguments = words_;
   for (const auto& [name, axis] : from_axes_) arguments[name] = at.at(axis);
-  for (const auto& given : from_expressions_)
-    arguments[given.first] = failing_the_point([&] { return given.second.value(at); });
+  for (const auto& [name, expression] : from_expressions_) arguments[name] = expression.value(at);
   return arguments;
+} catch (const InputError& error) {
+  throw as_point_failure(error);
 }
 
-Work Binding::work_at(const Coordinates& at) const {
-  const auto count = [&](const std::optional<Expression>& expression) {
-    constexpr double kMost = 1e18;
-    return failing_the_point([&] { return expression ? expression->whole(at, 0, kMost) : 0; });
-  };
-  const double bytes = count(bytes_);
-  return {bytes, count(flops_), Bytes{static_cast<Size>(bytes)}};
+Work Binding::work_at(const Coordinates& at) const try {
+  constexpr double kMost = 1e18;
+  const double bytes = bytes_ ? bytes_->whole(at, 0, kMost) : 0;
+  return {bytes, flops_ ? flops_->whole(at, 0, kMost) : 0, Bytes{static_cast<Size>(bytes)}};
+} catch (const InputError& error) {
+  throw as_point_failure(error);
 }
 
 }  // namespace syncscope

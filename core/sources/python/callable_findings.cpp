@@ -74,8 +74,7 @@ void add_probed(CaseFindings& cases) {
 
 void add_host_bound(const Run& run, const WorkloadInfo& workload, std::vector<Finding>& findings) {
   std::vector<CallTime> bound = call_times(run, workload.name);
-  std::erase_if(bound,
-                [](const CallTime& time) { return time.limit != Bottleneck::host || !time.truth; });
+  std::erase_if(bound, [](const CallTime& time) { return time.limit != Bottleneck::host; });
   if (bound.empty()) return;
   const CallTime& last = bound.back();
   const std::string place = format_place(workload, last.truth->at);

@@ -54,11 +54,9 @@ class CallableProbe {
     mark();
     callable_.settle();
     device_.drain();
-    CallTrace trace = collect_call(tracer_);
+    CallTrace trace = collect_call(tracer_, ours_.stream);
     std::vector<std::string> escaped = work_outside(trace.work, ours_.stream);
     drop_markers(trace);
-    const bool has_others = std::ranges::any_of(
-        trace.work, [&](const TracedWork& work) { return work.stream != ours_.stream; });
     seen.waits = std::ranges::any_of(
         trace.calls, [](const TracedCall& call) { return call.name.ends_with("Synchronize"); });
     Habits habits{.pieces = trace.work.size(), .is_idle = trace.work.empty()};
@@ -68,7 +66,7 @@ class CallableProbe {
       if (hold != Hold::held && !seen.waits) habits.eludes_events = kTooLongToHold;
     }
     // Also where the streams are joined: a short piece that is not would pass for one that is.
-    if (has_others) habits.eludes_events = kOnOtherStreams;
+    if (!trace.keeps_to_stream) habits.eludes_events = kOnOtherStreams;
     if (has_stream_) seen.escaped = std::move(escaped);
     seen.leaves_stream = !seen.escaped.empty();
     habits.waits = seen.waits;

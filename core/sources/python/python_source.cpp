@@ -77,12 +77,8 @@ AxisRoles roles_among(const PythonEntry& entry, const std::vector<PythonEntry>& 
   return roles;
 }
 
-WorkloadInfo describe_entry(const PythonEntry& entry, const std::vector<PythonEntry>& all,
-                            const Plan& plan) {
+WorkloadInfo describe_entry(const PythonEntry& entry, const std::string& name) {
   const KernelChoice& choice = entry.choice;
-  std::vector<KernelChoice> named = plan.kernels;
-  for (const PythonEntry& other : all) named[other.index] = other.choice;
-  const std::string name = distinct_name(entry.index, named, plan.workloads);
   return {.name = name,
           .title = choice.title.empty() ? name : choice.title,
           .family = kOwnFamily,
@@ -96,26 +92,20 @@ WorkloadInfo describe_entry(const PythonEntry& entry, const std::vector<PythonEn
           .choice = entry.index};
 }
 
-void link_references(const std::vector<PythonEntry>& entries,
-                     const std::vector<std::shared_ptr<CallableWorkload>>& workloads,
-                     const Space& space) {
+std::size_t find_reference(std::size_t of, const std::vector<PythonEntry>& entries,
+                           const std::vector<std::shared_ptr<CallableWorkload>>& workloads) {
+  const std::string& wanted = entries[of].choice.reference;
+  std::vector<std::string> others;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const std::string& wanted = entries[i].choice.reference;
-    std::vector<std::string> others;
-    std::size_t j = 0;
-    for (; !wanted.empty() && j < entries.size(); ++j) {
-      const WorkloadInfo& info = workloads[j]->info();
-      if (j != i && (info.name == wanted || info.title == wanted ||
-                     is_referred_to(entries[j].choice, wanted)))
-        break;
-      if (j != i) others.push_back(info.name);
-    }
-    if (wanted.empty()) continue;
-    if (j == entries.size() && others.empty())
-      throw InputError("reference: it must name another Python function of the plan.");
-    if (j == entries.size()) reject_name("reference", wanted, others);
-    workloads[i]->compare_with(*workloads[j], example_of(space.vocabulary()));
+    if (i == of) continue;
+    const WorkloadInfo& info = workloads[i]->info();
+    if (info.name == wanted || info.title == wanted || is_referred_to(entries[i].choice, wanted))
+      return i;
+    others.push_back(info.name);
   }
+  if (others.empty())
+    throw InputError("reference: it must name another Python function of the plan.");
+  reject_name("reference", wanted, others);
 }
 
 class PythonSource : public UsersSource {
@@ -137,14 +127,21 @@ class PythonSource : public UsersSource {
     for (std::size_t i = 0; i < plan.kernels.size(); ++i) {
       if (takes(plan.kernels[i])) entries.push_back(load_entry(i, sourcing, unpacked));
     }
+    std::vector<KernelChoice> named = plan.kernels;
+    for (const PythonEntry& entry : entries) named[entry.index] = entry.choice;
     std::vector<std::shared_ptr<CallableWorkload>> workloads;
     std::vector<Offer> offers;
     for (const PythonEntry& entry : entries) {
       workloads.push_back(std::make_shared<CallableWorkload>(
-          describe_entry(entry, entries, plan), entry.loaded, roles_among(entry, entries)));
+          describe_entry(entry, distinct_name(entry.index, named, plan.workloads)), entry.loaded,
+          roles_among(entry, entries)));
       offers.push_back({workloads.back(), plan.kernels[entry.index].sizes});
     }
-    link_references(entries, workloads, sourcing.space);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      if (entries[i].choice.reference.empty()) continue;
+      workloads[i]->compare_with(*workloads[find_reference(i, entries, workloads)],
+                                 example_of(sourcing.space.vocabulary()));
+    }
     return offers;
   }
 

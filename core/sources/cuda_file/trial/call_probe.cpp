@@ -17,10 +17,7 @@ CallTrace trace_call(Specimen& specimen, Device& device, Tracer& tracer, Stream&
   const int id = mark_stream(tracer, stream, *marker).stream;
   specimen.launch(stream, {.route = route});
   device.drain();
-  CallTrace trace = collect_call(tracer);
-  for (const TracedWork& work : trace.work)
-    trace.keeps_to_stream = trace.keeps_to_stream && work.stream == id;
-  return trace;
+  return collect_call(tracer, id);
 }
 
 bool waits_behind_a_gate(Specimen& specimen, Device& device, Stream& stream, Route route) try {
