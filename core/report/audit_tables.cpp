@@ -67,7 +67,9 @@ std::string describe_addition(const Finding& finding) {
 std::string abridged(std::string name, std::size_t kept) {
   if (name.size() <= kept + 4) return name;
   while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
-  return name.replace(kept, std::string::npos, "…");
+  // The number is all that tells it from its namesakes.
+  const std::size_t number = name.rfind(" #");
+  return name.replace(kept, number > kept ? number - kept : name.npos, "…");
 }
 
 Cell extents_cell(const std::string& extents) {
