@@ -20,6 +20,19 @@ bool looks_like_json(std::string_view text) {
   return text.starts_with('[') && trimmed(text.substr(1)).find_first_of("[]{\"0123456789") == 0;
 }
 
+/// As it is copied from a page, or annotated by hand. It would be taken for a table.
+void refuse_wrapped_json(std::string_view text) {
+  const std::size_t start = text.find("\n{");
+  if (start == text.npos || !trimmed(text.substr(start + 2)).starts_with('"')) return;
+  for (const auto& [mark, what] : {std::pair{"```", "a code fence"},
+                                   {"//", "a comment"},
+                                   {"/*", "a comment"},
+                                   {"#", "a comment"}}) {
+    if (trimmed(text).starts_with(mark))
+      throw InputError(fmt::format("it is JSON behind {}, which JSON does not allow.", what));
+  }
+}
+
 /// Google Benchmark writes these bare, which JSON does not allow.
 std::string with_nulls_for_non_numbers(std::string_view text) {
   std::string mended(text);
@@ -66,6 +79,7 @@ std::variant<Document, CellGrid> sort_text(std::string_view text, const ImportOp
   if (trimmed(text).empty()) throw InputError("it is empty.");
   if (is_record_stream(text)) return parse_record_stream(text);
   if (looks_like_json(trimmed(text))) return from_json_text(text, options);
+  refuse_wrapped_json(text);
   if (text.find('\0') != std::string_view::npos) {
     refuse_other_tools(text.substr(0, 100));
     throw InputError(

@@ -72,6 +72,16 @@ TEST(Files, ErrorsNameThePath) {
               HasSubstr("no/out.csv: No such file"));
 }
 
+TEST(Files, JsonBehindACommentOrAFenceIsNotTakenForATable) {
+  const auto refusal = [](const std::string& text) {
+    return refusal_of([&] { parse_document(text, "t"); });
+  };
+  const std::string plan = "{\r\n  \"workloads\": [\"copy\"]\r\n}\r\n";
+  EXPECT_THAT(refusal("```json\n" + plan + "```\n"), HasSubstr("JSON behind a code fence"));
+  EXPECT_THAT(refusal("// nightly\n" + plan), HasSubstr("JSON behind a comment"));
+  EXPECT_NO_THROW(parse_document("# nightly\nn,ms\n1,2\n2,3\n", "t"));
+}
+
 TEST(Files, WritingGoesThroughALinkAndKeepsPermissions) {
   namespace fs = std::filesystem;
   const Scratch scratch;
