@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 namespace syncscope {
 
@@ -19,6 +20,18 @@ std::vector<Finding> analyse(const Run& run) {
   add_point_findings(run, findings);
   std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
   return merged(std::move(findings));
+}
+
+void add_late_explanation(Run& run, Explanation explanation) {
+  std::vector<Finding> stale;
+  add_explanation_findings(run, stale);
+  std::erase_if(run.findings, [&](const Finding& finding) {
+    return std::ranges::count(stale, finding.id, &Finding::id) > 0;
+  });
+  run.apply(std::move(explanation));
+  std::vector<Finding> fresh;
+  add_explanation_findings(run, fresh);
+  std::ranges::move(merged(std::move(fresh)), std::back_inserter(run.findings));
 }
 
 std::vector<Finding> condition_findings(const Conditions& conditions) {

@@ -10,6 +10,9 @@ namespace syncscope {
 /// What a run's points show, warnings first. Every number in them comes from the run.
 std::vector<Finding> analyse(const Run& run);
 
+/// Adds it to a run that has ended, and renews the findings that come of explanations.
+void add_late_explanation(Run& run, Explanation explanation);
+
 /// With those that say the same of several subjects made one, in the place of the first.
 std::vector<Finding> merged(std::vector<Finding> findings);
 

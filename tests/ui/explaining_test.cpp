@@ -42,6 +42,7 @@ TEST_F(ExplainingWindow, TheButtonExplainsTheSelectedPointAndTheRunKeepsThat) {
   start_with(gpu);
   EXPECT_THAT(window->page().shown_runs().runs.at(0).explanations,
               ElementsAre(Property(&Case::size, 100)));
+  EXPECT_THAT(ids_of(window->page().shown_runs().runs.at(0).findings), Contains("bank-conflicts"));
 }
 
 TEST_F(ExplainingWindow, TheSourceOpensWithItsHottestLineInSight) {

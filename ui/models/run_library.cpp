@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/findings.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "ui/text.h"
@@ -244,7 +245,7 @@ void RunLibrary::toggle_baseline(int number) {
 
 void RunLibrary::add_explanation(int number, Explanation explanation) {
   HeldRun& held = at(number);
-  held.run.apply(std::move(explanation));
+  add_late_explanation(held.run, std::move(explanation));
   keep(held);
   Q_EMIT changed();
 }
