@@ -17,9 +17,9 @@ class CudaObstacle : public Obstacle {
 
   void raise(Device& device, Obstruction obstruction, Duration longest) {
     *static_cast<ObstacleFlags*>(flags_.get()) = {};
-    stream_->clear(counts_.get(), {kCountBytes});
+    stream_->clear(counts_.get(), {sizeof(ObstacleCounts)});
     const auto multiprocessors = static_cast<unsigned>(device.info().multiprocessors);
-    launch_obstacle(&flags(), static_cast<unsigned*>(counts_.get()), multiprocessors,
+    launch_obstacle(&flags(), static_cast<ObstacleCounts*>(counts_.get()), multiprocessors,
                     static_cast<unsigned>(device.resident_threads() / multiprocessors),
                     obstruction == Obstruction::half_of_multiprocessors,
                     static_cast<std::uint64_t>(longest.count() * 1000),
@@ -36,13 +36,11 @@ class CudaObstacle : public Obstacle {
   bool stands() override { return flags().stands != 0 && flags().gave_up == 0; }
 
  private:
-  static constexpr std::size_t kCountBytes = (kObstacleCounts + 1) * sizeof(unsigned);
-
   volatile ObstacleFlags& flags() const { return *static_cast<ObstacleFlags*>(flags_.get()); }
 
   std::unique_ptr<Stream> stream_;
   PinnedMemory flags_ = allocate_pinned_memory(sizeof(ObstacleFlags));
-  DeviceMemory counts_ = allocate_device_memory(kCountBytes);
+  DeviceMemory counts_ = allocate_device_memory(sizeof(ObstacleCounts));
 };
 
 }  // namespace

@@ -47,11 +47,18 @@ struct ObstacleFlags {
 };
 
 /// More than any GPU's highest id of a multiprocessor.
-inline constexpr unsigned kObstacleCounts = 1024;
+inline constexpr unsigned kMostMultiprocessors = 1024;
 
-/// `counts` is one more zero than that, on the device.
-void launch_obstacle(volatile ObstacleFlags* flags, unsigned* counts, unsigned multiprocessors,
-                     unsigned threads_in_each, bool takes_whole_ones, std::uint64_t timeout_ns,
-                     cudaStream_t stream);
+/// Of an obstacle's blocks, on the device. All start at zero.
+struct ObstacleCounts {
+  unsigned arrived;
+  unsigned staying;
+  unsigned may_leave;
+  unsigned on[kMostMultiprocessors];
+};
+
+void launch_obstacle(volatile ObstacleFlags* flags, ObstacleCounts* counts,
+                     unsigned multiprocessors, unsigned threads_in_each, bool takes_whole_ones,
+                     std::uint64_t timeout_ns, cudaStream_t stream);
 
 }  // namespace syncscope
