@@ -53,6 +53,7 @@ Replay replay_of(const ReplayChoice& choice, const ReplayReply& reply, const Clo
   ReplayEvidence evidence{.in_program = launch.end - launch.start,
                           .hot = hot.summary.value_or(Summary{}),
                           .cold = reply.points.at(1).summary.value_or(Summary{}),
+                          .traced = reply.traced,
                           .program_mhz = clock_at(clocks, reply.gpu, launch.start),
                           .replay_mhz = hot.sensors.value_or(Sensors{}).sm_mhz,
                           .is_gpu_shared = reply.is_gpu_shared};
@@ -63,7 +64,8 @@ Replay replay_of(const ReplayChoice& choice, const ReplayReply& reply, const Clo
 }
 
 std::string name_with_shape(const KernelTally& kernel) {
-  return fmt::format("{} ({} blocks of {})", kernel.name, kernel.grid, kernel.block);
+  return fmt::format("{} ({} block{} of {})", kernel.name, kernel.grid,
+                     kernel.grid == "1" ? "" : "s", kernel.block);
 }
 
 Finding disparity_finding(const KernelTally& kernel, const Replay& replay) {
@@ -72,7 +74,7 @@ Finding disparity_finding(const KernelTally& kernel, const Replay& replay) {
     const char* remedy;
   };
   // In the order of Disparity, after none.
-  constexpr std::array<Advice, 4> kAdvice{
+  constexpr std::array<Advice, 5> kAdvice{
       {{"A benchmark's loop finds its data in L2. In the program, other work has pushed it out.",
         "Benchmark it with --cache cold or rotate. To gain, fuse it with the kernel that writes "
         "its "
@@ -81,8 +83,10 @@ Finding disparity_finding(const KernelTally& kernel, const Replay& replay) {
         "Judge the overlapping work by its time together. A longer kernel is no loss here."},
        {"The GPU lowers its clock when it is idle, hot or at its power limit.",
         "Benchmark under the same load as the program's, and see nvidia-smi -q -d PERFORMANCE."},
-       {"The launch may have had other data in the second run. The profiler also slows a kernel "
-        "that has very many short blocks.",
+       {"Events also hold the sending of a kernel's arguments, which shows from a few KiB. The "
+        "profiler slows a kernel that has very many short blocks.",
+        "The kernel is the same in both. Compare only times that one timer took."},
+       {"The launch may have had other data in the second run.",
         "Profile again, to see whether the difference stays."}}};
   const Disparity disparity = replay.disparity.value_or(Disparity::unknown);
   const Advice& advice = kAdvice.at(static_cast<std::size_t>(disparity) - 1);
@@ -92,7 +96,9 @@ Finding disparity_finding(const KernelTally& kernel, const Replay& replay) {
       .title = disparity == Disparity::unknown
                    ? "A kernel takes another time on its own, for no reason that was seen"
                    : "A kernel takes another time on its own, because of " +
-                         std::string(disparity == Disparity::cache ? "the " : "") +
+                         std::string(disparity == Disparity::cache || disparity == Disparity::timer
+                                         ? "the "
+                                         : "") +
                          name_of(disparity),
       .observation = fmt::format("{} takes {} in the program, and {} on its own: {}.",
                                  name_with_shape(kernel), format_duration(in_program),
@@ -111,8 +117,13 @@ void add_replay_findings(Analysis& analysis) {
     if (!kernel.replay) continue;
     const Replay& replay = *kernel.replay;
     if (!replay.disparity) {
+      const bool is_timed_otherwise =
+          std::ranges::any_of(analysis.report.kernels, [&](const KernelTally& other) {
+            return other.name == kernel.name && other.replay && other.replay->disparity;
+          });
+      const std::string name = is_timed_otherwise ? name_with_shape(kernel) : kernel.name;
       std::vector<std::string>& names = skipped[replay.reason];
-      if (std::ranges::count(names, kernel.name) == 0) names.push_back(kernel.name);
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
     } else if (replay.disparity != Disparity::none && differing++ < kMostDisparityFindings) {
       analysis.findings.push_back(disparity_finding(kernel, replay));
     }

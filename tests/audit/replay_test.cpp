@@ -49,6 +49,18 @@ TEST(ReplayDisparity, ACauseIsNamedOnlyIfItIsLargeEnoughAndOfTheRightSign) {
   EXPECT_EQ(judge_replay(evidence).disparity, Disparity::clocks);
 }
 
+TEST(ReplayDisparity, TheTimersDifferenceIsNotLaidAtAnotherCausesDoor) {
+  ReplayEvidence evidence = evidence_of(7.6, 8.7, 16);
+  EXPECT_EQ(judge_replay(evidence).disparity, Disparity::unknown);
+  evidence.traced = Duration{7.7};
+  EXPECT_EQ(judge_replay(evidence).disparity, Disparity::timer);
+  EXPECT_THAT(judge_replay(evidence).reason, HasSubstr("7.7 µs on its own too"));
+  evidence.in_program = Duration{12};
+  EXPECT_EQ(judge_replay(evidence).disparity, Disparity::cache);
+  evidence.traced = Duration{12};
+  EXPECT_EQ(judge_replay(evidence).disparity, Disparity::timer);
+}
+
 TEST(ReplayDisparity, TwoCausesThatWouldEachDoAreBothNamed) {
   ReplayEvidence evidence = evidence_of(150, 100, 160);
   evidence.overlapped = Duration{150};
