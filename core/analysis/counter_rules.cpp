@@ -12,7 +12,7 @@ Regime regime_of(const KernelUse& use) {
   if (use.busiest() < kBusyEnough) return Regime::latency;
   // Loads and stores count in both, so a tie is memory's.
   if (use.sm > use.memory + 0.03) return Regime::compute;
-  if (use.dram >= kAtTheLimit || use.dram >= std::max(use.l1, use.l2)) return Regime::dram;
+  if (use.dram >= kAtTheLimit || use.dram >= use.memory - 0.03) return Regime::dram;
   return use.l2 >= use.l1 ? Regime::l2 : Regime::l1;
 }
 
@@ -134,6 +134,11 @@ Diagnosis diagnose_by_counters(const Explanation& explanation) {
                 "It did more work while it was counted than fits in its time, so it does not "
                 "do the same at each launch."};
   if (use.busiest() == 0) return {.caveat = "The counters show no work."};
+  if (use.in_kernels < kBusyEnough)
+    return {.caveat = fmt::format(
+                "Its kernels ran for only {} of its time when they were counted. The rest is "
+                "copies, fills or gaps, which a profile shows.",
+                format_share(use.in_kernels))};
   Diagnosis diagnosis{regime_of(use)};
   const Limiter plain = plain_limit(use, diagnosis.regime, explanation);
   const auto wastes = wastes_in(use);

@@ -58,6 +58,8 @@ struct KernelUse {
   /// A unit did more work than fits in the time, so the counted launch was not like the timed one.
   bool is_inconsistent = false;
 
+  double in_kernels = 1;  ///< The share of its time. Copies and fills are not counted.
+
   double busiest() const { return sm > memory ? sm : memory; }
   double all_sectors() const { return sectors + atomic_sectors + local_sectors; }
 };

@@ -7,6 +7,9 @@
 #include <cupti_profiler_target.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "kernels/cuda/address_sampler.h"
 #include "kernels/cuda/counter_plan.h"
@@ -44,17 +47,29 @@ class RangeProfiler : public Resource {
     }
     auto decode = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_DecodeData_Params, profiler_);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerDecodeData)(&decode));
-    CounterValues values = decode.numOfRangeDropped == 0 ? plan.values_in(data_) : CounterValues();
+    if (decode.numOfRangeDropped > 0)
+      throw PointError(Status::unsupported,
+                       fmt::format("a call of over {} kernels is not counted", kMostKernels));
+    auto info =
+        SYNCSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params, data_.data(), data_.size());
+    check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerGetCounterDataInfo)(&info));
+    std::vector<CounterValues> kernels(info.numTotalRanges);
+    for (std::size_t i = 0; i < kernels.size(); ++i) kernels[i] = plan.values_in(data_, i);
+    CounterValues values = in_all(kernels);
     if (values[name_of(Counter::duration)] <= 0)
-      throw PointError(Status::unsupported, "CUPTI counted nothing for it");
+      throw PointError(Status::unsupported, "CUPTI saw no kernel of it to count");
     return values;
   }
 
  private:
+  static constexpr std::uint16_t kMostKernels = 256;
+
+  /// A range for each kernel. One around the call would hold some 60 µs of idle time, which
+  /// differs from pass to pass by more than a short kernel takes.
   void configure(const CounterPlan& plan) {
-    auto size =
-        SYNCSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params, profiler_,
-                         const_cast<const char**>(plan.names().data()), plan.names().size(), 1, 1);
+    auto size = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params, profiler_,
+                                 const_cast<const char**>(plan.names().data()), plan.names().size(),
+                                 kMostKernels, kMostKernels);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerGetCounterDataSize)(&size));
     data_.resize(size.counterDataSize);
     auto start = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, profiler_,
@@ -62,8 +77,9 @@ class RangeProfiler : public Resource {
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerCounterDataImageInitialize)(&start));
     auto set = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_SetConfig_Params, profiler_,
                                 plan.image().size(), plan.image().data(), data_.size(),
-                                data_.data(), CUPTI_UserRange, CUPTI_UserReplay);
-    set.maxRangesPerPass = set.numNestingLevels = set.minNestingLevel = set.targetNestingLevel = 1;
+                                data_.data(), CUPTI_AutoRange, CUPTI_UserReplay);
+    set.maxRangesPerPass = kMostKernels;
+    set.numNestingLevels = set.minNestingLevel = set.targetNestingLevel = 1;
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerSetConfig)(&set));
   }
 
@@ -73,11 +89,7 @@ class RangeProfiler : public Resource {
     auto start = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_Start_Params, profiler_);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerStart)(&start));
     is_started_ = true;
-    auto push = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_PushRange_Params, profiler_, "launch");
-    check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPushRange)(&push));
     work.run();
-    auto pop = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_PopRange_Params, profiler_);
-    check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPopRange)(&pop));
     auto stop = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_Stop_Params, profiler_);
     is_started_ = false;
     check_cupti(stop_(&stop));
@@ -110,6 +122,9 @@ class ProfilerStart : public Resource {
 CounterPlan plan_for(CUcontext context, int gpu) {
   auto chip = SYNCSCOPE_PARAMS(CUpti_Device_GetChipName_Params, static_cast<std::size_t>(gpu));
   check_cupti(SYNCSCOPE_CUPTI(cuptiDeviceGetChipName)(&chip));
+  // Asking the device takes half a second.
+  if (std::ranges::count(CounterPlan::known_chips(), chip.pChipName) > 0)
+    return CounterPlan(chip.pChipName);
   auto ask = SYNCSCOPE_PARAMS(CUpti_Profiler_GetCounterAvailability_Params, context);
   check_cupti(SYNCSCOPE_CUPTI(cuptiProfilerGetCounterAvailability)(&ask));
   std::vector<std::uint8_t> availability(ask.counterAvailabilityImageSize);

@@ -107,7 +107,19 @@ TEST(Diagnosis, IdleTimeInTheCountedRangeIsTakenOutAndWorkThatDoesNotFitIsDoubte
   using enum Counter;
   EXPECT_NEAR(use_of(counted({{duration, 400'000}, {dram, 22}})).dram, 0.88, 1e-9);
   EXPECT_THAT(limits_of(counted({{duration, 400'000}})), ElementsAre("not-explained"));
+  EXPECT_THAT(findings_of(counted({{duration, 20'000}}), "It").at(0).observation,
+              HasSubstr("kernels ran for only 20% of its time"));
   EXPECT_THAT(limits_of({{"bare"}, Duration{5}}), ElementsAre("not-explained"));
+}
+
+TEST(Diagnosis, ACallsKernelsAddUpAndTheirSharesAreWeightedByTime) {
+  using enum Counter;
+  const CounterValues all = in_all(
+      {counted().counters, counted({{duration, 300'000}, {dram, 10}, {blocks, 8}}).counters, {}});
+  EXPECT_EQ(all.at(name_of(duration)), 400'000);
+  EXPECT_EQ(all.at(name_of(blocks)), 125'008);
+  EXPECT_EQ(all.at(name_of(dram)), 30);
+  EXPECT_EQ(all.at(name_of(warp_slots)), 6400);
 }
 
 Explanation probed(double on_half, double half_full, double waves = 50) {
