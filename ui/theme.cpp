@@ -102,6 +102,7 @@ QString style_sheet_of(const Theme& theme) {
     QToolButton[role="choice"]:hover, QToolButton[role="choice"]:focus { border-color: @accent; }
     QFrame[role="card"] { background: @surface; border: 1px solid @border; border-radius: 6px; }
     QHeaderView::section { background: @surface; color: @muted; border: none; border-bottom: 1px solid @border; padding: 4px 8px; }
+    QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: padding; subcontrol-position: center right; width: 8px; }
     QProgressBar { border: none; background: @border; border-radius: 3px; max-height: 6px; }
     QProgressBar::chunk { background: @accent; border-radius: 3px; }
   )";
