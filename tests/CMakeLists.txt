@@ -38,11 +38,11 @@ gtest_discover_tests(syncscope-gpu-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEO
                      PROPERTIES LABELS gpu RUN_SERIAL ON TIMEOUT 600)
 
 if(SYNCSCOPE_GUI)
-  find_package(Qt6 REQUIRED COMPONENTS Test)
+  find_package(Qt6 REQUIRED COMPONENTS Test Charts)
   syncscope_sources(sources ui/*.cpp)
   add_executable(syncscope-window-tests ${sources})
   target_link_libraries(syncscope-window-tests PRIVATE syncscope_test_support syncscope_ui Qt6::Test
-                                                       GTest::gmock)
+                                                       Qt6::Charts GTest::gmock)
   target_compile_definitions(syncscope-window-tests PRIVATE SYNCSCOPE_DESKTOP="$<TARGET_FILE:syncscope>")
   add_dependencies(syncscope-window-tests syncscope)
   gtest_discover_tests(syncscope-window-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

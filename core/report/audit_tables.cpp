@@ -64,7 +64,8 @@ std::string describe_addition(const Finding& finding) {
   return addition ? fmt::format("Add `{}` before {}.", addition->line, addition->place) : "";
 }
 
-std::string abridged(std::string name, std::size_t kept) {
+std::string abridged(std::string name) {
+  std::size_t kept = 56;
   if (name.size() <= kept + 4) return name;
   while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
   // The number is all that tells it from its namesakes.
@@ -84,7 +85,7 @@ std::string KernelLabels::next(const KernelTally& kernel) {
     return other.name == kernel.name && other.shape() != kernel.shape();
   });
   const std::string label =
-      abridged(kernel.name, has_several ? 24 : 40) +
+      abridged(kernel.name) +
       (has_several ? fmt::format(", {} of {}", kernel.grid, kernel.block) : "");
   const int use = ++uses_[label];
   return use > 1 ? fmt::format("{} ({})", label, use) : label;

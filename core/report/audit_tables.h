@@ -7,7 +7,7 @@
 namespace syncscope {
 
 /// A kernel's name for a sentence or a table. Some of cuBLAS's are longer than a line.
-std::string abridged(std::string name, std::size_t kept = 56);
+std::string abridged(std::string name);
 
 /// "128x64", which sorts by its product.
 Cell extents_cell(const std::string& extents);

@@ -1,11 +1,14 @@
+#include <QCategoryAxis>
 #include <QClipboard>
 #include <QTabWidget>
 #include <QTableView>
 
 #include "tests/ui/gestures.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/charts/figure_chart.h"
 #include "ui/charts/labels.h"
 #include "ui/charts/legend_item.h"
+#include "ui/charts/pens.h"
 #include "ui/charts/readout.h"
 
 namespace syncscope {
@@ -44,6 +47,22 @@ TEST(Plot, ThinningKeepsASpike) {
       Plot{{}, {0, 100'000}, {0, 10}, {0, 0, 400, 300}}.visible(vertices);
   EXPECT_LT(thinned.size(), 1000);
   EXPECT_TRUE(thinned.contains(QPointF(54'321, 9)));
+}
+
+TEST(Plot, LongNamesOfRowsAreCutToTheirRoomAndEachKeepsItsLabel) {
+  const std::string half(30, 'w');
+  Figure figure;
+  for (const std::string& row : {half + "a" + half, half + "b" + half, std::string("short")})
+    figure.bars.push_back({row, "", Ink::red, 0, 1});
+  FigureChart chart(current_theme());
+  chart.set_figure(figure);
+  chart.place({0, 0, 500, 300}, {0, 1}, {0, 1});
+  const QStringList labels =
+      qobject_cast<QCategoryAxis*>(chart.axes(Qt::Vertical).at(0))->categoriesLabels();
+  ASSERT_EQ(labels.size(), 3);
+  EXPECT_EQ(labels[0], "short");
+  for (const QString& label : labels)
+    EXPECT_LE(QFontMetricsF(scaled_font(0.92)).horizontalAdvance(label), chart.plotArea().left());
 }
 
 TEST_F(Window, AChartZoomsPansGoesBackAndResets) {

@@ -135,8 +135,16 @@ void FigureChart::set_ticks() {
   }
   std::vector<Tick> ticks;
   ticks.reserve(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i)
-    ticks.push_back({static_cast<double>(i) + 0.5, rows[rows.size() - 1 - i]});
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    // Qt Charts gives an axis two fifths of the width at most, and lets its labels run over that.
+    std::string label = metrics
+                            .elidedText(qt_text(rows[rows.size() - 1 - i]), Qt::ElideMiddle,
+                                        0.4 * size().width() - 2 * em)
+                            .toStdString();
+    // It also drops a label that it has already.
+    while (std::ranges::count(ticks, label, &Tick::label) > 0) label += "\u200b";
+    ticks.push_back({static_cast<double>(i) + 0.5, label});
+  }
   set_axis(*y_axis_, {0, static_cast<double>(rows.size()) + plot_.headroom(rows.size())}, ticks);
 }
 

@@ -61,7 +61,8 @@ Cells cells_for(const std::vector<Figure>& figures, QSizeF room) {
   for (const Figure& figure : figures) {
     for (const Bar& bar : figure.bars) {
       const double name = QFontMetricsF(scaled_font(0.92)).horizontalAdvance(qt_text(bar.row));
-      least.setWidth(std::max(least.width(), name + 18 * em));
+      // A longer name is cut in its middle.
+      least.setWidth(std::max(least.width(), std::min(name, 16 * em) + 18 * em));
     }
     if (figure.has_rows())
       least.setHeight(std::max(least.height(),
