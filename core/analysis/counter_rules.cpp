@@ -67,7 +67,10 @@ Limiter compute_limit(const KernelUse& use) {
       "Its time follows the instructions that it runs."};
   if (use.sm >= kAtTheLimit) return limiter;
   limiter.remedy =
-      "Run fewer instructions: hoist index arithmetic, unroll, and avoid division and %.";
+      std::max({use.fp32, use.fp64, use.tensor}) >= 0.8 * use.sm
+          ? "Its instructions are mostly arithmetic already, with idle cycles between them. Give "
+            "each thread more chains of work that do not depend on each other, or run more warps."
+          : "Run fewer instructions: hoist index arithmetic, unroll, and avoid division and %.";
   limiter.floor = irreducible_share(use);
   return limiter;
 }

@@ -63,13 +63,13 @@ class CounterReader {
 
   void read_flops() {
     const double single = 2 * value(ffma) + value(fadd) + value(fmul);
-    use_.fp32 = std::min(
-        quotient(single, explanation_.fp32_peak.value_or(0) * explanation_.time.count() / 1e6),
-        1.0);
+    const double doubles = 2 * value(dfma) + value(dadd) + value(dmul);
+    const double at_peak = explanation_.fp32_peak.value_or(0) * explanation_.time.count() / 1e6;
+    use_.fp32 = std::min(quotient(single, at_peak), 1.0);
+    use_.fp64_as_fp32 = std::min(quotient(doubles, at_peak), 1.0);
     // An instruction for halves works on two.
     if (has(ffma) && use_.tensor < 0.005)
-      use_.flops = single + 2 * value(dfma) + value(dadd) + value(dmul) +
-                   2 * (2 * value(hfma) + value(hadd) + value(hmul));
+      use_.flops = single + doubles + 2 * (2 * value(hfma) + value(hadd) + value(hmul));
   }
 
   void read_global_accesses() {

@@ -20,6 +20,7 @@ struct KernelUse {
   double issue = 0;
   double fp32 = 0;
   double fp64 = 0;
+  double fp64_as_fp32 = 0;  ///< What the FP32 units would take for those operations.
   double tensor = 0;
   double atomic_unit = 0;  ///< Of the busiest slice of L2.
 

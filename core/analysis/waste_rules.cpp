@@ -66,10 +66,14 @@ Waste fp64_use(const KernelUse& use) {
   if (use.fp64 < 0.8 * use.busiest() || use.fp64 < 0.3) return {};
   return {{use.fp64,
            {"fp64-use", "double precision",
-            fmt::format("The FP64 units are busy for {} of its time.", format_share(use.fp64)),
+            fmt::format("The FP64 units are busy for {} of its time.{}", format_share(use.fp64),
+                        use.fp64_as_fp32 > 0
+                            ? fmt::format(" In floats, the same operations would take {} of it.",
+                                          format_share(use.fp64_as_fp32))
+                            : ""),
             "A GPU does double precision at between a half and a 64th of the rate of single.",
             "If floats will do, use them, and look for 0.5 where 0.5f was meant, and pow for powf.",
-            // The data may become half as large.
+            // The data may become half as large, and a function of floats takes fewer operations.
             std::max(use.needed_dram / 2, use.fp32)}}};
 }
 
