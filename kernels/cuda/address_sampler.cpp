@@ -43,10 +43,10 @@ class AddressSampler : public Resource {
   }
 
   AddressSamples sample(const Repeatable& work) {
-    const std::size_t reasons = name_stalls();
-    configured_ = std::make_unique<SampleBuffer>(reasons);
-    configure(work.time);
-    SampleBuffer fetched(reasons);
+    std::vector<std::uint32_t> reasons = name_stalls();
+    configured_ = std::make_unique<SampleBuffer>(reasons.size());
+    configure(work.time, reasons);
+    SampleBuffer fetched(reasons.size());
     for (int launch = 0; launch < (work.time < std::chrono::milliseconds(20) ? 5 : 1); ++launch) {
       work.prepare();
       CUpti_PCSamplingStartParams start{CUpti_PCSamplingStartParamsSize, nullptr, context_};
@@ -60,8 +60,8 @@ class AddressSampler : public Resource {
   }
 
  private:
-  /// Gives the count of all reasons. Some are totals, and each stall has a twin that is part of it.
-  std::size_t name_stalls() {
+  /// Gives all reasons. Some are totals, and each stall has a twin that is part of it.
+  std::vector<std::uint32_t> name_stalls() {
     std::size_t count = 0;
     CUpti_PCSamplingGetNumStallReasonsParams ask{CUpti_PCSamplingGetNumStallReasonsParamsSize,
                                                  nullptr, context_, &count};
@@ -83,15 +83,17 @@ class AddressSampler : public Resource {
           name.starts_with(kPrefix) && !name.ends_with("_not_issued"))
         stalls_[indices[i]] = name.substr(kPrefix.size());
     }
-    return count;
+    return indices;
   }
 
-  void configure(Duration time) {
-    std::array<CUpti_PCSamplingConfigurationInfo, 5> settings{
+  void configure(Duration time, std::vector<std::uint32_t>& reasons) {
+    std::array<CUpti_PCSamplingConfigurationInfo, 7> settings{
         {{CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_COLLECTION_MODE},
          {CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_ENABLE_START_STOP_CONTROL},
          {CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_HARDWARE_BUFFER_SIZE},
          {CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_PERIOD},
+         {CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_STALL_REASON},
+         {CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_OUTPUT_DATA_FORMAT},
          {CUPTI_PC_SAMPLING_CONFIGURATION_ATTR_TYPE_SAMPLING_DATA_BUFFER}}};
     settings[0].attributeData.collectionModeData = {
         CUPTI_PC_SAMPLING_COLLECTION_MODE_KERNEL_SERIALIZED};
@@ -100,11 +102,14 @@ class AddressSampler : public Resource {
     // A power of two of cycles: about a thousand samples from each multiprocessor.
     settings[3].attributeData.samplingPeriodData = {
         static_cast<std::uint32_t>(std::min(std::log2(std::max(2 * time.count(), 32.0)), 31.0))};
-    settings[4].attributeData.samplingDataBufferData = {&configured_->data};
+    settings[4].attributeData.stallReasonData = {reasons.size(), reasons.data()};
+    settings[5].attributeData.outputDataFormatData = {CUPTI_PC_SAMPLING_OUTPUT_DATA_FORMAT_PARSED};
+    settings[6].attributeData.samplingDataBufferData = {&configured_->data};
     CUpti_PCSamplingConfigurationInfoParams set{CUpti_PCSamplingConfigurationInfoParamsSize,
                                                 nullptr, context_, settings.size(),
                                                 settings.data()};
     check_cupti(SYNCSCOPE_CUPTI(cuptiPCSamplingSetConfigurationAttribute)(&set));
+    for (const auto& setting : settings) check_cupti(setting.attributeStatus);
   }
 
   void fetch_into(SampleBuffer& buffer) {

@@ -74,8 +74,7 @@ std::vector<LineSamples> lines_of(const AddressSamples& samples) {
   for (const auto& [address, stalls] : samples) {
     for (const auto& [stall, count] : stalls) all += count;
   }
-  if (all == 0)
-    throw PointError(Status::unsupported, "it is too short for any sample to fall in it");
+  if (all == 0) throw PointError(Status::unsupported, "CUPTI gave no samples of it");
   std::map<std::pair<std::string, int>, LineSamples> by_line;
   double placed = 0;
   for (const auto& [address, stalls] : samples) {
