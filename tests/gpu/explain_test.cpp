@@ -3,18 +3,12 @@
 #include "core/analysis/diagnosis.h"
 #include "core/io/document.h"
 #include "kernels/system_backend.h"
+#include "tests/support/limited_kernels.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 
 namespace syncscope {
 namespace {
-
-struct LimitedKernel {
-  const char* name;
-  const char* id;
-  const char* mended = nullptr;
-  const char* launch = "--grid n/256 --block 256";
-};
 
 class ExplainOnGpu : public testing::Test {
  protected:
@@ -42,18 +36,7 @@ class ExplainOnGpu : public testing::Test {
 };
 
 TEST_F(ExplainOnGpu, EachKernelGetsItsLimitAndItsMendingGainsNoMoreThanWasSaid) {
-  for (const LimitedKernel& kernel : std::initializer_list<LimitedKernel>{
-           {"streaming", "memory-bound", nullptr, "--grid n/1024 --block 256"},
-           {"arithmetic", "compute-bound"},
-           {"in_doubles", "fp64-use", "arithmetic"},
-           {"by_lane", "divergence", "by_warp"},
-           {"strided", "uncoalesced-access", "copying"},
-           {"conflicted", "bank-conflicts", "padded"},
-           {"one_total", "atomic-contention", "warp_totals"},
-           {"spilling", "register-spills", "copying"},
-           {"crowded", "low-occupancy", "copying", "--grid n/64 --block 64"},
-           {"in_turns", "latency-bound", "copying"},
-           {"serial", "too-few-blocks", "copying", "--grid 4 --block 256"}}) {
+  for (const LimitedKernel& kernel : kLimitedKernels) {
     SCOPED_TRACE(kernel.name);
     const Explanation why = sweep(kernel, "--explain").explanations.at(0);
     if (why.counters.empty()) GTEST_SKIP() << why.no_counters << why.failure;

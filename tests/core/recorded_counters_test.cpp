@@ -1,0 +1,60 @@
+// The rules on real counters: Nsight Compute's, of resources/kernels/limits.cu at 64 Mi on an H200.
+
+#include "core/analysis/diagnosis.h"
+#include "core/model/words.h"
+#include "core/os/files.h"
+#include "tests/support/limited_kernels.h"
+#include "tests/support/matchers.h"
+
+namespace syncscope {
+namespace {
+
+/// The file has a column for each kernel, with its time and then its counters.
+std::map<std::string, Explanation> recorded_kernels() {
+  const std::string text = read_text_file(SYNCSCOPE_SOURCE "/tests/core/h200_counters.csv");
+  const auto lines = split(trimmed(text), '\n');
+  const auto names = split(lines.at(0), ',');
+  std::map<std::string, Explanation> kernels;
+  for (std::size_t column = 1; column < names.size(); ++column) {
+    Explanation one{{}, {}, {}, Duration{0.7}, 132, 66.9e12, {60 * kMi}};
+    for (std::size_t row = 1; row < lines.size(); ++row) {
+      const auto cells = split(lines[row], ',');
+      one.counters[std::string(cells.at(0))] = std::stod(std::string(cells.at(column)));
+    }
+    one.time = Duration{one.counters.at("time_us")};
+    kernels[std::string(names[column])] = one;
+  }
+  return kernels;
+}
+
+TEST(RecordedCounters, EachKernelGetsItsLimitAloneAndItsMendingGainsNoMoreThanWasSaid) {
+  const auto kernels = recorded_kernels();
+  for (const LimitedKernel& kernel : kLimitedKernels) {
+    // Its launch was too long to record.
+    if (kernel.name == std::string_view("serial")) continue;
+    const Explanation& why = kernels.at(kernel.name);
+    const std::vector<Limiter> limiters = diagnose(why).limiters;
+    ASSERT_THAT(limiters, ElementsAre(Field(&Limiter::id, kernel.id))) << kernel.name;
+    if (!kernel.mended) continue;
+    EXPECT_GE(kernels.at(kernel.mended).time, limiters[0].floor.value_or(1) * why.time)
+        << kernel.name;
+  }
+}
+
+TEST(RecordedCounters, TheLinkInsideL2IsNotTakenForTheLimitOfAKernelThatStreams) {
+  const auto kernels = recorded_kernels();
+  EXPECT_EQ(diagnose(kernels.at("streaming")).regime, Regime::dram);
+  EXPECT_EQ(diagnose(kernels.at("copying")).regime, Regime::latency);
+  EXPECT_EQ(diagnose(kernels.at("strided")).regime, Regime::l2);
+}
+
+TEST(RecordedCounters, TheAdviceFitsWhatTheInstructionsAre) {
+  const auto kernels = recorded_kernels();
+  const auto main = [&](const char* name) { return diagnose(kernels.at(name)).limiters.at(0); };
+  EXPECT_THAT(main("arithmetic").remedy, HasSubstr("mostly arithmetic already"));
+  EXPECT_THAT(main("padded").remedy, StartsWith("Run fewer instructions"));
+  EXPECT_THAT(main("in_doubles").evidence, HasSubstr("the same operations would take 33%"));
+}
+
+}  // namespace
+}  // namespace syncscope
