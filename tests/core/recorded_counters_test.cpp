@@ -1,7 +1,7 @@
 // The rules on real counters: Nsight Compute's, of resources/kernels/limits.cu at 64 Mi on an H200.
 
 #include "core/analysis/diagnosis.h"
-#include "core/model/words.h"
+#include "core/model/names.h"
 #include "core/os/files.h"
 #include "tests/support/limited_kernels.h"
 #include "tests/support/matchers.h"
