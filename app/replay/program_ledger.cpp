@@ -64,6 +64,7 @@ void ProgramLedger::note_call(CallRole role, const void* arguments, CUcontext co
 void ProgramLedger::note_module(std::string_view cubin) {
   const std::lock_guard lock(mutex_);
   ModuleState& module = modules_.emplace_back();
+  module.has_lines = has_source_lines(ElfView(cubin));
   ElfView(cubin).visit_symbols(
       [&](const Elf64_Sym& symbol, std::string_view name, std::string_view section) {
         if (section.empty() && (name == "malloc" || name == "free")) module.uses_heap = true;

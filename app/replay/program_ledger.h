@@ -24,6 +24,7 @@ struct ModuleState {
   std::vector<std::string> variables;
   std::vector<std::string> constants;
   bool uses_heap = false;
+  bool has_lines = false;
 };
 
 /// What the program holds in CUDA, as its calls show. Any thread may use it.

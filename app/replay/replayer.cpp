@@ -100,9 +100,8 @@ bool is_captured(CUstream stream) {
 
 Replayer::Replayer(const std::filesystem::path& folder) : files_(folder) {
   for (ReplayTarget& target : files_.targets()) wanted_.push_back({std::move(target)});
-  if (std::ranges::any_of(wanted_, [](const Wanted& one) {
-        return one.target.is_explained && one.target.reads_counters;
-      }))
+  if (std::ranges::any_of(wanted_,
+                          [](const Wanted& one) { return one.target.sampled_for.has_value(); }))
     watch_for_source_lines();
   // An earlier process of the same command may have made these launches.
   for (const auto& [index, reply] : files_.replies()) wanted_.at(index).is_done = reply.is_final;
@@ -159,6 +158,7 @@ void Replayer::before_launch(const LaunchCall& call, const char* symbol, CUconte
   {
     const std::lock_guard lock(mutex_);
     wanted_[reply.target].is_done = reply.is_final;
+    if (std::ranges::all_of(wanted_, &Wanted::is_done)) sampler_.reset();
   }
   files_.add_reply(reply);
   // The program would go on with spoilt memory, and might store what comes of it.
@@ -183,9 +183,12 @@ void Replayer::replay(const LaunchCall& call, const char* symbol, CUcontext cont
     throw cannot_undo(reached->foreign);
 
   Rig rig(*device, backend_.catalogue(), [](const Record&) {}, {});
-  const auto began = RecentCalibration::Clock::now();
-  if (const auto recent = calibration_.of(device->info().id, began)) rig.reuse(*recent);
-  calibration_.keep(device->info().id, rig.calibration(), began);
+  const ReplayTarget& target = wanted_[reply.target].target;
+  if (!target.sampled_for) {
+    const auto began = RecentCalibration::Clock::now();
+    if (const auto recent = calibration_.of(device->info().id, began)) rig.reuse(*recent);
+    calibration_.keep(device->info().id, rig.calibration(), began);
+  }
   reply.gpu = pci_bus_id(gpu);
   reply.is_gpu_shared = device->read_conditions().other_processes > 0;
 
@@ -193,7 +196,14 @@ void Replayer::replay(const LaunchCall& call, const char* symbol, CUcontext cont
   files_.add_reply(reply);
   SavedLaunch launch(call, *stream, snapshot);
   try {
-    replay_launch(rig, launch, wanted_[reply.target].target, reply);
+    if (target.sampled_for) {
+      reply.explanation = sample_launch(rig, launch, sampler_, *target.sampled_for);
+    } else {
+      replay_launch(rig, launch, target, reply);
+      if (reply.explanation && !reply.explanation->counters.empty() &&
+          std::ranges::none_of(ledger.modules_with(symbol), &ModuleState::has_lines))
+        reply.explanation->no_lines = kNeedsLineInfo;
+    }
     reply.refusal.clear();
   } catch (const PointError& error) {
     if (launch.is_undone) throw;

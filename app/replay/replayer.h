@@ -5,6 +5,7 @@
 #include "app/replay/doorway.h"
 #include "app/replay/launch_call.h"
 #include "app/replay/program_ledger.h"
+#include "core/device/counters.h"
 #include "core/io/replay_files.h"
 #include "core/timers/recent_calibration.h"
 #include "kernels/system_backend.h"
@@ -40,6 +41,7 @@ class Replayer {
   std::unordered_map<std::string, std::vector<std::size_t>> wanted_by_symbol_;
   SystemBackend backend_;
   RecentCalibration calibration_;
+  std::unique_ptr<LineSampler> sampler_;
 };
 
 }  // namespace syncscope::replay

@@ -91,7 +91,7 @@ Limiter few_blocks(const KernelUse& use, int multiprocessors) {
 }
 
 Limiter low_occupancy(const KernelUse& use) {
-  return {
+  Limiter limiter{
       "low-occupancy",
       "low occupancy",
       join({fmt::format("A multiprocessor holds {} of the warps that it could.",
@@ -101,6 +101,15 @@ Limiter low_occupancy(const KernelUse& use) {
       "With few warps, none is ready to run while the others wait.",
       "Use fewer registers or less shared memory for each block, or blocks of 128 threads or more.",
       irreducible_share(use)};
+  // About one trip to DRAM.
+  constexpr double kShortLife = 500;
+  if (use.warp_cycles > 0 && use.warp_cycles < kShortLife) {
+    limiter.cause =
+        fmt::format("A warp ends after {} cycles, so blocks end as fast as the GPU can start them.",
+                    format_number(use.warp_cycles, 2));
+    limiter.remedy = "Give each thread several elements, or use larger blocks.";
+  }
+  return limiter;
 }
 
 Limiter latency_limit(const KernelUse& use) {
@@ -143,6 +152,10 @@ Diagnosis diagnose_by_counters(const Explanation& explanation) {
                 "copies, fills or gaps, which a profile shows.",
                 format_share(use.in_kernels))};
   Diagnosis diagnosis{regime_of(use)};
+  if (use.is_rough)
+    diagnosis.caveat =
+        "It is too short to be counted well as a whole, so its shares may be off by half. A "
+        "profile counts each of its kernels.";
   const Limiter plain = plain_limit(use, diagnosis.regime, explanation);
   const auto wastes = wastes_in(use);
   // Waste in a GPU that is mostly empty is not what costs the time.

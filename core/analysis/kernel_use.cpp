@@ -38,12 +38,14 @@ class CounterReader {
   double share(Counter counter) {
     const double scaled =
         value(counter) / 100 * quotient(value(duration) / 1000, explanation_.time.count());
-    use_.is_inconsistent = use_.is_inconsistent || scaled > 1.15;
+    use_.is_inconsistent = use_.is_inconsistent || scaled > (use_.is_rough ? 1.6 : 1.15);
     return std::min(scaled, 1.0);
   }
 
   void read_units() {
     use_.in_kernels = std::min(quotient(value(duration) / 1000, explanation_.time.count()), 1.0);
+    const Duration idle = Duration{value(duration) / 1000} - explanation_.time;
+    use_.is_rough = idle > std::max(explanation_.time, Duration{20});
     use_.sm = share(sm);
     use_.dram = share(dram);
     use_.l2 = share(l2);
@@ -118,6 +120,8 @@ class CounterReader {
   void read_warps() {
     use_.blocks = value(blocks);
     use_.occupancy = value(occupancy) / 100;
+    use_.warp_cycles =
+        quotient(use_.occupancy * value(warp_slots) * value(mean_cycles), value(warps));
     use_.fill = has(warps) ? quotient(value(warps), value(warp_slots)) : 1;
     use_.evenness = value(most_cycles) > 0 ? value(mean_cycles) / value(most_cycles) : 1;
     use_.threads_at_once = value(threads_at_once, 32);

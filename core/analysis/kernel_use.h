@@ -34,8 +34,9 @@ struct KernelUse {
 
   double blocks = 0;
   double occupancy = 0;
-  double fill = 0;      ///< Its warps, as a share of those that the GPU holds at once.
-  double evenness = 1;  ///< The multiprocessors' mean time at work, against the longest.
+  double warp_cycles = 0;  ///< How long a warp lives; zero if that is unknown.
+  double fill = 0;         ///< Its warps, as a share of those that the GPU holds at once.
+  double evenness = 1;     ///< The multiprocessors' mean time at work, against the longest.
   double threads_at_once = 32;
 
   double sectors = 0;         ///< Of global loads and stores.
@@ -59,6 +60,8 @@ struct KernelUse {
   /// A unit did more work than fits in the time, so the counted launch was not like the timed one.
   bool is_inconsistent = false;
 
+  /// Its range was mostly idle, by another amount in each pass, so shares are rough.
+  bool is_rough = false;
   double in_kernels = 1;  ///< The share of its time. Copies and fills are not counted.
 
   double busiest() const { return sm > memory ? sm : memory; }

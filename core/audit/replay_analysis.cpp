@@ -83,10 +83,11 @@ Finding disparity_finding(const KernelTally& kernel, const Replay& replay) {
         "Judge the overlapping work by its time together. A longer kernel is no loss here."},
        {"The GPU lowers its clock when it is idle, hot or at its power limit.",
         "Benchmark under the same load as the program's, and see nvidia-smi -q -d PERFORMANCE."},
-       {"Events also hold the sending of a kernel's arguments, which shows from a few KiB. The "
-        "profiler slows a kernel that has very many short blocks.",
-        "The kernel is the same in both. Compare only times that one timer took."},
-       {"The launch may have had other data in the second run.",
+       {"The profiler, which timed it in the program, slows a kernel that has very many short "
+        "blocks.",
+        "Trust the time on its own, and compare only times that one timer took."},
+       {"The launch may have had other data in the second run. Putting back what it writes also "
+        "changes what the caches hold.",
         "Profile again, to see whether the difference stays."}}};
   const Disparity disparity = replay.disparity.value_or(Disparity::unknown);
   const Advice& advice = kAdvice.at(static_cast<std::size_t>(disparity) - 1);

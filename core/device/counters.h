@@ -11,7 +11,8 @@ namespace syncscope {
 struct Repeatable {
   std::function<void()> prepare;  ///< It is not counted.
   std::function<void()> run;
-  Duration time{};  ///< Roughly.
+  Duration time{};             ///< Roughly.
+  bool is_one_kernel = false;  ///< As far as is known.
 };
 
 /// The hardware's counters, for as long as it lives. Nothing may be gated while a call runs, and
@@ -19,8 +20,14 @@ struct Repeatable {
 class Counters : public Resource {
  public:
   virtual CounterValues count(const Repeatable& work) = 0;
+};
+
+/// Finds the lines at which warps wait. It cannot place a sample once counters have been read, so
+/// one serves all launches and comes first. What it cannot do throws `unsupported`.
+class LineSampler : public Resource {
+ public:
   /// The most samples first.
-  virtual std::vector<LineSamples> sample_lines(const Repeatable& work) = 0;
+  virtual std::vector<LineSamples> sample(const Repeatable& work) = 0;
 };
 
 enum class Obstruction { half_of_multiprocessors, half_of_threads };

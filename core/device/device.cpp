@@ -30,6 +30,10 @@ std::unique_ptr<Tracer> Device::start_tracing(Tracing) { throw lacks(*this, "CUP
 
 std::unique_ptr<Counters> Device::start_counters() { throw lacks(*this, "hardware counters"); }
 
+std::unique_ptr<LineSampler> Device::start_sampling(Duration) {
+  throw lacks(*this, "hardware counters");
+}
+
 std::unique_ptr<Obstacle> Device::obstruct(Obstruction, Duration) {
   throw lacks(*this, "multiprocessors");
 }

@@ -90,6 +90,7 @@ class Tracer : public Resource {
 };
 
 class Counters;
+class LineSampler;
 class Obstacle;
 enum class Obstruction;
 class LoadedKernel;
@@ -125,6 +126,8 @@ class Device : public Resource {
   virtual std::unique_ptr<Tracer> start_tracing(Tracing tracing);
 
   virtual std::unique_ptr<Counters> start_counters();
+  /// For launches of up to that length.
+  virtual std::unique_ptr<LineSampler> start_sampling(Duration longest);
   virtual std::unique_ptr<Obstacle> obstruct(Obstruction obstruction, Duration longest);
   /// How many threads all its multiprocessors hold at once; zero if that is unknown.
   virtual Size resident_threads() const { return 0; }

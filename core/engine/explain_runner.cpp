@@ -45,6 +45,42 @@ std::vector<Wanted> cases_to_explain(const Run& run) {
   return wanted;
 }
 
+const Sweep& sweep_of(const std::vector<Sweep>& sweeps, const Point& timed) {
+  return *std::ranges::find(sweeps, timed.workload, [](const Sweep& one) { return one.info.name; });
+}
+
+CheckedJob prepared_again(Rig& rig, const Sweep& sweep, const Point& timed) {
+  if (timed.launch == Launch::doubtful)
+    throw PointError(Status::unsupported, "its launch is in doubt, so it may not do all its work");
+  const Subject subject{*sweep.workload, timed.at, timed.cache};
+  CheckedJob checked{subject, rig.prepare(subject)};
+  // The first launch loads its code.
+  rig.launch_once(*checked.job);
+  checked.launch_time = rig.launch_once(*checked.job);
+  return checked;
+}
+
+/// For each wanted case, with only its lines.
+std::vector<Explanation> lines_of_last(Rig& rig, const std::vector<Sweep>& sweeps,
+                                       const std::vector<Wanted>& wanted, const Plan& plan) {
+  std::vector<Explanation> all(wanted.size());
+  if (!plan.reads_counters) return all;
+  Duration longest{};
+  for (const Wanted& one : wanted)
+    longest = std::max(longest, one.timed.summary.value_or(Summary{}).median);
+  std::unique_ptr<LineSampler> sampler;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (!wanted[i].is_last) continue;
+    const Sweep& sweep = sweep_of(sweeps, wanted[i].timed);
+    rig.emit(Progress{"Sampling the lines of " + sweep.info.title, i, wanted.size()});
+    sample_lines(
+        rig, sampler, longest, [&] { return prepared_again(rig, sweep, wanted[i].timed); }, all[i]);
+    for (LineSamples& line : sweep.info.choice ? std::span(all[i].lines) : std::span<LineSamples>())
+      line.file = users_path_of(line.file, plan.kernels.at(sweep.info.choice.value_or(0)).source);
+  }
+  return all;
+}
+
 }  // namespace
 
 void run_explanations(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run) {
@@ -56,32 +92,26 @@ void run_explanations(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run
     none.failure = "it ran on the CPU queue, and only a GPU's work can be explained";
     return rig.emit(std::move(none));
   }
+  std::vector<Explanation> sampled = lines_of_last(rig, sweeps, wanted, plan);
   Explainer explainer(rig, plan.reads_counters);
   for (std::size_t done = 0; done < wanted.size(); ++done) {
     const Point& timed = wanted[done].timed;
-    const Sweep& sweep =
-        *std::ranges::find(sweeps, timed.workload, [](const Sweep& one) { return one.info.name; });
+    const Sweep& sweep = sweep_of(sweeps, timed);
     rig.emit(Progress{
         fmt::format("Explaining {}, {}", sweep.info.title, format_place(sweep.info, timed.at)),
         done, wanted.size()});
     Explanation explanation{{Case(timed)}};
     try {
-      if (timed.launch == Launch::doubtful)
-        throw PointError(Status::unsupported,
-                         "its launch is in doubt, so it may not do all its work");
-      const Subject subject{*sweep.workload, timed.at, timed.cache};
-      CheckedJob checked{subject, rig.prepare(subject)};
-      // The first launch loads its code.
-      rig.launch_once(*checked.job);
-      checked.launch_time = rig.launch_once(*checked.job);
-      explanation = explainer.explain(checked, timed, wanted[done].is_last);
+      CheckedJob checked = prepared_again(rig, sweep, timed);
+      explanation = explainer.explain(checked, timed);
+      if (!explanation.counters.empty()) {
+        explanation.lines = std::move(sampled[done].lines);
+        explanation.no_lines = sampled[done].no_lines;
+      }
     } catch (const PointError& error) {
       if (error.ends_run()) throw;
       explanation.failure = error.what();
     }
-    for (LineSamples& line :
-         sweep.info.choice ? std::span(explanation.lines) : std::span<LineSamples>())
-      line.file = users_path_of(line.file, plan.kernels.at(sweep.info.choice.value_or(0)).source);
     rig.emit(std::move(explanation));
   }
 }

@@ -64,7 +64,8 @@ SecondRun run_again(const FirstRun& first, const std::vector<ReplayTarget>& targ
       const std::size_t before = std::exchange(second.replies, files.replies()).size();
       if (second.replies.size() > before) heard = now;
       second.has_hung = second.has_hung || now - heard > limit;
-      emit(Progress{.activity = "Running it again, to replay kernels",
+      emit(Progress{.activity = targets.front().sampled_for ? "Running it again, to sample lines"
+                                                            : "Running it again, to replay kernels",
                     .done = second.replies.size(),
                     .total = targets.size(),
                     .is_program_silent = true});
@@ -77,20 +78,49 @@ SecondRun run_again(const FirstRun& first, const std::vector<ReplayTarget>& targ
   return second;
 }
 
-Finding other_ending(const SecondRun& second, const AuditReport& first) {
+/// In a run of their own, since no sample can be placed in a process that has read counters.
+/// Gives that run, if there was need of one.
+std::optional<SecondRun> add_lines(const FirstRun& first, const std::vector<ReplayTarget>& targets,
+                                   SecondRun& second, const std::stop_token& stop,
+                                   const Emit& emit) {
+  std::vector<ReplayTarget> sampled;
+  std::vector<Explanation*> explanations;
+  Duration longest{};
+  for (auto& [index, reply] : second.replies) {
+    if (!reply.explanation || reply.explanation->counters.empty() ||
+        !reply.explanation->no_lines.empty())
+      continue;
+    sampled.push_back(targets.at(index));
+    explanations.push_back(&*reply.explanation);
+    longest = std::max(longest, reply.explanation->time);
+    reply.explanation->no_lines = "the run that samples them did not get to it";
+  }
+  if (sampled.empty() || stop.stop_requested() || second.has_hung || second.exit_status > 128)
+    return {};
+  for (ReplayTarget& target : sampled) target.sampled_for = longest;
+  SecondRun third = run_again(first, sampled, stop, emit);
+  for (const auto& [index, reply] : third.replies) {
+    const Explanation found = reply.explanation.value_or(Explanation{.no_lines = reply.refusal});
+    explanations.at(index)->lines = found.lines;
+    explanations.at(index)->no_lines = found.no_lines;
+  }
+  return third;
+}
+
+Finding other_ending(const SecondRun& second, const char* which, const AuditReport& first) {
   const std::string_view errors = trimmed(second.errors);
   const std::string last_line(errors.substr(errors.rfind('\n') + 1));
   return {
       .id = "second-run-differs",
       .severity = second.has_hung || second.exit_status > 128 ? Severity::warning : Severity::note,
-      .title = "The second run did not end as the first did",
+      .title = fmt::format("The {} run did not end as the first did", which),
       .observation = fmt::format(
-          "The first {}, and the second {}.{}", first.ending,
+          "The first {}, and the {} {}.{}", first.ending, which,
           second.has_hung ? "made no progress, and was ended" : second.ending,
           last_line.empty() ? "" : " Its last message was " + in_quotes(last_line) + "."),
       .cause =
           "The program may not be able to run twice, or a kernel not on its own. Files that it "
-          "writes are as the second run left them.",
+          "writes are as its last run left them.",
       .remedy = "Run it once with --no-replay, or pick other kernels with --kernel."};
 }
 
@@ -118,7 +148,8 @@ void run_replays(const FirstRun& first, audit::Analysis& analysis, const std::st
     targets.push_back(choice.target);
   }
 
-  const SecondRun second = targets.empty() ? SecondRun() : run_again(first, targets, stop, emit);
+  SecondRun second = targets.empty() ? SecondRun() : run_again(first, targets, stop, emit);
+  const std::optional<SecondRun> third = add_lines(first, targets, second, stop, emit);
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const auto reply = second.replies.find(i);
     if (reply == second.replies.end()) {
@@ -131,9 +162,15 @@ void run_replays(const FirstRun& first, audit::Analysis& analysis, const std::st
     }
   }
   audit::add_replays(analysis, choices, second.replies, first.clocks);
-  if (!targets.empty() && !stop.stop_requested() &&
-      (second.has_hung || second.exit_status != analysis.report.exit_status))
-    analysis.findings.push_back(other_ending(second, analysis.report));
+  if (targets.empty() || stop.stop_requested()) return;
+  const auto differs = [&](const SecondRun& run) {
+    return run.has_hung || run.exit_status != analysis.report.exit_status;
+  };
+  if (differs(second)) {
+    analysis.findings.push_back(other_ending(second, "second", analysis.report));
+  } else if (third && differs(*third)) {
+    analysis.findings.push_back(other_ending(*third, "third", analysis.report));
+  }
 }
 
 }  // namespace syncscope

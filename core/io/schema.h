@@ -167,7 +167,7 @@ void fields(Replay& v, auto f) {
 }
 void fields(ReplayTarget& v, auto f) {
   f("kernel", v.kernel); f("grid", v.grid); f("block", v.block); f("first", v.first); f("patience_us", v.patience);
-  f("explain", v.is_explained); f("counters", v.reads_counters);
+  f("explain", v.is_explained); f("counters", v.reads_counters); f("sampled_for_us", v.sampled_for);
 }
 void fields(ReplayReply& v, auto f) {
   f("target", v.target); f("attempt", v.attempt); f("is_final", v.is_final); f("refusal", v.refusal);

@@ -3,7 +3,6 @@
 #include <array>
 #include <map>
 #include <string>
-#include <vector>
 
 #include "core/model/names.h"
 
@@ -133,8 +132,5 @@ static_assert(kNames<Counter>.size() == static_cast<std::size_t>(Counter::stall_
 
 /// By those names.
 using CounterValues = std::map<std::string, double>;
-
-/// Of kernels that ran one after another. Counts add up; shares and ratios are weighted by time.
-CounterValues in_all(const std::vector<CounterValues>& kernels);
 
 }  // namespace syncscope

@@ -8,6 +8,7 @@
 
 namespace syncscope {
 
+inline constexpr const char* kNeedsLineInfo = "its code has none; it needs -lineinfo";
 inline constexpr const char* kCountersNotWanted = "they were not asked for";
 
 /// How often a warp was found at one line of source.

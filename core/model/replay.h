@@ -23,6 +23,8 @@ struct ReplayTarget {
   Duration patience{};    ///< For the work that was queued before it.
   bool is_explained = false;
   bool reads_counters = true;
+  /// With this, its lines are sampled and nothing else is done. It is the longest target's time.
+  std::optional<Duration> sampled_for;
 };
 
 /// A later reply for a target replaces an earlier one.

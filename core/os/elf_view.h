@@ -62,4 +62,10 @@ class ElfView {
   Elf64_Ehdr head_;
 };
 
+inline bool has_source_lines(const ElfView& code) {
+  bool found = false;
+  code.visit_section_names([&](std::string_view name) { found = found || name == ".debug_line"; });
+  return found;
+}
+
 }  // namespace syncscope

@@ -14,7 +14,32 @@ std::string refusal_from(const std::function<void()>& action) {
   }
 }
 
+Repeatable repeatable(Rig& rig, const CheckedJob& checked, Duration time) {
+  return {[&] {
+            throw_if_stopped(rig.stop());
+            rig.make_ready(checked);
+          },
+          [&, time] {
+            // Some counters patch the kernel, which then takes far longer.
+            const Watchdog::Watch watch(rig.watchdog(), std::chrono::seconds(30) + 300 * time);
+            Stream& stream = checked.job->stream_or(rig.stream());
+            checked.job->launch(stream);
+            stream.synchronize();
+          },
+          time, checked.job->habits().pieces <= 1};
+}
+
 }  // namespace
+
+void sample_lines(Rig& rig, std::unique_ptr<LineSampler>& sampler, Duration longest,
+                  const std::function<CheckedJob()>& prepare, Explanation& explanation) {
+  explanation.no_lines = refusal_from([&] {
+    // First, so that it sees the code being loaded.
+    if (!sampler) sampler = rig.device().start_sampling(longest);
+    const CheckedJob checked = prepare();
+    explanation.lines = sampler->sample(repeatable(rig, checked, checked.launch_time));
+  });
+}
 
 Explainer::Explainer(Rig& rig, bool reads_counters)
     : rig_(rig), prober_(rig), empty_time_(empty_time()) {
@@ -31,26 +56,7 @@ Duration Explainer::empty_time() {
   return time;
 }
 
-void Explainer::count(const CheckedJob& checked, bool with_lines, Explanation& explanation) {
-  Stream& stream = checked.job->stream_or(rig_.stream());
-  const Repeatable work{[&] {
-                          throw_if_stopped(rig_.stop());
-                          rig_.make_ready(checked);
-                        },
-                        [&] {
-                          // Some counters patch the kernel, which then takes far longer.
-                          const Watchdog::Watch watch(
-                              rig_.watchdog(), std::chrono::seconds(30) + 300 * explanation.time);
-                          checked.job->launch(stream);
-                          stream.synchronize();
-                        },
-                        explanation.time};
-  explanation.no_counters = refusal_from([&] { explanation.counters = counters_->count(work); });
-  if (with_lines && explanation.no_counters.empty())
-    explanation.no_lines = refusal_from([&] { explanation.lines = counters_->sample_lines(work); });
-}
-
-Explanation Explainer::explain(CheckedJob& checked, const Point& timed, bool with_lines) {
+Explanation Explainer::explain(CheckedJob& checked, const Point& timed) {
   const DeviceInfo& device = rig_.device().info();
   Explanation explanation{{Case(timed)},
                           timed.summary.value_or(Summary{}).median,
@@ -63,7 +69,11 @@ Explanation Explainer::explain(CheckedJob& checked, const Point& timed, bool wit
   if (const TimerKind& timer = find_timer(timed.timer); !timer.calibrated && !timer.traced)
     refusal_from([&] { explanation.time = quick_time_of(rig_, checked); });
   explanation.no_counters = no_counters_;
-  if (counters_) count(checked, with_lines, explanation);
+  if (counters_) {
+    explanation.no_counters = refusal_from([&] {
+      explanation.counters = counters_->count(repeatable(rig_, checked, explanation.time));
+    });
+  }
   if (explanation.counters.empty()) explanation.probes = prober_.probe(checked);
   return explanation;
 }

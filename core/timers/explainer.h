@@ -8,14 +8,12 @@ namespace syncscope {
 /// experiments. Counters may slow later launches, so it comes after all timing.
 class Explainer {
  public:
-  /// It starts the counters, before the code that it explains is loaded again.
   Explainer(Rig& rig, bool reads_counters);
 
   /// `timed` has a time. Throws only what ends the run.
-  Explanation explain(CheckedJob& checked, const Point& timed, bool with_lines);
+  Explanation explain(CheckedJob& checked, const Point& timed);
 
  private:
-  void count(const CheckedJob& checked, bool with_lines, Explanation& explanation);
   Duration empty_time();
 
   Rig& rig_;
@@ -24,5 +22,10 @@ class Explainer {
   std::unique_ptr<Counters> counters_;
   std::string no_counters_;
 };
+
+/// Gives the explanation its lines, or the reason for having none. It starts the sampler if there
+/// is none yet, for launches up to `longest`. Throws only what ends the run.
+void sample_lines(Rig& rig, std::unique_ptr<LineSampler>& sampler, Duration longest,
+                  const std::function<CheckedJob()>& prepare, Explanation& explanation);
 
 }  // namespace syncscope

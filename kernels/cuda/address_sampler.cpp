@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "kernels/cuda/cupti_library.h"
+#include "kernels/cuda/line_table.h"
 
 namespace syncscope {
 namespace {
@@ -29,9 +30,10 @@ struct SampleBuffer : Resource {
   CUpti_PCSamplingData data{};
 };
 
-class AddressSampler : public Resource {
+class AddressSampler : public LineSampler {
  public:
-  explicit AddressSampler(CUcontext context) : context_(context) {
+  AddressSampler(CUcontext context, std::shared_ptr<Resource> cupti)
+      : cupti_(std::move(cupti)), context_(context) {
     CUpti_PCSamplingEnableParams enable{CUpti_PCSamplingEnableParamsSize, nullptr, context};
     check_cupti(SYNCSCOPE_CUPTI(cuptiPCSamplingEnable)(&enable));
   }
@@ -42,11 +44,15 @@ class AddressSampler : public Resource {
     disable_(&disable);
   }
 
-  AddressSamples sample(const Repeatable& work) {
+  void set_up(Duration longest) {
     std::vector<std::uint32_t> reasons = name_stalls();
     configured_ = std::make_unique<SampleBuffer>(reasons.size());
-    configure(work.time, reasons);
-    SampleBuffer fetched(reasons.size());
+    fetched_ = std::make_unique<SampleBuffer>(reasons.size());
+    configure(longest, reasons);
+  }
+
+  std::vector<LineSamples> sample(const Repeatable& work) override {
+    samples_.clear();
     for (int launch = 0; launch < (work.time < std::chrono::milliseconds(20) ? 5 : 1); ++launch) {
       work.prepare();
       CUpti_PCSamplingStartParams start{CUpti_PCSamplingStartParamsSize, nullptr, context_};
@@ -54,9 +60,9 @@ class AddressSampler : public Resource {
       work.run();
       CUpti_PCSamplingStopParams stop{CUpti_PCSamplingStopParamsSize, nullptr, context_};
       check_cupti(SYNCSCOPE_CUPTI(cuptiPCSamplingStop)(&stop));
-      fetch_into(fetched);
+      fetch_into(*fetched_);
     }
-    return std::move(samples_);
+    return lines_of(samples_);
   }
 
  private:
@@ -99,7 +105,7 @@ class AddressSampler : public Resource {
         CUPTI_PC_SAMPLING_COLLECTION_MODE_KERNEL_SERIALIZED};
     settings[1].attributeData.enableStartStopControlData = {1};
     settings[2].attributeData.hardwareBufferSizeData = {32 * kMi};
-    // A power of two of cycles: about a thousand samples from each multiprocessor.
+    // A power of two of cycles: about a thousand samples of the longest from each multiprocessor.
     settings[3].attributeData.samplingPeriodData = {
         static_cast<std::uint32_t>(std::min(std::log2(std::max(2 * time.count(), 32.0)), 31.0))};
     settings[4].attributeData.stallReasonData = {reasons.size(), reasons.data()};
@@ -132,16 +138,21 @@ class AddressSampler : public Resource {
   }
 
   decltype(&cuptiPCSamplingDisable) disable_ = SYNCSCOPE_CUPTI(cuptiPCSamplingDisable);
+  std::shared_ptr<Resource> cupti_;
   CUcontext context_;
   std::map<std::uint32_t, std::string> stalls_;
   std::unique_ptr<SampleBuffer> configured_;
+  std::unique_ptr<SampleBuffer> fetched_;
   AddressSamples samples_;
 };
 
 }  // namespace
 
-AddressSamples sample_addresses(CUcontext context, const Repeatable& work) {
-  return AddressSampler(context).sample(work);
+std::unique_ptr<LineSampler> make_address_sampler(CUcontext context, Duration longest,
+                                                  std::shared_ptr<Resource> cupti) {
+  auto sampler = std::make_unique<AddressSampler>(context, std::move(cupti));
+  sampler->set_up(longest);
+  return sampler;
 }
 
 }  // namespace syncscope

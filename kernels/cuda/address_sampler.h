@@ -3,11 +3,11 @@
 #include <cuda.h>
 
 #include "core/device/counters.h"
-#include "kernels/cuda/line_table.h"
 
 namespace syncscope {
 
-/// Where the warps of a few launches were found. Throws `unsupported`.
-AddressSamples sample_addresses(CUcontext context, const Repeatable& work);
+/// `cupti` is held for as long as it lives. Throws `unsupported`.
+std::unique_ptr<LineSampler> make_address_sampler(CUcontext context, Duration longest,
+                                                  std::shared_ptr<Resource> cupti);
 
 }  // namespace syncscope

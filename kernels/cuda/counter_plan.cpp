@@ -54,10 +54,10 @@ std::size_t CounterPlan::passes() const {
   return ask.numOfPasses;
 }
 
-CounterValues CounterPlan::values_in(std::span<const std::uint8_t> data, std::size_t range) const {
+CounterValues CounterPlan::values_in(std::span<const std::uint8_t> data) const {
   std::vector<double> numbers(names_.size());
   auto evaluate = SYNCSCOPE_PARAMS(
-      CUpti_Profiler_Host_EvaluateToGpuValues_Params, host_.get(), data.data(), data.size(), range,
+      CUpti_Profiler_Host_EvaluateToGpuValues_Params, host_.get(), data.data(), data.size(), 0,
       const_cast<const char**>(names_.data()), names_.size(), numbers.data());
   check_cupti(SYNCSCOPE_CUPTI(cuptiProfilerHostEvaluateToGpuValues)(&evaluate));
   CounterValues values;

@@ -24,8 +24,8 @@ class CounterPlan {
   const std::vector<const char*>& names() const { return names_; }
   const std::vector<std::uint8_t>& image() const { return image_; }
   std::size_t passes() const;
-  /// A counter with no value is left out.
-  CounterValues values_in(std::span<const std::uint8_t> data, std::size_t range) const;
+  /// Of the one range in the data. A counter with no value is left out.
+  CounterValues values_in(std::span<const std::uint8_t> data) const;
 
  private:
   std::shared_ptr<CUpti_Profiler_Host_Object> host_;

@@ -141,6 +141,10 @@ class CudaDevice : public Device {
 
   std::unique_ptr<Counters> start_counters() override { return start_cupti_counters(gpu_); }
 
+  std::unique_ptr<LineSampler> start_sampling(Duration longest) override {
+    return start_cupti_sampler(longest);
+  }
+
   std::unique_ptr<Obstacle> obstruct(Obstruction obstruction, Duration longest) override {
     if (shares_with_display_)
       throw PointError(Status::unsupported, "it would freeze the screen that this GPU draws");

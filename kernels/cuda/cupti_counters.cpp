@@ -7,7 +7,6 @@
 #include <cupti_profiler_target.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -16,14 +15,16 @@
 #include "kernels/cuda/cupti_library.h"
 #include "kernels/cuda/cupti_tracer.h"
 #include "kernels/cuda/driver.h"
+#include "kernels/cuda/line_table.h"
 
 namespace syncscope {
 namespace {
 
-/// It owns the hardware's counters, which the sampler needs too, so it lives for one count.
+/// It lives for one count. A range around a whole call also holds some 60 µs of idle time, which
+/// differs from pass to pass by more than a short kernel takes; a kernel's own range does not.
 class RangeProfiler : public Resource {
  public:
-  explicit RangeProfiler(CUcontext context) {
+  RangeProfiler(CUcontext context, CUpti_ProfilerRange range) : range_(range) {
     auto enable = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_Enable_Params, context);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerEnable)(&enable));
     profiler_ = enable.pRangeProfilerObject;
@@ -38,6 +39,7 @@ class RangeProfiler : public Resource {
     disable_(&disable);
   }
 
+  /// Empty unless it fills just one range.
   CounterValues count(const CounterPlan& plan, const Repeatable& work) {
     configure(plan);
     const std::size_t most = 2 * plan.passes();
@@ -47,39 +49,28 @@ class RangeProfiler : public Resource {
     }
     auto decode = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_DecodeData_Params, profiler_);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerDecodeData)(&decode));
-    if (decode.numOfRangeDropped > 0)
-      throw PointError(Status::unsupported,
-                       fmt::format("a call of over {} kernels is not counted", kMostKernels));
     auto info =
         SYNCSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params, data_.data(), data_.size());
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerGetCounterDataInfo)(&info));
-    std::vector<CounterValues> kernels(info.numTotalRanges);
-    for (std::size_t i = 0; i < kernels.size(); ++i) kernels[i] = plan.values_in(data_, i);
-    CounterValues values = in_all(kernels);
-    if (values[name_of(Counter::duration)] <= 0)
-      throw PointError(Status::unsupported, "CUPTI saw no kernel of it to count");
-    return values;
+    if (decode.numOfRangeDropped > 0 || info.numTotalRanges != 1) return {};
+    CounterValues values = plan.values_in(data_);
+    return values[name_of(Counter::duration)] > 0 ? values : CounterValues();
   }
 
  private:
-  static constexpr std::uint16_t kMostKernels = 256;
-
-  /// A range for each kernel. One around the call would hold some 60 µs of idle time, which
-  /// differs from pass to pass by more than a short kernel takes.
   void configure(const CounterPlan& plan) {
-    auto size = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params, profiler_,
-                                 const_cast<const char**>(plan.names().data()), plan.names().size(),
-                                 kMostKernels, kMostKernels);
+    auto size =
+        SYNCSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params, profiler_,
+                         const_cast<const char**>(plan.names().data()), plan.names().size(), 1, 1);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerGetCounterDataSize)(&size));
     data_.resize(size.counterDataSize);
     auto start = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, profiler_,
                                   data_.size(), data_.data());
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerCounterDataImageInitialize)(&start));
-    auto set = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_SetConfig_Params, profiler_,
-                                plan.image().size(), plan.image().data(), data_.size(),
-                                data_.data(), CUPTI_AutoRange, CUPTI_UserReplay);
-    set.maxRangesPerPass = kMostKernels;
-    set.numNestingLevels = set.minNestingLevel = set.targetNestingLevel = 1;
+    auto set =
+        SYNCSCOPE_PARAMS(CUpti_RangeProfiler_SetConfig_Params, profiler_, plan.image().size(),
+                         plan.image().data(), data_.size(), data_.data(), range_, CUPTI_UserReplay);
+    set.maxRangesPerPass = set.numNestingLevels = set.minNestingLevel = set.targetNestingLevel = 1;
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerSetConfig)(&set));
   }
 
@@ -89,7 +80,11 @@ class RangeProfiler : public Resource {
     auto start = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_Start_Params, profiler_);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerStart)(&start));
     is_started_ = true;
+    auto push = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_PushRange_Params, profiler_, "launch");
+    if (range_ == CUPTI_UserRange) check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPushRange)(&push));
     work.run();
+    auto pop = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_PopRange_Params, profiler_);
+    if (range_ == CUPTI_UserRange) check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPopRange)(&pop));
     auto stop = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_Stop_Params, profiler_);
     is_started_ = false;
     check_cupti(stop_(&stop));
@@ -99,6 +94,7 @@ class RangeProfiler : public Resource {
   // Looked up now, because a destructor must not throw.
   decltype(&cuptiRangeProfilerStop) stop_ = SYNCSCOPE_CUPTI(cuptiRangeProfilerStop);
   decltype(&cuptiRangeProfilerDisable) disable_ = SYNCSCOPE_CUPTI(cuptiRangeProfilerDisable);
+  CUpti_ProfilerRange range_;
   CUpti_RangeProfiler_Object* profiler_ = nullptr;
   std::vector<std::uint8_t> data_;
   bool is_started_ = false;
@@ -139,11 +135,11 @@ class CuptiCounters : public Counters {
       : cupti_(std::move(cupti)), context_(context), plan_(plan_for(context, gpu)) {}
 
   CounterValues count(const Repeatable& work) override {
-    return RangeProfiler(context_).count(plan_, work);
-  }
-
-  std::vector<LineSamples> sample_lines(const Repeatable& work) override {
-    return lines_of(sample_addresses(context_, work));
+    CounterValues values;
+    if (work.is_one_kernel) values = RangeProfiler(context_, CUPTI_AutoRange).count(plan_, work);
+    if (values.empty()) values = RangeProfiler(context_, CUPTI_UserRange).count(plan_, work);
+    if (values.empty()) throw PointError(Status::unsupported, "CUPTI counted nothing for it");
+    return values;
   }
 
  private:
@@ -153,6 +149,14 @@ class CuptiCounters : public Counters {
   CounterPlan plan_;
 };
 
+CUcontext context_to_profile() {
+  if (!is_cupti_from_12_6())
+    throw PointError(Status::unsupported, "they need the CUPTI of CUDA 12.6 or later");
+  CUcontext context = nullptr;
+  check_driver(SYNCSCOPE_DRIVER(cuCtxGetCurrent)(&context), "cuCtxGetCurrent");
+  return context;
+}
+
 }  // namespace
 
 void watch_for_source_lines() try { keep_cubins_from_cupti(); } catch (const PointError&) {
@@ -160,23 +164,34 @@ void watch_for_source_lines() try { keep_cubins_from_cupti(); } catch (const Poi
 }
 
 std::unique_ptr<Counters> start_cupti_counters(int gpu) {
-  if (!is_cupti_from_12_6())
-    throw PointError(Status::unsupported, "they need the CUPTI of CUDA 12.6 or later");
+  return std::make_unique<CuptiCounters>(context_to_profile(), gpu, hold_cupti());
+}
+
+std::unique_ptr<LineSampler> start_cupti_sampler(Duration longest) {
+  CUcontext context = context_to_profile();
   watch_for_source_lines();
-  CUcontext context = nullptr;
-  check_driver(SYNCSCOPE_DRIVER(cuCtxGetCurrent)(&context), "cuCtxGetCurrent");
-  return std::make_unique<CuptiCounters>(context, gpu, hold_cupti());
+  return make_address_sampler(context, longest, hold_cupti());
 }
 
 }  // namespace syncscope
 
 #else
 
-void syncscope::watch_for_source_lines() {}
+namespace syncscope {
 
-std::unique_ptr<syncscope::Counters> syncscope::start_cupti_counters(int) {
-  throw PointError(Status::unsupported,
-                   "this SyncScope was built without the CUPTI of CUDA 12.6 or later");
+constexpr const char* kBuiltWithoutCounters =
+    "this SyncScope was built without the CUPTI of CUDA 12.6 or later";
+
+void watch_for_source_lines() {}
+
+std::unique_ptr<Counters> start_cupti_counters(int) {
+  throw PointError(Status::unsupported, kBuiltWithoutCounters);
 }
+
+std::unique_ptr<LineSampler> start_cupti_sampler(Duration) {
+  throw PointError(Status::unsupported, kBuiltWithoutCounters);
+}
+
+}  // namespace syncscope
 
 #endif

@@ -20,7 +20,7 @@ namespace {
 /// CUPTI's callback takes no context, and may come from any thread.
 struct KeptCubins {
   std::mutex mutex;
-  std::map<std::uint64_t, std::string> by_id;
+  std::map<std::uint64_t, std::string> by_id;  ///< Empty for one that has no lines.
 
   static KeptCubins& get() {
     static auto* const kept = new KeptCubins;
@@ -33,7 +33,7 @@ LineSamples line_at(const CodeAddress& address) {
   KeptCubins& kept = KeptCubins::get();
   std::unique_lock lock(kept.mutex);
   const auto cubin = kept.by_id.find(address.cubin);
-  if (cubin == kept.by_id.end()) return {};
+  if (cubin == kept.by_id.end() || cubin->second.empty()) return {};
   lock.unlock();
   CUpti_GetSassToSourceCorrelationParams ask{.size = CUpti_GetSassToSourceCorrelationParamsSize,
                                              .cubin = cubin->second.data(),
@@ -48,16 +48,19 @@ LineSamples line_at(const CodeAddress& address) {
           static_cast<int>(ask.lineNumber)};
 }
 
+bool is_kept(const AddressSamples::value_type& sample) {
+  KeptCubins& kept = KeptCubins::get();
+  const std::lock_guard lock(kept.mutex);
+  return kept.by_id.contains(sample.first.cubin);
+}
+
 }  // namespace
 
 std::uint64_t keep_cubin(std::string_view cubin) {
   const std::uint64_t id = std::hash<std::string_view>()(cubin);
-  bool has_lines = false;
-  ElfView(cubin).visit_section_names(
-      [&](std::string_view name) { has_lines = has_lines || name == ".debug_line"; });
   KeptCubins& kept = KeptCubins::get();
   const std::lock_guard lock(kept.mutex);
-  if (has_lines) kept.by_id.try_emplace(id, cubin);
+  kept.by_id.try_emplace(id, has_source_lines(ElfView(cubin)) ? cubin : "");
   return id;
 }
 
@@ -88,8 +91,10 @@ std::vector<LineSamples> lines_of(const AddressSamples& samples) {
     }
   }
   if (placed < all / 2)
-    throw PointError(Status::unsupported,
-                     "no source lines were found for its code; it needs -lineinfo");
+    throw PointError(Status::unsupported, std::ranges::all_of(samples, is_kept)
+                                              ? kNeedsLineInfo
+                                              : "its code was loaded before the sampling began; a "
+                                                "profile of a program that calls it has its lines");
   std::vector<LineSamples> lines;
   lines.reserve(by_line.size());
   for (auto& [place, line] : by_line) lines.push_back(std::move(line));

@@ -38,7 +38,8 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
       return has_package(package) ? "python3 " + path : "";
     }
     if (scratch.shell("command -v nvcc").status != 0) return "";
-    EXPECT_EQ(scratch.shell("nvcc -std=c++17 -arch=native -g -O2 -o program " + path).err, "");
+    EXPECT_EQ(scratch.shell("nvcc -std=c++17 -arch=native -g -lineinfo -O2 -o program " + path).err,
+              "");
     return "./program";
   }
 
@@ -109,12 +110,36 @@ TEST_F(AuditOnGpu, ReplaysLeaveAFrameworksResultsAsTheyWere) {
     ++tried;
     const AuditReport report = profile_unharmed(
         "python3 '" + (kAuditTests / "programs/frameworks.py").string() + "' " + framework);
-    EXPECT_THAT(report.kernels, Not(IsEmpty()));
-    for (const KernelTally& kernel : report.kernels)
-      EXPECT_TRUE(!kernel.replay || kernel.replay->hot)
-          << kernel.name << ": " << kernel.replay.value_or(Replay{}).reason;
+    std::size_t replayed = 0;
+    for (const KernelTally& kernel : report.kernels) {
+      const Replay replay = kernel.replay.value_or(Replay{});
+      replayed += replay.hot ? 1 : 0;
+      // JAX's tuner has kernels that write to the host.
+      if (kernel.replay && !replay.hot) {
+        EXPECT_THAT(framework + ": " + replay.reason, StartsWith("jax: it can reach host-mapped"));
+      }
+    }
+    EXPECT_GT(replayed, 0U) << framework;
   }
   if (tried == 0) GTEST_SKIP() << "no framework is installed";
+}
+
+TEST_F(AuditOnGpu, EachExplainedKernelOfAProgramGetsItsLines) {
+  const std::string command = command_for("stateful.cu");
+  if (command.empty()) GTEST_SKIP() << "no nvcc";
+  ASSERT_EQ(
+      scratch.shell("$cli profile --explain --kernel bump --save a.syncscope -- " + command).status,
+      0);
+  const syncscope::Run run = open_recording(scratch / "a.syncscope").runs.at(0);
+  ASSERT_THAT(run.explanations, SizeIs(2));
+  for (const Explanation& one : run.explanations) {
+    if (one.counters.empty()) GTEST_SKIP() << one.no_counters;
+    EXPECT_THAT(one.lines, Contains(Field(&LineSamples::file, testing::EndsWith("stateful.cu"))))
+        << one.no_lines;
+  }
+  const std::string results = scratch.read("results.txt");
+  const std::string once = results.substr(0, results.find('\n') + 1);
+  EXPECT_EQ(results, once + once + once);
 }
 
 TEST_F(AuditOnGpu, FindingSurvivesHoweverTheProgramEnds) {

@@ -50,15 +50,15 @@ TEST(ReplayDisparity, ACauseIsNamedOnlyIfItIsLargeEnoughAndOfTheRightSign) {
 }
 
 TEST(ReplayDisparity, TheTimersDifferenceIsNotLaidAtAnotherCausesDoor) {
-  ReplayEvidence evidence = evidence_of(7.6, 8.7, 16);
+  ReplayEvidence evidence = evidence_of(220, 200, 201);
   EXPECT_EQ(judge_replay(evidence).disparity, Disparity::unknown);
-  evidence.traced = Duration{7.7};
+  evidence.traced = Duration{219};
   EXPECT_EQ(judge_replay(evidence).disparity, Disparity::timer);
-  EXPECT_THAT(judge_replay(evidence).reason, HasSubstr("7.7 µs on its own too"));
-  evidence.in_program = Duration{12};
+  EXPECT_THAT(judge_replay(evidence).reason, HasSubstr("219 µs on its own too"));
+  evidence.cold.median = Duration{300};
+  EXPECT_EQ(judge_replay(evidence).disparity, Disparity::timer);
+  evidence.traced = Duration{200};
   EXPECT_EQ(judge_replay(evidence).disparity, Disparity::cache);
-  evidence.traced = Duration{12};
-  EXPECT_EQ(judge_replay(evidence).disparity, Disparity::timer);
 }
 
 TEST(ReplayDisparity, TwoCausesThatWouldEachDoAreBothNamed) {

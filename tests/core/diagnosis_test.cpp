@@ -70,6 +70,17 @@ TEST(Diagnosis, EachLimitIsFoundWithItsEvidence) {
   }
 }
 
+TEST(Diagnosis, BlocksThatEndAtOnceAreNotToldToUseFewerRegisters) {
+  using enum Counter;
+  const auto remedy = [](double cycles) {
+    return findings_of(counted({{dram, 30}, {occupancy, 20}, {mean_cycles, cycles}}), "It")
+        .at(0)
+        .remedy;
+  };
+  EXPECT_THAT(remedy(200e3), StartsWith("Give each thread several elements"));
+  EXPECT_THAT(remedy(800e3), StartsWith("Use fewer registers"));
+}
+
 TEST(Diagnosis, WhatLooksLikeWasteAndIsNotGoesUnsaid) {
   using enum Counter;
   // 16 bytes a thread; one word for a whole warp; conflicts in a unit that is nearly idle.
@@ -109,17 +120,9 @@ TEST(Diagnosis, IdleTimeInTheCountedRangeIsTakenOutAndWorkThatDoesNotFitIsDoubte
   EXPECT_THAT(limits_of(counted({{duration, 400'000}})), ElementsAre("not-explained"));
   EXPECT_THAT(findings_of(counted({{duration, 20'000}}), "It").at(0).observation,
               HasSubstr("kernels ran for only 20% of its time"));
+  EXPECT_THAT(diagnose(counted({{duration, 400'000}, {dram, 22}})).caveat, HasSubstr("too short"));
+  EXPECT_EQ(diagnose(counted({{duration, 160'000}, {dram, 55}})).caveat, "");
   EXPECT_THAT(limits_of({{"bare"}, Duration{5}}), ElementsAre("not-explained"));
-}
-
-TEST(Diagnosis, ACallsKernelsAddUpAndTheirSharesAreWeightedByTime) {
-  using enum Counter;
-  const CounterValues all = in_all(
-      {counted().counters, counted({{duration, 300'000}, {dram, 10}, {blocks, 8}}).counters, {}});
-  EXPECT_EQ(all.at(name_of(duration)), 400'000);
-  EXPECT_EQ(all.at(name_of(blocks)), 125'008);
-  EXPECT_EQ(all.at(name_of(dram)), 30);
-  EXPECT_EQ(all.at(name_of(warp_slots)), 6400);
 }
 
 Explanation probed(double on_half, double half_full, double waves = 50) {

@@ -185,7 +185,14 @@ struct FakeCounters : Counters {
     work.run();
     return script.counters().counters;
   }
-  std::vector<LineSamples> sample_lines(const Repeatable&) override {
+  Script& script;
+};
+
+/// As a real one, it places nothing once counters have been read.
+struct FakeSampler : LineSampler {
+  explicit FakeSampler(Script& owner) : script(owner) {}
+  std::vector<LineSamples> sample(const Repeatable&) override {
+    if (script.has_counted) throw PointError(Status::unsupported, "no samples");
     return script.counters().lines;
   }
   Script& script;
@@ -231,6 +238,10 @@ class FakeDevice : public Device {
 
   std::unique_ptr<Counters> start_counters() override {
     return script_.counters ? counted<FakeCounters>(script_) : Device::start_counters();
+  }
+
+  std::unique_ptr<LineSampler> start_sampling(Duration longest) override {
+    return script_.counters ? counted<FakeSampler>(script_) : Device::start_sampling(longest);
   }
 
   std::unique_ptr<Obstacle> obstruct(Obstruction obstruction, Duration) override {

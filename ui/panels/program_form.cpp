@@ -113,7 +113,9 @@ void ProgramForm::show_job() {
   advice_->setText(QString("The program runs as it is, while its %1 and its GPU work are noted. %2"
                            "Build it with -g to get files and lines.")
                        .arg(is_profile() ? "calls" : "clock reads",
-                            runs_twice ? "Then it runs a second time, for the replays. " : ""));
+                            runs_twice ? "Then it runs a second time, for the replays, and with "
+                                         "Explain perhaps a third, for lines. "
+                                       : ""));
   Q_EMIT changed();
 }
 

@@ -78,14 +78,28 @@ void replay_launch(Rig& rig, HeldLaunch& launch, const ReplayTarget& target, Rep
     checked.subject.cache = CacheMode::hot;
     reply.traced = traced_time(rig, checked);
     if (target.is_explained)
-      reply.explanation =
-          Explainer(rig, target.reads_counters).explain(checked, points.front(), true);
+      reply.explanation = Explainer(rig, target.reads_counters).explain(checked, points.front());
   } catch (...) {
     launch.undo_everywhere();
     throw;
   }
   launch.undo_everywhere();
   reply.points = std::move(points);
+}
+
+Explanation sample_launch(Rig& rig, HeldLaunch& launch, std::unique_ptr<LineSampler>& sampler,
+                          Duration longest) {
+  const HeldWorkload workload(launch);
+  Explanation sampled;
+  try {
+    sample_lines(
+        rig, sampler, longest, [&] { return rig.prepare_and_check({workload}); }, sampled);
+  } catch (...) {
+    launch.undo_everywhere();
+    throw;
+  }
+  launch.undo_everywhere();
+  return sampled;
 }
 
 }  // namespace syncscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device/counters.h"
 #include "core/model/replay.h"
 #include "core/timers/rig.h"
 
@@ -22,5 +23,9 @@ class HeldLaunch : public Resource {
 /// target asks for one. Each launch starts from the same memory, and that is back in place
 /// afterwards, also when this throws.
 void replay_launch(Rig& rig, HeldLaunch& launch, const ReplayTarget& target, ReplayReply& reply);
+
+/// The same for its lines alone. The sampler is started if need be, and serves the next launch too.
+Explanation sample_launch(Rig& rig, HeldLaunch& launch, std::unique_ptr<LineSampler>& sampler,
+                          Duration longest);
 
 }  // namespace syncscope
