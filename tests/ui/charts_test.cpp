@@ -52,8 +52,8 @@ TEST(Plot, ThinningKeepsASpike) {
 TEST(Plot, LongNamesOfRowsAreCutToTheirRoomAndEachKeepsItsLabel) {
   const std::string half(30, 'w');
   Figure figure;
-  for (const std::string& row : {half + "a" + half, half + "b" + half, std::string("short")})
-    figure.bars.push_back({row, "", Ink::red, 0, 1});
+  const std::vector<std::string> rows{half + "a" + half, half + "b" + half, "short"};
+  for (const std::string& row : rows) figure.bars.push_back({row, "", Ink::red, 0, 1});
   FigureChart chart(current_theme());
   chart.set_figure(figure);
   chart.place({0, 0, 500, 300}, {0, 1}, {0, 1});
