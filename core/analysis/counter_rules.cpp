@@ -146,16 +146,11 @@ Diagnosis diagnose_by_counters(const Explanation& explanation) {
                 "It did more work while it was counted than fits in its time, so it does not "
                 "do the same at each launch."};
   if (use.busiest() == 0) return {.caveat = "The counters show no work."};
-  if (use.in_kernels < kBusyEnough)
-    return {.caveat = fmt::format(
-                "Its kernels ran for only {} of its time when they were counted. The rest is "
-                "copies, fills or gaps, which a profile shows.",
-                format_share(use.in_kernels))};
   Diagnosis diagnosis{regime_of(use)};
   if (use.is_rough)
     diagnosis.caveat =
-        "It is too short to be counted well as a whole, so its shares may be off by half. A "
-        "profile counts each of its kernels.";
+        "It is too short to be counted well, so its shares of L1 and of computing may be off by "
+        "half.";
   const Limiter plain = plain_limit(use, diagnosis.regime, explanation);
   const auto wastes = wastes_in(use);
   // Waste in a GPU that is mostly empty is not what costs the time.

@@ -62,7 +62,6 @@ struct KernelUse {
 
   /// Its range was mostly idle, by another amount in each pass, so shares are rough.
   bool is_rough = false;
-  double in_kernels = 1;  ///< The share of its time. Copies and fills are not counted.
 
   double busiest() const { return sm > memory ? sm : memory; }
   double all_sectors() const { return sectors + atomic_sectors + local_sectors; }

@@ -20,11 +20,11 @@
 namespace syncscope {
 namespace {
 
-/// It lives for one count. A range around a whole call also holds some 60 µs of idle time, which
-/// differs from pass to pass by more than a short kernel takes; a kernel's own range does not.
+/// It lives for one count. Its range is around the whole call: with room for a range for each
+/// kernel, CUPTI empties the cache.
 class RangeProfiler : public Resource {
  public:
-  RangeProfiler(CUcontext context, CUpti_ProfilerRange range) : range_(range) {
+  explicit RangeProfiler(CUcontext context) {
     auto enable = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_Enable_Params, context);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerEnable)(&enable));
     profiler_ = enable.pRangeProfilerObject;
@@ -39,7 +39,6 @@ class RangeProfiler : public Resource {
     disable_(&disable);
   }
 
-  /// Empty unless it fills just one range.
   CounterValues count(const CounterPlan& plan, const Repeatable& work) {
     configure(plan);
     const std::size_t most = 2 * plan.passes();
@@ -49,12 +48,10 @@ class RangeProfiler : public Resource {
     }
     auto decode = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_DecodeData_Params, profiler_);
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerDecodeData)(&decode));
-    auto info =
-        SYNCSCOPE_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params, data_.data(), data_.size());
-    check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerGetCounterDataInfo)(&info));
-    if (decode.numOfRangeDropped > 0 || info.numTotalRanges != 1) return {};
-    CounterValues values = plan.values_in(data_);
-    return values[name_of(Counter::duration)] > 0 ? values : CounterValues();
+    CounterValues values = decode.numOfRangeDropped == 0 ? plan.values_in(data_) : CounterValues();
+    if (values[name_of(Counter::duration)] <= 0)
+      throw PointError(Status::unsupported, "CUPTI counted nothing for it");
+    return values;
   }
 
  private:
@@ -67,9 +64,9 @@ class RangeProfiler : public Resource {
     auto start = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, profiler_,
                                   data_.size(), data_.data());
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerCounterDataImageInitialize)(&start));
-    auto set =
-        SYNCSCOPE_PARAMS(CUpti_RangeProfiler_SetConfig_Params, profiler_, plan.image().size(),
-                         plan.image().data(), data_.size(), data_.data(), range_, CUPTI_UserReplay);
+    auto set = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_SetConfig_Params, profiler_,
+                                plan.image().size(), plan.image().data(), data_.size(),
+                                data_.data(), CUPTI_UserRange, CUPTI_UserReplay);
     set.maxRangesPerPass = set.numNestingLevels = set.minNestingLevel = set.targetNestingLevel = 1;
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerSetConfig)(&set));
   }
@@ -81,10 +78,10 @@ class RangeProfiler : public Resource {
     check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerStart)(&start));
     is_started_ = true;
     auto push = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_PushRange_Params, profiler_, "launch");
-    if (range_ == CUPTI_UserRange) check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPushRange)(&push));
+    check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPushRange)(&push));
     work.run();
     auto pop = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_PopRange_Params, profiler_);
-    if (range_ == CUPTI_UserRange) check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPopRange)(&pop));
+    check_cupti(SYNCSCOPE_CUPTI(cuptiRangeProfilerPopRange)(&pop));
     auto stop = SYNCSCOPE_PARAMS(CUpti_RangeProfiler_Stop_Params, profiler_);
     is_started_ = false;
     check_cupti(stop_(&stop));
@@ -94,7 +91,6 @@ class RangeProfiler : public Resource {
   // Looked up now, because a destructor must not throw.
   decltype(&cuptiRangeProfilerStop) stop_ = SYNCSCOPE_CUPTI(cuptiRangeProfilerStop);
   decltype(&cuptiRangeProfilerDisable) disable_ = SYNCSCOPE_CUPTI(cuptiRangeProfilerDisable);
-  CUpti_ProfilerRange range_;
   CUpti_RangeProfiler_Object* profiler_ = nullptr;
   std::vector<std::uint8_t> data_;
   bool is_started_ = false;
@@ -135,11 +131,7 @@ class CuptiCounters : public Counters {
       : cupti_(std::move(cupti)), context_(context), plan_(plan_for(context, gpu)) {}
 
   CounterValues count(const Repeatable& work) override {
-    CounterValues values;
-    if (work.is_one_kernel) values = RangeProfiler(context_, CUPTI_AutoRange).count(plan_, work);
-    if (values.empty()) values = RangeProfiler(context_, CUPTI_UserRange).count(plan_, work);
-    if (values.empty()) throw PointError(Status::unsupported, "CUPTI counted nothing for it");
-    return values;
+    return RangeProfiler(context_).count(plan_, work);
   }
 
  private:

@@ -50,18 +50,6 @@ class HeldWorkload : public Workload {
   WorkloadInfo info_{.name = "replay"};
 };
 
-/// Only for a short launch, where the timers can differ by enough to matter.
-std::optional<Duration> traced_time(Rig& rig, const CheckedJob& checked) try {
-  if (checked.launch_time > std::chrono::milliseconds(10)) return {};
-  const auto tracer = rig.device().start_tracing(Tracing::work);
-  return rig.measure(checked, find_timer("cupti"), {.count = 7}, tracer.get())
-      .summary.value_or(Summary{})
-      .median;
-} catch (const PointError& error) {
-  if (error.status() != Status::unsupported) throw;
-  return {};
-}
-
 }  // namespace
 
 void replay_launch(Rig& rig, HeldLaunch& launch, const ReplayTarget& target, ReplayReply& reply) {
@@ -76,7 +64,6 @@ void replay_launch(Rig& rig, HeldLaunch& launch, const ReplayTarget& target, Rep
       points.push_back(rig.measure(checked, find_timer("calibrated"), sampling));
     }
     checked.subject.cache = CacheMode::hot;
-    reply.traced = traced_time(rig, checked);
     if (target.is_explained)
       reply.explanation = Explainer(rig, target.reads_counters).explain(checked, points.front());
   } catch (...) {
