@@ -87,9 +87,9 @@ class CommandLine {
                     "Replay the kernels with this in their names; * and ? are wildcards")
         ->type_name("PATTERN")
         ->allow_extra_args(false);
-    profile.add_flag_callback(
-        "--no-replay", [this] { audit_.replays = false; },
-        "Run it only once, and time no kernel on its own");
+    profile.add_flag("--replay,!--no-replay", audit_.replays,
+                     "Run the program a second time, to time its kernels on their own. It is off "
+                     "unless --kernel or --explain is given");
     flags_.add_explaining(profile);
   }
 

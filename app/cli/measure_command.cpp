@@ -147,12 +147,13 @@ int measure_command(Backend& backend, const Plan& plan, const std::vector<std::s
   if (!plan_file.empty()) inputs.emplace_back(plan_file);
   outputs.check(inputs);
   std::ranges::for_each(launchers, launcher_command);
-  if (plan.task == Task::audit && plan.audit.runs_twice() && plan.explains && plan.reads_counters)
-    say("The program will run up to three times, with its output hidden after the first: to replay "
-        "and explain its kernels, and to sample their lines if they have any.");
-  else if (plan.task == Task::audit && plan.audit.runs_twice())
-    say("The program will run twice. The second run replays its kernels, with its output hidden; "
-        "--no-replay leaves that out.");
+  if (plan.runs_twice() && plan.explains && plan.reads_counters)
+    say("The program will run up to three times, and write its files each time: once for the "
+        "profile, once to replay and explain its kernels, and once to sample their lines if they "
+        "have any. Its output is hidden after the first.");
+  else if (plan.runs_twice())
+    say("The program will run twice, and write its files each time. The second run replays its "
+        "kernels, with its output hidden.");
   const Order order{.plan = plan,
                     .attachment = outputs.claims_standard_output() ? Attachment::output_to_error
                                                                    : Attachment::inherited};

@@ -74,7 +74,7 @@ std::vector<Duration> hot_calibrated_times(const Run& run) {
 void score_replays(Scorecard& card) {
   const std::string program = sibling_program("syncscope-audit-replayed");
   const Duration alone = wall_time_of([&] { output_of({program}); });
-  const Duration once = run_of_cli({"profile", "--no-replay", "--", program}).finish.wall_time;
+  const Duration once = run_of_cli({"profile", "--", program}).finish.wall_time;
   const Run twice = run_of_cli({"profile", "--kernel", "add_step", "--", program});
   const Duration added = twice.finish.wall_time - once - alone;
   const std::size_t replayed = hot_calibrated_times(twice).size();
@@ -84,7 +84,8 @@ void score_replays(Scorecard& card) {
 
   for (const Size size : {4 * kKi, kMi, 4 * kMi, 64 * kMi}) {
     const std::string n = std::to_string(size);
-    const Duration replay = hot_calibrated_times(run_of_cli({"profile", "--", program, n})).at(0);
+    const Duration replay =
+        hot_calibrated_times(run_of_cli({"profile", "--replay", "--", program, n})).at(0);
     const Duration swept =
         hot_calibrated_times(run_of_cli({"sweep", SYNCSCOPE_REPLAYED, "--call", "run_twice",
                                          "--sizes", n, "--timers", "calibrated"}))

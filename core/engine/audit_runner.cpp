@@ -19,11 +19,12 @@
 namespace syncscope {
 namespace {
 
-void require_sound(const AuditPlan& plan) {
+void require_sound(const Plan& whole) {
+  const AuditPlan& plan = whole.audit;
   if (plan.is_profile && (plan.requires_timers || !plan.ignored.empty()))
     throw InputError(
         "profile: it judges no timers, so it takes neither ignore nor require_timers.");
-  if (!plan.replayed.empty() && !plan.runs_twice())
+  if (!plan.replayed.empty() && !whole.runs_twice())
     throw InputError("kernel: it picks what a profile replays, and nothing is to be replayed.");
   if (std::ranges::count(plan.replayed, "") > 0)
     throw InputError("kernel: it is empty; leave it out to replay those that take the time.");
@@ -70,7 +71,7 @@ class Auditor {
         {.environment = plan_.is_profile ? traces.profile_environment() : traces.environment(),
          .attachment = order_.attachment});
     const audit::Time ended = follow_program(program, order_.attachment, emit_, [this] {
-      if (plan_.runs_twice()) log_clocks();
+      if (order_.plan.runs_twice()) log_clocks();
       return stop_.stop_requested();
     });
 
@@ -87,7 +88,7 @@ class Auditor {
     analysis.report.exit_status = program.exit_status();
     analysis.timeline.title = join({analysis.timeline.title, format_coordinates(at)}, ", at ");
     emit_cases(analysis, at);
-    if (plan_.runs_twice() && analysis.error.empty()) {
+    if (order_.plan.runs_twice() && analysis.error.empty()) {
       // The second run takes as long again, and what is known need not wait for it.
       audit::AuditSeries so_far = series_;
       so_far.add(at, analysis);
@@ -131,7 +132,7 @@ class Auditor {
 
 void run_audit(Backend& backend, const Order& order, const std::stop_token& stop,
                const Emit& emit) {
-  require_sound(order.plan.audit);
+  require_sound(order.plan);
   Auditor(backend, order, stop, emit).run();
 }
 

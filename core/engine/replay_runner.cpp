@@ -120,7 +120,7 @@ Finding other_ending(const Rerun& rerun, const char* which, const AuditReport& f
       .cause =
           "The program may not be able to run twice, or a kernel not on its own. Files that it "
           "writes are as its last run left them.",
-      .remedy = "Run it once with --no-replay, or pick other kernels with --kernel."};
+      .remedy = "Profile it without replays, or pick other kernels with --kernel."};
 }
 
 }  // namespace

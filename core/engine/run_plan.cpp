@@ -132,7 +132,7 @@ void require_explainable(const Plan& plan) {
   if (!plan.explains && !plan.reads_counters)
     throw InputError("counters: it has no meaning without explain.");
   if (plan.explains && plan.task != Task::sweep && plan.task != Task::explanation &&
-      !plan.audit.runs_twice())
+      !plan.runs_twice())
     throw InputError(
         "explain: only the kernels of a sweep, or those that a profile replays, can be explained.");
 }

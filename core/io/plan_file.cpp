@@ -208,7 +208,7 @@ Json plan_to_json(const Plan& plan) {
   if (!plan.audit.ignored.empty()) json["ignore"] = plan.audit.ignored;
   if (plan.audit.requires_timers) json["require_timers"] = true;
   if (plan.audit.is_profile) json["profile"] = true;
-  if (!plan.audit.replays) json["replay"] = false;
+  if (plan.audit.replays) json["replay"] = *plan.audit.replays;
   if (!plan.audit.replayed.empty()) json["replay_kernels"] = plan.audit.replayed;
   if (plan.explains) json["explain"] = true;
   if (!plan.reads_counters) json["counters"] = false;

@@ -19,10 +19,10 @@ struct AuditPlan {
   std::vector<std::string> ignored;  ///< Places, such as "main.cu:31", or whole files.
   bool requires_timers = false;      ///< It fails if none was judged.
   bool is_profile = false;  ///< It says where the time goes, in place of judging the timers.
-  bool replays = true;      ///< A profile runs it again, to time kernels on their own.
+  /// Whether a profile runs it again, to time kernels on their own. See Plan::runs_twice.
+  std::optional<bool> replays;
   std::vector<std::string> replayed;  ///< Patterns of their names. Empty: those that take the time.
 
-  bool runs_twice() const { return is_profile && replays; }
   bool operator==(const AuditPlan&) const = default;
 };
 

@@ -87,6 +87,11 @@ struct Plan {
   bool is_sweep() const { return task == Task::sweep || task == Task::bandwidth; }
   /// Whether it only looks again at one case of another run.
   bool is_second_look() const { return task == Task::timeline || task == Task::explanation; }
+  /// A second run repeats all that a program does, such as writing its files, so it must be asked
+  /// for. Picking kernels to replay or explaining them asks for it too.
+  bool runs_twice() const {
+    return audit.is_profile && audit.replays.value_or(explains || !audit.replayed.empty());
+  }
   bool operator==(const Plan&) const = default;
 };
 

@@ -53,7 +53,7 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
   AuditReport profile_unharmed(const std::string& command) const {
     const std::string alone =
         scratch.shell(command + " >/dev/null; cat results.txt; rm results.txt").out;
-    const Printed printed = scratch.shell("$cli profile --save a.syncscope -- " + command);
+    const Printed printed = scratch.shell("$cli profile --replay --save a.syncscope -- " + command);
     EXPECT_EQ(printed.status, 0) << printed.out << printed.err;
     EXPECT_NE(alone, "");
     EXPECT_EQ(scratch.shell("cat results.txt; rm results.txt").out, alone + alone) << command;
@@ -85,7 +85,7 @@ INSTANTIATE_TEST_SUITE_P(Programs, AuditOnGpu, testing::ValuesIn(programs_for_gp
 TEST_F(AuditOnGpu, AWaitsPriceIsWhatRemovingItGains) {
   const std::string command = command_for("waits.cu");
   if (command.empty()) GTEST_SKIP() << "no nvcc";
-  ASSERT_EQ(scratch.shell("$cli profile --no-replay --save a.syncscope -- " + command).status, 0);
+  ASSERT_EQ(scratch.shell("$cli profile --save a.syncscope -- " + command).status, 0);
   expect_prices_near_gains(
       open_recording(scratch / "a.syncscope").runs.at(0).audit.value_or(AuditReport{}),
       scratch.shell(command + " measure").out);

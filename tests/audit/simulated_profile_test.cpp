@@ -21,7 +21,7 @@ class SimulatedProfile : public SimulatedAudit {
 
 TEST_F(SimulatedProfile, PricesAreTheGainsAndKernelsHaveTheirShapesLinesAndRanges) {
   const std::string program = command_for("waits.cu");
-  const syncscope::Run run = audited(program, 0, "--no-replay");
+  const syncscope::Run run = audited(program, 0);
   expect_prices_near_gains(report, scratch.shell(program + " measure").out);
 
   ASSERT_THAT(report.kernels, testing::SizeIs(2));

@@ -20,7 +20,7 @@ class SimulatedReplay : public SimulatedAudit {
   SimulatedReplay() { job = "profile"; }
 
   /// Each run must give the results that the program gives alone.
-  syncscope::Run profile_unharmed(const std::string& command, const std::string& flags = "",
+  syncscope::Run profile_unharmed(const std::string& command, const std::string& flags = "--replay",
                                   std::size_t runs = 2) {
     const std::string alone = scratch.shell(command + " && rm results.txt").out;
     syncscope::Run run = audited(command, 0, flags);
@@ -69,10 +69,29 @@ TEST_F(SimulatedReplay, KernelsWithStateKeepTheirResultsAndGetTheirTimes) {
   EXPECT_THAT(finding_with(explained.findings, "too-few-blocks").title,
               StartsWith("take_ticket is"));
   EXPECT_THAT(ids_of(explained.findings), Contains("no-counters"));
+}
 
-  audited(program, 0, "--no-replay");
-  EXPECT_EQ(printed.err, "");
-  EXPECT_THAT(take_results(), testing::MatchesRegex("[0-9 ]+\n"));
+TEST_F(SimulatedReplay, AProgramRunsOnceUnlessReplaysAreAskedFor) {
+  const std::string program = command_for("stateful.cu");
+  const auto runs_by = [&](const std::string& command) {
+    printed = scratch.shell("$cli " + command);
+    EXPECT_EQ(printed.status, 0) << command << printed.err;
+    return std::ranges::count(take_results(), '\n');
+  };
+  for (const char* flags : {"", "--no-replay", "--replay --no-replay"}) {
+    EXPECT_EQ(runs_by(fmt::format("profile {} -- {}", flags, program)), 1) << flags;
+    EXPECT_EQ(printed.err, "");
+  }
+  for (const char* flags : {"--replay", "--kernel bump", "--explain --no-counters"})
+    EXPECT_EQ(runs_by(fmt::format("profile {} -- {}", flags, program)), 2) << flags;
+  for (const auto& [fields, runs] : {std::pair{"", 1},
+                                     {R"(, "replay": false)", 1},
+                                     {R"(, "replay": true)", 2},
+                                     {R"(, "replay_kernels": ["bump"])", 2}}) {
+    scratch.write("plan.json",
+                  fmt::format(R"({{"command": ["{}"], "profile": true{}}})", program, fields));
+    EXPECT_EQ(runs_by("run plan.json"), runs) << fields;
+  }
 }
 
 #ifdef SYNCSCOPE_HAVE_COUNTERS
@@ -127,13 +146,13 @@ TEST_F(SimulatedReplay, AModuleThatUsesTheDevicesHeapIsSkipped) {
 
 TEST_F(SimulatedReplay, ASecondRunThatGoesWrongIsToldOfAndLosesNothingOfTheFirst) {
   const std::string program = command_for("stateful.cu");
-  syncscope::Run run = audited(program + " fragile", 1);
+  syncscope::Run run = audited(program + " fragile", 1, "--replay");
   EXPECT_THAT(take_results(), testing::MatchesRegex("[0-9 ]+\n"));
   EXPECT_THAT(reason("fragile"), HasSubstr("so that run was ended"));
   EXPECT_EQ(reason("bump"), "replayed");
   EXPECT_EQ(finding_with(run.findings, "second-run-differs").severity, Severity::warning);
 
-  run = audited(program + " once", 0);
+  run = audited(program + " once", 0, "--replay");
   take_results();
   EXPECT_EQ(reason("bump"), "the second run did not make this launch");
   EXPECT_THAT(finding_with(run.findings, "second-run-differs").observation,
@@ -145,14 +164,14 @@ TEST_F(SimulatedReplay, ASecondRunThatGoesWrongIsToldOfAndLosesNothingOfTheFirst
               HasSubstr("launched bump, bump_each and take_ticket"));
 
   scratch.write("steps", "2\n");
-  audited(program + " input <steps", 0);
+  audited(program + " input <steps", 0, "--replay");
   EXPECT_EQ(reason("bump"), "replayed");
   EXPECT_THAT(take_results(), testing::MatchesRegex("([0-9]+ 6 3 0\n){2}"));
   const Printed piped =
-      scratch.shell("echo 2 | (sleep 0.1; $cli profile -- " + program + " input)");
+      scratch.shell("echo 2 | (sleep 0.1; $cli profile --replay -- " + program + " input)");
   EXPECT_THAT(piped.out, HasSubstr("input comes through a pipe"));
   EXPECT_THAT(take_results(), testing::MatchesRegex("[0-9 ]+\n"));
-  EXPECT_THAT(scratch.shell("echo 2 | (sleep 0.1; $cli profile -- " + program + ")").out,
+  EXPECT_THAT(scratch.shell("echo 2 | (sleep 0.1; $cli profile --replay -- " + program + ")").out,
               Not(HasSubstr("pipe")));
 }
 

@@ -168,12 +168,14 @@ TEST_F(Window, AProfileIsAJobOfTheSamePage) {
   EXPECT_FALSE(part("ignored").isVisible());
   type("program", "true");
   EXPECT_EQ(window->page().plan().audit, (AuditPlan{.command = {"true"}, .is_profile = true}));
+  EXPECT_FALSE(window->page().plan().runs_twice());
+  click("replay");
+  EXPECT_TRUE(window->page().plan().runs_twice());
   type("replay-kernels", "gemm 'add<float, 4>'");
   EXPECT_THAT(window->page().plan().audit.replayed, ElementsAre("gemm", "add<float, 4>"));
   click("replay");
   EXPECT_FALSE(part("replay-kernels").isVisible());
-  EXPECT_EQ(window->page().plan().audit,
-            (AuditPlan{.command = {"true"}, .is_profile = true, .replays = false}));
+  EXPECT_FALSE(window->page().plan().runs_twice());
   click("run");
   wait_for_end();
   EXPECT_THAT(text_of("headline"), HasSubstr("gave the GPU no work"));

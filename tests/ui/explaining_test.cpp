@@ -81,6 +81,7 @@ TEST_F(Window, ExplainingIsAChoiceOfASweepAndOfAProfile) {
   window->turn_to(Task::audit);
   type("program", "true");
   click("job-profile");
+  click("replay");
   click("explain-all");
   EXPECT_TRUE(window->page().plan().explains);
   click("replay");

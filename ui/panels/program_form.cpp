@@ -36,8 +36,10 @@ ProgramForm::ProgramForm()
                                  "Fail if no timer is judged",
                                  "An audit that saw no timer vouches for none.")),
       replays_(described(
-          new QCheckBox("Time kernels on their own"), "replay", "Time kernels on their own",
-          "Runs the program a second time, and replays its kernels there, hot and cold.")),
+          new QCheckBox("Run it again to replay kernels"), "replay",
+          "Run it again to replay kernels",
+          "Runs the program a second time, and times its kernels on their own there, hot and cold. "
+          "That run writes the program's files again.")),
       replayed_(
           described(new QLineEdit, "replay-kernels", "Kernels to replay",
                     "Any part of their names. * stands for any text, and ? for one character.")),
@@ -55,7 +57,6 @@ ProgramForm::ProgramForm()
   audit_fields_ = make_field(ignored_, "main.cu:31 log.py");
   audit_fields_->layout()->addWidget(requires_timers_);
   column->addWidget(audit_fields_);
-  replays_->setChecked(true);
   column->addWidget(replays_);
   replay_fields_ = make_field(replayed_, "Those that take the time");
   replay_fields_->layout()->addWidget(explain_);
@@ -110,12 +111,13 @@ void ProgramForm::show_job() {
   const bool runs_twice = is_profile() && replays_->isChecked();
   replays_->setHidden(!is_profile());
   replay_fields_->setHidden(!runs_twice);
-  advice_->setText(QString("The program runs as it is, while its %1 and its GPU work are noted. %2"
-                           "Build it with -g to get files and lines.")
-                       .arg(is_profile() ? "calls" : "clock reads",
-                            runs_twice ? "Then it runs a second time, for the replays, and with "
-                                         "Explain perhaps a third, for lines. "
-                                       : ""));
+  advice_->setText(
+      QString("The program runs as it is, while its %1 and its GPU work are noted. %2"
+              "Build it with -g to get files and lines.")
+          .arg(is_profile() ? "calls" : "clock reads",
+               runs_twice ? "Then it runs a second time, for the replays, and with "
+                            "Explain perhaps a third, for lines. Each run writes its files again. "
+                          : ""));
   Q_EMIT changed();
 }
 
@@ -129,7 +131,7 @@ void ProgramForm::show_plan(const Plan& plan) {
   folder_->setText(qt_text(plan.audit.folder));
   ignored_->setText(qt_text(join_words(plan.audit.ignored)));
   requires_timers_->setChecked(plan.audit.requires_timers);
-  replays_->setChecked(plan.audit.replays);
+  replays_->setChecked(plan.runs_twice());
   replayed_->setText(qt_text(join_words(plan.audit.replayed)));
   explain_->show_plan(plan);
   axes_->show_plan(plan);
@@ -150,14 +152,15 @@ Plan ProgramForm::plan() const {
   AuditPlan& job = plan.audit;
   if (is_profile()) {
     job.is_profile = true;
-    job.replays = replays_->isChecked();
-    if (job.replays)
+    if (replays_->isChecked()) {
+      job.replays = true;
       job.replayed = split_words(replayed_->text().toStdString(), "Kernels to replay");
+      explain_->fill_in(plan);
+    }
   } else {
     job.ignored = split_words(ignored_->text().toStdString(), "Ignore");
     job.requires_timers = requires_timers_->isChecked();
   }
-  if (job.runs_twice()) explain_->fill_in(plan);
   axes_->fill_in(plan);
   return plan;
 }
