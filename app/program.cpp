@@ -47,7 +47,8 @@ ExitStatus conclude(const Run& run) {
          (run.points.empty() ? "." : ". The finished points were kept."));
     return kInterrupted;
   }
-  if (!finish.error.empty()) tell("The run ended early: " + finish.error);
+  if (!finish.error.empty())
+    tell(run.audit ? early_end_sentence(run) : "The run ended early: " + finish.error);
   if (const auto first = std::ranges::find_if(run.points, is_failure, &Point::status);
       first != run.points.end()) {
     tell(fmt::format(
@@ -56,12 +57,11 @@ ExitStatus conclude(const Run& run) {
         join({first->workload, format_coordinates(first->at)}, " at "),
         join({name_of(first->status), first->note}, ": ")));
   }
-  if (const auto first = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
+  if (const auto first = std::ranges::find_if(run.findings, &Finding::is_fault);
       run.audit && first != run.findings.end()) {
     tell(fmt::format(
         "The {} has {}. The first is: {}.", run.profiles_program() ? "profile" : "audit",
-        format_plural(std::ranges::count(run.findings, Severity::warning, &Finding::severity),
-                      "warning"),
+        format_plural(std::ranges::count_if(run.findings, &Finding::is_fault), "warning"),
         first->title));
   }
   if (run.lacks_required_timers()) tell("No timer was judged, and --require-timers asks for one.");

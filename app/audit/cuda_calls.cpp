@@ -3,8 +3,8 @@
 #include "app/audit/call_kinds.h"
 #include "app/audit/call_operands.h"
 #include "app/audit/cupti_api.h"
-#include "app/audit/debug_code.h"
 #include "app/audit/flusher.h"
+#include "app/audit/loaded_code.h"
 #include "app/audit/python_sites.h"
 #include "app/audit/trace_writer.h"
 
@@ -122,7 +122,10 @@ void note_module(const CUpti_ResourceData& resource) {
   const auto* const module =
       static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
   if (!module || !module->pCubin) return;
-  if (const Entry entry; entry) note_debug_kernels({module->pCubin, module->cubinSize});
+  const Entry entry;
+  if (!entry) return;
+  note_debug_kernels({module->pCubin, module->cubinSize});
+  note_device_launches({module->pCubin, module->cubinSize});
 }
 
 void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,

@@ -18,11 +18,11 @@ namespace {
 using wire::WorkKind;
 
 constexpr std::size_t kBufferSize = 512 << 10;
-constexpr int kMostBuffers = 128;
 
 /// CUPTI's callbacks take no context, and may come from any thread.
 struct WorkInbox {
   const CuptiApi& api;
+  const std::int64_t began = now();
   std::atomic<int> lent = 0;
   std::atomic<int> device = -1;
   bool has_named_device = false;
@@ -37,7 +37,15 @@ struct WorkInbox {
                                 : names.emplace(name, write_name(name)).first->second;
   }
 
-  void add(const CuptiWork& work) {
+  /// A profiler that reaches CUPTI past our guard may have given it another clock.
+  bool is_on_our_clock(const CuptiWork& work) const {
+    constexpr std::int64_t kSlack = 1'000'000'000;
+    return static_cast<std::int64_t>(work.start) > began - kSlack &&
+           static_cast<std::int64_t>(work.end) < now() + kSlack;
+  }
+
+  void add(CuptiWork work) {
+    if (!is_on_our_clock(work)) work.start = work.end = 0;
     // In the order of CuptiWork::Kind.
     constexpr std::array kKinds{WorkKind::kernel, WorkKind::copy, WorkKind::pageable_upload,
                                 WorkKind::pageable_download, WorkKind::fill};
@@ -53,14 +61,14 @@ struct WorkInbox {
 // Never freed: CUPTI may call back while the program exits.
 constinit WorkInbox* work_inbox = nullptr;
 
-/// With no buffer to give, CUPTI drops records and counts them.
+/// There is no limit to how many are lent, since a refusal can crash CUPTI before CUDA 12.9. They
+/// come back with each flush.
 void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* most_records) {
   const std::lock_guard lock(work_inbox->spare_mutex);
-  *buffer = nullptr;
   if (!work_inbox->spare.empty()) {
     *buffer = work_inbox->spare.back();
     work_inbox->spare.pop_back();
-  } else if (work_inbox->lent < kMostBuffers) {
+  } else {
     *buffer = static_cast<std::uint8_t*>(std::malloc(kBufferSize));
   }
   if (*buffer) ++work_inbox->lent;

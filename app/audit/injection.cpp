@@ -7,7 +7,7 @@
 #include <string>
 
 #include "app/audit/call_sites.h"
-#include "app/audit/next_function.h"
+#include "app/audit/python_sites.h"
 #include "app/audit/trace_writer.h"
 
 #ifdef SYNCSCOPE_CUPTI_FOLDER
@@ -60,21 +60,6 @@ std::string start_tracing() { return "this SyncScope was built without CUPTI's h
 
 }  // namespace
 
-#ifdef SYNCSCOPE_CUPTI_FOLDER
-/// Stands between a program's own profiler and CUPTI, only to see it turned away.
-extern "C" CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* subscriber,
-                                      CUpti_CallbackFunc callback, void* userdata) {
-  auto subscribe = SYNCSCOPE_NEXT(cuptiSubscribe, "cuptiSubscribe");
-  // A module's own dependencies are not among the global symbols.
-  if (!subscribe) subscribe = CuptiApi{.library = open_cupti()}.subscribe;
-  if (!subscribe) return CUPTI_ERROR_NOT_INITIALIZED;
-  const CUptiResult result = subscribe(subscriber, callback, userdata);
-  if (const Entry entry; entry && result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
-    write_notice(wire::Notice::profiler_displaced);
-  return result;
-}
-#endif
-
 extern "C" int InitializeInjection() {
   static constinit bool has_started = false;
   const Entry entry;
@@ -84,6 +69,7 @@ extern "C" int InitializeInjection() {
   // The driver loads this library privately, so only a preloaded one is among the global symbols.
   void* const program = dlopen(nullptr, RTLD_LAZY);
   if (!dlsym(program, "syncscope_audit_wrap_clock")) write_notice(wire::Notice::not_preloaded);
+  if (is_python_running() && !runs_script()) write_notice(wire::Notice::python_unhooked);
   if (const char* const blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
       blocking && std::strtol(blocking, nullptr, 10) != 0)
     write_notice(wire::Notice::launch_blocking);
@@ -94,6 +80,7 @@ extern "C" int InitializeInjection() {
   const std::uint32_t name = write_name("start of the audit");
   write_whole(wire::Call{head_of(wire::Type::call, wire::CallKind::audit, name), start, now()});
   ++this_thread().calls;
+  count_cuda_start();
   return 1;
 }
 

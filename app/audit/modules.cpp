@@ -47,7 +47,7 @@ bool is_driver(std::string_view path) {
 /// The program has no name in the loader's list, and a library's may be relative.
 std::uint32_t write_full_path(std::string_view path) {
   if (path.starts_with('/')) return write_name(path);
-  std::array<char, wire::kLongestName> full{};
+  std::array<char, 2000> full{};
   const ssize_t found =
       readlink(path.empty() ? "/proc/self/exe" : "/proc/self/cwd", full.data(), full.size() - 1);
   std::size_t length = static_cast<std::size_t>(std::max<ssize_t>(found, 0));

@@ -108,6 +108,11 @@ const PythonApi& start_python() {
 
 Site* script_site() { return script_sites.load()->current(); }
 
+bool is_python_running() {
+  const auto is_running = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "Py_IsInitialized"));
+  return is_running && is_running() != 0;
+}
+
 bool runs_script() { return script_sites != nullptr; }
 
 Site* script_site_now() {

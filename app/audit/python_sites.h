@@ -21,6 +21,9 @@ bool ask_for_script_site();
 /// is not Python's. Needs an Entry, and the caller to hold no lock of an allocator's.
 Site* script_site_now();
 
+/// Whether the process has an interpreter, with our hook in it or not.
+bool is_python_running();
+
 /// Whether the hook has run in this process.
 bool runs_script();
 

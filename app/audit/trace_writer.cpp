@@ -16,6 +16,7 @@
 #include <climits>
 #include <cstdlib>
 #include <ctime>
+#include <string>
 
 #include "app/audit/call_sites.h"
 
@@ -33,6 +34,8 @@ constinit struct {
   std::size_t folder_length = 0;
   std::atomic<bool> is_open = false;
   std::atomic<bool> is_full = false;
+  /// It stays mapped, since a thread that has no chunk may be the one to find the file full.
+  std::atomic<wire::ChunkHead*> first_chunk = nullptr;
   std::atomic<std::size_t> size = 0;
   std::atomic<std::uint32_t> ids = 0;
   std::atomic<std::uint32_t> threads = 0;
@@ -52,15 +55,20 @@ void name_file() {
   std::strcpy(at, ".trace");
 }
 
+void unmap_chunk(wire::ChunkHead* chunk) {
+  if (chunk && chunk != output.first_chunk) munmap(chunk, chunk->size);
+}
+
 void release_thread(void* /*unused*/) {
   const Entry entry;
-  if (thread_state.chunk) munmap(thread_state.chunk, thread_state.chunk->size);
+  unmap_chunk(thread_state.chunk);
   thread_state.chunk = nullptr;
   release_sites();
 }
 
 void restart_in_child() {
   release_thread(nullptr);
+  unmap_chunk(output.first_chunk.exchange(nullptr));
   thread_state = {};
   output.size = 0;
   output.is_full = false;
@@ -68,18 +76,21 @@ void restart_in_child() {
   name_file();
 }
 
-/// The file is opened each time, since a program may close descriptors that it does not know.
+/// The file is opened each time, since a program may close descriptors that it does not know. Null,
+/// with errno set or zero at our own limit, if it cannot grow.
 void* map_chunk(std::size_t size) {
   const std::size_t offset = output.size.fetch_add(size);
   rlimit limit{};
   getrlimit(RLIMIT_FSIZE, &limit);
+  errno = offset + size > wire::kLargestFile ? 0 : EFBIG;
   if (offset + size > std::min<rlim_t>(wire::kLargestFile, limit.rlim_cur)) return nullptr;
   int cancel_state = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   void* memory = MAP_FAILED;
   if (const int file = open(output.path.data(), O_RDWR | O_CREAT | O_CLOEXEC, 0600); file >= 0) {
     // Claimed now, because a full disk would later be a SIGBUS in the program.
-    if (posix_fallocate(file, static_cast<off_t>(offset), static_cast<off_t>(size)) == 0) {
+    errno = posix_fallocate(file, static_cast<off_t>(offset), static_cast<off_t>(size));
+    if (errno == 0) {
       memory =
           mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(offset));
     }
@@ -97,10 +108,13 @@ bool next_chunk(ThreadState& thread) {
   wire::ChunkHead* const old = thread.chunk;
   const std::size_t size = old ? std::min<std::size_t>(std::size_t{2} * old->size, kLargestChunk)
                                : std::max<std::size_t>(kSmallestChunk, getpagesize());
-  void* const memory = output.is_full ? nullptr : map_chunk(size);
+  void* const memory = map_chunk(size);
   if (!memory) {
-    output.is_full = true;
-    if (old) old->is_last = 1;
+    if (wire::ChunkHead* const first = output.first_chunk;
+        !output.is_full.exchange(true) && first) {
+      first->cut_error = errno;
+      first->cut_at = now();
+    }
     return false;
   }
   if (thread.id == 0) thread.id = ++output.threads;
@@ -108,7 +122,10 @@ bool next_chunk(ThreadState& thread) {
       .size = static_cast<std::uint32_t>(size), .used = sizeof(head), .thread = thread.id};
   prctl(PR_GET_NAME, head.thread_name.data());
   thread.chunk = static_cast<wire::ChunkHead*>(std::memcpy(memory, &head, sizeof(head)));
-  old ? munmap(old, old->size) : pthread_setspecific(output.thread_end, &thread);
+  wire::ChunkHead* none = nullptr;
+  output.first_chunk.compare_exchange_strong(none, thread.chunk);
+  if (!old) pthread_setspecific(output.thread_end, &thread);
+  unmap_chunk(old);
   return true;
 }
 
@@ -142,6 +159,16 @@ void start_writer() {
                    pthread_atfork(nullptr, nullptr, restart_in_child) == 0;
 }
 
+void count_cuda_start() {
+  const std::string pipe =
+      std::string(output.path.data(), output.folder_length) + '/' + wire::kStartsPipe;
+  // Opened for reading too, so that a write raises no SIGPIPE if the audit has gone.
+  const int file = open(pipe.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  if (file < 0) return;
+  [[maybe_unused]] const ssize_t written = write(file, "", 1);
+  close(file);
+}
+
 std::uint32_t file_generation() { return output.generation; }
 
 int real_clock(int clock, timespec* time) {
@@ -159,6 +186,7 @@ std::int64_t now() {
 std::uint32_t new_id() { return ++output.ids; }
 
 void write_record(wire::Head head, const void* tail, std::size_t size) {
+  if (output.is_full.load(std::memory_order_relaxed)) return;
   ThreadState& thread = thread_state;
   head.size = static_cast<std::uint16_t>((sizeof(head) + size + 7) / 8 * 8);
   const bool fits = thread.chunk && thread.chunk->used + head.size <= thread.chunk->size;

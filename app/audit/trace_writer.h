@@ -48,6 +48,8 @@ class Entry {
 
 /// Reads the environment. Until then, nothing is recorded.
 void start_writer();
+/// Tells the audit that this process has a trace worth reading.
+void count_cuda_start();
 /// Changes in a forked child, whose file knows none of its parent's names and sites.
 std::uint32_t file_generation();
 
@@ -57,7 +59,8 @@ std::int64_t now();
 
 std::uint32_t new_id();
 
-/// Adds a record to the thread's chunk, or drops it once the file is full. Needs an Entry.
+/// Adds a record to the thread's chunk, or drops it once any thread has found the file full. Needs
+/// an Entry.
 void write_record(wire::Head head, const void* tail = nullptr, std::size_t size = 0);
 
 template <class Record>

@@ -9,7 +9,6 @@
 #include "core/audit/debug_info.h"
 #include "core/audit/prices.h"
 #include "core/audit/trace_folder.h"
-#include "core/audit/trace_reader.h"
 #include "core/io/recording_file.h"
 #include "core/model/format.h"
 #include "core/statistics/statistics.h"
@@ -46,7 +45,7 @@ void score_profile(Scorecard& card) {
     const audit::TraceFolder folder;
     const Duration cost = cost_of_a_launch(launches, folder.profile_environment());
     if (times.empty()) card.note("A launch under a profile", format_duration(cost));
-    const audit::Trace trace = audit::read_traces(folder.path());
+    const audit::Trace trace = folder.read();
     const audit::ProcessTrace& process = trace.processes.at(0);
     times.push_back(
         wall_time_of([&] { audit::price_process(process, audit::thread_queues(process)); }));
@@ -104,12 +103,13 @@ std::string score_analysis(Scorecard& card) {
   cost_of_a_launch(kLaunches, folder.environment());
   audit::Analysis analysis;
   const Duration time = wall_time_of([&] {
-    audit::Trace trace = audit::read_traces(folder.path());
+    audit::Trace trace = folder.read();
     audit::add_debug_info(trace);
     analysis = audit::analyse_trace(trace);
   });
   if (analysis.report.kernels.empty() || analysis.report.kernels[0].count != kLaunches)
-    throw std::runtime_error("not every launch was recorded. " + analysis.error);
+    throw std::runtime_error("not every launch was recorded. " +
+                             describe_shortfalls(analysis.findings));
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const double megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;

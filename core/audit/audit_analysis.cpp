@@ -13,11 +13,22 @@
 #include "core/audit/kernel_rows.h"
 #include "core/audit/timer_ledger.h"
 #include "core/audit/timer_survey.h"
+#include "core/audit/trace_gaps.h"
 #include "core/audit/trace_notes.h"
 #include "core/audit/trace_timeline.h"
 #include "core/model/format.h"
 
 namespace syncscope::audit {
+
+void Analysis::add_gaps(const std::vector<Finding>& gaps) {
+  for (const Finding& gap : gaps) {
+    if (std::ranges::count(findings, gap.title, &Finding::title) == 0) findings.push_back(gap);
+  }
+}
+
+bool Analysis::is_wholly_recorded() const {
+  return std::ranges::count(findings, kNotRecorded, &Finding::id) == 0;
+}
 
 Analysis describe_trace(const Trace& trace) {
   Analysis analysis;
@@ -26,9 +37,8 @@ Analysis describe_trace(const Trace& trace) {
   for (const ProcessTrace& process : trace.processes) {
     sources.merge(own_sources(process));
     if (report.device.empty()) report.device = process.device;
-    if (!process.tracing_error.empty())
-      analysis.error = "the GPU's work could not be traced: " + process.tracing_error + ".";
   }
+  analysis.add_gaps(missing_processes(trace));
   report.notes = notes_on(trace);
   report.sources = {sources.begin(), sources.end()};
   return analysis;
@@ -55,6 +65,8 @@ Analysis analyse_trace(const Trace& trace, const std::vector<std::string>& ignor
   bool lacks_lines = false;
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
+    analysis.add_gaps(gaps_in(trace, process, view.queues));
+    analysis.add_gaps(unseen_clocks_in(process));
     const SurveyOutcome survey = survey_timers(trace, view, timers);
     is_whole = is_whole && survey.is_whole;
     lacks_lines = lacks_lines || survey.lacks_lines;
@@ -64,7 +76,12 @@ Analysis analyse_trace(const Trace& trace, const std::vector<std::string>& ignor
     kernels.add(process, false);
   }
 
-  analysis.findings = timers.findings();
+  if (!is_whole)
+    analysis.add_gaps({not_recorded(
+        "Some timers were not checked", "The timers nest too deeply for all to be checked.",
+        "The work in a timer is gone through again for each timer around it, up to a limit.",
+        "Run the program for fewer steps.")});
+  std::ranges::move(timers.findings(), std::back_inserter(analysis.findings));
   std::ranges::move(calls.findings(), std::back_inserter(analysis.findings));
   report.timers = timers.timers();
   report.kernels = kernels.tallies();
@@ -78,7 +95,6 @@ Analysis analyse_trace(const Trace& trace, const std::vector<std::string>& ignor
     }
   }
   if (lacks_lines) report.notes.emplace_back("Compile with -g to see files and lines.");
-  if (!is_whole) report.notes.emplace_back("The timers nest too deeply for all to be checked.");
   add_timeline(analysis, views);
   return analysis;
 }

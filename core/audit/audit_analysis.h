@@ -14,19 +14,23 @@ namespace syncscope::audit {
 struct Analysis {
   std::vector<Finding> findings;
   Timeline timeline;
-  AuditReport report;              ///< All but how the program ended.
-  std::string error;               ///< Why the GPU's work could not be traced, if it could not.
-  std::set<std::string> accepted;  ///< The places whose findings were taken back.
-  std::vector<Point> points;       ///< A profile's kernels.
+  AuditReport report;                      ///< All but how the program ended.
+  std::set<Location> accepted;             ///< The places whose findings were taken back.
+  std::set<std::string> used_entries;      ///< Those of the places to ignore that named something.
+  std::vector<Point> points;               ///< A profile's kernels.
   std::vector<KernelRows::NamedRow> rows;  ///< The same, in the order of the report's.
   std::vector<Explanation> explanations;
+
+  /// Several processes may show the same.
+  void add_gaps(const std::vector<Finding>& gaps);
+  bool is_wholly_recorded() const;
 };
 
 /// What an audit and a profile both start from: the device, the sources, and what went unseen.
 Analysis describe_trace(const Trace& trace);
 void add_timeline(Analysis& analysis, const std::vector<ProcessView>& views);
 
-/// Depends on nothing but its arguments. For `ignored`, see accept_places.
+/// For `ignored`, see accept_places.
 Analysis analyse_trace(const Trace& trace, const std::vector<std::string>& ignored = {});
 
 }  // namespace syncscope::audit

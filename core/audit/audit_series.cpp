@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/audit/accepted_places.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
@@ -19,7 +18,7 @@ void add_new(std::vector<std::string>& known, const std::vector<std::string>& mo
   }
 }
 
-std::string place_in(const Finding& finding) {
+Location place_in(const Finding& finding) {
   return finding.occurrence.value_or(Occurrence{}).place;
 }
 
@@ -62,7 +61,7 @@ void AuditSeries::add(const Coordinates& at, const Analysis& analysis) {
   add_new(report_.sources, one.sources);
   report_.work += one.work;
   report_.untimed += one.untimed;
-  accepted_.insert(analysis.accepted.begin(), analysis.accepted.end());
+  used_entries_.insert(analysis.used_entries.begin(), analysis.used_entries.end());
   add_findings(at, analysis.findings);
 }
 
@@ -85,8 +84,7 @@ void AuditSeries::add_findings(const Coordinates& at, const std::vector<Finding>
 AuditReport AuditSeries::report() const {
   AuditReport report = report_;
   for (const std::string& entry : plan_.ignored) {
-    if (std::ranges::none_of(accepted_,
-                             [&](const std::string& place) { return names_place(entry, place); }))
+    if (!used_entries_.contains(entry))
       report.notes.push_back(
           fmt::format("{} is to be ignored, but has no finding.", in_quotes(entry)));
   }
@@ -98,9 +96,13 @@ std::vector<Finding> AuditSeries::findings() const {
   for (const auto& [finding, at, runs] : findings_) {
     Finding& said = findings.emplace_back(finding);
     if (at.empty()) continue;
-    said.observation = fmt::format("At {}, {} It was seen in {} of {}.", format_coordinates(at),
-                                   said.observation, runs, format_plural(runs_, "run"));
+    said.observation = fmt::format("At {}{} {}", format_coordinates(at),
+                                   said.is_shortfall() ? ":" : ",", said.observation);
+    if (runs > 1 || !said.is_shortfall())
+      said.observation +=
+          fmt::format(" It was seen in {} of {}.", runs, format_plural(runs_, "run"));
   }
+  std::ranges::stable_partition(findings, &Finding::is_shortfall);
   return findings;
 }
 

@@ -22,7 +22,8 @@ class AuditSeries {
 
   /// Of the runs so far.
   AuditReport report() const;
-  /// One for each fault and place, with the figures of the last run that showed it.
+  /// One for each fault and place, with the figures of the last run that showed it. Those that say
+  /// what was not checked come first.
   std::vector<Finding> findings() const;
 
  private:
@@ -37,7 +38,7 @@ class AuditSeries {
   const AuditPlan& plan_;
   AuditReport report_;
   std::vector<Recurring> findings_;
-  std::set<std::string> accepted_;
+  std::set<std::string> used_entries_;
   std::size_t runs_ = 0;
 };
 

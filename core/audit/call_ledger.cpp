@@ -42,11 +42,11 @@ bool is_large_pageable_copy(const Work& work) {
          work.bytes >= kSmallestPageableCopy && work.has_ended();
 }
 
-Finding unrecorded_finding(const std::string& place, std::size_t count) {
+Finding unrecorded_finding(const Location& place, std::size_t count) {
   return {.id = "event-not-ready",
           .severity = Severity::warning,
           .title = "An event that is read has no time",
-          .observation = place + " asks for the time between two events, and the call fails.",
+          .observation = place.text + " asks for the time between two events, and the call fails.",
           .cause = "One of them was never recorded, or was made with cudaEventDisableTiming.",
           .remedy = "Record both events, wait for the second, and check what the call returns.",
           .occurrence = Occurrence{place, count}};
@@ -95,7 +95,7 @@ std::vector<Finding> CallLedger::findings() const {
   return findings;
 }
 
-Finding CallLedger::failure_finding(const std::string& place, const Failures& failures) {
+Finding CallLedger::failure_finding(const Location& place, const Failures& failures) {
   Finding finding{
       .id = "launch-failed",
       .severity = Severity::warning,
@@ -104,7 +104,7 @@ Finding CallLedger::failure_finding(const std::string& place, const Failures& fa
           "{} at {} failed with {}.",
           failures.count == 1 ? "A launch"
                               : format_number(static_cast<double>(failures.count)) + " launches",
-          place, error_text(failures.error)),
+          place.text, error_text(failures.error)),
       .cause =
           "The kernel never ran, and a launch says nothing unless it is asked. A timer around "
           "it measures no work.",
@@ -113,19 +113,19 @@ Finding CallLedger::failure_finding(const std::string& place, const Failures& fa
   if (!is_kernel_fault(failures.error)) return finding;
   finding.title = "A kernel failed while it ran";
   finding.observation = fmt::format("{} at {} gave {}, from a kernel launched before it.",
-                                    failures.call, place, error_text(failures.error));
+                                    failures.call, place.text, error_text(failures.error));
   finding.cause = "The kernel was cut short, and no later work ran, so later timers measure none.";
   finding.remedy = "Find the kernel with compute-sanitizer, and check what each wait returns.";
   return finding;
 }
 
-Finding CallLedger::copy_finding(const std::string& place, const Copies& copies) {
+Finding CallLedger::copy_finding(const Location& place, const Copies& copies) {
   const Duration each = copies.time / static_cast<double>(copies.count);
   return {
       .id = "pageable-copy",
       .severity = Severity::note,
       .title = "A large copy uses pageable memory",
-      .observation = fmt::format("{} copies {} through pageable memory in {}, at {}.", place,
+      .observation = fmt::format("{} copies {} through pageable memory in {}, at {}.", place.text,
                                  format_bytes(copies.bytes), format_plural(copies.count, "call"),
                                  format_bandwidth(per_second(copies.bytes.value(), copies.time))),
       .cause = std::string("The driver stages such a copy through a pinned buffer, so its time "

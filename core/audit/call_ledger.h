@@ -28,12 +28,12 @@ class CallLedger {
     bool is_async = false;
   };
 
-  static Finding failure_finding(const std::string& place, const Failures& failures);
-  static Finding copy_finding(const std::string& place, const Copies& copies);
+  static Finding failure_finding(const Location& place, const Failures& failures);
+  static Finding copy_finding(const Location& place, const Copies& copies);
 
-  std::map<std::string, Failures> failures_;
-  std::map<std::string, std::size_t> unrecorded_;
-  std::map<std::string, Copies> copies_;
+  std::map<Location, Failures> failures_;
+  std::map<Location, std::size_t> unrecorded_;
+  std::map<Location, Copies> copies_;
 };
 
 }  // namespace syncscope::audit

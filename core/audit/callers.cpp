@@ -57,7 +57,7 @@ std::string without_tags(std::string name) {
   return name;
 }
 
-std::string calling_place(const ProcessTrace& process, SiteId site) {
+Location calling_place(const ProcessTrace& process, SiteId site) {
   const Site& frames = process.sites[site];
   const auto function = [&](const Frame& frame) -> std::string_view {
     return process.names[frame.function];
@@ -80,8 +80,8 @@ std::string calling_place(const ProcessTrace& process, SiteId site) {
   });
   if (framework != frames.end() && framework->module == 0 && framework->file != 0)
     return place_of(process, *framework);
-  if (framework == frames.end() || framework->module == 0) return "an unknown place";
-  return std::string(last_part(process.names[framework->module]));
+  if (framework == frames.end() || framework->module == 0) return {"an unknown place"};
+  return {std::string(last_part(process.names[framework->module]))};
 }
 
 }  // namespace
@@ -137,19 +137,26 @@ Site recording_frames(const ProcessTrace& process, const Call& record) {
   return own_frames_of(process, process.sites[script]);
 }
 
-const std::string& CallingPlaces::of(SiteId site) {
-  std::string& place = known_[site];
-  if (place.empty()) place = calling_place(process_, site);
+const Location& CallingPlaces::of(SiteId site) {
+  Location& place = known_[site];
+  if (place.text.empty()) place = calling_place(process_, site);
   return place;
 }
 
-std::string place_of(const ProcessTrace& process, const Frame& frame) {
-  if (frame.file != 0)
-    return fmt::format("{}:{}", last_part(process.names[frame.file]), frame.line);
+Location place_of(const ProcessTrace& process, const Frame& frame) {
+  if (frame.file != 0) {
+    const std::string& path = process.names[frame.file];
+    const auto label = process.file_labels.find(frame.file);
+    return {fmt::format("{}:{}",
+                        label != process.file_labels.end() ? std::string_view(label->second)
+                                                           : last_part(path),
+                        frame.line),
+            path, static_cast<int>(frame.line)};
+  }
   std::string address =
       fmt::format("{}+{:#x}", last_part(process.names[frame.module]), frame.offset);
-  if (frame.function == 0) return address;
-  return fmt::format("{} ({})", short_name(process.names[frame.function]), address);
+  if (frame.function == 0) return {address};
+  return {fmt::format("{} ({})", short_name(process.names[frame.function]), address)};
 }
 
 std::set<std::string> own_sources(const ProcessTrace& process) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/audit/trace.h"
+#include "core/model/location.h"
 
 namespace syncscope::audit {
 
@@ -30,15 +31,14 @@ class CallingPlaces {
  public:
   explicit CallingPlaces(const ProcessTrace& process) : process_(process) {}
 
-  const std::string& of(SiteId site);
+  const Location& of(SiteId site);
 
  private:
   const ProcessTrace& process_;
-  std::map<SiteId, std::string> known_;
+  std::map<SiteId, Location> known_;
 };
 
-/// "main.cu:31", or with no debug information "main (a.out+0x8e10)".
-std::string place_of(const ProcessTrace& process, const Frame& frame);
+Location place_of(const ProcessTrace& process, const Frame& frame);
 
 /// The files of the program's own frames, as its debug information or its interpreter names them.
 std::set<std::string> own_sources(const ProcessTrace& process);

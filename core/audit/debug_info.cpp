@@ -8,10 +8,7 @@
 #include <memory>
 #include <system_error>
 
-#include "core/audit/callers.h"
 #include "core/audit/libraries.h"
-#include "core/model/errors.h"
-#include "core/os/files.h"
 #include "core/os/symbols.h"
 
 namespace syncscope::audit {
@@ -32,6 +29,14 @@ Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
 }
 
 std::string or_empty(const char* text) { return text ? text : ""; }
+
+/// A compiler writes a file's path as it was given, from the folder that it ran in.
+std::string path_in_unit(Dwarf_Die& unit, const char* file) {
+  Dwarf_Attribute attribute;
+  const std::filesystem::path folder =
+      or_empty(dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute)));
+  return file && folder.is_absolute() ? (folder / file).string() : or_empty(file);
+}
 
 /// libdw's standard search for a separate debug file may ask a server, so only build ids are used.
 class ModuleInfo {
@@ -70,7 +75,7 @@ class ModuleInfo {
     if (Dwarf_Line* const line = unit ? dwarf_getsrc_die(unit, address - bias) : nullptr) {
       int number = 0;
       dwarf_lineno(line, &number);
-      frames[0] = {or_empty(dwarf_linesrc(line, nullptr, nullptr)),
+      frames[0] = {path_in_unit(*unit, dwarf_linesrc(line, nullptr, nullptr)),
                    static_cast<std::uint32_t>(number)};
       add_inlining_callers(*unit, address - bias, frames);
     }
@@ -107,10 +112,10 @@ class ModuleInfo {
       Dwarf_Die& scope = scopes.back();
       if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine) continue;
       frames.back().function = or_empty(dwarf_diename(&scope));
-      frames.push_back(
-          {or_empty(dwarf_filesrc(files, number_of(scope, DW_AT_call_file), nullptr, nullptr)),
-           static_cast<std::uint32_t>(number_of(scope, DW_AT_call_line)), "",
-           dwarf_dieoffset(&scope)});
+      frames.push_back({path_in_unit(unit, dwarf_filesrc(files, number_of(scope, DW_AT_call_file),
+                                                         nullptr, nullptr)),
+                        static_cast<std::uint32_t>(number_of(scope, DW_AT_call_line)), "",
+                        dwarf_dieoffset(&scope)});
     }
   }
 
@@ -153,22 +158,6 @@ void add_debug_info(Trace& trace) {
   for (ProcessTrace& process : trace.processes) {
     for (std::string& name : process.names) name = demangled(name.c_str());
     describe_sites(process, modules);
-  }
-}
-
-void add_sources(Trace& trace, const std::filesystem::path& folder) {
-  constexpr Bytes kLargestSource{4 * kMi};
-  for (const ProcessTrace& process : trace.processes) {
-    for (const std::string& path : own_sources(process)) {
-      if (std::error_code ignored;
-          trace.sources.contains(path) || !is_regular_file(folder / path, ignored))
-        continue;
-      try {
-        trace.sources[path] = read_text_file(folder / path, kLargestSource);
-      } catch (const InputError& error) {
-        trace.problems.emplace_back(error.what());
-      }
-    }
   }
 }
 

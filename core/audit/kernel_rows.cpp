@@ -7,9 +7,10 @@
 #include <unordered_map>
 
 #include "core/audit/callers.h"
+#include "core/audit/kernel_names.h"
 #include "core/device/loaded_kernel.h"
 #include "core/model/format.h"
-#include "core/model/words.h"
+#include "core/report/audit_tables.h"
 #include "core/statistics/statistics.h"
 
 namespace syncscope::audit {
@@ -20,33 +21,6 @@ constexpr std::size_t kMostKeptSamples = 1000;
 
 std::string shape_text(const Extents& extents) {
   return extents[0] == 0 ? "" : format_extents(extents, "x");
-}
-
-std::ptrdiff_t letters_in(std::string_view word) {
-  return std::ranges::count_if(word, [](char c) { return c > '9' && c != '_'; });
-}
-
-/// A framework's kernels are instances of a few templates. Where the arguments are too long to
-/// show, their longest name says which this is.
-std::string telling_name(const std::string& whole) {
-  std::string name = short_name(whole);
-  const std::string_view cut = "<…>";
-  if (!name.ends_with(cut)) return name;
-  name.resize(name.size() - cut.size());
-  std::string_view longest;
-  std::string_view rest =
-      std::string_view(whole).substr(std::min(whole.find(name) + name.size(), whole.size()));
-  for (int depth = 0; !rest.empty() && (depth > 0 || rest[0] == '<');) {
-    const auto length =
-        static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word_character) - rest.begin());
-    const bool is_parameter =
-        rest.substr(length).starts_with('&') || rest.substr(length).starts_with(" const");
-    const std::string_view word = rest.substr(0, length);
-    if (!is_parameter && letters_in(word) > letters_in(longest)) longest = word;
-    depth += rest[0] == '<' ? 1 : rest[0] == '>' ? -1 : 0;
-    rest.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return fmt::format("{}<{}…>", name, longest);
 }
 
 /// "forward +1". An empty name counts only among the others.
@@ -104,20 +78,25 @@ void KernelRows::add(const ProcessTrace& process, bool with_origins) {
 
 std::vector<KernelRows::NamedRow> KernelRows::named_rows() const {
   std::vector<NamedRow> all;
-  std::map<std::string, int> uses;
+  std::vector<std::string> full_names;
+  full_names.reserve(kernels_.size());
+  for (const auto& [whole, shapes] : kernels_) full_names.push_back(whole);
+  const std::map<std::string, std::string> names = short_kernel_names(full_names);
   for (const auto& [whole, shapes] : kernels_) {
-    std::string name = telling_name(whole);
-    if (const int use = ++uses[name]; use > 1) name += fmt::format(" #{}", use);
+    const std::string& name = names.at(whole);
     std::vector<NamedRow> rows;
     for (const auto& [shape, row] : shapes) {
+      const auto place =
+          std::ranges::max_element(row.places, {}, [](const auto& entry) { return entry.second; });
       rows.push_back({{.name = name,
                        .total = sum_of(row.times),
                        .grid = shape_text(shape[0]),
                        .block = shape_text(shape[1]),
-                       .place = most_frequent(row.places),
-                       .range = most_frequent(row.ranges)},
+                       .place = row.places.empty() ? Location{} : place->first,
+                       .range = most_frequent(row.ranges),
+                       .full_name = whole,
+                       .other_places = std::max<std::size_t>(row.places.size(), 1) - 1},
                       row.times,
-                      whole,
                       shape});
     }
     std::ranges::stable_sort(rows, std::greater(),
@@ -129,7 +108,8 @@ std::vector<KernelRows::NamedRow> KernelRows::named_rows() const {
       others.tally = {.name = name,
                       .total = others.tally.total + rows.back().tally.total,
                       .grid = "other",
-                      .block = "other"};
+                      .block = "other",
+                      .full_name = whole};
     }
     std::ranges::move(rows, std::back_inserter(all));
   }
@@ -150,10 +130,10 @@ std::vector<KernelTally> KernelRows::tallies() const {
 
 Point KernelRows::NamedRow::point() const {
   Point point;
-  point.workload = tally.name;
+  point.workload = tally.full_name;
   point.at = tally.shape();
   point.timer = "cupti";
-  point.note = join({"as it ran in the program", tally.place, tally.range}, "; ");
+  point.note = join({"as it ran in the program", launch_places(tally), tally.range}, "; ");
   const std::size_t kept = std::min(times.size(), kMostKeptSamples);
   for (std::size_t i = 0; i < kept; ++i) point.samples.push_back(times[i * times.size() / kept]);
   point.summary = summarize(times);

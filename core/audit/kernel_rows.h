@@ -17,7 +17,6 @@ class KernelRows {
   struct NamedRow {
     KernelTally tally;
     std::vector<Duration> times;
-    std::string kernel;          ///< Its whole name.
     std::optional<Shape> shape;  ///< None where several are pooled.
 
     /// By the `cupti` timer.
@@ -34,7 +33,7 @@ class KernelRows {
  private:
   struct Row {
     std::vector<Duration> times;
-    std::map<std::string, std::size_t> places;
+    std::map<Location, std::size_t> places;
     std::map<std::string, std::size_t> ranges;
   };
 

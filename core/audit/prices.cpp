@@ -27,10 +27,10 @@ class Candidates {
  public:
   explicit Candidates(const ProcessTrace& process) : process_(process), places_(process) {}
 
-  const std::string& place_of(const Call& call) { return places_.of(call.site); }
+  const Location& place_of(const Call& call) { return places_.of(call.site); }
 
   Candidate& add(const Call& named, Time start, Time end) {
-    const std::string& place = place_of(named);
+    const Location& place = place_of(named);
     Candidate& candidate = by_place_[place];
     WaitPrice& price = candidate.place.price;
     price.place = place;
@@ -62,7 +62,7 @@ class Candidates {
  private:
   const ProcessTrace& process_;
   CallingPlaces places_;
-  std::map<std::string, Candidate> by_place_;
+  std::map<Location, Candidate> by_place_;
 };
 
 void price_waits(const ProcessTrace& process, const WhatIf& model, Prices& prices) {

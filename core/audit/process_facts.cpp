@@ -44,11 +44,6 @@ ProcessFacts::ProcessFacts(const ProcessTrace& process, const std::vector<Thread
   follow_graphs(calls, queues);
 }
 
-bool ProcessFacts::has_lost_work() const {
-  return !process_.notices.contains(Notice::finished) ||
-         process_.notices.contains(Notice::work_lost) || process_.is_cut_short;
-}
-
 void ProcessFacts::follow_memory(const std::vector<const Call*>& calls) {
   std::unordered_map<std::uint64_t, Size> sizes;
   Size total = 0;

@@ -13,7 +13,6 @@ class ProcessFacts {
   ProcessFacts(const ProcessTrace& process, const std::vector<ThreadQueue>& queues);
 
   const ProcessTrace& process() const { return process_; }
-  bool has_lost_work() const;
   /// Whether a compiler for kernels read the clock at this site.
   bool is_compiler(SiteId site) const { return compiler_sites_[site]; }
   /// Whether an autotuner recorded this event.

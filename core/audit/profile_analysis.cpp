@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <list>
 
 #include "core/audit/call_ledger.h"
 #include "core/audit/kernel_rows.h"
 #include "core/audit/prices.h"
 #include "core/audit/run_split.h"
+#include "core/audit/trace_gaps.h"
+#include "core/audit/trace_notes.h"
 #include "core/audit/trace_timeline.h"
 #include "core/model/format.h"
 
@@ -26,7 +29,7 @@ Finding costly_wait(const WaitPrice& wait, const RunSplit& split) {
   return {.id = "costly-wait",
           .title = "A wait holds the program up",
           .observation = fmt::format("{} costs at most {}. It waits {} in {}, for {} in all.",
-                                     wait.place, share_of_run(wait.cost, split),
+                                     wait.place.text, share_of_run(wait.cost, split),
                                      wait.count == 1 ? "once" : format_plural(wait.count, "time"),
                                      wait.call, format_duration(wait.waited)),
           .cause =
@@ -50,7 +53,7 @@ Finding free_waits(std::span<const PricedPlace> others, bool are_all, const RunS
                           "waits for {}. With no wait at all, the program would gain at most {}.",
                           format_plural(others.size(), are_all ? "place" : "other place") +
                               (others.size() == 1 ? " waits" : " wait"),
-                          format_duration(others.front().price.cost), longest.place,
+                          format_duration(others.front().price.cost), longest.place.text,
                           format_duration(longest.waited), share_of_run(split.all_waits, split)),
           .cause =
               "A long wait is no costly one. The GPU's work takes as long either way, or the next "
@@ -67,7 +70,7 @@ Finding tiny_launches(const PricedPlace& runs, const RunSplit& split) {
       .observation =
           fmt::format("From {} on, {} tiny launches follow each other, in {}. As graphs they would "
                       "gain at most {}.",
-                      price.place, format_number(static_cast<double>(runs.launches)),
+                      price.place.text, format_number(static_cast<double>(runs.launches)),
                       format_plural(price.count, "run"), share_of_run(price.cost, split)),
       .cause =
           "Each kernel ends before the host has launched the next, so the GPU waits for the host.",
@@ -75,16 +78,18 @@ Finding tiny_launches(const PricedPlace& runs, const RunSplit& split) {
       .occurrence = Occurrence{price.place, price.count, price.waited}};
 }
 
-void add_prices(Analysis& analysis, ProcessView& view, const Trace& trace) {
+void add_prices(Analysis& analysis, ProcessView& view, const Trace& trace, Time until) {
   RunSplit& split = analysis.report.splits.emplace_back(
-      split_of(*view.trace, view.queues, trace.began, trace.ended));
+      split_of(*view.trace, view.queues, trace.began, std::min(trace.ended, until)));
+  split.is_partial = until != Time::max();
+  const std::size_t earlier_findings = analysis.findings.size();
   const Prices prices = price_process(*view.trace, view.queues);
   split.all_waits = prices.all_waits;
 
   std::span<const PricedPlace> others = prices.waits;
   for (; !others.empty() && split.is_worth_saying(others.front().price.cost);
        others = others.subspan(1)) {
-    if (analysis.findings.size() < kMostPriceFindings)
+    if (analysis.findings.size() - earlier_findings < kMostPriceFindings)
       analysis.findings.push_back(costly_wait(others.front().price, split));
   }
   for (const PricedPlace& wait : prices.waits) {
@@ -118,10 +123,20 @@ Analysis profile_trace(const Trace& trace) {
   KernelRows kernels;
   CallLedger calls;
   std::vector<ProcessView> views;
+  std::list<ProcessTrace> parts;
+  std::map<const ProcessTrace*, Time> ends;
   for (const ProcessTrace& process : trace.processes) {
+    ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
     kernels.add(process, true);
-    calls.add(process, views.emplace_back(ProcessView{&process, thread_queues(process)}).queues);
+    calls.add(process, view.queues);
+    analysis.add_gaps(gaps_in(trace, process, view.queues));
+    // Past a gap, the work that is missing would count as an idle GPU.
+    const Time until = recorded_until(process, view.queues);
+    if (until != Time::max())
+      view = {&parts.emplace_back(part_before(process, until)), thread_queues(parts.back())};
+    ends[view.trace] = until;
   }
+  std::ranges::move(profile_notes_on(trace), std::back_inserter(notes));
   analysis.rows = kernels.named_rows();
   for (const KernelRows::NamedRow& row : analysis.rows) {
     analysis.report.kernels.push_back(row.tally);
@@ -134,7 +149,7 @@ Analysis profile_trace(const Trace& trace) {
   if (!views.empty()) {
     ProcessView& busiest = *std::ranges::max_element(
         views, {}, [](const ProcessView& view) { return view.trace->work.size(); });
-    add_prices(analysis, busiest, trace);
+    add_prices(analysis, busiest, trace, ends.at(busiest.trace));
     if (views.size() > 1)
       notes.push_back(
           fmt::format("{} processes used the GPU. The kernels are those of all, and the split and "

@@ -1,6 +1,9 @@
 #include "core/audit/queues.h"
 
 #include <algorithm>
+#include <map>
+
+#include "core/model/cuda_errors.h"
 
 namespace syncscope::audit {
 namespace {
@@ -29,6 +32,40 @@ Queued summary_of(const Call& call, std::span<const Work* const> work, const Que
   queued.last_work = is_outlasted ? previous.last_work : queued.last;
   return queued;
 }
+
+/// Tells the launches that ran from those that put nothing on the GPU.
+class LaunchesThatRan {
+ public:
+  explicit LaunchesThatRan(const ProcessTrace& process) : process_(process) {
+    for (const ThreadTrace& thread : process.threads) {
+      for (const Call& call : thread.calls) {
+        if (call.kind == CallKind::capture_begin && call.error == 0) ++captures_[call.start];
+        if (call.kind == CallKind::capture_end) --captures_[call.end];
+        has_fault_ = has_fault_ || is_kernel_fault(call.error);
+      }
+    }
+    for (int open = 0; auto& [time, change] : captures_) change = open = std::max(open + change, 0);
+  }
+
+  /// After a kernel's fault, which is a finding of its own, launches may succeed and never run.
+  bool has_fault() const { return has_fault_; }
+
+  bool includes(const Call& call) const {
+    if (call.kind != CallKind::launch || call.error != 0) return false;
+    // Any thread may launch into a capture, and which stream it used is not recorded.
+    const auto later = captures_.upper_bound(call.start);
+    if (later != captures_.begin() && std::prev(later)->second > 0) return false;
+    // A graph may hold no kernel or copy.
+    return process_.names[call.name].find("Graph") == std::string::npos ||
+           !process_.notices.contains(Notice::finished) ||
+           process_.notices.contains(Notice::work_lost);
+  }
+
+ private:
+  const ProcessTrace& process_;
+  std::map<Time, int> captures_;  ///< How many are open from each time on.
+  bool has_fault_ = false;
+};
 
 }  // namespace
 
@@ -79,16 +116,22 @@ const Work* ThreadQueue::pending_work_at(Time time) const {
 
 std::vector<ThreadQueue> thread_queues(const ProcessTrace& process) {
   WorkByCall work(process.work);
+  const LaunchesThatRan launches(process);
   std::vector<ThreadQueue> queues;
   queues.reserve(process.threads.size());
   for (const ThreadTrace& thread : process.threads) {
     std::vector<Queued> queued;
     queued.reserve(thread.calls.size());
+    std::vector<Time> unrecorded;
     for (const Call& call : thread.calls) {
-      if (const auto pieces = work.take(call); !pieces.empty())
+      const auto pieces = work.take(call);
+      if (!pieces.empty())
         queued.push_back(summary_of(call, pieces, queued.empty() ? Queued{} : queued.back()));
+      const bool lacks_time =
+          pieces.empty() ? launches.includes(call) : !queued.back().last->has_ended();
+      if (lacks_time && !launches.has_fault()) unrecorded.push_back(call.start);
     }
-    queues.emplace_back(thread, std::move(queued));
+    queues.emplace_back(thread, std::move(queued), std::move(unrecorded));
   }
   return queues;
 }

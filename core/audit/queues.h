@@ -34,11 +34,13 @@ struct Queued {
 /// A thread's calls and the work that they queued, to be looked up by time.
 class ThreadQueue {
  public:
-  ThreadQueue(const ThreadTrace& thread, std::vector<Queued> queued)
-      : thread_(&thread), queued_(std::move(queued)) {}
+  ThreadQueue(const ThreadTrace& thread, std::vector<Queued> queued, std::vector<Time> unrecorded)
+      : thread_(&thread), queued_(std::move(queued)), unrecorded_(std::move(unrecorded)) {}
 
   const ThreadTrace& thread() const { return *thread_; }
   std::span<const Queued> queued() const { return queued_; }
+  /// The starts of the calls that queued work whose time was not recorded.
+  std::span<const Time> unrecorded() const { return unrecorded_; }
   /// PyTorch runs a backward pass on a thread of its own, while the caller waits.
   bool is_delegate() const { return thread_->name.starts_with("pt_autograd"); }
 
@@ -56,6 +58,7 @@ class ThreadQueue {
  private:
   const ThreadTrace* thread_;
   std::vector<Queued> queued_;
+  std::vector<Time> unrecorded_;
 };
 
 /// One for each thread. They point into the process.

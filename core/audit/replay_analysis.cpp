@@ -107,7 +107,7 @@ Finding disparity_finding(const KernelTally& kernel, const Replay& replay) {
       .cause = advice.cause,
       .remedy = advice.remedy,
       .subject = kernel.name};
-  if (!kernel.place.empty()) finding.occurrence = Occurrence{kernel.main_place(), kernel.count};
+  if (!kernel.place.text.empty()) finding.occurrence = Occurrence{kernel.place, kernel.count};
   return finding;
 }
 
@@ -120,7 +120,7 @@ void add_replay_findings(Analysis& analysis) {
     if (!replay.disparity) {
       const bool is_timed_otherwise =
           std::ranges::any_of(analysis.report.kernels, [&](const KernelTally& other) {
-            return other.name == kernel.name && other.replay && other.replay->disparity;
+            return other.full_name == kernel.full_name && other.replay && other.replay->disparity;
           });
       const std::string name = is_timed_otherwise ? name_with_shape(kernel) : kernel.name;
       std::vector<std::string>& names = skipped[replay.reason];
@@ -145,7 +145,7 @@ void add_replays(Analysis& analysis, const std::vector<ReplayChoice>& choices,
     KernelTally& kernel = analysis.report.kernels.at(choices[i].row);
     if (!choices[i].refusal.empty()) {
       kernel.replay = Replay{.reason = choices[i].refusal};
-      analysis.points.push_back({{kernel.name, kernel.shape()},
+      analysis.points.push_back({{kernel.full_name, kernel.shape()},
                                  "calibrated",
                                  Status::unsupported,
                                  "not replayed: " + choices[i].refusal});
@@ -153,10 +153,10 @@ void add_replays(Analysis& analysis, const std::vector<ReplayChoice>& choices,
     }
     const Replay& replay = kernel.replay.emplace(replay_of(choices[i], replies.at(i), clocks));
     if (const std::optional<Explanation>& explanation = replies.at(i).explanation)
-      static_cast<Case&>(analysis.explanations.emplace_back(*explanation)) = {kernel.name,
+      static_cast<Case&>(analysis.explanations.emplace_back(*explanation)) = {kernel.full_name,
                                                                               kernel.shape()};
     for (Point point : replies.at(i).points) {
-      point.workload = kernel.name;
+      point.workload = kernel.full_name;
       point.at = kernel.shape();
       point.note = join({fmt::format("launch {}, replayed", replay.launch), point.note}, "; ");
       analysis.points.push_back(std::move(point));

@@ -21,9 +21,9 @@ constexpr Duration kLongestReplayed = std::chrono::seconds(2);
 
 bool picks(const std::string& pattern, const KernelRows::NamedRow& row) {
   // As typed too, since a kernel's own name may hold brackets.
-  return lower_case(row.kernel).find(lower_case(pattern)) != std::string::npos ||
+  return lower_case(row.tally.full_name).find(lower_case(pattern)) != std::string::npos ||
          lower_case(row.tally.name).find(lower_case(pattern)) != std::string::npos ||
-         fnmatch(("*" + pattern + "*").c_str(), row.kernel.c_str(), FNM_CASEFOLD) == 0;
+         fnmatch(("*" + pattern + "*").c_str(), row.tally.full_name.c_str(), FNM_CASEFOLD) == 0;
 }
 
 std::vector<std::size_t> rows_that_matter(Rows rows, const std::vector<std::string>& patterns) {
@@ -41,8 +41,8 @@ std::vector<std::size_t> rows_that_matter(Rows rows, const std::vector<std::stri
   return chosen;
 }
 
-bool is_collective(const std::string& kernel) {
-  const std::string_view name = bare_name(kernel);
+bool is_collective(const KernelRows::NamedRow& row) {
+  const std::string_view name = bare_name(row.tally.full_name);
   return name.starts_with("nccl") || name.starts_with("nvshmem");
 }
 
@@ -84,7 +84,7 @@ void find_launches(const ProcessTrace& process, Rows rows, std::vector<ReplayCho
     if (is_new) {
       const auto choice = std::ranges::find_if(choices, [&](const ReplayChoice& one) {
         return !one.process && rows[one.row].shape == process.shapes[work.shape] &&
-               rows[one.row].kernel == process.names[work.name];
+               rows[one.row].tally.full_name == process.names[work.name];
       });
       if (choice != choices.end()) entry->second = &*choice;
     }
@@ -111,15 +111,14 @@ std::pair<Time, Time> working_time_of(const ProcessTrace& process) {
 class ReplayObjections {
  public:
   ReplayObjections(const Trace& trace, Rows rows)
-      : rows_(rows),
-        has_collectives_(std::ranges::any_of(rows, is_collective, &KernelRows::NamedRow::kernel)) {
+      : rows_(rows), has_collectives_(std::ranges::any_of(rows, is_collective)) {
     for (const ProcessTrace& process : trace.processes)
       working_[&process] = working_time_of(process);
   }
 
   std::string to(const ReplayChoice& choice) const {
     const KernelRows::NamedRow& row = rows_[choice.row];
-    if (is_collective(row.kernel)) return "it is a collective, which waits for its peers";
+    if (is_collective(row)) return "it is a collective, which waits for its peers";
     if (has_collectives_)
       return "the program runs collectives, so its peers may write to its memory at any time";
     if (!row.shape) return "it stands for many rare shapes";
@@ -147,7 +146,7 @@ std::vector<ReplayChoice> choose_replays(const Trace& trace, Rows rows,
   std::vector<ReplayChoice> choices;
   for (const std::size_t i : rows_that_matter(rows, patterns))
     choices.push_back(
-        {.row = i, .target = {rows[i].kernel, rows[i].tally.grid, rows[i].tally.block}});
+        {.row = i, .target = {rows[i].tally.full_name, rows[i].tally.grid, rows[i].tally.block}});
   for (const ProcessTrace& process : trace.processes) find_launches(process, rows, choices);
   const ReplayObjections objections(trace, rows);
   for (ReplayChoice& choice : choices) choice.refusal = objections.to(choice);

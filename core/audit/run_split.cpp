@@ -30,7 +30,7 @@ RunSplit split_of(const ProcessTrace& process, const std::vector<ThreadQueue>& q
   std::ranges::sort(by_start, {}, &Work::start);
   const Time first = by_start.front()->start;
   // A program may have a clock of its own, as in a time namespace.
-  if (first < began || first > ended) began = ended = first;
+  if (first < began || first - ended > std::chrono::seconds(1)) began = ended = first;
   for (const Work* work : by_start) ended = std::max(ended, work->end);
 
   const ProcessFacts facts(process, queues);

@@ -1,10 +1,8 @@
 #include "core/audit/source_reading.h"
 
 #include <algorithm>
-#include <charconv>
 #include <regex>
 
-#include "core/audit/libraries.h"
 #include "core/model/names.h"
 #include "core/model/words.h"
 
@@ -141,17 +139,13 @@ std::string SourceReading::wait_line(const Frame& frame) {
   return {};
 }
 
-bool has_ignore_comment(const Trace& trace, const std::string& place) {
-  const std::size_t colon = place.rfind(':');
-  std::size_t number = 0;
-  std::from_chars(place.data() + colon + 1, place.data() + place.size(), number);
-  return number > 0 && std::ranges::any_of(trace.sources, [&](const auto& source) {
-           if (last_part(source.first) != place.substr(0, colon)) return false;
-           const std::vector<std::string_view> lines = split(source.second, '\n');
-           return number <= lines.size() &&
-                  lower_case(without_spaces(lines[number - 1])).find("syncscope:ignore") !=
-                      place.npos;
-         });
+bool has_ignore_comment(const Trace& trace, const Location& place) {
+  const auto source = trace.sources.find(place.path);
+  if (source == trace.sources.end() || place.line < 1) return false;
+  const std::vector<std::string_view> lines = split(source->second, '\n');
+  return place.line <= std::ssize(lines) &&
+         lower_case(without_spaces(lines.begin()[place.line - 1])).find("syncscope:ignore") !=
+             std::string::npos;
 }
 
 }  // namespace syncscope::audit

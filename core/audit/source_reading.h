@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/audit/trace.h"
+#include "core/model/location.h"
 
 namespace syncscope::audit {
 
@@ -46,7 +47,7 @@ class SourceReading {
   std::map<NameId, std::vector<Line>> files_;
 };
 
-/// Whether the line of a place such as "main.cu:31" has a `syncscope: ignore` comment.
-bool has_ignore_comment(const Trace& trace, const std::string& place);
+/// Whether its line has a `syncscope: ignore` comment.
+bool has_ignore_comment(const Trace& trace, const Location& place);
 
 }  // namespace syncscope::audit

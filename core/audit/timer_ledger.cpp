@@ -95,7 +95,7 @@ Finding TimerLedger::finding_of(Fault fault, const Tally& tally) {
   const std::string readings = format_plural(tally.count, "reading");
   const std::string& function = tally.place.function;
   finding.observation = fmt::format(
-      "{} reads {}{}{}, {}.{}", tally.place.start, read ? format_duration(*read) : "nothing",
+      "{} reads {}{}{}, {}.{}", tally.place.start.text, read ? format_duration(*read) : "nothing",
       is_mean ? " as the mean of " + readings : "",
       function.empty() ? "" : " for `" + function + "`", finding.observation,
       tally.count > 1 && !is_mean ? fmt::format(" These are the medians of {}.", readings) : "");

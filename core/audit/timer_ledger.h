@@ -13,11 +13,11 @@ namespace syncscope::audit {
 
 /// Where a timer stands in the program.
 struct TimerPlace {
-  std::string start;
+  Location start;
   std::string function;  ///< The one that a profiler timed.
   std::string wait;      ///< A line that waits for the GPU; empty where none can be offered.
-  std::string stop;
-  std::string after_stop;  ///< The place of the next line.
+  Location stop;
+  Location after_stop;  ///< The place of the next line.
 };
 
 /// Gathers the timers of all threads and processes by their places in the code.
@@ -49,8 +49,8 @@ class TimerLedger {
 
   static Finding finding_of(Fault fault, const Tally& tally);
 
-  std::map<std::tuple<std::string, Soundness, Means>, Tally> timers_;
-  std::map<std::pair<std::string, Fault>, Tally> faults_;
+  std::map<std::tuple<Location, Soundness, Means>, Tally> timers_;
+  std::map<std::pair<Location, Fault>, Tally> faults_;
 };
 
 }  // namespace syncscope::audit

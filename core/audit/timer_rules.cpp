@@ -99,8 +99,9 @@ bool is_mostly_idle(const Reading& reading) {
 /// Events around several kinds of work are more likely meant to time the whole, with the host's
 /// part.
 bool times_the_launch(const Reading& reading) {
-  return times_kernels(reading) && reading.has_one_kind && is_mostly_idle(reading) &&
-         !times_start_up(reading) && !times_allocation(reading) && !reading.is_launch_blocking &&
+  return !reading.lacks_end && times_kernels(reading) && reading.has_one_kind &&
+         is_mostly_idle(reading) && !times_start_up(reading) && !times_allocation(reading) &&
+         !reading.is_launch_blocking &&
          reading.idle >= (reading.is_repeated ? 2.0 / 3 : 0.85) * reading.length;
 }
 
@@ -177,8 +178,6 @@ struct DoubtRule {
 
 // The first that holds for half of the readings is given.
 constexpr std::array kDoubtRules{
-    DoubtRule{[](const Reading& r) { return r.lacks_end; },
-              "The end of its work was not recorded."},
     DoubtRule{[](const Reading& r) { return overhangs(r) && r.is_timed_apart; },
               "It stops before its work ends, but another timer waits for that work."},
     DoubtRule{[](const Reading& r) { return overhangs(r) && r.is_borrowed; },
@@ -278,6 +277,8 @@ class Hearing {
       wrongs_.emplace_back("A launch in it failed.");
     if (wrongs_.empty() && is_usual(readings_, stays_in_cache))
       judgement_.faults.push_back(evidence_of(Fault::hot_cache, readings_, stays_in_cache));
+    if (doubts_.empty() && std::ranges::any_of(readings_, &Reading::lacks_end))
+      doubts_.emplace_back("The end of its work was not recorded.");
     for (const DoubtRule& rule : kDoubtRules) {
       if (doubts_.empty() && is_usual(readings_, rule.shows)) doubts_.emplace_back(rule.note);
     }

@@ -107,11 +107,17 @@ struct ProcessTrace {
   std::vector<Operands> operands{Operands{}};
   std::vector<Shape> shapes{Shape{}};
   std::set<NameId> debug_kernels;
+  /// For a source file that shares its name with another: as much of its path as tells them apart.
+  std::map<NameId, std::string> file_labels;
   std::string device;
   Bytes cache;  ///< The device's L2; zero if unknown.
   std::string tracing_error;
   std::set<Notice> notices;
-  bool is_cut_short = false;  ///< Its file could grow no more.
+  Time device_launches_from = Time::max();  ///< See wire::Notice::device_launches.
+  Time cut_at{};      ///< When its file could grow no more; zero if it always could.
+  int cut_error = 0;  ///< The errno of that; zero if it reached wire::kLargestFile.
+
+  bool is_cut_short() const { return cut_at != Time{}; }
 
   NameId add_name(std::string name) {
     names.push_back(std::move(name));
@@ -133,6 +139,9 @@ struct Trace {
   /// When the command was started and when it had ended; zeros if that is unknown.
   Time began{};
   Time ended{};
+  std::string folder;                       ///< Where it ran. Empty: the current one.
+  std::size_t cuda_starts = 0;              ///< How many processes said that they started CUDA.
+  std::vector<std::string> unread_sources;  ///< Why some of the program's files were not read.
 };
 
 }  // namespace syncscope::audit

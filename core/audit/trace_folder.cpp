@@ -1,11 +1,15 @@
 #include "core/audit/trace_folder.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <system_error>
 
-#include "core/audit/trace_format.h"
+#include "core/audit/trace_reader.h"
 #include "core/model/format.h"
 #include "core/model/replay.h"
 #include "core/os/environment.h"
@@ -40,12 +44,27 @@ std::string parent_for_traces() {
 
 TraceFolder::TraceFolder()
     : TemporaryFolder("audit", parent_for_traces()), library_(find_audit_library()) {
+  const std::filesystem::path pipe = path() / wire::kStartsPipe;
+  if (mkfifo(pipe.c_str(), 0600) != 0 ||
+      (starts_ = open(pipe.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write in " + path().string());
   // If either fails, the report says which clock reads were not seen.
   std::error_code ignored;
   create_symlink(library_.parent_path() / kHookFile, path() / "sitecustomize.py", ignored);
   if (suits_a_list(library_)) return;
   create_symlink(library_, path() / kLibraryFile, ignored);
   library_ = path() / kLibraryFile;
+}
+
+TraceFolder::~TraceFolder() { close(starts_); }
+
+Trace TraceFolder::read() const {
+  // Counted first, so that a process which starts meanwhile is not missed among the traces.
+  int starts = 0;
+  ioctl(starts_, FIONREAD, &starts);
+  Trace trace = read_traces(path());
+  trace.cuda_starts = static_cast<std::size_t>(starts);
+  return trace;
 }
 
 std::vector<std::string> TraceFolder::environment() const {

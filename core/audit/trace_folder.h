@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/audit/trace.h"
 #include "core/os/temporary_folder.h"
 
 namespace syncscope::audit {
@@ -13,6 +14,12 @@ class TraceFolder : public TemporaryFolder {
  public:
   /// Throws std::runtime_error if the library is not installed or no folder can be made.
   TraceFolder();
+  TraceFolder(const TraceFolder&) = delete;
+  TraceFolder& operator=(const TraceFolder&) = delete;
+  ~TraceFolder();
+
+  /// What has been recorded, with the count of the processes that should be in it.
+  Trace read() const;
 
   /// The NAME=value entries that make a program record. They keep what the user had set.
   std::vector<std::string> environment() const;
@@ -23,6 +30,7 @@ class TraceFolder : public TemporaryFolder {
 
  private:
   std::filesystem::path library_;
+  int starts_ = -1;  ///< The reading end of wire::kStartsPipe.
 };
 
 }  // namespace syncscope::audit

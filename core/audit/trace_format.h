@@ -12,18 +12,24 @@ namespace syncscope::wire {
 inline constexpr const char* kFolderVariable = "SYNCSCOPE_AUDIT_FOLDER";
 /// When it is set, launches and waits get their sites too, which costs the program some time.
 inline constexpr const char* kProfileVariable = "SYNCSCOPE_PROFILE";
-inline constexpr std::uint64_t kMagic = 0x33'54'49'44'55'41'53'53;  // "SSAUDIT3"
+/// A named pipe in that folder, which gets a byte from each process that starts CUDA. It takes no
+/// room on the disk, so a process is counted even if it can write no trace.
+inline constexpr const char* kStartsPipe = "cuda-starts";
+inline constexpr std::uint64_t kMagic = 0x34'54'49'44'55'41'53'53;  // "SSAUDIT4"
 inline constexpr std::size_t kChunkAlignment = 4096;
 inline constexpr std::size_t kLargestFile = std::size_t{256} << 20;
 inline constexpr std::size_t kMostFrames = 24;
-inline constexpr std::size_t kLongestName = 2000;
+/// It fits the smallest chunk. CUTLASS's kernels have symbols of several thousand characters.
+inline constexpr std::size_t kLongestName = 16'000;
 
 struct ChunkHead {
   std::uint64_t magic = kMagic;
   std::uint32_t size = 0;
   std::uint32_t used = 0;  ///< With this head. It grows only once a record is whole.
   std::uint32_t thread = 0;
-  std::uint32_t is_last = 0;  ///< No chunk could be had after it, so records were lost.
+  // Only a process's first chunk has these two.
+  std::int32_t cut_error = 0;  ///< Why the file could not grow: an errno, or zero at kLargestFile.
+  std::int64_t cut_at = 0;     ///< When that was. Nothing later was recorded.
   std::array<char, 16> thread_name{};
 };
 
@@ -76,6 +82,8 @@ enum class Notice : std::uint8_t {
   debug_kernel,  ///< It names a kernel that was compiled with -G.
   cache_size,    ///< Its text is the bytes of the device's L2.
   profiler_displaced,
+  python_unhooked,  ///< Python runs, and our sitecustomize did not.
+  device_launches,  ///< Code that launches from the device was loaded. Its text is the time.
 };
 
 /// `size` counts this head and any tail, and is a multiple of 8.

@@ -74,7 +74,10 @@ class TraceParser {
         require_of_trace(
             chunk.used >= sizeof(chunk) && chunk.used <= chunk.size && chunk.used <= bytes.size(),
             "a chunk has a wrong size");
-        trace_.is_cut_short = trace_.is_cut_short || chunk.is_last != 0;
+        if (chunk.cut_at != 0) {
+          trace_.cut_at = checked_time(chunk.cut_at);
+          trace_.cut_error = chunk.cut_error;
+        }
         visit_records(thread_of(chunk), bytes.substr(0, chunk.used).substr(sizeof(chunk)), pass);
         size = chunk.size;
       }
@@ -235,15 +238,18 @@ class TraceParser {
   }
 
   void add_notice(const wire::Head& head) {
-    const Notice notice = kind_up_to(head, Notice::profiler_displaced);
+    const Notice notice = kind_up_to(head, Notice::device_launches);
     trace_.notices.insert(notice);
     const NameId name = index_in(names_, head.id);
     const std::string& text = trace_.names[name];
     if (notice == Notice::device) trace_.device = text;
     if (notice == Notice::no_tracing) trace_.tracing_error = text;
     if (notice == Notice::debug_kernel) trace_.debug_kernels.insert(name);
-    if (notice == Notice::cache_size)
-      std::from_chars(text.data(), text.data() + text.size(), trace_.cache.count);
+    std::int64_t number = 0;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    if (notice == Notice::cache_size) trace_.cache = Bytes{static_cast<Size>(number)};
+    if (notice == Notice::device_launches)
+      trace_.device_launches_from = std::min(trace_.device_launches_from, checked_time(number));
   }
 
   ProcessTrace trace_;
@@ -288,7 +294,7 @@ Trace read_traces(const std::filesystem::path& folder) {
     try {
       const std::string bytes = trace_file_bytes(path);
       ProcessTrace process = parse_trace(bytes);
-      if (!process.uses_cuda() && !process.is_cut_short) continue;
+      if (!process.uses_cuda()) continue;
       total = total + Bytes{bytes.size()};
       if (total > kLargestTrace) {
         trace.problems.push_back(

@@ -56,7 +56,7 @@ class TimelineBuilder {
     streams_.clear();
 
     for (const TimerTrack& timer : process.timers) {
-      const std::string name = fmt::format("{} ({})", timer.place, timer.verdict);
+      const std::string name = fmt::format("{} ({})", timer.place.text, timer.verdict);
       for (const auto& [start, length] : timer.readings) {
         if (!stretch_.holds(start)) continue;
         add_span({SpanKind::timer, name, start, start + length,

@@ -11,7 +11,7 @@ inline constexpr std::size_t kMostSpans = 100'000;
 
 /// One of the program's timers, on one thread; or a place that a profile has priced.
 struct TimerTrack {
-  std::string place;
+  Location place;
   std::string verdict;
   std::size_t thread = 0;
   std::vector<std::pair<Time, Duration>> readings;  ///< The start and the length of each.

@@ -37,13 +37,11 @@ UseScan::UseScan(const ProcessFacts& facts, Means means, const Use& use)
 void UseScan::add(const ThreadQueue& queue) {
   const std::span<const Queued> queued = queue.queued_between(from_, to_);
   for (const Queued& one : queued) add_queued(one);
-  std::size_t launches = 0;
-  for (const Call& call : queue.calls_between(from_, to_)) {
-    add_call(call);
-    if (call.kind == CallKind::launch && call.error == 0) ++launches;
-  }
-  // A launch with no work is otherwise one that was captured into a graph.
-  if (facts_.has_lost_work() && launches > queued.size()) reading_.lacks_end = true;
+  for (const Call& call : queue.calls_between(from_, to_)) add_call(call);
+  const std::span<const Time> unrecorded = queue.unrecorded();
+  if (std::ranges::lower_bound(unrecorded, from_) != std::ranges::lower_bound(unrecorded, to_) ||
+      (!queued.empty() && facts_.process().device_launches_from < to_))
+    reading_.lacks_end = true;
   const HostCosts costs = host_costs(facts_, queue, from_, to_);
   reading_.start_up += costs.start_up;
   reading_.allocation += costs.allocation;

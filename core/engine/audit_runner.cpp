@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -9,8 +10,9 @@
 #include "core/audit/audit_series.h"
 #include "core/audit/debug_info.h"
 #include "core/audit/profile_analysis.h"
+#include "core/audit/program_sources.h"
 #include "core/audit/trace_folder.h"
-#include "core/audit/trace_reader.h"
+#include "core/audit/trace_gaps.h"
 #include "core/engine/program_run.h"
 #include "core/engine/replay_runner.h"
 #include "core/model/errors.h"
@@ -21,6 +23,7 @@ namespace {
 
 void require_sound(const Plan& whole) {
   const AuditPlan& plan = whole.audit;
+  if (plan.command.empty()) throw InputError("command: name a program to audit.");
   if (plan.is_profile && (plan.requires_timers || !plan.ignored.empty()))
     throw InputError(
         "profile: it judges no timers, so it takes neither ignore nor require_timers.");
@@ -33,34 +36,86 @@ void require_sound(const Plan& whole) {
     throw InputError("folder: there is no folder " + in_quotes(plan.folder) + ".");
 }
 
+Finding failure_finding(const std::string& observation) {
+  return {.id = kProgramFailed,
+          .severity = Severity::warning,
+          .title = "The program failed",
+          .observation = observation,
+          .cause = "A program that fails may leave work out, so its times prove nothing.",
+          .remedy = "Read its output, and run this again once it exits with status 0.",
+          .subject = observation};
+}
+
+audit::Analysis analysis_of_no_start(const std::string& why) {
+  audit::Analysis analysis{.findings = {failure_finding(why)}};
+  analysis.findings.front().cause = "Nothing was checked for these values.";
+  analysis.findings.front().remedy = "Build that program, or leave its values out with --where.";
+  analysis.report.ending = "could not be started";
+  analysis.report.exit_status = kNotStarted;
+  return analysis;
+}
+
+Finding unseen_cuda_finding() {
+  return audit::not_recorded(
+      "No use of CUDA was seen", "No use of CUDA was seen, so nothing was checked.",
+      "Either the program made none, CUDA did not start, or it ran where our environment variables "
+      "do not reach: in a container, under sudo or env -i, or on another machine.",
+      "Run SyncScope where the program runs: inside the container, or there through --via.");
+}
+
 class Auditor {
  public:
-  Auditor(Backend& backend, const Order& order, const std::stop_token& stop, const Emit& emit)
-      : backend_(backend), order_(order), plan_(order.plan.audit), stop_(stop), emit_(emit) {}
+  Auditor(Backend& backend, const Order& order, RunStarted start, const std::stop_token& stop,
+          const Emit& emit)
+      : backend_(backend),
+        order_(order),
+        plan_(order.plan.audit),
+        has_gpu_(start.device.is_gpu),
+        start_(std::move(start)),
+        stop_(stop),
+        emit_(emit) {}
 
-  void run() {
+  RunFinished run() {
     const std::vector<Coordinates> values = audit::audited_values(order_.plan);
     throw_if_stopped(stop_);
     Timeline timeline;
-    std::string error;
-    for (std::size_t done = 0; done < values.size() && error.empty() && !stop_.stop_requested();
+    for (std::size_t done = 0; done < values.size() && can_trace_ && !stop_.stop_requested();
          ++done) {
-      if (done > 0) emit_(series_.report());
       audit::Analysis analysis =
           run_at(values[done], {.done = done, .total = values.size() > 1 ? values.size() : 0});
       series_.add(values[done], analysis);
       if (!analysis.timeline.spans.empty()) timeline = std::move(analysis.timeline);
-      error = analysis.error;
+      if (done + 1 < values.size()) emit_so_far(series_);
     }
-    for (Finding& finding : series_.findings()) emit_(std::move(finding));
+    if (start_) {
+      throw_if_stopped(stop_);
+      throw InputError(first_refusal_);
+    }
+    std::vector<Finding> findings = series_.findings();
+    AuditReport report = series_.report();
+    // With no GPU here, it is certain that none was used.
+    if (has_gpu_ && !has_seen_cuda_ && report.exit_status == 0 && !stop_.stop_requested())
+      findings.insert(findings.begin(), unseen_cuda_finding());
+    report.findings.emplace();
+    emit_(std::move(report));
+    for (const Finding& finding : findings) emit_(finding);
     if (!timeline.spans.empty()) emit_(std::move(timeline));
-    emit_(series_.report());
     throw_if_stopped(stop_);
-    if (!error.empty()) throw std::runtime_error(error);
+    const std::string shortfalls = describe_shortfalls(findings);
+    return {shortfalls.empty() ? Outcome::completed : Outcome::failed, shortfalls};
   }
 
  private:
-  audit::Analysis run_at(const Coordinates& at, Progress progress) {
+  audit::Analysis run_at(const Coordinates& at, const Progress& progress) {
+    try {
+      return start_and_analyse(at, progress);
+    } catch (const StartError& error) {
+      if (first_refusal_.empty()) first_refusal_ = error.what();
+      return analysis_of_no_start(error.what());
+    }
+  }
+
+  audit::Analysis start_and_analyse(const Coordinates& at, Progress progress) {
     const audit::TraceFolder traces;
     progress.activity = join({"Running " + plan_.command.front(), format_coordinates(at)}, " at ");
     emit_(progress);
@@ -70,33 +125,55 @@ class Auditor {
         plan_, at,
         {.environment = plan_.is_profile ? traces.profile_environment() : traces.environment(),
          .attachment = order_.attachment});
+    if (auto start = std::exchange(start_, {})) emit_(*std::move(start));
     const audit::Time ended = follow_program(program, order_.attachment, emit_, [this] {
       if (order_.plan.runs_twice()) log_clocks();
       return stop_.stop_requested();
     });
+    const bool was_stopped = stop_.stop_requested();
 
     progress.activity = "Reading the trace";
     emit_(progress);
-    audit::Trace trace = audit::read_traces(traces.path());
-    audit::add_debug_info(trace);
-    audit::add_sources(trace, plan_.folder);
-    trace.began = began;
-    trace.ended = ended;
+    const audit::Trace trace = read_trace(traces, began, ended);
     audit::Analysis analysis =
         plan_.is_profile ? audit::profile_trace(trace) : audit::analyse_trace(trace, plan_.ignored);
     analysis.report.ending = program.finish();
     analysis.report.exit_status = program.exit_status();
+    if (program.exit_status() != 0 && !was_stopped)
+      analysis.findings.insert(analysis.findings.begin(),
+                               failure_finding("The program " + analysis.report.ending + "."));
     analysis.timeline.title = join({analysis.timeline.title, format_coordinates(at)}, ", at ");
     emit_cases(analysis, at);
-    if (order_.plan.runs_twice() && analysis.error.empty()) {
+    if (order_.plan.runs_twice() && can_trace_) {
       // The second run takes as long again, and what is known need not wait for it.
       audit::AuditSeries so_far = series_;
       so_far.add(at, analysis);
-      emit_(so_far.report());
+      emit_so_far(so_far);
       run_replays({order_, at, trace, clocks_, input_}, analysis, stop_, emit_);
       emit_cases(analysis, at);
     }
     return analysis;
+  }
+
+  audit::Trace read_trace(const audit::TraceFolder& traces, audit::Time began, audit::Time ended) {
+    audit::Trace trace = traces.read();
+    trace.began = began;
+    trace.ended = ended;
+    trace.folder = plan_.folder;
+    audit::add_debug_info(trace);
+    audit::add_sources(trace);
+    has_seen_cuda_ = has_seen_cuda_ || trace.cuda_starts > 0 || !trace.processes.empty();
+    can_trace_ = std::ranges::all_of(trace.processes, [](const audit::ProcessTrace& process) {
+      return process.tracing_error.empty();
+    });
+    return trace;
+  }
+
+  void emit_so_far(const audit::AuditSeries& series) const {
+    if (start_) return;
+    AuditReport report = series.report();
+    report.findings = series.findings();
+    emit_(std::move(report));
   }
 
   void emit_cases(audit::Analysis& analysis, const Coordinates& at) const {
@@ -120,20 +197,25 @@ class Auditor {
   Backend& backend_;
   const Order& order_;
   const AuditPlan& plan_;
+  const bool has_gpu_;
+  std::optional<RunStarted> start_;  ///< Until a program has started.
   const std::stop_token& stop_;
   const Emit& emit_;
   audit::AuditSeries series_{plan_};
   InputMark input_;
   audit::ClockLog clocks_;
   audit::Time clocks_read_{};
+  std::string first_refusal_;
+  bool has_seen_cuda_ = false;
+  bool can_trace_ = true;
 };
 
 }  // namespace
 
-void run_audit(Backend& backend, const Order& order, const std::stop_token& stop,
-               const Emit& emit) {
+RunFinished run_audit(Backend& backend, const Order& order, RunStarted start,
+                      const std::stop_token& stop, const Emit& emit) {
   require_sound(order.plan);
-  Auditor(backend, order, stop, emit).run();
+  return Auditor(backend, order, std::move(start), stop, emit).run();
 }
 
 }  // namespace syncscope

@@ -8,8 +8,10 @@
 
 namespace syncscope {
 
-/// Runs the plan's program, for each value of its axes. Emits its output and the report so far, and
-/// in the end the findings and the last run's timeline.
-void run_audit(Backend& backend, const Order& order, const std::stop_token& stop, const Emit& emit);
+/// Runs the plan's program, for each value of its axes. Emits `start` once a program has started;
+/// its output, and the report so far after each run; and in the end the last run's timeline. It has
+/// failed unless each run ended well and was wholly recorded.
+RunFinished run_audit(Backend& backend, const Order& order, RunStarted start,
+                      const std::stop_token& stop, const Emit& emit);
 
 }  // namespace syncscope

@@ -53,7 +53,7 @@ Process start_program(const AuditPlan& plan, const Coordinates& at, ProcessOptio
     std::error_code ignored;
     const bool is_here = name.find('/') == std::string::npos && !name.empty() &&
                          is_regular_file(std::filesystem::path(plan.folder) / name, ignored);
-    throw InputError(
+    throw StartError(
         fmt::format("Cannot start {}: {}.{}", in_quotes(name), error.code().message(),
                     is_here ? " For the one in this folder, write ./" + name + "." : ""));
   }

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "core/audit/trace.h"
+#include "core/model/errors.h"
 #include "core/model/order.h"
 #include "core/os/process.h"
 
@@ -12,7 +13,15 @@ namespace syncscope {
 /// The clock of a trace's times.
 inline audit::Time trace_clock() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
-/// Starts the plan's command with the axes' values filled in. Throws InputError.
+/// The exit status that a shell gives a program that it cannot start.
+inline constexpr int kNotStarted = 127;
+
+class StartError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Starts the plan's command with the axes' values filled in. Throws StartError.
 Process start_program(const AuditPlan& plan, const Coordinates& at, ProcessOptions options);
 
 /// Relays its output until it has ended, and gives the time at which that was seen. Meanwhile it

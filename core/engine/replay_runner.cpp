@@ -23,10 +23,12 @@ struct Rerun {
   std::string errors;  ///< The end of what it wrote to standard error.
 };
 
-std::string why_not_again(const FirstRun& first, const AuditReport& report,
+std::string why_not_again(const FirstRun& first, const audit::Analysis& analysis,
                           const std::stop_token& stop) {
   if (stop.stop_requested()) return "the profile was stopped";
-  if (report.exit_status > 128) return "the program " + report.ending;
+  if (analysis.report.exit_status != 0) return "the program " + analysis.report.ending;
+  // A launch is found again by its number among its kind.
+  if (!analysis.is_wholly_recorded()) return "the first run was not wholly recorded";
   if (first.order.attachment != Attachment::captured && first.input.is_spent())
     return "the program's input comes through a pipe, which a second run cannot read; redirect it "
            "from a file";
@@ -40,7 +42,7 @@ Duration longest_silence(const FirstRun& first, const std::vector<ReplayTarget>&
 }
 
 Rerun run_again(const FirstRun& first, const std::vector<ReplayTarget>& targets,
-                const std::stop_token& stop, const Emit& emit) {
+                const std::stop_token& stop, const Emit& emit) try {
   const audit::TraceFolder folder;
   const ReplayFiles files(folder.path());
   files.write_targets(targets);
@@ -76,6 +78,8 @@ Rerun run_again(const FirstRun& first, const std::vector<ReplayTarget>& targets,
   rerun.exit_status = program.exit_status();
   rerun.replies = files.replies();
   return rerun;
+} catch (const StartError& error) {
+  return {.ending = "could not be started", .exit_status = kNotStarted, .errors = error.what()};
 }
 
 /// In a run of their own, since no sample can be placed in a process that has read counters.
@@ -109,18 +113,17 @@ std::optional<Rerun> add_lines(const FirstRun& first, const std::vector<ReplayTa
 Finding other_ending(const Rerun& rerun, const char* which, const AuditReport& first) {
   const std::string_view errors = trimmed(rerun.errors);
   const std::string last_line(errors.substr(errors.rfind('\n') + 1));
-  return {
-      .id = "second-run-differs",
-      .severity = rerun.has_hung || rerun.exit_status > 128 ? Severity::warning : Severity::note,
-      .title = fmt::format("The {} run did not end as the first did", which),
-      .observation = fmt::format(
-          "The first {}, and the {} {}.{}", first.ending, which,
-          rerun.has_hung ? "made no progress, and was ended" : rerun.ending,
-          last_line.empty() ? "" : " Its last message was " + in_quotes(last_line) + "."),
-      .cause =
-          "The program may not be able to run twice, or a kernel not on its own. Files that it "
-          "writes are as its last run left them.",
-      .remedy = "Profile it without replays, or pick other kernels with --kernel."};
+  return {.id = "second-run-differs",
+          .severity = Severity::warning,
+          .title = fmt::format("The {} run did not end as the first did", which),
+          .observation = fmt::format(
+              "The first {}, and the {} {}.{}", first.ending, which,
+              rerun.has_hung ? "made no progress, and was ended" : rerun.ending,
+              last_line.empty() ? "" : " Its last message was " + in_quotes(last_line) + "."),
+          .cause =
+              "The program may not be able to run twice, or a kernel not on its own. Files that it "
+              "writes are as its last run left them.",
+          .remedy = "Profile it without replays, or pick other kernels with --kernel."};
 }
 
 }  // namespace
@@ -131,7 +134,7 @@ void run_replays(const FirstRun& first, audit::Analysis& analysis, const std::st
   std::ranges::move(audit::unmatched_patterns(analysis.rows, patterns),
                     std::back_inserter(analysis.findings));
   std::vector<ReplayChoice> choices = audit::choose_replays(first.trace, analysis.rows, patterns);
-  const std::string objection = why_not_again(first, analysis.report, stop);
+  const std::string objection = why_not_again(first, analysis, stop);
   // Those to be tried come first, so that a target's index is its choice's.
   std::stable_partition(choices.begin(), choices.end(),
                         [](const ReplayChoice& choice) { return choice.refusal.empty(); });

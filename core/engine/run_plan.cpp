@@ -157,14 +157,12 @@ RunFinished measure_plan(Backend& backend, const Order& order, const std::stop_t
     const Space space(plan);
     for (const Source* source : sources_of(plan))
       source->list({order, space, backend.catalogue(), start.device, stop, emit});
-  } else if (plan.task == Task::audit) {
-    if (plan.audit.command.empty()) throw InputError("command: name a program to audit.");
-    emit(std::move(start));
-    run_audit(backend, order, stop, emit);
-  } else {
-    return measure_on(backend, order, std::move(start), startup, stop, emit, run);
+    return {Outcome::completed};
   }
-  return {Outcome::completed};
+  if (plan.task == Task::audit) {
+    return run_audit(backend, order, std::move(start), stop, emit);
+  }
+  return measure_on(backend, order, std::move(start), startup, stop, emit, run);
 }
 
 }  // namespace
@@ -182,7 +180,8 @@ void run_plan(Backend& backend, const Order& order, const std::stop_token& stop,
   try {
     finish = measure_plan(backend, order, stop, keep_and_emit, run);
   } catch (const InputError& error) {
-    finish = {Outcome::rejected, error.what()};
+    // A rejected run is not kept, and one that has started may have results.
+    finish = {run.start.date.empty() ? Outcome::rejected : Outcome::failed, error.what()};
   } catch (const PointError& error) {
     finish = error.status() == Status::cancelled ? RunFinished{Outcome::stopped}
                                                  : RunFinished{Outcome::failed, error.what()};

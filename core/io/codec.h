@@ -117,6 +117,16 @@ void decode_object(const Json& json, std::string_view name, T& value) {
       if (found != json.end() && !found->is_null()) decode(*found, field_name, field);
     });
   }
+  // Version 0.1 stored a location only as its text, and a kernel only by its short name.
+  if constexpr (requires { value.place.path; }) {
+    if (Location& place = value.place; !json.contains("place_path")) {
+      const Location first = parse_location(place.text.substr(0, place.text.rfind(" +")));
+      place = {place.text, first.path, first.line};
+    }
+  }
+  if constexpr (std::is_same_v<T, KernelTally>) {
+    if (!json.contains("full_name")) value.full_name = value.name;
+  }
   // Whatever a file says, work that failed has no time.
   if constexpr (std::is_same_v<T, Point>) {
     if (value.status != Status::ok) value.summary.reset();

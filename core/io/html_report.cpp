@@ -98,9 +98,9 @@ std::string html_conclusions(const Run& run) {
       advice += fmt::format(
           "<li>{} {}</li>",
           html_element(
-              "b",
-              join({finding.occurrence ? finding.occurrence->place : "", finding.title}, ": ") +
-                  "."),
+              "b", join({finding.occurrence ? finding.occurrence->place.text : "", finding.title},
+                        ": ") +
+                       "."),
           html_element("span", finding.remedy));
   }
   return html + (advice.empty() ? "" : "<ul>" + advice + "</ul>\n");

@@ -37,12 +37,40 @@ Json sarif_message(const std::string& text) {
   return {{"text", replaced_everywhere(replaced_everywhere(text, "[", "\\["), "]", "\\]")}};
 }
 
-Json sarif_location(const Run& run, const std::string& place) {
+/// The script or the program that the command names, by preference one in the current folder.
+std::string program_uri(const AuditPlan& plan) {
+  for (const std::string& word : plan.command) {
+    const std::filesystem::path file = std::filesystem::path(plan.folder) / word;
+    if (std::error_code ignored;
+        is_regular_file(file, ignored) && !uri_of(file).starts_with("file:"))
+      return uri_of(file);
+  }
+  return uri_of(plan.command.empty() ? "program" : plan.command.front());
+}
+
+/// GitHub refuses a whole file if one result has no physical location, so what has no line is put
+/// at the start of the program.
+Json sarif_location(const Run& run, const Location& place) {
   const std::optional<SourceMark> line = source_of_place(run, place);
-  if (!line) return {{"logicalLocations", Json::array({{{"name", place}}})}};
-  return {{"physicalLocation",
-           {{"artifactLocation", {{"uri", uri_of(line->file)}}},
-            {"region", {{"startLine", line->line}}}}}};
+  Json location{{"physicalLocation",
+                 {{"artifactLocation",
+                   {{"uri", line ? uri_of(line->file) : program_uri(run.start.plan.audit)}}},
+                  {"region", {{"startLine", line ? line->line : 1}}}}}};
+  if (!line && !place.text.empty())
+    location["logicalLocations"] = Json::array({{{"name", place.text}}});
+  return location;
+}
+
+Json sarif_invocation(const Run& run) {
+  Json notifications = Json::array();
+  const auto notify = [&](const char* level, const std::string& text) {
+    if (!text.empty())
+      notifications.push_back({{"level", level}, {"message", sarif_message(text)}});
+  };
+  notify("error", early_end_sentence(run));
+  notify("note", audit_summary(run));
+  return {{"executionSuccessful", run.early_end().empty() && !run.lacks_required_timers()},
+          {"toolExecutionNotifications", notifications}};
 }
 
 Json sarif_run(const Run& run) {
@@ -50,27 +78,25 @@ Json sarif_run(const Run& run) {
   Json results = Json::array();
   for (const Finding& finding : run.findings) {
     if (std::ranges::none_of(rules, [&](const Json& rule) { return rule["id"] == finding.id; })) {
-      rules.push_back({{"id", finding.id},
-                       {"shortDescription", sarif_message(finding.title)},
-                       {"fullDescription", sarif_message(finding.cause)},
-                       {"help", sarif_message(finding.remedy)}});
+      // A rule's texts must not be empty.
+      rules.push_back(
+          {{"id", finding.id},
+           {"shortDescription", sarif_message(finding.title)},
+           {"fullDescription",
+            sarif_message(finding.cause.empty() ? finding.title : finding.cause)},
+           {"help", sarif_message(finding.remedy.empty() ? finding.title : finding.remedy)}});
     }
-    Json result{
-        {"ruleId", finding.id},
-        {"level", name_of(finding.severity)},
-        {"message", sarif_message(join(
-                        {finding.observation, finding.remedy, describe_addition(finding)}, " "))}};
-    if (finding.occurrence)
-      result["locations"] = Json::array({sarif_location(run, finding.occurrence->place)});
-    results.push_back(std::move(result));
+    results.push_back(
+        {{"ruleId", finding.id},
+         {"level", finding.is_shortfall() ? "error" : name_of(finding.severity)},
+         {"message", sarif_message(join(
+                         {finding.observation, finding.remedy, describe_addition(finding)}, " "))},
+         {"locations",
+          Json::array({sarif_location(run, finding.occurrence.value_or(Occurrence{}).place)})}});
   }
-  const Json summary{{"level", "note"}, {"message", sarif_message(audit_summary(run))}};
-  const Json invocation{
-      {"executionSuccessful", run.early_end().empty() && !run.lacks_required_timers()},
-      {"toolExecutionNotifications", Json::array({summary})}};
   return {{"tool",
            {{"driver", {{"name", "SyncScope"}, {"version", SYNCSCOPE_VERSION}, {"rules", rules}}}}},
-          {"invocations", Json::array({invocation})},
+          {"invocations", Json::array({sarif_invocation(run)})},
           {"results", results}};
 }
 
@@ -79,10 +105,15 @@ Json sarif_run(const Run& run) {
 std::string format_sarif(const Recording& recording) {
   Json runs = Json::array();
   for (const Run& run : recording.runs) {
-    if (run.audit) runs.push_back(sarif_run(run));
+    if (!run.audit && run.start.plan.task != Task::audit) continue;
+    runs.push_back(sarif_run(run));
+    // GitHub refuses runs of one tool that share a category.
+    if (recording.runs.size() > 1)
+      runs.back()["automationDetails"] = {{"id", fmt::format("run-{}/", runs.size())}};
   }
   if (runs.empty())
-    throw InputError("SARIF holds an audit's findings, and there is no audit here.");
+    throw InputError(
+        "SARIF holds the findings of an audit or a profile, and there is no audit here.");
   return format_json({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                       {"version", "2.1.0"},
                       {"runs", runs}},

@@ -67,9 +67,10 @@ void fields(Point& v, auto f) {
   f("launch", v.launch); f("correction_us", v.correction); f("correction_error_us", v.correction_error);
   f("tick_us", v.tick); f("samples_us", v.samples);
 }
-void fields(Addition& v, auto f) { f("place", v.place); f("line", v.line); }
+void fields(Location& v, auto f) { f("place", v.text); f("place_path", v.path); f("place_line", v.line); }
+void fields(Addition& v, auto f) { fields(v.place, f); f("line", v.line); }
 void fields(Occurrence& v, auto f) {
-  f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); f("addition", v.addition);
+  fields(v.place, f); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); f("addition", v.addition);
 }
 void fields(Finding& v, auto f) {
   f("id", v.id); f("severity", v.severity); f("title", v.title); f("observation", v.observation);
@@ -157,7 +158,7 @@ void fields(KernelListing& v, auto f) {
   f("functions", v.functions);
 }
 void fields(AuditedTimer& v, auto f) {
-  f("place", v.place); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
+  fields(v.place, f); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
   f("verdict", v.verdict); f("note", v.note); f("means", v.means);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
@@ -175,23 +176,24 @@ void fields(ReplayReply& v, auto f) {
   f("explanation", v.explanation);
 }
 void fields(KernelTally& v, auto f) {
-  f("name", v.name); f("count", v.count); f("total_us", v.total); f("median_us", v.median);
-  f("grid", v.grid); f("block", v.block); f("place", v.place); f("range", v.range); f("replay", v.replay);
+  f("name", v.name); f("full_name", v.full_name); f("count", v.count); f("total_us", v.total);
+  f("median_us", v.median); f("grid", v.grid); f("block", v.block); fields(v.place, f);
+  f("other_places", v.other_places); f("range", v.range); f("replay", v.replay);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(RunSplit& v, auto f) {
   f("start_up_us", v.start_up); f("busy_us", v.busy); f("copying_us", v.copying); f("idle_us", v.idle);
-  f("all_waits_us", v.all_waits);
+  f("all_waits_us", v.all_waits); f("partial", v.is_partial);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(WaitPrice& v, auto f) {
-  f("place", v.place); f("count", v.count); f("cost_us", v.cost); f("waited_us", v.waited); f("call", v.call);
+  fields(v.place, f); f("count", v.count); f("cost_us", v.cost); f("waited_us", v.waited); f("call", v.call);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(AuditReport& v, auto f) {
   f("ending", v.ending); f("exit_status", v.exit_status); f("device", v.device); f("timers", v.timers);
   f("kernels", v.kernels); f("notes", v.notes); f("sources", v.sources); f("work_us", v.work); f("untimed_us", v.untimed);
-  f("splits", v.splits); f("waits", v.waits);
+  f("splits", v.splits); f("waits", v.waits); f("findings", v.findings);
 }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }
 void fields(Order& v, auto f) { f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points); }

@@ -113,9 +113,11 @@ std::vector<std::string> brief_parts(const Run& run, const Ranking& ranking) {
 }
 
 std::string format_run(const Run& run, Detail detail) {
-  std::vector<std::string> parts{run.audit ? wrapped(audit_summary(run), "") : "",
-                                 describe_run(run) + '\n'};
+  std::vector<std::string> parts;
   for (const std::string& caution : cautions_of(run)) parts.push_back(wrapped(caution, ""));
+  // What an audit did not check comes before what it found.
+  if (run.audit) parts.push_back(wrapped(audit_summary(run), ""));
+  parts.insert(run.audit ? parts.end() : parts.begin(), describe_run(run) + '\n');
   if (run.start.plan.task == Task::calibration) {
     parts.push_back(format_properties(device_properties(run.start.device, &run)));
   }

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/model/case.h"
+#include "core/model/finding.h"
+#include "core/model/location.h"
 #include "core/model/names.h"
 #include "core/model/units.h"
 
@@ -39,7 +41,7 @@ inline constexpr std::array<std::string_view, 5> kNames<Means>{"clock", "process
 
 /// A timer of the program, with GPU work in it. Times are medians, where they are known.
 struct AuditedTimer {
-  std::string place;
+  Location place;
   std::size_t count = 0;
   std::optional<Duration> read;
   std::optional<Duration> truth;
@@ -71,7 +73,7 @@ struct Replay {
 
 /// The launches of one kernel in one shape.
 struct KernelTally {
-  std::string name;
+  std::string name;  ///< Short, for reports.
   std::size_t count = 0;
   Duration total{};
   Duration median{};
@@ -79,13 +81,12 @@ struct KernelTally {
   std::string
       grid;  ///< "128x64". Empty where it was not recorded, and "other" for many rare shapes.
   std::string block;
-  std::string
-      place;  ///< The line that launches it most often. Only a profile has this and the range.
+  /// The line that launches it most often. Only a profile has this and the range.
+  Location place;
   std::string range;  ///< NVTX's innermost.
   std::optional<Replay> replay;
-
-  /// Its place, without the count of the others.
-  std::string main_place() const { return place.substr(0, place.find(" +")); }
+  std::string full_name;  ///< Demangled, with its signature. It is what identifies the kernel.
+  std::size_t other_places = 0;
 
   /// One extent is a number, as it would be when read back from CSV.
   Coordinates shape() const {
@@ -109,6 +110,7 @@ struct RunSplit {
   Duration
       all_waits{};  ///< What it would gain with none of its waits, which is no part of its own.
   Coordinates at;
+  bool is_partial = false;  ///< It ends where the recording did, before the program.
 
   Duration whole() const { return start_up + busy + copying + idle; }
 
@@ -122,7 +124,7 @@ struct RunSplit {
 
 /// A place where the host waits for the GPU.
 struct WaitPrice {
-  std::string place;
+  Location place;
   std::size_t count = 0;
   Duration cost{};    ///< How much sooner the program could end without it, at most.
   Duration waited{};  ///< In all.
@@ -144,6 +146,9 @@ struct AuditReport {
   Duration untimed{};                ///< What of that lay in no timer.
   std::vector<RunSplit> splits;      ///< A profile has one for each run that used the GPU.
   std::vector<WaitPrice> waits;      ///< The costliest of each run first.
+  /// Only on its way to a Run, whose findings these replace, since a later run of the program can
+  /// change them.
+  std::optional<std::vector<Finding>> findings;
 
   bool operator==(const AuditReport&) const = default;
 };

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/model/case.h"
+#include "core/model/location.h"
 #include "core/model/names.h"
 #include "core/model/units.h"
 
@@ -20,7 +21,7 @@ inline constexpr std::array<std::string_view, 3> kNames<Verdict>{"reproduced", "
 
 /// A line of code that mends a fault, and the place that it goes before.
 struct Addition {
-  std::string place;
+  Location place;
   std::string line;
 
   bool operator==(const Addition&) const = default;
@@ -28,7 +29,7 @@ struct Addition {
 
 /// Where in an audited program a fault lies, and what it does to the time there.
 struct Occurrence {
-  std::string place;
+  Location place;
   std::size_t count = 0;
   std::optional<Duration> read;
   std::optional<Duration> truth;
@@ -36,6 +37,10 @@ struct Occurrence {
 
   bool operator==(const Occurrence&) const = default;
 };
+
+// The findings that say why an audit or a profile did not cover the whole of its program.
+inline constexpr const char* kProgramFailed = "program-failed";
+inline constexpr const char* kNotRecorded = "not-recorded";
 
 struct Finding {
   std::string id;
@@ -50,6 +55,9 @@ struct Finding {
   std::vector<Finding> parts;   ///< For one that covers several subjects: what was found of each.
   std::optional<Case> seen_in;  ///< The case whose figures it quotes.
 
+  bool is_shortfall() const { return id == kProgramFailed || id == kNotRecorded; }
+  /// A warning of what was found, and not of what was missed.
+  bool is_fault() const { return severity == Severity::warning && !is_shortfall(); }
   bool operator==(const Finding&) const = default;
 };
 

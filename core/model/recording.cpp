@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "core/model/format.h"
 
@@ -38,9 +39,10 @@ struct Applier {
   void operator()(AuditReport report) const {
     // Only the program knows which GPU it uses.
     if (report.device != run.start.device.name) {
-      run.start.device = {.name = report.device.empty() ? "No GPU used" : report.device,
+      run.start.device = {.name = report.device.empty() ? "No GPU seen" : report.device,
                           .is_gpu = !report.device.empty()};
     }
+    if (auto findings = std::exchange(report.findings, {})) run.findings = *std::move(findings);
     run.audit = std::move(report);
   }
   void operator()(Examination seen) const { run.examinations.push_back(std::move(seen)); }
@@ -56,7 +58,12 @@ void Run::apply(Record record) { std::visit(Applier{*this}, std::move(record)); 
 WorkloadInfo Run::workload(const std::string& wanted) const {
   const auto found = std::ranges::find(start.workloads, wanted, &WorkloadInfo::name);
   if (found != start.workloads.end()) return *found;
-  return {.name = wanted, .title = wanted, .size_unit = "size"};
+  WorkloadInfo bare{.name = wanted, .title = wanted, .size_unit = "size"};
+  if (audit) {
+    const auto kernel = std::ranges::find(audit->kernels, wanted, &KernelTally::full_name);
+    if (kernel != audit->kernels.end()) bare.title = kernel->name;
+  }
+  return bare;
 }
 
 const Explanation* Run::explanation_of(const Case& one) const {
@@ -70,12 +77,16 @@ bool Run::lacks_required_timers() const {
 }
 
 bool Run::has_failure() const {
-  if (lacks_required_timers()) return true;
+  if (lacks_required_timers() || (audit && audit->exit_status != 0)) return true;
   if (audit && std::ranges::count(findings, Severity::warning, &Finding::severity) > 0) return true;
   return !finish.error.empty() || std::ranges::any_of(points, is_failure, &Point::status);
 }
 
 std::string Run::early_end() const {
+  if (audit && (finish.outcome == Outcome::completed || finish.outcome == Outcome::failed)) {
+    if (audit->exit_status != 0) return "the program failed";
+    if (std::ranges::any_of(findings, &Finding::is_shortfall)) return "not wholly recorded";
+  }
   switch (finish.outcome) {
     case Outcome::completed:
       return {};
@@ -90,8 +101,31 @@ std::string Run::early_end() const {
   }
 }
 
+std::string describe_shortfalls(const std::vector<Finding>& findings) {
+  constexpr std::size_t kMostSentences = 3;
+  std::vector<std::string> sentences;
+  for (const Finding& finding : findings) {
+    if (finding.is_shortfall()) sentences.push_back(finding.observation);
+  }
+  if (const std::size_t all = sentences.size(); all > kMostSentences) {
+    sentences.resize(kMostSentences);
+    sentences.push_back(fmt::format("The findings have {} more.", all - kMostSentences));
+  }
+  return join(sentences, " ");
+}
+
 std::string early_end_sentence(const Run& run) {
-  if (run.finish.outcome == Outcome::completed) return {};
+  if (run.early_end().empty()) return {};
+  if (run.audit) {
+    std::string why = describe_shortfalls(run.findings);
+    if (!run.finish.error.empty() && run.finish.error != why)
+      why = join({why, "It ended early: " + run.finish.error}, " ");
+    if (run.finish.outcome == Outcome::stopped) why = join({"It was stopped early.", why}, " ");
+    if (why.empty() && run.audit->exit_status != 0) why = "The program " + run.audit->ending;
+    if (why.empty()) why = "It was " + run.early_end();
+    return fmt::format("This {} is incomplete. {}{}", run.profiles_program() ? "profile" : "audit",
+                       why, why.ends_with('.') ? "" : ".");
+  }
   std::string_view why = run.finish.error;
   if (why.ends_with('.')) why.remove_suffix(1);
   return fmt::format("This run is incomplete ({}). Only its finished points are here.",

@@ -108,7 +108,7 @@ struct Run {
   const Explanation* explanation_of(const Case& one) const;
   bool has_failure() const;
   bool lacks_required_timers() const;
-  /// "stopped early", "not finished"; empty for a run that came to its end.
+  /// "stopped early", "the program failed"; empty for a run that covers all that it was to.
   std::string early_end() const;
   /// For a title: "guessed launch", with the workloads' names unless it is true of them all.
   std::string launch_caveat(const std::string& only = {}) const;
@@ -144,6 +144,8 @@ struct Recording {
 
 /// "NVIDIA H100 80GB HBM3 · cache hot · 2026-03-14"
 std::string describe_run(const Run& run);
+/// Why these findings' audit or profile is incomplete, in a few sentences; empty if it is not.
+std::string describe_shortfalls(const std::vector<Finding>& findings);
 /// The same as early_end, in full and with its cause.
 std::string early_end_sentence(const Run& run);
 

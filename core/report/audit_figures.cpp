@@ -14,7 +14,7 @@ namespace {
 /// A place may have several verdicts in one run, and a chart has room for one reading there.
 AuditReport worst_timers(const AuditReport& report) {
   AuditReport worst;
-  std::map<std::tuple<std::string, Means, Coordinates>, std::size_t> indices;
+  std::map<std::tuple<Location, Means, Coordinates>, std::size_t> indices;
   for (const AuditedTimer& timer : report.timers) {
     if (timer.at.empty()) continue;
     const auto [known, is_new] =
@@ -22,15 +22,16 @@ AuditReport worst_timers(const AuditReport& report) {
     if (is_new) worst.timers.push_back(timer);
     if (timer.verdict > worst.timers[known->second].verdict) worst.timers[known->second] = timer;
   }
-  std::map<std::string, Soundness> verdicts;
+  std::map<Location, Soundness> verdicts;
   for (AuditedTimer& timer : worst.timers) {
-    timer.place += " by " + name_of(timer.means);
+    timer.place.text += " by " + name_of(timer.means);
     verdicts[timer.place] = std::max(verdicts[timer.place], timer.verdict);
   }
   std::stable_partition(worst.timers.begin(), worst.timers.end(), [&](const AuditedTimer& timer) {
     return verdicts[timer.place] == Soundness::wrong;
   });
-  for (AuditedTimer& timer : worst.timers) timer.place += " · " + name_of(verdicts[timer.place]);
+  for (AuditedTimer& timer : worst.timers)
+    timer.place.text += " · " + name_of(verdicts[timer.place]);
   return worst;
 }
 

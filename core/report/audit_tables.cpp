@@ -25,7 +25,7 @@ Cell known_duration_cell(const std::optional<Duration>& time) {
 
 TimerCounts count_timers(const AuditReport& report) {
   TimerCounts counts;
-  std::map<std::pair<std::string, Means>, Soundness> worst;
+  std::map<std::pair<Location, Means>, Soundness> worst;
   for (const AuditedTimer& timer : report.timers) {
     if (timer.at.empty()) {
       ++counts.of[timer.verdict];
@@ -61,16 +61,21 @@ std::string audit_summary(const Run& run) {
 
 std::string describe_addition(const Finding& finding) {
   const std::optional<Addition> addition = finding.occurrence.value_or(Occurrence{}).addition;
-  return addition ? fmt::format("Add `{}` before {}.", addition->line, addition->place) : "";
+  return addition ? fmt::format("Add `{}` before {}.", addition->line, addition->place.text) : "";
 }
 
 std::string abridged(std::string name) {
   std::size_t kept = 56;
   if (name.size() <= kept + 4) return name;
   while (kept > 0 && (name[kept] & 0xC0) == 0x80) --kept;
-  // The number is all that tells it from its namesakes.
-  const std::size_t number = name.rfind(" #");
-  return name.replace(kept, number > kept ? number - kept : name.npos, "…");
+  // What tells it from its namesakes stays.
+  const std::size_t mark = std::min(name.rfind(" ["), name.rfind(" #"));
+  return name.replace(kept, mark > kept ? mark - kept : name.npos, "…");
+}
+
+std::string launch_places(const KernelTally& kernel) {
+  return kernel.place.text +
+         (kernel.other_places > 0 ? fmt::format(" +{}", kernel.other_places) : "");
 }
 
 Cell extents_cell(const std::string& extents) {
@@ -82,7 +87,7 @@ Cell extents_cell(const std::string& extents) {
 
 std::string KernelLabels::next(const KernelTally& kernel) {
   const bool has_several = std::ranges::any_of(all_, [&](const KernelTally& other) {
-    return other.name == kernel.name && other.shape() != kernel.shape();
+    return other.full_name == kernel.full_name && other.shape() != kernel.shape();
   });
   const std::string label =
       abridged(kernel.name) +
@@ -93,22 +98,21 @@ std::string KernelLabels::next(const KernelTally& kernel) {
 
 const Finding* featured_fault(const Run& run) {
   auto fault = std::ranges::find(run.findings, "timer-stopped-early", &Finding::id);
-  if (fault == run.findings.end())
-    fault = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
+  if (fault == run.findings.end()) fault = std::ranges::find_if(run.findings, &Finding::is_fault);
   return fault != run.findings.end() ? &*fault : nullptr;
 }
 
 std::string audit_headline(const Run& run) {
   if (!run.audit) return {};
-  if (run.profiles_program()) return profile_headline(run);
-  if (const Finding* const fault = featured_fault(run)) return fault->observation;
+  const Finding* const fault = run.profiles_program() ? nullptr : featured_fault(run);
+  if (!run.early_end().empty())
+    return fmt::format("The {} is incomplete ({}).{}", run.profiles_program() ? "profile" : "audit",
+                       run.early_end(), fault ? " " + fault->observation : "");
+  if (run.profiles_program()) return profile_headline(*run.audit);
+  if (fault) return fault->observation;
   TimerCounts counts = count_timers(*run.audit);
   const std::size_t doubtful = counts.of[Soundness::doubtful];
   const std::size_t ignored = counts.of[Soundness::ignored];
-  // A program that failed may not have reached its timers.
-  if (run.audit->exit_status != 0 || !run.early_end().empty())
-    return fmt::format("The audit is incomplete: the program {}, and {} had been seen.",
-                       run.audit->ending, format_plural(counts.judged, "timer"));
   if (counts.judged == 0) return "No timer was judged: none was seen around GPU work.";
   return fmt::format("No fault was found: {}{}{}.",
                      format_plural(counts.of[Soundness::sound], "sound timer"),
@@ -123,21 +127,21 @@ Table audited_timers_table(const AuditReport& report) {
   const bool has_axes = is_swept(report);
   if (has_axes) table.header.insert(table.header.begin() + 1, "at");
   std::vector<AuditedTimer> timers = report.timers;
-  std::map<std::string, std::size_t> order;
+  std::map<Location, std::size_t> order;
   for (const AuditedTimer& timer : timers) order.emplace(timer.place, order.size());
   if (has_axes)
     std::ranges::stable_sort(timers, {},
                              [&](const AuditedTimer& timer) { return order[timer.place]; });
   for (const AuditedTimer& timer : timers) {
     std::vector<Cell>& row = table.rows.emplace_back();
-    row = {timer.place,
+    row = {timer.place.text,
            name_of(timer.means),
            quantity_cell(Quantity::plain, timer.count),
            known_duration_cell(timer.read),
            known_duration_cell(timer.truth),
            name_of(timer.verdict)};
     if (has_axes) row.insert(row.begin() + 1, format_coordinates(timer.at));
-    const std::string note = timer.place + ": " + timer.note;
+    const std::string note = timer.place.text + ": " + timer.note;
     if (timer.verdict == Soundness::doubtful && std::ranges::count(table.notes, note) == 0)
       table.notes.push_back(note);
   }
@@ -157,8 +161,8 @@ Table kernel_tally_table(const AuditReport& report) {
                           quantity_cell(Quantity::plain, kernel.count), duration_cell(kernel.total),
                           duration_cell(kernel.median),
                           share_cell(kernel.total / std::max(totals[kernel.at], Duration{1e-3})),
-                          extents_cell(kernel.grid), extents_cell(kernel.block), kernel.place,
-                          abridged(kernel.range)});
+                          extents_cell(kernel.grid), extents_cell(kernel.block),
+                          launch_places(kernel), abridged(kernel.range)});
   }
   drop_empty_columns(table);
   return table;
@@ -170,7 +174,7 @@ std::vector<Point> audit_points(const AuditReport& report) {
   for (const AuditedTimer& timer : report.timers) {
     for (const auto& [name, time] : {std::pair{"as-read", timer.read}, {"true", timer.truth}}) {
       if (!time) continue;
-      points.push_back({{timer.place, placed(timer.at)},
+      points.push_back({{timer.place.text, placed(timer.at)},
                         name,
                         Status::ok,
                         join({name_of(timer.verdict), timer.note}, ": ")});
@@ -178,11 +182,11 @@ std::vector<Point> audit_points(const AuditReport& report) {
     }
   }
   std::map<std::pair<std::string, Coordinates>, int> shapes;
-  for (const KernelTally& kernel : report.kernels) ++shapes[{kernel.name, kernel.at}];
+  for (const KernelTally& kernel : report.kernels) ++shapes[{kernel.full_name, kernel.at}];
   for (const KernelTally& kernel : report.kernels) {
     Coordinates at = placed(kernel.at);
-    if (shapes[{kernel.name, kernel.at}] > 1) at.merge(kernel.shape());
-    points.push_back({{kernel.name, at}, "cupti", Status::ok, "a kernel under audit"});
+    if (shapes[{kernel.full_name, kernel.at}] > 1) at.merge(kernel.shape());
+    points.push_back({{kernel.full_name, at}, "cupti", Status::ok, "a kernel under audit"});
     points.back().summary =
         Summary{kernel.count, kernel.median, kernel.total / std::max<std::size_t>(kernel.count, 1)};
   }

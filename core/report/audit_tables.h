@@ -9,6 +9,9 @@ namespace syncscope {
 /// A kernel's name for a sentence or a table. Some of cuBLAS's are longer than a line.
 std::string abridged(std::string name);
 
+/// "main.cu:31 +2", where two other lines launch it too.
+std::string launch_places(const KernelTally& kernel);
+
 /// "128x64", which sorts by its product.
 Cell extents_cell(const std::string& extents);
 

@@ -28,6 +28,10 @@ constexpr std::array kSplitParts{SplitPart{"Start-up", &RunSplit::start_up, Ink:
                                  SplitPart{"Copying", &RunSplit::copying, Ink::green},
                                  SplitPart{"GPU idle", &RunSplit::idle, Ink::orange}};
 
+const char* title_of(const RunSplit& split) {
+  return split.is_partial ? "The recorded part" : "The run";
+}
+
 double share_in(const RunSplit& split, Duration time) {
   return time / std::max(split.whole(), Duration{1e-3});
 }
@@ -49,8 +53,8 @@ Figure split_figure(const AuditReport& report) {
     double from = 0;
     for (const SplitPart& part : kSplitParts) {
       const double to = from + (split.*part.time).count();
-      figure.bars.push_back({split.at.empty() ? "The run" : format_coordinates(split.at), part.name,
-                             part.ink, from, to});
+      figure.bars.push_back({split.at.empty() ? title_of(split) : format_coordinates(split.at),
+                             part.name, part.ink, from, to});
       from = to;
     }
   }
@@ -80,18 +84,19 @@ std::vector<Figure> kernel_curves(const Run& run, const std::vector<KernelTally>
   std::vector<std::string> names;
   for (const KernelTally& kernel : kernels) {
     if (kernel.at == kernels.back().at && names.size() < kMostKernelCurves &&
-        std::ranges::count(names, kernel.name) == 0)
-      names.push_back(kernel.name);
+        std::ranges::count(names, kernel.full_name) == 0)
+      names.push_back(kernel.full_name);
   }
   const std::string title = "One launch of each kernel";
   Run sweep{.start = {.plan = run.start.plan,
                       .workloads = {{.name = title, .title = title, .size_unit = "n"}}}};
   std::map<std::pair<std::string, Coordinates>, int> shapes;
   for (const KernelTally& kernel : kernels) {
-    if (std::ranges::count(names, kernel.name) == 0 || shapes[{kernel.name, kernel.at}]++ > 0)
+    if (std::ranges::count(names, kernel.full_name) == 0 ||
+        shapes[{kernel.full_name, kernel.at}]++ > 0)
       continue;
     // Each curve of a set is a timer's, so the kernel's place in the list stands for one.
-    const auto place = std::ranges::find(names, kernel.name) - names.begin();
+    const auto place = std::ranges::find(names, kernel.full_name) - names.begin();
     Point& point = sweep.points.emplace_back();
     point.workload = title;
     point.at = kernel.at;
@@ -107,7 +112,8 @@ std::vector<Figure> kernel_curves(const Run& run, const std::vector<KernelTally>
                                                  .names_ends = true});
     for (const Curve& curve : set.curves) {
       const std::size_t place = std::stoul(curve.timer.name);
-      Series& series = figure.series.emplace_back(Series{abridged(names[place]), nth_ink(place)});
+      Series& series = figure.series.emplace_back(
+          Series{abridged(run.workload(names[place]).title), nth_ink(place)});
       for (const Reading& reading : curve.readings)
         series.vertices.push_back({reading.x, reading.time.count()});
     }
@@ -118,22 +124,20 @@ std::vector<Figure> kernel_curves(const Run& run, const std::vector<KernelTally>
 }  // namespace
 
 std::string split_sentence(const AuditReport& report) {
-  if (report.splits.empty()) return "The program gave the GPU no work that was seen.";
+  if (report.splits.empty())
+    return report.kernels.empty() ? "The program gave the GPU no work that was seen."
+                                  : "Too little was recorded to say where the time went.";
   const RunSplit& split = report.splits.back();
   const auto part = [&](Duration time) {
     return fmt::format("{} ({})", format_duration(time), share_cell(share_in(split, time)).text);
   };
   return fmt::format(
       "{} took {}: start-up {}, GPU busy {}, copying {}, and GPU idle while the host worked {}.",
-      join({"The run", format_coordinates(split.at)}, " at "), format_duration(split.whole()),
+      join({title_of(split), format_coordinates(split.at)}, " at "), format_duration(split.whole()),
       part(split.start_up), part(split.busy), part(split.copying), part(split.idle));
 }
 
-std::string profile_headline(const Run& run) {
-  if (!run.audit) return {};
-  const AuditReport& report = *run.audit;
-  if (report.exit_status != 0 || !run.early_end().empty())
-    return fmt::format("The profile is incomplete: the program {}.", report.ending);
+std::string profile_headline(const AuditReport& report) {
   if (report.splits.empty()) return split_sentence(report);
   const RunSplit& split = report.splits.back();
   const Duration after = std::max(split.whole() - split.start_up, Duration{1e-3});
@@ -141,8 +145,8 @@ std::string profile_headline(const Run& run) {
                                      format_share(split.busy / after));
   if (const auto wait = std::ranges::find(report.waits, split.at, &WaitPrice::at);
       wait != report.waits.end() && split.is_worth_saying(wait->cost))
-    sentence +=
-        fmt::format(" The wait at {} costs at most {}.", wait->place, format_duration(wait->cost));
+    sentence += fmt::format(" The wait at {} costs at most {}.", wait->place.text,
+                            format_duration(wait->cost));
   return sentence;
 }
 
@@ -150,7 +154,7 @@ std::vector<KeyFigure> profile_key_figures(const AuditReport& report) {
   if (report.splits.empty()) return {};
   const RunSplit& split = report.splits.back();
   std::vector<KeyFigure> figures{
-      {"The run", format_duration(split.whole()), format_coordinates(split.at)}};
+      {title_of(split), format_duration(split.whole()), format_coordinates(split.at)}};
   for (const SplitPart& part : kSplitParts)
     figures.push_back({part.name, format_duration(split.*part.time),
                        share_cell(share_in(split, split.*part.time)).text});
@@ -166,7 +170,7 @@ Table waits_table(const AuditReport& report) {
   for (const WaitPrice& wait : report.waits) {
     const auto split = std::ranges::find(report.splits, wait.at, &RunSplit::at);
     table.rows.push_back(
-        {wait.place, format_coordinates(wait.at), wait.call,
+        {wait.place.text, format_coordinates(wait.at), wait.call,
          quantity_cell(Quantity::plain, wait.count), duration_cell(wait.waited),
          duration_cell(wait.cost),
          split != report.splits.end() ? share_cell(share_in(*split, wait.cost)) : Cell()});

@@ -15,7 +15,7 @@ namespace syncscope {
 /// "The run took 2.1 s: 1.2 s of start-up, ..."
 std::string split_sentence(const AuditReport& report);
 /// What takes most of the time after start-up, and the costliest wait.
-std::string profile_headline(const Run& run);
+std::string profile_headline(const AuditReport& report);
 std::vector<KeyFigure> profile_key_figures(const AuditReport& report);
 
 /// Its notes are the report's.

@@ -53,12 +53,12 @@ bool is_excerpt(std::string_view line) {
 }
 
 /// Each kernel's place and its times. In a sweep they are many, and stand in the chart.
-std::vector<std::pair<std::string, std::string>> kernel_lines(const Run& run) {
-  std::vector<std::pair<std::string, std::string>> lines;
+std::vector<std::pair<Location, std::string>> kernel_lines(const Run& run) {
+  std::vector<std::pair<Location, std::string>> lines;
   if (!run.audit) return lines;
   for (const KernelTally& kernel : run.audit->kernels) {
     if (!kernel.at.empty()) continue;
-    lines.emplace_back(kernel.main_place(),
+    lines.emplace_back(kernel.place,
                        fmt::format("{} takes {} a launch, and {} in all.", abridged(kernel.name),
                                    format_duration(kernel.median), format_duration(kernel.total)));
   }
@@ -81,23 +81,21 @@ SourceNotes compiler_notes(std::string_view messages) {
   return notes;
 }
 
-std::optional<SourceMark> source_of_place(const Run& run, std::string_view place) {
-  const std::optional<int> line = take_line_number(place);
-  if (!line || !run.audit) return std::nullopt;
-  const auto is_it = [&](const std::string& path) {
-    return std::filesystem::path(path).filename() == place;
-  };
+std::optional<SourceMark> source_of_place(const Run& run, const Location& place) {
+  if (place.line < 1 || !run.audit) return std::nullopt;
+  const auto is_it = [&](const std::string& path) { return is_end_of_path(place.path, path); };
   const std::vector<std::string>& sources = run.audit->sources;
-  if (std::ranges::count_if(sources, is_it) > 1) return std::nullopt;
+  if (!place.path.starts_with('/') && std::ranges::count_if(sources, is_it) > 1)
+    return std::nullopt;
   const auto found = std::ranges::find_if(sources, is_it);
   return SourceMark{std::filesystem::path(run.start.plan.audit.folder) /
-                        (found != sources.end() ? *found : std::string(place)),
-                    *line};
+                        (found != sources.end() ? *found : place.path),
+                    place.line};
 }
 
 SourceNotes audit_notes(const Run& run) {
   SourceNotes notes;
-  const auto add = [&](const std::string& place, Tone tone, const std::string& text) {
+  const auto add = [&](const Location& place, Tone tone, const std::string& text) {
     const std::optional<SourceMark> line = source_of_place(run, place);
     if (!line) return;
     if (const SourceMark mark{line->file, line->line, tone, text};

@@ -30,9 +30,8 @@ struct SourceNotes {
 /// From the messages of nvcc and its host compiler, less their excerpts of the source.
 SourceNotes compiler_notes(std::string_view messages);
 
-/// The file and the line of an audit's place, such as "main.cu:31". None if it names no line, or
-/// the program has two files of that name.
-std::optional<SourceMark> source_of_place(const Run& run, std::string_view place);
+/// None if the place has no line, or if it has only a file's name, which two files share.
+std::optional<SourceMark> source_of_place(const Run& run, const Location& place);
 
 /// An audit's findings, and the timers that have none.
 SourceNotes audit_notes(const Run& run);

@@ -1,7 +1,11 @@
 // `syncscope-cli audit` from end to end, on programs that need no GPU.
 
+#include <nlohmann/json.hpp>
+
 #include "core/audit/output_relay.h"
 #include "core/io/document.h"
+#include "tests/audit/scratch_with_no_gpu.h"
+#include "tests/support/fake_backend.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 
@@ -10,16 +14,51 @@ namespace {
 
 class AuditCommand : public testing::Test {
  protected:
-  Scratch scratch;
+  ScratchWithNoGpu scratch;
 };
 
 TEST_F(AuditCommand, ProgramKeepsItsInputOutputAndArguments) {
-  const Printed printed = scratch.shell(
-      R"(echo typed | $cli audit -- sh -c 'cat; echo "$1" >&2; exit 7' sh '--json $HOME')");
-  EXPECT_EQ(printed.status, 0);
-  EXPECT_THAT(printed.out, AllOf(StartsWith("typed\n"), HasSubstr("exited with status 7"),
-                                 HasSubstr("No use of CUDA was seen")));
+  const Printed printed =
+      scratch.shell(R"(echo typed | $cli audit -- sh -c 'cat; echo "$1" >&2' sh '--json $HOME')");
+  EXPECT_THAT(printed.out, AllOf(StartsWith("typed\n"), HasSubstr("No use of CUDA was seen")));
   EXPECT_EQ(printed.err, "--json $HOME\n");
+}
+
+TEST_F(AuditCommand, AProgramsFailureIsOursInTheStatusAndInSarif) {
+  scratch.write("run.sh", "exit $1");
+  for (const std::string job : {"audit", "profile"}) {
+    EXPECT_EQ(scratch.shell("$cli " + job + " -- sh run.sh 0").status, 0);
+    const Printed printed = scratch.shell("$cli " + job + " --sarif a.sarif -- sh run.sh 7");
+    EXPECT_EQ(printed.status, 1);
+    EXPECT_THAT(printed.out,
+                StartsWith("This " + job + " is incomplete. The program exited with status 7."));
+    EXPECT_THAT(printed.err, HasSubstr("exited with status 7"));
+    const auto sarif = nlohmann::json::parse(scratch.read("a.sarif"))["runs"][0];
+    EXPECT_EQ(sarif["invocations"][0]["executionSuccessful"], false);
+    EXPECT_EQ(sarif["results"][0]["level"], "error");
+    EXPECT_EQ(sarif["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+              "run.sh");
+  }
+}
+
+TEST_F(AuditCommand, AProgramThatIsMissingCostsOnlyItsOwnRun) {
+  scratch.shell(
+      "for n in 2 4; do printf '#!/bin/sh\\necho ran %s' $n >bench_$n; done; chmod +x bench_*");
+  const Printed printed =
+      scratch.shell("$cli audit --axis n=1,2,3,4 --save a.syncscope -- ./bench_{n}");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.out, StartsWith("ran 2\nran 4\nThis audit is incomplete."));
+  EXPECT_THAT(open_recording(scratch / "a.syncscope").runs.at(0).findings,
+              ElementsAre(Field(&Finding::observation, HasSubstr("./bench_1")),
+                          Field(&Finding::observation, HasSubstr("./bench_3"))));
+  EXPECT_EQ(scratch.shell("$cli audit --axis n=1,3 -- ./bench_{n}").status, 2);
+}
+
+TEST(AuditOfNoCuda, FailsWhereAGpuCouldHaveBeenUsedUnseen) {
+  FakeBackend backend;
+  const RunData run = run_to_end(backend, {.task = Task::audit, .audit = {{"true"}}});
+  EXPECT_EQ(run.finish.outcome, Outcome::failed);
+  EXPECT_THAT(run.finish.error, HasSubstr("No use of CUDA was seen"));
 }
 
 TEST_F(AuditCommand, JsonAndCsvHaveStandardOutputToThemselves) {
@@ -92,7 +131,7 @@ TEST_F(AuditCommand, ThroughALauncherTheOutputIsCapturedAndNoOrphanIsAwaited) {
   const Printed printed = scratch.shell(
       R"(mkdir inside; $cli audit --via "env $cli" --folder inside --save a.syncscope -- )"
       R"(sh -c 'basename $PWD; sleep 1000 & echo $! >../orphan; exit 3'; kill $(cat orphan))");
-  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.err, HasSubstr("This audit is incomplete"));
   EXPECT_THAT(printed.out, AllOf(StartsWith("inside\n"), HasSubstr("exited with status 3")));
   EXPECT_EQ(open_recording(scratch / "a.syncscope").runs.at(0).output, "inside\n");
 }

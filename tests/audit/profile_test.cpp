@@ -29,9 +29,9 @@ TEST_F(ScriptedProfile, ALongWaitBehindABusyGpuCostsNothingAndAShortOneMayCostMu
   for (int i = 0; i < 100; ++i) program.launch(300).wait().at(2).host(300);
   program.launch(1).wait().at(3);
   const AuditReport report = profile().report;
-  EXPECT_EQ(report.waits.at(0).place, "main.cu:2");
+  EXPECT_EQ(report.waits.at(0).place.text, "main.cu:2");
   EXPECT_NEAR(report.waits.at(0).cost.count(), 30'000, 500);
-  EXPECT_EQ(report.waits.at(1).place, "main.cu:1");
+  EXPECT_EQ(report.waits.at(1).place.text, "main.cu:1");
   EXPECT_NEAR(report.waits.at(1).waited.count(), 500'000, 100);
   EXPECT_LT(report.waits.at(1).cost.count(), 500);
   EXPECT_THAT(finding_ids(), ElementsAre("costly-wait", "free-waits"));
@@ -64,9 +64,9 @@ TEST_F(ScriptedProfile, PricesAreTheGainsOfRandomPrograms) {
     const Prices prices = price_process(whole.process, thread_queues(whole.process));
     ASSERT_EQ(prices.waits.size(), 5U);
     for (const PricedPlace& wait : prices.waits) {
-      const Duration gain = whole.now() - write(seed, wait.price.place.back() - '0').now();
+      const Duration gain = whole.now() - write(seed, wait.price.place.line).now();
       EXPECT_NEAR(wait.price.cost.count(), gain.count(), 0.05 * gain.count() + 10)
-          << seed << wait.price.place;
+          << seed << wait.price.place.text;
     }
   }
 }
@@ -103,6 +103,57 @@ TEST_F(ScriptedProfile, TheSplitAddsUpToTheRun) {
   EXPECT_EQ(split.copying, Duration{500});
   EXPECT_NEAR(split.idle.count(), 500, 10);
   EXPECT_EQ(split.whole(), program.now() - began);
+}
+
+TEST_F(ScriptedProfile, WhatWasNotRecordedIsNoIdleTime) {
+  const Time began = program.now();
+  program.launch(1000).wait().host(500).launch(1000).wait();
+  const auto profile_of_30_s = [&] {
+    return profile_trace({.processes = {program.process},
+                          .began = began,
+                          .ended = began + std::chrono::seconds(30)});
+  };
+  EXPECT_TRUE(profile_of_30_s().is_wholly_recorded());
+  EXPECT_GT(profile_of_30_s().report.splits.at(0).idle, std::chrono::seconds(29));
+
+  program.process.cut_at = program.now();
+  Analysis cut = profile_of_30_s();
+  EXPECT_THAT(cut.findings.at(0).observation,
+              AllOf(HasSubstr("limit of 256 MiB"), HasSubstr("from 2.51 ms into a run of 30 s")));
+  EXPECT_TRUE(cut.report.splits.at(0).is_partial);
+  EXPECT_NEAR(cut.report.splits[0].idle.count(), 500, 10);
+
+  program.process.cut_at = {};
+  program.launch(50'000).wait().launch(1000).wait();
+  program.process.work[2].start = program.process.work[2].end = {};
+  cut = profile_of_30_s();
+  EXPECT_THAT(cut.findings.at(0).observation, HasSubstr("No time was recorded for 1 call"));
+  EXPECT_NEAR(cut.report.splits.at(0).idle.count(), 500, 10);
+  EXPECT_EQ(cut.report.kernels.at(0).count, 3U);
+}
+
+TEST_F(ScriptedProfile, EachLaunchNeedsItsWorkUnlessItWasCapturedOrFailed) {
+  program.launch(10).call(CallKind::capture_begin, 1).call(CallKind::launch, 5);
+  program.call(CallKind::capture_end, 1).call(CallKind::launch, 5, 9).wait();
+  EXPECT_TRUE(profile().is_wholly_recorded());
+  program.call(CallKind::launch, 5).wait();
+  EXPECT_FALSE(profile().is_wholly_recorded());
+}
+
+TEST_F(ScriptedProfile, AKernelKeepsItsIdentityWhateverOthersRun) {
+  const auto launch = [&](const char* name, int length) {
+    program.launch(length).process.work.back().name = program.process.add_name(name);
+  };
+  launch("scale(float*, int)", 30);
+  EXPECT_EQ(profile().points.at(0).workload, "scale(float*, int)");
+  EXPECT_EQ(profile().report.kernels.at(0).name, "scale");
+  launch("scale(__half*, int)", 20);
+  launch("scale(float*, long)", 10);
+  EXPECT_EQ(profile().points.at(0).workload, "scale(float*, int)");
+  EXPECT_THAT(profile().report.kernels,
+              ElementsAre(Field(&KernelTally::name, "scale [float, int]"),
+                          Field(&KernelTally::name, "scale [__half]"),
+                          Field(&KernelTally::name, "scale [float, long]")));
 }
 
 TEST_F(ScriptedProfile, EachShapeHasItsRowUntilThereAreTooMany) {

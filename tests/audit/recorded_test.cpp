@@ -21,8 +21,8 @@ Analysis analysis_of_recorded(const std::string& program) {
 std::vector<std::string> recorded_verdicts(const std::string& program) {
   std::vector<std::string> verdicts;
   for (const AuditedTimer& timer : analysis_of_recorded(program).report.timers) {
-    verdicts.push_back(fmt::format("{} x{} {}", timer.place.substr(program.size() + 1), timer.count,
-                                   name_of(timer.verdict)));
+    verdicts.push_back(
+        fmt::format("{} x{} {}", timer.place.line, timer.count, name_of(timer.verdict)));
   }
   return verdicts;
 }

@@ -129,10 +129,11 @@ TEST_F(AuditRecorder, DamagedTraceIsRefusedOrReadButNeverCrashes) {
   EXPECT_LT(refused, 2000);
 }
 
-TEST_F(AuditRecorder, UnreadableFileBecomesANoteThatNamesTheCause) {
+TEST_F(AuditRecorder, UnreadableFileBecomesAWarningThatNamesTheCause) {
   scratch.write("1-1.trace", std::string(100, 'x'));
-  EXPECT_THAT(analyse_trace(read_traces(scratch.path())).report.notes,
-              Contains(HasSubstr("not from this version's library")));
+  EXPECT_THAT(
+      finding_with(analyse_trace(read_traces(scratch.path())).findings, kNotRecorded).observation,
+      HasSubstr("not from this version's library"));
 }
 
 }  // namespace

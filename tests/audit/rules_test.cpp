@@ -20,7 +20,7 @@ class AuditRules : public testing::Test {
     std::vector<std::string> lines;
     lines.reserve(found.report.timers.size() + found.findings.size());
     for (const AuditedTimer& timer : found.report.timers)
-      lines.push_back(timer.place.substr(timer.place.find(':') + 1) + " " + name_of(timer.verdict));
+      lines.push_back(std::to_string(timer.place.line) + " " + name_of(timer.verdict));
     for (const Finding& finding : found.findings) lines.push_back(finding.id);
     return lines;
   }
@@ -251,8 +251,25 @@ TEST_F(AuditRules, KilledProgramLeavesItsLastTimerInDoubt) {
   program.read(1).launch(1000).read(2);
   program.process.work.clear();
   program.process.notices.clear();
-  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
-  EXPECT_THAT(analysis().report.notes, Contains(HasSubstr("killed")));
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful", "not-recorded"));
+  EXPECT_THAT(analysis().findings.at(0).cause, HasSubstr("killed"));
+}
+
+TEST_F(AuditRules, OneReadingWithMissingWorkKeepsATimerFromBeingSound) {
+  for (int i = 0; i < 10; ++i) program.read(1).launch(1000).wait().read(2);
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+  // A process that was killed after its last records were saved has lost nothing.
+  program.process.notices.clear();
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+  program.process.work.pop_back();
+  EXPECT_THAT(outcome(), ElementsAre("1 doubtful", "not-recorded"));
+}
+
+TEST_F(AuditRules, ClockReadsThatCouldNotBeSeenFailOnlyAProcessThatHadWork) {
+  program.call(CallKind::audit, 1).process.notices.insert(Notice::not_preloaded);
+  EXPECT_THAT(outcome(), IsEmpty());
+  program.launch(1000).wait();
+  EXPECT_THAT(outcome(), ElementsAre("not-recorded"));
 }
 
 TEST_F(AuditRules, ReadsOfAFrameworkAreNoTimers) {
@@ -269,7 +286,8 @@ TEST_F(AuditRules, TwoProcessesShareOneFindingForAPlace) {
 
 TEST_F(AuditRules, MissingTracerIsAnErrorAndNoCleanReport) {
   program.call(CallKind::audit, 1).process.tracing_error = "libcupti was not found";
-  EXPECT_THAT(analysis().error, HasSubstr("libcupti was not found"));
+  EXPECT_THAT(finding_with(analysis().findings, kNotRecorded).observation,
+              HasSubstr("libcupti was not found"));
 }
 
 TEST_F(AuditRules, LongTimelineKeepsTheStretchWithTheFault) {

@@ -8,7 +8,7 @@
 
 #include "core/io/document.h"
 #include "tests/audit/marked_programs.h"
-#include "tests/support/scratch.h"
+#include "tests/audit/scratch_with_no_gpu.h"
 
 #ifdef SYNCSCOPE_MOCK_CUDA
 
@@ -58,7 +58,7 @@ class SimulatedAudit : public testing::Test {
   }
 
   std::string job = "audit";
-  Scratch scratch;
+  ScratchWithNoGpu scratch;
   Printed printed;
   AuditReport report;
 };

@@ -29,7 +29,7 @@ TEST_F(SimulatedProfile, PricesAreTheGainsAndKernelsHaveTheirShapesLinesAndRange
   EXPECT_EQ(std::tie(bound.name, bound.grid, bound.block, bound.range),
             std::tuple("spin", "2", "32", "bound"));
   EXPECT_EQ(bound.count, 10U);
-  EXPECT_THAT(bound.place, testing::MatchesRegex("waits.cu:[0-9]+"));
+  EXPECT_THAT(bound.place.text, testing::MatchesRegex("waits.cu:[0-9]+"));
   EXPECT_EQ(run.points.at(1).timer, "cupti");
   EXPECT_NEAR(run.points.at(1).summary.value_or(Summary{}).median.count(), 3000, 1);
   EXPECT_THAT(printed.out, StartsWith("The run took"));
@@ -43,7 +43,7 @@ TEST_F(SimulatedProfile, AScriptsHiddenWaitHasItsLineAndItsPriceInTheJson) {
   EXPECT_EQ(wait.at("place"), "a.py:7");
   EXPECT_EQ(wait.at("count"), 20);
   EXPECT_NEAR(wait.at("cost_us").get<double>(), 19'000, 1000);
-  EXPECT_THAT(report.kernels.at(0).place, StartsWith("a.py:6"));
+  EXPECT_THAT(report.kernels.at(0).place.text, StartsWith("a.py:6"));
 }
 
 TEST_F(SimulatedProfile, TwoProfilesCompareAndASweepGivesEachKernelACurve) {
@@ -62,6 +62,33 @@ TEST_F(SimulatedProfile, TwoProfilesCompareAndASweepGivesEachKernelACurve) {
   EXPECT_THAT(mine->vertices, ElementsAre(Vertex{100, 100}, Vertex{400, 400}));
 }
 
+TEST_F(SimulatedProfile, AnOverloadIsComparedWithItselfWhenAnotherComes) {
+  // The half one sorts first, and takes as long as the float one did.
+  const std::string program = script(
+      "for _ in range(20):\n"
+      "    torch.cuda.launch('_Z5scalePf', int(sys.argv[1]))\n"
+      "    if len(sys.argv) > 2: torch.cuda.launch('_Z5scaleP6__half', 100)\n"
+      "x.item()\n");
+  audited(program + " 100", 0);
+  scratch.shell("mv a.syncscope before.syncscope");
+  audited(program + " 100 half", 0);
+  EXPECT_EQ(scratch.shell("$cli compare before.syncscope a.syncscope").status, 0);
+  audited(program + " 1000 half", 0);
+  EXPECT_THAT(printed.out, AllOf(HasSubstr("scale [float]"), HasSubstr("scale [__half]")));
+  const Printed compared = scratch.shell("$cli compare --csv - before.syncscope a.syncscope");
+  EXPECT_EQ(compared.status, 1);
+  EXPECT_THAT(compared.out, testing::ContainsRegex("scale.float[*].,[^\n]*slower"));
+}
+
+TEST_F(SimulatedProfile, AFasterProgramThatFailsDoesNotPass) {
+  const std::string program = script(
+      "torch.cuda.launch('mine', int(sys.argv[1]))\nx.item()\nassert sys.argv[1] == '900'\n");
+  audited(program + " 900", 0);
+  scratch.shell("mv a.syncscope before.syncscope");
+  EXPECT_EQ(audited(program + " 100", 1).finish.outcome, Outcome::failed);
+  EXPECT_EQ(scratch.shell("$cli compare before.syncscope a.syncscope").status, 1);
+}
+
 TEST_F(SimulatedProfile, APlanAsksForOneAndTakesNoneOfTheAuditsDemands) {
   const std::string plan = R"({"command": ["true"], "profile": true)";
   scratch.write("good.json", plan + "}");
@@ -76,7 +103,9 @@ TEST_F(SimulatedProfile, APlanAsksForOneAndTakesNoneOfTheAuditsDemands) {
 }
 
 TEST_F(SimulatedProfile, ACrashKeepsWhatWasRecordedAndAProgramWithNoWorkIsToldSo) {
-  audited(script("import os\nos.abort()\n"), 0);
+  audited(script("import os\nos.abort()\n"), 1);
+  EXPECT_THAT(printed.out,
+              StartsWith("This profile is incomplete. The program was ended by signal 6"));
   EXPECT_EQ(report.exit_status, 134);
   EXPECT_EQ(report.kernels.at(0).name, "gemm");
 

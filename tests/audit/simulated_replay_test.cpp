@@ -50,7 +50,7 @@ TEST_F(SimulatedReplay, KernelsWithStateKeepTheirResultsAndGetTheirTimes) {
   }
   std::vector<std::pair<std::string, CacheMode>> timers;
   for (const Point& point : run.points) {
-    if (point.workload == "bump") timers.emplace_back(point.timer, point.cache);
+    if (run.workload(point.workload).title == "bump") timers.emplace_back(point.timer, point.cache);
   }
   EXPECT_THAT(timers, ElementsAre(testing::Pair("cupti", CacheMode::hot),
                                   testing::Pair("calibrated", CacheMode::hot),
@@ -105,7 +105,7 @@ TEST_F(SimulatedReplay, AThirdRunSamplesTheLinesOfKernelsThatHaveThem) {
     // The simulated GPU's samples fall on a kernel's first instruction.
     ASSERT_THAT(why.lines, SizeIs(1)) << why.no_lines;
     EXPECT_THAT(split(read_text_file(why.lines[0].file), '\n').at(why.lines[0].line - 1),
-                HasSubstr("void " + why.workload + "("));
+                HasSubstr("void " + run.workload(why.workload).title + "("));
     EXPECT_THAT(why.lines[0].excess, ElementsAre(testing::Pair("sectors", 1)));
   }
   run = profile_unharmed("env SIMULATED_ROOT=1 " + command_for("stateful.cu"), flags, 2);
@@ -152,7 +152,7 @@ TEST_F(SimulatedReplay, ASecondRunThatGoesWrongIsToldOfAndLosesNothingOfTheFirst
   EXPECT_EQ(reason("bump"), "replayed");
   EXPECT_EQ(finding_with(run.findings, "second-run-differs").severity, Severity::warning);
 
-  run = audited(program + " once", 0, "--replay");
+  run = audited(program + " once", 1, "--replay");
   take_results();
   EXPECT_EQ(reason("bump"), "the second run did not make this launch");
   EXPECT_THAT(finding_with(run.findings, "second-run-differs").observation,

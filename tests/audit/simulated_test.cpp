@@ -44,7 +44,7 @@ TEST_P(SimulatedTwins, WrongOnesGiveTheirFindingsWithTheRightOnesTimes) {
     const AuditedTimer& twin = report.timers.at(i);
     const double right = twin.read.value_or(Duration{}).count();
     EXPECT_NEAR(truth, right, std::max(0.15 * right, 5.0))
-        << faulty[i].place << " and " << twin.place;
+        << faulty[i].place.text << " and " << twin.place.text;
   }
   EXPECT_GT(2 * known, faulty.size());
 }
@@ -130,7 +130,8 @@ TEST_F(SimulatedAudit, RequiredTimersFailOnlyWhenNoneWasJudged) {
 }
 
 TEST_F(SimulatedAudit, ATimerThatIsMeantIsAcceptedByFlagOrByComment) {
-  for (const char* flags : {"--ignore a.py:5", "--ignore ./src/a.py:5", "--ignore a.py"}) {
+  for (const char* flags :
+       {"--ignore a.py:5", "--ignore ./a.py:5", "--ignore $PWD/a.py", "--ignore a.py"}) {
     EXPECT_THAT(audited(script(kEarlyStop), 0, flags).findings, IsEmpty());
     EXPECT_EQ(report.timers.at(0).verdict, Soundness::ignored);
     EXPECT_THAT(report.notes, Each(Not(HasSubstr("ignored"))));
@@ -142,6 +143,32 @@ TEST_F(SimulatedAudit, ATimerThatIsMeantIsAcceptedByFlagOrByComment) {
           "start = time.time()  # SyncScope : ignore\r\nx @ x\r\nprint(time.time() - start)\r\n"),
       0);
   audited(script("# syncscope: ignore\n\n" + kEarlyStop), 1);
+}
+
+TEST_F(SimulatedAudit, TwoFilesOfOneNameAreTwoPlaces) {
+  scratch.shell("mkdir src vendor");
+  const std::string timer =
+      "import time, torch\ndef run(x):\n    start = time.time(){}\n    x @ x\n"
+      "    print(time.time() - start)\n    torch.cuda.synchronize()\n";
+  for (const char* file : {"src/utils.py", "vendor/utils.py"})
+    scratch.write(file, fmt::format(fmt::runtime(timer), ""));
+  const std::string both = script(
+      "import src.utils, vendor.utils\nsrc.utils.run(x)\nif sys.argv[1:]: vendor.utils.run(x)\n");
+  const auto left_by = [&](const std::string& flags, const char* arguments = " vendor") {
+    return marks_of(audited(both + arguments, 1, flags).findings);
+  };
+  const std::string in_src = "src/utils.py:3 timer-stopped-early";
+  const std::string in_vendor = "vendor/utils.py:3 timer-stopped-early";
+  EXPECT_THAT(left_by("--sarif a.sarif"), ElementsAre(in_src, in_vendor));
+  EXPECT_THAT(scratch.read("a.sarif"), HasSubstr(R"("uri": "vendor/utils.py")"));
+  EXPECT_THAT(left_by("--ignore vendor/utils.py"), ElementsAre(in_src));
+  EXPECT_THAT(left_by("--ignore ./src/utils.py:3"), ElementsAre(in_vendor));
+  EXPECT_THAT(left_by("--ignore utils.py"), ElementsAre(in_src, in_vendor));
+  EXPECT_THAT(report.notes, Contains(HasSubstr("Give more of its path")));
+  EXPECT_THAT(left_by("--ignore vendor/utils.py", ""),
+              ElementsAre("utils.py:3 timer-stopped-early"));
+  scratch.write("vendor/utils.py", fmt::format(fmt::runtime(timer), "  # syncscope: ignore"));
+  EXPECT_THAT(left_by(""), ElementsAre(in_src));
 }
 
 TEST_F(SimulatedAudit, SarifNamesTheFileFromHereAndTheLine) {
@@ -186,9 +213,13 @@ TEST_F(SimulatedAudit, ASweepNamesTheRunThatFailedAndGoesOn) {
 TEST_F(SimulatedAudit, AProfilerThatIsTurnedAwayIsNamed) {
   audited(script(""), 0);
   EXPECT_THAT(report.notes, Each(Not(HasSubstr("displaced"))));
-  audited(script("print(torch.cuda.runtime.cuptiSubscribe(None, None, None))"), 0);
-  EXPECT_THAT(printed.out, StartsWith("39\n"));
-  EXPECT_THAT(report.notes, Contains(HasSubstr("own profiler was displaced")));
+  for (const std::string call :
+       {"cuptiSubscribe", "cuptiSubscribe_v2", "cuptiActivityRegisterCallbacks"}) {
+    audited(script("print(torch.cuda.runtime." + call + "(None, None, None))\n(x @ x).item()"), 0);
+    EXPECT_THAT(printed.out, StartsWith("39\n"));
+    EXPECT_THAT(report.notes, Contains(HasSubstr("own profiler was displaced")));
+    EXPECT_EQ(report.kernels.at(0).count, 2U);
+  }
 }
 
 TEST_F(SimulatedAudit, AnEventThatWasNeverRecordedIsFound) {

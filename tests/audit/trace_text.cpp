@@ -13,9 +13,10 @@
 namespace syncscope {
 
 template <>
-inline constexpr std::array<std::string_view, 9> kNames<audit::Notice>{
-    "device",          "no-tracing",   "not-preloaded", "work-lost",         "finished",
-    "launch-blocking", "debug-kernel", "cache-size",    "profiler-displaced"};
+inline constexpr std::array<std::string_view, 11> kNames<audit::Notice>{
+    "device",          "no-tracing",   "not-preloaded", "work-lost",          "finished",
+    "launch-blocking", "debug-kernel", "cache-size",    "profiler-displaced", "python-unhooked",
+    "device-launches"};
 template <>
 inline constexpr std::array<std::string_view, 8> kNames<wire::Clock>{
     "wall", "steady", "raw", "processor", "other", "date", "profile-on", "profile-off"};

@@ -16,10 +16,10 @@ inline void expect_prices_near_gains(const AuditReport& report, const std::strin
   int count = 0;
   int line = 0;
   for (double gain = 0, whole = 0; lines >> line >> gain >> whole; ++count) {
-    const auto wait =
-        std::ranges::find(report.waits, "waits.cu:" + std::to_string(line), &WaitPrice::place);
+    const auto wait = std::ranges::find(report.waits, "waits.cu:" + std::to_string(line),
+                                        [](const WaitPrice& one) { return one.place.text; });
     ASSERT_NE(wait, report.waits.end()) << line;
-    EXPECT_NEAR(wait->cost.count(), gain, std::max(0.15 * gain, 0.01 * whole)) << wait->place;
+    EXPECT_NEAR(wait->cost.count(), gain, std::max(0.15 * gain, 0.01 * whole)) << wait->place.text;
   }
   EXPECT_EQ(count, 10);
 }

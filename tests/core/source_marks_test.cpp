@@ -18,11 +18,12 @@ TEST(SourceMarks, ACompilersMessagesGoToTheirLinesWithoutItsExcerpts) {
   EXPECT_THAT(compiler_notes("ssh: error: no route").marks, IsEmpty());
 }
 
-TEST(SourceMarks, APlaceHasNoFileWhereTwoHaveItsName) {
+TEST(SourceMarks, APlaceWithoutItsPathHasNoFileWhereTwoHaveItsName) {
   RunData run{.audit = AuditReport{.sources = {"/x/main.cu", "/x/util.h", "/y/util.h"}}};
-  EXPECT_EQ(source_of_place(run, "main.cu:31"), (SourceMark{"/x/main.cu", 31}));
-  EXPECT_EQ(source_of_place(run, "util.h:4"), std::nullopt);
-  EXPECT_EQ(source_of_place(run, "main+0x40"), std::nullopt);
+  EXPECT_EQ(source_of_place(run, parse_location("main.cu:31")), (SourceMark{"/x/main.cu", 31}));
+  EXPECT_EQ(source_of_place(run, parse_location("util.h:4")), std::nullopt);
+  EXPECT_EQ(source_of_place(run, {"y/util.h:4", "/y/util.h", 4}), (SourceMark{"/y/util.h", 4}));
+  EXPECT_EQ(source_of_place(run, parse_location("main+0x40")), std::nullopt);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "core/io/plan_file.h"
 #include "core/io/recording_file.h"
 #include "core/os/files.h"
+#include "core/report/source_marks.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {
@@ -24,6 +25,21 @@ std::vector<std::string> values_lost(const std::string& stored, const std::strin
 TEST(Stored, AVersionOneRecordingOpensWhole) {
   const std::filesystem::path path = kVersionOne / "recording.syncscope";
   EXPECT_THAT(values_lost(read_text_file(path), format_recording(open_recording(path))), IsEmpty());
+}
+
+TEST(Stored, AVersionOneAuditAndProfileOpenWholeWithTheirLinesAndTheirFailure) {
+  const std::filesystem::path path = kVersionOne / "programs.syncscope";
+  const Recording recording = open_recording(path);
+  EXPECT_THAT(values_lost(read_text_file(path), format_recording(recording)), IsEmpty());
+  const RunData& audit = recording.runs.at(0);
+  EXPECT_EQ(source_of_place(audit, audit.findings.at(0).occurrence.value_or(Occurrence{}).place),
+            (SourceMark{"/tmp/project/train.py", 5}));
+  EXPECT_EQ(audit.early_end(), "");
+  const RunData& profile = recording.runs.at(1);
+  const KernelTally kernel = profile.audit.value_or(AuditReport{}).kernels.at(0);
+  EXPECT_EQ(std::tie(kernel.full_name, kernel.place.text, kernel.place.line),
+            std::tuple("gemm", "train.py:3 +1", 3));
+  EXPECT_EQ(profile.early_end(), "the program failed");
 }
 
 TEST(Stored, AVersionOnePlanOpensWhole) {

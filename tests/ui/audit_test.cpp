@@ -24,20 +24,19 @@ TEST_F(Window, AProgramIsAuditedWithItsArgumentsInItsFolder) {
 }
 
 TEST_F(Window, AnAuditFromAFileShowsItsFindingsAndIsNotRunAgainUnseen) {
-  const RunData run{
-      .start = {.plan = {.task = Task::audit, .audit = {{"touch", scratch / "ran"}}},
-                .date = "2026-01-02"},
-      .timelines = {{"audit",
-                     "Made up",
-                     "CUPTI",
-                     {{SpanKind::timer, "main.cu:31", {}, Duration{7}},
-                      {SpanKind::work, "work", Duration{5}, Duration{90'000}}}}},
-      .findings = {{"timer-stopped-early", Severity::warning, "Too early",
-                    "main.cu:31 reads 7 µs."}},
-      .finish = {Outcome::completed},
-      .audit =
-          AuditReport{.timers = {{"main.cu:31", 1, Duration{7}, Duration{2000}, Soundness::wrong}},
-                      .kernels = {{"work", 2, Duration{4000}, Duration{2000}}}}};
+  const RunData run{.start = {.plan = {.task = Task::audit, .audit = {{"touch", scratch / "ran"}}},
+                              .date = "2026-01-02"},
+                    .timelines = {{"audit",
+                                   "Made up",
+                                   "CUPTI",
+                                   {{SpanKind::timer, "main.cu:31", {}, Duration{7}},
+                                    {SpanKind::work, "work", Duration{5}, Duration{90'000}}}}},
+                    .findings = {{"timer-stopped-early", Severity::warning, "Too early",
+                                  "main.cu:31 reads 7 µs."}},
+                    .finish = {Outcome::completed},
+                    .audit = AuditReport{.timers = {{parse_location("main.cu:31"), 1, Duration{7},
+                                                     Duration{2000}, Soundness::wrong}},
+                                         .kernels = {{"work", 2, Duration{4000}, Duration{2000}}}}};
   open_run(run);
   EXPECT_THAT(text_of("headline"), StartsWith("main.cu:31 reads 7"));
   EXPECT_THAT(column_of("audited-timers", 5), ElementsAre("wrong"));
@@ -70,6 +69,8 @@ TEST_F(Window, AWholeCommandIsSplitAndAFailureIsNoAllClear) {
     wait_for_end();
     EXPECT_THAT(text_of("headline") + text_of("no-findings"), Not(HasSubstr("No fault")));
   }
+  EXPECT_THAT(text_of("headline"), HasSubstr("incomplete"));
+  EXPECT_THAT(text_of("cautions"), HasSubstr("exited with status 1"));
 }
 
 TEST_F(Window, AFindingSelectsItsSpanAndItsLine) {
@@ -92,8 +93,8 @@ TEST_F(Window, AFindingSelectsItsSpanAndItsLine) {
 RunData audit_of(const std::filesystem::path& source, const std::string& date) {
   return {.start = {.plan = {.task = Task::audit, .audit = {{"./a"}}}, .date = date},
           .finish = {Outcome::completed},
-          .audit =
-              AuditReport{.timers = {{source.filename().string() + ":2", 1}}, .sources = {source}}};
+          .audit = AuditReport{.timers = {{parse_location(source.filename().string() + ":2"), 1}},
+                               .sources = {source}}};
 }
 
 TEST_F(Window, TheSourceSaysWhenItHasChangedOrIsGone) {
@@ -113,12 +114,13 @@ TEST_F(Window, ASweptAuditDrawsEachTimerAndShowsTheLineToAdd) {
   run.start.plan.axes = {{"n", "1K,4K"}};
   std::vector<AuditedTimer> timers;
   for (const Size n : {1024, 4096}) {
-    timers.push_back({"a.cu:2", 1, Duration{5}, Duration{n}, Soundness::wrong});
+    timers.push_back({parse_location("a.cu:2"), 1, Duration{5}, Duration{n}, Soundness::wrong});
     timers.back().at = at_size(n);
   }
   run.audit = AuditReport{.timers = timers, .sources = {scratch / "a.cu"}};
   run.findings = {{"timer-stopped-early", Severity::warning, "Too early"}};
-  run.findings[0].occurrence = {.place = "a.cu:2", .addition = Addition{"a.cu:3", "wait();"}};
+  run.findings[0].occurrence = {.place = parse_location("a.cu:2"),
+                                .addition = Addition{parse_location("a.cu:3"), "wait();"}};
   open_run(run);
   EXPECT_TRUE(charts().isVisible());
   EXPECT_THAT(legend(), ElementsAre("Your timer (apparent)", "True time"));
@@ -190,7 +192,7 @@ TEST_F(Window, AProfilesWaitSelectsItsStretchAndTwoProfilesCompare) {
         AuditReport{.kernels = {{"work", 1, Duration{microseconds}, Duration{microseconds}}},
                     .sources = {scratch / "a.cu"},
                     .splits = {{Duration{500}, Duration{300}, Duration{100}, Duration{100}}},
-                    .waits = {{"a.cu:2", 1, Duration{100}, Duration{300}}}};
+                    .waits = {{parse_location("a.cu:2"), 1, Duration{100}, Duration{300}}}};
     run.audit->kernels[0].replay = {1, Duration{300}, Duration{100}, Duration{310},
                                     Disparity::cache};
     run.points = {{{"work"}, "cupti"}};

@@ -34,6 +34,7 @@ Answer audit_answer(const Run& run, bool is_live) {
           .subtitle = join({describe_run(run), join_words(run.start.plan.audit.command),
                             run.audit ? run.audit->ending : ""},
                            " · "),
+          .cautions = {caution_about(run, is_live)},
           .figures = !run.audit               ? std::vector<KeyFigure>()
                      : run.profiles_program() ? profile_key_figures(*run.audit)
                                               : audit_key_figures(*run.audit)};
@@ -53,7 +54,7 @@ const char* why_no_fault(const Run& run) {
                      : "Nothing was priced, since the program could not be profiled.";
   if (run.lacks_required_timers()) return "The audit fails, since no timer was judged.";
   if (!run.audit) return "Nothing was judged, since the program could not be audited.";
-  if (run.audit->exit_status != 0 || !run.early_end().empty())
+  if (!run.early_end().empty())
     return "None so far, but the program did not end well, and may not have reached its timers.";
   return run.audit->timers.empty() ? "No timer was seen, so none was judged."
                                    : "No fault was found.";
@@ -138,7 +139,7 @@ void AuditPage::show_plan(const Plan& plan) { form_->show_plan(plan); }
 
 Plan AuditPage::plan() const { return form_->plan(); }
 
-void AuditPage::show_place(const std::string& place) {
+void AuditPage::show_place(const Location& place) {
   const HeldRun* const held = workbench_.runs().front(Task::audit);
   if (!held || !held->run.audit) return;
   const std::vector<AuditedTimer>& timers = held->run.audit->timers;
@@ -146,10 +147,11 @@ void AuditPage::show_place(const std::string& place) {
   const auto timer = std::ranges::find_if(timers, [&](const AuditedTimer& one) {
     return one.place == place && one.at == timers.back().at;
   });
-  if (timer != timers.end()) timeline_->view().show_timer(place, timer->truth.value_or(Duration{}));
-  if (held->run.profiles_program() && !place.empty()) {
+  if (timer != timers.end())
+    timeline_->view().show_timer(place.text, timer->truth.value_or(Duration{}));
+  if (held->run.profiles_program() && !place.text.empty()) {
     views_->setCurrentWidget(timeline_);
-    timeline_->view().show_timer(place, {});
+    timeline_->view().show_timer(place.text, {});
   }
 }
 

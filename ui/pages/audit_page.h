@@ -33,7 +33,7 @@ class AuditPage : public Page {
   QWidget* make_views();
   void show_charts(const Run& run);
   /// Selects its first reading in the timeline.
-  void show_place(const std::string& place);
+  void show_place(const Location& place);
 
   Workbench& workbench_;
   ProgramForm* form_;

@@ -15,10 +15,8 @@ namespace {
 std::string line_of_finding(const Finding& finding) {
   constexpr std::array kVerdicts{"Reproduced", "Not reproduced", "Not measured here"};
   if (finding.verdict) return kVerdicts.at(static_cast<std::size_t>(*finding.verdict));
-  const std::string place = finding.occurrence ? finding.occurrence->place : "";
-  const std::size_t line = place.rfind(':');
-  return join({line == std::string::npos ? "" : "Line " + place.substr(line + 1), finding.title},
-              ": ");
+  const int line = finding.occurrence ? finding.occurrence->place.line : 0;
+  return join({line > 0 ? "Line " + std::to_string(line) : "", finding.title}, ": ");
 }
 
 }  // namespace

@@ -19,6 +19,20 @@
 #include "ui/theme.h"
 
 namespace syncscope {
+namespace {
+
+/// Of a row of the timers or the waits.
+Location place_shown_as(const AuditReport& report, const std::string& text) {
+  for (const AuditedTimer& timer : report.timers) {
+    if (timer.place.text == text) return timer.place;
+  }
+  for (const WaitPrice& wait : report.waits) {
+    if (wait.place.text == text) return wait.place;
+  }
+  return {};
+}
+
+}  // namespace
 
 ProgramDetails::ProgramDetails(Workbench& workbench)
     : workbench_(workbench),
@@ -37,7 +51,10 @@ ProgramDetails::ProgramDetails(Workbench& workbench)
   for (TextTable* table : {timers_, waits_}) {
     connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& row) {
-              show_place(row.siblingAtColumn(0).data().toString().toStdString());
+              const HeldRun* const held = workbench_.runs().front(Task::audit);
+              if (held && held->run.audit)
+                show_place(place_shown_as(*held->run.audit,
+                                          row.siblingAtColumn(0).data().toString().toStdString()));
             });
   }
 }
@@ -91,7 +108,7 @@ void ProgramDetails::show_run(const HeldRun* held, bool is_profile) {
   show_output(held);
 }
 
-void ProgramDetails::show_place(const std::string& place) {
+void ProgramDetails::show_place(const Location& place) {
   const HeldRun* const held = workbench_.runs().front(Task::audit);
   if (!held || !held->run.audit) return;
   Q_EMIT place_chosen(place);
@@ -142,11 +159,11 @@ void ProgramDetails::open_report(const Run& run) {
     select_timer(fault->occurrence->place);
 }
 
-void ProgramDetails::select_timer(const std::string& place) {
+void ProgramDetails::select_timer(const Location& place) {
   for (TextTable* table : {timers_, waits_}) {
     const QAbstractItemModel& rows = *table->model();
     table->setCurrentIndex(
-        rows.match(rows.index(0, 0), Qt::DisplayRole, qt_text(place), 1, Qt::MatchExactly)
+        rows.match(rows.index(0, 0), Qt::DisplayRole, qt_text(place.text), 1, Qt::MatchExactly)
             .value(0));
   }
   show_place(place);

@@ -30,7 +30,7 @@ ProgramForm::ProgramForm()
       folder_(described(new QLineEdit, "folder", "Folder", "Where the program runs.")),
       ignored_(
           described(new QLineEdit, "ignored", "Ignore",
-                    "Timers that are meant as they are: places such as main.cu:31, or whole "
+                    "Timers that are meant as they are: places such as src/main.cu:31, or whole "
                     "files. A comment that says syncscope: ignore does the same for its line.")),
       requires_timers_(described(new QCheckBox("Fail if no timer is judged"), "require-timers",
                                  "Fail if no timer is judged",

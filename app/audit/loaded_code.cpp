@@ -1,4 +1,6 @@
-#include "app/audit/debug_code.h"
+#include "app/audit/loaded_code.h"
+
+#include <string>
 
 #include "app/audit/trace_writer.h"
 #include "core/os/elf_view.h"
@@ -16,6 +18,15 @@ void note_debug_kernels(std::string_view cubin) {
     if (name.starts_with(kCode))
       write_notice(wire::Notice::debug_kernel, name.substr(kCode.size()));
   });
+}
+
+void note_device_launches(std::string_view cubin) {
+  bool launches = false;
+  ElfView(cubin).visit_symbols([&](const Elf64_Sym&, std::string_view name, std::string_view) {
+    launches = launches || name == "cudaGraphLaunch" || name.starts_with("cudaLaunchDevice") ||
+               name.starts_with("__cudaCDP2LaunchDevice");
+  });
+  if (launches) write_notice(wire::Notice::device_launches, std::to_string(now()));
 }
 
 }  // namespace syncscope::recorder

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <string_view>
+
+namespace syncscope {
+
+/// A place in a user's program.
+struct Location {
+  /// As reports show it: "main.cu:31", with as many folders as tell the file from the program's
+  /// others. With no debug information, "main (a.out+0x8e10)".
+  std::string text;
+  std::string path;  ///< Of the source file. Empty, with the line zero, if that is not known.
+  int line = 0;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the comparison.
+  auto operator<=>(const Location&) const = default;
+};
+
+/// "src/main.cu:31", as a user types it. A text that does not end in a line has no path.
+Location parse_location(std::string_view text);
+
+/// Whether `end` is the file's name, with none or more of the folders before it.
+bool is_end_of_path(std::string_view end, std::string_view path);
+
+}  // namespace syncscope
