@@ -87,9 +87,12 @@ class CommandLine {
                     "Replay the kernels with this in their names; * and ? are wildcards")
         ->type_name("PATTERN")
         ->allow_extra_args(false);
-    profile.add_flag("--replay,!--no-replay", audit_.replays,
-                     "Run the program a second time, to time its kernels on their own. It is off "
-                     "unless --kernel or --explain is given");
+    profile
+        .add_flag_function(
+            "--replay,!--no-replay", [this](std::int64_t count) { audit_.replays = count > 0; },
+            "Run the program a second time, to time its kernels on their own. It is off unless "
+            "--kernel or --explain is given")
+        ->take_last();
     flags_.add_explaining(profile);
   }
 

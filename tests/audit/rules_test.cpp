@@ -33,7 +33,7 @@ TEST_F(AuditRules, EarlyStopNamesThePlaceTheKernelAndBothTimes) {
   EXPECT_EQ(analysis().findings.at(0).observation,
             "main.cu:31 reads 6 µs, but the work it launched (`work<float>`) ran for 2 ms more.");
   EXPECT_EQ(analysis().findings.at(0).occurrence,
-            (Occurrence{"main.cu:31", 1, Duration{6}, Duration{2011}}));
+            (Occurrence{{"main.cu:31", "/home/user/main.cu", 31}, 1, Duration{6}, Duration{2011}}));
 }
 
 TEST_F(AuditRules, TrueTimeLeavesOutTheQueueAheadOfTheWork) {
