@@ -37,7 +37,7 @@ Finding cut_trace(const Trace& trace, const ProcessTrace& process, Time from) {
                                          std::generic_category().message(process.cut_error)),
                   from_when(trace, from).empty() ? " afterwards" : from_when(trace, from)),
       "What was not recorded is in no figure and no verdict.",
-      is_limit ? "Run the program for fewer steps. The limit is about three million launches."
+      is_limit ? "Run the program for fewer steps. The limit is about two million launches."
                : kTraceRemedy);
 }
 
