@@ -110,6 +110,10 @@ void PlanFlags::add_measuring(CLI::App& command) {
   command
       .add_option("--launch-limit", launch_limit_, "Skip sizes whose launch would be longer (2)")
       ->type_name("SECONDS");
+  command
+      .add_option("--setup-limit", setup_limit_,
+                  "End an import, a setup or first calls after this long (600; 30 if idle)")
+      ->type_name("SECONDS");
 }
 
 Plan PlanFlags::applied_to(Plan plan) const {
@@ -125,6 +129,7 @@ Plan PlanFlags::applied_to(Plan plan) const {
   if (precision_) plan.sampling.precision = precision_setting(*precision_);
   if (time_limit_) plan.sampling.time_limit = seconds_setting("time-limit", *time_limit_);
   if (launch_limit_) plan.launch_limit = seconds_setting("launch-limit", *launch_limit_);
+  if (setup_limit_) plan.setup_limit = seconds_setting("setup-limit", *setup_limit_);
   return plan;
 }
 

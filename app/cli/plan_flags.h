@@ -37,6 +37,7 @@ class PlanFlags {
   std::optional<double> precision_;
   std::optional<double> time_limit_;
   std::optional<double> launch_limit_;
+  std::optional<double> setup_limit_;
   bool explains_ = false;
   bool has_no_counters_ = false;
 };

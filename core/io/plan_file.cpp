@@ -101,7 +101,7 @@ struct PlanField {
   void (*read_entries)(Plan&, const Json&, UnknownFields) = nullptr;
 };
 
-constexpr std::array<PlanField, 24> kPlanFields{{
+constexpr std::array<PlanField, 25> kPlanFields{{
     {"axes", read_axes},
     {"where", [](Plan& p, const Json& v) { p.where = text_field("where", v); }},
     {"against", [](Plan& p, const Json& v) { p.against = text_field("against", v); }},
@@ -143,6 +143,10 @@ constexpr std::array<PlanField, 24> kPlanFields{{
     {"launch_limit",
      [](Plan& p, const Json& v) {
        p.launch_limit = seconds_setting("launch_limit", number_field("launch_limit", v));
+     }},
+    {"setup_limit",
+     [](Plan& p, const Json& v) {
+       p.setup_limit = seconds_setting("setup_limit", number_field("setup_limit", v));
      }},
 }};
 
@@ -223,6 +227,7 @@ Json plan_to_json(const Plan& plan) {
   json["precision"] = std::round(plan.sampling.precision * 1e8) / 1e6;
   json["time_limit"] = in_seconds(plan.sampling.time_limit);
   if (plan.launch_limit) json["launch_limit"] = in_seconds(*plan.launch_limit);
+  if (plan.setup_limit) json["setup_limit"] = in_seconds(*plan.setup_limit);
   return json;
 }
 

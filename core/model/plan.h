@@ -74,6 +74,8 @@ struct Plan {
   CacheMode cache = CacheMode::hot;
   Sampling sampling;
   std::optional<Duration> launch_limit;  ///< Empty: 2 s, or less on a GPU that drives a display.
+  /// For each untimed piece of users' code, such as an import. Empty: see Watchdog.
+  std::optional<Duration> setup_limit;
   std::vector<PitfallChoice> pitfalls;
   std::vector<KernelChoice> kernels;
   AuditPlan audit;

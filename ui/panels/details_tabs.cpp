@@ -31,6 +31,7 @@ Plan second_look(Task task, const Run& run, const Point& point) {
   plan.task = task;
   plan.device = run.start.device.id;
   plan.launch_limit = run.start.plan.launch_limit;
+  plan.setup_limit = run.start.plan.setup_limit;
   return plan;
 }
 

@@ -87,11 +87,16 @@ QWidget* MethodForm::make_sampling_form() {
                 "A launch cannot be stopped, so a size predicted to take longer is skipped. "
                 "The default is 2 s, or less on a GPU that draws a screen.");
   launch_limit_->setSpecialValueText("Default");
+  setup_limit_ =
+      described(make_number(0, 86400, 1, " s"), "setup-limit", "Setup limit",
+                "An import, a setup or a callable's first calls are ended after this long. The "
+                "default is 600 s, or 30 s if they are idle.");
+  setup_limit_->setSpecialValueText("Default");
   auto* const sampling = new QWidget;
   auto* const form = new QFormLayout(sampling);
   form->setContentsMargins(0, 4, 0, 0);
-  for (QWidget* field :
-       std::initializer_list<QWidget*>{precision_, time_limit_, samples_, launch_limit_}) {
+  for (QWidget* field : std::initializer_list<QWidget*>{precision_, time_limit_, samples_,
+                                                        launch_limit_, setup_limit_}) {
     form->addRow(field->accessibleName(), field);
   }
   return sampling;
@@ -132,6 +137,7 @@ void MethodForm::show_plan(const Plan& plan) {
   samples_->setValue(static_cast<int>(plan.sampling.count.value_or(0)));
   launch_limit_->setValue(plan.launch_limit ? std::max(plan.launch_limit->count() / 1e6, 0.001)
                                             : 0);
+  setup_limit_->setValue(plan.setup_limit ? std::max(plan.setup_limit->count() / 1e6, 0.1) : 0);
 }
 
 void MethodForm::fill_in(Plan& plan) const {
@@ -146,6 +152,8 @@ void MethodForm::fill_in(Plan& plan) const {
   if (samples_->value() > 0) plan.sampling.count = samples_setting(samples_->value());
   if (launch_limit_->value() > 0)
     plan.launch_limit = seconds_setting("launch limit", launch_limit_->value());
+  if (setup_limit_->value() > 0)
+    plan.setup_limit = seconds_setting("setup limit", setup_limit_->value());
 }
 
 }  // namespace syncscope

@@ -46,6 +46,7 @@ class MethodForm : public QWidget {
   QDoubleSpinBox* time_limit_ = nullptr;
   QSpinBox* samples_ = nullptr;
   QDoubleSpinBox* launch_limit_ = nullptr;
+  QDoubleSpinBox* setup_limit_ = nullptr;
 };
 
 }  // namespace syncscope
