@@ -89,7 +89,8 @@ Json ForeignInterpreter::ask(const Json& question) const {
 }
 
 std::vector<KernelParameter> ForeignInterpreter::parameters_of(const Maker& maker) try {
-  const Json answer = ask({{"ask", "parameters"}, {"file", maker.file}, {"name", maker.name}});
+  const Json answer = ask(
+      {{"ask", "parameters"}, {"file", maker.file}, {"name", maker.name}, {"root", maker.root}});
   std::vector<KernelParameter> parameters;
   for (const Json& one : answer.at("parameters"))
     parameters.push_back({.name = one.at("name").get<std::string>(),
@@ -107,6 +108,7 @@ std::unique_ptr<Callable> ForeignInterpreter::make(const Maker& maker, const Coo
   const Json answer = ask({{"ask", "make"},
                            {"file", maker.file},
                            {"name", maker.name},
+                           {"root", maker.root},
                            {"arguments", values},
                            {"seeded", seeding == Seeding::fixed}});
   return std::make_unique<ForeignCallable>(*this, answer.at("callable").get<int>());

@@ -11,8 +11,8 @@
 namespace syncscope {
 
 /// An interpreter behind the C interface. A question is an object whose "ask" is one of these:
-///   parameters {file, name} → {parameters: [{name, default}]}
-///   make {file, name, arguments, seeded} → {callable}
+///   parameters {file, name, root} → {parameters: [{name, default}]}
+///   make {file, name, root, arguments, seeded} → {callable}
 ///   placement {callable} → {stream, gpu}
 ///   outputs {callable} → {arrays: [{type, shape, address}]}
 ///   release {callable}, progress {text} and failure.

@@ -74,8 +74,9 @@ Run run_for_caller(Plan plan, const syncscope_host& host) {
              run.apply(std::move(record));
            });
   if (run.calibration) recent.keep(plan.device, *run.calibration, began);
+  if (!run.points.empty()) return run;
   if (run.finish.outcome == Outcome::rejected) throw InputError(run.finish.error);
-  if (run.points.empty() && !run.finish.error.empty()) throw std::runtime_error(run.finish.error);
+  if (!run.finish.error.empty()) throw std::runtime_error(run.finish.error);
   return run;
 }
 

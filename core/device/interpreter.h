@@ -18,6 +18,7 @@ namespace syncscope {
 struct Maker {
   std::string file;
   std::string name;
+  std::string root;  ///< The folder that holds the file, or its outermost package.
 };
 
 /// Where a callable's framework puts its work.

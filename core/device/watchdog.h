@@ -1,28 +1,50 @@
 #pragma once
 
-#include <functional>
+#include <exception>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <thread>
+#include <vector>
 
+#include "core/device/setup_clock.h"
 #include "core/model/errors.h"
+#include "core/model/recording.h"
 
 namespace syncscope {
 
-/// Nothing stops a running kernel but the end of its process. This ends the process when a launch
-/// passes the limit, so it belongs only in a child that runs users' kernels.
+/// How the note of a launch that passed its limit starts.
+inline constexpr const char* kLaunchOverrun = "a launch ran past the launch limit";
+
+/// Nothing stops a running kernel or call but the end of its process. This ends the process when
+/// one passes its limit, so it belongs only in a child that runs users' code. It tells the parent
+/// what is under way, so that the parent can fail those points however the child ends.
 class Watchdog {
  public:
-  using LastWords = std::function<void(const PointError&)>;
+  Watchdog(Emit emit, std::optional<Duration> setup_limit);
 
-  explicit Watchdog(Duration limit);
-
-  /// What to do first, on the watchdog's thread, while the launching thread is held.
-  void before_ending(LastWords last_words);
+  /// Before the first Watch.
+  void limit_launches(Duration limit) { limit_ = limit; }
   Duration limit() const { return limit_; }
   PointError overrun() const;
 
-  /// Watches for as long as it lives. With no watchdog it does nothing.
+  /// While it lives, the setup limit holds for each stretch outside a Watch. With no watchdog it
+  /// does nothing.
+  class Step {
+   public:
+    Step(Watchdog* watchdog, Underway underway);
+    /// A part of the step that it lies in.
+    Step(Watchdog* watchdog, const std::string& activity);
+    Step(const Step&) = delete;
+    Step& operator=(const Step&) = delete;
+    ~Step();
+
+   private:
+    Watchdog* watchdog_;
+    int exceptions_ = std::uncaught_exceptions();
+  };
+
+  /// While it lives, the launch limit holds. With no watchdog it does nothing.
   class Watch {
    public:
     explicit Watch(Watchdog* watchdog, Duration slack = {});
@@ -35,14 +57,17 @@ class Watchdog {
   };
 
  private:
-  using Moment = std::chrono::time_point<std::chrono::steady_clock, Duration>;
-
+  Underway part_of_step(const std::string& activity) const;
   void keep_watch(const std::stop_token& done);
+  std::optional<std::string> advance(Duration time);
 
-  Duration limit_;
+  Emit emit_;
+  Duration limit_{};
   std::mutex mutex_;
-  std::optional<Moment> deadline_;
-  LastWords last_words_;
+  std::vector<Underway> steps_;
+  std::optional<Duration> launch_time_left_;
+  bool is_launch_seen_ = false;
+  SetupClock setup_;
   std::jthread thread_;
 };
 

@@ -17,6 +17,8 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/os/process.h"
+#include "core/os/process_tree.h"
+#include "core/os/standard_input.h"
 
 namespace syncscope {
 namespace {
@@ -32,14 +34,19 @@ std::string last_lines(std::string_view text, std::size_t count) {
       {lines.end() - static_cast<std::ptrdiff_t>(std::min(count, lines.size())), lines.end()}, " ");
 }
 
-/// The first line of standard input, or what has come of it when that closes or a signal comes.
-std::string await_order(const std::function<int()>& signal) {
+std::string told_to_end(int signal) {
+  return fmt::format("the measuring process was told to end ({})",
+                     signal == SIGHUP ? "SIGHUP" : "SIGTERM");
+}
+
+/// The first line of the input, or what has come of it when that closes or a signal comes.
+std::string await_order(const PrivateInput& orders, const std::function<int()>& signal) {
   std::string text;
   std::array<char, 65536> buffer{};
-  pollfd input{STDIN_FILENO, POLLIN, 0};
+  pollfd input{orders.descriptor(), POLLIN, 0};
   while (signal() == 0) {
     if (poll(&input, 1, 20) <= 0) continue;
-    const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
+    const ssize_t count = read(input.fd, buffer.data(), buffer.size());
     if (count <= 0) break;
     const std::string_view piece(buffer.data(), static_cast<std::size_t>(count));
     text += piece.substr(0, piece.find('\n'));
@@ -63,7 +70,7 @@ class Supervisor {
     auto last_unstopped = began;
     process_.send(format_order_line(order) + "\n");
     for (bool open = true; open;) {
-      open = process_.exchange(text_, std::chrono::milliseconds(10));
+      open = read_on();
       if (const auto finish = relay_lines()) {
         process_.finish();
         return *finish;
@@ -78,6 +85,7 @@ class Supervisor {
       }
     }
     if (!stop.stop_requested()) return explain_silence(stop);
+    if (order.resume) kill_descendants(process_.id());
     // Asked first, since a launcher that is killed cannot take back its job.
     process_.signal(SIGTERM);
     process_.finish(is_remote() ? grace : Duration{});
@@ -86,6 +94,14 @@ class Supervisor {
 
  private:
   bool is_remote() const { return !child_.launcher.empty(); }
+
+  /// False once all has come. A process that the child forked may keep the pipe open beyond that.
+  bool read_on() {
+    const bool had_ended = !is_remote() && process_.has_ended();
+    const std::size_t before = text_.size();
+    return process_.exchange(text_, std::chrono::milliseconds(10)) &&
+           (!had_ended || text_.size() > before);
+  }
 
   /// Passes on the whole lines that have come, and gives the RunFinished if it is among them.
   std::optional<RunFinished> relay_lines() {
@@ -121,7 +137,11 @@ class Supervisor {
     // Ctrl+C reaches the child as soon as it reaches us.
     if (stop.stop_requested() || process_.exit_status() == 128 + SIGINT) return {Outcome::stopped};
     const std::string said = last_lines(process_.errors(), 3);
-    if (!is_remote()) return {Outcome::failed, join({"the child process " + ending, said}, ": ")};
+    if (!is_remote()) {
+      const int number = process_.exit_status() - 128;
+      if (number == SIGTERM || number == SIGHUP) return {Outcome::stopped, told_to_end(number)};
+      return {Outcome::failed, join({"the child process " + ending, said}, ", after it printed: ")};
+    }
     const std::string how = join({in_quotes(child_.launcher) + " " + ending, said}, ": ");
     if (heard_)
       return {Outcome::failed, "the connection was lost, and the finished points are kept. " + how};
@@ -172,17 +192,17 @@ void serve_order(Backend& backend, const std::function<int()>& signal) {
     // Ctrl+C reaches the parent too. Of any other signal it would know nothing.
     if (auto* const finish = std::get_if<RunFinished>(&record);
         finish && finish->outcome == Outcome::stopped && signal() != 0 && signal() != SIGINT)
-      finish->error = fmt::format("the measuring process was told to end ({})",
-                                  signal() == SIGHUP ? "SIGHUP" : "SIGTERM");
+      finish->error = told_to_end(signal());
     const std::string line = format_record_line(record) + '\n';
     const std::lock_guard lock(writing);
     if (std::fputs(line.c_str(), records.get()) < 0 || std::fflush(records.get()) != 0)
       stop.request_stop();
   };
-  const std::string line = await_order(signal);
+  const PrivateInput orders;
+  const std::string line = await_order(orders, signal);
   if (signal() != 0) return emit(RunFinished{Outcome::stopped});
   const std::jthread watcher([&](const std::stop_token& done) {
-    pollfd input{STDIN_FILENO, POLLIN, 0};
+    pollfd input{orders.descriptor(), POLLIN, 0};
     while (!done.stop_requested()) {
       if (poll(&input, 1, 20) > 0 || signal() != 0) return static_cast<void>(stop.request_stop());
     }

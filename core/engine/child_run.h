@@ -24,7 +24,8 @@ void run_in_child(const Child& child, const Order& order, const std::stop_token&
                   const Emit& emit);
 
 /// The child's side. It stops when its standard input closes, and so when its parent dies. It also
-/// stops once `signal` gives the number of one that has come, as from a scheduler.
+/// stops once `signal` gives the number of one that has come, as from a scheduler. The code that it
+/// runs finds standard input empty.
 void serve_order(Backend& backend, const std::function<int()>& signal);
 
 }  // namespace syncscope

@@ -1,36 +1,82 @@
 #include "core/engine/own_run.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/engine/child_run.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/os/temporary_folder.h"
 #include "core/sources/source.h"
 
 namespace syncscope {
 namespace {
 
-/// Passes on what the first child says, and only what is new from the later ones.
+/// Passes on what the first child to start the run says, and only what is new from the later ones.
+/// It keeps the order up to date for the next child.
 class OwnRelay {
  public:
-  OwnRelay(const Emit& emit, std::vector<Point>& points) : emit_(emit), points_(points) {}
+  OwnRelay(const Emit& emit, Order& order) : emit_(emit), order_(order) {}
 
-  void take(Record record, bool is_first_child) {
+  void begin_child() {
+    is_first_child_ = !has_started;
+    underway_ = {};
+  }
+
+  void take(Record record) {
     if (auto* const end = std::get_if<RunFinished>(&record)) {
       finish = std::move(*end);
+    } else if (auto* const underway = std::get_if<Underway>(&record)) {
+      underway_ = std::move(*underway);
     } else if (const auto* const listing = std::get_if<KernelListing>(&record)) {
-      is_first_child ? remember(*listing) : compare(*listing);
-    } else if (changed_file.empty() && (is_first_child || is_news(record))) {
-      if (const auto* const point = std::get_if<Point>(&record))
-        points_.emplace_back(*point).samples = std::vector<Duration>();
-      emit_(std::move(record));
+      is_first_child_ ? remember(*listing) : compare(*listing);
+    } else if (changed_file.empty() && (is_first_child_ || is_news(record))) {
+      pass_on(std::move(record));
     }
+  }
+
+  /// Fails what a child was doing when it ended early. True if a fresh one can do the rest.
+  bool recover() {
+    if (finish.outcome != Outcome::failed && finish.outcome != Outcome::timed_out) return false;
+    const bool hung = finish.outcome == Outcome::timed_out;
+    const Status status = hung ? Status::timeout : Status::failed;
+    finish = {Outcome::failed, hung ? join({finish.error, underway_.activity}, " ")
+                                    : join({underway_.activity, finish.error}, ", ")};
+    if (!underway_.file.empty()) {
+      order_.failed_imports.push_back({underway_.file, status, finish.error});
+      return true;
+    }
+    for (Point& point : underway_.points) {
+      if (has_come(point)) continue;
+      point.status = status;
+      point.note = finish.error;
+      pass_on(std::move(point));
+    }
+    if (has_started && underway_.points.empty())
+      finish.error = join({progress_, finish.error}, ": ");
+    return underway_.resume > std::exchange(order_.resume, underway_.resume);
   }
 
   RunFinished finish;
   std::string changed_file;
+  bool has_started = false;
 
  private:
+  void pass_on(Record record) {
+    has_started = has_started || std::holds_alternative<RunStarted>(record);
+    if (const auto* const progress = std::get_if<Progress>(&record)) progress_ = progress->activity;
+    if (const auto* const point = std::get_if<Point>(&record))
+      order_.points.emplace_back(*point).samples = std::vector<Duration>();
+    emit_(std::move(record));
+  }
+
+  bool has_come(const Point& wanted) const {
+    return std::ranges::any_of(order_.points, [&](const Point& point) {
+      return point.timer == wanted.timer && static_cast<const Case&>(point) == wanted;
+    });
+  }
+
   bool is_news(const Record& record) {
     // A fresh child introduces the kernels again, before it says anything of its own.
     if (std::holds_alternative<RunStarted>(record)) is_measuring_ = false;
@@ -53,8 +99,11 @@ class OwnRelay {
   }
 
   const Emit& emit_;
-  std::vector<Point>& points_;
+  Order& order_;
+  Underway underway_;
+  std::string progress_;
   std::vector<std::string> fingerprints_;
+  bool is_first_child_ = true;
   bool is_measuring_ = false;
 };
 
@@ -70,26 +119,26 @@ RunFinished run_own_kernels(const Backend& backend, Order order, const std::stop
     if (auto command = source->child_command(plan); !command.empty())
       child.command = std::move(command);
   }
-  std::vector<Point> points;
-  OwnRelay relay(emit, points);
+  std::optional<TemporaryFolder> folder;
+  if (!order.files.empty()) order.folder = folder.emplace("order").path();
+  order.resume = 0;
+  OwnRelay relay(emit, order);
   std::stop_source halt;
   const std::stop_callback pass_on(stop, [&] { halt.request_stop(); });
-  for (std::size_t done = 0;;) {
-    order.resume = done;
-    order.points = points;
+  for (;;) {
+    const bool had_started = relay.has_started;
+    relay.begin_child();
     run_in_child(child, order, halt.get_token(), [&](Record record) {
-      relay.take(std::move(record), done == 0);
+      relay.take(std::move(record));
       if (!relay.changed_file.empty()) halt.request_stop();
     });
     if (!relay.changed_file.empty())
       return {Outcome::failed, relay.changed_file + " changed while it was being measured"};
-    const std::size_t next = std::exchange(relay.finish.resume, std::nullopt).value_or(0);
     // A run that has points is not one that was turned away.
-    if (done > 0 && relay.finish.outcome == Outcome::rejected)
-      relay.finish.outcome = Outcome::failed;
-    if (next <= done) return relay.finish;
+    if (had_started && relay.finish.outcome == Outcome::rejected)
+      return {Outcome::failed, relay.finish.error};
+    if (!relay.recover()) return relay.finish;
     if (stop.stop_requested()) return {Outcome::stopped};
-    done = next;
   }
 }
 

@@ -88,10 +88,14 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
     emit(Progress{.activity = order.resume > 0U ? "Starting a fresh process"
                               : python          ? "Importing"
                                                 : "Compiling"});
+  // It ends the process, which only a child can spare.
+  const auto watchdog =
+      is_users && order.resume ? std::make_unique<Watchdog>(emit, plan.setup_limit) : nullptr;
   // Compiling and opening the device each take about a second. Python's code keeps to its thread.
   auto scheduled =
       std::async(is_users && !python ? std::launch::async : std::launch::deferred, [&] {
-        return schedule({order, space, backend.catalogue(), info, stop, emit, python});
+        return schedule(
+            {order, space, backend.catalogue(), info, stop, emit, python, watchdog.get()});
       });
   std::unique_ptr<Device> device = is_users ? backend.open(info) : nullptr;
   const std::vector<Sweep> sweeps = scheduled.get();
@@ -107,9 +111,7 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
   if (!device) device = backend.open(info);
   const Conditions conditions = device->read_conditions();
   const Duration launch_limit = launch_limit_of(plan, conditions);
-  // It ends the process, which only a child can spare.
-  const auto watchdog =
-      is_users && order.resume ? std::make_unique<Watchdog>(launch_limit) : nullptr;
+  if (watchdog) watchdog->limit_launches(launch_limit);
   Rig rig(*device, backend.catalogue(), emit, stop, watchdog.get());
   if (order.calibration) rig.reuse(*order.calibration);
   startup.context = Clock::now() - began;
@@ -123,9 +125,9 @@ RunFinished measure_on(Backend& backend, const Order& order, RunStarted start, S
     trace_sweeps(rig, sweeps, launch_limit);
     return {Outcome::completed};
   }
-  RunFinished finish = run_sweeps(rig, sweeps, run, launch_limit, order.resume);
+  run_sweeps(rig, sweeps, run, launch_limit, order.resume.value_or(0));
   run_pitfalls(rig, trials, {startup, launch_limit, fresh_runner(backend, stop)});
-  return finish;
+  return {Outcome::completed};
 }
 
 void require_explainable(const Plan& plan) {

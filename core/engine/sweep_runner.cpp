@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <set>
 #include <span>
 
 #include "core/engine/explain_runner.h"
@@ -36,7 +38,7 @@ bool is_at_least(const Subject& subject, const Point& point, const WorkloadInfo&
 
 class SweepRunner {
  public:
-  SweepRunner(Rig& rig, const Run& run, Duration launch_limit, std::optional<std::size_t> resume)
+  SweepRunner(Rig& rig, const Run& run, Duration launch_limit, std::size_t resume)
       : rig_(rig), run_(run), plan_(run.start.plan), launch_limit_(launch_limit), resume_(resume) {
     for (const Point& point : run.points) {
       if (point.status == Status::timeout && !point.note.starts_with(kNotLaunched))
@@ -44,34 +46,24 @@ class SweepRunner {
     }
   }
 
-  RunFinished run(const std::vector<Sweep>& sweeps) {
+  void run(const std::vector<Sweep>& sweeps) {
     const std::vector<Sweep> plain = pass_of(sweeps, false);
     std::vector<Sweep> traced = pass_of(sweeps, true);
     count_steps(plain);
     count_steps(traced);
-    try {
-      for (const Sweep& sweep : plain) run_sweep(sweep);
-      const bool eludes_events = has_note(kEludesEvents);
-      if (traced.empty() && (eludes_events || has_note(kCallWaits))) {
-        start_tracer();
-        traced = stand_ins(plain, eludes_events);
-        count_steps(traced);
-      } else if (!traced.empty()) {
-        start_tracer();
-      }
-      for (const Sweep& sweep : traced) run_sweep(sweep);
-    } catch (const PointError& error) {
-      if (!resume_ || error.status() == Status::cancelled) throw;
-      return hand_over(error);
+    for (const Sweep& sweep : plain) run_sweep(sweep);
+    const bool eludes_events = has_note(kEludesEvents);
+    if (traced.empty() && (eludes_events || has_note(kCallWaits))) {
+      start_tracer();
+      traced = stand_ins(plain, eludes_events);
+      count_steps(traced);
+    } else if (!traced.empty()) {
+      start_tracer();
     }
+    for (const Sweep& sweep : traced) run_sweep(sweep);
     tracer_.reset();
-    if (Watchdog* const watchdog = rig_.watchdog())
-      watchdog->before_ending([this](const PointError& error) {
-        rig_.emit(RunFinished{Outcome::failed, error.what()});
-      });
     run_turns(rig_, sweeps, run_);
     if (plan_.explains) run_explanations(rig_, sweeps, run_);
-    return {Outcome::completed};
   }
 
  private:
@@ -103,28 +95,24 @@ class SweepRunner {
     }
   }
 
-  /// Even after the last step, since the turns are still to come.
-  RunFinished hand_over(const PointError& error) const {
-    return {.outcome = Outcome::failed, .error = error.what(), .resume = done_ + 1};
+  /// A fresh process is needed even after the last step, since the turns are still to come.
+  Underway describe_step(const Subject& subject) const {
+    Underway step{.resume = done_ + 1};
+    for (const TimerKind* timer : timers_) step.points.push_back(blank_point(subject, timer->name));
+    return step;
   }
 
   void run_sweep(const Sweep& sweep) {
     LaunchGuard guard(rig_, *sweep.workload, launch_limit_);
     for (std::span to_come(sweep.cases); !to_come.empty(); to_come = to_come.subspan(1), ++done_) {
-      if (done_ < resume_.value_or(0)) continue;
+      if (done_ < resume_) continue;
       const Subject subject{*sweep.workload, to_come.front(), plan_.cache};
       report_progress(sweep, to_come, guard);
       if (sweep.info.is_bandwidth_test() && plan_.cache != CacheMode::rotate)
         rig_.pool().expect_growth(static_cast<double>(size_in(to_come.back())) /
                                   static_cast<double>(subject.size()));
       timers_ = sweep.timers;
-      if (Watchdog* const watchdog = rig_.watchdog()) {
-        // The last words of a process whose launch does not end.
-        watchdog->before_ending([this, subject](const PointError& error) {
-          fail_timers_left(subject, error);
-          rig_.emit(hand_over(error));
-        });
-      }
+      const Watchdog::Step step(rig_.watchdog(), describe_step(subject));
       const Duration began = rig_.device().now();
       run_step(subject, sweep.info, guard);
       recent_steps_.push_back(rig_.device().now() - began);
@@ -133,18 +121,18 @@ class SweepRunner {
     rig_.pool().expect_growth(1);
   }
 
-  /// What is larger than a case that hung would take longer still.
+  /// What is larger than a launch that ran too long would take longer still. One hang elsewhere
+  /// says nothing of size, but after two the rest are not worth the wait.
   void require_no_smaller_hung(const Subject& subject, const WorkloadInfo& workload) const {
+    std::set<Coordinates> smaller;
     for (const Point& point : hung_) {
       if (subject.workload.is_predictable() || !is_at_least(subject, point, workload)) continue;
-      throw PointError(Status::timeout, fmt::format("{}, since at {} {}", kNotLaunched,
-                                                    format_place(workload, point.at), point.note));
+      smaller.insert(point.at);
+      if (point.note.starts_with(kLaunchOverrun) || point.at == subject.at || smaller.size() > 1)
+        throw PointError(Status::timeout,
+                         fmt::format("{}, since at {} {}", kNotLaunched,
+                                     format_place(workload, point.at), point.note));
     }
-  }
-
-  void fail_timers_left(const Subject& subject, const PointError& error) const {
-    for (const TimerKind* timer : timers_)
-      rig_.emit(point_without_time(subject, timer->name, error));
   }
 
   void run_step(const Subject& subject, const WorkloadInfo& workload, LaunchGuard& guard) {
@@ -156,7 +144,8 @@ class SweepRunner {
       for (; !timers_.empty(); timers_ = timers_.subspan(1))
         run_point(checked, *timers_.front(), shared);
     } catch (const PointError& error) {
-      fail_timers_left(subject, error);
+      for (const TimerKind* timer : timers_)
+        rig_.emit(point_without_time(subject, timer->name, error));
       if (error.ends_run()) throw;
     }
   }
@@ -210,7 +199,7 @@ class SweepRunner {
   const Run& run_;
   const Plan& plan_;
   Duration launch_limit_;
-  std::optional<std::size_t> resume_;
+  std::size_t resume_;
   std::vector<Duration> recent_steps_;
   std::span<const TimerKind* const> timers_;  ///< Those that the step has yet to use.
   std::size_t done_ = 0;
@@ -222,9 +211,9 @@ class SweepRunner {
 
 }  // namespace
 
-RunFinished run_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run,
-                       Duration launch_limit, std::optional<std::size_t> resume) {
-  return SweepRunner(rig, run, launch_limit, resume).run(sweeps);
+void run_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run, Duration launch_limit,
+                std::size_t resume) {
+  SweepRunner(rig, run, launch_limit, resume).run(sweeps);
 }
 
 }  // namespace syncscope

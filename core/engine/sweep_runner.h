@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "core/engine/schedule.h"
@@ -12,9 +11,8 @@ namespace syncscope {
 /// fails is emitted with its status, and the rest go on; only an error that ends the run is thrown.
 /// `run` is what has been emitted, by this process and by earlier ones, and grows as it emits.
 ///
-/// A step is one case in one pass. With `resume` that many steps are left out, and an error that
-/// spoils the process is not thrown: the result says where a fresh one can go on.
-RunFinished run_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run,
-                       Duration launch_limit, std::optional<std::size_t> resume = {});
+/// A step is one case in one pass. The first `resume` steps are left out.
+void run_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run, Duration launch_limit,
+                std::size_t resume = 0);
 
 }  // namespace syncscope

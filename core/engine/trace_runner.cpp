@@ -47,12 +47,8 @@ void trace_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, Duration launch_li
     LaunchGuard guard(rig, *sweep.workload, launch_limit);
     for (const Coordinates& at : sweep.cases) {
       const Subject subject{*sweep.workload, at};
-      if (Watchdog* const watchdog = rig.watchdog()) {
-        watchdog->before_ending([&rig, subject](const PointError& error) {
-          rig.emit(point_without_time(subject, "timeline", error));
-          rig.emit(RunFinished{Outcome::failed, error.what()});
-        });
-      }
+      const Watchdog::Step step(rig.watchdog(),
+                                Underway{.points = {blank_point(subject, "timeline")}});
       try {
         rig.emit(trace_launches(rig, guard.admit(subject)));
       } catch (const PointError& error) {

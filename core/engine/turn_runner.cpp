@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/analysis/ranking.h"
+#include "core/model/format.h"
 
 namespace syncscope {
 namespace {
@@ -18,6 +19,11 @@ constexpr std::size_t kMostSamplesInATurn = 7;
 /// place in it.
 Duration take_turn(Rig& rig, const Subject& subject, const Standing& standing,
                    const TimerKind& timer, const Sampling& sampling, Tracer* tracer) {
+  const Watchdog::Step step(
+      rig.watchdog(),
+      Underway{.activity = fmt::format(
+                   "while {} was timed again",
+                   join({subject.workload.info().title, format_coordinates(subject.at)}, " at "))});
   const CheckedJob job{subject, rig.prepare(subject), standing.time()};
   // A first launch loads the code, which would hang behind a gate.
   rig.launch_once(*job.job);

@@ -138,7 +138,10 @@ void fields(Progress& v, auto f) {
   f("is_queued", v.is_queued); f("is_program_silent", v.is_program_silent);
 }
 void fields(RunFinished& v, auto f) {
-  f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("resume", v.resume);
+  f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time);
+}
+void fields(Underway& v, auto f) {
+  f("activity", v.activity); f("points", v.points); f("resume", v.resume); f("file", v.file);
 }
 void fields(KernelParameter& v, auto f) {
   f("name", v.name); f("type", v.type); f("size", v.size); f("is_struct", v.is_struct); f("default", v.preset);
@@ -194,7 +197,11 @@ void fields(AuditReport& v, auto f) {
   f("splits", v.splits); f("waits", v.waits);
 }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }
-void fields(Order& v, auto f) { f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points); }
+void fields(FailedImport& v, auto f) { f("file", v.file); f("status", v.status); f("note", v.note); }
+void fields(Order& v, auto f) {
+  f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points);
+  f("failed_imports", v.failed_imports); f("folder", v.folder);
+}
 void fields(Run& v, auto f) {
   f("name", v.name); fields(v.start, f); fields(v.finish, f);
   f("calibration", v.calibration); f("link_check", v.link_check); f("findings", v.findings);
@@ -231,6 +238,6 @@ void fields(Comparison& v, auto f) {
 inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
     "survey", "started",  "progress",    "calibration", "link_check", "point",
     "figure", "timeline", "finding",     "finished",    "listing",    "output",
-    "audit",  "turns",    "examination", "explanation"};
+    "audit",  "turns",    "examination", "explanation", "underway"};
 
 }  // namespace syncscope

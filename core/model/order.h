@@ -15,6 +15,13 @@ enum class Attachment {
   output_to_error,  ///< They are ours, but its standard output goes to our standard error.
 };
 
+/// An import that crashed a child or hung in it.
+struct FailedImport {
+  std::string file;
+  Status status = Status::failed;
+  std::string note;
+};
+
 /// A plan, and what a process that runs it needs beside it. Only a plan is ever read from a file.
 struct Order {
   Plan plan;
@@ -25,6 +32,9 @@ struct Order {
   Attachment attachment = Attachment::captured;
   /// What earlier children measured, without the samples.
   std::vector<Point> points;
+  std::vector<FailedImport> failed_imports;
+  /// For a child to unpack `files` in. Its parent removes it, since the child may crash.
+  std::string folder;
   /// One that this process measured a moment ago. It is never sent to another.
   std::optional<Calibration> calibration;
 };

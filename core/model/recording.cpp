@@ -26,6 +26,7 @@ struct Applier {
 
   void operator()(const Survey&) const {}
   void operator()(const Progress&) const {}
+  void operator()(const Underway&) const {}
   void operator()(RunStarted start) const { run.start = std::move(start); }
   void operator()(Calibration calibration) const { run.calibration = calibration; }
   void operator()(LinkCheck check) const { run.link_check = std::move(check); }

@@ -73,15 +73,23 @@ struct RunFinished {
   Outcome outcome = Outcome::running;
   std::string error;  ///< Why it failed, or why its plan was rejected.
   Duration wall_time{};
-  std::optional<std::size_t> resume;  ///< From a spoilt child: where a fresh one can go on.
 
   bool operator==(const RunFinished&) const = default;
+};
+
+/// What a child is about to do with users' code. It says so beforehand, since it may crash or hang.
+/// Only its parent sees this.
+struct Underway {
+  std::string activity;               ///< Such as "in its first calls".
+  std::vector<Point> points;          ///< Those that the step is to give, with no time yet.
+  std::optional<std::size_t> resume;  ///< The step at which a fresh child can go on.
+  std::string file;                   ///< The Python file that it is importing.
 };
 
 /// Everything that the engine says. Records are values, so they cross threads and pipes alike.
 using Record = std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Figure,
                             Timeline, Finding, RunFinished, KernelListing, ProgramOutput,
-                            AuditReport, Turns, Examination, Explanation>;
+                            AuditReport, Turns, Examination, Explanation, Underway>;
 using Emit = std::function<void(Record)>;
 
 struct Run {

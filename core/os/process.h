@@ -42,6 +42,8 @@ class Process {
   const std::string& errors() const { return errors_; }
   std::string take_errors() { return std::exchange(errors_, {}); }
 
+  /// Negative once it has ended.
+  pid_t id() const { return pid_; }
   void signal(int number) const;
   bool has_ended();
 

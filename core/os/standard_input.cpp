@@ -6,6 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <system_error>
+
 namespace syncscope {
 
 InputMark::InputMark() {
@@ -33,5 +36,14 @@ std::pair<int, bool> InputMark::state_of_pipe() {
   poll(&watched, 1, 0);
   return {waiting, (watched.revents & POLLHUP) != 0};
 }
+
+PrivateInput::PrivateInput() : descriptor_(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)) {
+  if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "standard input");
+  const int empty = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  dup2(empty, STDIN_FILENO);
+  close(empty);
+}
+
+PrivateInput::~PrivateInput() { close(descriptor_); }
 
 }  // namespace syncscope

@@ -26,4 +26,18 @@ class InputMark {
   std::pair<int, bool> pipe_;
 };
 
+/// Takes our standard input for itself. All other code, and any child, then reads an empty one.
+class PrivateInput {
+ public:
+  PrivateInput();
+  PrivateInput(const PrivateInput&) = delete;
+  PrivateInput& operator=(const PrivateInput&) = delete;
+  ~PrivateInput();
+
+  int descriptor() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
 }  // namespace syncscope

@@ -6,6 +6,7 @@
 namespace syncscope {
 
 class Interpreter;
+class Watchdog;
 
 /// A workload that a plan names.
 struct Offer {
@@ -22,6 +23,7 @@ struct Sourcing {
   std::stop_token stop;
   Emit emit = [](const Record&) {};  ///< For progress. It may be called from any one thread.
   Interpreter* interpreter = nullptr;
+  Watchdog* watchdog = nullptr;
 };
 
 /// Where work comes from. Timers, sampling and cache modes serve every source alike.

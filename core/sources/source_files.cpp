@@ -10,7 +10,7 @@
 #include "core/model/format.h"
 #include "core/os/files.h"
 #include "core/sources/cuda_file/dependencies.h"
-#include "core/sources/python/python_text.h"
+#include "core/sources/python/python_imports.h"
 
 namespace syncscope {
 namespace {
@@ -52,6 +52,7 @@ std::vector<Inclusion> inclusions_in(std::string_view text) {
 SourceTexts gather_sources(const KernelSource& source) {
   const KernelSource whole = anchored(source, ".");
   SourceTexts files;
+  std::vector<std::filesystem::path> import_folders;
   Bytes total;
   std::vector<std::filesystem::path> waiting(whole.sources.begin(), whole.sources.end());
   for (waiting.emplace_back(whole.file); !waiting.empty();) {
@@ -65,7 +66,8 @@ SourceTexts gather_sources(const KernelSource& source) {
                                    format_bytes(kLargestSources)));
     }
     if (is_python_file(path.native())) {
-      std::ranges::copy(files_used_by(text, path, whole.file), std::back_inserter(waiting));
+      if (import_folders.empty()) import_folders = {import_root(path, text), path.parent_path()};
+      std::ranges::copy(files_used_by(text, path, import_folders), std::back_inserter(waiting));
       continue;
     }
     for (const Inclusion& header : inclusions_in(text))

@@ -21,8 +21,8 @@ struct Inclusion {
 std::vector<Inclusion> inclusions_in(std::string_view text);
 
 /// The text of a file, its further sources and the headers that it includes from its own folder,
-/// its -I folders and its neighbours, by absolute path; or of a Python file and the modules beside
-/// it that it imports. It runs nothing. Throws InputError.
+/// its -I folders and its neighbours, by absolute path; or of a Python file and the modules that
+/// it imports from its folder and its package. It runs nothing. Throws InputError.
 SourceTexts gather_sources(const KernelSource& source);
 
 /// The paths of those, for a watcher. While they cannot be read it is the file alone.

@@ -14,13 +14,6 @@ namespace {
 /// What a sample may take beyond its launch: a flush, a capture or the profiler's bookkeeping.
 constexpr Duration kSampleSlack = std::chrono::seconds(2);
 
-Point blank_point(const Subject& subject, const std::string& timer) {
-  Point point{subject.as_case(), timer};
-  point.work = subject.workload.work(subject.at);
-  point.launch = subject.workload.launch_of(subject.at);
-  return point;
-}
-
 void require_fit(const TimerKind& timer, const WorkloadInfo& workload, const Habits& habits) {
   if (timer.holds_stream && workload.blocks_host) {
     throw PointError(Status::unsupported,
@@ -226,6 +219,13 @@ const Calibration& Rig::calibration() {
     emit(*calibration_);
   }
   return *calibration_;
+}
+
+Point blank_point(const Subject& subject, const std::string& timer) {
+  Point point{subject.as_case(), timer};
+  point.work = subject.workload.work(subject.at);
+  point.launch = subject.workload.launch_of(subject.at);
+  return point;
 }
 
 Point point_without_time(const Subject& subject, const std::string& timer,

@@ -100,6 +100,8 @@ class Rig {
   std::set<Case> examined_;
 };
 
+/// A subject's point before it is timed.
+Point blank_point(const Subject& subject, const std::string& timer);
 /// The point that says why a subject has no time.
 Point point_without_time(const Subject& subject, const std::string& timer, const PointError& error);
 

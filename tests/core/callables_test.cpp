@@ -1,7 +1,10 @@
+#include <cstdlib>
+
 #include "core/analysis/call_time.h"
 #include "core/analysis/ranking.h"
 #include "core/device/interpreter.h"
 #include "core/io/text_report.h"
+#include "core/os/environment.h"
 #include "core/sources/python/callable_probe.h"
 #include "tests/support/fake_backend.h"
 #include "tests/support/matchers.h"
@@ -27,7 +30,10 @@ struct FakePython : Interpreter {
     int& live;
   };
 
-  std::vector<KernelParameter> parameters_of(const Maker& /*maker*/) override { return {}; }
+  std::vector<KernelParameter> parameters_of(const Maker& /*maker*/) override {
+    on_import();
+    return {};
+  }
   std::unique_ptr<Callable> make(const Maker& maker, const Coordinates& /*arguments*/,
                                  Seeding /*seeding*/) override {
     most_live = std::max(most_live, live + 1);
@@ -35,6 +41,7 @@ struct FakePython : Interpreter {
   }
 
   std::map<std::string, std::function<void()>> bodies;
+  std::function<void()> on_import = [] {};
   Placement placement{.stream = 5};
   int live = 0;
   int most_live = 0;
@@ -200,6 +207,21 @@ TEST_F(Callables, OneOnAnotherGpuHasNoTime) {
   python.placement.gpu = 1;
   EXPECT_EQ(time([] {}).host, nullptr);
   EXPECT_THAT(run.points.front().note, HasSubstr("it runs on cuda:1"));
+}
+
+TEST_F(Callables, AnImportThatChoosesAnotherGpuIsRefused) {
+  constexpr const char* kVisible = "CUDA_VISIBLE_DEVICES";
+  const std::string before = environment_text(kVisible);
+  const bool was_set = std::getenv(kVisible) != nullptr;
+  add("f", [&] { launch(kCallers, 20); });
+  const auto error_after_choosing = [&](const char* gpus) {
+    unsetenv(kVisible);
+    python.on_import = [=] { setenv(kVisible, gpus, 1); };
+    return run_to_end(gpu, plan).finish.error;
+  };
+  EXPECT_THAT(error_after_choosing("1"), HasSubstr("sets CUDA_VISIBLE_DEVICES"));
+  EXPECT_EQ(error_after_choosing("0,1"), "");
+  was_set ? setenv(kVisible, before.c_str(), 1) : unsetenv(kVisible);
 }
 
 TEST_F(Callables, AnExceptionBehindTheGateFailsOnlyItsOwnPoint) {

@@ -30,6 +30,12 @@ TEST(ChildRun, ACrashKeepsThePointsAndNamesTheSignal) {
   EXPECT_THAT(run.finish.error, AllOf(HasSubstr("signal 9"), HasSubstr("oops")));
 }
 
+TEST(ChildRun, ACrashIsSeenWhileAForkedProcessHoldsThePipe) {
+  // The second shell reads our end of the input, so it lives until the run is over.
+  const RunData run = run_child({{"sh", "-c", "exec 3<&0; (cat <&3 >/dev/null; :) & exit 3"}});
+  EXPECT_THAT(run.finish.error, HasSubstr("exited with status 3"));
+}
+
 TEST(ChildRun, AnOverrunIsKilled) {
   const RunData run = run_child({{"sleep", "600"}, {}, std::chrono::milliseconds(50)});
   EXPECT_EQ(run.finish.outcome, Outcome::timed_out);

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <tuple>
 
@@ -15,6 +17,16 @@ namespace {
 class PretendChild : public testing::Environment {
   void SetUp() override {
     if (!std::getenv(kPretendChild)) return;
+    const auto at_20 = [](void (*fault)()) {
+      return [fault](const LaunchShape&, void** arguments) {
+        const int n = *static_cast<int*>(arguments[2]);
+        if (n == 20) fault();
+        std::copy_n(*static_cast<float**>(arguments[1]), n, *static_cast<float**>(arguments[0]));
+      };
+    };
+    pretend_bodies()["exits"] = at_20([] { std::_Exit(0); });
+    pretend_bodies()["is_killed"] = at_20([] { static_cast<void>(std::raise(SIGKILL)); });
+    pretend_bodies()["reads"] = at_20([] { static_cast<void>(std::getchar()); });
     PretendGpuBackend backend;
     serve_order(backend, [] { return 0; });
     std::_Exit(0);
@@ -76,6 +88,18 @@ TEST_F(OwnRun, ACrashAHangAndAWrongAnswerEachFailOnlyTheirOwnPoints) {
   });
   EXPECT_THAT(synced_statuses(cut), ElementsAre("crashes ok", "crashes failed"));
   EXPECT_THAT(cut.finish.error, HasSubstr("changed while it was being measured"));
+}
+
+TEST_F(OwnRun, AChildThatEndsWithoutAWordFailsOnlyItsPointAndItsInputIsEmpty) {
+  scratch.write("k.cu",
+                std::string(kPretendKernels) + "KERNEL(exits) KERNEL(is_killed) KERNEL(reads)");
+  const RunData run = run_to_end(backend, plan_of({"exits", "is_killed", "reads"}));
+  EXPECT_THAT(synced_statuses(run),
+              ElementsAre("exits ok", "exits failed", "exits ok", "is_killed ok",
+                          "is_killed failed", "is_killed ok", "reads ok", "reads ok", "reads ok"));
+  EXPECT_EQ(run.points.size(), 18U);
+  EXPECT_THAT(failures_of(run), Contains(HasSubstr("signal 9")));
+  EXPECT_EQ(run.finish.outcome, Outcome::completed) << run.finish.error;
 }
 
 TEST_F(OwnRun, AnInstanceThatDoesNotCompileLaunchOrEndFailsAlone) {

@@ -1,5 +1,6 @@
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/python/binding.h"
+#include "core/sources/python/python_imports.h"
 #include "core/sources/python/python_listing.h"
 #include "tests/support/matchers.h"
 #include "tests/support/runs.h"
@@ -96,6 +97,38 @@ TEST(PythonText, GathersTheModulesBesideAFile) {
     names.push_back(std::filesystem::path(path).lexically_relative(scratch.path()));
   EXPECT_THAT(names, ElementsAre("a.py", "k.cu", "near.py", "ops/__init__.py", "ops/add.py",
                                  "ops/deep/inner.py", "ops/sibling.py"));
+}
+
+TEST(PythonText, GathersWhatAFileInAPackageImports) {
+  const Scratch scratch;
+  const auto file = scratch.write("pkg/sub/a.py",
+                                  "from pkg.util import K\nfrom ..up import U\nimport beside\n"
+                                  "def f(): x = 1; import inline\n"
+                                  "def g(): return importlib.import_module('pkg.named')");
+  scratch.write("pkg/__init__.py", "from . import core");
+  for (const char* name : {"inline.py", "unused.py", "pkg/core.py", "pkg/named.py", "pkg/other.py",
+                           "pkg/up.py", "pkg/util.py", "pkg/sub/__init__.py", "pkg/sub/beside.py"})
+    scratch.write(name, "\n");
+  std::vector<std::string> names;
+  for (const std::string& path : source_paths({file}))
+    names.push_back(std::filesystem::path(path).lexically_relative(scratch.path()));
+  EXPECT_THAT(names, ElementsAre("inline.py", "pkg/__init__.py", "pkg/core.py", "pkg/named.py",
+                                 "pkg/sub/__init__.py", "pkg/sub/a.py", "pkg/sub/beside.py",
+                                 "pkg/up.py", "pkg/util.py"));
+}
+
+TEST(PythonText, AFolderWithNoInitIsInAPackageOnlyIfTheImportsSaySo) {
+  const Scratch scratch;
+  scratch.write("pkg/__init__.py", "\n");
+  const auto root = [&](const char* file, const char* text) {
+    return import_root(scratch / file, text).lexically_relative(scratch.path()).string();
+  };
+  EXPECT_EQ(root("pkg/a.py", ""), ".");
+  EXPECT_EQ(root("pkg/bench/a.py", "import torch"), "pkg/bench");
+  EXPECT_EQ(root("pkg/bench/a.py", "from pkg import util"), ".");
+  EXPECT_EQ(root("pkg/bench/a.py", "from .. import util"), ".");
+  EXPECT_EQ(root("plain/a.py", "from .util import K"), ".");
+  EXPECT_EQ(root("triton/a.py", "import triton"), "triton");
 }
 
 TEST(PythonBinding, AParameterTakesItsValueThenItsAxisThenItsDefault) {

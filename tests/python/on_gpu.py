@@ -6,6 +6,7 @@ import sys
 import unittest
 
 import syncscope
+from in_folder import InFolder
 
 if importlib.util.find_spec("torch") is None:
     sys.exit(77)
@@ -87,6 +88,54 @@ class OnGpu(unittest.TestCase):
         rows = [row["status"] for row in run.rows() if row["timer"] == "calibrated"]
         self.assertEqual(rows[::2], ["ok", "ok", "wrong-result"])
         self.assertEqual(set(rows[1::2]), {"out-of-memory"})
+
+
+SCALE_KERNEL = """
+import triton, triton.language as tl
+
+@triton.jit
+def scale(x, out, n, BLOCK: tl.constexpr):
+    i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    tl.store(out + i, tl.load(x + i, mask=i < n) * {}, mask=i < n)
+"""
+SCALE_BENCH = """
+import torch
+
+def make(n):
+    x = torch.randn(n, device="cuda")
+    out = torch.empty_like(x)
+    def call():
+        import impl
+        impl.scale[(n // 256,)](x, out, n, BLOCK=256)
+        return out
+    return call
+"""
+FAULTY = """
+import ctypes, os, time, torch
+
+def make(n):
+    x = torch.ones(n, device="cuda")
+    if n == 1: os.system("cat")
+    return {2: lambda: ctypes.string_at(0), 3: lambda: time.sleep(999)}.get(n, lambda: x + x)
+"""
+
+
+class FilesOnGpu(InFolder):
+    device = "cuda:0"
+    timer = "calibrated"
+
+    def test_a_crash_and_a_hang_cost_only_their_points(self):
+        self.write("a.py", FAULTY)
+        found = self.statuses("a.py --call make --sizes 1,2,3,4 --setup-limit 12", 1)
+        self.assertEqual(found, ["ok", "failed", "timeout", "ok"], self.notes)
+
+    @unittest.skipUnless(importlib.util.find_spec("triton"), "Triton is not installed")
+    def test_each_file_launches_its_own_triton_kernel(self):
+        for folder, factor in {"old": 2, "same": 2, "new": 3}.items():
+            self.write(f"{folder}/impl.py", SCALE_KERNEL.format(factor))
+            self.write(f"{folder}/bench.py", SCALE_BENCH)
+        found = self.statuses("same/bench.py new/bench.py --reference old/bench.py --sizes 1K", 1)
+        self.assertEqual(found, ["ok", "ok", "wrong-result"], self.notes)
 
 
 if __name__ == "__main__":

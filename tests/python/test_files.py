@@ -1,15 +1,9 @@
 """syncscope-cli on .py files, on the CPU queue."""
 
-import csv
-import os
-import shlex
-import subprocess
 import sys
-import tempfile
-import unittest
-from pathlib import Path
 
-CLI = os.environ["SYNCSCOPE_CLI"]
+from in_folder import InFolder
+
 RIVALS = """
 from helper import double
 print("{not a record")
@@ -26,36 +20,11 @@ if __name__ == "__main__":
 """
 
 
-class Files(unittest.TestCase):
+class Files(InFolder):
     def setUp(self):
-        folder = tempfile.TemporaryDirectory(prefix="with space ")
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        super().setUp()
         self.write("helper.py", "def double(x): return 2 * x")
         self.write("a.py", RIVALS)
-
-    def write(self, name, text):
-        (self.folder / name).write_text(text)
-        return self.folder / name
-
-    def cli(self, arguments):
-        # The child must find the package by itself.
-        environment = {**os.environ, "PYTHONPATH": "", "SYNCSCOPE_PYTHON": sys.executable}
-        command = [CLI, *shlex.split(arguments)]
-        return subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, text=True
-        )
-
-    def sweep(self, arguments, status=0):
-        done = self.cli(f"sweep {arguments} --device cpu --samples 3 --time-limit 0.001 --csv -")
-        self.assertEqual(done.returncode, status, done.stderr)
-        self.errors = done.stderr
-        rows = csv.DictReader(done.stdout.splitlines())
-        return [
-            (row["workload"], row["size"], row["status"])
-            for row in rows
-            if row["timer"] == "synced"
-        ]
 
     def test_functions_are_checked_and_ranked_with_a_built_in(self):
         rows = self.sweep("a.py copy --call mine --reference theirs --sizes 8 --arg n=n")
@@ -93,7 +62,6 @@ class Files(unittest.TestCase):
                 self.assertIn(cause, self.errors)
 
     def test_the_chosen_interpreter_runs_it(self):
-        (self.folder / "env/bin").mkdir(parents=True)
         wrapper = self.write(
             "env/bin/python", f'#!/bin/sh\ntouch chosen\nexec {sys.executable} "$@"'
         )
@@ -114,13 +82,11 @@ class Files(unittest.TestCase):
         self.assertEqual([row[2] for row in rows], ["ok", "timeout", "timeout", "ok", "ok", "ok"])
 
     def test_a_launcher_gets_the_file_and_its_modules(self):
-        # By the time that it starts, the files are only in the order.
-        launcher = self.write(
-            "far",
-            "#!/bin/sh\nread -r order\nrm a.py helper.py\n"
-            '{ printf "%s\\n" "$order"; exec cat; } | "$@"',
-        )
-        launcher.chmod(0o755)
-        rows = self.sweep(f"a.py --call mine --sizes 2 --via './far {CLI}'")
-        self.assertEqual(rows, [("mine", "2", "ok")])
+        via = self.launcher_without("a.py helper.py")
+        self.assertEqual(self.sweep(f"a.py --call mine --sizes 2 {via}"), [("mine", "2", "ok")])
         self.assertFalse((self.folder / "helper.py").exists())
+
+    def test_a_coroutine_has_no_time(self):
+        self.write("b.py", "def make(n):\n    async def call(): pass\n    return call")
+        self.assertEqual(self.sweep("b.py --call make --sizes 2", 1), [("make", "2", "failed")])
+        self.assertIn("unfinished coroutine", self.errors)

@@ -1,8 +1,10 @@
 """The package, on the CPU queue."""
 
 import array
+import asyncio
 import contextlib
 import io
+import itertools
 import json
 import os
 import random
@@ -14,6 +16,7 @@ import threading
 import time
 import types
 import unittest
+import warnings
 from pathlib import Path
 from unittest import mock
 from xml.etree import ElementTree
@@ -92,6 +95,7 @@ class Time(unittest.TestCase):
         # A shell starts a background job with SIGINT ignored.
         before = signal.default_int_handler
         self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, before))
+        finished = syncscope.sweep(make_sum, n=1, **FEW)
         for delay in range(10):
             started = threading.Event()
 
@@ -103,7 +107,52 @@ class Time(unittest.TestCase):
             threading.Thread(target=interrupt).start()
             with self.assertRaises(KeyboardInterrupt):
                 syncscope.sweep(lambda n, go=started: go.set, n="1:999:+1", device="cpu")
+            self.assertNotEqual(syncscope.last_run(), finished)
         self.assertIs(signal.getsignal(signal.SIGINT), before)
+
+    def test_work_that_has_yet_to_run_is_refused(self):
+        async def coroutine():
+            return 1
+
+        async def stream():
+            yield 1
+
+        def generator():
+            yield 1
+
+        class Awaitable:
+            def __await__(self):
+                yield
+
+        calls = itertools.count()
+        for lazy in (
+            coroutine,
+            stream,
+            generator,
+            Awaitable,
+            lambda: map(abs, [1]),
+            lambda: {"a": (1, coroutine())},
+            lambda: generator() if next(calls) > 4 else 1,
+        ):
+            with warnings.catch_warnings(record=True) as warned:
+                with self.assertRaisesRegex(TypeError, "unfinished .* Run it to its end"):
+                    syncscope.time(lazy, **FEW)
+            self.assertEqual(warned, [])
+        run = syncscope.sweep({"a": lambda n: coroutine, "b": lambda n: dict}, n=1, **FEW)
+        self.assertEqual(statuses(run), {"a": "failed", "b": "ok"})
+        spent = generator()
+        self.assertEqual(syncscope.time(lambda: (list(spent), spent), **FEW).samples, 3)
+
+    def test_the_advice_for_a_running_event_loop_works(self):
+        async def in_notebook():
+            with self.assertRaisesRegex(TypeError, "unfinished Future.*to_thread"):
+                syncscope.time(asyncio.get_running_loop().create_future, **FEW)
+            with contextlib.closing(asyncio.new_event_loop()) as loop:
+                return await asyncio.to_thread(
+                    syncscope.time, lambda: loop.run_until_complete(asyncio.sleep(0.002)), **FEW
+                )
+
+        self.assertGreaterEqual(asyncio.run(in_notebook()).median_us, 2000)
 
     def test_wrong_input_names_its_cause(self):
         with self.assertRaisesRegex(TypeError, "lambda"):
@@ -189,6 +238,43 @@ class Sweep(unittest.TestCase):
         self.assertEqual(rows[3]["note"], "ZeroDivisionError: division by zero")
         self.assertIsNone(rows[3]["median_us"])
         self.assertIn("must return the callable", rows[4]["note"])
+
+    def test_an_exception_that_ends_it_leaves_the_finished_points(self):
+        for error in (KeyboardInterrupt(), SystemExit(3)):
+
+            def make(n, error=error):
+                if n == 3:
+                    raise error
+                return dict
+
+            with contextlib.redirect_stderr(io.StringIO()) as said:
+                with self.assertRaises(type(error)) as caught:
+                    syncscope.sweep(make, n="1:5:+1", **FEW)
+            self.assertIs(caught.exception, error)
+            self.assertIn("syncscope.last_run() has its 4 finished points", said.getvalue())
+            run = syncscope.last_run()
+            self.assertEqual([row["n"] for row in run.rows() if row["median_us"]], [1, 1, 2, 2])
+            self.assertIn("incomplete", run.report())
+        with self.assertRaises(SystemExit):
+            syncscope.sweep(make, n=3, **FEW)
+        self.assertIsNone(syncscope.last_run())
+        self.assertIs(syncscope.sweep(make, n=1, **FEW), syncscope.last_run())
+
+    def test_points_that_nobody_asked_for_are_saved_at_exit(self):
+        code = (
+            "import signal, syncscope\n"
+            "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+            "make = lambda n: lambda: n == 2 and signal.raise_signal(signal.SIGINT)\n"
+            "try: syncscope.sweep(make, n=[1, 2], device='cpu', samples=3)\n"
+            "finally: "
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            python(code + "syncscope.last_run()", TMPDIR=folder)
+            self.assertEqual(os.listdir(folder), [])
+            said = python(code + "pass", TMPDIR=folder).stderr
+            self.assertIn("KeyboardInterrupt", said)
+            saved = json.loads(Path(said.split("saved in ")[1].strip()).read_text())
+        self.assertEqual([one["status"] for one in saved["runs"][0]["points"][:2]], ["ok", "ok"])
 
     def test_outputs_are_checked_on_the_same_random_inputs(self):
         def like_sum(change):

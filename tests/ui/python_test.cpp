@@ -1,3 +1,4 @@
+#include <QDoubleSpinBox>
 #include <QListWidget>
 
 #include "tests/ui/window_fixture.h"
@@ -55,6 +56,25 @@ TEST_F(PythonWindow, SavingAModuleThatItImportsRunsItAgain) {
   ASSERT_TRUE(eventually([&] { return window->workbench().runs().all().size() == 2; }));
   wait_for_end();
   EXPECT_THAT(last_run().points.at(0).note, HasSubstr("ZeroDivisionError"));
+}
+
+TEST_F(PythonWindow, SavingAModuleOfItsPackageRunsItAgainAndACrashFailsOnePoint) {
+  scratch.write("pkg/__init__.py", "\n");
+  scratch.write("pkg/limits.py", "FATAL = 0");
+  window->documents().open(scratch.write("pkg/a.py",
+                                         "import os\nfrom pkg.limits import FATAL\ndef make(n): "
+                                         "return lambda: n == FATAL and os._exit(3)"));
+  ASSERT_TRUE(eventually([&] { return !kernels().is_compiling(); }));
+  part<QDoubleSpinBox>("setup-limit").setValue(90);
+  run();
+  EXPECT_FALSE(last_run().has_failure());
+  EXPECT_EQ(last_run().start.plan.setup_limit, std::chrono::seconds(90));
+  scratch.write("pkg/limits.py", "FATAL = 4");
+  ASSERT_TRUE(eventually([&] { return window->workbench().runs().all().size() == 2; }));
+  wait_for_end();
+  EXPECT_THAT(last_run().points.front().note, HasSubstr("exited with status 3"));
+  EXPECT_EQ(last_run().points.back().size(), 8U);
+  EXPECT_FALSE(is_failure(last_run().points.back().status));
 }
 
 TEST_F(PythonWindow, AParameterWithNoValueAndTheInterpreterAreSetInTheForm) {

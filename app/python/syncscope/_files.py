@@ -3,68 +3,91 @@
 from __future__ import annotations
 
 import difflib
-import functools
-import importlib.util
 import os
+import pkgutil
 import sys
 import traceback
-from pathlib import Path
+from collections.abc import Callable
 from types import ModuleType
 
-from syncscope._host import Host, Maker, Refusal, last_line
+from syncscope._frameworks import custom_operators
+from syncscope._host import Found, Host, Refusal, last_line
+from syncscope._imports import Imports, Scope
 
 _CONSTANTS: dict[object, object] = {"True": True, "False": False, "None": None}
 
 
-def _diagnostic(error: BaseException, file: str) -> str:
+def _suggestion(name: str, known: list[str], cutoff: float = 0.6) -> str:
+    near = difflib.get_close_matches(name, known, 1, cutoff)
+    return f" Did you mean {near[0]}?" if near else ""
+
+
+def _advice(error: BaseException, scope: Scope) -> str:
+    if isinstance(error, SystemExit):
+        return '\nPut what it does as a script under if __name__ == "__main__".'
+    missing = error.name if isinstance(error, ModuleNotFoundError) else None
+    if not missing or "." in missing:
+        return ""
+    folder = os.path.dirname(scope.file)
+    own = [module.name for module in pkgutil.iter_modules([scope.root, folder])]
+    return f"\n{missing} is not in {scope.root}." + (
+        _suggestion(missing, own, 0.8)
+        or f" If it is a library, install it for {sys.executable} or name another --python."
+    )
+
+
+def _diagnostic(error: BaseException, scope: Scope, is_installed: Callable[[str], bool]) -> str:
     """In a compiler's form, which the window marks in the source."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [f"{file}:{frame.lineno}" for frame in frames if frame.filename == file]
+    places = [
+        f"{frame.filename}:{frame.lineno}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename == scope.file
+        or (
+            frame.filename.startswith(os.path.join(scope.root, ""))
+            and not frame.filename.startswith(os.path.join(os.path.dirname(__file__), ""))
+            and not is_installed(frame.filename)
+        )
+    ]
     if isinstance(error, SyntaxError):
         places.append(f"{error.filename}:{error.lineno}")
-    text = f"{file} cannot be imported:\n{(places or [file])[-1]}: error: {last_line(error)}"
-    if isinstance(error, ImportError):
-        text += f"\nIt was run by {sys.executable}. Choose the Python that has your packages."
-    if isinstance(error, SystemExit):
-        text += '\nPut what it does as a script under if __name__ == "__main__".'
-    return text
+    place = (places or [scope.file])[-1]
+    advice = _advice(error, scope)
+    return f"{scope.file} cannot be imported:\n{place}: error: {last_line(error)}{advice}"
 
 
-@functools.cache
-def _imported(file: str) -> ModuleType:
-    path = Path(file)
-    name = path.stem
-    while name in sys.modules:
-        if getattr(sys.modules[name], "__file__", None) == file:
-            return sys.modules[name]
-        name += "_"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec and spec.loader
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, str(path.parent))
-    sys.argv = [file]
-    try:
-        spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
-        raise Refusal(_diagnostic(error, file)) from None
-    return module
+class _Files:
+    def __init__(self) -> None:
+        self._imports = Imports()
+        sys.meta_path.insert(0, self._imports)
+        self._loaded: dict[str, tuple[Scope, ModuleType]] = {}
 
+    def find(self, file: str, name: str, root: str) -> Found:
+        if file not in self._loaded:
+            self._load(Scope(self._imports, file, root))
+        scope, module = self._loaded[file]
+        known = vars(module)
+        if not callable(known.get(name)):
+            hint = _suggestion(name, [key for key in known if callable(known[key])])
+            raise Refusal(f"call: {file} has no function {name}.{hint}")
+        return Found(known[name], scope.enter)
 
-def _find(file: str, name: str) -> Maker:
-    known = vars(_imported(file))
-    if callable(known.get(name)):
-        maker: Maker = known[name]
-        return maker
-    near = difflib.get_close_matches(name, [key for key in known if callable(known[key])], 1)
-    hint = f" Did you mean {near[0]}?" if near else ""
-    raise Refusal(f"call: {file} has no function {name}.{hint}")
+    def _load(self, scope: Scope) -> None:
+        before = custom_operators()
+        try:
+            self._loaded[scope.file] = scope, self._imports.load(scope)
+        except (Exception, SystemExit) as error:
+            raise Refusal(_diagnostic(error, scope, self._imports.is_installed)) from None
+        for name, operator in custom_operators().items():
+            if before.get(name, operator) is not operator:
+                raise Refusal(
+                    f"{scope.file} defines the operator {name}, as another file of this run does. "
+                    "PyTorch would run the later one for both, so rename one."
+                )
 
 
 def serve() -> None:
-    # The real one carries the order.
-    sys.stdin = open(os.devnull)
     Host(
-        _find,
+        _Files().find,
         ends_run=lambda error: isinstance(error, KeyboardInterrupt),
         convert=lambda name, value: _CONSTANTS.get(value, value),
     ).request("serve")

@@ -62,6 +62,18 @@ def settle(result: object) -> None:
         jax.block_until_ready(result)
 
 
+def custom_operators() -> dict[str, object]:
+    """Those of torch.library.custom_op, by name. A second of one name replaces the first."""
+    return dict(getattr(sys.modules.get("torch._library.custom_ops"), "OPDEFS", {}))
+
+
+def forget_modules() -> None:
+    """torch.compile remembers modules by name, and a name may now stand for another."""
+    cached = getattr(sys.modules.get("torch._dynamo.symbolic_convert"), "_import_module", None)
+    if clear := getattr(cached, "cache_clear", None):
+        clear()
+
+
 @contextlib.contextmanager
 def seeded() -> Iterator[None]:
     """Gives the global generators a fixed seed for a while, and then their states back."""

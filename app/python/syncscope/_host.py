@@ -12,9 +12,9 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
-from syncscope import _engine, _frameworks
+from syncscope import _engine, _frameworks, _lazy
 from syncscope._outputs import host_arrays
 
 Maker = Callable[..., Callable[[], object]]
@@ -22,6 +22,13 @@ Message = dict[str, Any]
 
 # The GPU's profiler serves one measurement at a time.
 _measuring = threading.RLock()
+
+
+class Found(NamedTuple):
+    """`enter` puts the modules of the function's own file in place."""
+
+    maker: Maker
+    enter: Callable[[], None] | None = None
 
 
 class Refusal(Exception):
@@ -50,7 +57,7 @@ class Host:
 
     def __init__(
         self,
-        find: Callable[[str, str], Maker],
+        find: Callable[[str, str, str], Found],
         ends_run: Callable[[BaseException], bool],
         convert: Callable[[str, object], object],
         progress: Callable[[str], None] | None = None,
@@ -62,27 +69,29 @@ class Host:
         self._show_progress = progress
         self._stream = stream
         self._ids = itertools.count(1)
-        self._callables: dict[int, Callable[[], object]] = {}
+        self._callables: dict[int, tuple[Callable[[], object], Callable[[], None] | None]] = {}
+        self._entered: Callable[[], None] | None = None
         self._placements: dict[int, tuple[int | None, int | None]] = {}
         self._held: dict[int, object] = {}
         self._failed: Message = {}
         self._answer = ctypes.create_string_buffer(0)
         self._may_raise = False
         self._escaping: BaseException | None = None
+        self.reply: Message = {}
 
-    def request(self, function: str, *arguments: object) -> Message:
+    def request(self, function: str, *arguments: object) -> None:
+        """Sets `reply`, even where an exception of the user's code then reaches the caller."""
         callbacks = _engine.Callbacks(
             _engine.Ask(self._ask), _engine.Call(self._call), _engine.Call(self._settle)
         )
         try:
             with _measuring, self._catching_interrupts():
-                reply: Message = _engine.request(function, *arguments, ctypes.byref(callbacks))
+                self.reply = _engine.request(function, *arguments, ctypes.byref(callbacks))
         except Exception:
             if self._escaping is None:
                 raise
         if self._escaping is not None:
             raise self._escaping
-        return reply
 
     @contextlib.contextmanager
     def _catching_interrupts(self) -> Iterator[None]:
@@ -120,7 +129,12 @@ class Host:
             return 0
         try:
             self._may_raise = True
-            result = self._callables[which]()
+            call, enter = self._callables[which]
+            if enter is not self._entered:
+                self._enter(enter)
+            result = call()
+            if type(result) in _lazy.COMMON_TYPES:
+                _lazy.require_finished(result)
             if which in self._held:
                 self._keep(which, result)
             self._may_raise = False
@@ -129,9 +143,16 @@ class Host:
             return 0
         return 1
 
+    def _enter(self, enter: Callable[[], None] | None) -> None:
+        """An untimed call comes before any timed ones, so this is never timed."""
+        self._entered = enter
+        if enter:
+            enter()
+
     def _keep(self, which: int, result: object) -> None:
         """The first result tells where the work goes. Only JAX's must be waited for."""
         if which not in self._placements:
+            _lazy.require_finished(result)
             self._placements[which] = _frameworks.placement(result)
         if self._placements[which][0] is None:
             self._held[which] = result
@@ -165,25 +186,32 @@ class Host:
         self._answer = ctypes.create_string_buffer(_engine.encoded(reply))
         return ctypes.addressof(self._answer)
 
-    def _on_parameters(self, file: str, name: str) -> Message:
+    def _on_parameters(self, file: str, name: str, root: str) -> Message:
+        found = self._find(file, name, root)
+        self._enter(found.enter)
         parameters = []
-        for one in inspect.signature(self._find(file, name)).parameters.values():
+        for one in inspect.signature(found.maker).parameters.values():
             if one.kind != one.VAR_POSITIONAL:
                 key = "**" if one.kind == one.VAR_KEYWORD else one.name
                 parameters.append({"name": key, "default": "" if one.default is one.empty else "…"})
         return {"parameters": parameters}
 
-    def _on_make(self, file: str, name: str, arguments: Message, seeded: bool) -> Message:
+    def _on_make(
+        self, file: str, name: str, root: str, arguments: Message, seeded: bool
+    ) -> Message:
         values = {key: self._convert(key, value) for key, value in arguments.items()}
+        found = self._find(file, name, root)
+        self._enter(found.enter)
         with _frameworks.seeded() if seeded else contextlib.nullcontext():
-            made = self._find(file, name)(**values)
+            made = found.maker(**values)
         if not callable(made):
+            _lazy.discard(made)
             raise Refusal(
                 f"{name} returned a {type(made).__name__}, and must return the callable to time, "
                 "such as lambda: x @ x"
             )
         which = next(self._ids)
-        self._callables[which] = made
+        self._callables[which] = made, found.enter
         self._held[which] = None
         return {"callable": which}
 
@@ -194,8 +222,11 @@ class Host:
         return {"stream": self._stream if is_named else stream, "gpu": gpu}
 
     def _on_outputs(self, callable: int) -> Message:
+        call, enter = self._callables[callable]
+        self._enter(enter)
         with _frameworks.seeded():
-            result = self._callables[callable]()
+            result = call()
+        _lazy.require_finished(result)
         # Its work may be on another stream than the one that copies it.
         _frameworks.wait_for_gpu(result)
         arrays = self._held[callable] = host_arrays(result)

@@ -6,10 +6,10 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
-from syncscope import _engine
+from syncscope import _engine, _last_run
 from syncscope._axes import Axes
 from syncscope._frameworks import stream_handle
-from syncscope._host import Host, Maker
+from syncscope._host import Found, Host, Maker
 from syncscope._progress import ProgressLine
 from syncscope._results import Run, Timing
 
@@ -18,7 +18,8 @@ _CALLERS_FILE = "<python>"
 
 def _run(host: Host, **plan: object) -> str:
     text = json.dumps(plan, ensure_ascii=False)
-    return str(host.request("run", _engine.encoded(text))["recording"])
+    host.request("run", _engine.encoded(text))
+    return str(host.reply["recording"])
 
 
 def _name_of(function: object) -> str:
@@ -53,7 +54,7 @@ def time(
     if str(cache) == "rotate":
         raise ValueError("cache: one callable has one set of inputs. Use cold, or rotate in sweep.")
     host = Host(
-        lambda file, name: lambda: fn,
+        lambda file, name, root: Found(lambda: fn),
         ends_run=lambda error: True,
         convert=lambda name, value: value,
         stream=None if stream is None else stream_handle(stream),
@@ -119,7 +120,8 @@ def sweep(
 
     What each callable returns is checked against what that of `reference` does. `bytes`, `flops`
     and `where` are expressions in the axes. An exception fails one point, and the rest go on.
-    `explain` and `counters` are as in `time`.
+    Ctrl+C reaches the caller, and `last_run()` then has the finished points. `explain` and
+    `counters` are as in `time`.
     """
     named = _by_name(implementations)
     makers = {name: one for name, one in named.items() if not isinstance(one, str)}
@@ -138,11 +140,12 @@ def sweep(
     }
     line = ProgressLine(progress)
     host = Host(
-        lambda file, name: makers[name],
+        lambda file, name, root: Found(makers[name]),
         ends_run=lambda error: not isinstance(error, Exception),
         convert=space.restore,
         progress=line.show,
     )
+    _last_run.keep(None)
     try:
         recording = _run(
             host,
@@ -164,6 +167,12 @@ def sweep(
             explain=explain,
             counters=counters,
         )
-    finally:
+    except BaseException:
         line.clear()
-    return Run(recording)
+        if "recording" in host.reply:
+            _last_run.keep_unfinished(Run(host.reply["recording"]))
+        raise
+    run = Run(recording)
+    _last_run.keep(run)
+    line.clear()
+    return run

@@ -73,7 +73,7 @@ class Standing:
 
 
 class Run:
-    """A finished sweep. It prints as a report, and draws itself in a notebook."""
+    """A sweep's results. It prints as a report, and draws itself in a notebook."""
 
     def __init__(self, recording: str) -> None:
         self._recording = recording

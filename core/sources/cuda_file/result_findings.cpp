@@ -29,7 +29,7 @@ constexpr std::array<FailureText, 3> kOwnFailureTexts{{
      "Fix the kernel, or raise the tolerance if the difference is only rounding."},
     {Status::timeout, "Your kernel ran too long",
      "A launch cannot be interrupted, so its process was ended. Larger sizes were not launched.",
-     "End the range sooner or raise the launch limit, or look for a loop that never ends."},
+     "End the range sooner or raise the limit that it passed, or look for a loop that never ends."},
 }};
 
 void add_best_block(const Ranking& ranking, const WorkloadInfo& workload,

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::array<FailureText, 4> kCallableFailureTexts{{
     {Status::failed, "Your callable has no time",
-     "It or its maker raised an exception, or gave nothing to time or to check.",
+     "It or its factory function raised an exception, crashed, or gave nothing to time or to "
+     "check.",
      "Call it by itself with these arguments, to see the whole traceback."},
     {Status::wrong_result, "The outputs differ",
      "With the random generators seeded alike, it and its reference returned values further apart "
@@ -24,8 +25,9 @@ constexpr std::array<FailureText, 4> kCallableFailureTexts{{
      "The framework could not allocate what the maker or the callable asked for.",
      "End the range sooner, or free the memory that this or other programs hold."},
     {Status::timeout, "Your callable ran too long",
-     "A call cannot be interrupted, so its process was ended. Larger sizes were not called.",
-     "End the range sooner or raise the launch limit, or look for a loop that never ends."},
+     "A call cannot be interrupted, so its process was ended.",
+     "Look for a loop or a wait that never ends. If it only needs longer, raise --launch-limit for "
+     "timed calls, or --setup-limit for the import, the factory function and the first calls."},
 }};
 
 void add_probed(CaseFindings& cases) {

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <memory>
 
+#include "core/device/watchdog.h"
 #include "core/model/errors.h"
 #include "core/sources/call_trace.h"
 
@@ -22,10 +23,16 @@ constexpr std::string_view kTooLongToHold = "it is too long to be queued behind 
 constexpr std::string_view kUnwatched = "without the profiler, its streams are not known";
 constexpr std::string_view kOnTheHost = "it runs on the host, beside the CPU queue";
 
-void call_and_wait(Callable& callable, Device& device) {
+/// Compiling may take minutes, but the work that is then left on the GPU does not.
+void drain_in_time(Device& device, Watchdog* watchdog) {
+  const Watchdog::Watch watch(watchdog, std::chrono::seconds(30));
+  device.drain();
+}
+
+void call_and_wait(Callable& callable, Device& device, Watchdog* watchdog) {
   callable.call();
   callable.settle();
-  device.drain();
+  drain_in_time(device, watchdog);
 }
 
 void require_same_device(const Placement& placement, const DeviceInfo& device) {
@@ -131,9 +138,9 @@ class CallableProbe {
 
 }  // namespace
 
-Placement warm_up(Callable& callable, Device& device) {
+Placement warm_up(Callable& callable, Device& device, Watchdog* watchdog) {
   for (int call = 0; call < kWarmingCalls; ++call) {
-    const Duration time = host_time_of(device, [&] { call_and_wait(callable, device); });
+    const Duration time = host_time_of(device, [&] { call_and_wait(callable, device, watchdog); });
     if (call > 0 && time > std::chrono::seconds(1)) break;
   }
   const Placement placement = callable.placement();
@@ -141,22 +148,22 @@ Placement warm_up(Callable& callable, Device& device) {
   return placement;
 }
 
-Habits probe_callable(Callable& callable, Device& device, Examination& seen) {
+Habits probe_callable(Callable& callable, Device& device, Watchdog* watchdog, Examination& seen) {
   if (!device.info().is_gpu) {
-    warm_up(callable, device);
+    warm_up(callable, device, watchdog);
     return {.eludes_events = kOnTheHost};
   }
-  device.drain();
+  drain_in_time(device, watchdog);
   std::unique_ptr<Tracer> tracer;
   try {
     tracer = device.start_tracing(Tracing::work_and_calls);
   } catch (const PointError& error) {
     if (error.status() != Status::unsupported) throw;
     seen.unwatched = error.what();
-    warm_up(callable, device);
+    warm_up(callable, device, watchdog);
     return {.eludes_events = kUnwatched};
   }
-  const Placement placement = warm_up(callable, device);
+  const Placement placement = warm_up(callable, device, watchdog);
   const bool worked_at_first = !tracer->collect().empty();
   const Habits habits = CallableProbe(callable, device, *tracer, placement).run(seen);
   seen.works_once = habits.is_idle && worked_at_first;

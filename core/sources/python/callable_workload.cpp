@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/device/watchdog.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/sources/python/callable_job.h"
@@ -14,14 +15,21 @@ namespace syncscope {
 namespace {
 
 constexpr Size kMostCallables = 4096;
+constexpr const char* kInFactory = "in its factory function";
+constexpr const char* kInFirstCalls = "in its first calls";
 
 /// A kernel's fault shows as a Python exception, and only the device knows that it is for good.
 class GuardedCallable : public Callable {
  public:
-  GuardedCallable(const LoadedMaker& loaded, const Coordinates& at, Device& device, Seeding seeding)
-      : device_(device) {
+  /// `activity` says in a message what it was doing, if it hangs or crashes while it is made or
+  /// gives its outputs.
+  GuardedCallable(const LoadedMaker& loaded, const JobRequest& request, Device& device,
+                  Seeding seeding, std::string activity)
+      : device_(device), watchdog_(request.watchdog), activity_(std::move(activity)) {
+    if (const auto& failed = loaded.failed_import) throw PointError(failed->status, failed->note);
+    const Watchdog::Step step(watchdog_, activity_);
     guard([&] {
-      inner_ = loaded.python.make(loaded.maker, loaded.binding.arguments_at(at), seeding);
+      inner_ = loaded.python.make(loaded.maker, loaded.binding.arguments_at(request.at), seeding);
     });
   }
 
@@ -33,6 +41,7 @@ class GuardedCallable : public Callable {
   }
   Placement placement() override { return inner_->placement(); }
   std::vector<HostArray> outputs() override {
+    const Watchdog::Step step(watchdog_, activity_);
     std::vector<HostArray> arrays;
     guard([&] { arrays = inner_->outputs(); });
     return arrays;
@@ -56,6 +65,8 @@ class GuardedCallable : public Callable {
   }
 
   Device& device_;
+  Watchdog* watchdog_;
+  std::string activity_;
   std::unique_ptr<Callable> inner_;
 };
 
@@ -86,9 +97,11 @@ const Examination* CallableWorkload::examine(Device& device, Stream& /*stream*/,
   if (const auto known = probed_.find(request.at); known != probed_.end())
     return &known->second.seen;
   loaded_.binding.work_at(request.at);
-  auto callable = std::make_unique<GuardedCallable>(loaded_, request.at, device, Seeding::as_it_is);
+  auto callable =
+      std::make_unique<GuardedCallable>(loaded_, request, device, Seeding::as_it_is, kInFactory);
+  const Watchdog::Step step(request.watchdog, kInFirstCalls);
   Probed probed;
-  probed.habits = probe_callable(*callable, device, probed.seen);
+  probed.habits = probe_callable(*callable, device, request.watchdog, probed.seen);
   spare_ = std::move(callable);
   return &probed_.emplace(request.at, std::move(probed)).first->second.seen;
 }
@@ -105,22 +118,26 @@ std::unique_ptr<Job> CallableWorkload::prepare(Device& device, Stream& /*stream*
   while (callables.size() < request.copies) {
     throw_if_stopped(request.stop);
     callables.push_back(
-        std::make_unique<GuardedCallable>(loaded_, request.at, device, Seeding::as_it_is));
-    warm_up(*callables.back(), device);
+        std::make_unique<GuardedCallable>(loaded_, request, device, Seeding::as_it_is, kInFactory));
+    const Watchdog::Step step(request.watchdog, kInFirstCalls);
+    warm_up(*callables.back(), device, request.watchdog);
   }
   return make_callable_job(std::move(callables), device, probed_.at(request.at).habits, info_.title,
-                           [this, &device, at = request.at] { return compare(device, at); });
+                           [this, &device, request] { return compare(device, request); });
 }
 
-double CallableWorkload::compare(Device& device, const Coordinates& at) const {
+double CallableWorkload::compare(Device& device, const JobRequest& request) const {
   if (!reference_) return 0;
-  Coordinates beside = at;
-  beside.insert(reference_->example.begin(), reference_->example.end());
+  JobRequest beside = request;
+  beside.at.insert(reference_->example.begin(), reference_->example.end());
   return check_against(
-      [&] { return std::make_unique<GuardedCallable>(loaded_, at, device, Seeding::fixed); },
       [&] {
-        return std::make_unique<GuardedCallable>(reference_->loaded, beside, device,
-                                                 Seeding::fixed);
+        return std::make_unique<GuardedCallable>(loaded_, request, device, Seeding::fixed,
+                                                 "while its outputs were checked");
+      },
+      [&] {
+        return std::make_unique<GuardedCallable>(reference_->loaded, beside, device, Seeding::fixed,
+                                                 "in its reference " + reference_->title);
       },
       reference_->title, loaded_.binding.tolerance());
 }

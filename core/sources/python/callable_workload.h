@@ -2,10 +2,12 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/device/interpreter.h"
 #include "core/device/workload.h"
+#include "core/model/order.h"
 #include "core/sources/python/binding.h"
 
 namespace syncscope {
@@ -17,6 +19,7 @@ struct LoadedMaker {
   Binding binding;
   std::shared_ptr<const KernelListing> listing;  ///< Null for a running program's own.
   std::shared_ptr<const void> files;             ///< Keeps what came from another machine.
+  std::optional<FailedImport> failed_import;
 };
 
 class CallableWorkload : public Workload {
@@ -50,7 +53,7 @@ class CallableWorkload : public Workload {
     Coordinates example;
   };
 
-  double compare(Device& device, const Coordinates& at) const;
+  double compare(Device& device, const JobRequest& request) const;
 
   WorkloadInfo info_;
   LoadedMaker loaded_;

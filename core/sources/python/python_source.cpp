@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 
+#include "core/device/watchdog.h"
 #include "core/model/errors.h"
 #include "core/model/words.h"
 #include "core/os/files.h"
@@ -13,6 +15,7 @@
 #include "core/sources/python/callable_findings.h"
 #include "core/sources/python/callable_workload.h"
 #include "core/sources/python/python_child.h"
+#include "core/sources/python/python_imports.h"
 #include "core/sources/python/python_listing.h"
 #include "core/sources/users_source.h"
 
@@ -26,16 +29,47 @@ struct PythonEntry {
 };
 
 /// Another machine's files, each under its own path inside a folder. Null if there are none.
-std::shared_ptr<const TemporaryFolder> unpack(const SourceTexts& files) {
-  if (files.empty()) return nullptr;
-  auto folder = std::make_shared<const TemporaryFolder>("python");
-  for (const auto& [name, text] : files) {
+std::shared_ptr<const TemporaryFolder> unpack(const Order& order) {
+  if (order.files.empty()) return nullptr;
+  auto folder = std::make_shared<const TemporaryFolder>("python", order.folder);
+  for (const auto& [name, text] : order.files) {
     const auto path =
         folder->path() / (std::filesystem::path("/") / name).lexically_normal().relative_path();
     create_directories(path.parent_path());
     write_file(path, text);
   }
   return folder;
+}
+
+/// The GPU that a program would get. CUDA reads this once, when it starts.
+std::string first_visible_gpu() {
+  const char* const listed = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::string_view text = listed ? listed : "0";
+  return std::string(trimmed(text.substr(0, text.find(','))));
+}
+
+std::vector<KernelParameter> import_parameters(const Maker& maker, const KernelChoice& choice,
+                                               const Sourcing& sourcing) {
+  const Watchdog::Step step(
+      sourcing.watchdog,
+      Underway{.activity = fmt::format("while {} was imported", file_name_of(choice)),
+               .file = choice.source.file});
+  const std::string gpu = first_visible_gpu();
+  std::vector<KernelParameter> parameters = sourcing.interpreter->parameters_of(maker);
+  if (sourcing.device.is_gpu && first_visible_gpu() != gpu)
+    throw InputError(fmt::format(
+        "{} sets CUDA_VISIBLE_DEVICES after CUDA has started, so it would run on another GPU than "
+        "it chose. Set the same value in the environment before you start SyncScope.",
+        maker.file));
+  return parameters;
+}
+
+/// For a file that cannot be imported. A function that its text does not show takes any axis.
+std::vector<KernelParameter> listed_parameters(const KernelListing& listing,
+                                               const std::string& name) {
+  const auto found = std::ranges::find(listing.functions, name, &KernelInfo::name);
+  return found != listing.functions.end() ? found->parameters
+                                          : std::vector<KernelParameter>{{.name = "**"}};
 }
 
 PythonEntry load_entry(std::size_t index, const Sourcing& sourcing,
@@ -54,11 +88,20 @@ PythonEntry load_entry(std::size_t index, const Sourcing& sourcing,
     listing = std::make_shared<const KernelListing>(list_python_file(choice.source, order.files));
   if (choice.name.empty()) choice.name = only_maker_in(choice.source, order.files);
   const std::string root = unpacked ? unpacked->path().string() : "";
-  const Maker maker{root + choice.source.file, choice.name};
+  Maker maker{root + choice.source.file, choice.name};
+  if (listing) maker.root = import_root(maker.file, read_text_file(maker.file));
+  std::optional<FailedImport> failed;
+  for (const FailedImport& one : order.failed_imports) {
+    if (one.file == choice.source.file) failed = one;
+  }
   try {
-    Binding binding(choice, sourcing.interpreter->parameters_of(maker), sourcing.space.vocabulary(),
-                    has_sizes);
-    return {index, choice, {*sourcing.interpreter, maker, std::move(binding), listing, unpacked}};
+    Binding binding(choice,
+                    failed ? listed_parameters(*listing, choice.name)
+                           : import_parameters(maker, choice, sourcing),
+                    sourcing.space.vocabulary(), has_sizes);
+    return {index,
+            choice,
+            {*sourcing.interpreter, maker, std::move(binding), listing, unpacked, failed}};
   } catch (const InputError& error) {
     throw InputError(unpacked ? replaced_everywhere(error.what(), root, "") : error.what());
   }
@@ -122,7 +165,7 @@ class PythonSource : public UsersSource {
     if (!sourcing.interpreter)
       throw InputError("kernels: a Python file runs only in a Python process.");
     const Plan& plan = sourcing.order.plan;
-    const auto unpacked = unpack(sourcing.order.files);
+    const auto unpacked = unpack(sourcing.order);
     std::vector<PythonEntry> entries;
     for (std::size_t i = 0; i < plan.kernels.size(); ++i) {
       if (takes(plan.kernels[i])) entries.push_back(load_entry(i, sourcing, unpacked));

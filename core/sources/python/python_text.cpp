@@ -10,8 +10,6 @@
 namespace syncscope {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct Statement {
   bool is_indented = false;
   std::string code;  ///< On one line, with no comments, and with each string as "…".
@@ -117,20 +115,18 @@ struct Body {
 };
 
 /// Each module or name of an import, with dots in front where it is relative.
-std::vector<std::string> modules_in(std::string_view code) {
+void add_modules_in(std::string_view code, std::vector<std::string>& modules) {
   std::string package;
   if (const std::size_t gap = code.find(" import"); code.starts_with("from ") && gap != code.npos) {
     package = trimmed(code.substr(5, gap - 5));
     if (!package.ends_with('.')) package += '.';
     code.remove_prefix(gap + 1);
   }
-  if (!code.starts_with("import") || code.size() < 7 || is_word_character(code[6])) return {};
-  std::vector<std::string> modules;
+  if (!code.starts_with("import") || code.size() < 7 || is_word_character(code[6])) return;
   for (std::string_view item : split(code.substr(6), ',')) {
     item.remove_prefix(std::min(item.find_first_not_of(" ("), item.size()));
-    modules.push_back(package + std::string(item.substr(0, item.find_first_of(" );"))));
+    modules.push_back(package + std::string(item.substr(0, item.find_first_of(" )"))));
   }
-  return modules;
 }
 
 }  // namespace
@@ -161,29 +157,17 @@ std::vector<PythonFunction> functions_in(std::string_view text) {
   return functions;
 }
 
-std::vector<fs::path> files_used_by(std::string_view text, const fs::path& file,
-                                    const fs::path& script) {
-  const PythonText read = read_python(text);
-  std::vector<fs::path> files;
-  const auto add = [&](const fs::path& path) {
-    if (std::error_code missing; is_regular_file(path, missing))
-      files.push_back(path.lexically_normal());
-  };
+PythonUses uses_in(std::string_view text) {
+  PythonText read = read_python(text);
+  PythonUses uses{.strings = std::move(read.strings)};
   for (const Statement& statement : read.statements) {
-    for (const std::string& module : modules_in(statement.code)) {
-      fs::path place = module.starts_with('.') ? file : script.parent_path();
-      for (const std::string_view part : split(module, '.')) {
-        place = part.empty() ? place.parent_path() : place / part;
-        if (!part.empty()) add(place.string() + ".py");
-        add(place / "__init__.py");
-      }
-    }
+    const std::string simple = replaced_everywhere(statement.code, ":", ";");
+    for (const std::string_view part : split(simple, ';'))
+      add_modules_in(trimmed(part), uses.modules);
+    for (const char* sign : {"import_module", "__import__", "__all__"})
+      uses.imports_by_name = uses.imports_by_name || simple.find(sign) != std::string::npos;
   }
-  for (const std::string& name : read.strings) {
-    if (name.ends_with(".cu") || name.ends_with(".cuh") || name.ends_with(".cpp"))
-      add(file.parent_path() / name);
-  }
-  return files;
+  return uses;
 }
 
 }  // namespace syncscope

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,10 +19,13 @@ struct PythonFunction {
 /// The public functions at the top of a file that return something and are no kernels.
 std::vector<PythonFunction> functions_in(std::string_view text);
 
-/// The modules that a file imports from the folder of `script`, and the C++ or CUDA sources beside
-/// it that it names.
-std::vector<std::filesystem::path> files_used_by(std::string_view text,
-                                                 const std::filesystem::path& file,
-                                                 const std::filesystem::path& script);
+struct PythonUses {
+  /// Of its import statements, wherever they stand. A relative one has its dots in front.
+  std::vector<std::string> modules;
+  std::vector<std::string> strings;
+  bool imports_by_name = false;  ///< Its strings may name modules too.
+};
+
+PythonUses uses_in(std::string_view text);
 
 }  // namespace syncscope
