@@ -88,5 +88,5 @@ class Files(InFolder):
 
     def test_a_coroutine_has_no_time(self):
         self.write("b.py", "def make(n):\n    async def call(): pass\n    return call")
-        self.assertEqual(self.sweep("b.py --call make --sizes 2", 1), [("make", "2", "failed")])
+        self.assertEqual(self.sweep("b.py --sizes 2", 1), [("make", "2", "failed")])
         self.assertIn("unfinished coroutine", self.errors)

@@ -1,5 +1,8 @@
 """Which modules the files of a run get."""
 
+import importlib.util
+import unittest
+
 from in_folder import InFolder
 
 MAKE = "\ndef make(n):\n    return lambda: {}\n"
@@ -18,6 +21,7 @@ class Imports(InFolder):
             f"same/{bench} new/{bench} --reference old/{bench} --sizes 1 {more}", 1
         )
         self.assertEqual(found, ["ok", "ok", "wrong-result"], self.notes)
+        self.assertIn(f"that of old/{bench}:make", self.notes[2])
 
     def test_each_file_gets_its_own_module_wherever_it_imports_it(self):
         for bench in (
@@ -66,9 +70,9 @@ class Imports(InFolder):
         self.write("v1.2/__init__.py", "from .util import K" + MAKE.format("K"))
         self.write("v1.2/a.b.py", "from . import K" + MAKE.format("K"))
         self.write("json.py", "import json" + MAKE.format("json.loads('1')"))
-        self.write("no_init/util.py", "K = 1")
-        self.write("no_init/b.py", "from .util import K" + MAKE.format("K"))
-        files = "v1.2/__init__.py v1.2/a.b.py json.py no_init/b.py"
+        self.write("fractions/util.py", "from fractions import Fraction as K")
+        self.write("fractions/b.py", "from .util import K" + MAKE.format("K"))
+        files = "v1.2/__init__.py v1.2/a.b.py json.py fractions/b.py"
         self.assertEqual(self.statuses(f"{files} --sizes 1"), ["ok"] * 4)
 
     def test_a_library_is_imported_once(self):
@@ -87,8 +91,27 @@ class Imports(InFolder):
         self.assert_only_new_differs()
         (self.folder / "new/impl.py").unlink()
         self.write("checkout/impl.py", "K = 999")
-        self.write("new/bench.py", "import sys; sys.path.insert(0, 'checkout')\n" + bench)
+        insert = "import sys; sys.path.insert(0, 'checkout')"
+        self.write("new/bench.py", f"{insert}\n{bench}")
         self.assert_only_new_differs()
+        self.write("new/bench.py", f"def make(n):\n {insert}; import impl\n return lambda: impl.K")
+        self.assert_only_new_differs()
+
+    @unittest.skipUnless(importlib.util.find_spec("torch"), "PyTorch is not installed")
+    def test_pytorch_does_not_take_one_files_code_for_anothers(self):
+        self.versions(
+            {
+                "impl.py": "K_VALUE = VALUE\ndef work(x): return x * K_VALUE",
+                "bench.py": "import impl, torch\n"
+                "f = torch.compile(lambda x: impl.work(x), backend='eager')"
+                + MAKE.format("f(torch.ones(n))"),
+                "op.py": "import torch\n@torch.library.custom_op('my::op', mutates_args=())\n"
+                "def op(x: torch.Tensor) -> torch.Tensor: return x * VALUE" + MAKE.format("1"),
+            }
+        )
+        self.assert_only_new_differs()
+        self.sweep("old/op.py new/op.py --call make", 2)
+        self.assertIn("defines the operator my::op", self.errors)
 
     def test_files_share_a_module_unless_its_own_imports_differ(self):
         self.write("common/inputs.py", COUNTS_IMPORTS + "import os\nX = os.urandom(1)[0] + 1")

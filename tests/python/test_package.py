@@ -92,23 +92,27 @@ class Time(unittest.TestCase):
         self.assertGreater(syncscope.time(dict, **FEW).median_us, 0)
 
     def test_ctrl_c_arrives_wherever_it_falls(self):
-        # A shell starts a background job with SIGINT ignored.
-        before = signal.default_int_handler
-        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, before))
         finished = syncscope.sweep(make_sum, n=1, **FEW)
-        for delay in range(10):
-            started = threading.Event()
+        # Any other signal's handler may raise too. A shell starts a job with SIGINT ignored.
+        before = signal.default_int_handler
+        for number in (signal.SIGINT, signal.SIGTERM):
+            self.addCleanup(signal.signal, number, signal.signal(number, before))
+            for delay in range(10):
+                started = threading.Event()
 
-            def interrupt(started=started, delay=delay):
-                started.wait()
-                time.sleep(delay / 1000)
-                os.kill(os.getpid(), signal.SIGINT)
+                def interrupt(started=started, delay=delay, number=number):
+                    started.wait()
+                    time.sleep(delay / 1000)
+                    os.kill(os.getpid(), number)
 
-            threading.Thread(target=interrupt).start()
-            with self.assertRaises(KeyboardInterrupt):
-                syncscope.sweep(lambda n, go=started: go.set, n="1:999:+1", device="cpu")
-            self.assertNotEqual(syncscope.last_run(), finished)
-        self.assertIs(signal.getsignal(signal.SIGINT), before)
+                threading.Thread(target=interrupt).start()
+                with (
+                    self.assertRaises(KeyboardInterrupt),
+                    contextlib.redirect_stderr(io.StringIO()),
+                ):
+                    syncscope.sweep(lambda n, go=started: go.set, n="1:999:+1", device="cpu")
+                self.assertIsNot(syncscope.last_run(), finished)
+            self.assertIs(signal.getsignal(number), before)
 
     def test_work_that_has_yet_to_run_is_refused(self):
         async def coroutine():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import os
 import pkgutil
 import sys
@@ -11,7 +12,7 @@ from collections.abc import Callable
 from types import ModuleType
 
 from syncscope._frameworks import custom_operators
-from syncscope._host import Found, Host, Refusal, last_line
+from syncscope._host import Found, Host, Maker, Refusal, last_line
 from syncscope._imports import Imports, Scope
 
 _CONSTANTS: dict[object, object] = {"True": True, "False": False, "None": None}
@@ -69,7 +70,13 @@ class _Files:
         if not callable(known.get(name)):
             hint = _suggestion(name, [key for key in known if callable(known[key])])
             raise Refusal(f"call: {file} has no function {name}.{hint}")
-        return Found(known[name], scope.enter)
+        maker: Maker = known[name]
+
+        @functools.wraps(maker, updated=())
+        def make(**arguments: object) -> Callable[[], object]:
+            return self._imports.run(scope, lambda: maker(**arguments))
+
+        return Found(make, scope.enter)
 
     def _load(self, scope: Scope) -> None:
         before = custom_operators()

@@ -20,6 +20,8 @@ from syncscope._outputs import host_arrays
 Maker = Callable[..., Callable[[], object]]
 Message = dict[str, Any]
 
+_SIGNALS = [int(number) for number in signal.Signals]
+
 # The GPU's profiler serves one measurement at a time.
 _measuring = threading.RLock()
 
@@ -95,27 +97,32 @@ class Host:
 
     @contextlib.contextmanager
     def _catching_interrupts(self) -> Iterator[None]:
-        """ctypes would swallow one that is raised as a callback begins, so it is kept for later."""
-        previous: Any = signal.getsignal(signal.SIGINT)
-        if not callable(previous) or threading.current_thread() is not threading.main_thread():
-            yield
-            return
+        """ctypes would swallow what a signal's handler raises as a callback begins, so it is kept
+        for later.
+        """
+        is_main = threading.current_thread() is threading.main_thread()
+        usual = {number: signal.getsignal(number) for number in _SIGNALS if is_main}
+        handlers = {number: handler for number, handler in usual.items() if callable(handler)}
 
         def handle(number: int, frame: FrameType | None) -> None:
             try:
-                previous(number, frame)
+                handlers[number](number, frame)
             except BaseException as error:
-                self._escaping = error
+                # The user's code may itself catch what its own alarm raises.
+                if number == signal.SIGINT or not self._may_raise:
+                    self._escaping = error
                 if self._may_raise:
                     self._may_raise = False
                     raise
 
-        signal.signal(signal.SIGINT, handle)
+        for number in handlers:
+            signal.signal(number, handle)
         try:
             yield
         finally:
-            if signal.getsignal(signal.SIGINT) is handle:
-                signal.signal(signal.SIGINT, previous)
+            for number, handler in handlers.items():
+                if signal.getsignal(number) is handle:
+                    signal.signal(number, handler)
 
     def _fail(self, error: BaseException) -> None:
         self._may_raise = False

@@ -15,14 +15,16 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
 from syncscope import _frameworks
 
 Modules = dict[str, ModuleType]
+_Result = TypeVar("_Result")
 
 
 def _location(spec: ModuleSpec | None) -> str | None:
@@ -39,6 +41,24 @@ def _spec_of(name: str, module: object) -> ModuleSpec | None:
     # A lazy module would load itself if it were asked, and some modules replace themselves.
     spec = inspect.getattr_static(module, "__spec__", None)
     return spec if isinstance(spec, ModuleSpec) else PathFinder.find_spec(name)
+
+
+def _spec_at(name: str, file: Path) -> ModuleSpec | None:
+    """`file` may be the __init__.py that a namespace package lacks."""
+    if file.exists():
+        return importlib.util.spec_from_file_location(name, file)
+    spec = ModuleSpec(name, None)
+    spec.submodule_search_locations = [str(file.parent)]
+    return spec
+
+
+def _may_take(name: str, file: Path) -> bool:
+    """A folder with no __init__.py hides no library."""
+    if name in sys.modules:
+        taken = _spec_of(name, sys.modules[name])
+    else:
+        taken = None if file.exists() or "." in name else importlib.util.find_spec(name)
+    return taken is None or _location(taken) == _location(_spec_at(name, file))
 
 
 def _top_names() -> set[str]:
@@ -93,7 +113,7 @@ class _Reuse(importlib.abc.Loader):
         self._packages = packages
 
     def exec_module(self, module: ModuleType) -> None:
-        del sys.modules[module.__name__]
+        sys.modules.pop(module.__name__, None)
         for name, package in self._packages.items():
             if name not in sys.modules:
                 self._scope.packages[name] = package
@@ -114,7 +134,7 @@ class Imports(importlib.abc.MetaPathFinder):
         self._libraries: dict[str, str | None] = {}
         self._hidden: Modules = {}
         self._scopes: list[Scope] = []
-        self._entries: dict[str, Path] = {}
+        self._entries: dict[str, ModuleSpec | None] = {}
         self._active: Scope | None = None
 
     def is_installed(self, path: str) -> bool:
@@ -122,16 +142,23 @@ class Imports(importlib.abc.MetaPathFinder):
 
     def load(self, scope: Scope) -> ModuleType:
         self._scopes.append(scope)
+        return self.run(scope, lambda: self._import(scope))
+
+    def run(self, scope: Scope, code: Callable[[], _Result]) -> _Result:
+        """Code may add a folder to sys.path, to replace a library that another file has imported.
+        It then got the library, so it is run again without it.
+        """
         scope.enter()
         while True:
+            path = list(sys.path)
             try:
-                module = self._import(scope)
+                result = code()
             except Exception:
-                if not self._start_again(scope):
+                if sys.path == path or not self._start_again(scope):
                     raise
             else:
-                if not self._start_again(scope):
-                    return module
+                if sys.path == path or not self._start_again(scope):
+                    return result
 
     def enter(self, scope: Scope) -> None:
         if scope is self._active:
@@ -151,8 +178,7 @@ class Imports(importlib.abc.MetaPathFinder):
     ) -> ModuleSpec | None:
         if self._active is None or target is not None:
             return None
-        entry = self._entries.get(name)
-        spec = importlib.util.spec_from_file_location(name, entry) if entry else None
+        spec = self._entries.get(name)
         for other in self._scopes:
             if other is self._active or name not in other.packages:
                 continue
@@ -172,24 +198,16 @@ class Imports(importlib.abc.MetaPathFinder):
                 break
             name = f"{name}.{part.replace('.', '_')}".lstrip(".")
             file = Path(scope.file) if is_last else place / "__init__.py"
-            while name in self._ours or (file.exists() and not self._may_take(name, file)):
+            while name in self._ours or not _may_take(name, file):
                 name += "_"
-            self._entries = {name: file} if file.exists() else {}
+            self._entries = {name: _spec_at(name, file)}
             try:
                 module = importlib.import_module(name)
             finally:
                 self._entries = {}
         return module
 
-    @staticmethod
-    def _may_take(name: str, file: Path) -> bool:
-        taken = sys.modules.get(name)
-        return taken is None or _location(_spec_of(name, taken)) == os.path.realpath(file)
-
     def _start_again(self, scope: Scope) -> bool:
-        """The file may have added a folder to sys.path, to replace a library that another file
-        has imported. It then got the library, and must be imported anew.
-        """
         shadowed = self._shadowed(scope)
         if shadowed:
             for name in _top_names() - self._ours - self._libraries.keys():

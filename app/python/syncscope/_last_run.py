@@ -28,10 +28,11 @@ def keep(run: Run | None) -> None:
 
 
 def keep_unfinished(run: Run) -> None:
+    # First, since a second Ctrl+C may come while the points are counted.
+    keep(run)
     count = sum(row["status"] != "cancelled" for row in run.rows())
     if count == 0:
-        return
-    keep(run)
+        return keep(None)
     atexit.register(_save_at_exit, run, os.getpid())
     points = "1 finished point" if count == 1 else f"{count} finished points"
     print(

@@ -120,10 +120,28 @@ AxisRoles roles_among(const PythonEntry& entry, const std::vector<PythonEntry>& 
   return roles;
 }
 
-WorkloadInfo describe_entry(const PythonEntry& entry, const std::string& name) {
+/// Versions such as old/bench.py and new/bench.py differ only in their folders, so those are shown.
+std::string title_among(const PythonEntry& entry, const std::vector<PythonEntry>& all,
+                        const std::string& name) {
+  const KernelChoice& choice = entry.choice;
+  if (!choice.title.empty()) return choice.title;
+  const std::string& file = choice.source.file;
+  std::size_t shared = file.size();
+  for (const PythonEntry& other : all) {
+    if (other.choice.name != choice.name || file_name_of(other.choice) != file_name_of(choice))
+      continue;
+    const auto parting = std::ranges::mismatch(file, other.choice.source.file).in1;
+    shared = std::min(shared, static_cast<std::size_t>(parting - file.begin()));
+  }
+  if (shared == file.size()) return name;
+  return file.substr(file.rfind('/', shared - 1) + 1) + ":" + choice.name;
+}
+
+WorkloadInfo describe_entry(const PythonEntry& entry, const std::vector<PythonEntry>& all,
+                            const std::string& name) {
   const KernelChoice& choice = entry.choice;
   return {.name = name,
-          .title = choice.title.empty() ? name : choice.title,
+          .title = title_among(entry, all, name),
           .family = kOwnFamily,
           .description = choice.source.file == kCallersFile
                              ? "A Python callable"
@@ -176,8 +194,8 @@ class PythonSource : public UsersSource {
     std::vector<Offer> offers;
     for (const PythonEntry& entry : entries) {
       workloads.push_back(std::make_shared<CallableWorkload>(
-          describe_entry(entry, distinct_name(entry.index, named, plan.workloads)), entry.loaded,
-          roles_among(entry, entries)));
+          describe_entry(entry, entries, distinct_name(entry.index, named, plan.workloads)),
+          entry.loaded, roles_among(entry, entries)));
       offers.push_back({workloads.back(), plan.kernels[entry.index].sizes});
     }
     for (std::size_t i = 0; i < entries.size(); ++i) {

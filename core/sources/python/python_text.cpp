@@ -104,6 +104,7 @@ struct Body {
     const std::vector<std::string_view> words = words_in(code);
     if (words.size() < 2) return;
     if (words[0] == "def") callables.insert(words[1]);
+    if (words.size() > 2 && words[0] == "async" && words[1] == "def") callables.insert(words[2]);
     if (words[1] == "lambda" && words[0] != "return") callables.insert(words[0]);
     const auto found = std::ranges::find(words, "return");
     if (words.end() - found < 2) return;
