@@ -84,8 +84,7 @@ void History::remove(const RunCard& card) const {
 
 void History::prune(const RunCard& newest) const {
   std::vector<RunCard> all = cards();
-  std::stable_partition(all.begin(), all.end(),
-                        [](const RunCard& card) { return card.name.empty() && !card.is_baseline; });
+  std::erase_if(all, [](const RunCard& card) { return card.is_permanent(); });
   std::size_t count = all.size();
   Size total = 0;
   for (const RunCard& card : all) total += size_of(card).count;

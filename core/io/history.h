@@ -30,7 +30,7 @@ class History {
   /// Of its recording; 0 if that is gone.
   Bytes size_of(const RunCard& card) const;
 
-  /// Past the limit the oldest others go, and last of all those that have a name or are pinned.
+  /// Past the limit the oldest others go. A permanent run never does, and is not counted.
   void store(const RunCard& card, Run run) const;
   /// Does nothing for a run that is gone.
   void update(const RunCard& card) const;

@@ -219,7 +219,7 @@ void fields(Recording& v, auto f) { f("runs", v.runs); f("views", v.views); }
 void fields(RunCard& v, auto f) {
   f("task", v.task); f("ordinal", v.ordinal); f("ink", v.ink); f("baseline", v.is_baseline);
   f("name", v.name); f("date", v.date); f("subject", v.subject); f("device", v.device);
-  f("status", v.status);
+  f("status", v.status); f("default_name", v.has_default_name);
 }
 void fields(Change& v, auto f) {
   fields(static_cast<Case&>(v), f); f("timer", v.timer);

@@ -19,8 +19,11 @@ struct RunCard {
   std::string date;
   std::string subject;  ///< What was measured.
   std::string device;
-  std::string status;  ///< "stopped early", "2 failed"; empty if all went well.
+  std::string status;             ///< "stopped early", "2 failed"; empty if all went well.
+  bool has_default_name = false;  ///< Its name is a launcher's or "Pasted table", not the user's.
 
+  /// Whether the user has named or pinned it.
+  bool is_permanent() const { return is_baseline || (!name.empty() && !has_default_name); }
   /// Fills in what follows from the run.
   void describe(const Run& run);
   /// Gives it the next ordinal of its task, and an ink that the latest of `others` do not have.

@@ -18,9 +18,9 @@ RunCard store_one(const History& history, const std::string& name = {}) {
   return card;
 }
 
-TEST(History, TheOldestGoPastTheLimitAndNamedOnesLast) {
+TEST(History, TheOldestGoPastTheLimit) {
   const Scratch scratch;
-  const History history(scratch / "runs", {.runs = 3});
+  const History history(scratch / "runs", {.runs = 2});
   const RunCard named = store_one(history, "keep");
   const RunCard first = store_one(history);
   const RunCard second = store_one(history);
@@ -28,6 +28,22 @@ TEST(History, TheOldestGoPastTheLimitAndNamedOnesLast) {
   const RunCard third = store_one(history);
   EXPECT_THAT(history.cards(), ElementsAre(named, second, third));
   EXPECT_EQ(history.load(third), overlay_run());
+}
+
+TEST(History, NoLimitTakesARunThatTheUserNamedOrPinned) {
+  for (const HistoryLimit limit : {HistoryLimit{.runs = 1}, HistoryLimit{.size = {1}}}) {
+    const Scratch scratch;
+    const History history(scratch / "runs", limit);
+    const RunCard named = store_one(history, "keep");
+    RunCard pinned = store_one(history);
+    pinned.is_baseline = true;
+    history.update(pinned);
+    RunCard remote = store_one(history, "ssh gpu1");
+    remote.has_default_name = true;
+    history.update(remote);
+    const RunCard newest = store_one(history);
+    EXPECT_THAT(history.cards(), ElementsAre(named, pinned, newest));
+  }
 }
 
 TEST(History, TheSizeLimitNeverTakesTheNewest) {

@@ -58,14 +58,22 @@ void RunLibrary::catch_up() {
   for (RunCard& card : keeper_.history().cards()) kept[card.id] = std::move(card);
   const auto gone = std::erase_if(
       runs_, [&](const HeldRun& held) { return !held.is_loaded && !kept.contains(held.card.id); });
+  bool is_renamed = false;
   for (HeldRun& held : runs_) {
     const auto entry = kept.extract(held.card.id);
-    if (entry && !held.is_loaded) held.card = entry.mapped();
+    if (!entry) continue;
+    const RunCard& card = entry.mapped();
+    if (!held.is_loaded) held.card = card;
+    // A name or a pin from another window must not be lost when this one writes the card again.
+    is_renamed = is_renamed || held.card.name != card.name;
+    held.card.name = held.run.name = card.name;
+    held.card.has_default_name = card.has_default_name;
+    held.card.is_baseline = card.is_baseline;
   }
   for (auto& [id, card] : kept)
     runs_.push_back(
         {.card = std::move(card), .is_loaded = false, .number = ++numbers_, .batch = new_batch()});
-  if (gone == 0 && kept.empty()) return;
+  if (gone == 0 && kept.empty() && !is_renamed) return;
   Q_EMIT removed();
   Q_EMIT changed();
 }
@@ -143,10 +151,23 @@ void RunLibrary::keep(HeldRun& held, const std::shared_ptr<Journal>& journal) {
   keeper_.store(held.card, held.run, journal);
 }
 
+void RunLibrary::update_card(const HeldRun& held) {
+  // The history may have dropped a run that is still in the window, and now it is wanted.
+  if (held.card.is_permanent() && held.is_loaded && held.run.finish.outcome != Outcome::running &&
+      keeper_.history().size_of(held.card).count == 0)
+    return keeper_.store(held.card, held.run, {});
+  keeper_.update(held.card);
+}
+
 void RunLibrary::adopt(Recording recording) {
   const int batch = new_batch();
-  for (Run& run : recording.runs)
-    keep(add({.run = std::move(run), .card = {.id = new_run_id()}, .batch = batch}));
+  for (Run& run : recording.runs) {
+    // A pasted recording's name may be the user's.
+    const bool is_imported = run.is_imported();
+    keep(add({.run = std::move(run),
+              .card = {.id = new_run_id(), .has_default_name = is_imported},
+              .batch = batch}));
+  }
   Q_EMIT changed();
 }
 
@@ -231,7 +252,7 @@ void RunLibrary::pin(Task task, int number) {
   for (HeldRun& held : runs_) {
     if (held.task() != task || held.card.is_baseline == (held.number == number)) continue;
     held.card.is_baseline = held.number == number;
-    keeper_.update(held.card);
+    update_card(held);
   }
 }
 
@@ -253,7 +274,8 @@ void RunLibrary::add_explanation(int number, Explanation explanation) {
 void RunLibrary::rename(int number, const std::string& name) {
   HeldRun& held = at(number);
   held.card.name = held.run.name = name;
-  keeper_.update(held.card);
+  held.card.has_default_name = false;
+  update_card(held);
   Q_EMIT changed();
 }
 

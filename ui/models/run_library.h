@@ -95,6 +95,7 @@ class RunLibrary : public QObject {
   std::vector<const RunCard*> cards() const;
   /// False, after saying why, if it cannot be read.
   bool load(HeldRun& held);
+  void update_card(const HeldRun& held);
   void pin(Task task, int number);
   void announce_removal();
 
