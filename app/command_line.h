@@ -11,6 +11,12 @@
 
 namespace syncscope {
 
+inline constexpr const char* kExitStatusHelp =
+    "Exit status: 0 done; 1 a point, the run or an audited or profiled program failed,\na "
+    "candidate "
+    "does not pass, or an audit found a fault; 2 wrong usage, unreadable\ninput or an output that "
+    "cannot be written; 130 interrupted.";
+
 /// Gives the exit status if there is nothing more to do, as after --help or a wrong flag.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
   try {

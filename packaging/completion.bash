@@ -3,8 +3,13 @@
 
 # The names under one heading of `syncscope-cli list`.
 _syncscope_names() {
-  "$1" list --device cpu 2>/dev/null |
+  "${1%-cli}-cli" list --device cpu 2>/dev/null |
     awk -v heading="$2" '/^[^ ]/ { here = $1 == heading; row = 0 } here && row++ > 1 { print $1 }'
+}
+
+# The flags that a help text defines, without those that it only mentions.
+_syncscope_flags() {
+  awk '/^ +-/ { for (i = 1; $i ~ /^-/; i++) print $i }' | grep -oE -- '--[a-z][a-z-]*' | sort -u
 }
 
 _syncscope() {
@@ -14,7 +19,7 @@ _syncscope() {
   [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]] && return
 
   if [[ $word == -* ]]; then
-    words=$("$program" "${command[@]}" --help | grep -oE -- '--[a-z][a-z-]*' | sort -u)
+    words=$("$program" "${command[@]}" --help 2>/dev/null | _syncscope_flags)
   elif [[ $program == *-cli ]] && ((COMP_CWORD == 1)); then
     words=$("$program" --help | awk '/^[^ ]/ { here = tolower($1) ~ /^subcommands/ } here && /^  [a-z]/ { print $1 }')
   else

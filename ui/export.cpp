@@ -57,13 +57,24 @@ void require_exportable(const std::filesystem::path& path) {
   require_writable(path);
 }
 
-void export_file(const std::filesystem::path& path, const Publication& what) {
+std::vector<std::string> export_endings() {
+  std::vector<std::string> endings;
+  endings.reserve(kExportFormats.size());
+  for (const ExportFormat& format : kExportFormats) endings.emplace_back(format.name);
+  return endings;
+}
+
+std::string export_content(const std::filesystem::path& path, const Publication& what) {
   const ExportFormat& format = format_of(path);
   if (format.is_picture ? what.sheet.empty() : what.recording.runs.empty()) {
     throw InputError(fmt::format("Cannot export {}: there is no {} yet.", path.string(),
                                  format.is_picture ? "chart" : "result"));
   }
-  write_file(path, format.content(what));
+  return format.content(what);
+}
+
+void export_file(const std::filesystem::path& path, const Publication& what) {
+  write_file(path, export_content(path, what));
 }
 
 std::string markdown_of(const Publication& what) {

@@ -20,8 +20,13 @@ struct Publication {
 /// Throws an InputError unless the extension is one that can be written, and the place is too.
 void require_exportable(const std::filesystem::path& path);
 
-/// Writes the picture or the data, as the extension says. Throws an InputError that names the
-/// path, and leaves any old file whole.
+/// ".png", ".svg" and so on.
+std::vector<std::string> export_endings();
+
+/// The picture or the data, as the extension says. Throws an InputError that names the path.
+std::string export_content(const std::filesystem::path& path, const Publication& what);
+
+/// Writes that. After an error, any old file is whole.
 void export_file(const std::filesystem::path& path, const Publication& what);
 
 /// The comparison, if there is one, and then the runs.

@@ -27,6 +27,7 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   const Workbench& workbench() const { return workbench_; }
+  Workbench& workbench() { return workbench_; }
   RunLibrary& runs() { return workbench_.runs(); }
   Preferences& preferences() { return preferences_; }
   DevicePicker& device_picker() const { return *picker_; }

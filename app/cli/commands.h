@@ -11,7 +11,7 @@ struct CompareRequest {
   std::string baseline;
   std::string candidate;
   double percent = kDefaultThreshold * 100;
-  bool strict = false;
+  PassRules rules;
   std::vector<std::string> pairs;
 };
 

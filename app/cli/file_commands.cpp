@@ -24,12 +24,12 @@ std::vector<std::filesystem::path> inputs_among(const std::vector<std::string>& 
 /// Why nothing was paired, and what would pair it if that is plain.
 std::string nothing_in_common(const Comparison& comparison, const Recording& before,
                               const Recording& after) {
-  std::vector<std::string> parts = comparison.warnings;
+  std::vector<std::string> parts = comparison_alerts(comparison);
   parts.insert(parts.begin(), comparison_sentence(comparison));
   const auto names_in = [](const Recording& recording) {
     std::set<std::string> names;
     for (const Run& run : recording.runs) {
-      for (const Point& point : run.points) names.insert(point.workload);
+      for (const Point& point : run.points) names.insert(shown_name({&run, &point}));
     }
     return format_list({names.begin(), names.end()});
   };
@@ -55,7 +55,7 @@ int show_command(const std::vector<std::string>& files, const std::string& again
   for (const Run& run : outputs.claims_standard_output() ? std::span(all.runs) : std::span<Run>()) {
     for (const std::string& caution : cautions_of(run)) say(join({run.name, caution}, ": "));
   }
-  return outputs.write(all) ? kDone : kBadInput;
+  return outputs.write_converted(all);
 }
 
 int compare_command(const CompareRequest& request, const ImportOptions& options,
@@ -68,15 +68,18 @@ int compare_command(const CompareRequest& request, const ImportOptions& options,
     if (!run->start.columns.empty())
       say(join({run->name, describe_columns(run->start.columns)}, ": "));
   }
-  const Comparison comparison = compare(before.runs, after.runs, threshold,
-                                        read_renames(request.pairs, before.runs, after.runs));
+  const Comparison comparison =
+      compare(before.runs, after.runs, threshold,
+              read_renames(request.pairs, before.runs, after.runs), request.rules);
   // A check that compared nothing must not pass.
   if (comparison.changes.empty() && comparison.failures.empty())
     throw InputError(nothing_in_common(comparison, before, after));
   if (outputs.claims_standard_output()) std::ranges::for_each(comparison_alerts(comparison), say);
-  if (!outputs.write(comparison, request.strict)) return kBadInput;
-  if (comparison.objections(request.strict).empty()) return kDone;
-  say(verdict_sentence(comparison, request.strict));
+  if (!outputs.write(comparison)) return kBadInput;
+  if (!comparison.has_regression()) return kDone;
+  say(verdict_sentence(comparison));
+  if (comparison.count_missing() > 0 && !request.rules.allows_missing)
+    say("If those points are meant to be missing, add --allow-missing.");
   return kPointFailed;
 }
 

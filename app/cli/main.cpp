@@ -21,9 +21,7 @@ class CommandLine {
   explicit CommandLine(Backend& backend) : backend_(backend) {
     app_.set_version_flag("--version", "syncscope-cli " SYNCSCOPE_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer(
-        "Exit status: 0 done; 1 a point failed, compare found a regression or audit a fault;\n2 "
-        "wrong usage or input; 130 interrupted.");
+    app_.footer(kExitStatusHelp);
     add_listing_commands();
     add_measuring_commands();
     add_pitfall_command();
@@ -67,6 +65,7 @@ class CommandLine {
     command.positionals_at_end();
     add_via_flag(command, launchers_);
     outputs_.add_for_runs(command);
+    outputs_.add_sarif(command);
     return command;
   }
 
@@ -79,7 +78,6 @@ class CommandLine {
         ->type_name("PLACE")
         ->allow_extra_args(false);
     audit.add_flag("--require-timers", audit_.requires_timers, "Fail if no timer was judged");
-    outputs_.add_sarif(audit);
     CLI::App& profile = add_program_command(
         "profile", "Run a program, and say where its time goes and what its waits cost", true);
     profile
@@ -87,12 +85,18 @@ class CommandLine {
                     "Replay the kernels with this in their names; * and ? are wildcards")
         ->type_name("PATTERN")
         ->allow_extra_args(false);
+    // As one negated flag, the help would show it as --no-replay{false}. The last one given counts.
     profile
-        .add_flag_function(
-            "--replay,!--no-replay", [this](std::int64_t count) { audit_.replays = count > 0; },
+        .add_flag_callback(
+            "--replay", [this] { audit_.replays = true; },
             "Run the program a second time, to time its kernels on their own. It is off unless "
             "--kernel or --explain is given")
-        ->take_last();
+        ->trigger_on_parse();
+    profile
+        .add_flag_callback(
+            "--no-replay", [this] { audit_.replays = false; },
+            "Run it only once, which is the default")
+        ->trigger_on_parse();
     flags_.add_explaining(profile);
   }
 
@@ -115,8 +119,11 @@ class CommandLine {
         ->required();
     compare.add_option("--threshold", comparing_.percent, "The least change that counts (5)")
         ->type_name("PERCENT");
-    compare.add_flag("--strict", comparing_.strict,
-                     "Also fail on ambiguous or missing points, and on a changed launch or shape");
+    compare.add_flag("--allow-missing", comparing_.rules.allows_missing,
+                     "Pass though some points of the baseline could not be compared");
+    compare.add_flag("--strict", comparing_.rules.is_strict,
+                     "Also fail on ambiguous points, on a changed launch or shape, and on a "
+                     "profiled kernel that is gone");
     compare
         .add_option("--pair", comparing_.pairs,
                     "Compare a workload of the baseline with one of another name")
@@ -148,12 +155,13 @@ class CommandLine {
     outputs_.add_json(list);
   }
 
-  CLI::App& add_measuring(const char* name, const char* help, std::function<Plan()> plan) {
+  CLI::App& add_measuring(const char* name, const char* help, std::optional<Task> task,
+                          std::function<Plan()> plan) {
     CLI::App& command = add_command(name, help, [this, plan = std::move(plan)] {
       return measure_command(backend_, flags_.applied_to(plan()), launchers_, outputs_, file_);
     });
     add_via_flag(command, launchers_);
-    flags_.add_measuring(command);
+    flags_.add_measuring(command, task);
     outputs_.add_for_runs(command);
     return command;
   }
@@ -161,25 +169,25 @@ class CommandLine {
   void add_measuring_commands() {
     CLI::App& sweep =
         add_measuring("sweep", "Time workloads or your own kernels over sizes and other axes",
-                      [this] { return sweep_plan(); });
+                      Task::sweep, [this] { return sweep_plan(); });
     sweep
         .add_option("WORKLOAD", names_,
                     "Such as vector-add (see the list command), a .cu file or a .py file")
         ->required();
     kernel_flags_.add_launching(sweep);
     flags_.add_explaining(sweep);
-    CLI::App& run =
-        add_measuring("run", "Run a plan; flags override it", [this] { return open_plan(file_); });
+    CLI::App& run = add_measuring("run", "Run a plan; flags override it", std::nullopt,
+                                  [this] { return open_plan(file_); });
     run.add_option("PLAN", file_, "A JSON plan")->required();
     outputs_.add_sarif(run);
     flags_.add_explaining(run);
 
-    add_measuring("bandwidth", "Measure copies and check the link",
+    add_measuring("bandwidth", "Measure copies and check the link", Task::bandwidth,
                   [this] { return bandwidth_plan(); })
         .add_option("--tests", names_, "Such as h2d-pinned,d2d; the default is all")
         ->type_name("A,B");
     add_measuring("calibrate", "Show each timer's error on kernels of known length",
-                  [] { return Plan{.task = Task::calibration}; });
+                  Task::calibration, [] { return Plan{.task = Task::calibration}; });
   }
 
   void add_pitfall_command() {

@@ -4,15 +4,16 @@
 #include <algorithm>
 #include <deque>
 #include <iterator>
+#include <memory>
 #include <set>
 #include <thread>
 #include <utility>
 
-#include "app/cli/checkpoint.h"
 #include "app/cli/commands.h"
 #include "app/program.h"
 #include "core/engine/engine.h"
 #include "core/engine/launcher.h"
+#include "core/io/journal.h"
 #include "core/io/output_guard.h"
 #include "core/io/text_report.h"
 #include "core/model/errors.h"
@@ -33,9 +34,14 @@ void show_progress(const std::string& text) {
 /// A plan on one machine, as it runs.
 class Follower {
  public:
-  Follower(Backend& backend, const Order& order, const std::string& launcher)
-      : order_(order), engine_(backend, launcher), id_(engine_.start(order)) {
-    run.name = launcher;
+  /// The source's name is its launcher. The journal may be null.
+  Follower(Backend& backend, const Order& order, RecordSource source, Journal* journal)
+      : order_(order),
+        source_(std::move(source)),
+        journal_(journal),
+        engine_(backend, source_.name),
+        id_(engine_.start(order)) {
+    run.name = source_.name;
   }
 
   /// False once the run has ended.
@@ -44,6 +50,7 @@ class Follower {
     for (auto& [from, record] : engine_.take_records()) {
       if (from != id_) continue;
       std::visit([this](const auto& value) { tell(value); }, record);
+      if (journal_) journal_->append(record, source_);
       run.apply(std::move(record));
     }
     return run.finish.outcome == Outcome::running;
@@ -78,6 +85,8 @@ class Follower {
   }
 
   const Order& order_;
+  RecordSource source_;
+  Journal* journal_;
   Engine engine_;
   RunId id_;
   bool had_terminal_ = false;
@@ -89,19 +98,14 @@ bool has_started(const Run& run) {
 
 /// On each machine at once. An empty launcher is this one.
 std::vector<Run> run_everywhere(Backend& backend, const Order& order,
-                                const std::vector<std::string>& launchers, Checkpoint& checkpoint) {
+                                const std::vector<std::string>& launchers, Journal* journal) {
   std::deque<Follower> followers;
-  for (const std::string& launcher : launchers) followers.emplace_back(backend, order, launcher);
+  for (const std::string& launcher : launchers)
+    followers.emplace_back(backend, order, RecordSource{followers.size(), launcher}, journal);
+  bool has_told_of_journal = false;
   while (std::ranges::count_if(followers, &Follower::follow) > 0) {
-    std::size_t points = 0;
-    for (const Follower& follower : followers) points += follower.run.points.size();
-    if (checkpoint.is_due(points)) {
-      Recording so_far;
-      for (const Follower& follower : followers) {
-        if (has_started(follower.run)) so_far.runs.push_back(follower.run);
-      }
-      checkpoint.save(std::move(so_far));
-    }
+    if (journal && !journal->problem().empty() && !std::exchange(has_told_of_journal, true))
+      say(journal->problem());
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   show_progress("");
@@ -116,9 +120,10 @@ std::vector<Run> run_everywhere(Backend& backend, const Order& order,
 }
 
 /// A sweep records no timelines, since the profiler slows launches, so its cases run once more.
-void add_timelines(Backend& backend, Run& run) {
+ExitStatus add_timelines(Backend& backend, Run& run) {
   Plan plan = run.start.plan;
-  if ((!plan.is_sweep() && plan.task != Task::calibration) || !run.early_end().empty()) return;
+  if ((!plan.is_sweep() && plan.task != Task::calibration) || !run.early_end().empty())
+    return kDone;
   if (plan.task != Task::sweep) {
     std::map<std::string, std::set<std::string>> sizes;
     for (const Point& point : run.points) {
@@ -132,11 +137,11 @@ void add_timelines(Backend& backend, Run& run) {
   plan.explains = false;
   plan.reads_counters = true;
   plan.device = run.start.device.id;
-  Checkpoint none("");
-  Run traced = std::move(run_everywhere(backend, {plan}, {run.name}, none).front());
-  if (!traced.early_end().empty())
-    say("The trace is incomplete: " + join({traced.early_end(), traced.finish.error}, ": "));
+  Run traced = std::move(run_everywhere(backend, {plan}, {run.name}, nullptr).front());
   std::ranges::move(traced.timelines, std::back_inserter(run.timelines));
+  if (traced.early_end().empty()) return kDone;
+  say("The trace is incomplete: " + join({traced.early_end(), traced.finish.error}, ": "));
+  return traced.finish.outcome == Outcome::stopped ? kInterrupted : kPointFailed;
 }
 
 }  // namespace
@@ -157,21 +162,22 @@ int measure_command(Backend& backend, const Plan& plan, const std::vector<std::s
   const Order order{.plan = plan,
                     .attachment = outputs.claims_standard_output() ? Attachment::output_to_error
                                                                    : Attachment::inherited};
-  Checkpoint checkpoint(outputs.recording_file());
-  Recording recording;
+  const std::filesystem::path saved = outputs.recording_file();
+  const auto journal = saved.empty() ? nullptr : std::make_unique<Journal>(saved);
+  Recording recording{run_everywhere(
+      backend, order, launchers.empty() ? std::vector<std::string>(1) : launchers, journal.get())};
   ExitStatus status = kDone;
-  for (Run& run :
-       run_everywhere(backend, order, launchers.empty() ? std::vector<std::string>(1) : launchers,
-                      checkpoint)) {
-    status = std::max(status, conclude(run));
-    if (has_started(run)) recording.runs.push_back(std::move(run));
+  for (const Run& run : recording.runs) status = std::max(status, conclude(run));
+  ResultWriter writer(recording.runs, say, journal.get());
+  std::erase_if(recording.runs, [](const Run& run) { return !has_started(run); });
+  if (recording.runs.empty()) {
+    if (journal) journal->discard();
+    return status;
   }
-  if (recording.runs.empty()) return status;
   if (outputs.wants_trace()) {
-    for (Run& run : recording.runs) add_timelines(backend, run);
+    for (Run& run : recording.runs) status = std::max(status, add_timelines(backend, run));
   }
-  if (!outputs.write(recording)) return status == kInterrupted ? status : kBadInput;
-  checkpoint.discard();
+  status = std::max(status, outputs.write_measured(recording, writer));
   if (recording.runs.size() > 1 && !outputs.claims_standard_output())
     print_result("\n" + printable(format_table(target_table(recording.runs))));
   return status;

@@ -1,6 +1,7 @@
 #include "app/cli/outputs.h"
 
 #include <algorithm>
+#include <functional>
 #include <system_error>
 
 #include "app/program.h"
@@ -19,7 +20,11 @@
 namespace syncscope {
 namespace {
 
-using Delivery = std::pair<std::string, std::function<std::string()>>;
+struct Delivery {
+  std::string path;
+  std::function<std::string()> content;
+  std::function<void(const std::filesystem::path&, std::string_view)> write = write_file;
+};
 
 bool is_standard_output(const std::string& path) {
   return path == "-" || (!path.empty() && descriptor_named_by(path) == 1);
@@ -27,10 +32,10 @@ bool is_standard_output(const std::string& path) {
 
 bool deliver(const std::vector<Delivery>& deliveries) {
   bool written = true;
-  for (const auto& [path, content] : deliveries) {
+  for (const auto& [path, content, write] : deliveries) {
     try {
       if (!path.empty())
-        is_standard_output(path) ? print_result(content()) : write_file(path, content());
+        is_standard_output(path) ? print_result(content()) : write(path, content());
     } catch (const InputError& error) {
       say(error.what());
       written = false;
@@ -41,7 +46,9 @@ bool deliver(const std::vector<Delivery>& deliveries) {
 
 }  // namespace
 
-void Outputs::add_json(CLI::App& command) { command.add_flag("--json", json_, "Print JSON"); }
+void Outputs::add_json(CLI::App& command) {
+  command.add_flag("--json", json_, "Print JSON in place of the report");
+}
 
 void Outputs::add_for_comparison(CLI::App& command) {
   command.add_option("--csv", csv_, "Write the points as CSV; - is standard output")
@@ -54,7 +61,10 @@ void Outputs::add_for_runs(CLI::App& command) {
   add_for_comparison(command);
   command.add_option("--samples-csv", samples_csv_, "Write every raw sample as CSV")
       ->type_name("FILE");
-  command.add_option("--save", save_, "Write a recording, with raw samples")
+  command
+      .add_option("--save", save_,
+                  "Write a recording, with raw samples. A run that fails or is interrupted never "
+                  "replaces one")
       ->type_name("FILE.syncscope");
   command.add_option("--trace", trace_, "Write the timelines as Chrome trace JSON, for Perfetto")
       ->type_name("FILE");
@@ -62,7 +72,9 @@ void Outputs::add_for_runs(CLI::App& command) {
 }
 
 void Outputs::add_sarif(CLI::App& command) {
-  command.add_option("--sarif", sarif_, "Write an audit's findings as SARIF, for a pull request")
+  command
+      .add_option("--sarif", sarif_,
+                  "Write an audit's or a profile's findings as SARIF, for a pull request")
       ->type_name("FILE");
 }
 
@@ -70,12 +82,7 @@ bool Outputs::claims_standard_output() const {
   return json_ || std::ranges::any_of(paths(), is_standard_output);
 }
 
-std::filesystem::path Outputs::recording_file() const {
-  std::error_code ignored;
-  const bool is_stream = save_.empty() || save_ == "-" || descriptor_named_by(save_) ||
-                         std::filesystem::is_other(save_, ignored);
-  return is_stream ? "" : save_;
-}
+std::filesystem::path Outputs::recording_file() const { return is_replaceable(save_) ? save_ : ""; }
 
 void Outputs::check(const std::vector<std::filesystem::path>& inputs) const {
   const std::vector<std::string> all = paths();
@@ -91,26 +98,43 @@ void Outputs::check(const std::vector<std::filesystem::path>& inputs) const {
   require_harmless(files, inputs);
 }
 
-bool Outputs::write(const Recording& recording) const {
-  // The recording comes first, since the rest can be made from it.
-  return deliver({{save_, [&] { return format_recording(recording); }},
-                  {csv_, [&] { return format_csv(recording); }},
-                  {samples_csv_, [&] { return format_samples_csv(recording); }},
-                  {markdown_, [&] { return format_markdown(recording); }},
-                  {trace_, [&] { return format_chrome_trace(recording); }},
-                  {sarif_, [&] { return format_sarif(recording); }},
-                  {json_ ? "-" : "", [&] { return format_json_report(recording); }},
-                  {claims_standard_output() ? "" : "-", [&] {
-                     return format_text_report(recording, full_ ? Detail::full : Detail::brief);
-                   }}});
+ExitStatus Outputs::write(const Recording& recording, ResultWriter& writer,
+                          const FileWriter& report) const {
+  // The recording comes first, since the rest can be made from it. SARIF is always replaced, since
+  // an older one would hide this run's failure.
+  const bool written =
+      deliver({{save_, [&] { return format_recording(recording); },
+                std::bind_front(&ResultWriter::write_recording, &writer)},
+               {csv_, [&] { return format_csv(recording); }, report},
+               {samples_csv_, [&] { return format_samples_csv(recording); }, report},
+               {markdown_, [&] { return format_markdown(recording); }, report},
+               {trace_, [&] { return format_chrome_trace(recording); }, report},
+               {sarif_, [&] { return format_sarif(recording); }},
+               {json_ ? "-" : "", [&] { return format_json_report(recording); }},
+               {claims_standard_output() ? "" : "-", [&] {
+                  return format_text_report(recording, full_ ? Detail::full : Detail::brief);
+                }}});
+  if (!written) return kBadInput;
+  return writer.has_kept_a_file() ? kPointFailed : kDone;
 }
 
-bool Outputs::write(const Comparison& comparison, bool strict) const {
+ExitStatus Outputs::write_measured(const Recording& recording, ResultWriter& writer) const {
+  return write(recording, writer, std::bind_front(&ResultWriter::write, &writer));
+}
+
+ExitStatus Outputs::write_converted(const Recording& recording) const {
+  ResultWriter writer(recording.runs, say);
+  return write(recording, writer, write_file);
+}
+
+bool Outputs::write(const Comparison& comparison) const {
   return deliver({{csv_, [&] { return format_csv(comparison); }},
                   {markdown_, [&] { return format_markdown(comparison); }},
-                  {json_ ? "-" : "", [&] { return format_json_report(comparison, strict); }},
-                  {claims_standard_output() ? "" : "-",
-                   [&] { return printable(format_table(comparison_table(comparison))); }}});
+                  {json_ ? "-" : "", [&] { return format_json_report(comparison); }},
+                  {claims_standard_output() ? "" : "-", [&] {
+                     return printable(verdict_sentence(comparison), "") + "\n" +
+                            printable(format_table(comparison_table(comparison)));
+                   }}});
 }
 
 }  // namespace syncscope

@@ -4,7 +4,9 @@
 
 #include <string>
 
+#include "app/program.h"
 #include "core/analysis/comparison.h"
+#include "core/io/kept_results.h"
 #include "core/model/recording.h"
 
 namespace syncscope {
@@ -29,11 +31,20 @@ class Outputs {
   /// measured.
   void check(const std::vector<std::filesystem::path>& inputs) const;
 
-  // Each tries every output, even after one has failed. False if any did.
-  bool write(const Recording& recording) const;
-  bool write(const Comparison& comparison, bool strict) const;
+  // Each tries every output, even after one has failed.
+
+  /// What was just measured, of which there is no other copy.
+  ExitStatus write_measured(const Recording& recording, ResultWriter& writer) const;
+  /// What was read from files, from which all but a recording can be made again.
+  ExitStatus write_converted(const Recording& recording) const;
+  /// False if an output failed.
+  bool write(const Comparison& comparison) const;
 
  private:
+  using FileWriter = std::function<void(const std::filesystem::path&, std::string_view)>;
+
+  ExitStatus write(const Recording& recording, ResultWriter& writer,
+                   const FileWriter& report) const;
   std::vector<std::string> paths() const {
     return {csv_, samples_csv_, markdown_, save_, trace_, sarif_};
   }

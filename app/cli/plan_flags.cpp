@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/engine/schedule.h"
 #include "core/io/plan_file.h"
 #include "core/model/axis.h"
 #include "core/model/errors.h"
@@ -16,7 +17,7 @@ namespace {
 
 /// CLI11 would take an empty value for no value, which hides a script's unset variable.
 void add_text(CLI::App& command, const char* flag, std::optional<std::string>& value,
-              const char* shape, const char* help) {
+              const char* shape, const std::string& help) {
   command
       .add_option_function<std::string>(
           flag, [&value](const std::string& text) { value = text; }, help)
@@ -94,21 +95,38 @@ void PlanFlags::apply_axes(Plan& plan) const {
         conditions_.size() == 1 ? conditions_.front() : "(" + join(conditions_, ") && (") + ")";
 }
 
-void PlanFlags::add_measuring(CLI::App& command) {
+void PlanFlags::add_measuring(CLI::App& command, std::optional<Task> task) {
+  const Plan usual = default_plan(task.value_or(Task::sweep));
+  const auto with_default = [&](const char* help, const std::string& value) {
+    return fmt::format("{} ({})", help, task ? value : "the plan's");
+  };
+  const std::vector<std::string> timers =
+      default_timers(usual, task == Task::bandwidth, {.is_gpu = true});
+  const std::chrono::duration<double> time_limit = usual.sampling.time_limit;
   add_device(command);
   add_text(command, "--sizes", sizes_, "SIZES", "Such as 1000,64K or 2:1M:x2 or 100:1000:+100");
   add_axes(command);
   add_against(command);
   add_text(command, "--timers", timers_, "A,B",
-           "naive, synced, events, gated, calibrated, graph, cupti");
-  add_text(command, "--cache", cache_, "MODE", "hot (the default), cold or rotate");
+           with_default("Of naive, synced, events, gated, calibrated, graph and cupti",
+                        join(timers, ",")));
+  add_text(command, "--cache", cache_, "MODE",
+           with_default("hot, cold or rotate", name_of(usual.cache)));
   command.add_option("--samples", samples_, "Exactly this many samples a point")->type_name("N");
-  command.add_option("--precision", precision_, "Sample until the median is this precise (1)")
+  command
+      .add_option("--precision", precision_,
+                  with_default("Sample until the median is this precise",
+                               format_number(usual.sampling.precision * 100)))
       ->type_name("PERCENT");
-  command.add_option("--time-limit", time_limit_, "Stop sampling a point after this long (0.1)")
+  command
+      .add_option(
+          "--time-limit", time_limit_,
+          with_default("Stop sampling a point after this long", format_number(time_limit.count())))
       ->type_name("SECONDS");
   command
-      .add_option("--launch-limit", launch_limit_, "Skip sizes whose launch would be longer (2)")
+      .add_option("--launch-limit", launch_limit_,
+                  with_default("Skip sizes whose launch would be longer",
+                               "2; on a GPU with a display 0.25"))
       ->type_name("SECONDS");
   command
       .add_option("--setup-limit", setup_limit_,

@@ -12,8 +12,11 @@
 #include "app/via_flag.h"
 #include "core/engine/launcher.h"
 #include "core/io/document.h"
+#include "core/io/kept_results.h"
 #include "core/io/output_guard.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
+#include "core/os/files.h"
 #include "core/report/charts.h"
 #include "ui/export.h"
 #include "ui/main_window.h"
@@ -67,17 +70,19 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
   CLI::App app("Times CUDA work properly, and shows what a naive timer would have said.",
                "syncscope");
   app.set_version_flag("--version", "syncscope " SYNCSCOPE_VERSION);
+  app.footer(kExitStatusHelp);
   CLI::Option* const file =
       app.add_option("FILE", request.file,
                      "A recording or a table to show; a plan, a .cu or a .py file to fill in");
   app.add_option("--run", request.plan, "Measure this plan at once")
       ->type_name("PLAN")
       ->excludes(file);
-  app.add_option(
-         "--export", request.exports,
-         "Write .png .svg .pdf .csv .samples.csv .md .html .trace.json or .syncscope, and exit")
+  app.add_option("--export", request.exports,
+                 "Write these files and exit; the ending chooses the format: " +
+                     join(export_endings(), " "))
       ->type_name("OUT");
-  app.add_option("--size", request.size, "Of a PNG, in pixels (2000)")->type_name("WIDTH[xHEIGHT]");
+  app.add_option("--size", request.size, "Of a PNG, in pixels (" + request.size + ")")
+      ->type_name("WIDTH[xHEIGHT]");
   app.add_option("--group", request.group,
                  "All kernels in one chart, or a chart of timers for each")
       ->type_name("kernels|timers");
@@ -108,45 +113,85 @@ QSize picture_size(const std::string& text) {
   return {sides.front().toInt(), sides.value(1).toInt()};
 }
 
-/// Tries every export, even after one has failed. False if any did.
-bool export_all(MainWindow& window, const Request& request) {
-  bool written = true;
+bool names_recording(const std::string& path) { return lower_case(path).ends_with(".syncscope"); }
+
+/// The first recording among the exports, which is saved as it is measured. Empty if there is none.
+std::string journalled_export(const Request& request) {
+  const auto found = std::ranges::find_if(request.exports, [](const std::string& path) {
+    return names_recording(path) && is_replaceable(path);
+  });
+  return found != request.exports.end() ? *found : "";
+}
+
+void export_one(const std::string& path, const Publication& what, const Request& request,
+                ResultWriter& writer) {
+  const std::string content = export_content(path, what);
+  // Converting a file loses nothing that it cannot make again. Stale SARIF would hide a failure.
+  const bool is_made_again = request.plan.empty() && !names_recording(path);
+  if (is_made_again || lower_case(path).ends_with(".sarif")) return write_file(path, content);
+  path == journalled_export(request) ? writer.write_recording(path, content)
+                                     : writer.write(path, content);
+}
+
+/// Tries every export, even after one has failed.
+ExitStatus export_all(MainWindow& window, const Request& request,
+                      const std::vector<Run>& never_started = {}, Journal* journal = nullptr) {
+  ExitStatus status = kDone;
   try {
     choose_charts(window, request);
   } catch (const InputError& error) {
     // What was measured is still worth writing, though not in a chart that nobody asked for.
     say(error.what());
-    written = false;
+    status = kBadInput;
   }
-  const bool is_as_asked = written;
   Publication what = window.documents().publication_of_all();
   what.picture_size = picture_size(request.size);
-  if (!is_as_asked) what.sheet = {};
+  if (status != kDone) what.sheet = {};
+  std::vector<Run> runs = what.recording.runs;
+  runs.insert(runs.end(), never_started.begin(), never_started.end());
+  ResultWriter writer(runs, say, journal);
   for (const std::string& path : request.exports) {
     try {
-      window.documents().publish(path, what);
+      export_one(path, what, request, writer);
     } catch (const InputError& error) {
       say(error.what());
-      written = false;
+      status = kBadInput;
     }
   }
-  return written;
+  return std::max(status, writer.has_kept_a_file() ? kPointFailed : kDone);
 }
 
 void export_when_finished(MainWindow& window, const Request& request, const Plan& plan) {
+  const std::string recording = journalled_export(request);
+  const auto journal = recording.empty() ? nullptr : std::make_shared<Journal>(recording);
+  window.workbench().write_runs_to(journal);
   QObject::connect(
       &window.workbench(), &Workbench::finished, &window,
-      [&window, &request, plan, status = kDone](const RunFinished& finish, const Run* run) mutable {
-        status = std::max(status, conclude(run ? *run : Run{.finish = finish}));
+      [&window, &request, plan, journal, status = kDone, never_started = std::vector<Run>()](
+          const RunFinished& finish, const Run* run) mutable {
+        status = std::max(status,
+                          conclude(run ? *run : never_started.emplace_back(Run{.finish = finish})));
         if (run && plan.device.empty() && plan.task != Task::audit && !run->start.device.is_gpu) {
           say("Measured on the CPU queue. " + window.workbench().survey(run->name).notice);
         }
         if (window.workbench().is_running()) return;
         if (window.workbench().runs().all().empty()) return QApplication::exit(status);
         window.turn_to(plan.task);
+        const ExitStatus exported = export_all(window, request, never_started, journal.get());
         // With every point failed there is no chart, and that is not the user's mistake.
-        QApplication::exit(export_all(window, request) || status != kDone ? status : kBadInput);
+        QApplication::exit(status != kDone ? status : exported);
       });
+}
+
+/// Throws InputError.
+void check_exports(const Request& request, std::vector<std::filesystem::path> inputs) {
+  std::vector<OutputFile> outputs;
+  for (const std::string& path : request.exports) {
+    require_exportable(path);
+    outputs.push_back({path, names_recording(path)});
+  }
+  inputs.emplace_back(request.file == "-" ? "/dev/stdin" : request.file + request.plan);
+  require_harmless(outputs, inputs);
 }
 
 /// Throws InputError, before a window is made or anything is measured.
@@ -158,13 +203,7 @@ void check_request(const Request& request, bool has_display) {
     throw InputError("--export needs something to export: a recording, or --run PLAN.");
   picture_size(request.size);
   chart_choice_of(request);
-  std::vector<OutputFile> outputs;
-  for (const std::string& path : request.exports) {
-    require_exportable(path);
-    outputs.push_back({path, lower_case(path).ends_with(".syncscope")});
-  }
-  if (scripted)
-    require_harmless(outputs, {request.file == "-" ? "/dev/stdin" : request.file + request.plan});
+  check_exports(request, {});
   for (const std::string& launcher : request.launchers) launcher_command(launcher);
 }
 
@@ -191,6 +230,7 @@ void open_what_is_asked(MainWindow& window, const Request& request, bool scripte
     Plan plan = open_plan(request.plan);
     if (!request.device.empty()) plan.device = request.device;
     if (!request.against.empty()) plan.against = request.against;
+    check_exports(request, files_named_in(plan));
     if (scripted) export_when_finished(window, request, plan);
     window.run(plan);
   }
@@ -236,7 +276,7 @@ int run_desktop(Backend& backend, int argc, char** argv) {
     window.documents().show_recording(std::move(recording),
                                       std::filesystem::path(request.file).stem());
     choose_charts(window, request);
-    return export_all(window, request) ? kDone : kBadInput;
+    return export_all(window, request);
   }
   open_what_is_asked(window, request, scripted);
   const QSize room = window.screen()->availableSize();

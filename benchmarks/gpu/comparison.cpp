@@ -58,7 +58,7 @@ void score_comparison(Scorecard& card) {
           fmt::format("False alarm: {} {} by {}", change.workload, format_coordinates(change.at),
                       change.timer),
           fmt::format("{} against {}", format_duration(change.candidate.value_or(Duration{}), 4),
-                      format_duration(change.baseline, 4)));
+                      format_duration(change.baseline.value_or(Duration{}), 4)));
     }
   }
   card.add("Twenty pairs of runs of unchanged kernels, compared",

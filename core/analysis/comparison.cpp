@@ -5,131 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <set>
 
 #include "core/analysis/diagnosis.h"
+#include "core/analysis/profiled_kernels.h"
 #include "core/analysis/setup_changes.h"
+#include "core/analysis/trend.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
-#include "core/statistics/rank_test.h"
-#include "core/statistics/ratio.h"
-#include "core/statistics/statistics.h"
-#include "core/timers/timer.h"
 
 namespace syncscope {
 namespace {
-
-/// The two summaries of a pair, as far as their files let them be known.
-struct Evidence {
-  Summary before;
-  Summary after;
-  Duration tick{};  ///< The longer of the two clocks'.
-
-  bool has_spread() const { return before.interval && after.interval; }
-};
-
-Evidence evidence_of(Summary before, Summary after, Duration tick) {
-  if (before.quartiles && after.quartiles) {
-    // One slow launch moves a mean and its deviation, and neither of these.
-    before = {
-        .count = before.count, .median = before.quartiles->middle, .quartiles = before.quartiles};
-    after = {.count = after.count, .median = after.quartiles->middle, .quartiles = after.quartiles};
-  }
-  return {with_interval(before), with_interval(after), tick};
-}
-
-/// How far the two medians may be from the truth in the direction of each other, together.
-Duration facing_reach(const Summary& shorter, const Summary& longer) {
-  return Duration{std::hypot((shorter.bounds().high - shorter.median).count(),
-                             (longer.median - longer.bounds().low).count())};
-}
-
-/// The chance of so large a difference between two runs that are alike. Ranks of a few samples
-/// cannot give a small one however far apart they lie, and the gap between the intervals can.
-std::optional<double> chance_of(const PointPair& pair, const Evidence& evidence) {
-  if (!evidence.has_spread()) return std::nullopt;
-  const Summary& before = evidence.before;
-  const Summary& after = evidence.after;
-  if (after.median == before.median) return 1;
-  const Duration reach =
-      before.median < after.median ? facing_reach(before, after) : facing_reach(after, before);
-  const double by_gap =
-      std::erfc(1.96 * (std::chrono::abs(after.median - before.median) / reach) / std::sqrt(2.0));
-  const Point& a = *pair.before.point;
-  const Point& b = *pair.after.point;
-  // On a coarse clock, ranks would tell two corrections apart and not two times.
-  if (std::min(a.samples.size(), b.samples.size()) < 2 || is_coarse(evidence.tick)) return by_gap;
-  return std::min(by_gap, mann_whitney_p(a.corrected_samples(), b.corrected_samples()));
-}
-
-/// The interval of a few samples reaches far past them all, and this does not.
-Interval seen_range(const Summary& summary, Duration tick) {
-  const Interval bounds =
-      summary.interval.value_or(Interval{summary.median - tick, summary.median + tick});
-  return {std::max(bounds.low, summary.min.value_or(bounds.low) - tick),
-          std::min(bounds.high, summary.max.value_or(bounds.high) + tick)};
-}
-
-/// The same less a slow outlier, such as a first launch: nothing makes a launch too fast.
-Interval usual_range(const Summary& summary, Duration tick) {
-  const Interval seen = seen_range(summary, tick);
-  return {seen.low, std::min(seen.high, summary.median + 3 * (summary.median - seen.low))};
-}
-
-/// Bounds the candidate's time at 95%, were the baseline's exact.
-Interval candidate_bounds(const Change& change, const Evidence& evidence) {
-  if (change.ratio_low && change.ratio_high)
-    return {*change.ratio_low * change.baseline, *change.ratio_high * change.baseline};
-  const Summary& before = evidence.before;
-  const Summary& after = evidence.after;
-  return {after.median - facing_reach(before, after), after.median + facing_reach(after, before)};
-}
-
-/// What single samples would settle, more of them settle too: so the ranges count beside the test.
-void judge(Change& change, const Evidence& evidence, double threshold, Duration drift) {
-  const Duration base = change.baseline;
-  const Duration distance = std::chrono::abs(evidence.after.median - base);
-  const Duration allowed = std::max(threshold * base, drift);
-  const Interval bounds = candidate_bounds(change, evidence);
-  const double wide = std::max(threshold, kWideThreshold);
-  const Duration tick = evidence.tick;
-  const Interval before = usual_range(evidence.before, tick);
-  const Interval after = usual_range(evidence.after, tick);
-  const Interval all_before = seen_range(evidence.before, tick);
-  const Interval all_after = seen_range(evidence.after, tick);
-  const Duration widest =
-      std::max(all_after.high - all_before.low, all_before.high - all_after.low);
-  // One reading of a coarse clock says no more than which ticks the time lies between.
-  const bool is_blurred = !evidence.has_spread() && tick > allowed;
-  const Trend direction = evidence.after.median > base ? Trend::slower : Trend::faster;
-  const std::string unspread =
-      evidence.has_spread()
-          ? ""
-          : fmt::format("a file gives no spread, so only a change of over {} counts",
-                        format_share(wide));
-  if (change.p && *change.p < 0.05 &&
-      (bounds.low > base + allowed || bounds.high < base - allowed)) {
-    change.trend = direction;
-  } else if (after.low > before.high + std::max(wide * before.high, drift) ||
-             after.high < before.low - std::max(wide * before.low, drift)) {
-    change.trend = direction;
-    change.note =
-        evidence.has_spread()
-            ? fmt::format("the samples are few or noisy, but lie over {} apart", format_share(wide))
-            : unspread;
-  } else if (is_blurred) {
-    change.note = fmt::format("the clock ticks every {}, which leaves it open; take more samples",
-                              format_duration(tick, 4));
-  } else if (distance == Duration::zero() || widest <= allowed ||
-             (bounds.low >= base - allowed && bounds.high <= base + allowed)) {
-    change.trend = Trend::same;
-    change.note = distance > threshold * base
-                      ? fmt::format("within the {} by which this timer drifts between runs",
-                                    format_duration(drift))
-                      : unspread;
-  } else {
-    change.note = evidence.has_spread() ? "the noise leaves it open; take more samples" : unspread;
-  }
-}
 
 /// Tells a run from the others of its file that have its kind of points. Empty if there are none.
 std::string label_among(std::span<const Run> runs, const Run& run) {
@@ -169,110 +55,172 @@ std::string counted_cause(const PointPair& pair, Trend trend) {
              : fmt::format("the {} is slower by {}", is_slower ? "candidate" : "baseline", why);
 }
 
+/// A size that does not fit the memory or the launch limit says nothing against the code.
+bool is_fault(Status status) { return status == Status::failed || status == Status::wrong_result; }
+
+/// "is incomplete (stopped early)"; empty for a run that ended well.
+std::string trouble_with(const Run& run, const std::string& label) {
+  std::string_view error = run.finish.error;
+  if (error.ends_with('.')) error.remove_suffix(1);
+  if (!run.early_end().empty())
+    return fmt::format("is incomplete ({})",
+                       join({label, run.early_end(), std::string(error)}, ": "));
+  // A launch that failed leaves no kernel behind, and would look like one that the program dropped.
+  const auto warning = std::ranges::find(run.findings, Severity::warning, &Finding::severity);
+  if (run.profiles_program() && warning != run.findings.end())
+    return fmt::format("failed ({})", join({label, warning->title}, ": "));
+  return {};
+}
+
+/// The finished points of a stopped sweep are as good as any. A program's depend on how far it got.
+bool was_only_stopped(const Run& run) {
+  return !run.audit &&
+         (run.finish.outcome == Outcome::stopped || run.finish.outcome == Outcome::running);
+}
+
+bool has_failed(const Run& run) { return !trouble_with(run, "").empty() && !was_only_stopped(run); }
+
+/// As when a machine's driver is broken.
+bool fell_back_to_cpu(const Run& run) {
+  return !run.is_imported() && run.start.plan.device.empty() && run.start.device.id == kCpuDeviceId;
+}
+
 class Comparer {
  public:
-  Comparer(std::span<const Run> baseline, std::span<const Run> candidate, double threshold)
-      : baseline_(baseline), candidate_(candidate), result_{.threshold = threshold} {}
+  Comparer(std::span<const Run> baseline, std::span<const Run> candidate, double threshold,
+           PassRules rules)
+      : baseline_(baseline),
+        candidate_(candidate),
+        result_{.threshold = threshold, .rules = rules} {}
 
   Comparison compare(const Pairing& pairing) {
-    for (const PointPair& pair : pairing.pairs) add(pair);
-    for (const Sighting& one : pairing.only_before) add_missing(one, "");
-    for (const Sighting& one : pairing.only_after) add_new(one);
-    judge_all();
-    std::ranges::stable_sort(result_.changes, std::greater{}, weight_of);
     result_.warnings = machine_changes(baseline_, candidate_);
+    review_runs(pairing);
+    for (const PointPair& pair : pairing.pairs) add(pair);
+    for (const Sighting& one : pairing.only_before) add_missing(one, Absence::from_candidate);
+    for (const Sighting& one : pairing.not_launched) add_missing(one, Absence::not_launched);
+    for (const Sighting& one : pairing.unclear) add_missing(one, Absence::unclear_name);
+    for (const Sighting& one : pairing.only_after) add_new(one);
+    add_timed();
+    std::ranges::stable_sort(result_.changes, std::greater{}, weight_of);
     const std::vector<std::string> changes = work_changes(pairing);
     result_.work_changed = !changes.empty();
     std::ranges::copy(changes, std::back_inserter(result_.warnings));
-    if (!new_failures_.empty())
-      result_.warnings.push_back(fmt::format(
-          "The candidate fails where the baseline has no point: {}.", format_list(new_failures_)));
-    for (const std::string& sentence : early_ends(baseline_, "baseline"))
-      result_.warnings.push_back(capitalised(sentence) + ".");
-    result_.failures = early_ends(candidate_, "candidate");
+    warn_of("Neither run has a time for {}.", untimed_);
+    warn_of("Only the candidate launches {}.", new_kernels_);
     return std::move(result_);
   }
 
  private:
-  struct Pending {
-    Change change;
-    PointPair pair;
-    Evidence evidence;
-  };
-
-  static std::vector<std::string> early_ends(std::span<const Run> runs, const char* side) {
-    std::vector<std::string> sentences;
-    for (const Run& run : runs) {
-      if (run.early_end().empty()) continue;
-      sentences.push_back(
-          fmt::format("the {} is incomplete ({})", side,
-                      join({label_among(runs, run), run.early_end(), run.finish.error}, ": ")));
+  void review_runs(const Pairing& pairing) {
+    for (const Run& run : candidate_) {
+      if (const std::string what = trouble_with(run, label_among(candidate_, run)); !what.empty())
+        result_.failures.push_back("the candidate " + what);
     }
-    return sentences;
+    for (const Run& run : baseline_) {
+      const std::string what = trouble_with(run, label_among(baseline_, run));
+      if (has_failed(run)) {
+        result_.failures.push_back("the baseline " + what);
+      } else if (!what.empty()) {
+        result_.warnings.push_back("The baseline " + what + ".");
+      }
+    }
+    for (const auto& [side, ours, theirs] :
+         {std::tuple{"candidate", &PointPair::after, &PointPair::before},
+          {"baseline", &PointPair::before, &PointPair::after}}) {
+      const auto missed_gpu = [one = ours, other = theirs](const PointPair& pair) {
+        return fell_back_to_cpu(*(pair.*one).run) && (pair.*other).run->start.device.is_gpu;
+      };
+      if (std::ranges::any_of(pairing.pairs, missed_gpu))
+        result_.failures.push_back(
+            fmt::format("the {} found no GPU, and was measured on the CPU queue", side));
+    }
   }
 
-  void add_missing(const Sighting& one, std::string why) {
+  void warn_of(fmt::format_string<std::string> sentence, const std::set<std::string>& names) {
+    if (!names.empty())
+      result_.warnings.push_back(fmt::format(sentence, format_list({names.begin(), names.end()})));
+  }
+
+  void add_missing(const Sighting& one, Absence absence, std::string why = {}) {
     if (!one.point->summary) return;
     ++result_.unmatched;
-    result_.missing.push_back(
-        {Case(*one.point), one.point->timer, label_among(baseline_, *one.run), std::move(why)});
+    const bool is_candidates = absence == Absence::from_baseline;
+    result_.missing.push_back({Case(*one.point), one.point->timer,
+                               label_among(is_candidates ? candidate_ : baseline_, *one.run),
+                               std::move(why), absence, shown_name(one)});
   }
 
+  void add_failure(const Sighting& one, std::optional<Duration> before, std::string runs) {
+    Change& change =
+        result_.changes.emplace_back(Change{Case(*one.point), one.point->timer, before});
+    change.trend = Trend::failed;
+    change.note = reason_without_time(*one.point);
+    change.run = std::move(runs);
+    change.title = shown_name(one);
+  }
+
+  /// A point of the candidate for which the baseline has no time.
   void add_new(const Sighting& one) {
-    if (one.point->summary) ++result_.unmatched;
-    const std::string name = join({one.point->workload, format_coordinates(one.point->at)}, " ");
-    if (is_failure(one.point->status) && (new_failures_.empty() || new_failures_.back() != name))
-      new_failures_.push_back(name);
+    const Point& point = *one.point;
+    if (is_fault(point.status)) return add_failure(one, {}, label_among(candidate_, *one.run));
+    if (is_failure(point.status))
+      untimed_.insert(fmt::format("{} ({})",
+                                  join({shown_name(one), format_coordinates(point.at)}, " "),
+                                  name_of(point.status)));
+    if (!point.summary) return;
+    if (std::ranges::any_of(baseline_, was_only_stopped))
+      return add_missing(one, Absence::from_baseline, "the baseline was stopped early");
+    ++result_.unmatched;
+    ++result_.added;
+    if (launches_of(one) > 0)
+      new_kernels_.insert(join({shown_name(one), format_coordinates(point.at)}, " at "));
+  }
+
+  std::string runs_of(const PointPair& pair) const {
+    const std::string old_run = label_among(baseline_, *pair.before.run);
+    const std::string new_run = label_among(candidate_, *pair.after.run);
+    return old_run == new_run ? new_run : join({old_run, new_run}, " → ");
   }
 
   void add(const PointPair& pair) {
     const Point& a = *pair.before.point;
     const Point& b = *pair.after.point;
-    if (!a.summary) {
-      if (b.summary) add_new(pair.after);
-      return;
+    if (a.summary && b.summary) {
+      timed_.push_back(pair);
+    } else if (a.summary && is_failure(b.status)) {
+      add_failure(pair.after, a.summary->median, runs_of(pair));
+    } else if (a.summary) {
+      add_missing(pair.before,
+                  is_profiled(pair.before) ? Absence::not_launched : Absence::from_candidate,
+                  reason_without_time(b));
+    } else if (b.summary && is_fault(a.status)) {
+      add_missing(pair.after, Absence::from_baseline, reason_without_time(a));
+    } else {
+      add_new(pair.after);
     }
-    if (!b.summary && !is_failure(b.status))
-      return add_missing(pair.before, reason_without_time(b));
-    Change change{Case(b), b.timer, a.summary->median};
-    const std::string old_run = label_among(baseline_, *pair.before.run);
-    const std::string new_run = label_among(candidate_, *pair.after.run);
-    change.run = old_run == new_run ? new_run : join({old_run, new_run}, " → ");
-    if (!b.summary) {
-      change.trend = Trend::failed;
-      change.note = reason_without_time(b);
-      return result_.changes.push_back(std::move(change));
-    }
-    const Evidence evidence = evidence_of(*a.summary, *b.summary, std::max(a.tick, b.tick));
-    change.baseline = evidence.before.median;
-    change.candidate = evidence.after.median;
-    if (const std::optional<Ratio> ratio = ratio_of(evidence.after, evidence.before)) {
-      change.ratio = ratio->value;
-      change.ratio_low = ratio->low;
-      change.ratio_high = ratio->high;
-    }
-    change.p = chance_of(pair, evidence);
-    pending_.push_back({std::move(change), pair, evidence});
   }
 
-  /// The correction for the count of points needs all of them.
-  void judge_all() {
-    std::vector<double> chances;
-    chances.reserve(pending_.size());
-    for (const Pending& one : pending_) chances.push_back(one.change.p.value_or(1));
-    chances = holm_adjusted(chances);
-    for (auto chance = chances.begin(); auto& [change, pair, evidence] : pending_) {
-      if (change.p) change.p = *chance;
-      ++chance;
+  void add_timed() {
+    for (auto next = timed_.begin(); Change & change : judge_trends(timed_, result_.threshold)) {
+      const PointPair& pair = *next++;
       const Point& a = *pair.before.point;
       const Point& b = *pair.after.point;
-      judge(change, evidence, result_.threshold, describe_timer(*pair.before.run, a.timer).drift);
-      const std::string& old_name =
-          a.workload != b.workload && a.timer == b.timer ? a.workload : a.timer;
+      // Work that went wrong is often fast.
+      if (change.trend != Trend::slower &&
+          (has_failed(*pair.before.run) || has_failed(*pair.after.run))) {
+        change.trend = Trend::ambiguous;
+        change.note = fmt::format("the {} failed, so its time proves nothing",
+                                  has_failed(*pair.after.run) ? "candidate" : "baseline");
+      }
+      const std::string old_name =
+          a.workload != b.workload && a.timer == b.timer ? shown_name(pair.before) : a.timer;
       change.note =
-          join({change.note, pair.is_renamed ? "against " + old_name : "",
+          join({change.note, pair.note, pair.is_renamed ? "against " + old_name : "",
                 caveat_of(std::max(a.launch, b.launch)), counted_cause(pair, change.trend)},
                "; ");
+      change.run = runs_of(pair);
+      change.title = shown_name(pair.after);
       result_.changes.push_back(std::move(change));
     }
   }
@@ -280,13 +228,20 @@ class Comparer {
   std::span<const Run> baseline_;
   std::span<const Run> candidate_;
   Comparison result_;
-  std::vector<Pending> pending_;
-  std::vector<std::string> new_failures_;
+  std::vector<PointPair> timed_;
+  std::set<std::string> untimed_;
+  std::set<std::string> new_kernels_;
 };
 
 }  // namespace
 
-std::vector<std::string> Comparison::objections(bool strict) const {
+std::size_t Comparison::count_missing() const {
+  return static_cast<std::size_t>(std::ranges::count_if(missing, [&](const MissingPoint& point) {
+    return rules.is_strict || point.absence != Absence::not_launched;
+  }));
+}
+
+std::vector<std::string> Comparison::objections() const {
   std::vector<std::string> all = failures;
   const auto add = [&](std::integral auto count, const char* of_one, const char* of_several) {
     if (count > 0)
@@ -296,18 +251,19 @@ std::vector<std::string> Comparison::objections(bool strict) const {
   const auto count_of = [&](Trend trend) {
     return std::ranges::count(changes, trend, &Change::trend);
   };
+  if (all.empty() && changes.empty()) return {"no point was compared"};
   add(count_of(Trend::failed), "failed", "failed");
   add(count_of(Trend::slower), "is slower", "are slower");
-  if (!strict) return all;
+  if (!rules.allows_missing) add(count_missing(), "is missing", "are missing");
+  if (!rules.is_strict) return all;
   add(count_of(Trend::ambiguous), "is ambiguous", "are ambiguous");
-  add(missing.size(), "is only in the baseline", "are only in the baseline");
   if (work_changed) all.emplace_back("a launch or a shape changed");
   return all;
 }
 
 Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate, double threshold,
-                   const Renames& renames) {
-  return Comparer(baseline, candidate, threshold)
+                   const Renames& renames, PassRules rules) {
+  return Comparer(baseline, candidate, threshold, rules)
       .compare(pair_points(baseline, candidate, renames));
 }
 

@@ -19,7 +19,7 @@ inline constexpr std::array<std::string_view, 5> kNames<Trend>{"same", "faster",
 /// One point in two runs.
 struct Change : Case {
   std::string timer;
-  Duration baseline{};
+  std::optional<Duration> baseline;   ///< None only where the candidate failed.
   std::optional<Duration> candidate;  ///< None where it failed.
   std::optional<double> ratio;        ///< The candidate's time over the baseline's.
   std::optional<double> ratio_low;    ///< With `ratio_high`, bounds it at 95%.
@@ -27,36 +27,57 @@ struct Change : Case {
   std::optional<double> p;  ///< Corrected for the count of points.
   Trend trend = Trend::ambiguous;
   std::string note;
-  std::string run;  ///< Which runs these are, where a file has several that could be meant.
+  std::string run;    ///< Which runs these are, where a file has several that could be meant.
+  std::string title;  ///< The workload's name as it is shown.
 };
 
-/// A point that has a time in the baseline alone.
+/// Why a point could not be compared.
+enum class Absence {
+  from_candidate,
+  from_baseline,  ///< It failed there, or the baseline was stopped before it.
+  unclear_name,   ///< A shortened name could mean several kernels.
+  not_launched,   ///< The profiled program no longer launches it, which is no fault.
+};
+
 struct MissingPoint : Case {
   std::string timer;
   std::string run;
   std::string note;
+  Absence absence = Absence::from_candidate;
+  std::string title;
 };
 
 inline constexpr double kDefaultThreshold = 0.05;
-/// What counts as a change even where its significance cannot be shown.
-inline constexpr double kWideThreshold = 0.25;
+
+/// What a candidate must meet, beside having no point that is slower or failed.
+struct PassRules {
+  bool is_strict = false;
+  bool allows_missing = false;
+
+  bool operator==(const PassRules&) const = default;
+};
 
 struct Comparison {
   double threshold = kDefaultThreshold;  ///< The least change that counts, as a share.
-  std::vector<Change> changes;           ///< Failures first, and then the largest.
+  PassRules rules;
+  std::vector<Change> changes;  ///< Failures first, and then the largest.
   std::vector<MissingPoint> missing;
   std::size_t unmatched = 0;          ///< Points with a time in only one of the two.
-  std::vector<std::string> failures;  ///< Runs of the candidate that ended early.
+  std::size_t added = 0;              ///< Those of them that are new in the candidate.
+  std::vector<std::string> failures;  ///< Runs of either side that cannot support a pass.
   std::vector<std::string> warnings;
   bool work_changed = false;  ///< Some of the warnings are of a launch or a shape.
 
+  /// The missing points that fail the candidate unless they are allowed.
+  std::size_t count_missing() const;
   /// Why the candidate does not pass: "2 points are slower". Empty if it does.
-  std::vector<std::string> objections(bool strict) const;
-  bool has_regression() const { return !objections(false).empty(); }
+  std::vector<std::string> objections() const;
+  bool has_regression() const { return !objections().empty(); }
 };
 
 Comparison compare(std::span<const Run> baseline, std::span<const Run> candidate,
-                   double threshold = kDefaultThreshold, const Renames& renames = {});
+                   double threshold = kDefaultThreshold, const Renames& renames = {},
+                   PassRules rules = {});
 
 /// A threshold as users give it. Throws InputError.
 double threshold_setting(double percent);

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <set>
 
+#include "core/analysis/profiled_kernels.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/timers/timer.h"
@@ -106,7 +107,9 @@ void gather_axes(AxesByWorkload& all, const Sightings& sightings, std::size_t si
     std::map<std::string, AxisValues>& axes = all[renamed(renames, point->workload)];
     // The nameless axis records that this side has the workload at all.
     axes[""].sides.at(side).insert(0);
-    for (const auto& [axis, value] : point->at) {
+    // A profiled kernel's launch shape is part of the code that is compared.
+    const Sighting one{run, point};
+    for (const auto& [axis, value] : is_profiled(one) ? program_run_of(one) : point->at) {
       const auto [entry, is_new] = axes.try_emplace(axis);
       if (is_new) entry->second.role = run->workload(point->workload).role_of(axis);
       entry->second.sides.at(side).insert(value);
@@ -146,30 +149,99 @@ std::set<std::pair<std::string, std::string>> review_axes(const AxesByWorkload& 
   return loose;
 }
 
+using PointKey = std::tuple<DeviceKey, Case, std::string>;
+using SightingsByKey = std::map<PointKey, std::array<Sightings, 2>>;
+
+/// A profile's kernels may change their launch shapes, and may come and go. A run of the program
+/// may not.
+void pair_profiles(const SightingsByKey& sides, Pairing& pairing) {
+  std::map<std::pair<PointKey, std::size_t>, KernelShapes> kernels;
+  std::set<std::pair<DeviceKey, Coordinates>> candidates_runs;
+  for (const auto& [key, both] : sides) {
+    for (const std::size_t side : {0U, 1U}) {
+      for (std::size_t repeat = 0; const Sighting& one : both.at(side)) {
+        if (launches_of(one) == 0) continue;
+        PointKey kernel = key;
+        std::get<Case>(kernel).at = program_run_of(one);
+        kernels[{kernel, repeat++}].at(side).push_back(one);
+        if (side == 1) candidates_runs.emplace(std::get<DeviceKey>(key), program_run_of(one));
+      }
+    }
+  }
+  for (const auto& [key, shapes] : kernels) pair_moved_launches(shapes, pairing);
+  std::set<const Point*> excused;
+  for (const auto& [key, both] : sides) {
+    for (const Sighting& one : both[0]) {
+      if (is_profiled(one) &&
+          candidates_runs.contains({std::get<DeviceKey>(key), program_run_of(one)}))
+        excused.insert(one.point);
+    }
+  }
+  const auto is_excused = [&](const Sighting& one) { return excused.contains(one.point); };
+  std::ranges::copy_if(pairing.only_before, std::back_inserter(pairing.not_launched), is_excused);
+  std::erase_if(pairing.only_before, is_excused);
+}
+
+/// Takes the kernels whose names are unclear out of both sides, and gives the baseline's.
+Sightings take_unclear(Sightings& before, Sightings& after, Renames& names) {
+  const std::array<std::set<std::string>, 2> unclear = match_short_names(before, after, names);
+  const auto is_among = [](const std::set<std::string>& these) {
+    return [&these](const Sighting& one) { return these.contains(one.point->workload); };
+  };
+  Sightings taken;
+  std::ranges::copy_if(before, std::back_inserter(taken), is_among(unclear[0]));
+  std::erase_if(before, is_among(unclear[0]));
+  std::erase_if(after, is_among(unclear[1]));
+  return taken;
+}
+
+/// The names that a user's text can mean: the one that it spells, or else those with that title.
+std::vector<std::string> names_meant_by(std::string_view text, std::span<const Run> runs) {
+  const std::string wanted(trimmed(text));
+  if (pairable_names(runs).contains(wanted)) return {wanted};
+  std::set<std::string> names;
+  for (const auto& [run, point] : sightings_in(runs)) {
+    if (run->workload(point->workload).title == wanted) names.insert(point->workload);
+  }
+  return {names.begin(), names.end()};
+}
+
+std::string the_name_meant_by(std::string_view text, std::span<const Run> runs, const char* side) {
+  const std::string field = fmt::format("pair (in the {})", side);
+  const std::vector<std::string> meant = names_meant_by(text, runs);
+  if (meant.size() > 1)
+    throw InputError(fmt::format("{}: {} could mean {}. Give the full name.", field,
+                                 in_quotes(trimmed(text)), join(meant, " or ")));
+  if (!meant.empty()) return meant.front();
+  std::vector<std::string> known;
+  for (const auto& [name, shown] : pairable_names(runs)) known.push_back(shown);
+  reject_name(field, trimmed(text), known);
+}
+
 }  // namespace
 
 Pairing pair_points(std::span<const Run> baseline, std::span<const Run> candidate,
                     const Renames& renames) {
-  const Sightings before = sightings_in(baseline);
-  const Sightings after = sightings_in(candidate);
+  Sightings before = sightings_in(baseline);
+  Sightings after = sightings_in(candidate);
   Renames names = renames;
   if (is_nameless_table(baseline) && is_nameless_table(candidate))
     names.emplace(baseline[0].name, candidate[0].name);
   Pairing pairing;
+  pairing.unclear = take_unclear(before, after, names);
   AxesByWorkload axes;
   gather_axes(axes, before, 0, names);
   gather_axes(axes, after, 1, {});
   const auto loose = review_axes(axes, pairing.changed_axes);
 
-  using Key = std::tuple<DeviceKey, Case, std::string>;
   const auto key_of = [&](const DeviceKey& device, const Point& point, const Renames& as) {
     Case one{renamed(as, point.workload), point.at, point.cache};
     std::erase_if(one.at, [&](const auto& entry) {
       return loose.contains({one.workload, entry.first});
     });
-    return Key{device, std::move(one), renamed(as, point.timer)};
+    return PointKey{device, std::move(one), renamed(as, point.timer)};
   };
-  std::map<Key, std::array<Sightings, 2>> sides;
+  SightingsByKey sides;
   const std::map<DeviceKey, DeviceKey> devices = pair_devices(before, after);
   for (const Sighting& one : before) {
     const DeviceKey own = device_key(*one.run);
@@ -187,24 +259,29 @@ Pairing pair_points(std::span<const Run> baseline, std::span<const Run> candidat
       pairing.pairs.push_back(
           {a, b, renames.contains(a.point->workload) || renames.contains(a.point->timer)});
   }
+  pair_profiles(sides, pairing);
   return pairing;
 }
 
-std::vector<std::string> pairable_names(std::span<const Run> runs) {
-  std::set<std::string> names;
-  std::set<std::string> columns;
-  for (const auto& [run, point] : sightings_in(runs)) {
-    names.insert(point->workload);
-    if (run->start.source == kTableSource) columns.insert(point->timer);
+std::string shown_name(const Sighting& one) {
+  const std::string& name = one.point->workload;
+  if (!is_profiled(one)) return name;
+  const std::string title = one.run->workload(name).title;
+  return std::ranges::count(one.run->start.workloads, title, &WorkloadInfo::title) <= 1 ? title
+                                                                                        : name;
+}
+
+std::map<std::string, std::string> pairable_names(std::span<const Run> runs) {
+  std::map<std::string, std::string> names;
+  for (const Sighting& one : sightings_in(runs)) {
+    if (!names.contains(one.point->workload)) names[one.point->workload] = shown_name(one);
+    if (one.run->start.source == kTableSource) names.emplace(one.point->timer, one.point->timer);
   }
-  names.merge(columns);
-  return {names.begin(), names.end()};
+  return names;
 }
 
 Renames read_renames(const std::vector<std::string>& texts, std::span<const Run> baseline,
                      std::span<const Run> candidate) {
-  const std::vector<std::string> olds = pairable_names(baseline);
-  const std::vector<std::string> news = pairable_names(candidate);
   Renames renames;
   for (const std::string& text : texts) {
     std::size_t equals = text.find('=');
@@ -212,14 +289,10 @@ Renames read_renames(const std::vector<std::string>& texts, std::span<const Run>
       throw InputError("pair: expected OLD=NEW, and found " + in_quotes(text) + ".");
     // A name can hold the sign too: "scale T=F32".
     for (std::size_t at = equals; at != std::string::npos; at = text.find('=', at + 1)) {
-      if (std::ranges::count(olds, trimmed(text.substr(0, at))) > 0) equals = at;
+      if (!names_meant_by(text.substr(0, at), baseline).empty()) equals = at;
     }
-    const std::string old_name(trimmed(text.substr(0, equals)));
-    const std::string new_name(trimmed(text.substr(equals + 1)));
-    if (std::ranges::count(olds, old_name) == 0)
-      reject_name("pair (in the baseline)", old_name, olds);
-    if (std::ranges::count(news, new_name) == 0)
-      reject_name("pair (in the candidate)", new_name, news);
+    const std::string old_name = the_name_meant_by(text.substr(0, equals), baseline, "baseline");
+    const std::string new_name = the_name_meant_by(text.substr(equals + 1), candidate, "candidate");
     if (!renames.emplace(old_name, new_name).second)
       throw InputError("pair: " + in_quotes(old_name) + " is paired twice.");
   }

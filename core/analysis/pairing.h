@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <span>
 
 #include "core/model/point.h"
@@ -17,6 +18,7 @@ struct PointPair {
   Sighting before;
   Sighting after;
   bool is_renamed = false;  ///< The user paired two names.
+  std::string note;         ///< How a profiled kernel's launch shape changed, if it did.
 };
 
 /// A workload or a table's column of the baseline, and the name that it has in the candidate.
@@ -28,6 +30,12 @@ struct Pairing {
   std::vector<Sighting> only_after;
   /// "gemm: K was 768, and is 1024"
   std::vector<std::string> changed_axes;
+  /// The baseline's profiled kernels that the same run of the candidate's program did not launch.
+  std::vector<Sighting> not_launched;
+  /// Those whose shortened name could mean several kernels.
+  std::vector<Sighting> unclear;
+  /// Points that stand for launches of several shapes. Some of the pairs refer to them.
+  std::list<Point> pooled;
 };
 
 /// By device, case and timer. Where a side has a point several times, each is in some pair. The
@@ -35,10 +43,14 @@ struct Pairing {
 Pairing pair_points(std::span<const Run> baseline, std::span<const Run> candidate,
                     const Renames& renames);
 
-/// What can be paired in these runs: the workloads, and a table's columns of times.
-std::vector<std::string> pairable_names(std::span<const Run> runs);
+/// A profiled kernel's title, unless another has it too. Otherwise the workload's name.
+std::string shown_name(const Sighting& one);
 
-/// From texts of the form OLD=NEW. Throws InputError.
+/// What can be paired in these runs: the workloads, and a table's columns of times. Each name comes
+/// with the one that is shown for it.
+std::map<std::string, std::string> pairable_names(std::span<const Run> runs);
+
+/// From texts of the form OLD=NEW, in names or titles. Throws InputError.
 Renames read_renames(const std::vector<std::string>& texts, std::span<const Run> baseline,
                      std::span<const Run> candidate);
 

@@ -62,11 +62,12 @@ Settings table_constants(const Run& run) {
 class WorkChanges {
  public:
   void review(const PointPair& pair) {
-    const auto& [before, after, is_renamed] = pair;
-    workload_ = after.point->workload;
+    const Sighting& before = pair.before;
+    const Sighting& after = pair.after;
+    workload_ = shown_name(after);
     review_amounts(before, after);
     // Two kernels are each launched in their own way.
-    if (is_renamed) return;
+    if (pair.is_renamed) return;
     if (const Settings launched = launched_settings(before); !launched.empty())
       add_common(launched, launched_settings(after));
     if (!reviewed_.emplace(before.run, after.run, workload_).second) return;

@@ -129,6 +129,13 @@ void decode_object(const Json& json, std::string_view name, T& value) {
   }
   // Whatever a file says, work that failed has no time.
   if constexpr (std::is_same_v<T, Point>) {
+    // JSON has null for a NaN, which must not read as a time of zero.
+    if (value.summary && value.status == Status::ok &&
+        (!json["summary"].value("median_us", Json()).is_number() ||
+         value.summary->median < Duration::zero())) {
+      value.status = Status::failed;
+      value.note = "its median is not a time";
+    }
     if (value.status != Status::ok) value.summary.reset();
     if (value.tick < Duration::zero()) reject_value("tick_us", "a time", encode(value.tick));
   }

@@ -116,6 +116,11 @@ std::string format_csv(const Comparison& comparison) {
         csv_number(c.ratio_high), csv_number(c.p), name_of(c.trend),
         csv_text(join({c.note, join(comparison.failures, "; ")}, "; ")), csv_text(c.run));
   }
+  for (const MissingPoint& m : comparison.missing) {
+    csv += fmt::format("{},{},{},{},{},,,,,,,missing,{},{}\r\n", csv_text(m.workload), csv_size(m),
+                       csv_text(m.timer), name_of(m.cache), csv_text(format_parameters(m.at)),
+                       csv_text(m.note), csv_text(m.run));
+  }
   return csv;
 }
 

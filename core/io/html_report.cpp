@@ -157,7 +157,7 @@ std::string format_html_report(const Recording& recording, std::string_view char
                                const std::optional<Comparison>& comparison) {
   std::string html(kHtmlHead);
   if (comparison) {
-    html += html_element("h1", comparison_headline(*comparison, false));
+    html += html_element("h1", comparison_headline(*comparison));
     for (const std::string& alert : comparison_alerts(*comparison))
       html += fmt::format("<section class=\"warning\">{}</section>\n", html_element("p", alert));
   }

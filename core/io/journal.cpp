@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "core/io/recording_file.h"
+#include "core/io/output_guard.h"
 
 namespace syncscope {
 namespace {
@@ -17,31 +19,67 @@ constexpr const char* kJournalExtension = ".records";
 }  // namespace
 
 Journal::Journal(const std::filesystem::path& folder, const std::string& name)
-    : path_(folder / (name + kJournalExtension)) {
-  std::error_code reported_by_open;
-  std::filesystem::create_directories(folder, reported_by_open);
-  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (descriptor_ < 0 || flock(descriptor_, LOCK_EX) != 0) give_up(errno);
-}
+    : path_(folder / (name + kJournalExtension)), is_in_own_folder_(true) {}
+
+Journal::Journal(std::filesystem::path recording) : path_(std::move(recording)) {}
 
 Journal::~Journal() {
-  if (descriptor_ < 0) return;
-  if (!has_run_) discard();
-  close(descriptor_);
+  if (descriptor_ >= 0) close(descriptor_);
 }
 
-void Journal::discard() const { unlink(path_.c_str()); }
+void Journal::open_file() {
+  std::error_code reported_by_open;
+  if (is_in_own_folder_) std::filesystem::create_directories(path_.parent_path(), reported_by_open);
+  // The recording takes this file's mode, so it is what a new or a replaced recording would have.
+  struct stat old {};
+  const mode_t usual = is_in_own_folder_ ? 0600 : 0666;
+  const mode_t mode = stat(path_.c_str(), &old) == 0 ? old.st_mode & 0666 : usual;
+  const std::filesystem::path wanted = path_;
+  for (int attempt = 1;; path_ = partial_name(wanted, attempt++)) {
+    // An empty file, as mktemp leaves, is free unless another journal has locked it.
+    if (stat(path_.c_str(), &old) == 0 && (old.st_size > 0 || !S_ISREG(old.st_mode))) continue;
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, mode);
+    if (descriptor_ < 0) return give_up(errno);
+    // Some network file systems have no locks, and a journal is still worth having there.
+    const bool is_taken = flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!is_taken && lseek(descriptor_, 0, SEEK_END) == 0) return;
+    close(std::exchange(descriptor_, -1));
+  }
+}
+
+bool Journal::has_file() const {
+  struct stat ours {};
+  struct stat there {};
+  return fstat(descriptor_, &ours) == 0 && stat(path_.c_str(), &there) == 0 &&
+         ours.st_dev == there.st_dev && ours.st_ino == there.st_ino;
+}
+
+void Journal::discard() {
+  const std::lock_guard lock(mutex_);
+  is_discarded_ = true;
+  std::error_code ignored;
+  if (has_file()) std::filesystem::remove(std::filesystem::canonical(path_, ignored), ignored);
+}
+
+std::filesystem::path Journal::path() const {
+  const std::lock_guard lock(mutex_);
+  return has_file() ? path_ : "";
+}
 
 void Journal::give_up(int code) {
-  problem_ = fmt::format("Cannot write {}: {}. This run would not survive a crash, so save it.",
-                         path_.parent_path().string(), std::generic_category().message(code));
+  problem_ = fmt::format("Cannot write {}: {}. This run would not survive a crash{}.",
+                         (is_in_own_folder_ ? path_.parent_path() : path_).string(),
+                         std::generic_category().message(code),
+                         is_in_own_folder_ ? ", so save it" : ", and is saved only when it ends");
 }
 
-void Journal::append(const Record& record) {
+void Journal::append(const Record& record, const RecordSource& source) {
   if (std::holds_alternative<Progress>(record) || std::holds_alternative<Survey>(record)) return;
-  const std::string line = format_record_line(record) + '\n';
+  const std::string line = format_record_line(record, source) + '\n';
   const std::lock_guard lock(mutex_);
-  has_run_ = has_run_ || std::holds_alternative<RunStarted>(record);
+  if (is_discarded_ || !problem_.empty()) return;
+  if (descriptor_ < 0 && std::holds_alternative<RunStarted>(record)) open_file();
+  if (descriptor_ < 0) return;
   // No fsync: the kernel's cache outlives the process, and a wait for the disk would slow the run.
   for (std::string_view rest = line; problem_.empty() && !rest.empty();) {
     const ssize_t written = write(descriptor_, rest.data(), rest.size());

@@ -78,7 +78,8 @@ std::string format_markdown(const Recording& recording) {
 }
 
 std::string format_markdown(const Comparison& comparison) {
-  return markdown_table(comparison_table(comparison));
+  return fmt::format("## {}\n\n{}", markdown_text(verdict_sentence(comparison)),
+                     markdown_table(comparison_table(comparison)));
 }
 
 }  // namespace syncscope

@@ -75,6 +75,14 @@ void require_harmless(const std::vector<OutputFile>& outputs,
   }
 }
 
+std::filesystem::path partial_name(const std::filesystem::path& path, int attempt) {
+  std::string name = path.filename();
+  const bool has_two_endings = name.ends_with(".samples.csv") || name.ends_with(".trace.json");
+  const std::filesystem::path stem = has_two_endings ? path.stem().stem() : path.stem();
+  name.insert(stem.string().size(), ".partial" + (attempt > 1 ? std::to_string(attempt) : ""));
+  return path.parent_path() / name;
+}
+
 std::vector<std::filesystem::path> files_named_in(const Plan& plan) {
   std::vector<std::filesystem::path> files;
   for (const KernelChoice& kernel : plan.kernels) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/analysis/findings.h"
 #include "core/io/codec.h"
@@ -39,6 +40,15 @@ std::optional<Record> decode_record(const Json& line) {
   }
 }
 
+/// Null for a line that is not a record.
+Json json_of_record_line(std::string_view line) {
+  const std::size_t start = line.find(kRecordStart);
+  if (start == std::string_view::npos) return {};
+  Json json = parse_json(line.substr(start));
+  require_known_version(json["syncscope"]);
+  return json;
+}
+
 }  // namespace
 
 std::string format_recording(const Recording& recording) {
@@ -64,19 +74,18 @@ Recording recording_from_json(const Json& json) {
   return recording;
 }
 
-std::string format_record_line(const Record& record) {
+std::string format_record_line(const Record& record, const RecordSource& source) {
   Json line{{"syncscope", kFormatVersion}};
   line[kRecordNames.at(record.index())] =
       std::visit([](const auto& value) { return encode(value); }, record);
+  if (source.number > 0) line["source"] = source.number;
+  if (!source.name.empty() && std::holds_alternative<RunStarted>(record))
+    line["name"] = source.name;
   return format_json(line, Layout::one_line);
 }
 
 std::optional<Record> parse_record_line(std::string_view line) {
-  const std::size_t start = line.find(kRecordStart);
-  if (start == std::string_view::npos) return std::nullopt;
-  const Json json = parse_json(line.substr(start));
-  require_known_version(json["syncscope"]);
-  return decode_record(json);
+  return decode_record(json_of_record_line(line));
 }
 
 std::string format_order_line(const Order& order) {
@@ -109,26 +118,34 @@ bool is_record_stream(std::string_view text) { return text.starts_with(kRecordSt
 
 Recording parse_record_stream(std::string_view text) {
   Recording recording;
+  std::map<std::size_t, std::size_t> open_runs;  // By the number of their source.
   for (const std::string_view line : split(text.substr(0, text.rfind('\n') + 1), '\n')) {
-    std::optional<Record> record = parse_record_line(line);
+    const Json json = json_of_record_line(line);
+    std::optional<Record> record = decode_record(json);
     if (!record) continue;
-    const bool between_runs =
-        recording.runs.empty() || recording.runs.back().finish.outcome != Outcome::running;
-    if (between_runs && !std::holds_alternative<RunStarted>(*record)) continue;
-    if (between_runs) recording.runs.emplace_back();
-    recording.runs.back().apply(std::move(*record));
+    RecordSource source;
+    if (json.contains("source")) decode(json["source"], "source", source.number);
+    if (json.contains("name")) decode(json["name"], "name", source.name);
+    if (!open_runs.contains(source.number)) {
+      if (!std::holds_alternative<RunStarted>(*record)) continue;
+      open_runs[source.number] = recording.runs.size();
+      recording.runs.push_back({.name = source.name});
+    }
+    Run& run = recording.runs[open_runs[source.number]];
+    run.apply(std::move(*record));
+    if (run.finish.outcome != Outcome::running) open_runs.erase(source.number);
   }
   if (recording.runs.empty()) throw InputError("its records hold no run.");
-  if (Run& last = recording.runs.back(); last.finish.outcome == Outcome::running) {
-    last.finish.outcome = Outcome::stopped;
-    for (Finding& finding : analyse(last)) last.findings.push_back(std::move(finding));
+  for (const auto& [source, index] : open_runs) {
+    Run& run = recording.runs[index];
+    run.finish.outcome = Outcome::stopped;
+    for (Finding& finding : analyse(run)) run.findings.push_back(std::move(finding));
   }
   return recording;
 }
 
-std::string format_json_report(const Comparison& comparison, bool strict) {
-  Json report{{"passed", comparison.objections(strict).empty()},
-              {"objections", comparison.objections(strict)}};
+std::string format_json_report(const Comparison& comparison) {
+  Json report{{"passed", !comparison.has_regression()}, {"objections", comparison.objections()}};
   report.update(encode(comparison));
   return format_json(report, Layout::indented) + "\n";
 }

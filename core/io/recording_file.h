@@ -16,8 +16,14 @@ std::string format_recording(const Recording& recording);
 /// Throws InputError, also for a file from a later version.
 Recording parse_recording(std::string_view text);
 
+/// Tells apart the runs that share a journal, as those of one plan on several machines do.
+struct RecordSource {
+  std::size_t number = 0;
+  std::string name;  ///< Of its run.
+};
+
 /// A record as one line of JSON, with no line end.
-std::string format_record_line(const Record& record);
+std::string format_record_line(const Record& record, const RecordSource& source = {});
 /// None for a line that is not a record, such as a kernel's printf. Throws InputError.
 std::optional<Record> parse_record_line(std::string_view line);
 
@@ -33,7 +39,7 @@ bool is_record_stream(std::string_view text);
 /// The runs in record lines. A last line that was cut off is dropped. Throws InputError.
 Recording parse_record_stream(std::string_view text);
 
-std::string format_json_report(const Comparison& comparison, bool strict);
+std::string format_json_report(const Comparison& comparison);
 
 /// What `--json` prints: the runs without raw samples, with all findings and verdicts at the top.
 std::string format_json_report(const Recording& recording);

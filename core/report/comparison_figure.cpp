@@ -19,9 +19,10 @@ Ink ink_of_trend(Trend trend) {
   return kInks.at(static_cast<std::size_t>(trend));
 }
 
-/// The largest loss, or else the largest gain; null with neither.
+/// The largest loss, or else the largest gain of a candidate that passes; null with neither.
 const Change* featured_change(const Comparison& comparison) {
   for (const Trend trend : {Trend::slower, Trend::faster}) {
+    if (trend == Trend::faster && comparison.has_regression()) break;
     const auto found = std::ranges::find(comparison.changes, trend, &Change::trend);
     if (found != comparison.changes.end()) return &*found;
   }
@@ -33,20 +34,18 @@ bool is_within_drift(const Change& change, double threshold) {
 }
 
 std::string place_of_change(const Change& change) {
-  return join({change.workload, format_parameters(change.at),
+  return join({change.title, format_parameters(change.at),
                change.has_size() ? "at " + format_count(change.size()) : ""},
               " ");
 }
 
 }  // namespace
 
-std::string comparison_headline(const Comparison& comparison, bool strict) {
-  if (comparison.changes.empty())
-    return join({verdict_sentence(comparison, strict), "No point is in both runs."}, " ");
+std::string comparison_headline(const Comparison& comparison) {
   const Change* const largest = featured_change(comparison);
-  if (!largest) return verdict_sentence(comparison, strict);
+  if (!largest) return verdict_sentence(comparison);
   const double ratio = largest->ratio.value_or(1);
-  return fmt::format("{} The largest {}: {} is {} {}.", verdict_sentence(comparison, strict),
+  return fmt::format("{} The largest {}: {} is {} {}.", verdict_sentence(comparison),
                      ratio > 1 ? "loss" : "gain", place_of_change(*largest),
                      format_ratio(std::max(ratio, 1 / ratio)), ratio > 1 ? "as slow" : "as fast");
 }
@@ -63,9 +62,10 @@ std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison) {
       figures.push_back({capitalised(name_of(trend)), format_number(static_cast<double>(count)),
                          count == 1 ? "point" : "points", count > 0 ? tone : Tone::plain});
   }
-  if (!comparison.missing.empty())
-    figures.push_back({"Missing", format_number(static_cast<double>(comparison.missing.size())),
-                       "from this run", Tone::doubtful});
+  if (const std::size_t count = comparison.count_missing(); count > 0)
+    figures.push_back({"Missing", format_number(static_cast<double>(count)),
+                       count == 1 ? "point" : "points",
+                       comparison.rules.allows_missing ? Tone::doubtful : Tone::bad});
   return figures;
 }
 

@@ -10,7 +10,7 @@
 namespace syncscope {
 
 /// The verdict, and the largest loss or else gain.
-std::string comparison_headline(const Comparison& comparison, bool strict);
+std::string comparison_headline(const Comparison& comparison);
 
 /// How many points have each verdict.
 std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison);

@@ -14,7 +14,7 @@ Table comparison_table(const Comparison& comparison);
 /// Failed runs, warnings and missing points. The table's notes start with them.
 std::vector<std::string> comparison_alerts(const Comparison& comparison);
 
-/// "The candidate does not pass: 2 points are slower." Empty if nothing was compared.
-std::string verdict_sentence(const Comparison& comparison, bool strict);
+/// "The candidate does not pass: 2 points are slower."
+std::string verdict_sentence(const Comparison& comparison);
 
 }  // namespace syncscope

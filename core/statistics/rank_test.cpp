@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
+#include <vector>
 
 #include "core/statistics/statistics.h"
 
@@ -33,19 +33,6 @@ double mann_whitney_p(std::span<const Duration> first, std::span<const Duration>
   const double inflation =
       (1 / effective_count(first) + 1 / effective_count(second)) / (1 / m + 1 / n);
   return std::erfc(std::max(0.0, from_even - 0.5) / std::sqrt(2 * variance * inflation));
-}
-
-std::vector<double> holm_adjusted(const std::vector<double>& p) {
-  std::vector<std::size_t> order(p.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) { return p[i]; });
-  std::vector<double> adjusted(p.size());
-  double highest = 0;
-  for (std::size_t rank = 0; rank < order.size(); ++rank) {
-    highest = std::clamp(p[order[rank]] * static_cast<double>(p.size() - rank), highest, 1.0);
-    adjusted[order[rank]] = highest;
-  }
-  return adjusted;
 }
 
 }  // namespace syncscope

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "core/model/units.h"
 
@@ -10,8 +9,5 @@ namespace syncscope {
 /// The two-sided p of a Mann–Whitney U test, with ties allowed for. Correlated samples count for
 /// what they are worth, which makes it larger than a textbook's.
 double mann_whitney_p(std::span<const Duration> first, std::span<const Duration> second);
-
-/// Holm's correction: each p, raised so that all of them can be held to one level together.
-std::vector<double> holm_adjusted(const std::vector<double>& p);
 
 }  // namespace syncscope

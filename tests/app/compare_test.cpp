@@ -42,21 +42,39 @@ TEST(CompareCommand, ATenfoldRegressionFailsInEveryKindOfFileAndIsListedFirst) {
   }
 }
 
-TEST(CompareCommand, StrictFailsOnWhatIsLeftOpen) {
+TEST(CompareCommand, SingleTimesFailBeyondTheThresholdAndStrictFailsOnWhatIsLeftOpen) {
   const Scratch scratch;
   scratch.write("a.csv", "kernel,n,ms\nv1,8,1\n");
-  scratch.write("b.csv", "kernel,n,ms\nv2,8,1.15\n");
-  const Printed unpaired = scratch.shell("$cli compare a.csv b.csv");
+  scratch.write("b.csv", "kernel,n,ms\nv2,8,1.24\n");
+  const Printed unpaired = scratch.shell("$cli compare a.csv b.csv --allow-missing");
   EXPECT_EQ(unpaired.status, 2);
   EXPECT_THAT(unpaired.err, HasSubstr("--pair OLD=NEW"));
+  EXPECT_EQ(scratch.shell("$cli compare --pair v1=v2 a.csv b.csv").status, 1);
 
-  const Printed lenient = scratch.shell("$cli compare --pair v1=v2 a.csv b.csv");
-  EXPECT_EQ(lenient.status, 0);
-  EXPECT_THAT(lenient.out, AllOf(HasSubstr("ambiguous"), HasSubstr("over 25% counts")));
-  const Printed strict = scratch.shell("$cli compare --pair v1=v2 a.csv b.csv --strict");
+  const Printed gain = scratch.shell("$cli compare --pair v2=v1 b.csv a.csv");
+  EXPECT_EQ(gain.status, 0);
+  EXPECT_THAT(gain.out, HasSubstr("1 ambiguous"));
+  const Printed strict = scratch.shell("$cli compare --pair v2=v1 b.csv a.csv --strict");
   EXPECT_EQ(strict.status, 1);
   EXPECT_THAT(strict.err, HasSubstr("1 point is ambiguous"));
   EXPECT_EQ(scratch.shell("$cli compare a.csv a.csv --strict").status, 0);
+}
+
+TEST(CompareCommand, AMissingPointFailsInEveryOutputUnlessItIsAllowed) {
+  const Scratch scratch;
+  scratch.write("a.csv", "n,ms\n8,1\n16,2\n");
+  scratch.write("b.csv", "n,ms\n8,1\n");
+  for (const bool allows : {false, true}) {
+    const std::string command =
+        std::string("$cli compare a.csv b.csv") + (allows ? " --allow-missing" : "");
+    const std::string verdict = allows ? "The candidate passes" : "The candidate does not pass";
+    const Printed printed = scratch.shell(command + " --markdown c.md --csv c.csv");
+    EXPECT_EQ(printed.status, allows ? 0 : 1);
+    EXPECT_THAT(printed.out, AllOf(StartsWith(verdict), HasSubstr("n=16")));
+    EXPECT_THAT(scratch.read("c.md"), StartsWith("## " + verdict));
+    EXPECT_THAT(scratch.read("c.csv"), HasSubstr(",missing,"));
+    EXPECT_EQ(nlohmann::json::parse(scratch.shell(command + " --json").out).at("passed"), allows);
+  }
 }
 
 }  // namespace

@@ -42,12 +42,57 @@ TEST(EarlyEnd, SavedPointsSurviveAKillAndSoDoesAnOlderRecording) {
   const Scratch scratch;
   ASSERT_EQ(signalled_sweep(scratch, "KILL", "r.syncscope").status, 137);
   EXPECT_GE(median_at(open_recording(scratch / "r.syncscope").runs.at(0), 1000, "events"), 1000);
-  EXPECT_THAT(scratch.shell("$cli show r.syncscope").out, HasSubstr("not finished"));
+  EXPECT_THAT(scratch.shell("$cli show r.syncscope").out, HasSubstr("incomplete"));
 
   const std::string older = scratch.read("r.syncscope");
   ASSERT_EQ(signalled_sweep(scratch, "KILL", "r.partial.syncscope").status, 137);
   EXPECT_EQ(scratch.read("r.syncscope"), older);
   EXPECT_THAT(open_recording(scratch / "r.partial.syncscope").runs.at(0).points, Not(IsEmpty()));
+}
+
+TEST(EarlyEnd, AnInterruptedRunIsKeptBesideTheEarlierFiles) {
+  const Scratch scratch;
+  scratch.write("r.syncscope", format_recording({{overlay_run()}}));
+  scratch.write("r.csv", format_csv(Recording{{overlay_run()}}));
+  scratch.write("r.partial.syncscope", "an earlier interrupted run");
+  const std::string sums = "cksum r.syncscope r.csv r.partial.syncscope";
+  const std::string before = scratch.shell(sums).out;
+  const Printed printed = signalled_sweep(scratch, "INT", "r.partial2.syncscope");
+  EXPECT_EQ(printed.status, 130);
+  EXPECT_EQ(scratch.shell(sums).out, before);
+  for (const char* name : {"r.partial2.syncscope", "r.partial.csv"}) {
+    EXPECT_THAT(printed.err, HasSubstr(name));
+    EXPECT_GE(median_at(open_recording(scratch / name).runs.at(0), 1000, "events"), 1000);
+  }
+  EXPECT_NO_THROW(parse_recording(scratch.read("r.partial2.syncscope")));
+}
+
+TEST(EarlyEnd, TheRunsOfSeveralMachinesSurviveAKillInOneFile) {
+  const Scratch scratch;
+  const Printed killed = scratch.shell(
+      "$cli sweep spin --device cpu --sizes 1000:9000:+1 --save r.syncscope "
+      "--via \"env A=1 $cli\" --via \"env B=1 $cli\" & "
+      "until (($(grep -s '\"size\":1001' r.syncscope | grep -c '\"timer\":\"events\"') == 2)); do "
+      "kill -0 $! || exit 9; sleep 0.02; done; kill -KILL $!; wait $!");
+  ASSERT_EQ(killed.status, 137) << killed.err;
+  const Recording recording = open_recording(scratch / "r.syncscope");
+  EXPECT_THAT(recording.runs,
+              testing::UnorderedElementsAre(Field(&RunData::name, StartsWith("env A=1")),
+                                            Field(&RunData::name, StartsWith("env B=1"))));
+  for (const RunData& run : recording.runs) EXPECT_GE(median_at(run, 1000, "events"), 1000);
+}
+
+TEST(EarlyEnd, AnAuditsFinishedRunsSurviveAKill) {
+  const Scratch scratch;
+  const Printed killed = scratch.shell(
+      "TMPDIR=$PWD $cli audit --axis n=1,2 --save a.syncscope -- sh -c "
+      "'while test {n} = 2 && kill -0 $PPID; do sleep 0.05; done' & "
+      "until grep -qs '\"audit\":{' a.syncscope; do kill -0 $! || exit 9; sleep 0.02; done; "
+      "kill -KILL $!; wait $!");
+  ASSERT_EQ(killed.status, 137) << killed.err;
+  const RunData run = open_recording(scratch / "a.syncscope").runs.at(0);
+  EXPECT_TRUE(run.audit);
+  EXPECT_EQ(run.finish.outcome, Outcome::stopped);
 }
 
 TEST(EarlyEnd, TheServingSideEndsOnSigtermThoughItsInputStaysOpen) {
@@ -90,7 +135,7 @@ TEST(EarlyEnd, EveryReportAndExportSaysSo) {
   }
 }
 
-TEST(EarlyEnd, SuchACandidateFailsAndSuchABaselineIsWarnedOf) {
+TEST(EarlyEnd, SuchACandidateFails) {
   for (const Outcome outcome :
        {Outcome::stopped, Outcome::failed, Outcome::timed_out, Outcome::running}) {
     RunData cut = overlay_run();
@@ -98,11 +143,8 @@ TEST(EarlyEnd, SuchACandidateFailsAndSuchABaselineIsWarnedOf) {
     const RunData exported =
         std::get<Recording>(parse_document(format_csv(Recording{{cut}}), "t")).runs.at(0);
     for (const RunData& candidate : {cut, exported})
-      EXPECT_THAT(compared(overlay_run(), candidate).objections(false),
+      EXPECT_THAT(compared(overlay_run(), candidate).objections(),
                   ElementsAre(HasSubstr("the candidate is incomplete")));
-    const Comparison reversed = compared(cut, overlay_run());
-    EXPECT_FALSE(reversed.has_regression());
-    EXPECT_THAT(reversed.warnings, ElementsAre(HasSubstr("The baseline is incomplete")));
   }
 }
 

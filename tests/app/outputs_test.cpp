@@ -50,6 +50,53 @@ TEST(Outputs, AnEarlierOneOfItsKindIsReplaced) {
   EXPECT_EQ(scratch.shell("grep -li saxpy *; ls").out, "a.csv\na.json\na.md\na.syncscope\n");
 }
 
+TEST(Outputs, ARunThatMeasuredNothingReplacesNoResult) {
+  const Scratch scratch;
+  const std::string outputs = " --save a.syncscope --csv a.csv --markdown a.md";
+  ASSERT_EQ(scratch.shell(kShortSweep + outputs).status, 0);
+  const std::string sums = "cksum a.syncscope a.csv a.md";
+  const std::string before = scratch.shell(sums).out;
+  const Printed failed =
+      scratch.shell("$cli sweep copy --device cpu --sizes 2^50 --timers events" + outputs);
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_EQ(scratch.shell(sums).out, before);
+  EXPECT_THAT(failed.err, AllOf(HasSubstr("a.partial.syncscope"), HasSubstr("a.partial.csv"),
+                                HasSubstr("a.partial.md")));
+  EXPECT_THAT(failures_of(open_recording(scratch / "a.partial.syncscope").runs.at(0)),
+              Not(IsEmpty()));
+
+  // A script must not go on with the earlier file, as it would after a status of 0.
+  for (const char* command :
+       {"audit --save a.syncscope -- true", "audit --save a.syncscope -- false",
+        "show a.partial.syncscope --save a.syncscope"}) {
+    EXPECT_EQ(scratch.shell(fmt::format("$cli {}", command)).status, 1) << command;
+    EXPECT_EQ(scratch.shell(sums).out, before) << command;
+  }
+  EXPECT_EQ(scratch.shell("ls a.partial*.syncscope | wc -l").out, "4\n");
+}
+
+TEST(Outputs, ARunWithSomeTimesReplacesAndAnEmptyOneCanBeRepeated) {
+  const Scratch scratch;
+  ASSERT_EQ(scratch.shell(std::string(kShortSweep) + "--save a.syncscope").status, 0);
+  EXPECT_EQ(scratch.shell("$cli sweep copy --device cpu --sizes 16,2^50 --save a.syncscope").status,
+            1);
+  EXPECT_GT(median_at(open_recording(scratch / "a.syncscope").runs.at(0), 16, "events"), 0);
+  const std::string audit = "$cli audit --save b.syncscope -- true";
+  EXPECT_EQ(scratch.shell(audit + " && " + audit).status, 0);
+  EXPECT_EQ(scratch.shell("$cli sweep no-such-workload --save c.syncscope").status, 2);
+  EXPECT_EQ(scratch.shell("ls").out, "a.syncscope\nb.syncscope\n");
+}
+
+TEST(Outputs, ARecordingGetsTheUsualModeAndLeavesTheHistoryAlone) {
+  const Scratch scratch;
+  const Printed printed = scratch.shell(
+      fmt::format("umask 022; export HOME=$PWD/home XDG_DATA_HOME=$PWD/home; {0}--save a.syncscope "
+                  "> /dev/null; "
+                  "install -m 600 /dev/null b; {0}--save b > /dev/null; stat -c '%a %n' *",
+                  kShortSweep));
+  EXPECT_EQ(printed.out, "644 a.syncscope\n600 b\n");
+}
+
 TEST(Outputs, AStreamIsAddedTo) {
   const Scratch scratch;
   for (const char* redirection : {"/dev/stdout >>log", "/dev/fd/3 3>>log", "/dev/stderr 2>>log"}) {

@@ -1,18 +1,67 @@
+#include "core/model/plan.h"
+#include "core/os/files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 
 namespace syncscope {
 namespace {
 
-TEST(ManualPage, NamesEveryFlag) {
-  const Printed missing = Scratch().shell(R"(
-    for command in devices list sweep run bandwidth calibrate pitfall audit profile show compare; do $cli $command --help; done |
-      grep -oE -- ' --[a-z][a-z-]*' | sort -u > flags
+/// Gives a script `$source`, `$commands`, and `flags_of COMMAND`.
+Printed with_flags(const std::string& script) {
+  return Scratch().shell("source='" SYNCSCOPE_SOURCE R"sh('; . "$source/packaging/completion.bash"
+    commands=$($cli --help | awk '/^[^ ]/ { here = tolower($1) ~ /^subcommands/ } here && /^  [a-z]/ { print $1 }')
+    flags_of() { $cli $1 --help | _syncscope_flags; }
+    named_in() { cat "$@" | tr -d '\\' | grep -oE -- '--[a-z][a-z-]*' | sort -u; }
+    for command in '' $commands; do flags_of "$command"; done | sort -u > flags
     test $(wc -l < flags) -gt 25 || exit 1
-    tr -d '\\' < ')" SYNCSCOPE_SOURCE R"(/packaging/syncscope-cli.1' > page
-    while read -r flag; do grep -qw -- "$flag" page || echo "$flag"; done < flags)");
-  EXPECT_EQ(missing.status, 0);
-  EXPECT_EQ(missing.out, "");
+  )sh" + script);
+}
+
+TEST(Manual, ItsPagesAndTheHelpNameTheSameCommandsAndFlags) {
+  const Printed differences = with_flags(R"sh(
+    named_in "$source/packaging/syncscope-cli.1" | diff flags -
+    named_in "$source/docs/cli.md" | comm -13 flags - | sed 's/^/only in cli.md: /'
+    named_in "$source"/docs/*.md | comm -23 flags - | grep -vx -- --version | sed 's/^/not in docs: /'
+    for command in $commands; do
+      grep -q "^| .$command" "$source/docs/cli.md" || echo "not in cli.md: $command"
+      grep -qE "^.B[RI]? $command" "$source/packaging/syncscope-cli.1" || echo "no page: $command"
+    done)sh");
+  EXPECT_EQ(differences.status, 0);
+  EXPECT_EQ(differences.out, "");
+}
+
+TEST(Manual, EachCommandTakesTheFlagsThatItIsShownWith) {
+  const Printed refused = with_flags(R"sh(
+    for command in $commands; do
+      grep -ohE "(syncscope-cli |^\| .)$command [^|#&\`]*" "$source"/README.md "$source"/docs/*.md |
+        sed -E "s/ -- .*//; s/'[^']*'//g" | named_in | comm -13 <(flags_of $command) - | sed "s/^/$command /"
+    done
+    # A profile has the audit's outputs and ways of running, and all but its rules for timers.
+    comm -23 <(flags_of audit) <(flags_of profile) | grep -vxE -- '--ignore|--require-timers'
+    true)sh");
+  EXPECT_EQ(refused.status, 0);
+  EXPECT_EQ(refused.out, "");
+}
+
+TEST(Manual, TheHelpGivesTheDefaultsOfItsTableAndOfARun) {
+  const Scratch scratch;
+  const std::string manual = read_text_file(SYNCSCOPE_SOURCE "/docs/cli.md");
+  const auto line_with = [](std::string_view text, std::string_view words) {
+    text.remove_prefix(std::min(text.find(words), text.size()));
+    return std::string(text.substr(0, text.find('\n')));
+  };
+  for (const Task task : {Task::sweep, Task::bandwidth}) {
+    const std::string help = scratch.shell("$cli " + name_of(task) + " --help").out;
+    const auto default_of = [&](const std::string& flag) {
+      const std::size_t open = help.find('(', help.find(flag + " "));
+      return help.substr(open + 1, help.find(')', open) - open - 1);
+    };
+    for (const std::string flag :
+         {"--timers", "--cache", "--precision", "--time-limit", "--launch-limit"})
+      EXPECT_THAT(line_with(manual, "| `" + flag), HasSubstr(default_of(flag))) << flag;
+    EXPECT_DOUBLE_EQ(std::stod(default_of("--time-limit")) * 1e6,
+                     default_plan(task).sampling.time_limit.count());
+  }
 }
 
 TEST(Completion, OffersCommandsFlagsAndNames) {
@@ -26,6 +75,10 @@ TEST(Completion, OffersCommandsFlagsAndNames) {
   };
   EXPECT_EQ(offers("c"), "calibrate compare\n");
   EXPECT_EQ(offers("compare --th"), "--threshold\n");
+  EXPECT_EQ(offers("compare --a"), "--allow-missing\n");
+  EXPECT_EQ(offers("profile --r"), "--replay\n");
+  EXPECT_EQ(offers("profile --no-r"), "--no-replay\n");
+  EXPECT_EQ(offers("sweep --u"), "\n");
   EXPECT_EQ(offers("sweep trans"), "transpose transpose-naive\n");
   EXPECT_EQ(offers("sweep copy --timers naive,g"), "naive,gated naive,graph\n");
   EXPECT_EQ(offers("pitfall h"), "hot-cache hidden-tf32\n");

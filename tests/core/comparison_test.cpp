@@ -1,9 +1,13 @@
 #include "core/analysis/comparison.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/io/markdown_report.h"
+#include "core/io/recording_file.h"
+#include "core/report/comparison_figure.h"
 #include "core/statistics/rank_test.h"
+#include "core/statistics/significance.h"
 #include "core/statistics/statistics.h"
 #include "tests/support/matchers.h"
 #include "tests/support/runs.h"
@@ -65,15 +69,99 @@ Change change_between(const Summary& before, const Summary& after) {
   return compared(run_of(before), run_of(after)).changes.at(0);
 }
 
-TEST(Comparison, WithNoSpreadOnlyAWideChangeCounts) {
-  for (const auto& [after, trend] : {std::pair{130., Trend::slower},
-                                     {120., Trend::ambiguous},
+TEST(Comparison, WithNoSpreadALossBeyondTheThresholdCountsAndAGainMustBeWide) {
+  for (const auto& [after, trend] : {std::pair{124., Trend::slower},
+                                     {106., Trend::slower},
                                      {103., Trend::same},
+                                     {85., Trend::ambiguous},
                                      {70., Trend::faster}}) {
     const Change change = change_between({1, Duration{100}}, {1, Duration{after}});
     EXPECT_EQ(change.trend, trend) << after;
-    EXPECT_THAT(change.note, HasSubstr("over 25% counts"));
+    EXPECT_THAT(change.note, HasSubstr("no spread"));
   }
+}
+
+Trend trend_between(const std::vector<double>& before, const std::vector<double>& after) {
+  const auto summary_of = [](const std::vector<double>& times) {
+    return summarize(std::vector<Duration>(times.begin(), times.end()));
+  };
+  return change_between(summary_of(before), summary_of(after)).trend;
+}
+
+TEST(Comparison, AFewSamplesExcuseALossOnlyIfTheyScatterAsFar) {
+  EXPECT_EQ(trend_between({100, 104}, {124, 128}), Trend::slower);
+  EXPECT_EQ(trend_between({100, 101, 300}, {124, 125, 126}), Trend::slower);
+  EXPECT_EQ(trend_between({99, 100, 101}, {124, 125, 400}), Trend::slower);
+  EXPECT_EQ(trend_between({99, 100, 101}, {124}), Trend::slower);
+  EXPECT_EQ(trend_between({100}, {122, 124, 126}), Trend::slower);
+  EXPECT_EQ(trend_between({80, 100, 130}, {95, 124, 140}), Trend::ambiguous);
+  EXPECT_EQ(trend_between({80, 100, 130}, {124}), Trend::ambiguous);
+}
+
+TEST(Comparison, EqualMediansOfNoisySamplesAreNotCalledTheSame) {
+  EXPECT_EQ(trend_between({70, 100, 130}, {60, 100, 150}), Trend::ambiguous);
+  EXPECT_EQ(trend_between({99, 100, 101}, {98, 100, 101}), Trend::same);
+}
+
+TEST(Comparison, ANanInARecordingIsAFailedPoint) {
+  RunData after = noisy_run(2, 100, 2);
+  after.points[1].summary = Summary{.median = Duration{std::nan("")}};
+  const RunData read = parse_recording(format_recording({{after}})).runs.at(0);
+  EXPECT_THAT(compared(noisy_run(1, 100, 2), read).objections(), ElementsAre("1 point failed"));
+  EXPECT_THAT(compared(read, noisy_run(1, 100, 2)).objections(), ElementsAre("1 point is missing"));
+}
+
+TEST(Comparison, AFailedPointFailsThoughTheBaselineHasNoTimeForIt) {
+  for (const Status status :
+       {Status::failed, Status::wrong_result, Status::out_of_memory, Status::timeout}) {
+    RunData after = noisy_run(2, 100, 2);
+    after.points[1] = {{"add", at_size(2)}, "events", status};
+    const bool is_too_large = status == Status::out_of_memory || status == Status::timeout;
+    for (const RunData& before : {after, noisy_run(1, 100, 1)}) {
+      const Comparison comparison = compared(before, after);
+      EXPECT_EQ(comparison.has_regression(), !is_too_large) << name_of(status);
+      EXPECT_EQ(comparison.warnings.size(), is_too_large ? 1U : 0U);
+    }
+    EXPECT_TRUE(compared(noisy_run(1, 100, 2), after).has_regression());
+  }
+}
+
+TEST(Comparison, AFailedRunOnEitherSideIsSaidFirstAndIsNeverFasterOrTheSame) {
+  const RunData good = rivals_run({{"add", {100, 100}}});
+  RunData broken = rivals_run({{"add", {100, 10}}});
+  broken.finish = {Outcome::failed, "the program exited with status 1"};
+  for (const Comparison& comparison : {compared(good, broken), compared(broken, broken)})
+    EXPECT_THAT(comparison.changes, Each(Field(&Change::trend, Trend::ambiguous)));
+  EXPECT_THAT(
+      comparison_headline(compared(good, broken)),
+      AllOf(StartsWith("The candidate does not pass: the candidate"), HasSubstr("status 1")));
+  EXPECT_THAT(compared(broken, rivals_run({{"add", {100, 10}}})).objections(),
+              ElementsAre(StartsWith("the baseline")));
+}
+
+TEST(Comparison, AStoppedBaselineVouchesOnlyForItsFinishedPoints) {
+  RunData stopped = noisy_run(1, 100, 2);
+  stopped.finish.outcome = Outcome::stopped;
+  const Comparison covered = compared(stopped, noisy_run(2, 100, 2));
+  EXPECT_FALSE(covered.has_regression());
+  EXPECT_THAT(covered.warnings, ElementsAre(HasSubstr("The baseline is incomplete")));
+  EXPECT_THAT(compared(stopped, noisy_run(2, 100, 3)).objections(),
+              ElementsAre("1 point is missing"));
+}
+
+TEST(Comparison, NothingComparedIsNoPass) {
+  Comparison comparison = compared(rivals_run({{"a", {1}}}), rivals_run({{"b", {1}}}));
+  comparison.rules.allows_missing = true;
+  EXPECT_THAT(comparison.objections(), ElementsAre("no point was compared"));
+}
+
+TEST(Comparison, ARunThatFoundNoGpuDoesNotPassForOneThatDid) {
+  RunData on_cpu = noisy_run(2, 100);
+  on_cpu.start.device = {.id = kCpuDeviceId, .name = kCpuDeviceName};
+  EXPECT_THAT(compared(noisy_run(1, 100), on_cpu).objections(), ElementsAre(HasSubstr("no GPU")));
+  EXPECT_FALSE(compared(on_cpu, on_cpu).has_regression());
+  on_cpu.start.plan.device = kCpuDeviceId;
+  EXPECT_FALSE(compared(noisy_run(1, 100), on_cpu).has_regression());
 }
 
 TEST(Comparison, AFilesDeviationOrQuartilesAreItsSpread) {
@@ -102,9 +190,15 @@ TEST(Comparison, FailuresComeFirstAndThenTheLargestChanges) {
   EXPECT_THAT(order, ElementsAre(16, 8, 4, 2, 1));
 }
 
-TEST(RankTest, HolmRaisesEachPByItsRank) {
-  EXPECT_THAT(holm_adjusted({0.04, 0.01, 0.03, 0.5}),
-              testing::Pointwise(testing::DoubleEq(), {0.09, 0.04, 0.09, 0.5}));
+TEST(Significance, APointCountsForNoMoreThanItsChanceOfCrossingTheThreshold) {
+  const auto are = [](const std::vector<double>& p) {
+    return testing::Pointwise(testing::DoubleNear(1e-12), p);
+  };
+  const std::vector one{0.002};
+  EXPECT_THAT(corrected_for_count(one, {0.5, 0.5, 0.5}), are({0.006}));
+  EXPECT_THAT(corrected_for_count(one, {0.5, 0.001, 0}), are({0.003}));
+  EXPECT_THAT(corrected_for_count(std::vector{0.003, 0.002, 0.001}, {0.5, 0.5, 0.5}),
+              are({0.003, 0.003, 0.003}));
 }
 
 TEST(RankTest, ItsFalseAlarmsKeepToItsLevel) {

@@ -47,18 +47,25 @@ TEST(Pairing, OurNaiveTimerIsLeftOutAndAColumnOfThatNameIsNot) {
           .has_regression());
 }
 
-TEST(Pairing, PointsOnlyInTheBaselineAreNamedAndFailOnlyWhenStrict) {
+std::vector<std::string> objections_under(Comparison comparison, PassRules rules) {
+  comparison.rules = rules;
+  return comparison.objections();
+}
+
+TEST(Pairing, PointsOnlyInTheBaselineAreNamedAndFailUnlessAllowed) {
   const Comparison fewer = compared(noisy_run(1, 100, 3), noisy_run(2, 100, 2));
   EXPECT_THAT(comparison_alerts(fewer), ElementsAre(AllOf(HasSubstr("add"), HasSubstr("n=3"))));
-  EXPECT_THAT(fewer.objections(false), IsEmpty());
-  EXPECT_THAT(fewer.objections(true), ElementsAre("1 point is only in the baseline"));
-  EXPECT_THAT(compared(noisy_run(1, 100, 2), noisy_run(2, 100, 3)).objections(true), IsEmpty());
+  EXPECT_THAT(fewer.objections(), ElementsAre("1 point is missing"));
+  EXPECT_THAT(objections_under(fewer, {.allows_missing = true}), IsEmpty());
+  EXPECT_THAT(
+      objections_under(compared(noisy_run(1, 100, 2), noisy_run(2, 100, 3)), {.is_strict = true}),
+      IsEmpty());
 }
 
 TEST(Pairing, TwoNamesCanBePaired) {
   const char* const before = "kernel,n,us\nv1,8,100\nother,8,5\n";
   const char* const after = "kernel,n,us\nv2,8,300\nother,8,5\n";
-  EXPECT_FALSE(compared_tables(before, after).has_regression());
+  EXPECT_THAT(compared_tables(before, after).objections(), ElementsAre("1 point is missing"));
   const Change change = compared_tables(before, after, {"v1=v2"}).changes.at(0);
   EXPECT_EQ(change.ratio, 3);
   EXPECT_THAT(change.note, HasSubstr("against v1"));
@@ -76,9 +83,12 @@ TEST(Pairing, AChangedLaunchIsWarnedOfAndFailsOnlyWhenStrict) {
   };
   const Comparison changed = compared(launched("n / 256"), launched("n / 1024"));
   EXPECT_THAT(changed.warnings, ElementsAre(HasSubstr("the grid was n / 256, and is n / 1024")));
-  EXPECT_THAT(changed.objections(false), IsEmpty());
-  EXPECT_THAT(changed.objections(true), ElementsAre("a launch or a shape changed"));
-  EXPECT_THAT(compared(launched("n / 256"), launched("n/256")).objections(true), IsEmpty());
+  EXPECT_THAT(changed.objections(), IsEmpty());
+  EXPECT_THAT(objections_under(changed, {.is_strict = true}),
+              ElementsAre("a launch or a shape changed"));
+  EXPECT_THAT(
+      objections_under(compared(launched("n / 256"), launched("n/256")), {.is_strict = true}),
+      IsEmpty());
 }
 
 TEST(Pairing, AChangedShapeIsWarnedOf) {

@@ -19,23 +19,19 @@ class SeededPairs : public testing::TestWithParam<std::tuple<int, Size>> {
  protected:
   static RunData one_run(unsigned seed) {
     const auto [samples, points] = GetParam();
-    return noisy_run(seed, 100, points, samples, 0.01);
+    // Single readings cannot show their noise, so theirs must lie well within the threshold.
+    return noisy_run(seed, 100, points, samples, samples == 1 ? 0.005 : 0.01);
   }
 };
 
 TEST_P(SeededPairs, PlantedRegressionsAreFoundAndNothingElse) {
-  const int samples = std::get<0>(GetParam());
-  for (const double factor : {1.1, 1.5, 10.0}) {
+  for (const double factor : {1.1, 1.24, 1.5, 10.0}) {
     RunData after = one_run(2);
     slow_down(after.points.back(), factor);
     const Comparison comparison = compared(one_run(1), after);
     const Change& largest = comparison.changes.at(0);
     EXPECT_EQ(largest.size(), after.points.back().size());
-    EXPECT_NE(largest.trend, Trend::same) << factor;
-    // The sampler takes at least eight.
-    if (factor > 1.25 || samples >= 8) {
-      EXPECT_EQ(largest.trend, Trend::slower) << factor;
-    }
+    EXPECT_EQ(largest.trend, Trend::slower) << factor;
     EXPECT_LE(std::ranges::count(comparison.changes, Trend::slower, &Change::trend), 1);
   }
 }
@@ -44,7 +40,7 @@ TEST_P(SeededPairs, TwentyUnchangedPairsRaiseNoAlarm) {
   RunData before = one_run(100);
   for (unsigned seed = 101; seed <= 120; ++seed) {
     const RunData after = one_run(seed);
-    EXPECT_THAT(compared(before, after).objections(false), IsEmpty()) << seed;
+    EXPECT_THAT(compared(before, after).objections(), IsEmpty()) << seed;
     before = after;
   }
 }
@@ -52,6 +48,41 @@ TEST_P(SeededPairs, TwentyUnchangedPairsRaiseNoAlarm) {
 INSTANTIATE_TEST_SUITE_P(Counts, SeededPairs,
                          testing::Combine(testing::Values(1, 2, 3, 8, 12, 40),
                                           testing::Values<Size>(1, 135)));
+
+TEST(RegressionRates, NoiseAboveTheThresholdSeldomFailsAnUnchangedRun) {
+  for (const int samples : {2, 3, 5, 12}) {
+    for (const Size points : {1U, 30U}) {
+      int alarms = 0;
+      for (unsigned seed = 0; seed < 100; seed += 2)
+        alarms += compared(noisy_run(seed, 100, points, samples, 0.06),
+                           noisy_run(seed + 1, 100, points, samples, 0.06))
+                          .has_regression()
+                      ? 1
+                      : 0;
+      EXPECT_LE(alarms, samples < 5 ? 4 : 2) << "of 50, with " << points << " × " << samples;
+    }
+  }
+}
+
+TEST(RegressionRates, ManyQuietPointsDoNotHideANoisyOneThatIsSlower) {
+  const auto with_noisy_point = [](unsigned seed, double median) {
+    RunData run = noisy_run(seed, 100, 500, 12, 0.005);
+    Point& point = run.points.back();
+    for (std::size_t i = 0; i < point.samples.size(); ++i)
+      point.samples[i] = Duration{median + 4 * (static_cast<double>(i * 5 % 12) - 5.5)};
+    point.summary = summarize(point.samples);
+    return run;
+  };
+  EXPECT_THAT(compared(with_noisy_point(1, 100), with_noisy_point(2, 124)).objections(),
+              ElementsAre("1 point is slower"));
+  EXPECT_THAT(compared(with_noisy_point(1, 100), with_noisy_point(2, 108)).objections(), IsEmpty());
+}
+
+TEST(RegressionRates, ManyNoisyPointsThatAreAllSlowerDoNotHideEachOther) {
+  const Comparison comparison =
+      compared(noisy_run(1, 100, 200, 12, 0.12), noisy_run(2, 124, 200, 12, 0.12));
+  EXPECT_GT(std::ranges::count(comparison.changes, Trend::slower, &Change::trend), 120);
+}
 
 TEST(RegressionRates, ATenfoldSlowdownIsFoundAtAnyCountOfNoisySamples) {
   for (const int before : {1, 2, 3, 5, 8, 30}) {

@@ -48,7 +48,7 @@ TEST_F(CoarsenedGpu, TwoHundredUnchangedPairsRaiseNoAlarm) {
   RunData before = add(coarse, 256 * kKi);
   for (int pair = 0; pair < 200; ++pair) {
     const RunData after = add(coarse, 256 * kKi);
-    EXPECT_THAT(compared(before, after).objections(false), IsEmpty()) << pair;
+    EXPECT_THAT(compared(before, after).objections(), IsEmpty()) << pair;
     before = after;
   }
 }

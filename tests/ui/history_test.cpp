@@ -1,3 +1,6 @@
+#include "core/io/history.h"
+
+#include "core/io/document.h"
 #include "tests/ui/window_fixture.h"
 
 namespace syncscope {
@@ -31,6 +34,52 @@ TEST_F(Window, RunsComeBackWithTheirNamesColoursAndBaseline) {
   click_run(1);
   EXPECT_THAT(window->page().shown_runs().runs.back().points,
               Each(Field(&Point::workload, "saxpy")));
+}
+
+TEST_F(Window, NamingARunThatTheHistoryHasDroppedKeepsIt) {
+  measure(quick_plan("copy"));
+  const History history(home().history);
+  ASSERT_TRUE(eventually([&] { return history.cards().size() == 1; }));
+  history.remove(history.cards().at(0));
+  window->runs().rename(window->runs().all().back().number, "wanted");
+  start();
+  EXPECT_THAT(column_of("runs", 0), ElementsAre("wanted"));
+}
+
+TEST_F(Window, ANameFromAnotherWindowOutlastsThisOnesChanges) {
+  measure(quick_plan("copy"));
+  const History history(home().history);
+  ASSERT_TRUE(eventually([&] { return history.cards().size() == 1; }));
+  RunCard card = history.cards().at(0);
+  EXPECT_FALSE(card.is_permanent());
+  card.name = "wanted";
+  card.has_default_name = false;
+  history.update(card);
+  ASSERT_TRUE(eventually([&] {
+    window->runs().catch_up();
+    return last_run().name == "wanted";
+  }));
+  for (int time = 0; time < 2; ++time) click("pin-link");
+  window.reset();
+  EXPECT_THAT(history.cards(), ElementsAre(card));
+}
+
+TEST_F(Window, AScriptsRecordingSurvivesAKillAndIsNotReplacedByAnEmptyRun) {
+  scratch.write("long.json",
+                R"({"workloads": ["spin"], "sizes": "1000:9000:+1", "device": "cpu"})");
+  scratch.write("huge.json", R"({"workloads": ["copy"], "sizes": "2^50", "device": "cpu"})");
+  const std::string script = "'" SYNCSCOPE_DESKTOP "' --export r.syncscope --run ";
+  const Printed killed = scratch.shell(
+      script +
+      "long.json & until grep -qs '\"size\":1001' r.syncscope; do kill -0 $! || exit 9; "
+      "sleep 0.02; done; kill -KILL $!; wait $!");
+  ASSERT_EQ(killed.status, 137) << killed.err;
+  const Printed empty = scratch.shell(script + "huge.json");
+  EXPECT_EQ(empty.status, 1);
+  EXPECT_THAT(empty.err, HasSubstr("r.partial.syncscope"));
+  EXPECT_GE(median_at(open_recording(scratch / "r.syncscope").runs.at(0), 1000, "events"), 1000);
+  EXPECT_THAT(failures_of(open_recording(scratch / "r.partial.syncscope").runs.at(0)),
+              Not(IsEmpty()));
 }
 
 TEST_F(Window, DeletingHasUndo) {

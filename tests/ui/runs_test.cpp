@@ -115,19 +115,43 @@ TEST_F(Window, AComparisonLeadsOnlyForARunLikeItsBaseline) {
   EXPECT_THAT(text_of("headline"), HasSubstr("the host timer reads"));
 }
 
-TEST_F(Window, TwoNamesCanBePairedAndStrictFailsUntilTheyAre) {
+TEST_F(Window, AMissingPointFailsUntilItIsAllowedOrPaired) {
   open_run(rivals_run({{"copy", {10}}, {"v1", {100}}}));
   click("pin-link");
   open_run(rivals_run({{"copy", {10}}, {"v2", {50}}}));
   EXPECT_THAT(text_of("cautions"), HasSubstr("Only the baseline has v1"));
-  EXPECT_THAT(text_of("headline"), StartsWith("The candidate passes"));
-  part<QCheckBox>("strict").setChecked(true);
-  EXPECT_THAT(text_of("headline"), StartsWith("The candidate does not pass"));
+  for (const bool allows : {true, false}) {
+    part<QCheckBox>("allow-missing").setChecked(allows);
+    const std::string verdict = allows ? "The candidate passes" : "The candidate does not pass";
+    EXPECT_THAT(text_of("headline"), StartsWith(verdict));
+    const Publication what = window->documents().publication();
+    EXPECT_THAT(export_content("a.html", what), HasSubstr("<h1>" + verdict));
+    EXPECT_THAT(export_content("a.md", what), StartsWith("## " + verdict));
+  }
 
   EXPECT_EQ(part<QComboBox>("pair-old").currentText(), "v1");
   part<QComboBox>("pair-new").setCurrentText("v2");
   EXPECT_THAT(column_of("changes", 5), ElementsAre("0.500×", "1.000×"));
   EXPECT_THAT(text_of("headline"), StartsWith("The candidate passes"));
+}
+
+TEST_F(Window, TwoProfilesShowTheirVerdictAndItsSettings) {
+  const auto profile_of =
+      [](const std::vector<std::pair<std::string, std::vector<double>>>& times) {
+        RunData run = rivals_run(times);
+        run.start.plan = {.task = Task::audit,
+                          .audit = {.command = {"./solver"}, .is_profile = true}};
+        run.audit.emplace();
+        return run;
+      };
+  open_run(profile_of({{"kept", {100}}, {"dropped", {100}}}));
+  part<QAction>("pin").trigger();
+  open_run(profile_of({{"kept", {100}}}));
+  EXPECT_THAT(text_of("verdict"), StartsWith("The candidate passes"));
+  EXPECT_THAT(text_of("comparison-alerts"), HasSubstr("dropped"));
+  ASSERT_TRUE(part("strict").isVisible());
+  part<QCheckBox>("strict").setChecked(true);
+  EXPECT_THAT(text_of("verdict"), StartsWith("The candidate does not pass"));
 }
 
 TEST_F(Window, ATableOfTextSortsByValueAndFilters) {

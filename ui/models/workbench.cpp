@@ -68,9 +68,12 @@ void Workbench::start(const Plan& plan, const std::vector<std::string>& launcher
     where.journal = journals_.empty() || where.run_id.empty()
                         ? nullptr
                         : std::make_shared<Journal>(journals_, where.run_id);
-    where.active = where.engine->start({plan}, [journal = where.journal](const Record& record) {
-      if (journal) journal->append(record);
-    });
+    const RecordSource source{static_cast<std::size_t>(&launcher - launchers.data()), launcher};
+    where.active = where.engine->start(
+        {plan}, [journal = where.journal, shared = shared_journal_, source](const Record& record) {
+          if (journal) journal->append(record);
+          if (shared) shared->append(record, source);
+        });
   }
   Q_EMIT started(plan);
   Q_EMIT running_changed();
@@ -83,7 +86,7 @@ void Workbench::stop() {
 void Workbench::receive(const std::string& launcher, Target& from, Record record) {
   if (const auto* const start = std::get_if<RunStarted>(&record)) {
     from.live = &runs_.add(HeldRun{.run = {.start = *start, .name = launcher},
-                                   .card = {.id = from.run_id},
+                                   .card = {.id = from.run_id, .has_default_name = true},
                                    .launcher = launcher,
                                    .batch = batch_,
                                    .beside = beside_});

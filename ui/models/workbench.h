@@ -38,6 +38,8 @@ class Workbench : public QObject {
   /// Runs a plan on each of these machines at once. The runs of the batch `beside` stay in view.
   void start(const Plan& plan, const std::vector<std::string>& launchers, int beside = 0);
   void stop();
+  /// Later runs are written to this one too, as a script's are to the recording that it exports.
+  void write_runs_to(std::shared_ptr<Journal> journal) { shared_journal_ = std::move(journal); }
 
  Q_SIGNALS:
   void surveyed();
@@ -67,6 +69,7 @@ class Workbench : public QObject {
 
   Backend& backend_;
   std::filesystem::path journals_;
+  std::shared_ptr<Journal> shared_journal_;
   RunLibrary runs_;
   std::map<std::string, Target> targets_;
   QTimer timer_;

@@ -42,14 +42,14 @@ Answer sweep_answer(const Workbench& workbench, const HeldRun& front,
 }
 
 void add_comparison(Answer& answer, const Comparison& comparison, const HeldRun& baseline,
-                    bool leads, bool is_strict) {
+                    bool leads) {
   if (!leads && comparison.changes.empty()) return;
   std::ranges::copy(comparison_alerts(comparison), std::back_inserter(answer.cautions));
   if (!leads) {
     answer.subtitle += " · " + comparison_sentence(comparison);
     return;
   }
-  answer.headline = comparison_headline(comparison, is_strict);
+  answer.headline = comparison_headline(comparison);
   answer.subtitle += " · against " + baseline.full_label();
   answer.figures = comparison_key_figures(comparison);
   answer.leaders = {};

@@ -15,7 +15,7 @@ Answer sweep_answer(const Workbench& workbench, const HeldRun& front,
 
 /// Adds what the user must know of a comparison. If it `leads`, it is the answer.
 void add_comparison(Answer& answer, const Comparison& comparison, const HeldRun& baseline,
-                    bool leads, bool is_strict);
+                    bool leads);
 
 /// Why a run that has ended has no chart.
 std::string why_no_chart(const Run& run);

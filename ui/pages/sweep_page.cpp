@@ -237,8 +237,7 @@ void SweepPage::show_texts(const std::vector<CurveSet>& sets, const std::string&
   }
   Answer answer = sweep_answer(workbench_, *held_, sets, ranking_);
   if (const auto& against = compare_->comparison())
-    add_comparison(answer, *against, *workbench_.runs().baseline(task_), shows_comparison(),
-                   compare_->is_strict());
+    add_comparison(answer, *against, *workbench_.runs().baseline(task_), shows_comparison());
   answer.subtitle = join({answer.subtitle, omitted}, " · ");
   head_->show_answer(answer);
   findings_->set_findings(run_->findings,

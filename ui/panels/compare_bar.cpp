@@ -9,6 +9,9 @@
 #include <tuple>
 #include <utility>
 
+#include "core/model/format.h"
+#include "core/report/comparison_figure.h"
+#include "core/report/comparison_table.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/flow_layout.h"
 #include "ui/text.h"
@@ -21,14 +24,19 @@ CompareBar::CompareBar(Task task, const Workbench& workbench)
 
       threshold_(described(new QDoubleSpinBox, "threshold", "Threshold",
                            "The least change that counts as faster or slower.")),
-      strict_(
-          described(new QCheckBox("Strict"), "strict", "Strict",
-                    "Also fail on ambiguous or missing points, and on a changed launch or shape.")),
+      strict_(described(
+          new QCheckBox("Strict"), "strict", "Strict",
+          "Also fail on ambiguous points, on a changed launch or shape, and on a profiled "
+          "kernel that is gone.")),
+      allow_missing_(described(new QCheckBox("Allow missing"), "allow-missing", "Allow missing",
+                               "Pass though some points have a time in only one of the runs.")),
       old_name_(described(new QComboBox, "pair-old", "Name in the baseline",
                           "A workload of the baseline.")),
       new_name_(described(new QComboBox, "pair-new", "Name in this run",
                           "The one of this run to compare it with.")),
-      pairing_(make_pairing()) {
+      pairing_(make_pairing()),
+      verdict_(make_label()),
+      alerts_(make_label({}, "warning")) {
   threshold_->setRange(0, 100);
   threshold_->setDecimals(1);
   threshold_->setPrefix("Threshold ");
@@ -36,16 +44,46 @@ CompareBar::CompareBar(Task task, const Workbench& workbench)
   threshold_->setValue(kDefaultThreshold * 100);
   connect(threshold_, &QDoubleSpinBox::valueChanged, this, &CompareBar::settings_changed);
 
-  connect(strict_, &QCheckBox::toggled, this, &CompareBar::settings_changed);
-  auto* const row = new FlowLayout(14, this);
-  row->setContentsMargins(16, 4, 10, 0);
+  auto* const settings = new QWidget;
+  auto* const row = new FlowLayout(14, settings);
+  row->setContentsMargins(0, 0, 0, 0);
   row->addWidget(threshold_);
-  row->addWidget(strict_);
+  for (QCheckBox* rule : {strict_, allow_missing_}) {
+    connect(rule, &QCheckBox::toggled, this, &CompareBar::settings_changed);
+    row->addWidget(rule);
+  }
   row->addWidget(pairing_);
-  hide();
+  verdict_->setObjectName("verdict");
+  alerts_->setObjectName("comparison-alerts");
+  QVBoxLayout* const column = make_column(this, 0, 4);
+  column->setContentsMargins(16, 4, 10, 0);
+  column->addWidget(verdict_);
+  column->addWidget(alerts_);
+  column->addWidget(settings);
+  show_verdict();
+  // A sweep's page shows it with the comparison's chart. A profile's has it in a tab.
+  if (task != Task::audit) hide();
 }
 
-bool CompareBar::is_strict() const { return strict_->isChecked(); }
+void CompareBar::show_verdict() {
+  constexpr std::size_t kMostNotes = 3;
+  verdict_->hide();
+  alerts_->hide();
+  // A sweep's page has the verdict above its chart, and the notes under its table.
+  if (task_ != Task::audit || !comparison_) return;
+  set_role(verdict_, comparison_->has_regression() ? "error" : "good");
+  verdict_->setText(qt_text(comparison_headline(*comparison_)));
+  verdict_->show();
+  std::vector<std::string> notes = comparison_table(*comparison_).notes;
+  notes.erase(notes.begin(), notes.begin() + std::ssize(comparison_->failures));
+  alerts_->setToolTip(as_markup(qt_text(join(notes, "\n"))));
+  if (const std::size_t count = notes.size(); count > kMostNotes) {
+    notes.resize(kMostNotes);
+    notes.push_back("Point here for " + format_plural(count - kMostNotes, "more note") + ".");
+  }
+  alerts_->setText(qt_text(join(notes, " ")));
+  alerts_->setVisible(!notes.empty());
+}
 
 QWidget* CompareBar::make_pairing() {
   auto* const pairing = new QWidget;
@@ -75,15 +113,16 @@ void CompareBar::offer_names(const HeldRun* baseline, const HeldRun* front) {
   new_name_->clear();
   if (!baseline || !front) return;
   new_name_->addItem("the one of the same name");
-  const std::vector<std::string> olds = pairable_names({&baseline->run, 1});
-  const std::vector<std::string> news = pairable_names({&front->run, 1});
-  for (const std::string& name : news)
-    new_name_->addItem(qt_text(name), QByteArray::fromStdString(name));
-  for (const std::string& name : olds)
-    old_name_->addItem(qt_text(name), QByteArray::fromStdString(name));
-  const auto lone = std::ranges::find_if(
-      olds, [&](const std::string& name) { return std::ranges::count(news, name) == 0; });
-  if (lone != olds.end()) old_name_->setCurrentIndex(static_cast<int>(lone - olds.begin()));
+  const auto olds = pairable_names({&baseline->run, 1});
+  const auto news = pairable_names({&front->run, 1});
+  for (const auto& [name, shown] : news)
+    new_name_->addItem(qt_text(shown), QByteArray::fromStdString(name));
+  for (const auto& [name, shown] : olds)
+    old_name_->addItem(qt_text(shown), QByteArray::fromStdString(name));
+  const auto lone =
+      std::ranges::find_if(olds, [&](const auto& old) { return !news.contains(old.first); });
+  if (lone != olds.end())
+    old_name_->setCurrentIndex(static_cast<int>(std::distance(olds.begin(), lone)));
 }
 
 void CompareBar::show_partner() {
@@ -103,10 +142,13 @@ bool CompareBar::refresh() {
   const double threshold = threshold_->value() / 100;
   const std::pair runs(ready ? baseline->number : 0, ready ? front->number : 0);
   if (std::exchange(runs_, runs) != runs) offer_names(ready ? baseline : nullptr, front);
-  const std::tuple wanted(runs.first, runs.second, threshold, renames_);
+  const PassRules rules{strict_->isChecked(), allow_missing_->isChecked()};
+  const std::tuple wanted(runs.first, runs.second, threshold, renames_, rules);
   if (std::exchange(compared_, wanted) == wanted) return false;
   comparison_.reset();
-  if (ready) comparison_ = compare({&baseline->run, 1}, {&front->run, 1}, threshold, renames_);
+  if (ready)
+    comparison_ = compare({&baseline->run, 1}, {&front->run, 1}, threshold, renames_, rules);
+  show_verdict();
   pairing_->setHidden(!comparison_ || (comparison_->missing.empty() && renames_.empty()));
   return true;
 }

@@ -10,6 +10,7 @@
 class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
+class QLabel;
 
 namespace syncscope {
 
@@ -22,7 +23,6 @@ class CompareBar : public QWidget {
 
   /// True if the comparison has changed.
   bool refresh();
-  bool is_strict() const;
   /// None while there is nothing to compare.
   const std::optional<Comparison>& comparison() const { return comparison_; }
 
@@ -33,19 +33,23 @@ class CompareBar : public QWidget {
   QWidget* make_pairing();
   void offer_names(const HeldRun* baseline, const HeldRun* front);
   void show_partner();
+  void show_verdict();
 
   Task task_;
   const Workbench& workbench_;
 
   QDoubleSpinBox* threshold_;
   QCheckBox* strict_;
+  QCheckBox* allow_missing_;
   QComboBox* old_name_;
   QComboBox* new_name_;
   QWidget* pairing_;
+  QLabel* verdict_;
+  QLabel* alerts_;
 
   Renames renames_;
   std::pair<int, int> runs_;  ///< The numbers of the two that are compared.
-  std::tuple<int, int, double, Renames> compared_;
+  std::tuple<int, int, double, Renames, PassRules> compared_;
   std::optional<Comparison> comparison_;
 };
 

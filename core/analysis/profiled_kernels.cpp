@@ -1,0 +1,179 @@
+#include "core/analysis/profiled_kernels.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/format.h"
+#include "core/statistics/statistics.h"
+
+namespace syncscope {
+namespace {
+
+constexpr std::array kShapeAxes{"grid", "threads", kBlockAxis};
+
+/// Less what tells it from its namesakes: "scale" for "scale #2" and for "scale [float]".
+std::string shared_name(const std::string& name) {
+  return name.substr(0, name.ends_with(']') ? name.rfind(" [") : name.rfind(" #"));
+}
+
+/// The kernels that share a short name, on one side.
+struct Namesakes {
+  std::set<std::string> names;
+  bool has_full_name = false;
+};
+
+Coordinates launch_shape_of(const Sighting& one) {
+  Coordinates shape = one.point->at;
+  std::erase_if(shape,
+                [](const auto& axis) { return std::ranges::count(kShapeAxes, axis.first) == 0; });
+  return shape;
+}
+
+/// Some of a shape's launches.
+struct LaunchShare {
+  Sighting of;
+  double launches = 0;
+};
+
+/// The launches that a side has more of than the other side has in the same shape.
+std::vector<LaunchShare> surplus_of(const std::vector<Sighting>& side,
+                                    const std::vector<Sighting>& other) {
+  std::vector<LaunchShare> shares;
+  for (const Sighting& one : side) {
+    const auto same = std::ranges::find(other, launch_shape_of(one), launch_shape_of);
+    const double more = launches_of(one) - (same != other.end() ? launches_of(*same) : 0);
+    if (more > 0) shares.push_back({one, more});
+  }
+  return shares;
+}
+
+double launches_in(const std::vector<LaunchShare>& shares) {
+  double count = 0;
+  for (const LaunchShare& share : shares) count += share.launches;
+  return count;
+}
+
+/// A profile pools a kernel's rare shapes, so its rows do not tell which launches moved.
+bool pools_shapes(const Sighting& one) {
+  const auto grid = one.point->at.find("grid");
+  return grid != one.point->at.end() && grid->second == Value("other");
+}
+
+/// Their total time over `divisor`, as a point in the shape that takes most of it.
+Sighting pooled(const std::vector<LaunchShare>& shares, double divisor, Pairing& pairing) {
+  if (shares.size() == 1 && shares[0].launches == divisor) return shares[0].of;
+  Summary total{.count = static_cast<std::size_t>(launches_in(shares))};
+  Interval bounds;
+  for (const auto& [one, launches] : shares) {
+    const Summary its = with_interval(one.point->summary.value_or(Summary{}));
+    const double weight = launches / divisor;
+    const Duration time = pools_shapes(one) ? its.mean.value_or(its.median) : its.median;
+    total.median += weight * time;
+    bounds.low += weight * (time - (its.median - its.bounds().low));
+    bounds.high += weight * (time + (its.bounds().high - its.median));
+  }
+  if (bounds.low < bounds.high) total.interval = bounds;
+  const Sighting& main =
+      std::ranges::max_element(shares, {}, [](const LaunchShare& share) {
+        return share.launches * share.of.point->summary.value_or(Summary{}).median;
+      })->of;
+  Point& point = pairing.pooled.emplace_back(Point{Case(*main.point), main.point->timer});
+  point.summary = total;
+  return {main.run, &point};
+}
+
+std::string describe_shares(const std::vector<LaunchShare>& shares) {
+  const double count = launches_in(shares);
+  return fmt::format("{} {} {}", format_number(count, 15), count == 1 ? "launch" : "launches",
+                     shares.size() == 1
+                         ? "with " + format_coordinates(launch_shape_of(shares[0].of))
+                         : fmt::format("in {} shapes", shares.size()));
+}
+
+}  // namespace
+
+bool is_profiled(const Sighting& one) {
+  const Coordinates& at = one.point->at;
+  // Our CSV does not say which command wrote it.
+  return one.run->profiles_program() || one.run->is_profile() ||
+         (one.run->start.source == kOwnCsvSource && at.contains("grid") && at.contains("threads"));
+}
+
+double launches_of(const Sighting& one) {
+  if (!is_profiled(one) || !one.point->summary || one.point->timer == "calibrated") return 0;
+  return static_cast<double>(std::max<std::size_t>(one.point->summary->count, 1));
+}
+
+Coordinates program_run_of(const Sighting& one) {
+  Coordinates at = one.point->at;
+  for (const char* axis : kShapeAxes) at.erase(axis);
+  return at;
+}
+
+std::array<std::set<std::string>, 2> match_short_names(std::span<const Sighting> before,
+                                                       std::span<const Sighting> after,
+                                                       Renames& renames) {
+  std::array<std::set<std::string>, 2> settled;
+  for (const auto& [old_name, new_name] : renames) {
+    settled[0].insert(old_name);
+    settled[1].insert(new_name);
+  }
+  std::map<std::string, std::array<Namesakes, 2>> by_short_name;
+  for (const std::size_t side : {0U, 1U}) {
+    for (const Sighting& one : side == 0 ? before : after) {
+      const std::string& name = one.point->workload;
+      if (!is_profiled(one) || !settled.at(side).insert(name).second) continue;
+      const std::string title = shared_name(one.run->workload(name).title);
+      Namesakes& namesakes = by_short_name[title].at(side);
+      namesakes.names.insert(name);
+      namesakes.has_full_name = namesakes.has_full_name || shared_name(name) != title;
+    }
+  }
+  std::array<std::set<std::string>, 2> unclear;
+  for (auto& [title, sides] : by_short_name) {
+    auto& [olds, news] = sides;
+    if (olds.names.empty() || news.names.empty() || olds.names == news.names ||
+        (olds.has_full_name && news.has_full_name))
+      continue;
+    if (olds.names.size() == 1 && news.names.size() == 1) {
+      renames.emplace(*olds.names.begin(), *news.names.begin());
+    } else {
+      unclear[0].merge(olds.names);
+      unclear[1].merge(news.names);
+    }
+  }
+  return unclear;
+}
+
+void pair_moved_launches(const KernelShapes& shapes, Pairing& pairing) {
+  const auto& [before, after] = shapes;
+  const auto is_in = [](const std::vector<Sighting>& side) {
+    return [&side](const Sighting& one) {
+      return std::ranges::count(side, launch_shape_of(one), launch_shape_of) > 0;
+    };
+  };
+  if (std::ranges::all_of(before, is_in(after)) && std::ranges::all_of(after, is_in(before)))
+    return;
+  const bool takes_all =
+      std::ranges::any_of(before, pools_shapes) || std::ranges::any_of(after, pools_shapes);
+  const std::vector<Sighting> none;
+  const std::vector<LaunchShare> left = surplus_of(before, takes_all ? none : after);
+  const std::vector<LaunchShare> came = surplus_of(after, takes_all ? none : before);
+  if (left.empty() || came.empty()) return;
+  const double count = launches_in(left);
+  std::string note = fmt::format("{} became {}", describe_shares(left), describe_shares(came));
+  if (count != launches_in(came) || left.size() > 1 || came.size() > 1)
+    note += fmt::format(", so each time is their total divided by {}", format_number(count, 15));
+  pairing.pairs.push_back(
+      {pooled(left, count, pairing), pooled(came, count, pairing), false, std::move(note)});
+  const auto settle = [](std::vector<Sighting>& lone, const std::vector<Sighting>& side) {
+    std::erase_if(lone, [&](const Sighting& one) {
+      return std::ranges::count(side, one.point, &Sighting::point) > 0;
+    });
+  };
+  settle(pairing.only_before, before);
+  settle(pairing.only_after, after);
+}
+
+}  // namespace syncscope

@@ -1,0 +1,92 @@
+#include "core/io/kept_results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/io/document.h"
+#include "core/io/output_guard.h"
+#include "core/model/errors.h"
+#include "core/os/files.h"
+
+namespace syncscope {
+namespace {
+
+bool has_measured(const Run& run) {
+  if (!run.points.empty())
+    return std::ranges::any_of(run.points,
+                               [](const Point& one) { return one.summary.has_value(); });
+  if (run.audit)
+    return !run.audit->timers.empty() || !run.audit->kernels.empty() ||
+           run.audit->work > Duration::zero();
+  return !run.figures.empty() || !run.timelines.empty() ||
+         std::ranges::any_of(run.findings,
+                             [](const Finding& one) { return one.verdict.has_value(); });
+}
+
+bool holds_measurements(const std::filesystem::path& path) try {
+  return std::ranges::any_of(open_recording(path).runs, has_measured);
+} catch (const InputError&) {
+  // A recording that we cannot read, as from a later version, may hold anything.
+  return is_recording_text(start_of_file(path));
+}
+
+}  // namespace
+
+bool is_replaceable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return !path.empty() && path != "-" && !descriptor_named_by(path) &&
+         !std::filesystem::is_other(path, ignored);
+}
+
+ResultWriter::ResultWriter(std::span<const Run> runs, std::function<void(std::string_view)> tell,
+                           Journal* journal)
+    : tell_(std::move(tell)), journal_(journal) {
+  for (const Run& run : runs) {
+    const bool has_ended_early = !run.early_end().empty();
+    if (has_failed_ || (!has_ended_early && has_measured(run))) continue;
+    flaw_ =
+        has_ended_early ? fmt::format("is incomplete ({})", run.early_end()) : "measured nothing";
+    has_failed_ = has_ended_early || run.has_failure();
+  }
+}
+
+bool ResultWriter::must_keep(const std::filesystem::path& path) const {
+  if (flaw_.empty() || !is_replaceable(path) || start_of_file(path).empty()) return false;
+  // An empty run that did not fail, such as one of a program with no GPU work, can be repeated.
+  return has_failed_ || holds_measurements(path);
+}
+
+void ResultWriter::write_or_keep(const std::filesystem::path& path, std::string_view content,
+                                 const std::filesystem::path& journal) {
+  if (path == journal || !must_keep(path)) return write_file(path, content);
+  has_kept_a_file_ = true;
+  std::filesystem::path beside = journal;
+  std::error_code ignored;
+  for (int attempt = 1; beside.empty(); ++attempt) {
+    if (!std::filesystem::exists(partial_name(path, attempt), ignored))
+      beside = partial_name(path, attempt);
+  }
+  write_file(beside, content);
+  tell_(fmt::format("{} was not replaced, since this run {}. This run is in {}.", path.string(),
+                    flaw_, beside.string()));
+}
+
+void ResultWriter::write(const std::filesystem::path& path, std::string_view content) {
+  write_or_keep(path, content, {});
+}
+
+void ResultWriter::write_recording(const std::filesystem::path& path, std::string_view content) {
+  const std::filesystem::path journal = journal_ ? journal_->path() : "";
+  try {
+    write_or_keep(path, content, journal);
+  } catch (const InputError& error) {
+    if (journal.empty()) throw;
+    throw InputError(
+        fmt::format("{} What was saved during the run is in {}.", error.what(), journal.string()));
+  }
+  if (journal_) journal_->discard();
+}
+
+}  // namespace syncscope
