@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/model/format.h"
+#include "core/model/words.h"
 #include "core/statistics/statistics.h"
 
 namespace syncscope {
@@ -22,6 +24,42 @@ struct Namesakes {
   std::set<std::string> names;
   bool has_full_name = false;
 };
+
+/// Whether one signature is the other with parameters or qualifiers added. An overload for another
+/// type is not.
+bool is_edited_signature(std::string_view before, std::string_view after) {
+  const auto parameters_at = [](std::string_view name) {
+    std::size_t at = name.size();
+    for (int depth = 0; at > 0 && (depth > 0 || at == name.size());) {
+      --at;
+      depth += name[at] == ')' ? 1 : name[at] == '(' ? -1 : 0;
+    }
+    return at;
+  };
+  const auto words_from = [&](std::string_view name) {
+    const std::vector<std::string_view> words = words_in(name.substr(parameters_at(name)));
+    return std::multiset(words.begin(), words.end());
+  };
+  const auto olds = words_from(before);
+  const auto news = words_from(after);
+  return before.substr(0, parameters_at(before)) == after.substr(0, parameters_at(after)) &&
+         (std::ranges::includes(olds, news) || std::ranges::includes(news, olds));
+}
+
+/// A kernel that gains a parameter gets a new full name, and must not pass as one that came.
+void match_edited_signature(const Namesakes& olds, const Namesakes& news, Renames& renames) {
+  std::vector<std::string> gone;
+  std::vector<std::string> come;
+  std::ranges::set_difference(olds.names, news.names, std::back_inserter(gone));
+  std::ranges::set_difference(news.names, olds.names, std::back_inserter(come));
+  for (const std::string& before : gone) {
+    const auto after = std::ranges::find_if(
+        come, [&](const std::string& name) { return is_edited_signature(before, name); });
+    if (after == come.end()) continue;
+    renames.emplace(before, *after);
+    come.erase(after);
+  }
+}
 
 Coordinates launch_shape_of(const Sighting& one) {
   Coordinates shape = one.point->at;
@@ -133,10 +171,10 @@ std::array<std::set<std::string>, 2> match_short_names(std::span<const Sighting>
   std::array<std::set<std::string>, 2> unclear;
   for (auto& [title, sides] : by_short_name) {
     auto& [olds, news] = sides;
-    if (olds.names.empty() || news.names.empty() || olds.names == news.names ||
-        (olds.has_full_name && news.has_full_name))
-      continue;
-    if (olds.names.size() == 1 && news.names.size() == 1) {
+    if (olds.names.empty() || news.names.empty() || olds.names == news.names) continue;
+    if (olds.has_full_name && news.has_full_name) {
+      match_edited_signature(olds, news, renames);
+    } else if (olds.names.size() == 1 && news.names.size() == 1) {
       renames.emplace(*olds.names.begin(), *news.names.begin());
     } else {
       unclear[0].merge(olds.names);

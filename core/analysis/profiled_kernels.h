@@ -19,8 +19,9 @@ double launches_of(const Sighting& one);
 Coordinates program_run_of(const Sighting& one);
 
 /// Profiles have stored shortened names, with "#2" where two kernels shared one. Adds to `renames`
-/// the short and full names that can only mean each other. Gives, for the baseline and for the
-/// candidate, the names that could mean several kernels.
+/// the short and full names that can only mean each other, and the kernels whose parameters were
+/// edited. Gives, for the baseline and for the candidate, the names that could mean several
+/// kernels.
 std::array<std::set<std::string>, 2> match_short_names(std::span<const Sighting> before,
                                                        std::span<const Sighting> after,
                                                        Renames& renames);

@@ -54,6 +54,15 @@ TEST(ProfiledKernels, TheyMayComeAndGoAndAreNamed) {
   EXPECT_THAT(comparison.objections(), ElementsAre("1 point is missing"));
 }
 
+TEST(ProfiledKernels, OneThatGainsAParameterIsStillComparedAndAnOverloadIsNot) {
+  const auto objections_to = [](const char* name) {
+    return compared_profiles({{"kept(int)"}, {"k(float*, int)"}}, {{"kept(int)"}, {name, 1000}})
+        .objections();
+  };
+  EXPECT_THAT(objections_to("k(float const*, int, int)"), ElementsAre(HasSubstr("slower")));
+  EXPECT_THAT(objections_to("k(__half*, int)"), IsEmpty());
+}
+
 TEST(ProfiledKernels, AWholeRunOfTheProgramMayNotGo) {
   const ProfiledRow small{.name = "k(int)", .at = at_size(1)};
   const ProfiledRow large{.name = "k(int)", .threads = 64, .at = at_size(2)};
