@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(SyncScope VERSION 0.1.0 LANGUAGES CXX)
+project(SyncScope VERSION 0.2.0 LANGUAGES CXX)
 
 option(SYNCSCOPE_GUI "Build the desktop app (needs Qt 6)" ON)
 option(SYNCSCOPE_CUDA "Build for CUDA GPUs when a toolkit is found" ON)
