@@ -11,6 +11,7 @@
 
 #include "app/cli/commands.h"
 #include "app/program.h"
+#include "core/audit/output_relay.h"
 #include "core/engine/engine.h"
 #include "core/engine/launcher.h"
 #include "core/io/journal.h"
@@ -50,8 +51,12 @@ class Follower {
     for (auto& [from, record] : engine_.take_records()) {
       if (from != id_) continue;
       std::visit([this](const auto& value) { tell(value); }, record);
-      if (journal_) journal_->append(record, source_);
-      run.apply(std::move(record));
+      if (const auto* const output = std::get_if<ProgramOutput>(&record)) {
+        kept_output_.add(output->text, output->is_error);
+        continue;
+      }
+      if (std::holds_alternative<RunFinished>(record)) kept_output_.finish();
+      keep(std::move(record));
     }
     return run.finish.outcome == Outcome::running;
   }
@@ -59,6 +64,11 @@ class Follower {
   Run run;
 
  private:
+  void keep(Record record) {
+    if (journal_) journal_->append(record, source_);
+    run.apply(std::move(record));
+  }
+
   void tell(const auto&) const {}
 
   void tell(const Progress& progress) {
@@ -90,6 +100,8 @@ class Follower {
   Engine engine_;
   RunId id_;
   bool had_terminal_ = false;
+  /// All of a remote program's output is printed, and a recording holds its start and its end.
+  audit::OutputRelay kept_output_{[this](Record record) { keep(std::move(record)); }};
 };
 
 bool has_started(const Run& run) {

@@ -24,7 +24,7 @@ std::size_t whole_characters(std::string_view text) {
 void OutputRelay::add(std::string_view text, bool is_error) {
   Stream& stream = streams_[is_error ? 1 : 0];
   stream.held += text;
-  if (stream.sent < kFirstPart.count) {
+  if (keeps_all_ || stream.sent < kFirstPart.count) {
     const std::size_t length = whole_characters(stream.held);
     if (length > 0) emit_(ProgramOutput{stream.held.substr(0, length), is_error});
     stream.held.erase(0, length);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "core/model/recording.h"
 
@@ -13,7 +14,8 @@ class OutputRelay {
   static constexpr Bytes kFirstPart{4 * kMi};
   static constexpr Bytes kLastPart{64 * kKi};
 
-  explicit OutputRelay(const Emit& emit) : emit_(emit) {}
+  explicit OutputRelay(Emit emit, bool keeps_all = false)
+      : emit_(std::move(emit)), keeps_all_(keeps_all) {}
 
   void add(std::string_view text, bool is_error);
   void finish();
@@ -25,7 +27,8 @@ class OutputRelay {
     std::size_t skipped = 0;
   };
 
-  const Emit& emit_;
+  Emit emit_;
+  bool keeps_all_;
   std::array<Stream, 2> streams_;
 };
 

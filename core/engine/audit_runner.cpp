@@ -126,10 +126,11 @@ class Auditor {
         {.environment = plan_.is_profile ? traces.profile_environment() : traces.environment(),
          .attachment = order_.attachment});
     if (auto start = std::exchange(start_, {})) emit_(*std::move(start));
-    const audit::Time ended = follow_program(program, order_.attachment, emit_, [this] {
-      if (order_.plan.runs_twice()) log_clocks();
-      return stop_.stop_requested();
-    });
+    const audit::Time ended = follow_program(
+        program, order_.attachment, audit::OutputRelay(emit_, order_.relays_all_output), [this] {
+          if (order_.plan.runs_twice()) log_clocks();
+          return stop_.stop_requested();
+        });
     const bool was_stopped = stop_.stop_requested();
 
     progress.activity = "Reading the trace";

@@ -68,7 +68,7 @@ void Engine::serve(const std::stop_token& closing) {
       post(ticket.run, std::move(record));
     };
     if (!launcher_.empty()) {
-      run_remotely(launcher_, ticket.order.plan, ticket.stop, emit);
+      run_remotely(launcher_, ticket.order.plan, ticket.stop, emit, ticket.order.attachment);
     } else if (spoilt) {
       run_in_child({.command = backend_.child_command()}, ticket.order, ticket.stop, emit);
     } else {

@@ -8,7 +8,6 @@
 #include <system_error>
 #include <thread>
 
-#include "core/audit/output_relay.h"
 #include "core/model/axis.h"
 #include "core/model/errors.h"
 
@@ -59,9 +58,8 @@ Process start_program(const AuditPlan& plan, const Coordinates& at, ProcessOptio
   }
 }
 
-audit::Time follow_program(Process& program, Attachment attachment, const Emit& emit,
+audit::Time follow_program(Process& program, Attachment attachment, audit::OutputRelay relay,
                            const std::function<bool()>& must_end) {
-  audit::OutputRelay relay(emit);
   const auto relay_output = [&](Duration patience) {
     std::string output;
     program.exchange(output, patience);

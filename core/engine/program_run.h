@@ -3,6 +3,7 @@
 #include <functional>
 #include <stop_token>
 
+#include "core/audit/output_relay.h"
 #include "core/audit/trace.h"
 #include "core/model/errors.h"
 #include "core/model/order.h"
@@ -26,7 +27,7 @@ Process start_program(const AuditPlan& plan, const Coordinates& at, ProcessOptio
 
 /// Relays its output until it has ended, and gives the time at which that was seen. Meanwhile it
 /// asks `must_end` about every 10 ms.
-audit::Time follow_program(Process& program, Attachment attachment, const Emit& emit,
+audit::Time follow_program(Process& program, Attachment attachment, audit::OutputRelay relay,
                            const std::function<bool()>& must_end);
 
 }  // namespace syncscope

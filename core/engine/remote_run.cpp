@@ -23,9 +23,9 @@ Finding version_mismatch(const Machine& there) {
 }  // namespace
 
 void run_remotely(const std::string& launcher, const Plan& plan, const std::stop_token& stop,
-                  const Emit& emit) {
+                  const Emit& emit, Attachment attachment) {
   Child child{.launcher = launcher};
-  Order order{plan};
+  Order order{.plan = plan, .relays_all_output = attachment != Attachment::captured};
   try {
     child.command = launcher_command(launcher);
     for (const Source* source : sources_of(plan)) source->pack(order);
@@ -35,14 +35,13 @@ void run_remotely(const std::string& launcher, const Plan& plan, const std::stop
   Machine there{.version = SYNCSCOPE_VERSION};
   run_in_child(child, order, stop, [&](Record record) {
     if (const auto* const survey = std::get_if<Survey>(&record)) there = survey->machine;
-    const bool differs = there.version != SYNCSCOPE_VERSION;
-    const bool starts = std::holds_alternative<RunStarted>(record);
     if (auto* const finish = std::get_if<RunFinished>(&record);
-        finish && differs && !finish->error.empty()) {
-      finish->error += " " + version_mismatch(there).observation;
+        finish && there.version != SYNCSCOPE_VERSION) {
+      if (!finish->error.empty()) finish->error += " " + version_mismatch(there).observation;
+      // Last, since an audit's report replaces the findings before it.
+      emit(version_mismatch(there));
     }
     emit(std::move(record));
-    if (starts && differs) emit(version_mismatch(there));
   });
 }
 

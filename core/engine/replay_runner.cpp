@@ -60,7 +60,7 @@ Rerun run_again(const FirstRun& first, const std::vector<ReplayTarget>& targets,
   const Duration limit = longest_silence(first, targets);
   audit::Time heard = trace_clock();
   audit::Time looked{};
-  follow_program(program, Attachment::captured, keep_errors, [&] {
+  follow_program(program, Attachment::captured, audit::OutputRelay(keep_errors), [&] {
     if (const audit::Time now = trace_clock(); now - looked > std::chrono::milliseconds(250)) {
       looked = now;
       const std::size_t before = std::exchange(rerun.replies, files.replies()).size();

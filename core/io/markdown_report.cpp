@@ -55,9 +55,9 @@ std::string format_markdown(const Recording& recording) {
   std::string text;
   for (const Run& run : recording.runs) {
     text += fmt::format("## {}\n\n", markdown_text(describe_run(run)));
-    if (run.audit) text += markdown_text(audit_summary(run)) + "\n\n";
     for (const std::string& caution : cautions_of(run))
       text += "> " + markdown_text(caution) + "\n\n";
+    if (run.audit) text += markdown_text(audit_summary(run)) + "\n\n";
     const Ranking ranking = rank(run);
     if (run.start.plan.is_sweep())
       text += markdown_text(headline(run, curve_sets(run), ranking)) + "\n\n";

@@ -202,7 +202,7 @@ void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_er
 void fields(FailedImport& v, auto f) { f("file", v.file); f("status", v.status); f("note", v.note); }
 void fields(Order& v, auto f) {
   f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points);
-  f("failed_imports", v.failed_imports); f("folder", v.folder);
+  f("failed_imports", v.failed_imports); f("folder", v.folder); f("all_output", v.relays_all_output);
 }
 void fields(Run& v, auto f) {
   f("name", v.name); fields(v.start, f); fields(v.finish, f);

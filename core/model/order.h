@@ -35,6 +35,8 @@ struct Order {
   std::vector<FailedImport> failed_imports;
   /// For a child to unpack `files` in. Its parent removes it, since the child may crash.
   std::string folder;
+  /// A captured program's output is printed at the other end, so none of it may be left out.
+  bool relays_all_output = false;
   /// One that this process measured a moment ago. It is never sent to another.
   std::optional<Calibration> calibration;
 };

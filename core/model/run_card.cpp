@@ -37,7 +37,6 @@ void RunCard::describe(const Run& run) {
   status = run.early_end();
   const auto failed = std::ranges::count_if(run.points, is_failure, &Point::status);
   if (status.empty() && failed > 0) status = fmt::format("{} failed", failed);
-  if (status.empty() && run.audit && run.audit->exit_status != 0) status = "the program failed";
 }
 
 void RunCard::follow(const std::vector<const RunCard*>& others) {

@@ -136,6 +136,13 @@ TEST_F(AuditCommand, ThroughALauncherTheOutputIsCapturedAndNoOrphanIsAwaited) {
   EXPECT_EQ(open_recording(scratch / "a.syncscope").runs.at(0).output, "inside\n");
 }
 
+TEST_F(AuditCommand, ThroughALauncherAllOutputIsPrintedAndTheRecordingStaysSmall) {
+  scratch.shell(R"($cli audit --via "env $cli" --save a.syncscope -- seq 1000000 >out)");
+  EXPECT_EQ(scratch.shell("head -n 1000000 out | cmp - <(seq 1000000)").status, 0);
+  EXPECT_THAT(open_recording(scratch / "a.syncscope").runs.at(0).output,
+              AllOf(HasSubstr("of output left out"), testing::EndsWith("1000000\n")));
+}
+
 TEST(AuditOutput, CharactersStayWholeAndAFloodKeepsItsEnd) {
   std::vector<std::string> texts;
   const Emit emit = [&](const Record& record) {
