@@ -12,6 +12,7 @@
 
 #ifdef SYNCSCOPE_CUPTI_FOLDER
 #include "app/audit/cupti_api.h"
+#include "core/os/nvidia_files.h"
 #endif
 
 namespace syncscope::recorder {
@@ -19,21 +20,7 @@ namespace {
 
 #ifdef SYNCSCOPE_CUPTI_FOLDER
 
-/// A copy that the program has loaded comes first, since two in one process do not work.
-void* open_cupti() {
-  const std::string own = "libcupti.so." + std::to_string(CUDA_VERSION / 1000);
-  const std::array<std::string, 3> files{own, "libcupti.so.13", "libcupti.so.12"};
-  for (const std::string& file : files) {
-    if (void* const library = dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD)) return library;
-  }
-  for (const std::string& file : files) {
-    for (const char* folder : {"", SYNCSCOPE_CUPTI_FOLDER "/lib64/", SYNCSCOPE_CUPTI_FOLDER "/lib/",
-                               "/usr/local/cuda/lib64/", "/usr/local/cuda/extras/CUPTI/lib64/"}) {
-      if (void* const library = dlopen((folder + file).c_str(), RTLD_LAZY)) return library;
-    }
-  }
-  return nullptr;
-}
+void* open_cupti() { return open_cupti_library(CUDA_VERSION, SYNCSCOPE_CUPTI_FOLDER); }
 
 /// Says why it could not.
 std::string start_tracing() {

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 
-#include <initializer_list>
 #include <string>
 
 namespace syncscope {
@@ -10,15 +9,9 @@ namespace syncscope {
 /// A library that may be missing. It is never unloaded, since NVIDIA's keep threads of their own.
 class SharedLibrary {
  public:
-  explicit SharedLibrary(std::initializer_list<std::string> candidates) {
-    for (const std::string& candidate : candidates) {
-      if (!handle_) handle_ = dlopen(candidate.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    }
-  }
-
-  static bool is_loaded(const char* file) {
-    return dlopen(file, RTLD_LAZY | RTLD_NOLOAD) != nullptr;
-  }
+  explicit SharedLibrary(const std::string& file) : handle_(dlopen(file.c_str(), RTLD_LAZY)) {}
+  /// As dlopen gave it.
+  explicit SharedLibrary(void* handle) : handle_(handle) {}
 
   /// Null when the library or the function is missing.
   template <class Function>

@@ -5,6 +5,7 @@
 
 #include "core/device/loaded_kernel.h"
 #include "core/model/errors.h"
+#include "core/os/nvidia_files.h"
 #include "core/os/shared_library.h"
 
 namespace syncscope {
@@ -16,9 +17,9 @@ constexpr std::size_t kBlasWorkspaceBytes = 32 * kMi;
 
 /// Loaded at run time, so that the programs start where it is not installed.
 const SharedLibrary& blas_library() {
-  static const std::string file = fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR);
-  static const SharedLibrary library{file, SYNCSCOPE_CUDA_LIBRARIES "/" + file,
-                                     "/usr/local/cuda/lib64/" + file};
+  static const SharedLibrary library(
+      open_nvidia_library({fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR)},
+                          {SYNCSCOPE_CUDA_LIBRARIES, "/usr/local/cuda/lib64"}));
   return library;
 }
 

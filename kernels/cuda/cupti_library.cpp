@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/model/errors.h"
+#include "core/os/nvidia_files.h"
 #include "core/os/shared_library.h"
 
 namespace syncscope {
@@ -35,31 +36,26 @@ const char* cause_of_refusal(CUptiResult result) {
   }
 }
 
+struct LoadedCupti {
+  bool is_programs = loaded_library(cupti_names(CUDA_VERSION)) != nullptr || is_python_process();
+  SharedLibrary library{open_cupti_library(CUDA_VERSION, SYNCSCOPE_CUPTI_FOLDER)};
+
+  static const LoadedCupti& get() {
+    static const LoadedCupti cupti;
+    return cupti;
+  }
+};
+
 }  // namespace
 
-const std::string& programs_cupti() {
-  static const std::string file = [] {
-    for (const char* name : {"libcupti.so.13", "libcupti.so.12"}) {
-      if (SharedLibrary::is_loaded(name)) return name;
-    }
-    return "";
-  }();
-  return file;
-}
+bool is_cupti_the_programs() { return LoadedCupti::get().is_programs; }
 
 void* cupti_function(const char* name) {
-  static const std::string file = !programs_cupti().empty()
-                                      ? programs_cupti()
-                                      : fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
-  static const SharedLibrary library{
-      file, SYNCSCOPE_CUPTI_FOLDER "/lib64/" + file, SYNCSCOPE_CUPTI_FOLDER "/lib/" + file,
-      "/usr/local/cuda/lib64/" + file, "/usr/local/cuda/extras/CUPTI/lib64/" + file};
-  if (void* const function = library.find<void>(name)) return function;
-  throw PointError(
-      Status::unsupported,
-      fmt::format("{} was not found; install the toolkit's CUPTI, or add its folder to "
-                  "LD_LIBRARY_PATH",
-                  file));
+  if (void* const function = LoadedCupti::get().library.find<void>(name)) return function;
+  throw PointError(Status::unsupported,
+                   fmt::format("{} was not found; install the toolkit's CUPTI, or add its folder "
+                               "to LD_LIBRARY_PATH",
+                               cupti_names(CUDA_VERSION).front()));
 }
 
 bool is_cupti_from_12_6() {

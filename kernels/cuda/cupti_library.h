@@ -12,8 +12,8 @@
 
 namespace syncscope {
 
-/// The file of one that the program has loaded, as PyTorch does. A process can use only one CUPTI.
-const std::string& programs_cupti();
+/// Whether the program may use the same CUPTI, as PyTorch does.
+bool is_cupti_the_programs();
 
 // These throw `unsupported`.
 void* cupti_function(const char* name);

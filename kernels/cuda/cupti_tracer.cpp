@@ -88,7 +88,7 @@ void CUPTIAPI read_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
 }
 
 /// Before CUDA 12.6, finalising crashed programs that have graphs of their own.
-bool may_finalize() { return programs_cupti().empty() || is_cupti_from_12_6(); }
+bool may_finalize() { return !is_cupti_the_programs() || is_cupti_from_12_6(); }
 
 /// torch.profiler stays subscribed once it has run. CUPTI traces kernels in one of two ways at a
 /// time, so it refuses the other way only while that profiler is at work.
