@@ -88,7 +88,7 @@ std::vector<ArgumentWord> LaunchCall::words() const {
                     : block.subspan(offset, std::min(size, block.size() - offset));
     constexpr std::size_t kWord = sizeof(ArgumentWord::value);
     for (std::size_t at = -offset % kWord; at + kWord <= bytes.size(); at += kWord) {
-      words.push_back({.is_whole_argument = size == kWord});
+      words.push_back({.is_whole_argument = size == kWord, .parameter = index});
       std::memcpy(&words.back().value, &bytes[at], kWord);
     }
   }

@@ -13,6 +13,7 @@ namespace syncscope::replay {
 struct ArgumentWord {
   std::uint64_t value = 0;
   bool is_whole_argument = false;
+  std::size_t parameter = 0;
 };
 
 /// A launch in any of the driver's forms. It points into the call's arguments, so it holds only

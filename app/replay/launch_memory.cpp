@@ -1,15 +1,16 @@
 #include "app/replay/launch_memory.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
 #include <optional>
 
 #include "core/os/symbols.h"
+#include "core/sources/cuda_file/cpp_text.h"
 #include "kernels/cuda/driver.h"
 #include "kernels/cuda/gpu_survey.h"
 
@@ -101,15 +102,31 @@ void add_variables(LaunchMemory& memory, const LaunchCall& call, std::string_vie
                                      demangled(missing.c_str())));
 }
 
-bool is_hosts(std::uint64_t address) {
-  const auto page = static_cast<std::uint64_t>(getpagesize());
-  unsigned char resident = 0;
-  return mincore(std::bit_cast<void*>(address / page * page), 1, &resident) == 0 &&
-         (resident & 1) != 0;
+/// What a kernel cannot write needs no putting back.
+bool is_writable_on_host(std::uint64_t address) {
+  std::ifstream maps("/proc/self/maps");
+  if (!maps) return true;
+  for (std::string line; std::getline(maps, line);) {
+    // "00400000-0041f000 rw-p ..."
+    char* rest = nullptr;
+    const std::uint64_t begin = std::strtoull(line.c_str(), &rest, 16);
+    const std::uint64_t end = std::strtoull(rest + 1, &rest, 16);
+    if (begin <= address && address < end) return rest[2] == 'w';
+  }
+  return false;
+}
+
+/// A program that is not position-independent, as Debian's Python, has its data and its heap at
+/// addresses that are as small as counts are. There the parameter's type decides.
+bool is_count(const ArgumentWord& word, std::string_view symbol) {
+  const std::vector<std::string> types = demangle_symbol(std::string(symbol)).types;
+  return word.value <= std::numeric_limits<std::uint32_t>::max() && word.parameter < types.size() &&
+         (types[word.parameter].ends_with(" long") || types[word.parameter] == "long");
 }
 
 /// An argument may point at memory that none of the program's calls allocated.
-void require_known(const ArgumentWord& word, const std::vector<MemoryRegion>& regions, int gpu) {
+void require_known(const ArgumentWord& word, std::string_view symbol,
+                   const std::vector<MemoryRegion>& regions, int gpu) {
   // An end pointer lies just past its array.
   if (word.value == 0 || std::ranges::any_of(regions, [&](const MemoryRegion& region) {
         return region.range.begin <= word.value && word.value <= region.range.end;
@@ -120,8 +137,8 @@ void require_known(const ArgumentWord& word, const std::vector<MemoryRegion>& re
     throw cannot_undo(foreign ? foreign : "device memory of unknown extent");
   }
   // A struct's padding may hold any old address, so only a whole argument counts here.
-  if (word.is_whole_argument && is_hosts(word.value) &&
-      gpu_attribute(gpu, cudaDevAttrPageableMemoryAccess) != 0)
+  if (word.is_whole_argument && gpu_attribute(gpu, cudaDevAttrPageableMemoryAccess) != 0 &&
+      !is_count(word, symbol) && is_writable_on_host(word.value))
     throw cannot_undo("the host's own memory");
 }
 
@@ -146,7 +163,7 @@ LaunchMemory memory_of(const LaunchCall& call, std::string_view symbol, const Pr
         {{address, address + allocation.bytes}, why_foreign(address, allocation, context, gpu)});
   }
   for (const ArgumentWord& word : call.words()) {
-    require_known(word, memory.regions, gpu);
+    require_known(word, symbol, memory.regions, gpu);
     memory.roots.push_back(word.value);
   }
   return memory;

@@ -1,11 +1,9 @@
 #include "app/replay/replayer.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
-#include <csignal>
 #include <thread>
 
 #include "app/replay/launch_memory.h"
@@ -21,29 +19,28 @@ namespace {
 
 class SavedLaunch : public HeldLaunch {
  public:
-  SavedLaunch(const LaunchCall& call, Stream& stream, MemorySnapshot& snapshot)
-      : call_(call), stream_(stream), snapshot_(snapshot) {}
+  SavedLaunch(const LaunchCall& call, Stream& stream, MemorySnapshot& snapshot, DataGuard& guard)
+      : call_(call), stream_(stream), snapshot_(snapshot), guard_(guard) {}
 
   Stream& stream() override { return stream_; }
   void launch() override {
+    guard_.is_corrupted = true;
     call_.launch();
-    is_undone = false;
   }
   GridSize grid_size() const override {
     return {product_of(call_.grid()), product_of(call_.block())};
   }
   void undo_everywhere() override {
     snapshot_.revert_all();
-    is_undone = true;
+    guard_.is_corrupted = false;
   }
   void undo_again() override { snapshot_.revert_again(); }
-
-  bool is_undone = true;
 
  private:
   const LaunchCall& call_;
   Stream& stream_;
   MemorySnapshot& snapshot_;
+  DataGuard& guard_;
 };
 
 /// Opening a device makes its primary context current, and the program may use another.
@@ -143,16 +140,18 @@ void Replayer::before_launch(const LaunchCall& call, const char* symbol, CUconte
   ReplayReply& reply = *due;
   const Duration patience = wanted_[reply.target].target.patience;
   const Doorway::Shut shut(doorway, std::chrono::round<std::chrono::nanoseconds>(patience));
+  DataGuard guard;
   bool is_idle = false;
-  bool is_spoilt = false;
   try {
     reply.refusal = why_not_now(shut, ledger, context, patience);
     is_idle = reply.refusal.empty();
     reply.is_final = is_idle || reply.attempt + 1 >= kReplayAttempts;
-    if (is_idle) replay(call, symbol, context, reply);
-  } catch (const PointError& error) {
-    is_spoilt = is_idle && error.ends_run();
-    reply.refusal = is_spoilt
+    if (is_idle) replay(call, symbol, context, guard, reply);
+  } catch (const std::exception& error) {
+    // After a fault of the device, none of the program's own work would run.
+    const auto* const fault = dynamic_cast<const PointError*>(&error);
+    if (is_idle && fault && fault->ends_run()) guard.is_corrupted = true;
+    reply.refusal = guard.is_corrupted
                         ? fmt::format("its replay failed ({}), so that run was ended", error.what())
                         : error.what();
     reply.is_final = true;
@@ -163,12 +162,10 @@ void Replayer::before_launch(const LaunchCall& call, const char* symbol, CUconte
     if (std::ranges::all_of(wanted_, &Wanted::is_done)) finders_.clear();
   }
   files_.add_reply(reply);
-  // The program would go on with spoilt memory, and might store what comes of it.
-  if (is_spoilt) kill(getpid(), SIGKILL);
 }
 
 void Replayer::replay(const LaunchCall& call, const char* symbol, CUcontext context,
-                      ReplayReply& reply) {
+                      DataGuard& guard, ReplayReply& reply) {
   std::unique_ptr<Device> device;
   int gpu = 0;
   {
@@ -196,22 +193,17 @@ void Replayer::replay(const LaunchCall& call, const char* symbol, CUcontext cont
 
   reply.refusal = "the program ended while it was being replayed";
   files_.add_reply(reply);
-  SavedLaunch launch(call, *stream, snapshot);
-  try {
-    if (target.sampled_for) {
-      LineFinder& finder = finders_.try_emplace(gpu, *device, *target.sampled_for).first->second;
-      reply.explanation = sample_launch(rig, launch, finder);
-    } else {
-      replay_launch(rig, launch, target, reply);
-      if (reply.explanation && !reply.explanation->counters.empty() &&
-          std::ranges::none_of(ledger.modules_with(symbol), &ModuleState::has_lines))
-        reply.explanation->no_lines = kNeedsLineInfo;
-    }
-    reply.refusal.clear();
-  } catch (const PointError& error) {
-    if (launch.is_undone) throw;
-    throw PointError(error.status(), error.what(), PointError::Reach::device);
+  SavedLaunch launch(call, *stream, snapshot, guard);
+  if (target.sampled_for) {
+    LineFinder& finder = finders_.try_emplace(gpu, *device, *target.sampled_for).first->second;
+    reply.explanation = sample_launch(rig, launch, finder);
+  } else {
+    replay_launch(rig, launch, target, reply);
+    if (reply.explanation && !reply.explanation->counters.empty() &&
+        std::ranges::none_of(ledger.modules_with(symbol), &ModuleState::has_lines))
+      reply.explanation->no_lines = kNeedsLineInfo;
   }
+  reply.refusal.clear();
 }
 
 }  // namespace syncscope::replay

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "app/replay/data_guard.h"
 #include "app/replay/doorway.h"
 #include "app/replay/launch_call.h"
 #include "app/replay/program_ledger.h"
@@ -34,7 +35,8 @@ class Replayer {
 
   /// The reply to fill in, if this launch is to be tried.
   std::optional<ReplayReply> count(const LaunchCall& call, const char* symbol);
-  void replay(const LaunchCall& call, const char* symbol, CUcontext context, ReplayReply& reply);
+  void replay(const LaunchCall& call, const char* symbol, CUcontext context, DataGuard& guard,
+              ReplayReply& reply);
 
   ReplayFiles files_;
   std::mutex mutex_;

@@ -78,7 +78,7 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* bytes, CUmodule mo
   return simulated::simulated_variable(address, bytes, module, name);
 }
 
-/// From its name: a pointer has 8 bytes, and all else 4.
+/// From its name: a pointer or a long has 8 bytes, and all else 4.
 CUresult cuFuncGetParamInfo(CUfunction function, std::size_t index, std::size_t* offset,
                             std::size_t* size) {
   const std::unique_ptr<char, void (*)(void*)> name(
@@ -87,7 +87,7 @@ CUresult cuFuncGetParamInfo(CUfunction function, std::size_t index, std::size_t*
   types.ignore(1000, '(');
   *offset = *size = 0;
   for (std::string type; std::getline(types, type, ',') && type != ")"; --index) {
-    const std::size_t bytes = type.find('*') != type.npos ? 8 : 4;
+    const std::size_t bytes = type.find('*') != type.npos || type.find("long") != type.npos ? 8 : 4;
     *offset = (*offset + *size + bytes - 1) / bytes * bytes;
     *size = bytes;
     if (index == 0) return CUDA_SUCCESS;
