@@ -1,5 +1,6 @@
 #include "kernels/host/nvml.h"
 
+#include <algorithm>
 #include <array>
 
 namespace syncscope {
@@ -110,11 +111,16 @@ std::optional<Sensors> NvmlDevice::sensors() const {
 
 int NvmlDevice::compute_processes() const {
   // Asking with no room gives the count. Process ids would be of no use inside a container.
-  unsigned count = 0;
-  const int result = instance_ ? nvml_.call("nvmlDeviceGetComputeRunningProcesses_v3", instance_,
-                                            &count, static_cast<void*>(nullptr))
-                               : -1;
-  return result == kNvmlBufferTooSmall ? static_cast<int>(count) : 0;
+  const auto count_by = [&](const char* function) {
+    unsigned count = 0;
+    const int result =
+        instance_ ? nvml_.call(function, instance_, &count, static_cast<void*>(nullptr)) : -1;
+    return result == kNvmlBufferTooSmall ? static_cast<int>(count) : 0;
+  };
+  const int listed = count_by("nvmlDeviceGetComputeRunningProcesses_v3");
+  const int clients = count_by("nvmlDeviceGetMPSComputeRunningProcesses_v3");
+  // The first list has the MPS server, which has no work of its own, and may have its clients too.
+  return clients > 0 ? std::max(clients, listed - 1) : listed;
 }
 
 bool NvmlDevice::drives_display() const {

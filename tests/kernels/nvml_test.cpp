@@ -12,6 +12,12 @@ TEST(MockedNvml, UnderMigOnlyOurInstancesProcessesCount) {
   EXPECT_EQ(NvmlDevice(nvml, "divided", "hidden").compute_processes(), 0);
 }
 
+TEST(MockedNvml, UnderMpsItsClientsCountAndItsServerDoesNot) {
+  const Nvml nvml(SYNCSCOPE_MOCK_NVML);
+  EXPECT_EQ(NvmlDevice(nvml, "mps-shared", "").compute_processes(), 3);
+  EXPECT_EQ(NvmlDevice(nvml, "mps-alone", "").compute_processes(), 1);
+}
+
 TEST(MockedNvml, PowerIsThatOfTheMomentWhereTheDriverHasIt) {
   const Nvml nvml(SYNCSCOPE_MOCK_NVML);
   EXPECT_EQ(NvmlDevice(nvml, "whole", "").sensors().value_or(Sensors{}).watts, 410);

@@ -9,12 +9,15 @@ struct MockCard {
   unsigned processes = 0;
   unsigned is_divided = 0;
   bool has_instant_power = true;
+  unsigned mps_clients = 0;
 };
 
 MockCard whole{.processes = 3};
 MockCard divided{.processes = 5, .is_divided = 1};
 MockCard instance{.processes = 1};
 MockCard old_driver{.has_instant_power = false};
+MockCard mps_shared{.processes = 1, .mps_clients = 3};
+MockCard mps_alone{.processes = 2, .mps_clients = 1};
 
 constexpr int kNotSupported = 3;
 constexpr int kNotFound = 6;
@@ -34,7 +37,11 @@ int nvmlInit_v2() { return 0; }
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char* address, void** handle) {
   const std::string_view name = address;
-  *handle = name == "divided" ? &divided : name == "old-driver" ? &old_driver : &whole;
+  *handle = name == "divided"      ? &divided
+            : name == "old-driver" ? &old_driver
+            : name == "mps-shared" ? &mps_shared
+            : name == "mps-alone"  ? &mps_alone
+                                   : &whole;
   return 0;
 }
 
@@ -51,6 +58,11 @@ int nvmlDeviceGetMigMode(void* card, unsigned* now, unsigned* after_a_reset) {
 
 int nvmlDeviceGetComputeRunningProcesses_v3(void* card, unsigned* count, void* /*processes*/) {
   *count = static_cast<MockCard*>(card)->processes;
+  return *count > 0 ? kBufferTooSmall : 0;
+}
+
+int nvmlDeviceGetMPSComputeRunningProcesses_v3(void* card, unsigned* count, void* /*processes*/) {
+  *count = static_cast<MockCard*>(card)->mps_clients;
   return *count > 0 ? kBufferTooSmall : 0;
 }
 
