@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
+#include <map>
 #include <utility>
 
 #include "core/analysis/diagnosis.h"
@@ -81,6 +83,35 @@ void add_contrasts(const std::vector<ExplainedSeries>& all, std::vector<Finding>
   }
 }
 
+/// Its time over that of the fastest at the same problem. Their longest cases may differ, since a
+/// configuration can fail at the larger sizes.
+double slowness_of(const ExplainedSeries& series, const std::vector<ExplainedSeries>& all) {
+  const Coordinates problem = series.workload.problem_in(series.featured->at);
+  Duration fastest = series.featured->time;
+  for (const ExplainedSeries& other : all) {
+    for (const Explanation* one : other.cases) {
+      if (one->time > Duration::zero() && other.workload.problem_in(one->at) == problem)
+        fastest = std::min(fastest, one->time);
+    }
+  }
+  // One that could not be explained has no time.
+  return fastest > Duration::zero() ? series.featured->time / fastest : HUGE_VAL;
+}
+
+/// Of many, the tables have the rest. A profile's come with the longest first.
+std::vector<ExplainedSeries> worth_diagnosing(const Run& run) {
+  constexpr std::size_t kMostDiagnosed = 10;
+  const std::vector<ExplainedSeries> all = explained_series(run);
+  const bool is_ranked = all.size() > kMostDiagnosed && !run.profiles_program();
+  std::multimap<double, const ExplainedSeries*> ranked;
+  for (const ExplainedSeries& series : all)
+    ranked.emplace(is_ranked ? slowness_of(series, all) : 1, &series);
+  std::vector<ExplainedSeries> best;
+  for (auto next = ranked.begin(); next != ranked.end() && best.size() < kMostDiagnosed; ++next)
+    best.push_back(*next->second);
+  return best;
+}
+
 void add_lack_of_counters(const Run& run, std::vector<Finding>& findings) {
   const auto lacking = std::ranges::find_if(run.explanations, [](const Explanation& one) {
     return !one.no_counters.empty() && one.no_counters != kCountersNotWanted;
@@ -111,10 +142,7 @@ std::vector<ExplainedSeries> explained_series(const Run& run) {
 }
 
 void add_explanation_findings(const Run& run, std::vector<Finding>& findings) {
-  // Of a tuning run's many configurations, the tables have the rest.
-  constexpr std::size_t kMostDiagnosed = 10;
-  std::vector<ExplainedSeries> all = explained_series(run);
-  all.resize(std::min(all.size(), kMostDiagnosed));
+  const std::vector<ExplainedSeries> all = worth_diagnosing(run);
   for (const ExplainedSeries& series : all) {
     const std::string place =
         series.cases.size() > 1 ? format_place(series.workload, series.featured->at) : "";

@@ -1,3 +1,6 @@
+#include <set>
+
+#include "core/analysis/findings.h"
 #include "core/io/recording_file.h"
 #include "core/io/text_report.h"
 #include "tests/support/counted_kernels.h"
@@ -73,6 +76,29 @@ TEST_F(Explaining, OfManyCasesSomeAreExplainedAndAlwaysTheLast) {
   const RunData run = run_to_end(backend, plan);
   ASSERT_THAT(run.explanations, SizeIs(50));
   EXPECT_EQ(run.explanations.back().size(), 200U);
+}
+
+TEST_F(Explaining, OfManyConfigurationsTheFastestTenAreDiagnosed) {
+  RunData run;
+  const auto add = [&](const std::string& name, Size size, double time) {
+    Explanation& one = run.explanations.emplace_back(counted());
+    static_cast<Case&>(one) = {name, at_size(size)};
+    one.time = Duration{time};
+  };
+  // It ran only at the small size, where it is the slowest.
+  add("broken", kKi, 50);
+  for (int i = 12; i > 0; --i) {
+    add("tile" + std::to_string(i), kKi, 10 + i);
+    add("tile" + std::to_string(i), kMi, 100 + i);
+  }
+  std::vector<Finding> findings;
+  add_explanation_findings(run, findings);
+  std::set<std::string> diagnosed;
+  for (const Finding& finding : findings)
+    diagnosed.insert(finding.seen_in.value_or(Case{}).workload);
+  EXPECT_THAT(diagnosed,
+              testing::UnorderedElementsAre("tile1", "tile2", "tile3", "tile4", "tile5", "tile6",
+                                            "tile7", "tile8", "tile9", "tile10"));
 }
 
 TEST_F(Explaining, WhatCannotBeExplainedIsToldSo) {
