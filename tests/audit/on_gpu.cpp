@@ -7,6 +7,7 @@
 #include "tests/audit/marked_programs.h"
 #include "tests/audit/replayed_kernels.h"
 #include "tests/audit/wait_gains.h"
+#include "tests/support/counter_refusal.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"
 
@@ -124,6 +125,7 @@ TEST_F(AuditOnGpu, ReplaysLeaveAFrameworksResultsAsTheyWere) {
   if (tried == 0) GTEST_SKIP() << "no framework is installed";
 }
 
+#ifdef SYNCSCOPE_HAVE_COUNTERS
 TEST_F(AuditOnGpu, EachExplainedKernelOfAProgramGetsItsLines) {
   const std::string command = command_for("stateful.cu");
   if (command.empty()) GTEST_SKIP() << "no nvcc";
@@ -133,7 +135,7 @@ TEST_F(AuditOnGpu, EachExplainedKernelOfAProgramGetsItsLines) {
   const syncscope::Run run = open_recording(scratch / "a.syncscope").runs.at(0);
   ASSERT_THAT(run.explanations, SizeIs(2));
   for (const Explanation& one : run.explanations) {
-    if (one.counters.empty()) GTEST_SKIP() << one.no_counters;
+    SYNCSCOPE_REQUIRE_COUNTERS(one);
     EXPECT_THAT(one.lines, Contains(Field(&LineSamples::file, testing::EndsWith("stateful.cu"))))
         << one.no_lines;
   }
@@ -141,6 +143,7 @@ TEST_F(AuditOnGpu, EachExplainedKernelOfAProgramGetsItsLines) {
   const std::string once = results.substr(0, results.find('\n') + 1);
   EXPECT_EQ(results, once + once + once);
 }
+#endif
 
 TEST_F(AuditOnGpu, FindingSurvivesHoweverTheProgramEnds) {
   const std::string command = command_for("wrong_ending.cu");

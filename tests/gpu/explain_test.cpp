@@ -4,6 +4,7 @@
 #include "core/io/document.h"
 #include "core/os/files.h"
 #include "kernels/system_backend.h"
+#include "tests/support/counter_refusal.h"
 #include "tests/support/limited_kernels.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
@@ -36,11 +37,12 @@ class ExplainOnGpu : public testing::Test {
   KernelScratch scratch;
 };
 
+#ifdef SYNCSCOPE_HAVE_COUNTERS
 TEST_F(ExplainOnGpu, EachKernelGetsItsLimitAndItsMendingGainsNoMoreThanWasSaid) {
   for (const LimitedKernel& kernel : kLimitedKernels) {
     SCOPED_TRACE(kernel.name);
     const Explanation why = sweep(kernel, "--explain").explanations.at(0);
-    if (why.counters.empty()) GTEST_SKIP() << why.no_counters << why.failure;
+    SYNCSCOPE_REQUIRE_COUNTERS(why);
     const Diagnosis diagnosis = diagnose(why);
     ASSERT_THAT(diagnosis.limiters, Not(IsEmpty())) << diagnosis.caveat;
     EXPECT_EQ(diagnosis.limiters[0].id, kernel.id) << diagnosis.limiters[0].evidence;
@@ -66,7 +68,7 @@ TEST_F(ExplainOnGpu, WasteIsPutOnTheLineThatMakesIt) {
                             "--grid n/256 --block 256 --explain");
   ASSERT_THAT(run.explanations, SizeIs(culprits.size()));
   for (const Explanation& why : run.explanations) {
-    if (why.counters.empty()) GTEST_SKIP() << why.no_counters << why.failure;
+    SYNCSCOPE_REQUIRE_COUNTERS(why);
     const LineSamples* const line = line_of(diagnose(why).limiters.at(0), why);
     ASSERT_TRUE(line) << why.workload << why.no_lines;
     EXPECT_THAT(split(source, '\n').at(line->line - 1), HasSubstr(culprits.at(why.workload)));
@@ -76,12 +78,13 @@ TEST_F(ExplainOnGpu, WasteIsPutOnTheLineThatMakesIt) {
 TEST_F(ExplainOnGpu, ABuiltInsCountersAreItsWorkAndItsTimeIsAsWithoutThem) {
   const RunData run = sweep("vector-add", "--explain");
   const Explanation& why = run.explanations.at(0);
-  if (why.counters.empty()) GTEST_SKIP() << why.no_counters << why.failure;
+  SYNCSCOPE_REQUIRE_COUNTERS(why);
   EXPECT_NEAR(use_of(why).dram_bytes.value_or(0) / why.work.bytes, 1, 0.05);
   EXPECT_NEAR(use_of(why).flops.value_or(0) / why.work.flops, 1, 0.01);
   EXPECT_THAT(why.lines, Not(IsEmpty())) << why.no_lines;
   EXPECT_FALSE(compared(sweep("vector-add", ""), run).has_regression());
 }
+#endif
 
 TEST_F(ExplainOnGpu, ExperimentsAloneTellTheBroadLimits) {
   for (const LimitedKernel& kernel : std::initializer_list<LimitedKernel>{

@@ -14,6 +14,7 @@
 #include "kernels/cuda/counter_plan.h"
 #include "kernels/cuda/cupti_library.h"
 #include "kernels/cuda/line_table.h"
+#include "tests/support/counter_refusal.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 
@@ -43,6 +44,31 @@ TEST(CounterNames, EveryChipFromTuringOnHasThemInFewPasses) {
     EXPECT_EQ(plan.names().size(), kNames<Counter>.size() - (is_integrated ? 2 : 0)) << chip;
     EXPECT_LE(plan.passes(), 20U) << chip;
   }
+}
+
+TEST(CounterNames, StructsThatHaveGrownArePassedWithTheSizesOfCuda126) {
+  EXPECT_EQ(SYNCSCOPE_PARAMS(CUpti_Profiler_GetCounterAvailability_Params).structSize, 40U);
+  EXPECT_EQ(SYNCSCOPE_PARAMS(CUpti_Profiler_Host_GetMetricProperties_Params).structSize, 60U);
+  EXPECT_EQ(SYNCSCOPE_PARAMS(CUpti_Profiler_Host_Initialize_Params).structSize, 48U);
+}
+
+TEST(CounterRefusals, OnlyTheDriversLetATestSkip) {
+  const auto lets_skip = [](CUptiResult result) {
+    try {
+      check_cupti(result);
+    } catch (const PointError& error) {
+      return is_refused_by_driver(error.what());
+    }
+    return false;
+  };
+  for (const CUptiResult result :
+       {CUPTI_ERROR_INSUFFICIENT_PRIVILEGES, CUPTI_ERROR_HARDWARE_BUSY,
+        CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED, CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED,
+        CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED})
+    EXPECT_TRUE(lets_skip(result)) << result;
+  for (const CUptiResult result : {CUPTI_ERROR_INVALID_PARAMETER, CUPTI_ERROR_UNKNOWN,
+                                   CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED})
+    EXPECT_FALSE(lets_skip(result)) << result;
 }
 
 TEST(CounterLines, SamplesOfAUsersKernelFindTheirFileAndLine) {
