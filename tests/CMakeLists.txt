@@ -37,6 +37,9 @@ endif()
 syncscope_sources(sources gpu/*.cpp)
 add_executable(syncscope-gpu-tests ${sources})
 target_link_libraries(syncscope-gpu-tests PRIVATE syncscope_test_support GTest::gmock GTest::gtest_main)
+if(SYNCSCOPE_CUPTI_INCLUDE)
+  target_include_directories(syncscope-gpu-tests SYSTEM PRIVATE ${SYNCSCOPE_CUPTI_INCLUDE} ${CUDAToolkit_INCLUDE_DIRS})
+endif()
 gtest_discover_tests(syncscope-gpu-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      PROPERTIES LABELS gpu RUN_SERIAL ON TIMEOUT 600)
 

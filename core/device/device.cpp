@@ -26,6 +26,10 @@ std::unique_ptr<Graph> Device::capture(Stream&, const std::function<void()>&) {
   throw lacks(*this, "CUDA graphs");
 }
 
+std::vector<Duration> Tracer::unexplained_waits_in(const std::function<void()>&) {
+  throw PointError(Status::unsupported, "this profiler cannot tell whether it records all work");
+}
+
 std::unique_ptr<Tracer> Device::start_tracing(Tracing) { throw lacks(*this, "CUPTI profiler"); }
 
 std::unique_ptr<Counters> Device::start_counters() { throw lacks(*this, "hardware counters"); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -73,6 +74,9 @@ struct TracedWork {
   Extents grid{};                  ///< Zeros for what is no kernel.
   Extents block{};
   int gpu = 0;
+  std::optional<std::uint32_t> graph;  ///< The profiler's id of the graph that it is a node of.
+
+  bool is_in_graph() const { return graph.has_value(); }
 };
 
 struct TracedCall {
@@ -87,6 +91,9 @@ class Tracer : public Resource {
   virtual std::vector<TracedWork> collect() = 0;
   /// The host's calls in the time that the last `collect` covered, if calls are traced.
   virtual std::vector<TracedCall> calls() const { return {}; }
+  /// Runs an action, and gives each stretch in which the host or queued work waited for the device
+  /// while none of the recorded work ran. It drops all that was traced until then.
+  virtual std::vector<Duration> unexplained_waits_in(const std::function<void()>& action);
 };
 
 class Counters;

@@ -59,10 +59,17 @@ struct HostFault : PointError {
   const std::byte* address;
 };
 
+/// A library of host functions has this symbol if one of its kernels launches work.
+inline constexpr const char* kDeviceLaunchSymbol = "syncscope_call_launches_on_device";
+inline constexpr const char* kLaunchesOnDevice =
+    "its file launches work from the device, which CUPTI does not record";
+
 /// A user's kernel or host function, ready to run on a device.
 class LoadedKernel : public Resource {
  public:
   virtual bool is_host_code() const { return false; }
+  /// Whether any kernel of its file launches a graph or another kernel.
+  virtual bool launches_on_device() const { return false; }
   /// The largest block that its registers and its launch bounds allow.
   virtual Size most_threads() const { return 1; }
   /// Call it before launching in a shape. Gives the share of a multiprocessor's threads that such

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/device/loaded_kernel.h"
 #include "core/model/errors.h"
@@ -26,8 +27,17 @@ CallTrace collect_call(Tracer& tracer, int stream) {
   CallTrace trace{tracer.collect(), tracer.calls()};
   const auto ours = std::ranges::find(trace.calls, "cudaDeviceSynchronize", &TracedCall::name);
   if (ours != trace.calls.end()) trace.calls.erase(ours);
-  trace.keeps_to_stream = std::ranges::all_of(
-      trace.work, [&](const TracedWork& work) { return work.stream == stream; });
+  // A graph's branches and conditional bodies show on other streams, but are ordered as one launch.
+  std::set<std::optional<std::uint32_t>> graphs;
+  for (const TracedWork& work : trace.work) {
+    if (work.is_in_graph() && work.stream == stream) graphs.insert(work.graph);
+  }
+  // A second launch of the same graph may have gone to another stream.
+  if (std::ranges::count(trace.calls, "cudaGraphLaunch", &TracedCall::name) > std::ssize(graphs))
+    graphs.clear();
+  trace.keeps_to_stream = std::ranges::all_of(trace.work, [&](const TracedWork& work) {
+    return work.stream == stream || graphs.contains(work.graph);
+  });
   return trace;
 }
 

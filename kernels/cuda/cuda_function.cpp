@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "core/os/crash_guard.h"
+#include "kernels/cuda/cupti_tracer.h"
 #include "kernels/cuda/user_code.h"
 
 namespace syncscope {
@@ -81,13 +82,19 @@ void* open_for_good(const std::string& library) {
 
 class CudaFunction : public CudaUserCode {
  public:
-  explicit CudaFunction(EntryCall::Entry* entry) : entry_(entry) {
+  CudaFunction(void* library, const std::string& symbol)
+      : launches_on_device_(dlsym(library, kDeviceLaunchSymbol) != nullptr),
+        entry_(entry_in(library, symbol)) {
     find_driver_call<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent")(&context_);
   }
 
   bool is_host_code() const override { return true; }
+  bool launches_on_device() const override { return launches_on_device_; }
 
   void launch(Stream& stream, const LaunchShape& shape, void** arguments) override {
+    // Under CUPTI, a graph that launches another faults if it was instantiated before.
+    if (launches_on_device_ && is_cupti_held())
+      throw PointError(Status::unsupported, kLaunchesOnDevice);
     cudaStream_t handle = CudaStream::handle_of(stream);
     std::optional<PrintCapture> printed;
     if (!std::exchange(has_run_, true)) printed.emplace();
@@ -110,6 +117,7 @@ class CudaFunction : public CudaUserCode {
     check(cudaStreamWaitEvent(stream, after_.get()), "cudaStreamWaitEvent");
   }
 
+  bool launches_on_device_;
   EntryCall::Entry* entry_;
   CUcontext context_ = nullptr;
   ContextCall* context_waits_ = find_driver_call<ContextCall>("cuCtxWaitEvent");
@@ -123,7 +131,7 @@ class CudaFunction : public CudaUserCode {
 
 std::unique_ptr<LoadedKernel> load_cuda_function(const std::string& library,
                                                  const std::string& symbol) {
-  return std::make_unique<CudaFunction>(entry_in(open_for_good(library), symbol));
+  return std::make_unique<CudaFunction>(open_for_good(library), symbol);
 }
 
 }  // namespace syncscope

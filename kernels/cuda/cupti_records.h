@@ -15,6 +15,8 @@ inline constexpr std::array kCuptiWorkKinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNE
                                             CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2,
                                             CUPTI_ACTIVITY_KIND_MEMSET};
 
+inline constexpr const char* kCopyToHost = "copy to host";
+
 /// A kernel, a copy or a memset.
 struct CuptiWork {
   enum class Kind { kernel, copy, pageable_upload, pageable_download, fill };
@@ -27,12 +29,13 @@ struct CuptiWork {
   std::uint32_t device = 0;
   std::uint32_t stream = 0;
   std::uint32_t correlation = 0;
+  std::uint32_t graph = 0;  ///< Of the graph that it is a node of, if any.
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
 
   template <class Activity>
   static CuptiWork of(const Activity& a, Kind kind, const char* name, std::uint64_t bytes) {
-    return {kind, name, bytes, a.start, a.end, a.deviceId, a.streamId, a.correlationId};
+    return {kind, name, bytes, a.start, a.end, a.deviceId, a.streamId, a.correlationId, a.graphId};
   }
 };
 
@@ -47,7 +50,7 @@ inline CuptiWork read_cupti_copy(const CUpti_ActivityMemcpy5& copy) {
   if (copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ||
       copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_ATOH) {
     const bool is_pageable = copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
-    return CuptiWork::of(copy, is_pageable ? Kind::pageable_download : Kind::copy, "copy to host",
+    return CuptiWork::of(copy, is_pageable ? Kind::pageable_download : Kind::copy, kCopyToHost,
                          copy.bytes);
   }
   return CuptiWork::of(copy, Kind::copy, "copy", copy.bytes);

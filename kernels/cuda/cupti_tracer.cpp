@@ -1,7 +1,5 @@
 #include "kernels/cuda/cupti_tracer.h"
 
-#include <cstring>
-
 #include "core/model/errors.h"
 #include "kernels/host/attached_tool.h"
 
@@ -10,12 +8,13 @@
 #include <cupti.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <mutex>
 #include <set>
-#include <unordered_map>
+#include <utility>
 
-#include "core/os/symbols.h"
+#include "kernels/cuda/cupti_inbox.h"
 #include "kernels/cuda/cupti_library.h"
 #include "kernels/cuda/cupti_records.h"
 #include "kernels/host/host_clock.h"
@@ -23,47 +22,19 @@
 namespace syncscope {
 namespace {
 
-struct RawWork {
-  std::string name;
-  std::uint64_t start;
-  std::uint64_t end;
-  std::uint32_t stream;
-  std::uint32_t correlation;
-  Extents grid;
-  Extents block;
-  std::uint32_t gpu;
-};
+constexpr const char* kOtherProfiler = "another profiler, such as torch.profiler, is using CUPTI";
+constexpr std::array kCuptiCallKinds{CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_ACTIVITY_KIND_DRIVER};
 
 /// CUPTI's callbacks take no context, and may come from a thread of its own.
-struct Inbox {
+struct Delivery {
   std::mutex mutex;
-  std::vector<RawWork> work;
-  bool has_lost_work = false;
-  std::unordered_map<std::uint32_t, std::uint64_t> call_starts;
-  std::vector<TracedCall> calls;
+  CuptiInbox inbox;
+  std::set<std::uint8_t*> lent;
+  bool is_disturbed = false;  ///< Another profiler has started meanwhile, perhaps with its clock.
 
-  static Inbox& get() {
-    static Inbox inbox;
-    return inbox;
-  }
-
-  void receive(const CUpti_Activity* record) {
-    if (const auto read = read_cupti_work(record)) {
-      if (read->end == 0) return;
-      const bool is_kernel = read->kind == CuptiWork::Kind::kernel;
-      work.push_back({is_kernel ? std::string(bare_name(demangled(read->name))) : read->name,
-                      read->start, read->end, read->stream, read->correlation, read->grid,
-                      read->block, read->device});
-    } else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME ||
-               record->kind == CUPTI_ACTIVITY_KIND_DRIVER) {
-      const auto& call = *reinterpret_cast<const CUpti_ActivityAPI*>(record);
-      call_starts[call.correlationId] = call.start;
-      if (record->kind != CUPTI_ACTIVITY_KIND_RUNTIME) return;
-      const char* name = "";
-      SYNCSCOPE_CUPTI(cuptiGetCallbackName)(CUPTI_CB_DOMAIN_RUNTIME_API, call.cbid, &name);
-      // Without its version: "cudaMalloc_v3020".
-      calls.push_back({{name, std::strcspn(name, "_")}, static_cast<int>(call.returnValue)});
-    }
+  static Delivery& get() {
+    static Delivery delivery;
+    return delivery;
   }
 };
 
@@ -71,32 +42,49 @@ void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t*
   *size = 64 * kKi;
   *buffer = static_cast<std::uint8_t*>(std::malloc(*size));
   *most_records = 0;
+  Delivery& delivery = Delivery::get();
+  const std::lock_guard lock(delivery.mutex);
+  delivery.lent.insert(*buffer);
 }
 
 void CUPTIAPI read_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
                           std::size_t, std::size_t filled) {
-  Inbox& inbox = Inbox::get();
-  const std::lock_guard lock(inbox.mutex);
-  auto* const next_record = SYNCSCOPE_CUPTI(cuptiActivityGetNextRecord);
-  for (CUpti_Activity* record = nullptr; next_record(buffer, filled, &record) == CUPTI_SUCCESS;) {
-    inbox.receive(record);
-  }
+  // Before the lock: this takes one of CUPTI's, under which it asks for buffers.
   std::size_t dropped = 0;
   SYNCSCOPE_CUPTI(cuptiActivityGetNumDroppedRecords)(context, stream, &dropped);
-  inbox.has_lost_work = inbox.has_lost_work || dropped > 0;
+  std::vector<const CUpti_Activity*> records;
+  auto* const next_record = SYNCSCOPE_CUPTI(cuptiActivityGetNextRecord);
+  for (CUpti_Activity* record = nullptr; next_record(buffer, filled, &record) == CUPTI_SUCCESS;)
+    records.push_back(record);
+
+  Delivery& delivery = Delivery::get();
+  const std::lock_guard lock(delivery.mutex);
+  if (delivery.lent.erase(buffer) == 0) {
+    delivery.is_disturbed = true;
+    return;
+  }
+  for (const CUpti_Activity* record : records) delivery.inbox.add(record);
+  if (dropped > 0) delivery.inbox.has_lost_work = true;
   std::free(buffer);
+}
+
+CuptiInbox take_inbox() {
+  Delivery& delivery = Delivery::get();
+  const std::lock_guard lock(delivery.mutex);
+  if (delivery.is_disturbed) throw PointError(Status::unsupported, kOtherProfiler);
+  return std::exchange(delivery.inbox, {});
 }
 
 /// Before CUDA 12.6, finalising crashed programs that have graphs of their own.
 bool may_finalize() { return !is_cupti_the_programs() || is_cupti_from_12_6(); }
 
-/// torch.profiler stays subscribed once it has run. CUPTI traces kernels in one of two ways at a
-/// time, so it refuses the other way only while that profiler is at work.
-bool is_held_by_idle_profiler() {
-  if (!attached_tool().empty() ||
-      SYNCSCOPE_CUPTI(cuptiActivityEnable)(CUPTI_ACTIVITY_KIND_KERNEL) != CUPTI_SUCCESS)
-    return false;
-  return SYNCSCOPE_CUPTI(cuptiActivityDisable)(CUPTI_ACTIVITY_KIND_KERNEL) == CUPTI_SUCCESS;
+/// A subscription says nothing of that: torch.profiler keeps one when it is idle, or in newer
+/// versions never takes one. But CUPTI traces kernels in one of two ways at a time, so it refuses
+/// the other way while a profiler is at work.
+bool is_profiler_at_work() {
+  const CUptiResult result = SYNCSCOPE_CUPTI(cuptiActivityEnable)(CUPTI_ACTIVITY_KIND_KERNEL);
+  if (result == CUPTI_SUCCESS) SYNCSCOPE_CUPTI(cuptiActivityDisable)(CUPTI_ACTIVITY_KIND_KERNEL);
+  return result == CUPTI_ERROR_NOT_COMPATIBLE;
 }
 
 /// CUPTI allows one subscriber. It slows every launch until it is finalised, even when disabled.
@@ -105,8 +93,12 @@ class Subscription : public Resource {
   Subscription() {
     const CUptiResult result = SYNCSCOPE_CUPTI(cuptiSubscribe)(&handle_, on_launched_code, this);
     is_borrowed_ =
-        result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED && is_held_by_idle_profiler();
+        result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED && attached_tool().empty();
     if (!is_borrowed_) check_cupti(result);
+    if (is_profiler_at_work()) {
+      if (!is_borrowed_) unsubscribe_(handle_);
+      throw PointError(Status::unsupported, kOtherProfiler);
+    }
   }
 
   ~Subscription() override {
@@ -118,18 +110,38 @@ class Subscription : public Resource {
     if (may_finalize_) finalize_();
   }
 
+  static inline std::weak_ptr<Subscription> current;
+
   /// A trial may trace while a whole pass does.
   static std::shared_ptr<Subscription> shared() {
-    static std::weak_ptr<Subscription> current;
     auto held = current.expired() ? std::make_shared<Subscription>() : current.lock();
     current = held;
     return held;
   }
 
-  void enable(CUpti_ActivityKind kind) {
-    if (std::ranges::count(kinds_, kind) > 0) return;
+  /// Takes CUPTI's buffers. The first tracer drops what earlier profilers left in them.
+  void take_buffers() {
+    check_cupti(SYNCSCOPE_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, read_buffer));
+    if (!kinds_.empty()) return;
+    flush_(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    std::size_t dropped = 0;
+    SYNCSCOPE_CUPTI(cuptiActivityGetNumDroppedRecords)(nullptr, 0, &dropped);
+    Delivery& delivery = Delivery::get();
+    const std::lock_guard lock(delivery.mutex);
+    delivery.is_disturbed = false;
+  }
+
+  /// False if it was enabled already.
+  bool enable(CUpti_ActivityKind kind) {
+    if (std::ranges::count(kinds_, kind) > 0) return false;
     check_cupti(SYNCSCOPE_CUPTI(cuptiActivityEnable)(kind));
     kinds_.push_back(kind);
+    return true;
+  }
+
+  void disable(CUpti_ActivityKind kind) {
+    disable_(kind);
+    std::erase(kinds_, kind);
   }
 
   void show_code(CubinReader reader) {
@@ -140,7 +152,6 @@ class Subscription : public Resource {
   }
 
   void flush() { check_cupti(flush_(0)); }
-  bool is_borrowed() const { return is_borrowed_; }
 
  private:
   static void CUPTIAPI on_launched_code(void* untyped, CUpti_CallbackDomain domain,
@@ -188,75 +199,71 @@ ClockPair read_both_clocks() {
   return closest;
 }
 
+Duration length_of_a_count(const ClockPair& from, const ClockPair& to) {
+  return (to.host - from.host) /
+         static_cast<double>(std::max<std::uint64_t>(to.stamp - from.stamp, 1));
+}
+
+/// torch.profiler gives CUPTI a clock that counts the processor's cycles, and leaves it there.
+bool counts_nanoseconds(const ClockPair& origin) {
+  ClockPair now = origin;
+  while (now.host < origin.host + std::chrono::microseconds(20)) now = read_both_clocks();
+  return std::abs(length_of_a_count(origin, now) / std::chrono::nanoseconds(1) - 1) < 0.03;
+}
+
 class CuptiTracer : public Tracer {
  public:
   explicit CuptiTracer(Tracing tracing) {
-    check_cupti(SYNCSCOPE_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, read_buffer));
+    subscription_->take_buffers();
     for (const CUpti_ActivityKind kind : kCuptiWorkKinds) subscription_->enable(kind);
     if (tracing == Tracing::work_and_calls) {
-      subscription_->enable(CUPTI_ACTIVITY_KIND_RUNTIME);
-      subscription_->enable(CUPTI_ACTIVITY_KIND_DRIVER);
+      for (const CUpti_ActivityKind kind : kCuptiCallKinds) subscription_->enable(kind);
     }
     origin_ = read_both_clocks();
-    take_work();  // Whatever an earlier tracer left.
-    has_lost_work();
+    counts_nanoseconds_ = counts_nanoseconds(origin_);
+    take_inbox();  // Whatever an earlier tracer left.
   }
 
   std::vector<TracedWork> collect() override {
     subscription_->flush();
-    std::vector<TracedWork> work = take_work();
-    // The sum of what is left would read as a shorter time.
-    if (has_lost_work()) throw PointError(Status::unsupported, "CUPTI dropped some of its records");
-    return work;
+    last_ = take_inbox();
+    if (last_.has_lost_work)
+      throw PointError(Status::unsupported, "CUPTI dropped some of its records, or their times");
+    return last_.work(clock());
   }
 
-  std::vector<TracedCall> calls() const override { return calls_; }
+  std::vector<TracedCall> calls() const override { return last_.calls(); }
+
+  std::vector<Duration> unexplained_waits_in(const std::function<void()>& action) override {
+    std::vector<CUpti_ActivityKind> added;
+    const std::shared_ptr<void> undo(nullptr, [&](void*) {
+      for (const CUpti_ActivityKind kind : added) subscription_->disable(kind);
+    });
+    collect();
+    for (const CUpti_ActivityKind kind : kCuptiCallKinds) {
+      if (subscription_->enable(kind)) added.push_back(kind);
+    }
+    action();
+    collect();
+    return last_.unexplained_waits(clock());
+  }
 
  private:
-  /// Since the last call.
-  static bool has_lost_work() {
-    Inbox& inbox = Inbox::get();
-    const std::lock_guard lock(inbox.mutex);
-    return std::exchange(inbox.has_lost_work, false);
-  }
-
-  /// The length of one count of CUPTI's clock. The profiler that we borrow it from may have set
-  /// one that counts the processor's cycles.
-  Duration length_of_a_count() const {
-    if (!subscription_->is_borrowed()) return std::chrono::nanoseconds(1);
-    const ClockPair now = read_both_clocks();
-    return (now.host - origin_.host) /
-           static_cast<double>(std::max<std::uint64_t>(now.stamp - origin_.stamp, 1));
-  }
-
-  std::vector<TracedWork> take_work() {
-    const Duration unit = length_of_a_count();
-    const auto on_host_clock = [&](std::uint64_t stamp) {
-      return origin_.host + unit * static_cast<std::int64_t>(stamp - origin_.stamp);
-    };
-    Inbox& inbox = Inbox::get();
-    const std::lock_guard lock(inbox.mutex);
-    std::vector<TracedWork> traced;
-    for (RawWork& raw : inbox.work) {
-      const auto call = inbox.call_starts.find(raw.correlation);
-      traced.push_back({std::move(raw.name), on_host_clock(raw.start), on_host_clock(raw.end),
-                        static_cast<int>(raw.stream), std::nullopt, raw.grid, raw.block,
-                        static_cast<int>(raw.gpu)});
-      if (call != inbox.call_starts.end()) traced.back().issued = on_host_clock(call->second);
-    }
-    inbox.work.clear();
-    calls_ = std::exchange(inbox.calls, {});
-    inbox.call_starts.clear();
-    std::ranges::sort(traced, {}, &TracedWork::start);
-    return traced;
+  CuptiClock clock() const {
+    CuptiClock clock{origin_.host, origin_.stamp};
+    if (!counts_nanoseconds_) clock.unit = length_of_a_count(origin_, read_both_clocks());
+    return clock;
   }
 
   std::shared_ptr<Subscription> subscription_ = Subscription::shared();
-  std::vector<TracedCall> calls_;
+  CuptiInbox last_;
   ClockPair origin_;
+  bool counts_nanoseconds_ = true;
 };
 
 }  // namespace
+
+bool is_cupti_held() { return !Subscription::current.expired(); }
 
 std::shared_ptr<Resource> hold_cupti() try {
   return Subscription::shared();
@@ -277,6 +284,8 @@ std::unique_ptr<Tracer> start_cupti_tracer(Tracing tracing) {
 }  // namespace syncscope
 
 #else
+
+bool syncscope::is_cupti_held() { return false; }
 
 std::unique_ptr<syncscope::Tracer> syncscope::start_cupti_tracer(Tracing) {
   throw PointError(Status::unsupported, "this SyncScope was built without CUPTI's headers");

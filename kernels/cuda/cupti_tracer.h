@@ -14,8 +14,11 @@ std::unique_ptr<Tracer> start_cupti_tracer(Tracing tracing);
 /// someone else's to end.
 std::shared_ptr<Resource> hold_cupti();
 
-/// The same, and meanwhile each cubin whose code is launched is shown once, however long ago it was
-/// loaded. None is shown where CUPTI is someone else's.
+/// By a tracer, or for counters.
+bool is_cupti_held();
+
+/// As hold_cupti, and meanwhile each cubin whose code is launched is shown once, however long ago
+/// it was loaded. None is shown where CUPTI is someone else's.
 using CubinReader = void (*)(std::string_view cubin);
 std::shared_ptr<Resource> hold_cupti_showing_code(CubinReader reader);
 

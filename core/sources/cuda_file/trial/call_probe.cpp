@@ -37,6 +37,8 @@ CallRouting probe_call(Specimen& specimen, Device& device, Stream& ours, bool ta
   std::optional<CallTrace> trace;
   Route route = takes_stream ? Route::given_stream : Route::default_stream;
   try {
+    if (specimen.code().launches_on_device())
+      throw PointError(Status::unsupported, kLaunchesOnDevice);
     const auto tracer = device.start_tracing(Tracing::work_and_calls);
     trace = trace_call(specimen, device, *tracer, takes_stream ? ours : *usual, route);
     seen.leaves_stream = !trace->keeps_to_stream;

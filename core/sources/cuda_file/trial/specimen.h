@@ -45,6 +45,7 @@ class Specimen {
            std::vector<Slot> slots, JobRequest request);
 
   const std::vector<Slot>& slots() const { return slots_; }
+  const LoadedKernel& code() const { return kernel_; }
 
   Writes run(const Variation& variation);
   /// Whether poison changes what a launch leaves where it wrote `usual`.
