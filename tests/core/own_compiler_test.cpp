@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "core/model/errors.h"
+#include "core/sources/cuda_file/architecture_flags.h"
 #include "core/sources/cuda_file/compiler.h"
 #include "core/sources/cuda_file/compiler_options.h"
 #include "core/sources/cuda_file/launch_guess.h"
@@ -142,6 +143,60 @@ template <int kSide> __global__ void tile(float* data) {
   EXPECT_THROW(errors_with(stopped.get_token()), PointError);
 }
 
+TEST_F(OwnCompiler, WgmmaCompilesForHopperWithNoFlagAsAKernelAndInAFunction) {
+  const KernelSource source{scratch.write("k.cu", R"cu(
+__global__ void fence(float* x) { asm volatile("wgmma.fence.sync.aligned;"); }
+void launch(float* x) { fence<<<1, 128>>>(x); })cu")};
+  for (const auto& file : compile_all({{source}, {source, "call launch"}}, {"sm_90"})) {
+    EXPECT_EQ(file->error, "");
+    EXPECT_EQ(file->listing.architecture, "sm_90a");
+    EXPECT_THAT(file->cubin, Not(HasSubstr(kDeviceLaunchSymbol)));
+  }
+  EXPECT_THAT(compile_all({{source}}, {}).at(0)->error, HasSubstr("--nvcc=-arch=sm_90a"));
+}
+
+TEST_F(OwnCompiler, ALibraryThatLaunchesFromTheDeviceIsMarked) {
+  const KernelSource source{scratch.write("k.cu", R"cu(
+__global__ void fire(cudaGraphExec_t graph) { cudaGraphLaunch(graph, cudaStreamGraphTailLaunch); }
+void launch() { fire<<<1, 1>>>(nullptr); })cu")};
+  const auto file = compile_all({{source, "call launch"}}, {}).at(0);
+  EXPECT_NE(file->cubin.find(kDeviceLaunchSymbol), std::string::npos) << file->error;
+}
+
+TEST_F(OwnCompiler, PyTorchsHeadersGetTheStandardThatItsExtensionsDo) {
+  if (scratch.shell("command -v python3").status != 0) GTEST_SKIP() << "no Python";
+  scratch.write("site/torch/__init__.py", "");
+  scratch.write("site/torch/include/ATen/ATen.h", "");
+  scratch.write("site/torch/include/torch/csrc/api/include/torch/all.h", "");
+  const auto compiles_as = [&](const std::string& theirs, const std::string& year) {
+    scratch.write("site/torch/utils/cpp_extension.py", "flags = ['-std=" + theirs + "']\n");
+    scratch.write("k.cu", "#include <ATen/ATen.h>\nstatic_assert(__cplusplus / 100 == " + year +
+                              ");\n__global__ void k() {}\n");
+    return scratch.shell("PYTHONPATH=$PWD/site $cli list k.cu").err;
+  };
+  EXPECT_EQ(compiles_as("c++20", "2020"), "");
+  EXPECT_EQ(compiles_as("c++17", "2017"), "");
+}
+
+TEST(OwnCompilerOptions, OneArchitectureIsChosenForTheDevice) {
+  const auto flag_for = [](const char* device, const std::vector<std::string>& flags = {}) {
+    const std::vector<std::string> checked = checked_flags(flags, device);
+    return checked.size() == 1 ? without_plain_fallback(checked[0]) : "several";
+  };
+  EXPECT_EQ(flag_for("sm_89"), "-arch=sm_89");
+  EXPECT_EQ(flag_for("sm_120"), "-gencode=arch=compute_120a,code=sm_120a");
+  EXPECT_EQ(flag_for("sm_90", {"-arch=sm_90"}), "-arch=sm_90");
+  EXPECT_EQ(flag_for("sm_103", {"-arch", "sm_100f"}), "-gencode=arch=compute_100f,code=sm_100f");
+  const std::vector<std::string> build{
+      "-arch=sm_75", "-gencode", "arch=compute_80,code=[sm_80,sm_86]",
+      "--generate-code=arch=compute_90a,code=\"sm_90a,compute_90a\"",
+      "-gencode=arch=compute_80,code=compute_80"};
+  EXPECT_EQ(flag_for("sm_75", build), "-gencode=arch=compute_80,code=sm_80");
+  EXPECT_EQ(flag_for("sm_86", build), "-gencode=arch=compute_80,code=sm_86");
+  EXPECT_EQ(flag_for("sm_90", build), "-gencode=arch=compute_90a,code=sm_90a");
+  EXPECT_EQ(flag_for("sm_120", build), "-gencode=arch=compute_80,code=sm_120");
+}
+
 TEST(OwnCompilerOptions, BracesStandForAxesAndOtherwiseStayCode) {
   const Space space(Plan{.axes = {{"TILE", "8,16"}, {"T", "half"}}});
   const KernelSource source{.defines = {"SIDE={TILE}", "ZERO={0}"}};
@@ -157,10 +212,12 @@ TEST(OwnCompilerOptions, BracesStandForAxesAndOtherwiseStayCode) {
 TEST(OwnCompilerOptions, OnlyFlagsThatShapeTheCodeReachTheCompiler) {
   EXPECT_THAT(
       checked_flags({"--use_fast_math", "-std", "c++20", "-Xptxas", "-O1,-dlcm=cg"}, "sm_90"),
-      ElementsAre("--use_fast_math", "-std=c++20", "-Xptxas=-O1,-dlcm=cg", "-arch=sm_90"));
+      ElementsAre("--use_fast_math", "-std=c++20", "-Xptxas=-O1,-dlcm=cg", "-arch=sm_90a"));
   EXPECT_THAT(checked_flags({"-arch=sm_90a"}, "sm_90"), ElementsAre("-arch=sm_90a"));
-  for (const char* flag : {"-ccbin=/bin/true", "-Xcompiler=-wrapper", "--run", "-std=c++17;id",
-                           "-arch=$HOME", "-Xptxas=-o=file", "--options-file=x", "other.cu", ""})
+  for (const char* flag :
+       {"-ccbin=/bin/true", "-Xcompiler=-wrapper", "--run", "-std=c++17;id", "-arch=$HOME",
+        "-Xptxas=-o=file", "--options-file=x", "other.cu", "", "-gencode",
+        "-gencode=arch=compute_90,code=", "-gencode=arch=compute_90,code=sm_90;id"})
     EXPECT_THAT(refusal_of([&] { checked_flags({flag}, "sm_90"); }), StartsWith("flags:")) << flag;
 }
 

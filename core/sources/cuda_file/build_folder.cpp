@@ -70,6 +70,10 @@ std::string advice_on(const std::string& messages) {
                        : header.starts_with("helper_") ? "; in NVIDIA's samples it is Common"
                                                        : "");
   }
+  if (messages.find("not supported on .target") != std::string::npos ||
+      messages.find("requires .target") != std::string::npos)
+    return "\nIt needs another architecture. With no such GPU here, name it: --nvcc=-arch=sm_90a "
+           "for Hopper.";
   if (messages.find("undefined reference") != std::string::npos)
     return "\nName the file that defines it with --source, or its library with -l.";
   return messages.find("cannot find -l") != std::string::npos

@@ -6,6 +6,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/sources/cuda_file/architecture_flags.h"
 #include "core/sources/cuda_file/cpp_text.h"
 
 namespace syncscope {
@@ -29,12 +30,16 @@ bool is_architecture_flag(std::string_view flag) {
   return is_flag_among(flag.substr(0, flag.find('=')), {"arch", "gpu-architecture"});
 }
 
+bool is_gencode_flag(std::string_view flag) {
+  return is_flag_among(flag.substr(0, flag.find('=')), {"gencode", "generate-code"});
+}
+
 bool is_ptxas_flag(std::string_view flag) {
   return is_flag_among(flag, {"Xptxas", "ptxas-options"});
 }
 
 bool takes_a_value(std::string_view flag) {
-  return is_architecture_flag(flag) || is_ptxas_flag(flag) ||
+  return is_architecture_flag(flag) || is_gencode_flag(flag) || is_ptxas_flag(flag) ||
          is_flag_among(flag,
                        {"std", "maxrregcount", "fmad", "ftz", "prec-div", "prec-sqrt", "dopt"});
 }
@@ -75,13 +80,22 @@ std::string define_line(const std::string& define) {
 std::vector<std::string> checked_flags(const std::vector<std::string>& flags,
                                        const std::string& architecture) {
   std::vector<std::string> words;
+  std::vector<std::string> gencodes;
   for (std::size_t i = 0; i < flags.size(); ++i) {
     std::string flag = flags[i];
     if (flag.find('=') == std::string::npos && takes_a_value(flag) && i + 1 < flags.size())
       flag += "=" + flags[++i];
-    words.push_back(std::move(flag));
+    if (is_gencode_flag(flag)) {
+      gencodes.push_back(flag.substr(flag.find('=') + 1));
+    } else {
+      words.push_back(std::move(flag));
+    }
   }
-  if (std::ranges::none_of(words, is_architecture_flag)) words.push_back("-arch=" + architecture);
+  if (!gencodes.empty()) {
+    std::erase_if(words, is_architecture_flag);
+  } else if (std::ranges::none_of(words, is_architecture_flag)) {
+    words.push_back(default_architecture_flag(architecture));
+  }
   for (const std::string& flag : words) {
     if (is_allowed_flag(flag)) continue;
     const bool has_own_field = flag.starts_with("-I") || flag.starts_with("-D");
@@ -92,6 +106,7 @@ std::vector<std::string> checked_flags(const std::vector<std::string>& flags,
                         "-std=c++20, --maxrregcount=64, -arch=sm_90a or -G. Set NVCC_APPEND_FLAGS "
                         "for any other."));
   }
+  if (!gencodes.empty()) words.push_back(gencode_flag_for(gencodes, architecture));
   return words;
 }
 

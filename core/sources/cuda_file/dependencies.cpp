@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/words.h"
+#include "core/os/files.h"
+#include "core/os/nvidia_files.h"
 #include "core/os/process.h"
 
 namespace syncscope {
@@ -29,6 +32,22 @@ std::vector<std::string> ask_python_for_pytorch() try {
                            : std::vector<std::string>();
 } catch (const std::runtime_error&) {
   return {};  // With no Python, the compiler says which header is missing.
+}
+
+/// As -l takes it, if it is installed beside its header. NVIDIA's wheels have only a file with the
+/// version in its name, and no stub of the driver.
+std::optional<std::string> installed_library(const std::filesystem::path& header,
+                                             const std::string& name) {
+  std::vector<std::string> files;
+  for (const char* folder : {"lib", "lib/stubs", "lib64", "lib/*-linux-gnu"})
+    add_matches(files, header.parent_path().native(),
+                fmt::format("/../{}/lib{}.so*", folder, name));
+  if (name == "cuda") add_matches(files, "/usr", "/lib*/*-linux-gnu/libcuda.so*");
+  if (name == "cuda") add_matches(files, "/usr", "/lib64/libcuda.so*");
+  if (files.empty()) return std::nullopt;
+  if (std::ranges::any_of(files, [](const std::string& file) { return file.ends_with(".so"); }))
+    return name;
+  return ":" + std::filesystem::path(files.front()).filename().string();
 }
 
 }  // namespace
@@ -56,6 +75,11 @@ std::vector<std::string> pytorch_folders(const SourceTexts& texts) {
     }
   }
   return {};
+}
+
+bool needs_cpp20(const std::filesystem::path& include) {
+  const std::filesystem::path builder = include / "../utils/cpp_extension.py";
+  return exists(builder) && read_text_file(builder).find("-std=c++20") != std::string::npos;
 }
 
 std::vector<std::string> toolkit_library_folders(const std::filesystem::path& nvcc) {
@@ -87,11 +111,8 @@ std::vector<std::string> libraries_for(const KernelSource& source,
     const auto found = by_header.find(header.filename());
     if (found == by_header.end()) continue;
     // Many files include a header that they never use, and its library may not be installed.
-    for (const char* folder : {"../lib", "../lib/stubs", "../lib64", "../lib/x86_64-linux-gnu",
-                               "../lib/aarch64-linux-gnu"}) {
-      if (std::filesystem::exists(header.parent_path() / folder / ("lib" + found->second + ".so")))
-        libraries.push_back(found->second);
-    }
+    if (auto library = installed_library(header, found->second))
+      libraries.push_back(*std::move(library));
   }
   return libraries;
 }

@@ -12,6 +12,8 @@ std::vector<std::filesystem::path> neighbouring_folders(const std::filesystem::p
 bool is_of_pytorch(std::string_view header);
 /// The header folders of the PyTorch that python3 finds, if any of the texts includes one of them.
 std::vector<std::string> pytorch_folders(const SourceTexts& texts);
+/// Whether the PyTorch with that include folder builds its extensions as C++20.
+bool needs_cpp20(const std::filesystem::path& include);
 
 std::vector<std::string> toolkit_library_folders(const std::filesystem::path& nvcc);
 /// Those that the user names, and NVIDIA's whose headers were read. Throws InputError.

@@ -7,10 +7,13 @@
 #include <cstdlib>
 #include <iterator>
 
+#include "core/device/loaded_kernel.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/os/environment.h"
 #include "core/os/files.h"
+#include "core/os/nvidia_files.h"
+#include "core/sources/cuda_file/architecture_flags.h"
 #include "core/sources/cuda_file/build_folder.h"
 #include "core/sources/cuda_file/compiler_options.h"
 #include "core/sources/cuda_file/cpp_text.h"
@@ -50,7 +53,13 @@ std::vector<std::string> common_flags(const Compilation& compilation, BuildFolde
   // As PyTorch builds its extensions.
   if (!pytorch.empty())
     flags.insert(flags.end(), {"--expt-relaxed-constexpr", "-DTORCH_EXTENSION_NAME=extension"});
-  flags.insert(flags.end(), compilation.source.flags.begin(), compilation.source.flags.end());
+  for (const std::string& flag : compilation.source.flags)
+    flags.push_back(compilation.is_library ? without_plain_fallback(flag) : flag);
+  const auto is_standard = [](const std::string& flag) {
+    return flag.starts_with("-std=") || flag.starts_with("--std=");
+  };
+  if (!pytorch.empty() && needs_cpp20(pytorch.front()) && std::ranges::none_of(flags, is_standard))
+    flags.emplace_back("-std=c++20");
   // Always, so that the code which is explained is the code which was timed. -G has lines already.
   if (std::ranges::count(flags, "-G") + std::ranges::count(flags, "--device-debug") == 0)
     flags.emplace_back("-lineinfo");
@@ -72,7 +81,8 @@ std::string source_round(const fs::path& file, const Compilation& compilation,
 
 /// Only what the entries reach is kept, so that the rest of a program need not link.
 void link_library(const Compilation& compilation, BuildFolder& folder,
-                  std::vector<std::string> command, std::vector<std::string>& read) {
+                  std::vector<std::string> command, CompilerOutput& output) {
+  std::vector<std::string>& read = output.headers;
   const KernelSource& source = compilation.source;
   command.insert(command.end(), {"-shared", "-o", "unit.out", "unit.o", "-Xcompiler=@linker.txt"});
   for (const fs::path file : source.sources) {
@@ -87,6 +97,9 @@ void link_library(const Compilation& compilation, BuildFolder& folder,
   // In a file, since no shell reads that.
   std::string options = "-Wl,--gc-sections,--version-script=exports.txt,-z,defs,--as-needed\n";
   for (const char* name : kWrappedFunctions) options += fmt::format("-Wl,--wrap={}\n", name);
+  if (output.ptx.find(" cudaGraphLaunch") != std::string::npos ||
+      output.ptx.find("LaunchDevice") != std::string::npos)
+    options += fmt::format("-Wl,--defsym={}=syncscope_call_setup\n", kDeviceLaunchSymbol);
   std::vector<std::string> folders = source.library_folders;
   std::ranges::copy(toolkit_library_folders(compilation.nvcc), std::back_inserter(folders));
   for (const std::string& one : folders) {
@@ -116,6 +129,8 @@ fs::path find_nvcc() {
   for (const std::string& toolkit : {environment_text("CUDA_HOME"), environment_text("CUDA_PATH"),
                                      std::string("/usr/local/cuda"), std::string("/opt/cuda")})
     places.push_back(fs::path(toolkit) / "bin/nvcc");
+  for (const std::string& wheel : in_nvidia_wheels(all_package_folders(), "bin/nvcc"))
+    places.push_back(fs::absolute(wheel));
   for (const fs::path& place : places) {
     if (place.is_absolute() && access(place.c_str(), X_OK) == 0) return place;
   }
@@ -142,7 +157,7 @@ CompilerOutput run_nvcc(const Compilation& compilation, const std::stop_token& s
   output.preprocessed = read_text_file(folder.path() / "unit.cpp1.ii");
   output.stubs = read_text_file(folder.path() / "unit.cudafe1.stub.c");
   output.headers = prerequisites_in(read_text_file(folder.path() / "unit.d"), folder);
-  if (is_library) link_library(compilation, folder, flags, output.headers);
+  if (is_library) link_library(compilation, folder, flags, output);
   output.cubin = read_text_file(folder.path() / "unit.out");
   return output;
 }

@@ -10,7 +10,8 @@
 
 namespace syncscope {
 
-/// $CUDACXX, or the nvcc on PATH, under $CUDA_HOME or in a usual place. Throws InputError.
+/// $CUDACXX, or the nvcc on PATH, under $CUDA_HOME, in a usual place or from pip. Throws
+/// InputError.
 std::filesystem::path find_nvcc();
 
 /// One compilation, with nothing left open.
