@@ -16,6 +16,8 @@ namespace syncscope {
 namespace {
 
 constexpr std::string_view kNotLaunched = "not launched";
+/// How the note starts where the profiler ran, and did not record all the work.
+constexpr std::string_view kCuptiFault = "CUPTI ";
 
 /// The sweeps with only their traced timers, or only the others.
 std::vector<Sweep> pass_of(std::vector<Sweep> sweeps, bool traced) {
@@ -62,6 +64,7 @@ class SweepRunner {
     }
     for (const Sweep& sweep : traced) run_sweep(sweep);
     tracer_.reset();
+    if (!no_tracer_ && has_note(kEludesEvents) && has_note(kCuptiFault)) run_by_host(plain);
     run_turns(rig_, sweeps, run_);
     if (plan_.explains) run_explanations(rig_, sweeps, run_);
   }
@@ -85,6 +88,16 @@ class SweepRunner {
                   [&](const Sweep& sweep) { return std::ranges::count(sweep.timers, timer) > 0; });
     for (Sweep& sweep : sweeps) sweep.timers = {timer};
     return sweeps;
+  }
+
+  /// For work that both events and the profiler miss.
+  void run_by_host(std::vector<Sweep> sweeps) {
+    const TimerKind* const timer = &find_timer("synced");
+    std::erase_if(sweeps,
+                  [&](const Sweep& sweep) { return std::ranges::count(sweep.timers, timer) > 0; });
+    for (Sweep& sweep : sweeps) sweep.timers = {timer};
+    count_steps(sweeps);
+    for (const Sweep& sweep : sweeps) run_sweep(sweep);
   }
 
   void start_tracer() {

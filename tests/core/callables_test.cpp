@@ -203,6 +203,14 @@ TEST_F(Callables, WithNoProfilerTheHostWaitsForAllStreamsAndSaysSo) {
   EXPECT_THAT(own_findings(), ElementsAre("no-profiler"));
 }
 
+TEST_F(Callables, WhereTheProfilerLosesRecordsTheHostTimesIt) {
+  gpu.script.loses_records = true;
+  const CallTime read = time([&] { launch(kSide, 339); });
+  ASSERT_TRUE(read.truth);
+  EXPECT_EQ(read.truth->timer, "synced");
+  EXPECT_GE(median(read.truth), 339);
+}
+
 TEST_F(Callables, OneOnAnotherGpuHasNoTime) {
   python.placement.gpu = 1;
   EXPECT_EQ(time([] {}).host, nullptr);

@@ -173,7 +173,10 @@ struct FakeTracer : Tracer {
     script.tracing = true;
   }
   ~FakeTracer() override { script.tracing = false; }
-  std::vector<TracedWork> collect() override { return std::exchange(traced, {}); }
+  std::vector<TracedWork> collect() override {
+    if (script.loses_records) throw PointError(Status::unsupported, "CUPTI dropped some records");
+    return std::exchange(traced, {});
+  }
   Script& script;
   std::vector<TracedWork>& traced;
 };

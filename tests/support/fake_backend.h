@@ -34,6 +34,7 @@ struct Script {
   DeviceInfo card{.name = "Fake GPU", .is_gpu = true, .cache = {kMi}};
   bool work_synchronises = false;
   bool has_tracer = true;
+  bool loses_records = false;
   /// It has counters only if this is set.
   std::function<Explanation()> counters;
   /// What the work's time is multiplied by beside each Obstruction. With zero, the obstacle gives

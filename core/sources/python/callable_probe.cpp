@@ -154,20 +154,19 @@ Habits probe_callable(Callable& callable, Device& device, Watchdog* watchdog, Ex
     return {.eludes_events = kOnTheHost};
   }
   drain_in_time(device, watchdog);
-  std::unique_ptr<Tracer> tracer;
   try {
-    tracer = device.start_tracing(Tracing::work_and_calls);
+    const auto tracer = device.start_tracing(Tracing::work_and_calls);
+    const Placement placement = warm_up(callable, device, watchdog);
+    const bool worked_at_first = !tracer->collect().empty();
+    const Habits habits = CallableProbe(callable, device, *tracer, placement).run(seen);
+    seen.works_once = habits.is_idle && worked_at_first;
+    return habits;
   } catch (const PointError& error) {
     if (error.status() != Status::unsupported) throw;
     seen.unwatched = error.what();
     warm_up(callable, device, watchdog);
     return {.eludes_events = kUnwatched};
   }
-  const Placement placement = warm_up(callable, device, watchdog);
-  const bool worked_at_first = !tracer->collect().empty();
-  const Habits habits = CallableProbe(callable, device, *tracer, placement).run(seen);
-  seen.works_once = habits.is_idle && worked_at_first;
-  return habits;
 }
 
 std::vector<std::string> work_outside(std::span<const TracedWork> traced, int ours) {
