@@ -59,7 +59,10 @@ Standing standing_of(const Entry& entry, const std::string& timer, const Ranking
   if (point == entry.points.end()) point = timed_by(timer);
   if (point == entry.points.end()) point = timed_by(timer_for({&entry, 1}, ranking));
   if (point == entry.points.end()) point = entry.points.begin();
-  return {.entrant = entry.entrant, .point = *point, .summary = (*point)->summary};
+  Standing standing{.entrant = entry.entrant, .point = *point};
+  // Another tool's file gives a spread in place of an interval.
+  if (const auto& summary = (*point)->summary) standing.summary = with_interval(*summary);
+  return standing;
 }
 
 Objection objection_to(std::span<const Standing> timed, const Ranking& ranking) {
