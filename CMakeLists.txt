@@ -16,6 +16,7 @@ include(cmake/Cuda.cmake)
 
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)

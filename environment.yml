@@ -12,6 +12,7 @@ dependencies:
   - libboost-devel
   - elfutils
   - libiconv
+  - zlib
   - gtest
   - gmock
   - qt6-main

@@ -16,5 +16,5 @@ target_compile_definitions(syncscope_core
 target_link_libraries(syncscope_core
   PUBLIC $<IF:$<BOOL:${SYNCSCOPE_ARCHIVE}>,fmt::fmt-header-only,fmt::fmt> Threads::Threads
          ${CMAKE_DL_LIBS}
-  PRIVATE nlohmann_json::nlohmann_json Boost::headers Iconv::Iconv ${SYNCSCOPE_LIBDW}
-          ${SYNCSCOPE_LIBELF})
+  PRIVATE nlohmann_json::nlohmann_json Boost::headers Iconv::Iconv ZLIB::ZLIB
+          ${SYNCSCOPE_LIBDW} ${SYNCSCOPE_LIBELF})

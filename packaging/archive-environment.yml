@@ -12,6 +12,7 @@ dependencies:
   - cli11
   - libboost-devel
   - elfutils
+  - zlib
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static

@@ -138,7 +138,7 @@ QAction* add_file_menu(MainWindow& window) {
     const QString path =
         QFileDialog::getOpenFileName(&window, "Open", {},
                                      "Recordings, plans, tables and kernels (*.syncscope *.json "
-                                     "*.csv *.tsv *.txt *.cu *.py);;All files (*)");
+                                     "*.csv *.tsv *.txt *.md *.log *.gz *.cu *.py);;All files (*)");
     if (!path.isEmpty()) window.documents().open(path.toStdString());
   });
   add_recent_files(window, menu);

@@ -5,6 +5,7 @@
 #include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -72,22 +73,28 @@ bool write_all(std::FILE* file, std::string_view content) {
 }  // namespace
 
 std::string read_text_file(const fs::path& path, Bytes largest, const std::string& encoding) {
-  const File file(std::fopen(path.c_str(), "rbe"));
+  // zlib reads a file that is not compressed as it stands.
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
   if (!file) throw file_error("read", path, errno);
   std::error_code unknown;
   const Size expected = fs::file_size(path, unknown);
   if (unknown) largest = std::min(largest, kLargestStream);
   std::string bytes;
   std::array<char, 65536> buffer{};
-  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+  while (const std::size_t count = gzfread(buffer.data(), 1, buffer.size(), file.get())) {
     if (std::max(unknown ? 0 : expected, bytes.size() + count) > largest.count) {
       throw InputError(fmt::format("Cannot read {}: it is larger than {}.", path.string(),
                                    format_bytes(largest)));
     }
-    if (!unknown) bytes.reserve(expected);
+    if (!unknown && bytes.empty()) bytes.reserve(expected);
     bytes.append(buffer.data(), count);
   }
-  if (std::ferror(file.get()) != 0) throw file_error("read", path, errno);
+  int error = Z_OK;
+  gzerror(file.get(), &error);
+  if (error == Z_ERRNO) throw file_error("read", path, errno);
+  if (error != Z_OK)
+    throw InputError(
+        fmt::format("Cannot read {}: its gzip data is damaged or cut short.", path.string()));
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
     return converted(bytes, "UTF-16", path);
   if (bytes.starts_with("\xEF\xBB\xBF")) {

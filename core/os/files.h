@@ -16,7 +16,8 @@ inline constexpr Bytes kLargestStream{256 * kMi};
 // Each throws an InputError that names the path and the cause.
 
 /// The text as UTF-8 with no byte-order mark. It is converted from UTF-16 if it has such a mark,
-/// and else from `encoding` if that is given.
+/// and else from `encoding` if that is given. Gzip is unpacked, and `largest` limits what comes
+/// out.
 std::string read_text_file(const std::filesystem::path& path, Bytes largest = kLargestFile,
                            const std::string& encoding = {});
 
