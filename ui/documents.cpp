@@ -95,7 +95,7 @@ void Documents::open(const std::filesystem::path& path, const ImportOptions& opt
     read_text_file(path, kLargestSources);
     dynamic_cast<SweepPage&>(window_.turn_to(Task::sweep)).open_kernels(path);
   } else if (!show_document(
-                 {path.stem().string(),
+                 {document_name(path),
                   [path](const ImportOptions& told) { return read_document_text(path, told); }},
                  [&](const ImportOptions& told) { return open_document(path, told); }, options)) {
     return;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <span>
 
-#include "core/io/import/column_roles.h"
 #include "core/io/import/readers.h"
 #include "core/io/recording_file.h"
 #include "core/model/safe_text.h"
@@ -16,8 +15,8 @@ namespace {
 
 bool looks_like_json(std::string_view text) {
   if (text.starts_with('{')) return true;
-  // A banner such as "[CUDA Bandwidth Test]" also starts with a bracket.
-  return text.starts_with('[') && trimmed(text.substr(1)).find_first_of("[]{\"0123456789") == 0;
+  // A banner or a log's date also starts with a bracket.
+  return text.starts_with('[') && trimmed(text.substr(1)).find_first_of("[]{\"") == 0;
 }
 
 /// As it is copied from a page, or annotated by hand. It would be taken for a table.
@@ -33,7 +32,7 @@ void refuse_wrapped_json(std::string_view text) {
   }
 }
 
-/// Google Benchmark writes these bare, which JSON does not allow.
+/// Google Benchmark and Python write these bare, which JSON does not allow.
 std::string with_nulls_for_non_numbers(std::string_view text) {
   std::string mended(text);
   for (const std::string_view word :
@@ -49,10 +48,13 @@ std::string with_nulls_for_non_numbers(std::string_view text) {
 }
 
 Document from_json_text(std::string_view text, const ImportOptions& options) {
-  const bool may_be_google = text.substr(0, 4096).find("\"format\"") == std::string_view::npos &&
-                             text.find("\"real_time\"") != std::string_view::npos;
-  const Json json = may_be_google ? parse_json(with_nulls_for_non_numbers(text)) : parse_json(text);
+  const bool may_hold_nan = text.substr(0, 4096).find("\"format\"") == std::string_view::npos &&
+                            (text.find("\"real_time\"") != std::string_view::npos ||
+                             text.find("\"tune_params\"") != std::string_view::npos);
+  const Json json = may_hold_nan ? parse_json(with_nulls_for_non_numbers(text)) : parse_json(text);
   if (json.contains("format") || json.contains("runs")) return recording_from_json(json);
+  if (auto recording = read_trace_events(json)) return *std::move(recording);
+  if (auto recording = read_kernel_tuner(json)) return *std::move(recording);
   if (!json.contains("workloads") && !json.contains("kernels") && !json.contains("task"))
     refuse_other_tools(text);
   if (auto recording = read_nvbandwidth(json, options)) return *std::move(recording);
@@ -66,7 +68,7 @@ std::optional<Recording> from_tools_text(std::string_view text, const ImportOpti
   const std::vector<Row> lines = lines_of(text);
   for (const auto read :
        {read_bandwidth_test, read_nvbandwidth_text, read_kernel_summary, read_nsight_compute,
-        read_nvbench_markdown, read_google_benchmark_table}) {
+        read_nvbench_csv, read_nvbench_markdown, read_google_benchmark_table}) {
     if (auto recording = read(lines, options)) return recording;
   }
   // A user who says what the columns are can read any tool's table.
@@ -74,8 +76,8 @@ std::optional<Recording> from_tools_text(std::string_view text, const ImportOpti
   return std::nullopt;
 }
 
-/// Gives the cells of a plain table, and the document in any other text.
-std::variant<Document, CellGrid> sort_text(std::string_view text, const ImportOptions& options) {
+/// Gives a plain table, with the options to read it by, or the document in any other text.
+std::variant<Document, PlainTable> sort_text(std::string_view text, ImportOptions& options) {
   if (trimmed(text).empty()) throw InputError("it is empty.");
   if (is_record_stream(text)) return parse_record_stream(text);
   if (looks_like_json(trimmed(text))) return from_json_text(text, options);
@@ -90,10 +92,9 @@ std::variant<Document, CellGrid> sort_text(std::string_view text, const ImportOp
   if (!uncoloured.empty()) text = uncoloured;
   if (auto recording = read_own_csv(text, options)) return *std::move(recording);
   require_table_size(text);
+  options = with_tool_columns(text, options);
   if (auto recording = from_tools_text(text, options)) return *std::move(recording);
-  CellGrid grid = read_cell_grid(text);
-  if (auto recording = read_nvbench_csv(grid, options)) return *std::move(recording);
-  return grid;
+  return find_table(text);
 }
 
 bool has_only_unicode_names(const Run& run) {
@@ -104,11 +105,11 @@ bool has_only_unicode_names(const Run& run) {
          });
 }
 
-Document from_text(std::string_view text, const std::string& name, const ImportOptions& options) {
+Document from_text(std::string_view text, const std::string& name, ImportOptions options) {
   auto sorted = sort_text(text, options);
-  const auto* const grid = std::get_if<CellGrid>(&sorted);
+  const auto* const table = std::get_if<PlainTable>(&sorted);
   Document document =
-      grid ? read_plain_table(*grid, name, options) : std::get<Document>(std::move(sorted));
+      table ? read_plain_table(*table, name, options) : std::get<Document>(std::move(sorted));
   if (auto* const recording = std::get_if<Recording>(&document)) {
     for (Run& run : recording->runs) {
       if (run.is_imported() && !has_only_unicode_names(run))
@@ -139,11 +140,11 @@ Document parse_document(std::string_view text, const std::string& name,
   }
 }
 
-std::optional<TablePreview> preview_table(std::string_view text, const ImportOptions& options) try {
+std::optional<TablePreview> preview_table(std::string_view text, ImportOptions options) try {
   constexpr std::size_t kRowsShown = 50;
   const auto sorted = sort_text(text, options);
-  if (!std::holds_alternative<CellGrid>(sorted)) return std::nullopt;
-  const PlainTable table = find_table(std::get<CellGrid>(sorted));
+  if (!std::holds_alternative<PlainTable>(sorted)) return std::nullopt;
+  const auto& table = std::get<PlainTable>(sorted);
   TablePreview preview;
   for (const Column& column : assign_roles(table, options)) preview.columns.push_back(column.use);
   for (const Row& row : std::span(table.rows).first(std::min(table.rows.size(), kRowsShown)))
@@ -151,6 +152,10 @@ std::optional<TablePreview> preview_table(std::string_view text, const ImportOpt
   return preview;
 } catch (const InputError&) {
   return std::nullopt;
+}
+
+std::string document_name(const std::filesystem::path& path) {
+  return path == "-" ? "table" : (path.extension() == ".gz" ? path.stem() : path).stem().string();
 }
 
 std::string read_document_text(const std::filesystem::path& path, const ImportOptions& options) {
@@ -165,7 +170,7 @@ Document open_document(const std::filesystem::path& path, const ImportOptions& o
   try {
     if (is_kernel_file(path.string()))
       throw InputError("it is source code, which has no results until a sweep runs it.");
-    Document document = parse_document(text, path == "-" ? "table" : path.stem().string(), options);
+    Document document = parse_document(text, document_name(path), options);
     if (auto* const plan = std::get_if<Plan>(&document)) {
       for (KernelChoice& kernel : plan->kernels)
         kernel = anchored_choice(kernel, path.parent_path());

@@ -22,7 +22,10 @@ struct TablePreview {
 };
 
 /// How a table's columns would be taken, even if reading it would then fail. None for other texts.
-std::optional<TablePreview> preview_table(std::string_view text, const ImportOptions& options);
+std::optional<TablePreview> preview_table(std::string_view text, ImportOptions options);
+
+/// "run" for run.csv and for run.csv.gz.
+std::string document_name(const std::filesystem::path& path);
 
 // Each throws an InputError that starts with the path. Opening a file never runs anything.
 std::string read_document_text(const std::filesystem::path& path, const ImportOptions& options);

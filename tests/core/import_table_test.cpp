@@ -1,6 +1,8 @@
 #include "core/io/csv.h"
 #include "core/io/document.h"
+#include "core/os/files.h"
 #include "tests/support/matchers.h"
+#include "tests/support/readings.h"
 #include "tests/support/runs.h"
 #include "tests/support/scratch.h"
 
@@ -43,6 +45,64 @@ TEST(TableImport, TablesAsPeopleSaveThemReadAlike) {
        }) {
     EXPECT_THAT(times_in(table_run(text)), the_three_times()) << text;
   }
+}
+
+TEST(TableImport, EachFormIsReadWholeOrRefusedByItsLine) {
+  const std::string forms = read_text_file(SYNCSCOPE_SOURCE "/tests/tables/forms.txt");
+  int count = 0;
+  for (std::size_t end = 0, name = 0; (name = forms.find("\n@@ ", end)) != forms.npos; ++count) {
+    const std::size_t start = forms.find('\n', name + 1) + 1;
+    const std::size_t answer = forms.find("\n=> ", start) + 1;
+    end = forms.find('\n', answer);
+    ASSERT_GT(answer, start);
+    SCOPED_TRACE(forms.substr(name, start - name));
+    const std::string text = forms.substr(start, answer - start);
+    const std::string expected = forms.substr(answer + 3, end - answer - 3);
+    if (expected.starts_with("line "))
+      EXPECT_THAT(refusal_of([&] { readings_of_text(text); }), StartsWith(expected));
+    else
+      EXPECT_EQ(readings_of_text(text), expected);
+  }
+  EXPECT_GT(count, 100);
+}
+
+TEST(TableImport, ATimeThatIsNoNumberFailsItsPointAndSaysWhere) {
+  const RunData run = table_run("n,ms\n1,2\n2,3\n2,nan\n");
+  EXPECT_EQ(run.points.at(0).status, Status::ok);
+  EXPECT_EQ(run.points.at(1).status, Status::failed);
+  EXPECT_EQ(run.points[1].note, "line 4 gives \"nan\"");
+  EXPECT_EQ(readings_of_text("workload,size,timer,median_us\na,1,events,inf\na,2,events,3\n"),
+            "a events: 1→failed 2→3");
+}
+
+TEST(TableImport, ALineThatIsLeftOutIsNamed) {
+  EXPECT_THAT(describe_columns(table_run("n,ms\n1,2\n2,3\nTotal,5\n").start.columns),
+              HasSubstr("line 4"));
+  EXPECT_THAT(describe_columns(table_run("n,ms\n1,2\n2,3\n").start.columns),
+              Not(HasSubstr("line")));
+}
+
+TEST(TableImport, GzipIsUnpackedWithinTheLimitAndOnlyWhenWhole) {
+  const Scratch scratch;
+  scratch.write("t.csv", "n,us\n8,2\n" + std::string(5000, '\n'));
+  ASSERT_EQ(scratch.shell("gzip t.csv && head -c 40 t.csv.gz > cut.gz").status, 0);
+  EXPECT_EQ(readings_in(open_recording(scratch / "t.csv.gz")), "us: 8→2");
+  EXPECT_THAT(refusal_of([&] { read_text_file(scratch / "t.csv.gz", Bytes{1000}); }),
+              HasSubstr("larger than"));
+  EXPECT_THAT(refusal_of([&] { open_recording(scratch / "cut.gz"); }), HasSubstr("cut short"));
+}
+
+TEST(TableImport, CompareSeesARegressionInAPrintedTableOrBeyondNvbenchsNoise) {
+  const Scratch scratch;
+  const auto status = [&](const char* before, const char* after) {
+    return scratch
+        .shell(fmt::format("$cli compare '{0}/{1}' '{0}/{2}'", SYNCSCOPE_SOURCE "/tests/tables",
+                           before, after))
+        .status;
+  };
+  EXPECT_EQ(status("pandas-before.txt", "pandas-after.txt"), 1);
+  EXPECT_EQ(status("pandas-before.txt", "pandas-before.txt"), 0);
+  EXPECT_EQ(status("nvbench-noise-percent-old.csv", "nvbench-noise-percent-new.csv"), 1);
 }
 
 TEST(TableImport, ByteOrderMarksAndUtf16AreRead) {

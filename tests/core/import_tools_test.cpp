@@ -1,4 +1,5 @@
 #include "core/io/document.h"
+#include "core/io/text_report.h"
 #include "tests/support/matchers.h"
 #include "tests/support/readings.h"
 #include "tests/support/runs.h"
@@ -83,6 +84,15 @@ TEST(ToolImport, WhatToolsPrintGivesTheirOwnFigures) {
            {"nvprof-summary.csv",
             "scale(float*, int) nvprof: 60; add(float*, int) nvprof: 15; [CUDA memcpy HtoD] "
             "nvprof: 20"},
+           {"nvprof-unit-row.txt",
+            "scale(int, float*) nvprof: 60; add(int, float*) nvprof: 8; [CUDA memcpy HtoD] nvprof: "
+            "20"},
+           {"torch-trace.json", "add trace: 12"},
+           {"kernel-tuner-cache.json",
+            "blur block_size_x=16 block_size_y=1 time: 4000; blur block_size_x=32 block_size_y=1 "
+            "time: 2000"},
+           {"cutlass-profiler.csv",
+            "simt_128x128 runtime: 1024→200 2048→1200; tensorop_256x128 runtime: 1024→50 2048→300"},
            {"ncu-duration.csv",
             "add(float *, int) block=256 grid=4 ncu: 2.5; add(float *, int) block=256 grid=256 "
             "ncu: 3.1; add(float *, int) block=256 grid=4096 ncu: 9.7"}})
@@ -137,12 +147,85 @@ SUM host_to_device_memcpy_ce 28.20
                           Field(&Finding::observation, HasSubstr("3.0 x4"))));
 }
 
+TEST(ToolImport, NvbenchsLateAxesAreAxesAndItsLateResultsAreNot) {
+  EXPECT_THAT(readings_of_file("nvbench-late-axis.csv"),
+              AllOf(HasSubstr("tune BlockSize=256 cold-gpu: 4096→80"),
+                    HasSubstr("transpose cold-gpu: 512→20 2048→290")));
+  EXPECT_EQ(
+      readings_of_text("Benchmark,Device,Device Name,N,Skipped,Samples,GPU Time (sec),Peak\n"
+                       "a,0,G,8,No,9,1e-6,\nb,0,G,8,No,9,2e-6,1000\nb,0,G,16,No,9,3e-6,2000\n"),
+      "a cold-gpu: 8→1; b cold-gpu: 8→2 16→3");
+}
+
+TEST(ToolImport, GoogleBenchmarksSkippedRowsAreNoFailures) {
+  const char* const expected = "a real time: 1→unsupported 2→failed 3→failed 4→5";
+  EXPECT_EQ(
+      readings_of_text(
+          "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,"
+          "error_occurred,error_message\n"
+          "\"a/1\",,,,,,,,false,\"no "
+          "GPU\"\n\"a/2\",,,,,,,,true,\"wrong\"\n\"a/3\",9,nan,1,us,,,,,\n\"a/4\",9,5,1,us,,,,,\n"),
+      expected);
+  EXPECT_EQ(readings_of_text(
+                "Benchmark  Time  CPU  Iterations\na/1  SKIPPED: 'no GPU'\n"
+                "a/2  ERROR OCCURRED: 'wrong'\na/3  inf us  inf us  9\na/4  5 us  1 us  9\n"),
+            expected);
+}
+
+TEST(ToolImport, ATimeThatIsNotFiniteFailsItsPoint) {
+  for (
+      const char* text :
+      {"Benchmark,Device,Device Name,N,Skipped,Samples,GPU Time "
+       "(sec),Noise\na,0,G,8,No,9,nan,inf\n",
+       R"({"devices": [{"id": 0}], "benchmarks": [{"name": "a", "states": [{"device": 0, "summaries":
+          [{"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": "nan"}]}]}]}]})",
+       R"({"benchmarks": [{"name": "a", "real_time": 1}, {"name": "a", "real_time": NaN}]})",
+       R"({"benchmarks": [{"name": "a_mean", "real_time": Infinity}]})",
+       "Time (%),Total Time (ns),Instances,Avg (ns),Name\n100,nan,1,nan,k\n",
+       "k(int) (1, 1, 1)x(32, 1, 1), Context 1, Stream 7, Device 0\nDuration  usecond  nan\n",
+       "Running device_local_copy.\nDevice local copy (GB/s)\n  0\n0  inf\n",
+       "bandwidthTest-H2D-Pinned, Bandwidth = inf GB/s, Time = 0.0 s, Size = 1000 bytes\n",
+       R"({"traceEvents": [{"ph": "X", "cat": "kernel", "name": "k", "dur": null}]})"}) {
+    const RunData run = tool_run(text);
+    EXPECT_THAT(run.points, ElementsAre(AllOf(Field(&Point::status, Status::failed),
+                                              Field(&Point::note, Not(IsEmpty())))))
+        << text;
+  }
+}
+
+TEST(ToolImport, ATraceGivesTheGpusLaunchesAndNoRangeOrCall) {
+  EXPECT_EQ(readings_of_text(R"({"traceEvents": [
+      {"ph": "X", "cat": "cuda_runtime", "name": "cudaLaunchKernel", "dur": 4},
+      {"ph": "X", "cat": "gpu_user_annotation", "name": "step", "dur": 90},
+      {"ph": "X", "cat": "kernel", "name": "k", "dur": 10, "args": {"grid": [4, 2, 1]}},
+      {"ph": "X", "cat": "kernel", "name": "k", "dur": 14, "args": {"grid": [4, 2, 1]}},
+      {"ph": "X", "cat": "gpu_memcpy", "name": "Memcpy HtoD", "dur": 7}]})"),
+            "k grid=4x2 trace: 12; Memcpy HtoD trace: 7");
+  EXPECT_THAT(refusal_of([] { tool_run(R"({"traceEvents": [{"ph": "X", "cat": "cpu_op"}]})"); }),
+              HasSubstr("no times of the GPU"));
+}
+
+TEST(ToolImport, AKernelsWholeNameIsItsIdentityAndItsTitleTellsItApart) {
+  const RunData run =
+      open_recording(SYNCSCOPE_SOURCE "/tests/tables/nsys-templated-names.csv").runs.at(0);
+  EXPECT_THAT(run.points.at(0).workload,
+              AllOf(StartsWith("void at::native::"), HasSubstr("(int, T2, T3)")));
+  EXPECT_THAT(format_text_report({{run}}),
+              AllOf(HasSubstr("FillFunctor"), HasSubstr("CUDAFunctor_add")));
+
+  const std::string header = "Time (%),Total Time (ns),Instances,Avg (ns),Name\n";
+  EXPECT_THAT(tool_run(header + "50,1,1,1,k(float *)\n50,1,1,1,k(half *)\n").start.workloads,
+              ElementsAre(Field(&WorkloadInfo::title, HasSubstr("float")),
+                          Field(&WorkloadInfo::title, HasSubstr("half"))));
+  EXPECT_THAT(refusal_of([&] { tool_run(header + "50,1,1,1,k<a…\n50,1,1,1,k<a…\n"); }),
+              AllOf(StartsWith("line 3"), HasSubstr("same name")));
+}
+
 TEST(ToolImport, OtherToolsAreRefusedByName) {
   for (const auto& [file, words] : std::vector<std::pair<const char*, const char*>>{
            {"nvbench-2021.json", "that nvbench had until"},
            {"nccl-tests.log", "output of nccl-tests"},
-           {"torch-table.txt", "PyTorch's profiler"},
-           {"torch-trace.json", "Chrome trace"}}) {
+           {"torch-table.txt", "PyTorch's profiler"}}) {
     const char* const name = file;
     EXPECT_THAT(refusal_of([&] { readings_of_file(name); }), HasSubstr(words));
   }

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "core/analysis/findings.h"
+#include "core/io/document.h"
 #include "core/io/html_report.h"
 #include "core/io/markdown_report.h"
 #include "core/io/recording_file.h"
@@ -59,6 +60,16 @@ TEST(Ranking, NoWinnerIsNamedWithinTheNoiseOrForOtherWorkOrADoubtfulLaunch) {
   const Ranking ranking = rank(run);
   EXPECT_EQ(ranking.featured().winner(), nullptr);
   EXPECT_FALSE(ranking.featured().standings.front().speedup.has_value());
+}
+
+TEST(Ranking, AFilesSpreadDecidesWhetherThereIsAWinner) {
+  const auto has_winner = [](const Document& document) {
+    return rank(std::get<Recording>(document).runs.at(0)).featured().winner() != nullptr;
+  };
+  EXPECT_TRUE(has_winner(open_document(SYNCSCOPE_SOURCE "/tests/tables/nvbench-ranking.csv")));
+  EXPECT_TRUE(has_winner(parse_document("kernel,n,ms,noise (%)\na,8,10,1\nb,8,12,1\n", "t")));
+  EXPECT_FALSE(has_winner(parse_document("kernel,n,ms\na,8,10\nb,8,12\n", "t")));
+  EXPECT_FALSE(has_winner(parse_document("kernel,n,ms\na,8,10 ± 4\nb,8,15 ± 4\n", "t")));
 }
 
 TEST(Ranking, ABaselineMayBeOneConfiguration) {

@@ -23,9 +23,9 @@ inline std::string readings_in(const Recording& recording, const std::string& na
           " ");
       auto curve = std::ranges::find(curves, label, &std::pair<std::string, std::string>::first);
       if (curve == curves.end()) curve = curves.emplace(curve, label, label + ":");
-      curve->second +=
-          fmt::format(" {}{:.6g}", point.has_size() ? fmt::format("{}→", point.size()) : "",
-                      point.summary.value_or(Summary{}).median.count());
+      curve->second += point.has_size() ? fmt::format(" {}→", point.size()) : " ";
+      curve->second += point.summary ? fmt::format("{:.6g}", point.summary->median.count())
+                                     : name_of(point.status);
     }
   }
   std::string text;
@@ -40,7 +40,8 @@ inline std::string readings_of_text(std::string_view text, const ImportOptions& 
 /// Of a file in tests/tables.
 inline std::string readings_of_file(const std::filesystem::path& name,
                                     const ImportOptions& options = {}) {
-  return readings_in(open_recording(SYNCSCOPE_SOURCE "/tests/tables" / name, options), name.stem());
+  return readings_in(open_recording(SYNCSCOPE_SOURCE "/tests/tables" / name, options),
+                     document_name(name));
 }
 
 }  // namespace syncscope

@@ -58,6 +58,19 @@ TEST_F(Window, WhatEachColumnWasTakenForIsShownAndCanBeCorrected) {
   EXPECT_THAT(text_of("notice-text"), HasSubstr("Ignored: \"tile\""));
 }
 
+TEST_F(Window, ACompressedTableOpensAndCanBeCorrected) {
+  scratch.write("t.txt", "      n  tile  us\n0  1024     8   4\n1  1024    32   2\n");
+  ASSERT_EQ(scratch.shell("gzip t.txt").status, 0);
+  window->documents().open(scratch / "t.txt.gz");
+  EXPECT_THAT(last_run().points, SizeIs(2));
+
+  answer<ImportDialog>(choosing("import-role-3", "Ignored", ""));
+  click("columns");
+  ASSERT_TRUE(eventually([&] { return last_run().points.size() == 1; }));
+  EXPECT_EQ(last_run().points[0].workload, "t");
+  EXPECT_EQ(median_at(last_run(), 1024, "us"), 3);
+}
+
 TEST_F(Window, ABadTableNamesItsLineAndKeepsWhatIsShown) {
   open_run(overlay_run());
   choose_with_file("open", scratch.write("t.csv", "n,ms\n1,2\n2,fast\n3,4\n4,5\n"));

@@ -82,7 +82,8 @@ class BandwidthTestReader {
         rate.value(rate.implied_mark().value_or(DecimalMark::point));
     const std::optional<double> size = bytes.value(DecimalMark::point);
     const std::string unit = lower_case(rate.unit);
-    if (!count || !size || *size < 1 || *size > 1e15 || (unit != "gb/s" && unit != "mb/s"))
+    if (!count || !size || !(*size >= 1 && *size <= 1e15) ||
+        (unit != "gb/s" && unit != "mb/s" && !rate.is_nan()))
       return false;
     Point point{{name, at_size(static_cast<Size>(*size))},
                 "bandwidthtest",
@@ -109,10 +110,10 @@ std::optional<Recording> read_bandwidth_test(Lines lines, const ImportOptions& o
   bool has_direction = false;
   const auto shows_it = [&](const Row& line) {
     const std::string lower = lower_case(line.at(0));
-    const auto has = [&](const char* words) { return lower.find(words) != std::string::npos; };
-    has_direction = has_direction || has("to device bandwidth") || has("to host bandwidth");
-    return (has("bandwidthtest-") && has("bandwidth =")) ||
-           (has_direction && has("transfer size (bytes)"));
+    has_direction =
+        has_direction || has(lower, "to device bandwidth") || has(lower, "to host bandwidth");
+    return (has(lower, "bandwidthtest-") && has(lower, "bandwidth =")) ||
+           (has_direction && has(lower, "transfer size (bytes)"));
   };
   if (std::ranges::none_of(lines.first(std::min<std::size_t>(lines.size(), 2000)), shows_it))
     return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,11 +16,15 @@ inline constexpr std::size_t kMostColumns = 1000;
 struct Row {
   std::size_t line = 0;
   std::vector<std::string> cells;
+  std::string_view text;  ///< The line itself, for as long as the reader's text lives.
 
   /// Empty past the end of the row.
   std::string_view at(std::size_t column) const {
     return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
   }
+
+  std::ptrdiff_t figures() const { return std::ranges::count_if(cells, is_figure); }
+  std::ptrdiff_t filled() const { return std::ssize(cells) - std::ranges::count(cells, ""); }
 
   /// The first column from `from` on with this lower-case heading; past the end if there is none.
   std::size_t find(std::string_view heading, std::size_t from = 0) const;
@@ -29,13 +34,8 @@ struct Row {
   [[noreturn]] void reject(const std::string& problem) const;
 };
 
-/// Text in rows and columns, less its blank lines, rules and comments.
-struct CellGrid {
-  char delimiter = ',';  ///< A space stands for any run of blanks.
-  std::vector<Row> rows;
-};
-
-/// Gives a text's rows one at a time, less its blank lines and rules. Calls throw InputError.
+/// Gives a text's rows one at a time, less its blank lines and rules. A space as the delimiter
+/// stands for any run of blanks. Calls throw InputError.
 class RowReader {
  public:
   RowReader(std::string_view text, char delimiter, std::size_t first_line = 1)
@@ -57,11 +57,17 @@ char delimiter_of_header(std::string_view line);
 
 /// Throws an InputError past a table's limits.
 void require_table_size(std::string_view text);
-/// Finds the delimiter for itself. Throws InputError.
-CellGrid read_cell_grid(std::string_view text);
 
 /// Whether a cell says that there is no value, as "n/a" does.
 bool is_gap(std::string_view cell);
+
+/// Whether it says that a measurement went wrong, as "OOM" does.
+bool says_failure(std::string_view cell);
+/// Between blanks, a unit belongs to the word before it: "3.5 ms", "4 KiB", "Time (ms)".
+bool continues_cell(const std::string& earlier, const std::string& word);
+
+/// Whether the column holds 0 or 1 and the numbers that follow, with no gap.
+bool counts_up(std::span<const Row> rows, std::size_t column);
 
 /// Reads the cells of one table, which all use the same decimal mark. Calls throw InputError.
 class CellReader {
@@ -70,15 +76,12 @@ class CellReader {
 
   /// The one given or implied, or else the usual one.
   DecimalMark likely_mark() const;
-  /// None for an empty cell, or one such as "n/a".
+  /// None for an empty cell, or one such as "n/a" or "nan".
   std::optional<double> number(const Row& row, std::size_t column) const;
 
-  /// In the cell's own unit, or else in `unit`.
+  /// In the cell's own unit, or else in `unit`. NaN for "nan", "inf" or a failure.
   std::optional<Duration> time(const Row& row, std::size_t column,
                                std::optional<TimeUnit> unit) const;
-  /// What a cell such as "0.5 ± 0.01" gives beside its time.
-  std::optional<Duration> spread(const Row& row, std::size_t column,
-                                 std::optional<TimeUnit> unit) const;
   Size size(const Row& row, std::size_t column) const;
 
  private:

@@ -1,31 +1,31 @@
-#include "core/io/import/column_roles.h"
-
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cmath>
 #include <set>
-#include <span>
 
-#include "core/io/import/headings.h"
+#include "core/io/import/plain_table.h"
 #include "core/model/safe_text.h"
-#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
 
 /// A column, with what its cells show.
 struct Candidate : Column {
-  Meaning meaning = Meaning::unknown;
   bool is_numeric = false;      ///< Most of its cells are.
-  bool is_whole = false;        ///< They are sizes, but for a slip.
+  bool is_whole = false;        ///< They are sizes.
   bool has_other_unit = false;  ///< They count something that is not time.
   bool is_shape = false;
-  bool counts_up = false;  ///< Its values are 0 or 1, and the numbers that follow.
   std::size_t values = 0;
   bool is_settled = false;
 
-  bool is(std::initializer_list<Meaning> meanings) const {
-    return std::ranges::count(meanings, meaning) > 0;
+  bool is(auto... any) const { return ((meaning == any) || ...); }
+  void take_unit(const std::string& word) {
+    unit = time_unit_of(word);
+    has_other_unit = !unit;
+    if (unit && !is(Meaning::extreme, Meaning::spread, Meaning::moment)) meaning = Meaning::time;
+    if (!unit && !is(Meaning::spread) &&
+        (has_word(word, "x ×") || means(word + "_", Meaning::rate)))
+      meaning = Meaning::rate;
   }
   void settle(ColumnRole role, std::string reason = {}) {
     use.role = role;
@@ -35,24 +35,12 @@ struct Candidate : Column {
 };
 
 bool is_size_cell(const Numeral& numeral, DecimalMark likely) {
-  try {
-    const DecimalMark mark = numeral.implied_mark().value_or(likely);
-    if (numeral.unit.empty() && !numeral.exponent.starts_with('^') &&
-        std::fmod(numeral.value(mark).value_or(0.5), 1) != 0)
-      return false;
-    numeral.as_size(mark);
-    return numeral.unit.size() <= 3 || mentions(numeral.unit, {"bytes", "elements"});
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-/// From 0 or 1, with no gap.
-bool count_up(const std::set<std::string_view>& values) {
-  const std::size_t first = values.contains("0") ? 0 : 1;
-  std::size_t next = first;
-  while (values.contains(std::to_string(next))) ++next;
-  return next - first == values.size();
+  if (!numeral.unit.empty())
+    return has_word(numeral.unit, "k m g ki mi gi b elements") ||
+           has_word(numeral.unit, kByteWords);
+  const double value = numeral.value(numeral.implied_mark().value_or(likely)).value_or(0.5);
+  return numeral.is_nan() || numeral.exponent.starts_with('^') ||
+         (value >= 0 && std::fmod(value, 1) == 0);
 }
 
 Candidate study_column(const PlainTable& table, std::size_t index, DecimalMark mark) {
@@ -60,97 +48,84 @@ Candidate study_column(const PlainTable& table, std::size_t index, DecimalMark m
   Candidate column{
       {index,
        heading,
+       meaning_of(heading),
        time_unit_in(heading),
-       {heading.empty() ? fmt::format("column {}", index + 1) : printable(heading, "")}},
-      meaning_of(heading)};
+       {heading.empty() ? fmt::format("column {}", index + 1) : printable(heading, "")}}};
   std::set<std::string_view> values;
   for (const Row& row : table.rows) values.insert(row.at(index));
   column.values = values.size();
-  column.counts_up = count_up(values);
-  std::size_t filled = 0;
+  std::erase_if(values, is_gap);
   std::size_t numerals = 0;
   std::size_t wholes = 0;
-  for (const Row& row :
-       std::span(table.rows).first(std::min<std::size_t>(table.rows.size(), 200))) {
-    filled += is_gap(row.at(index)) ? 0 : 1;
-    const std::optional<Numeral> numeral = numeral_of(row.at(index));
-    column.is_shape = column.is_shape || !sides_of(row.at(index)).empty();
+  for (const std::string_view cell : values) {
+    const std::optional<Numeral> numeral = numeral_of(cell);
+    column.is_shape = column.is_shape || !sides_of(cell).empty();
     if (!numeral) continue;
+    ++numerals;
     wholes += is_size_cell(*numeral, mark) ? 1 : 0;
-    if (numerals++ > 0) continue;
-    if (!column.unit) column.unit = time_unit_of(numeral->unit);
-    column.has_other_unit = !numeral->unit.empty() && !column.unit;
-    if (column.has_other_unit &&
-        (numeral->unit == "x" || meaning_of(numeral->unit + "_") == Meaning::rate))
-      column.meaning = Meaning::rate;
+    if (!numeral->unit.empty() && !column.unit) column.take_unit(numeral->unit);
   }
-  if (column.unit &&
-      !column.is({Meaning::extreme, Meaning::spread, Meaning::result, Meaning::moment}))
-    column.meaning = Meaning::time;
+  const bool has_clock =
+      !column.unit && numerals == 0 && !values.empty() && has(*values.begin(), ":");
+  if (column.is(Meaning::time) && has_clock) column.meaning = Meaning::moment;
   // One that says what it is stays so, and its other cells are then refused by their lines.
-  column.is_numeric =
-      numerals > 0 && (2 * numerals > filled || column.is({Meaning::size, Meaning::time}));
-  column.is_whole = column.is_numeric && wholes == numerals;
+  const bool has_times =
+      std::ranges::any_of(values, has_digit) || std::ranges::any_of(values, says_failure);
+  column.is_numeric = 2 * numerals > values.size() || (numerals > 0 && column.is(Meaning::size)) ||
+                      (has_times && column.is(Meaning::time));
+  column.is_whole = numerals > 0 && column.is_numeric && wholes == numerals;
   return column;
 }
 
-/// Rows, in groups that the columns so far do not tell apart.
-class RowGroups {
- public:
-  explicit RowGroups(const std::vector<Row>& rows) : rows_(rows), groups_(rows.size()) {}
-  bool are_all_apart() const { return count_ == rows_.size(); }
-
-  /// Gives whether it parted any.
-  bool part_by(std::size_t column) {
-    if (are_all_apart()) return false;
-    std::map<std::pair<std::size_t, std::string_view>, std::size_t> parts;
-    for (std::size_t i = 0; i < rows_.size(); ++i)
-      groups_[i] = parts.try_emplace({groups_[i], rows_[i].at(column)}, parts.size()).first->second;
-    return std::exchange(count_, parts.size()) < parts.size();
-  }
-
- private:
-  const std::vector<Row>& rows_;
-  std::vector<std::size_t> groups_;
-  std::size_t count_ = 1;
-};
-
 class RoleFinder {
+  using enum Meaning;
+
  public:
-  RoleFinder(const PlainTable& table, const ImportOptions& options) : table_(table) {
+  RoleFinder(const PlainTable& table, const ImportOptions& options)
+      : table_(table), groups_(table.rows.size()) {
     const DecimalMark mark = CellReader(table.rows, table.delimiter, options.decimal).likely_mark();
     for (std::size_t i = 0; i < table.headings.size(); ++i)
       columns_.push_back(study_column(table, i, mark));
-    if (table.has_titles)
-      columns_.back() = {{columns_.size() - 1, "table", {}, {"title"}}, Meaning::note};
-    for (const auto& [name, role] : options.columns)
-      named(name).settle(role, role == ColumnRole::ignore ? "as asked" : "");
+    for (const auto& [heading, role] : options.columns) {
+      named(heading).settle(role, role == ColumnRole::ignore ? "as asked" : "");
+      named(heading).is_told = true;
+    }
   }
 
   std::vector<Column> assign() {
-    tell_sides_from_sizes();
-    for (Candidate* column : open()) settle_by_itself(*column);
-    const bool has_times = settle_named_times();
-    settle_size();
-    if (!has_times) settle_unnamed_times();
+    const bool has_times = any([](const Candidate& c) {
+      return c.is_settled ? c.use.role == ColumnRole::time
+                          : c.is_numeric && (c.is(time) || (c.is(extreme) && c.unit));
+    });
+    // A unit that the title gives for "mean" holds for "p99" too.
+    const bool has_units = any([](const Candidate& c) {
+      return c.unit || (c.is_settled && c.use.role == ColumnRole::time);
+    });
+    for (Candidate* column : open()) settle_by_itself(*column, has_times);
+    if (with(ColumnRole::size).empty()) settle_size();
+    for (Candidate* column : open()) {
+      if ((!has_times || (!has_units && column->is(unknown) && !column->is_whole)) &&
+          may_be_time(*column))
+        column->settle(ColumnRole::time);
+    }
     settle_statistics();
     settle_identity();
     return {columns_.begin(), columns_.end()};
   }
 
  private:
-  Candidate& named(const std::string& name) {
+  Candidate& named(const std::string& heading) {
     std::vector<std::string> headings;
     for (Candidate& column : columns_) {
-      if (column.use.heading == name) return column;
+      if (column.use.heading == heading) return column;
       headings.push_back(column.use.heading);
     }
     for (Candidate& column : columns_) {
-      if (lower_case(column.heading) == lower_case(name) ||
-          std::to_string(column.index + 1) == name)
+      if (lower_case(column.heading) == lower_case(heading) ||
+          std::to_string(column.index + 1) == heading)
         return column;
     }
-    reject_name("column", name, headings);
+    reject_name("column", heading, headings);
   }
 
   template <class Test>
@@ -161,6 +136,10 @@ class RoleFinder {
     }
     return found;
   }
+  template <class Test>
+  bool any(Test passes) const {
+    return std::ranges::any_of(columns_, passes);
+  }
   std::vector<Candidate*> open() {
     return those([](const Candidate& c) { return !c.is_settled; });
   }
@@ -168,88 +147,67 @@ class RoleFinder {
     return those([&](const Candidate& c) { return c.is_settled && c.use.role == role; });
   }
 
-  /// Beside M or K, N is one side of several.
-  void tell_sides_from_sizes() {
-    if (those([](const Candidate& c) {
-          return c.heading.size() == 1 && mentions(c.heading, {"m", "k"});
-        }).empty())
-      return;
-    for (Candidate& column : columns_) {
-      if (lower_case(column.heading) == "n" && column.values == 1) column.meaning = Meaning::extent;
-    }
+  /// Whether the column tells apart rows that the columns given before it do not.
+  bool part_by(std::size_t column) {
+    std::map<std::pair<std::size_t, std::string_view>, std::size_t> parts;
+    for (std::size_t i = 0; i < groups_.size(); ++i)
+      groups_[i] =
+          parts.try_emplace({groups_[i], table_.rows[i].at(column)}, parts.size()).first->second;
+    return std::exchange(group_count_, parts.size()) < parts.size();
   }
 
-  bool is_index(const Candidate& column) {
-    if (!column.is_whole || (!column.heading.empty() && column.meaning != Meaning::index))
-      return false;
-    const bool has_another = !those([&](const Candidate& c) {
-                                return c.index > column.index && c.is_whole &&
-                                       c.is({Meaning::size, Meaning::extent, Meaning::unknown}) &&
-                                       !c.heading.empty();
-                              }).empty();
-    if (column.meaning == Meaning::index || has_another) return column.counts_up || has_another;
-    // With no heading, it could also be the sizes 1, 2 and 3.
-    const bool is_beside_sizes = columns_.size() > 2 && columns_[1].is_whole;
-    const bool is_beside_headings =
-        !columns_.back().heading.empty() && table_.rows.front().at(0) == "0";
-    return column.index == 0 && column.counts_up && column.values > 2 &&
-           (is_beside_sizes || is_beside_headings);
+  /// With no heading, 1, 2 and 3 could also be the sizes.
+  bool is_index(const Candidate& column, bool has_times) const {
+    const bool has_sizes = any([&](const Candidate& c) {
+      return c.index > column.index && c.is_whole && !c.heading.empty() &&
+             (c.is(size, extent) || (c.is(unknown) && has_times));
+    });
+    const bool is_bare = column.index == 0 && column.heading.empty() && columns_.size() > 1;
+    return column.is_whole && (is_bare || column.is(index)) &&
+           (has_sizes ||
+            (counts_up(table_.rows, column.index) &&
+             (!is_bare || (columns_[1].heading.empty()
+                               ? columns_.size() > 2 && columns_[1].is_whole && column.values > 2
+                               : !columns_[1].is_numeric || table_.rows.front().at(0) == "0"))));
   }
 
-  void settle_by_itself(Candidate& column) {
-    const bool is_stamp = column.meaning == Meaning::time && !column.is_numeric;
-    if (column.meaning == Meaning::moment ||
-        (is_stamp && table_.rows.front().at(column.index).find(':') != std::string_view::npos))
-      return column.settle(ColumnRole::ignore, "a date");
-    if (column.meaning == Meaning::unit && !column.is_numeric &&
-        time_unit_of(table_.rows.front().at(column.index)))
+  void settle_by_itself(Candidate& column, bool has_times) {
+    if (column.is(moment)) return column.settle(ColumnRole::ignore, "a date");
+    if (column.is(unit) && !column.is_numeric && time_unit_of(table_.rows.front().at(column.index)))
       return column.settle(ColumnRole::unit);
-    if (column.meaning == Meaning::timer && !column.is_numeric && with(ColumnRole::timer).empty())
+    if (column.is(timer) && !column.is_numeric && with(ColumnRole::timer).empty())
       return column.settle(ColumnRole::timer);
     if (!column.is_numeric) return;
-    if (column.meaning == Meaning::rate) return column.settle(ColumnRole::ignore, "a rate");
-    if (column.meaning == Meaning::result) return column.settle(ColumnRole::ignore, "no time");
-    if (is_index(column)) return column.settle(ColumnRole::ignore, "an index");
-    if (column.meaning == Meaning::repeat &&
-        (column.counts_up || mentions(column.heading, {"seed"})))
+    if (column.is(time)) return column.settle(ColumnRole::time);
+    if (column.is(rate)) return column.settle(ColumnRole::ignore, "a rate");
+    if (column.is(result)) return column.settle(ColumnRole::ignore, "no time");
+    if (is_index(column, has_times)) return column.settle(ColumnRole::ignore, "an index");
+    if (column.is(repeat) &&
+        (counts_up(table_.rows, column.index) || has_word(column.heading, "seed")))
       column.settle(ColumnRole::ignore, "it numbers the samples");
   }
 
-  bool settle_named_times() {
-    for (Candidate* column : open()) {
-      if (column->is_numeric && column->meaning == Meaning::time && !column->has_other_unit)
-        column->settle(ColumnRole::time);
-    }
-    return !with(ColumnRole::time).empty() || !those([](const Candidate& c) {
-                                                 return c.meaning == Meaning::extreme && c.unit;
-                                               }).empty();
-  }
-
-  /// Higher for a likelier size; none for a column that cannot be it.
-  std::optional<std::tuple<bool, bool, bool>> claim_to_size(const Candidate& column,
-                                                            bool are_named_apart) const {
-    if (!column.is_numeric) return std::nullopt;
-    if (column.meaning == Meaning::size) return std::tuple(true, column.values > 1, true);
-    const bool in_bytes = mentions(column.heading, {"kb", "kib", "mb", "mib", "gb", "gib"});
-    if (column.meaning == Meaning::extent && (column.is_whole || in_bytes))
-      return std::tuple(false, column.values > 1, true);
-    // A bare count is of elements, unless it stands in a list of kernels.
-    const bool may_be = column.meaning == Meaning::unknown ||
-                        (lower_case(column.heading) == "count" && column.values > 1);
-    if (!may_be || are_named_apart ||
-        (!column.is_whole && (column.index > 0 || !column.heading.empty())))
-      return std::nullopt;
-    return std::tuple(false, column.values > 1, false);
-  }
-
   void settle_size() {
-    if (!with(ColumnRole::size).empty()) return;
-    RowGroups groups(table_.rows);
-    for (const Candidate& column : columns_) {
-      if (column.meaning == Meaning::name) groups.part_by(column.index);
-    }
-    const auto claim = [&](const Candidate* column) {
-      return claim_to_size(*column, table_.rows.size() > 1 && groups.are_all_apart());
+    const bool are_named_apart = any([&](const Candidate& c) {
+      return c.is(name) && c.values > 1 && c.values == table_.rows.size();
+    });
+    const bool has_sides =
+        any([](const Candidate& c) { return c.heading.size() == 1 && has_word(c.heading, "m k"); });
+    // Higher for a likelier size; none for a column that cannot be it.
+    const auto claim = [&](const Candidate* c) -> std::optional<std::tuple<bool, bool, bool>> {
+      // Beside M or K, N is one side of several.
+      if (c->is(size) && c->is_numeric)
+        return std::tuple(c->values > 1 || !has_sides || c->heading.size() > 1, c->values > 1,
+                          true);
+      if (c->is(extent) &&
+          (c->is_whole || (c->is_numeric && has_word(c->heading, kByteWords) && c->index == 0)))
+        return std::tuple(false, c->values > 1, true);
+      // A bare count is of elements, unless it stands in a list of kernels.
+      const bool may_be = c->is(unknown) || (lower_case(c->heading) == "count" && c->values > 1);
+      if (!may_be || are_named_apart ||
+          !(c->is_whole || (c->is_numeric && c->index == 0 && c->heading.empty())))
+        return std::nullopt;
+      return std::tuple(false, c->values > 1, false);
     };
     const std::vector<Candidate*> candidates = open();
     const auto best = std::ranges::max_element(candidates, {}, claim);
@@ -257,87 +215,84 @@ class RoleFinder {
   }
 
   /// Where no heading speaks of time, as in "n, naive, tiled".
-  void settle_unnamed_times() {
-    for (Candidate* column : open()) {
-      const bool repeats_itself = column->is_whole && 2 * column->values <= table_.rows.size() &&
-                                  column->index + 1 < columns_.size();
-      const bool is_free = column->meaning == Meaning::unknown
-                               ? !repeats_itself
-                               : !column->is_whole && column->is({Meaning::extent, Meaning::tuning,
-                                                                  Meaning::name, Meaning::timer});
-      if (column->is_numeric && !column->has_other_unit && (is_free || column->heading == "t"))
-        column->settle(ColumnRole::time);
-    }
+  bool may_be_time(const Candidate& c) const {
+    const bool repeats_itself =
+        c.is_whole && 2 * c.values <= table_.rows.size() && c.index + 1 < columns_.size();
+    const bool is_free =
+        c.is(unknown) ? !repeats_itself : !c.is_whole && c.is(extent, tuning, name, timer);
+    return c.is_numeric && !c.has_other_unit && (is_free || c.heading == "t");
   }
 
-  /// A minimum or a deviation belongs to a time of the same subject. With none, "max" is a kernel.
+  /// A deviation is of the nearest time on its left that has its subject, or else of the first.
+  void settle_spread(Candidate& column) {
+    const auto subject = subject_in(column.heading);
+    Candidate* owner = nullptr;
+    for (Candidate* one : with(ColumnRole::time)) {
+      const bool may_own = subject.empty() || column.is_told || subject == subject_in(one->heading);
+      if (may_own && (!owner || one->index < column.index)) owner = one;
+    }
+    if (owner) owner->spread = column.index;
+    if (owner || column.unit) column.settle(owner ? ColumnRole::spread : ColumnRole::time);
+  }
+
+  /// A minimum and a maximum belong to a time of their subject. With none, "max_pool" is a kernel.
   void settle_statistics() {
     const std::vector<Candidate*> times = with(ColumnRole::time);
-    const std::vector<Candidate*> statistics = those([](const Candidate& c) {
-      return (!c.is_settled || c.use.role == ColumnRole::spread) && c.is_numeric &&
-             (c.is_settled || c.is({Meaning::extreme, Meaning::spread}));
-    });
-    for (Candidate* column : statistics) {
-      const bool is_spread = column->is_settled || column->meaning == Meaning::spread;
-      std::vector<Candidate*> owners = times;
-      std::erase_if(owners, [&](const Candidate* time) {
-        return subject_in(time->heading) != subject_in(column->heading);
-      });
-      if (owners.empty() && times.size() == 1 && (is_spread || statistics.size() > 1))
-        owners = times;
-      for (Candidate* owner : is_spread ? owners : std::vector<Candidate*>())
-        owner->spread = column->index;
-      if (is_spread && !owners.empty()) {
-        column->settle(ColumnRole::spread);
-      } else if (is_spread || !owners.empty()) {
+    const auto extremes =
+        those([](const Candidate& c) { return !c.is_settled && c.is_numeric && c.is(extreme); });
+    const auto subject_of = [](const Candidate* c) { return subject_in(c->heading); };
+    for (Candidate* column : extremes) {
+      const auto subject = subject_of(column);
+      const bool is_paired = std::ranges::count(extremes, subject, subject_of) > 1;
+      if (std::ranges::count(times, subject, subject_of) > 0
+              ? is_paired || subject.empty()
+              : is_paired && subject.empty() && times.size() == 1)
         column->settle(ColumnRole::ignore, "a statistic of a time");
-      } else if (column->unit || !column->is_whole) {
+      else if (column->unit || !column->is_whole)
         column->settle(ColumnRole::time);
-      }
+    }
+    for (Candidate& column : columns_) {
+      if (column.is_told ? column.use.role == ColumnRole::spread
+                         : column.is_numeric && column.is(spread))
+        settle_spread(column);
     }
   }
 
-  void settle_name(RowGroups& groups) {
-    std::vector<Candidate*> words = open();
-    std::erase_if(words, [](const Candidate* c) {
-      return c->is_shape || (c->is_numeric && c->meaning != Meaning::name) ||
-             !c->is({Meaning::name, Meaning::unknown}) || (c->heading.empty() && c->values == 1);
+  void settle_name() {
+    const auto words = those([](const Candidate& c) {
+      return !c.is_settled && !c.is_shape && (c.is(name) || (c.is(unknown) && !c.is_numeric)) &&
+             (!c.heading.empty() || c.values > 1);
     });
-    const auto best = std::ranges::max_element(words, {}, [](const Candidate* c) {
-      return std::pair(c->meaning == Meaning::name, c->values > 1);
-    });
-    if (best == words.end()) return;
+    const auto best = std::ranges::max_element(
+        words, {}, [](const Candidate* c) { return std::pair(c->is(name), c->values > 1); });
     // Words such as "small" and "large", one for each size, only label a curve's points.
-    const bool parts = groups.part_by((*best)->index);
-    if (parts || (*best)->values < table_.rows.size() ||
-        mentions((*best)->heading, {"kernel", "op", "function", "workload"}) ||
-        with(ColumnRole::size).empty())
+    if (best != words.end() && (part_by((*best)->index) || (*best)->values < table_.rows.size() ||
+                                has_word((*best)->heading, "kernel op function workload") ||
+                                with(ColumnRole::size).empty()))
       (*best)->settle(ColumnRole::name);
   }
 
   void settle_identity() {
-    RowGroups groups(table_.rows);
     for (const ColumnRole role :
          {ColumnRole::size, ColumnRole::timer, ColumnRole::name, ColumnRole::axis}) {
-      for (const Candidate* column : with(role)) groups.part_by(column->index);
+      for (const Candidate* column : with(role)) part_by(column->index);
     }
-    if (with(ColumnRole::name).empty()) settle_name(groups);
+    if (with(ColumnRole::name).empty()) settle_name();
     std::vector<Candidate*> rest = open();
     // Of two that move together, the likelier cause becomes the axis.
     std::ranges::stable_sort(rest, {}, [](const Candidate* c) {
-      return std::tuple(c->is({Meaning::note, Meaning::calls}), c->meaning != Meaning::tuning,
-                        c->is_numeric, !c->is_whole);
+      return std::tuple(c->is(note, calls), c->meaning != tuning, c->is_numeric, !c->is_whole);
     });
-    for (Candidate* column : rest) settle_axis(*column, groups.part_by(column->index));
+    for (Candidate* column : rest) settle_axis(*column, part_by(column->index));
   }
 
   void settle_axis(Candidate& column, bool parts_rows) {
-    const bool is_title = table_.has_titles && column.index + 1 == columns_.size();
-    if (parts_rows && is_title && with(ColumnRole::name).empty())
+    if (parts_rows && column.is(note) && with(ColumnRole::name).empty())
       return column.settle(ColumnRole::name);
-    const auto is_the_size = [&](const Candidate* size) {
-      return std::ranges::all_of(
-          table_.rows, [&](const Row& row) { return row.at(size->index) == row.at(column.index); });
+    const auto is_the_size = [&](const Candidate* sizes) {
+      return std::ranges::all_of(table_.rows, [&](const Row& row) {
+        return row.at(sizes->index) == row.at(column.index);
+      });
     };
     const bool is_side = column.heading.size() == 1 && column.is_whole && column.values > 1 &&
                          std::ranges::none_of(with(ColumnRole::size), is_the_size);
@@ -346,12 +301,13 @@ class RoleFinder {
     const std::string first = printable(table_.rows.front().at(column.index), "");
     if (column.values != 1) return column.settle(ColumnRole::ignore, "it tells no more rows apart");
     column.settle(ColumnRole::ignore, first.empty() ? "empty" : "always " + first);
-    if (column.is_whole && column.is({Meaning::size, Meaning::extent, Meaning::tuning}))
-      column.use.constant = first;
+    if (column.is_whole && column.is(size, extent, tuning)) column.use.constant = first;
   }
 
   const PlainTable& table_;
   std::vector<Candidate> columns_;
+  std::vector<std::size_t> groups_;  ///< For each row.
+  std::size_t group_count_ = 1;
 };
 
 }  // namespace

@@ -46,19 +46,9 @@ std::string take_statistic(const Json& row, std::string& name) {
   return statistic;
 }
 
-/// Gives the point its status and the reason, unless the row has a time.
-void note_failure(const Json& row, Point& point) {
-  const bool skipped = member(row, "skipped") == true;
-  if (amount_in(member(row, "real_time")) && !skipped && member(row, "error_occurred") != true)
-    return;
-  point.status = skipped ? Status::unsupported : Status::failed;
-  point.note = text_in(member(row, skipped ? "skip_message" : "error_message"));
-  if (point.note.empty()) point.note = "its real_time is not a time";
-}
-
 Duration time_in(const Json& row, const char* field) {
   const std::string unit = lower_case(text_in(member(row, "time_unit")));
-  return duration_in(amount_in(member(row, field)).value_or(0),
+  return duration_in(member(row, field),
                      unit.empty() ? TimeUnit::ns : parse_name<TimeUnit>("time_unit", unit));
 }
 
@@ -67,6 +57,7 @@ double bytes_in(const Json& row, const std::string& name) {
   const bool by_real_time = name.find("/real_time") != std::string::npos ||
                             name.find("/manual_time") != std::string::npos;
   const Duration basis = time_in(row, by_real_time ? "real_time" : "cpu_time");
+  if (!std::isfinite(basis.count())) return 0;
   return std::round(amount_in(member(row, "bytes_per_second")).value_or(0) * basis.count() / 1e6);
 }
 
@@ -82,7 +73,7 @@ struct Aggregates {
     repetitions = static_cast<std::size_t>(amount_in(member(row, "repetitions")).value_or(0));
     if (statistic == "cv") {
       variation = amount_in(member(row, "real_time"));
-    } else if (amount_in(member(row, "real_time"))) {
+    } else {
       times[statistic] = time_in(row, "real_time");
     }
   }
@@ -106,7 +97,11 @@ Json entry_of_csv_row(const Row& header, const Row& row, const CellReader& reade
   Json entry = Json::object();
   for (const char* text : {"name", "time_unit", "error_message"})
     entry[text] = row.at(header.find(text));
-  entry["error_occurred"] = lower_case(row.at(header.find("error_occurred"))) == "true";
+  // This column is empty in a row that ran, and "false" in one that was skipped.
+  const std::string error = lower_case(row.at(header.find("error_occurred")));
+  entry["error_occurred"] = error == "true";
+  entry["skipped"] = error == "false" && row.at(header.find("real_time")).empty();
+  entry["skip_message"] = row.at(header.find("error_message"));
   for (const char* amount : {"real_time", "cpu_time", "bytes_per_second", "iterations"}) {
     if (const auto number = reader.number(row, header.find(amount))) entry[amount] = *number;
   }
@@ -116,13 +111,18 @@ Json entry_of_csv_row(const Row& header, const Row& row, const CellReader& reade
 /// "BM_add/1024  10.0 us  9.9 us  70000". Null for any other line.
 Json entry_of_console_line(const Row& row) {
   const auto is_time = [](const std::string& cell) {
-    const std::string unit = numeral_of(cell).value_or(Numeral{}).unit;
-    return time_unit_of(unit) || unit == "%";
+    const Numeral numeral = numeral_of(cell).value_or(Numeral{});
+    return time_unit_of(numeral.unit) || numeral.unit == "%" || numeral.is_nan();
   };
-  const auto first = std::ranges::find_if(
-      row.cells, [&](const std::string& cell) { return is_time(cell) || cell == "ERROR"; });
+  const auto first = std::ranges::find_if(row.cells, [&](const std::string& cell) {
+    return is_time(cell) || cell == "ERROR" || cell == "SKIPPED";
+  });
   if (first == row.cells.begin() || row.cells.end() - first < 2) return {};
   Json entry{{"name", join({row.cells.begin(), first}, " ")}};
+  if (*first == "SKIPPED") {
+    entry.update({{"skipped", true}, {"skip_message", join({first + 1, row.cells.end()}, " ")}});
+    return entry;
+  }
   if (*first == "ERROR") {
     entry.update(
         {{"error_occurred", true}, {"error_message", join({first + 2, row.cells.end()}, " ")}});
@@ -194,9 +194,16 @@ std::optional<Recording> read_google_benchmark(const Json& json) {
       aggregates[place->second].add(statistic, row, point);
       continue;
     }
-    note_failure(row, point);
-    if (point.status == Status::ok) run.add_sample(point, time_in(row, "real_time"));
-    if (!run.holds(point)) run.add_point(point);
+    if (member(row, "error_occurred") == true) {
+      run.add_failure(point, text_in(member(row, "error_message")));
+    } else if (member(row, "skipped") != true) {
+      run.add_sample(point, time_in(row, "real_time"));
+    } else if (!run.holds(point)) {
+      point.status = Status::unsupported;
+      point.note =
+          join({"Google Benchmark skipped it", text_in(member(row, "skip_message"))}, ": ");
+      run.add_point(point);
+    }
   }
   // They stand in only where the file leaves the repetitions out.
   for (const Aggregates& one : aggregates) {

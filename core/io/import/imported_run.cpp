@@ -3,12 +3,61 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 
 #include "core/analysis/findings.h"
 #include "core/model/format.h"
+#include "core/model/words.h"
 #include "core/statistics/statistics.h"
 
 namespace syncscope {
+namespace {
+
+/// About as much of a title as a report shows.
+constexpr std::size_t kShownTitle = 56;
+
+void fail_unless_finite(Point& point) {
+  const auto is_finite = [](Duration time) { return std::isfinite(time.count()); };
+  Summary given = point.summary.value_or(Summary{});
+  if (point.status == Status::ok &&
+      !(std::ranges::all_of(point.samples, is_finite) &&
+        is_finite(given.median + point.correction + point.correction_error + point.tick))) {
+    point.status = Status::failed;
+    point.note = "its time in the file is not a finite number";
+    point.work = {};
+    point.correction = point.correction_error = point.tick = {};
+  }
+  std::erase_if(point.samples, std::not_fn(is_finite));
+  if (point.status != Status::ok) point.summary.reset();
+  if (!point.summary) return;
+  for (std::optional<Duration>* time : {&given.mean, &given.stddev, &given.min, &given.max}) {
+    if (!is_finite(time->value_or(Duration{}))) time->reset();
+  }
+  if (!is_finite(given.bounds().low + given.bounds().high)) given.interval.reset();
+  point.summary = given;
+}
+
+/// Kernels whose titles start alike are shown from where their names differ.
+void tell_titles_apart(std::vector<WorkloadInfo>& kernels) {
+  std::map<std::string, std::vector<WorkloadInfo*>> alike;
+  for (WorkloadInfo& kernel : kernels)
+    alike[kernel.title.substr(0, kShownTitle)].push_back(&kernel);
+  for (const auto& [start, group] : alike) {
+    for (WorkloadInfo* kernel : group.size() > 1 ? group : std::vector<WorkloadInfo*>()) {
+      const std::string& name = kernel->name;
+      auto from = name.begin();
+      for (const WorkloadInfo* other : group) {
+        if (other != kernel) from = std::max(from, std::ranges::mismatch(name, other->name).in1);
+      }
+      while (from != name.begin() && is_word_character(from[-1])) --from;
+      kernel->title =
+          kernel->title.substr(0, kernel->title.find('<')) + "…" + std::string(from, name.end());
+    }
+  }
+}
+
+}  // namespace
 
 ImportedRun::ImportedRun(std::string source, const std::string& device, const Catalogue* catalogue)
     : catalogue_(catalogue) {
@@ -47,15 +96,24 @@ void ImportedRun::add_sample(Point like, Duration sample, std::optional<Duration
   if (spread) point.summary = Summary{.median = sample, .stddev = spread};
 }
 
+void ImportedRun::add_failure(Point like, std::string note) {
+  const Key key = key_of(like);
+  if (!places_.contains(key)) add_point(std::move(like));
+  run_.points[places_.at(key)].status = Status::failed;
+  run_.points[places_.at(key)].note = std::move(note);
+}
+
 Run ImportedRun::finish() {
   if (empty()) throw InputError("it holds no times.");
   for (Point& point : run_.points) {
+    fail_unless_finite(point);
     if (point.summary && point.samples.size() == 1) point.samples.clear();
     if (point.status == Status::ok && !point.samples.empty()) point.summary = summarize(point);
   }
   if (std::ranges::all_of(run_.start.workloads, &WorkloadInfo::is_bandwidth_test)) {
     run_.start.plan = default_plan(Task::bandwidth);
   }
+  if (run_.is_profile()) tell_titles_apart(run_.start.workloads);
   run_.findings = analyse(run_);
   return std::move(run_);
 }
@@ -125,8 +183,16 @@ WorkloadInfo profiled_kernel(const std::string& signature) {
     }
     if (open > 0) title = title.substr(0, open);
   }
+  std::string shown(title);
+  // A framework's names are mostly namespaces.
+  for (std::size_t at = 0;
+       title.size() > kShownTitle && (at = shown.find("::", at)) != shown.npos;) {
+    const std::size_t end = at + 2;
+    while (at > 0 && is_word_character(shown[at - 1])) --at;
+    shown.erase(at, end - at);
+  }
   return {.name = signature,
-          .title = std::string(title),
+          .title = shown,
           .family = kProfileFamily,
           .axes = {{"grid", Role::tuning}}};
 }

@@ -30,8 +30,10 @@ class ImportedRun {
   void add_point(Point point);
   /// `spread` is the deviation that a table gives beside the time. Further samples replace it.
   void add_sample(Point like, Duration sample, std::optional<Duration> spread = {});
+  /// One failure fails the point, whatever its other samples are.
+  void add_failure(Point like, std::string note);
 
-  /// With the summaries and the findings.
+  /// With the summaries and the findings. A point with a time that is not finite has failed.
   Run finish();
 
  private:
@@ -69,7 +71,7 @@ void add_copy(ImportedRun& run, Point point, double counted, double bytes_per_se
 /// The card in a line such as "Device 0: NVIDIA H100 (00000000:00:06)"; none for any other line.
 std::optional<DeviceInfo> device_in_line(std::string_view line);
 
-/// A profiler's kernel, titled by its name without its parameters.
+/// A profiler's kernel, whose whole name is its identity, with a shorter title.
 WorkloadInfo profiled_kernel(const std::string& signature);
 
 }  // namespace syncscope

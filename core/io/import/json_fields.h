@@ -29,4 +29,10 @@ inline std::optional<double> amount_in(const Json& value) {
   return number && *number >= 0 && *number < 1e19 ? number : std::nullopt;
 }
 
+/// NaN for whatever stands in place of a time, so that its point fails.
+inline Duration duration_in(const Json& value, TimeUnit unit) {
+  const std::optional<double> count = amount_in(value);
+  return count ? duration_in(*count, unit) : kFailedTime;
+}
+
 }  // namespace syncscope

@@ -33,7 +33,13 @@ class SummaryTable {
   bool take(const Row& line) {
     Row row = cells_of(line, delimiter_);
     if (row.cells.empty()) return true;
-    if (delimiter_ == ' ') row = in_columns(std::move(row));
+    if (delimiter_ == ' ' && row.at(0) == "%") {
+      // Between blanks there is nothing for the columns that have no unit.
+      row.cells.insert(row.cells.begin() + std::min<std::ptrdiff_t>(2, std::ssize(row.cells)),
+                       std::min(column({"avg"}) - column({"time"}) - 1, std::size_t{2}), "");
+    } else if (delimiter_ == ' ') {
+      row = in_columns(std::move(row));
+    }
     // A line that starts with a tab has lost its empty first cell.
     if (row.at(0) == "%") row.cells.insert(row.cells.begin(), column({"time %"}), "");
     if (row.at(column({"time %"})) == "%") {
@@ -53,14 +59,18 @@ class SummaryTable {
 
   void add_to(ImportedRuns& runs, const ImportOptions& options) const {
     const CellReader reader(rows_, delimiter_, options.decimal);
-    std::map<Case, int> seen;
+    std::map<Case, std::size_t> lines;
     for (const Row& row : rows_) {
       Point point{{std::string(row.at(name_))}, is_nvprof() ? "nvprof" : "nsys"};
       for (const auto& [heading, axis] : {std::pair{"gridxyz", "grid"}, {"blockxyz", kBlockAxis}}) {
         if (header_.has(heading)) point.at[axis] = launch_shape_in(row.at(header_.find(heading)));
       }
-      // Long names are cut, and may then be alike.
-      if (const int count = ++seen[point]; count > 1) point.workload += fmt::format(" #{}", count);
+      // Only their order would tell the two apart, and that follows their times.
+      if (const auto [first, is_new] = lines.try_emplace(point, row.line); !is_new)
+        row.reject(
+            fmt::format("its kernel has the same name as that of line {}, perhaps because both are "
+                        "cut short. Give the summary as CSV, which has whole names",
+                        first->second));
       point.summary = summary_of(row, reader, options);
       if (column({"med", "median"}) == kMostColumns)
         point.note = std::string(tool()) + "'s mean, in place of a median";

@@ -59,24 +59,33 @@ std::optional<Numeral> with_spread(std::string_view centre, std::string_view spr
   return numeral;
 }
 
-}  // namespace
+/// A second time or a bare number in the brackets would be a figure that no heading accounts for.
+std::optional<Numeral> with_remark(std::string_view cell, std::string_view remark) {
+  const std::optional<Numeral> second = numeral_of(remark);
+  if (time_unit_of(remark) || remark.starts_with("±") || remark.starts_with("+/-"))
+    return numeral_of(std::string(cell).append(remark));
+  if (second && (second->unit.empty() || time_unit_of(second->unit))) return std::nullopt;
+  return numeral_of(trimmed(cell));
+}
 
-std::optional<Numeral> numeral_of(std::string_view cell) {
-  constexpr std::size_t kLongestNumeral = 64;
-  if (cell.size() > kLongestNumeral) return std::nullopt;
-  for (const std::string_view sign : kPlusOrMinus) {
-    if (const std::size_t at = cell.find(sign); at != std::string_view::npos && at > 0)
-      return with_spread(trimmed(cell.substr(0, at)), trimmed(cell.substr(at + sign.size())));
-  }
-  // "2^10 = 1024"
-  if (const std::size_t at = cell.find('='); at != std::string_view::npos && cell.starts_with("2^"))
-    cell = trimmed(cell.substr(at + 1));
+bool spells_nan(std::string_view cell) {
+  const std::string text = lower_case(cell);
+  if (text.find_first_of("1#ni\xE2") != 0) return false;
+  if (text.starts_with("1.#") || (text.starts_with('#') && text.ends_with('!'))) return true;
+  return std::ranges::any_of(std::array{"nan", "inf", "infinity", "∞"}, [&](std::string_view word) {
+    const std::string_view unit = text.starts_with(word) ? trimmed(cell.substr(word.size())) : "?";
+    return unit.empty() || unit == "%" || unit.ends_with("B/s") || time_unit_of(unit);
+  });
+}
+
+std::optional<Numeral> plain_numeral(std::string_view cell) {
   Numeral numeral;
   for (const std::string_view lead : {"≈", "~", "+", "-", "−"}) {
     if (!cell.starts_with(lead)) continue;
     cell = trimmed(cell.substr(lead.size()));
     if (lead == "-" || lead == "−") numeral.digits = "-";
   }
+  if ((leading_digits(cell) == 0 || has(cell, "#")) && spells_nan(cell)) return Numeral{"nan"};
   const std::size_t sign = numeral.digits.size();
   while (!cell.empty()) {
     if (numeral.digits.size() > sign) cell.remove_prefix(group_gap(cell));
@@ -87,9 +96,26 @@ std::optional<Numeral> numeral_of(std::string_view cell) {
   }
   numeral.exponent = take_exponent(cell);
   if (cell.starts_with("\u00A0")) cell.remove_prefix(2);
-  numeral.unit = trimmed(cell);
+  // A full stop, or the star of a footnote.
+  numeral.unit = trimmed(cell.substr(0, cell.find_last_not_of(".*") + 1));
   const bool is_unit = numeral.unit.find_first_of("0123456789,;:|-\t ") == std::string::npos;
   return numeral.digits.size() > sign && is_unit ? std::optional(numeral) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Numeral> numeral_of(std::string_view cell) {
+  constexpr std::size_t kLongestNumeral = 64;
+  if (cell.size() > kLongestNumeral) return std::nullopt;
+  if (const std::size_t at = cell.rfind('('); at != std::string_view::npos && cell.ends_with(')'))
+    return with_remark(cell.substr(0, at), cell.substr(at + 1, cell.size() - at - 2));
+  for (const std::string_view sign : kPlusOrMinus) {
+    if (const std::size_t at = cell.find(sign); at != std::string_view::npos && at > 0)
+      return with_spread(trimmed(cell.substr(0, at)), trimmed(cell.substr(at + sign.size())));
+  }
+  // "2^10 = 1024"
+  if (cell.starts_with("2^") && has(cell, "=")) cell = trimmed(cell.substr(cell.find('=') + 1));
+  return plain_numeral(cell);
 }
 
 std::optional<DecimalMark> Numeral::implied_mark() const {
@@ -130,7 +156,9 @@ Size Numeral::as_size(DecimalMark mark) const {
 }
 
 std::vector<std::string> sides_of(std::string_view cell) {
-  const std::string text = replaced_everywhere(lower_case(without_spaces(cell)), "×", "x");
+  if (leading_digits(cell) == 0) return {};
+  std::string text = replaced_everywhere(lower_case(without_spaces(cell)), "×", "x");
+  std::ranges::replace(text, '*', 'x');
   std::vector<std::string> sides;
   for (const std::string_view side : split(text, 'x')) {
     if (side.empty() || leading_digits(side) != side.size()) return {};
@@ -140,7 +168,7 @@ std::vector<std::string> sides_of(std::string_view cell) {
 }
 
 std::optional<TimeUnit> time_unit_of(std::string_view word) {
-  std::string name = lower_case(word);
+  std::string name = lower_case(word.substr(0, word.find('/')));  // As in "ms/iter".
   if (name.ends_with('.')) name.pop_back();
   for (const std::string_view second : {"s", "sec", "secs", "second", "seconds"}) {
     if (!name.ends_with(second)) continue;
@@ -167,10 +195,9 @@ std::optional<TimeUnit> time_unit_in(std::string_view heading) {
   std::optional<TimeUnit> unit;
   std::string last;
   for (const std::string& word : words_of(spaced)) {
-    // "ms/op" is a time, and so is "t/ms", as physicists write it.
-    const std::vector<std::string_view> parts = split(word, '/');
-    const bool names_time = parts.size() == 2 && (parts[0] == "t" || parts[0] == "time");
-    const std::optional<TimeUnit> found = time_unit_of(parts[names_time ? 1 : 0]);
+    // Physicists write "t/ms".
+    const bool names_time = word.starts_with("t/") || word.starts_with("time/");
+    const auto found = time_unit_of(word.substr(names_time ? word.find('/') + 1 : 0));
     const bool is_amount = last.ends_with("flop") || last.ends_with("flops") ||
                            mentions(last, {"kb", "mb", "gb", "tb", "kib", "mib", "gib", "bytes",
                                            "ops", "tokens", "tok", "items", "elements"});
@@ -194,7 +221,7 @@ Value launch_shape_in(std::string_view text) {
   const std::string shape = join(sides, "x");
   const std::optional<double> number =
       numeral_of(shape).value_or(Numeral{}).value(DecimalMark::point);
-  return number && sides.size() == 1 ? Value(*number) : Value(shape);
+  return number >= 0 && sides.size() == 1 ? Value(*number) : Value(shape);
 }
 
 }  // namespace syncscope

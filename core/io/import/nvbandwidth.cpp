@@ -21,6 +21,11 @@ std::string our_name_for(const std::string& testcase) {
   return names.contains(testcase) ? names.at(testcase) : testcase;
 }
 
+/// NaN for "nan" or "inf", so that its point fails, and none for a cell that was not measured.
+std::optional<double> rate_in(std::string_view cell, std::optional<double> number) {
+  return numeral_of(cell).value_or(Numeral{}).is_nan() ? kFailedTime.count() : number;
+}
+
 struct NvbandwidthTest {
   std::string name;
   std::string description;  ///< It ends in the unit.
@@ -66,7 +71,7 @@ Recording nvbandwidth_runs(const std::vector<std::string>& devices,
         if (test.matrix.size() > 1) place["row"] = row;
         // Older versions print 0 for a GPU with itself.
         if (const auto value = test.matrix[row][column];
-            value && (*value > 0 || row != column || test.matrix.size() == 1))
+            value && (*value != 0 || row != column || test.matrix.size() == 1))
           add_nvbandwidth_cell(runs.of({.name = join(cards, ", "), .is_gpu = true}, "", repeat),
                                test, place, *value);
       }
@@ -100,7 +105,7 @@ NvbandwidthTest matrix_in(Lines lines, std::string name, const ImportOptions& op
   for (const Row& row : rows) {
     auto& values = test.matrix.emplace_back();
     for (std::size_t column = 1; column <= width; ++column)
-      values.push_back(reader.number(row, column));
+      values.push_back(rate_in(row.at(column), reader.number(row, column)));
   }
   return test;
 }
@@ -118,7 +123,8 @@ std::optional<Recording> read_nvbandwidth(const Json& json, const ImportOptions&
         {text_in(member(testcase, "name")), text_in(member(testcase, "bandwidth_description"))});
     for (const Json& cells : member(testcase, "bandwidth_matrix")) {
       auto& values = tests.back().matrix.emplace_back();
-      for (const Json& cell : cells) values.push_back(amount_in(cell));
+      for (const Json& cell : cells)
+        values.push_back(rate_in(cell.is_null() ? "nan" : text_in(cell), amount_in(cell)));
     }
   }
   return nvbandwidth_runs(devices, tests, options);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <span>
 
 #include "core/io/import/imported_run.h"
@@ -73,7 +74,7 @@ void add_state(ImportedRun& run, const NvbenchState& state, const std::string& s
     return run.add_point(point);
   }
 
-  if (const auto& cold = state.times[0])
+  if (const auto& cold = state.times[0]; cold && std::isfinite(cold->median.count()))
     point.work.bytes = std::round(state.bytes_per_second * cold->median.count() / 1e6);
   for (std::size_t i = 0; i < kNvbenchTimers.size(); ++i) {
     point.timer = kNvbenchTimers[i].name;
@@ -146,8 +147,11 @@ NvbenchState state_from_json(const std::string& benchmark, const Json& json) {
   std::map<std::string, std::optional<double>> values;
   for (const Json& summary : member(json, "summaries")) {
     for (const Json& datum : member(summary, "data")) {
-      if (member(datum, "name") == "value")
-        values[text_in(member(summary, "tag"))] = amount_in(member(datum, "value"));
+      if (member(datum, "name") != "value") continue;
+      const std::string tag = text_in(member(summary, "tag"));
+      values[tag] = amount_in(member(datum, "value"));
+      if (!values[tag] && tag.find("/time/") != tag.npos && tag.ends_with("/mean"))
+        values[tag] = kFailedTime.count();
     }
   }
   state.bytes_per_second = values["nv/cold/bw/global/bytes_per_second"].value_or(0);
@@ -171,9 +175,13 @@ void read_times(NvbenchState& state, const Row& header, const Row& row, const Ce
     Summary summary{
         static_cast<std::size_t>(std::clamp(reader.number(row, samples).value_or(0), 0.0, 1e15)),
         *mean, mean};
-    if (header.find("noise", column) == column + 1 && is_numeral(row.at(column + 1)))
-      summary.stddev = *mean * reader.number(row, column + 1).value_or(0) /
-                       (row.at(column + 1).ends_with('%') ? 100 : 1);
+    // It is a fraction, unless the heading or the cell says otherwise.
+    const bool is_percent =
+        mentions(header.at(column + 1), {"%"}) || row.at(column + 1).ends_with('%');
+    if (mentions(header.at(column + 1), {"noise"})) {
+      if (const auto noise = reader.number(row, column + 1))
+        summary.stddev = *mean * *noise / (is_percent ? 100 : 1);
+    }
     state.times[i] = summary;
   }
 }
@@ -190,6 +198,36 @@ void read_axes_between(NvbenchState& state, std::size_t first, std::size_t end, 
         number && *number >= 0 && *number == std::floor(*number) && *number < 1e15;
     state.axes.emplace_back(header.at(column), is_whole ? std::to_string(static_cast<Size>(*number))
                                                         : row.cells[column]);
+  }
+}
+
+/// nvbench adds a column when it first needs it, so the axes that the first benchmark lacks stand
+/// after the times, as a later benchmark's own results do. An axis tells its states apart, or else
+/// has one value that no measurement would have.
+void read_late_axes(std::span<NvbenchState> states, const Row& header, std::span<const Row> rows,
+                    const CellReader& reader, std::span<const Row> all) {
+  const auto count_apart = [&](std::size_t column) {
+    std::set<std::tuple<std::string, Axes, std::string_view>> keys;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      keys.emplace(states[i].device, states[i].axes, rows[i].at(column));
+    return keys.size();
+  };
+  const std::size_t skipped = header.find("skipped");
+  for (std::size_t column = skipped + 1; column < header.cells.size(); ++column) {
+    const std::string_view heading = header.at(column);
+    const std::string_view value = rows.front().at(column);
+    const bool is_late = std::ranges::any_of(all, [&](const Row& row) {
+      return row.at(column).empty() && lower_case(row.at(skipped)) == "no";
+    });
+    if (!is_late || value.empty() || heading.ends_with(')') ||
+        mentions(heading, {"samples", "noise", "bwutil"}))
+      continue;
+    const bool is_setting =
+        value.find('.') == std::string_view::npos &&
+        std::ranges::all_of(rows, [&](const Row& row) { return row.at(column) == value; });
+    if (!is_setting && count_apart(column) == count_apart(kMostColumns)) continue;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      read_axes_between(states[i], column, column + 1, header, rows[i], reader);
   }
 }
 
@@ -274,25 +312,47 @@ std::optional<Recording> read_nvbench_json(const Json& json) {
   return nvbench_runs(states, devices);
 }
 
-std::optional<Recording> read_nvbench_csv(const CellGrid& grid, const ImportOptions& options) {
-  const auto is_header = [](const Row& row) {
+std::optional<Recording> read_nvbench_csv(Lines lines, const ImportOptions& options) {
+  const auto is_header = [](const Row& line) {
+    if (lower_case(line.at(0)).find("skipped") == std::string::npos) return false;
+    const Row row = cells_of(line, delimiter_of_header(line.at(0)));
     return row.has("benchmark") && row.has("device name") && row.has("skipped");
   };
-  const auto header = std::ranges::find_if(grid.rows, is_header);
-  if (header == grid.rows.end()) return std::nullopt;
-  if (header->find("skipped") < header->find("device name") ||
-      header->find("samples") < header->find("skipped"))
-    header->reject(
-        "nvbench's columns have been moved, and only their order tells its axes and counts apart");
-  const std::span<const Row> rows(header + 1, grid.rows.end());
-  const CellReader reader(rows, grid.delimiter, options.decimal);
+  if (std::ranges::none_of(lines, is_header)) return std::nullopt;
   std::map<std::string, DeviceInfo> devices;
   std::vector<NvbenchState> states;
-  for (const Row& row : rows) {
-    if (is_header(row)) continue;
-    states.push_back(state_from_row(*header, row, reader));
-    devices[states.back().device] = {.name = std::string(row.at(header->find("device name"))),
-                                     .is_gpu = true};
+  // Files that were joined each have their own columns.
+  for (auto line = std::ranges::find_if(lines, is_header); line != lines.end();) {
+    const char delimiter = delimiter_of_header(line->at(0));
+    const Row header = cells_of(*line, delimiter);
+    if (header.find("skipped") < header.find("device name") ||
+        header.find("samples") < header.find("skipped"))
+      header.reject(
+          "nvbench's columns have been moved, and only their order tells its axes and counts "
+          "apart");
+    std::vector<Row> rows;
+    while (++line != lines.end() && !is_header(*line)) {
+      Row row = cells_of(*line, delimiter);
+      const bool is_total =
+          mentions(row.at(0), {"total"}) && row.at(header.find("skipped")).empty();
+      if (!row.cells.empty() && !is_total) rows.push_back(std::move(row));
+    }
+    const CellReader reader(rows, delimiter, options.decimal);
+    std::map<std::string, std::pair<std::vector<Row>, std::vector<NvbenchState>>> benchmarks;
+    std::vector<std::string> order;
+    for (const Row& row : rows) {
+      const NvbenchState state = state_from_row(header, row, reader);
+      devices[state.device] = {.name = std::string(row.at(header.find("device name"))),
+                               .is_gpu = true};
+      if (!benchmarks.contains(state.benchmark)) order.push_back(state.benchmark);
+      benchmarks[state.benchmark].first.push_back(row);
+      benchmarks[state.benchmark].second.push_back(state);
+    }
+    for (const std::string& name : order) {
+      auto& [its_rows, its_states] = benchmarks[name];
+      read_late_axes(its_states, header, its_rows, reader, rows);
+      states.insert(states.end(), its_states.begin(), its_states.end());
+    }
   }
   return nvbench_runs(states, devices);
 }

@@ -24,18 +24,11 @@ constexpr const char* kUseNsys =
 constexpr const char* kUseBandwidth =
     "Measure the link with the bandwidth command, or give bandwidthTest's or nvbandwidth's output.";
 
-constexpr std::array<OtherTool, 24> kOtherTools{{
+constexpr std::array<OtherTool, 22> kOtherTools{{
     {"nccl-tests", {"algbw", "busbw"}, kUseTable},
     {"PyTorch's profiler",
      {"self cpu", "# of calls"},
-     "Its rows mix totals of the host and the GPU. Run the program under nsys, and give the "
-     "summary from nsys stats."},
-    {"a Chrome trace, as PyTorch's profiler writes",
-     {"\"traceevents\"", "\"ph\""},
-     "Open it in Perfetto, or give a profiler's summary of kernels."},
-    {"a Chrome trace",
-     {"\"ph\":", "\"ts\":"},
-     "Open it in Perfetto, or give a profiler's summary of kernels."},
+     "Its rows mix totals of the host and the GPU. Give the file that export_chrome_trace writes."},
     {"an Nsight Systems trace", {"corrid", "duration"}, kUseKernelSummary},
     {"an Nsight Systems report", {"nvidia tegra profiler report", ""}, kUseKernelSummary},
     {"an Nsight Systems report", {"total (mb)", "operation"}, kUseKernelSummary},
@@ -49,7 +42,9 @@ constexpr std::array<OtherTool, 24> kOtherTools{{
      "Run nvprof without --print-gpu-trace."},
     {"nvprof's metrics", {"invocations", "metric description"}, "Run nvprof without --metrics."},
     {"rocprof", {"totaldurationns", "averagens"}, kUseTable},
-    {"the CUTLASS profiler", {"problem", "disposition"}, kUseTable},
+    {"the CUTLASS profiler",
+     {"problem", "disposition"},
+     "Give the CSV file that its --output writes."},
     {"p2pBandwidthLatencyTest", {"p2p=", "matrix"}, kUseBandwidth},
     {"deviceQuery",
      {"cuda capability major/minor", ""},
@@ -69,6 +64,21 @@ constexpr std::array<OtherTool, 24> kOtherTools{{
 }};
 
 }  // namespace
+
+ImportOptions with_tool_columns(std::string_view text, ImportOptions options) {
+  const std::vector<Row> lines = lines_of(text.substr(0, 4 * kKi));
+  const auto is_cutlass = [](const Row& line) {
+    const Row header = cells_of(line, delimiter_of_header(line.at(0)));
+    return header.has("problem") && header.has("operation") && header.has("disposition") &&
+           header.has("runtime");
+  };
+  if (std::ranges::none_of(lines, is_cutlass)) return options;
+  options.unit = TimeUnit::ms;
+  options.columns.insert(options.columns.begin(), {{"Problem", ColumnRole::ignore},
+                                                   {"Operation", ColumnRole::name},
+                                                   {"Bytes", ColumnRole::ignore}});
+  return options;
+}
 
 void refuse_other_tools(std::string_view text) {
   std::string start = lower_case(text.substr(0, 64 * kKi));

@@ -108,7 +108,7 @@ class OwnCells {
       const Numeral numeral = numeral_of(parts[1]).value_or(Numeral{});
       const std::optional<double> number = numeral.value(DecimalMark::point);
       // What a double would round stays as it is written.
-      const bool is_number = number && numeral.unit.empty() &&
+      const bool is_number = number && !numeral.is_nan() && numeral.unit.empty() &&
                              (std::abs(*number) < 1e15 || Value(*number).text() == parts[1]);
       values[std::string(parts[0])] = is_number ? Value(*number) : Value(std::string(parts[1]));
     }

@@ -1,20 +1,18 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
-#include "core/io/import/column_roles.h"
-#include "core/io/import/headings.h"
 #include "core/io/import/imported_run.h"
 #include "core/io/import/readers.h"
 #include "core/model/format.h"
-#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
 
 WorkloadInfo workload_sized_by(const Column& size, std::string_view first_cell) {
-  const bool in_bytes = mentions(size.heading, {"bytes", "kb", "kib", "mb", "mib", "gb", "gib"}) ||
-                        (size.heading.size() > 1 && mentions(size.heading, {"b"})) ||
+  const bool in_bytes = has_word(size.heading, kByteWords) ||
+                        (size.heading.size() > 1 && has_word(size.heading, "b")) ||
                         first_cell.ends_with('B');
   return {.size_unit = in_bytes || size.heading.empty() ? "size" : lower_case(size.use.heading),
           .size_quantity = in_bytes ? Quantity::bytes : Quantity::count};
@@ -23,9 +21,10 @@ WorkloadInfo workload_sized_by(const Column& size, std::string_view first_cell) 
 /// The cell with the unit that its heading gives for all, as in "Size (MiB)".
 Row with_size_unit(const Row& row, const Column& size) {
   Row cell{row.line, {std::string(row.at(size.index))}};
+  if (cell.at(0).empty()) row.reject("it has a time and no size");
   if (!numeral_of(cell.at(0)).value_or(Numeral{}).unit.empty()) return cell;
   for (const std::string& word : words_of(size.heading)) {
-    if (mentions(word, {"kb", "kib", "mb", "mib", "gb", "gib"})) cell.cells[0] += ' ' + word;
+    if (has_word(word, kByteWords)) cell.cells[0] += ' ' + word;
   }
   return cell;
 }
@@ -46,7 +45,7 @@ class TableReader {
       : table_(table),
         columns_(assign_roles(table, options)),
         reader_(table.rows, table.delimiter, options.decimal),
-        unit_(options.unit ? options.unit : table.unit) {
+        unit_(options.unit) {
     const std::vector<const Column*> times = with(ColumnRole::time);
     if (times.empty()) reject_timeless();
     if (with(ColumnRole::size).size() > 1)
@@ -55,12 +54,16 @@ class TableReader {
       workload_ = workload_sized_by(*size, table.rows.front().at(size->index));
     std::set<std::string> timers;
     for (const Column* time : times) {
-      const bool is_alone = times.size() == 1;
-      const std::string name =
-          is_alone && table.has_headings_in_rows ? "" : lower_case(without_unit(time->heading));
-      names_[time->index] = is_alone && !with(ColumnRole::timer).empty() ? ""
-                            : is_alone && name.empty()                   ? "time"
-                                                       : unused_name(timers, name, *time, " ");
+      const std::string name = lower_case(without_unit(time->heading));
+      // Tables one under another may give the same time in different units.
+      const auto goes_on = [&](const Column* other) {
+        return other->unit != time->unit && names_[other->index] == name &&
+               (table.rows[0].at(other->index).empty() || table.rows[0].at(time->index).empty());
+      };
+      names_[time->index] = times.size() == 1 ? (with(ColumnRole::timer).empty() ? name : "")
+                            : std::ranges::any_of(times, goes_on) && !name.empty()
+                                ? name
+                                : unused_name(timers, name, *time, " ");
     }
     std::set<std::string> axes{kSizeAxis};
     for (const Column* axis : with(ColumnRole::axis)) {
@@ -72,13 +75,17 @@ class TableReader {
 
   Run read(const std::string& name) {
     ImportedRun run(kTableSource, "");
-    for (const Row& row : table_.rows) add_row(run, row, name);
+    for (std::size_t i = 0; i < table_.rows.size(); ++i)
+      add_row(run, table_.rows[i], name, unit_of_row(i));
     for (Column& column : columns_) {
       const std::optional<TimeUnit> unit =
-          time_unit_in(column.heading) || column.unit ? time_unit_in(column.heading) : unit_;
+          column.unit ? time_unit_in(column.heading) : unit_of_row(0);
       if (column.use.role == ColumnRole::time && unit) column.use.reason = name_of(*unit);
       run.start().columns.push_back(column.use);
     }
+    if (const auto& lines = table_.other_lines; !lines.empty())
+      run.start().columns.push_back({(lines.size() > 1 ? "lines " : "line ") + format_list(lines),
+                                     ColumnRole::ignore, "no row of times"});
     return run.finish();
   }
 
@@ -91,10 +98,14 @@ class TableReader {
     return found;
   }
 
+  std::optional<TimeUnit> unit_of_row(std::size_t i) const {
+    return table_.units[i] ? table_.units[i] : unit_;
+  }
+
   [[noreturn]] void reject_timeless() const {
     std::vector<std::string> rates;
     for (const Column& column : columns_) {
-      if (meaning_of(column.heading) == Meaning::rate) rates.push_back(in_quotes(column.heading));
+      if (column.meaning == Meaning::rate) rates.push_back(in_quotes(column.heading));
     }
     throw Ambiguity(Ambiguity::Topic::columns,
                     rates.empty()
@@ -113,8 +124,8 @@ class TableReader {
   Value value_in(const Row& row, const Column& axis) const {
     const std::optional<Numeral> numeral = numeral_of(row.at(axis.index));
     // The sign would part a CSV's parameters.
-    if (!numeral || !numeral->unit.empty() || numeral->exponent.starts_with('^') ||
-        numeral->digits.size() > 15)
+    if (!numeral || numeral->is_nan() || !numeral->unit.empty() ||
+        numeral->exponent.starts_with('^') || numeral->digits.size() > 15)
       return replaced_everywhere(std::string(row.at(axis.index)), "=", ":");
     return reader_.number(row, axis.index).value_or(0);
   }
@@ -127,17 +138,44 @@ class TableReader {
     return of_heading ? of_heading : otherwise;
   }
 
-  std::optional<Duration> spread_in(const Row& row, const Column& times,
-                                    std::optional<TimeUnit> unit) {
+  /// From its own column, or from a cell such as "0.5 ± 0.01".
+  std::optional<Duration> spread_in(const Row& row, const Column& times, Duration time,
+                                    std::optional<TimeUnit> unit) const {
+    const Numeral own = numeral_of(row.at(times.index)).value_or(Numeral{});
     const Column* const beside = times.spread ? &columns_[*times.spread] : nullptr;
-    if (!beside || !is_numeral(row.at(beside->index)))
-      return reader_.spread(row, times.index, unit);
-    if (!beside->unit && !numeral_of(row.at(beside->index)).value_or(Numeral{}).unit.empty())
-      return std::nullopt;
-    return reader_.time(row, beside->index, stated_unit(row, *beside, unit ? unit : times.unit));
+    const Row cell{row.line, {beside ? row.cells[beside->index] : own.spread}};
+    if (!is_numeral(cell.at(0))) return std::nullopt;
+    if (cell.at(0).ends_with('%') || (beside && has_word(beside->heading, "%")))
+      return time * reader_.number(cell, 0).value_or(0) / 100;
+    if (!own.unit.empty()) unit = time_unit_of(own.unit);
+    return reader_.time(cell, 0, beside ? stated_unit(row, *beside, unit) : unit);
   }
 
-  void add_row(ImportedRun& run, const Row& row, const std::string& file_name) {
+  /// A number that no heading accounts for may be a time, or half of one.
+  void require_headings(const Row& row, bool has_time) const {
+    for (const Column& column : columns_) {
+      const std::string_view cell = row.at(column.index);
+      const bool is_unused =
+          column.use.role == ColumnRole::ignore || column.use.role == ColumnRole::axis;
+      if (!is_unused || column.is_told || column.meaning != Meaning::unknown) continue;
+      const bool lacks_heading =
+          column.heading.empty() && column.index > 0 && !columns_[column.index - 1].heading.empty();
+      const bool is_stray =
+          !has_time && (has(cell, ".") || table_.rows[0].at(column.index).empty());
+      if ((lacks_heading || is_stray) && is_numeral(cell))
+        throw Ambiguity(Ambiguity::Topic::columns,
+                        fmt::format("line {}: no heading says what {} is, in {}. Is it a time?",
+                                    row.line, in_quotes(cell), in_quotes(column.use.heading)));
+    }
+  }
+
+  void add_row(ImportedRun& run, const Row& row, const std::string& file_name,
+               std::optional<TimeUnit> of_title) {
+    const bool has_time = std::ranges::any_of(with(ColumnRole::time), [&](const Column* column) {
+      return !is_gap(row.at(column->index));
+    });
+    require_headings(row, has_time);
+    if (!has_time) return;
     const std::string name = words_in_role(row, ColumnRole::name);
     Point like{{name.empty() ? file_name : name}};
     for (const Column* size : with(ColumnRole::size))
@@ -147,14 +185,23 @@ class TableReader {
     }
     workload_.name = like.workload;
     run.describe(workload_);
+    const auto failure = std::ranges::find_if(columns_, [&](const Column& column) {
+      return column.meaning == Meaning::note && has_word(column.heading, "status disposition") &&
+             says_failure(row.at(column.index));
+    });
     for (const Column* column : with(ColumnRole::time)) {
-      const std::optional<TimeUnit> unit = stated_unit(row, *column, unit_);
+      const std::optional<TimeUnit> unit = stated_unit(row, *column, of_title);
       const std::optional<Duration> time = reader_.time(row, column->index, unit);
       if (!time) continue;
       like.timer =
           join({lower_case(words_in_role(row, ColumnRole::timer)), names_.at(column->index)}, " ");
       if (like.timer.empty()) like.timer = "time";
-      run.add_sample(like, *time, spread_in(row, *column, unit));
+      const std::string_view cell =
+          row.at(failure == columns_.end() ? column->index : failure->index);
+      if (failure == columns_.end() && std::isfinite(time->count()))
+        run.add_sample(like, *time, spread_in(row, *column, *time, unit));
+      else
+        run.add_failure(like, fmt::format("line {} gives {}", row.line, in_quotes(cell)));
     }
   }
 
@@ -168,9 +215,8 @@ class TableReader {
 
 }  // namespace
 
-Recording read_plain_table(const CellGrid& grid, const std::string& name,
+Recording read_plain_table(const PlainTable& table, const std::string& name,
                            const ImportOptions& options) {
-  const PlainTable table = find_table(grid);
   return {{TableReader(table, options).read(name)}};
 }
 

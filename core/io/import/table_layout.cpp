@@ -1,284 +1,254 @@
-#include "core/io/import/table_layout.h"
-
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <span>
+#include <set>
 
-#include "core/model/format.h"
-#include "core/model/words.h"
+#include "core/io/import/table_lines.h"
 
 namespace syncscope {
 namespace {
 
-std::size_t first_figure(const Row& row) {
-  return static_cast<std::size_t>(std::ranges::find_if(row.cells, is_figure) - row.cells.begin());
+/// A spreadsheet's sum is no measurement, unless a workload of the table has that name.
+bool ends_in_total(const std::vector<Row>& rows) {
+  const std::string_view name = rows.back().at(0);
+  if (is_figure(rows.front().at(0)))
+    return has_word(name, "total totals sum mean average avg geomean");
+  return rows.size() > 2 && has_word(name, "total totals") && words_of(name).size() <= 2 &&
+         std::ranges::count(rows, name, [](const Row& row) { return row.at(0); }) == 1;
 }
 
-/// The index of the first row of numbers. A title can hold numbers too, so the commonest shape of
-/// row decides.
-std::size_t find_body(const std::vector<Row>& rows) {
-  std::map<std::pair<std::size_t, std::size_t>, std::vector<std::size_t>> shapes;
-  for (const std::ptrdiff_t figures : {2, 1}) {
-    for (std::size_t i = 0; i < std::min<std::size_t>(rows.size(), 1000); ++i) {
-      if (rows[i].cells.size() > 1 && std::ranges::count_if(rows[i].cells, is_figure) >= figures)
-        shapes[{first_figure(rows[i]), rows[i].cells.size()}].push_back(i);
-    }
-    if (!shapes.empty()) break;
-  }
-  if (shapes.empty())
-    throw InputError("no line holds a size and a time. It is not a recording, a plan or a table.");
-  const auto commonest = std::ranges::max_element(shapes, {}, [](const auto& shape) {
-    return std::pair(shape.second.size(), shape.second.front());
-  });
-  std::size_t body = commonest->second.front();
-  const auto is_of_body = [&](const Row& row) {
-    const std::string_view cell = row.at(commonest->first.first);
-    return row.cells.size() > 1 && !row.at(0).starts_with('#') &&
-           (is_figure(cell) || (is_gap(cell) && is_figure(row.cells.back())));
-  };
-  while (body > 0 && is_of_body(rows[body - 1])) --body;
-  return body;
-}
-
-/// The headings above the body, with a row of units joined to them.
-std::vector<std::string> headings_above(std::span<const Row> above, std::size_t width,
-                                        char delimiter) {
-  std::vector<std::string> cells = above.empty() ? std::vector<std::string>() : above.back().cells;
-  const auto is_only_unit = [](const std::string& cell) {
-    return words_of(cell).size() == 1 && time_unit_in(cell);
-  };
-  if (above.size() > 1 && std::ranges::any_of(cells, is_only_unit) &&
-      above.end()[-2].cells.size() == cells.size() && !above.end()[-2].cells.back().empty() &&
-      std::ranges::none_of(above.end()[-2].cells, is_numeral)) {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::string& upper = above.end()[-2].cells[i];
-      cells[i] = time_unit_in(upper) || is_gap(cells[i]) ? upper : join({upper, cells[i]}, " ");
-    }
-  }
-  if (delimiter == ' ' && !cells.empty() && cells[0] == "#") cells.erase(cells.begin());
-  // Between blanks a heading may be several words. It ends at a word for size, or at its unit.
-  for (std::size_t i = 0; delimiter == ' ' && cells.size() > width && i + 1 < cells.size();) {
-    const bool is_whole =
-        time_unit_in(cells[i]) || cells[i].ends_with(')') ||
-        (i == 0 && mentions(cells[i], {"size", "n", "elements", "bytes", "length"}));
-    if (is_whole && i + 1 < width) {
-      ++i;
-    } else {
-      cells[i] += ' ' + cells[i + 1];
-      cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i) + 1);
-    }
-  }
-  // One cell above several columns is a title.
-  if (std::ssize(cells) - std::ranges::count(cells, "") < 2 && (cells.empty() || !cells[0].empty()))
-    cells.clear();
-  cells.resize(width);
-  return cells;
-}
-
-/// Headings set the width, so that a number split at its decimal comma is refused and not cut.
-std::size_t width_of(std::span<const Row> above, std::span<const Row> body, char delimiter) {
-  if (delimiter != ' ' && !above.empty() && above.back().cells.size() > 1)
-    return above.back().cells.size();
-  return std::max(body.front().cells.size(), body[body.size() > 1 ? 1 : 0].cells.size());
-}
-
-/// Only from a title that speaks of times: "s" and "us" are common words.
-std::optional<TimeUnit> unit_in_titles(std::span<const Row> titles) {
-  for (const Row& title : titles) {
-    const std::string text = join(title.cells, " ");
-    const std::optional<TimeUnit> unit = time_unit_in(text);
-    if (unit && mentions(text, {"time", "times", "timings", "unit", "units"})) return unit;
-  }
-  return std::nullopt;
-}
-
-bool is_unheaded(const PlainTable& table) {
-  return std::ranges::all_of(table.headings, &std::string::empty);
-}
-
-std::string title_in(const Row& row) {
-  const std::string text = join(row.cells, " ");
-  const std::size_t first = text.find_first_not_of("#=-* ");
-  return first == std::string::npos
-             ? ""
-             : text.substr(first, text.find_last_not_of("#=-*: ") - first + 1);
-}
-
-/// Sorts the lines under the headings into figures, and what stands between one table and the next.
-class BodyReader {
+/// Gathers rows under their headings, with the settings and the title that the lines above give.
+class TableBuilder {
  public:
-  BodyReader(PlainTable& table, std::span<const Row> above, std::span<const Row> body)
-      : table_(table),
-        above_(above),
-        body_(body),
-        figures_(std::ranges::count_if(body.front().cells, is_figure)) {
-    const std::size_t headers = is_unheaded(table) ? 0 : 1;
-    titles_.push_back(above.size() > headers ? title_in(above[above.size() - 1 - headers]) : "");
-    while (body_.size() > 1 && is_footer(body_.back())) body_ = body_.first(body_.size() - 1);
+  TableBuilder(char delimiter, std::span<const Row> closing) : table_{.delimiter = delimiter} {
+    // What is said after the last row, as "PASSED" is, is no title of the rows before it.
+    for (const Row& line : closing) closing_.insert(line.cells);
   }
 
-  void read() {
-    std::optional<std::string> title;
-    for (std::size_t i = 0; i < body_.size(); ++i) {
-      const Row& row = body_[i];
-      if (is_from_above(row)) {
-        if (!title) title.emplace();
-      } else if (is_title(row, i + 1 < body_.size() && is_from_above(body_[i + 1]))) {
-        title = title_in(row);
-      } else {
-        // Headings that come again with no title may only start a new page.
-        if (title && !table_.rows.empty() &&
-            (!title->empty() || row.at(0) == table_.rows.front().at(0)))
-          titles_.push_back(*title);
-        title.reset();
-        add(row);
-      }
+  void add_block(Block& block, bool has_settings) {
+    for (; !block.rows.empty() && ends_in_total(block.rows); block.rows.pop_back())
+      leave_out(block.rows.back());
+    const bool is_headed = !block.rows.empty() && take_header(block);
+    for (const Row& line : block.above) take_aside(line, has_settings);
+    // Headings that come again under the same title start a new page, or else a namesake.
+    const int count =
+        is_headed ? ++tables_[{title_, settings_, headings_, block.rows[0].cells[0]}] : 0;
+    if (count > 1) title_ = fmt::format("{} {}", title_.empty() ? "table" : title_, count);
+    const bool has_sizes_across = !header_.empty() && std::ranges::any_of(header_, &Row::figures);
+    for (std::size_t i = 0; i < block.rows.size(); ++i) {
+      if (i > 0) fill_merged_cells(block.rows[i], block.rows[i - 1]);
+      has_sizes_across && !is_figure(block.rows[i].at(0)) ? add_across(block.rows[i])
+                                                          : add_row(block.rows[i]);
     }
-    if (table_.rows.empty()) throw InputError("all its lines of numbers are comments.");
-    if (titles_.size() > 1) add_title_column();
+  }
+
+  /// Where no line has two times, the words that not all the lines have are their names.
+  void add_sentences(const std::vector<Row>& lines) {
+    std::vector<Sentence> all;
+    std::size_t most = 0;
+    for (const Row& line : lines) most = std::max(most, all.emplace_back(line).times.size());
+    std::map<std::size_t, Sentence*> readings;
+    std::map<std::string, std::size_t> uses;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      Sentence& one = all[i];
+      const bool is_total =
+          i + 1 == lines.size() && one.cells.size() == 1 && has_word(lines[i].text, "total");
+      if (is_total || (most > 0 ? one.times.empty() : !one.is_reading)) continue;
+      if (most == 1) one.words.push_back(std::exchange(one.headings[one.times[0]], "time"));
+      one.words = cells_of({0, {join(one.words, " ")}}, ' ').cells;
+      for (const std::string& word : std::set(one.words.begin(), one.words.end())) ++uses[word];
+      readings[i] = &one;
+    }
+    for (std::size_t i = readings.empty() ? 0 : readings.rbegin()->first; i < lines.size(); ++i)
+      closing_.insert(lines[i].cells);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (!readings.contains(i)) take_aside(lines[i], true);
+      if (!readings.contains(i)) continue;
+      std::erase_if(all[i].words, [&](const auto& word) { return uses[word] == readings.size(); });
+      if (!all[i].words.empty()) {
+        all[i].headings.emplace_back("name");
+        all[i].cells.push_back(join(all[i].words, " "));
+      }
+      add(all[i].headings, {lines[i].line, all[i].cells});
+    }
+  }
+
+  PlainTable finish() {
+    if (table_.rows.empty())
+      throw InputError(
+          "no line holds a size and a time. It is not a recording, a plan or a table.");
+    // Text between the rows of one table may be no title.
+    if (std::ranges::count(titles_, titles_.front()) < std::ssize(titles_))
+      table_.headings.emplace_back(tables_.size() > 1 ? "title" : "note");
+    for (std::size_t i = 0; i < titles_.size(); ++i) {
+      table_.rows[i].cells.resize(places_.size());
+      table_.rows[i].cells.resize(table_.headings.size(),
+                                  titles_[i].empty() ? "table 1" : titles_[i]);
+    }
+    return std::move(table_);
   }
 
  private:
-  bool is_from_above(const Row& row) const {
-    const std::span<const Row> headers =
-        above_.last(std::min<std::size_t>(above_.size(), is_unheaded(table_) ? 0 : 1));
-    return std::ranges::count(headers, row.cells, &Row::cells) > 0;
+  /// Fits the block's rows to its own header or else to the last, and says which.
+  bool take_header(Block& block) {
+    std::vector<Row>& above = block.above;
+    const bool has_own = !above.empty() && is_header(above.back(), block.rows.front());
+    std::vector<Row> lines = has_own ? above : header_;
+    headings_ = fit_columns(lines, block.rows, table_.delimiter);
+    if (has_own) header_.assign(above.begin() + std::ssize(lines), above.end());
+    if (has_own) above = lines;
+    return has_own;
   }
 
-  /// Whether it has a figure in few of the places where the first row has one.
-  bool lacks_figures(const Row& row, std::ptrdiff_t wanted) const {
-    std::ptrdiff_t count = 0;
-    for (std::size_t i = 0; i < body_.front().cells.size() && count < wanted; ++i)
-      count += is_figure(row.at(i)) && is_figure(body_.front().at(i)) ? 1 : 0;
-    return count < wanted;
-  }
-
-  bool is_footer(const Row& row) const {
-    return lacks_figures(row, 1) || (mentions(row.at(0), {"total", "sum", "mean", "average"}) &&
-                                     lacks_figures(row, figures_));
-  }
-
-  bool is_title(const Row& row, bool is_above_headings) const {
-    if (row.at(0).starts_with('#') ||
-        (is_above_headings && !is_figure(row.at(0)) && lacks_figures(row, figures_)))
+  bool is_header(const Row& line, const Row& first) const {
+    if (names_columns(line) || (!header_.empty() && line.cells == header_.back().cells))
       return true;
-    if (!lacks_figures(row, 1) || std::ranges::any_of(row.cells, is_figure)) return false;
-    const bool is_wide = std::ssize(row.cells) - std::ranges::count(row.cells, "") > 1;
-    const std::optional<TimeUnit> unit = time_unit_in(join(row.cells, " "));
-    if (is_wide && unit)
-      row.reject(
-          "a second table starts here, under other headings. Give each table a file of its own");
-    return !is_wide || table_.delimiter == ' ';
+    if (line.figures() > 0)
+      return line.figures() > 1 && !is_comment(line) && !Sentence(line).is_reading;
+    if (table_.delimiter != ' ') return line.filled() > 1 || line.at(0).empty();
+    return header_.empty() && (line.cells.size() == first.cells.size() || has(line.text, "  ") ||
+                               means(line.at(0), Meaning::size, Meaning::extent, Meaning::name));
   }
 
-  void add(const Row& row) {
-    const std::size_t width = table_.headings.size();
-    if (std::ranges::any_of(std::span(row.cells).subspan(std::min(width, row.cells.size())),
-                            is_numeral))
-      row.reject(
-          fmt::format("it has {} cells, and the table has {} columns", row.cells.size(), width));
-    table_.rows.emplace_back(row).cells.resize(width);
-    tables_.push_back(titles_.size() - 1);
-  }
+  void leave_out(const Row& line) { table_.other_lines.push_back(std::to_string(line.line)); }
 
-  void add_title_column() {
-    const bool are_alike = std::ranges::count(titles_, titles_.front()) == std::ssize(titles_);
-    for (std::size_t i = 0; i < titles_.size(); ++i) {
-      if (are_alike || titles_[i].empty()) titles_[i] = fmt::format("table {}", i + 1);
+  /// A line that is no row gives settings, a unit or a title to the rows after it.
+  void take_aside(const Row& line, bool has_settings) {
+    const Sentence sentence(line);
+    const auto is_size = [](const auto& heading) { return means(heading, Meaning::size); };
+    const bool is_next = !table_.rows.empty() && line.line == table_.rows.back().line + 1;
+    const bool may_be_row = !sentence.times.empty() ||
+                            (line.figures() > 1 && std::ranges::count(sentence.headings, "") > 0);
+    if (may_be_row &&
+        (is_next ||
+         (header_.empty() && has_settings && sentence.times.empty() && has(line.text, ".")) ||
+         std::ranges::any_of(sentence.headings, is_size)) &&
+        !is_comment(line) && !has_word(line.text, "total"))
+      line.reject("it is not laid out as the other rows are");
+    if (may_be_row || (!header_.empty() && line.figures() > 0 && (is_next || has(line.text, "."))))
+      leave_out(line);
+    const std::string text = join(line.cells, " ");
+    if (sentence.times.empty() && has_word(text, "time times timings latency runtime unit units") &&
+        time_unit_in(text))
+      unit_ = time_unit_in(text);
+    if (!table_.rows.empty() && sentence.cells.empty() && means(text, Meaning::rate)) unit_.reset();
+    for (std::size_t i = 0; has_settings && sentence.is_setting && i < sentence.cells.size(); ++i) {
+      if (means(sentence.headings[i], Meaning::size, Meaning::extent, Meaning::tuning))
+        settings_[column_for(sentence.headings[i], 0)] = sentence.cells[i];
     }
-    for (std::size_t i = 0; i < tables_.size(); ++i)
-      table_.rows[i].cells.push_back(titles_[tables_[i]]);
-    table_.headings.emplace_back("title");
-    table_.has_titles = true;
+    const std::size_t first = text.find_first_not_of("#=-* ");
+    if (first != text.npos && !(sentence.is_setting && sentence.words.empty()) &&
+        !closing_.contains(line.cells))
+      title_ = text.substr(first, text.find_last_not_of("#=-*: ") - first + 1);
   }
 
-  PlainTable& table_;
-  std::span<const Row> above_;
-  std::span<const Row> body_;
-  std::ptrdiff_t figures_;
-  std::vector<std::string> titles_;
-  std::vector<std::size_t> tables_;  ///< For each row, the index of its title.
+  /// A spreadsheet's merged cell, or a level of pandas' index, is given only in its first row.
+  void fill_merged_cells(Row& row, const Row& above) const {
+    const auto first = std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin();
+    const bool is_sum = row.filled() < 2 || (first > 0 && means(headings_[first], Meaning::time));
+    for (std::ptrdiff_t i = 0; i < std::ssize(row.cells) && !is_sum; ++i) {
+      if (row.cells[i].empty() &&
+          (i < first ? !is_figure(above.cells[i]) ||
+                           means(headings_[i], Meaning::size, Meaning::extent, Meaning::tuning)
+                     : means(headings_[i], Meaning::name)))
+        row.cells[i] = above.cells[i];
+    }
+  }
+
+  bool names_rows(const std::string& heading) const {
+    return means(heading, Meaning::size, Meaning::extent, Meaning::name, Meaning::tuning) ||
+           (heading == headings_[0] && !heading.empty() && means(heading, Meaning::unknown));
+  }
+
+  /// A heading for sizes or names that comes again starts a table beside the first.
+  void add_row(const Row& row) {
+    Cells headings;
+    Row part{row.line};
+    for (std::size_t i = 0; i < headings_.size(); ++i) {
+      const auto is_same = [&](const std::string& one) {
+        return (one == headings_[i] ||
+                (headings_[i - 1].empty() && means(headings_[i], meaning_of(one)))) &&
+               names_rows(one);
+      };
+      const auto same = std::ranges::find_if(headings, is_same) - headings.begin();
+      if (same == std::ssize(headings)) headings.push_back(headings_[i]);
+      part.cells.resize(headings.size());
+      if (!part.cells[same].empty()) {
+        // Where an empty column parts the two, what follows it is of the second.
+        const auto gap = std::find(headings.begin() + same, headings.end(), "") - headings.begin();
+        add({headings.begin(), headings.begin() + gap}, part);
+        for (std::ptrdiff_t at = 0; at < gap; ++at) {
+          if (at > same || !names_rows(headings[at])) part.cells[at].clear();
+        }
+      }
+      part.cells[same] = row.cells[i];
+    }
+    add(headings, part);
+  }
+
+  void add_across(const Row& row) {
+    const std::string corner = headings_[0];
+    if (row.at(0) == corner) headings_ = row.cells;
+    if (means(row.at(0), Meaning::rate)) return leave_out(row);
+    for (std::size_t i = 1; i < row.cells.size() && row.at(0) != corner; ++i) {
+      add({"name", means(corner, Meaning::size) ? corner : "size", "time"},
+          {row.line, {row.cells[0], headings_[i], row.cells[i]}});
+      if (const auto unit = time_unit_in(corner + ' ' + row.cells[0])) table_.units.back() = unit;
+    }
+  }
+
+  /// `earlier` counts the headings of this name before it in its row.
+  std::size_t column_for(const std::string& heading, std::ptrdiff_t earlier) {
+    const auto [place, is_new] =
+        places_.try_emplace({lower_case(heading), earlier}, places_.size());
+    if (is_new) table_.headings.push_back(heading);
+    if (places_.size() > kMostColumns) throw InputError("it has more than 1,000 columns.");
+    return place->second;
+  }
+
+  void add(const Cells& headings, const Row& from) {
+    Cells& cells = table_.rows.emplace_back(Row{from.line, Cells(places_.size())}).cells;
+    for (const auto& [column, cell] : settings_) cells[column] = cell;
+    std::map<std::string, std::ptrdiff_t> seen;
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+      const std::size_t column = column_for(headings[i], seen[lower_case(headings[i])]++);
+      cells.resize(places_.size());
+      cells[column] = from.cells[i];
+    }
+    table_.units.push_back(unit_);
+    titles_.push_back(title_);
+  }
+
+  PlainTable table_;
+  std::map<std::pair<std::string, std::ptrdiff_t>, std::size_t> places_;
+  std::vector<Row> header_;
+  Cells headings_;
+  std::map<std::size_t, std::string> settings_;  ///< By column.
+  std::optional<TimeUnit> unit_;
+  std::string title_;
+  Cells titles_;  ///< For each row.
+  std::set<Cells> closing_;
+  std::map<std::tuple<std::string, decltype(settings_), Cells, std::string>, int> tables_;
 };
 
-bool is_one_word(const PlainTable& table, std::size_t column) {
-  const std::string_view word = table.rows.front().at(column);
-  return !word.empty() && !is_figure(word) &&
-         std::ranges::all_of(table.rows, [&](const Row& row) { return row.at(column) == word; });
-}
-
-/// In lines such as "N = 1024, time = 0.5 ms", the words that never change are the headings.
-void take_headings_from_rows(PlainTable& table, bool has_header) {
-  const std::size_t width = table.headings.size() - (table.has_titles ? 1 : 0);
-  std::vector<std::size_t> kept;
-  std::vector<std::string> headings(1);
-  for (std::size_t column = 0; column < table.headings.size(); ++column) {
-    if (is_one_word(table, column)) {
-      headings.back() = join({headings.back(), table.rows.front().cells[column]}, " ");
-    } else {
-      if (column == width) headings.back() = table.headings.back();
-      kept.push_back(column);
-      headings.emplace_back();
-    }
+/// With bars and dashes for the lines of a drawn table, and plain blanks for hard ones.
+std::string plain_text(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view next = text.substr(at, 3);
+    const bool is_drawn = next.starts_with("\xE2\x94") || next.starts_with("\xE2\x95");
+    const bool is_blank = next.starts_with("\u00A0") &&
+                          !(at > 0 && has_digit(text.substr(at - 1, 1)) && has_digit(next));
+    plain += is_drawn ? "-|"[has("│┃┆┊║", next) ? 1 : 0] : is_blank ? ' ' : text[at];
+    at += is_drawn ? 2 : is_blank ? 1 : 0;
   }
-  headings.pop_back();
-  const auto found =
-      std::ssize(headings) - std::ranges::count(headings, "") - (table.has_titles ? 1 : 0);
-  if (has_header || found < 2) return;
-  table.headings = headings;
-  table.has_headings_in_rows = true;
-  for (Row& row : table.rows) {
-    for (std::size_t i = 0; i < kept.size(); ++i) row.cells[i] = row.cells[kept[i]];
-    row.cells.resize(kept.size());
-  }
-}
-
-/// Whether the first row is "kernel, 1024, 2048, 4096", above a row of times for each name.
-bool has_sizes_across(const PlainTable& table) {
-  const Row& first = table.rows.front();
-  const bool is_corner = first.at(0).empty() ||
-                         mentions(first.at(0), {"kernel", "name", "size", "n", "method", "workload",
-                                                "variant", "version", "impl", "implementation",
-                                                "algorithm", "elements", "bytes", "time"});
-  if (!is_corner || table.has_titles || table.rows.size() < 2 || first.cells.size() < 3 ||
-      is_figure(table.rows[1].at(0)))
-    return false;
-  if (std::ranges::count(table.rows, first.at(0), [](const Row& row) { return row.at(0); }) > 1)
-    return false;
-  const CellReader reader({}, table.delimiter, std::nullopt);
-  try {
-    for (std::size_t column = 2; column < first.cells.size(); ++column) {
-      if (reader.size(first, column) <= reader.size(first, column - 1)) return false;
-    }
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-void turn_sizes_down(PlainTable& table) {
-  const std::vector<Row> rows = std::exchange(table.rows, {});
-  const Row& sizes = rows.front();
-  if (const auto unit = time_unit_in(sizes.at(0))) table.unit = unit;
-  const bool names_sizes =
-      mentions(sizes.at(0), {"size", "n", "elements", "bytes"}) && !time_unit_in(sizes.at(0));
-  table.headings = {"name", names_sizes ? sizes.cells[0] : "size", "time", "unit"};
-  for (const Row& row : std::span(rows).subspan(1)) {
-    const auto unit = time_unit_in(row.at(0));
-    for (std::size_t column = 1; column < sizes.cells.size(); ++column)
-      table.rows.push_back(
-          {row.line,
-           {row.cells[0], sizes.cells[column], row.cells[column], unit ? name_of(*unit) : ""}});
-  }
-  if (std::ranges::all_of(table.rows, [](const Row& row) { return row.at(3).empty(); }))
-    table.headings.pop_back();
+  return plain;
 }
 
 /// A column of squares, as "512x512", holds their sides.
 void take_sides_of_squares(PlainTable& table) {
   for (std::size_t column = 0; column < table.headings.size(); ++column) {
     const auto is_square = [&](const Row& row) {
-      const std::vector<std::string> sides = sides_of(row.at(column));
+      const Cells sides = sides_of(row.at(column));
       return !sides.empty() && std::ranges::count(sides, sides.front()) == std::ssize(sides);
     };
     if (names_tuning(table.headings[column]) || !std::ranges::all_of(table.rows, is_square))
@@ -289,21 +259,41 @@ void take_sides_of_squares(PlainTable& table) {
 
 }  // namespace
 
-PlainTable find_table(const CellGrid& grid) {
-  const std::span<const Row> all(grid.rows);
-  const std::span<const Row> above = all.first(find_body(grid.rows));
-  const std::span<const Row> body = all.subspan(above.size());
-  const std::size_t width = width_of(above, body, grid.delimiter);
-  PlainTable table{.headings = headings_above(above, width, grid.delimiter),
-                   .delimiter = grid.delimiter,
-                   .unit = unit_in_titles(above)};
-  const bool has_header =
-      !is_unheaded(table) && (grid.delimiter != ' ' || above.back().cells.size() == width);
-  BodyReader(table, above, body).read();
-  if (!has_header && has_sizes_across(table))
-    turn_sizes_down(table);
-  else
-    take_headings_from_rows(table, has_header);
+PlainTable find_table(std::string_view text) {
+  const std::string plain = plain_text(text);
+  const char delimiter = find_delimiter(plain);
+  std::vector<Block> blocks = blocks_of(plain, delimiter);
+  const auto first = std::ranges::find_if(blocks, [&](const Block& block) {
+    if (block.rows.empty() || block.above.empty()) return false;
+    const bool is_as_wide = block.above.back().cells.size() == block.rows[0].cells.size();
+    return names_columns(block.above.back())
+               ? is_as_wide || block.rows.size() > 1 || block.rows[0].figures() > 1
+               : is_as_wide && delimiter == '|' && block.above.back().figures() == 0;
+  });
+  std::vector<Row> lines;
+  for (const Block& block : std::span(blocks.begin(), first)) {
+    lines.insert(lines.end(), block.above.begin(), block.above.end());
+    lines.insert(lines.end(), block.rows.begin(), block.rows.end());
+  }
+  TableBuilder builder(delimiter, blocks.back().above);
+  if (first == blocks.end() &&
+      std::ranges::any_of(lines, [](const Row& line) { return Sentence(line).is_reading; })) {
+    builder = TableBuilder(delimiter, {});
+    builder.add_sentences(lines);
+  } else {
+    // What stands above the first table is its preamble, unless it has rows of numbers itself.
+    const auto is_full = [](const Row& line) {
+      return line.figures() > 1 || std::ranges::any_of(line.cells, [](auto& cell) {
+               return unit_of_cell(cell).has_value();
+             });
+    };
+    if (first != blocks.end() && std::ranges::count_if(lines, is_full) < 2) {
+      first->above.insert(first->above.begin(), lines.begin(), lines.end());
+      blocks.erase(blocks.begin(), first);
+    }
+    for (Block& block : blocks) builder.add_block(block, blocks.size() > 2);
+  }
+  PlainTable table = builder.finish();
   take_sides_of_squares(table);
   return table;
 }
