@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kTimeWords =
     "time runtime duration elapsed latency took median mean avg average";
-constexpr std::string_view kSpreadWords = "std stddev stdev sd dev deviation sigma ±";
+constexpr std::string_view kSpreadWords = "std stddev stdev sd deviation sigma ±";
 constexpr std::string_view kErrorWords = "error err stderr ci sem iqr variance";
 constexpr std::string_view kExtremeWords = "min max minimum maximum";
 
@@ -86,7 +86,7 @@ Meaning meaning_of(std::string_view heading) {
 std::vector<std::string> subject_in(std::string_view heading) {
   std::vector<std::string> words = words_of(without_unit(std::string(heading)));
   for (const std::string_view list :
-       {kTimeWords, kSpreadWords, kErrorWords, kExtremeWords, {"med p50 noise cv %"}})
+       {kTimeWords, kSpreadWords, kErrorWords, kExtremeWords, {"med p50 dev noise cv %"}})
     std::erase_if(words,
                   [&](const auto& word) { return time_unit_of(word) || has_word(word, list); });
   return words;

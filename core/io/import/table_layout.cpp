@@ -16,6 +16,19 @@ bool ends_in_total(const std::vector<Row>& rows) {
          std::ranges::count(rows, name, [](const Row& row) { return row.at(0); }) == 1;
 }
 
+bool gives_size(const Sentence& line) {
+  return std::ranges::count(line.headings, Meaning::size, meaning_of) > 0;
+}
+
+/// A time alone is no reading if it is the total, or if it precedes lines that give their own size,
+/// as a warm-up does.
+bool is_beside_readings(std::span<const Sentence> all, std::size_t index, std::size_t first_sized,
+                        const Row& line) {
+  if (all[index].cells.size() != 1 || all[index].times.empty()) return false;
+  if (index + 1 == all.size()) return has_word(line.text, "total");
+  return index < first_sized && first_sized < all.size() && !all[first_sized].times.empty();
+}
+
 /// Gathers rows under their headings, with the settings and the title that the lines above give.
 class TableBuilder {
  public:
@@ -46,13 +59,15 @@ class TableBuilder {
     std::vector<Sentence> all;
     std::size_t most = 0;
     for (const Row& line : lines) most = std::max(most, all.emplace_back(line).times.size());
+    const auto first_sized =
+        static_cast<std::size_t>(std::ranges::find_if(all, gives_size) - all.begin());
     std::map<std::size_t, Sentence*> readings;
     std::map<std::string, std::size_t> uses;
     for (std::size_t i = 0; i < lines.size(); ++i) {
       Sentence& one = all[i];
-      const bool is_total =
-          i + 1 == lines.size() && one.cells.size() == 1 && has_word(lines[i].text, "total");
-      if (is_total || (most > 0 ? one.times.empty() : !one.is_reading)) continue;
+      if (is_beside_readings(all, i, first_sized, lines[i]) ||
+          (most > 0 ? one.times.empty() : !one.is_reading))
+        continue;
       if (most == 1) one.words.push_back(std::exchange(one.headings[one.times[0]], "time"));
       one.words = cells_of({0, {join(one.words, " ")}}, ' ').cells;
       for (const std::string& word : std::set(one.words.begin(), one.words.end())) ++uses[word];
@@ -114,14 +129,14 @@ class TableBuilder {
   /// A line that is no row gives settings, a unit or a title to the rows after it.
   void take_aside(const Row& line, bool has_settings) {
     const Sentence sentence(line);
-    const auto is_size = [](const auto& heading) { return means(heading, Meaning::size); };
+
     const bool is_next = !table_.rows.empty() && line.line == table_.rows.back().line + 1;
     const bool may_be_row = !sentence.times.empty() ||
                             (line.figures() > 1 && std::ranges::count(sentence.headings, "") > 0);
     if (may_be_row &&
         (is_next ||
          (header_.empty() && has_settings && sentence.times.empty() && has(line.text, ".")) ||
-         std::ranges::any_of(sentence.headings, is_size)) &&
+         gives_size(sentence)) &&
         !is_comment(line) && !has_word(line.text, "total"))
       line.reject("it is not laid out as the other rows are");
     if (may_be_row || (!header_.empty() && line.figures() > 0 && (is_next || has(line.text, "."))))
