@@ -23,6 +23,8 @@ constexpr std::size_t kFewSamples = 12;
 /// A loss under this share of a profile's kernel time is the jitter of a rare kernel, unless it is
 /// beyond doubt.
 constexpr double kMinorLoss = 0.01;
+/// More time on the host than this is its own work, and no launch's delay.
+constexpr Duration kLongestLaunchDelay{10};
 
 /// The two summaries of a pair, as far as their files let them be known.
 struct Evidence {
@@ -237,6 +239,28 @@ void mark_minor_kernels(std::span<const PointPair> pairs, std::vector<Evidence>&
   }
 }
 
+/// `events` and `synced` count the host's delay in launching, which can double from one process to
+/// the next. A timer that leaves it out shows how long it is, and whether the work changed.
+void allow_for_launch_delay(std::span<const PointPair> pairs, const std::vector<Evidence>& all,
+                            std::vector<Change>& changes) {
+  std::map<std::tuple<const Run*, const Run*, Case>, std::size_t> unchanged;
+  const auto key_of = [&](std::size_t i) {
+    return std::tuple(pairs[i].before.run, pairs[i].after.run, Case(changes[i]));
+  };
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (changes[i].trend == Trend::same && all[i].drift == kDeviceDrift) unchanged[key_of(i)] = i;
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const auto witness = unchanged.find(key_of(i));
+    if (all[i].drift != kHostDrift || !all[i].is_beyond() || witness == unchanged.end()) continue;
+    const Duration delay = all[i].shorter().median - all[witness->second].shorter().median;
+    if (all[i].distance() > std::min(delay, kLongestLaunchDelay)) continue;
+    changes[i].trend = Trend::ambiguous;
+    changes[i].note = fmt::format("it is the same by {}, so this may be the host's launch delay",
+                                  changes[witness->second].timer);
+  }
+}
+
 }  // namespace
 
 std::vector<Change> judge_trends(std::span<const PointPair> pairs, double threshold) {
@@ -257,6 +281,7 @@ std::vector<Change> judge_trends(std::span<const PointPair> pairs, double thresh
   correct_chances(changes, all);
   const double typical = typical_scatter(all);
   for (std::size_t i = 0; i < all.size(); ++i) judge(changes[i], all[i], threshold, typical);
+  allow_for_launch_delay(pairs, all, changes);
   return changes;
 }
 

@@ -14,6 +14,22 @@ void slow_down(Point& point, double factor) {
   point.summary = summarize(point.samples);
 }
 
+TEST(LaunchDelay, AChangeByEventsIsNoiseOnlyWhereTheDevicesOwnTimeShowsThat) {
+  const auto by_events = [](double events, std::optional<double> calibrated) {
+    RunData before = rivals_run({});
+    RunData after = before;
+    before.points = {timed_point("add", 1, "events", 9.5), timed_point("add", 1, "calibrated", 4)};
+    after.points = {timed_point("add", 1, "events", events)};
+    if (calibrated) after.points.push_back(timed_point("add", 1, "calibrated", *calibrated));
+    const std::vector<Change> changes = compared(before, after).changes;
+    return std::ranges::find(changes, "events", &Change::timer)->trend;
+  };
+  EXPECT_EQ(by_events(13.6, 4), Trend::ambiguous);
+  EXPECT_EQ(by_events(13.6, 8), Trend::slower);
+  EXPECT_EQ(by_events(13.6, std::nullopt), Trend::slower);
+  EXPECT_EQ(by_events(20, 4), Trend::slower);
+}
+
 /// A count of samples for each point, and a count of points.
 class SeededPairs : public testing::TestWithParam<std::tuple<int, Size>> {
  protected:
