@@ -45,7 +45,8 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
   }
 
   syncscope::Run audit(const std::string& command, int status) const {
-    const Printed printed = scratch.shell("$cli audit --save a.syncscope -- " + command);
+    const Printed printed =
+        scratch.shell("rm -f a.syncscope; $cli audit --save a.syncscope -- " + command);
     EXPECT_EQ(printed.status, status) << printed.out << printed.err;
     return open_recording(scratch / "a.syncscope").runs.at(0);
   }
@@ -145,13 +146,31 @@ TEST_F(AuditOnGpu, EachExplainedKernelOfAProgramGetsItsLines) {
 }
 #endif
 
+TEST_F(AuditOnGpu, WorkThatIsLaunchedFromTheDeviceFailsTheCommand) {
+  if (scratch.shell("command -v nvcc").status != 0) GTEST_SKIP() << "no nvcc";
+  scratch.write("a.cu",
+                "__global__ void child() {}\n"
+                "__global__ void parent() { BODY; }\n"
+                "int main() { parent<<<1, 1>>>(); return cudaDeviceSynchronize(); }\n");
+  const auto ids_with = [&](const std::string& body, int status) {
+    scratch.write("body.h", "#define BODY " + body + "\n");
+    scratch.shell("nvcc -arch=native -rdc=true -include body.h a.cu -o program");
+    return ids_of(audit("./program", status).findings);
+  };
+  EXPECT_THAT(ids_with("", 0), IsEmpty());
+  EXPECT_THAT(ids_with("child<<<1, 1>>>()", 1), ElementsAre(kNotRecorded));
+}
+
 TEST_F(AuditOnGpu, FindingSurvivesHoweverTheProgramEnds) {
   const std::string command = command_for("wrong_ending.cu");
   if (command.empty()) GTEST_SKIP() << "no nvcc";
   for (const auto& [ending, status] :
        {std::pair{" abort", 134}, {" _exit", 3}, {" reset", 0}, {" kill", 137}}) {
     const syncscope::Run run = audit(command + ending, 1);
-    EXPECT_EQ(marks_of(run.findings), marks_in("wrong_ending.cu")) << ending;
+    std::vector<Finding> faults = run.findings;
+    std::erase_if(faults, [](const Finding& finding) { return finding.is_shortfall(); });
+    EXPECT_EQ(marks_of(faults), marks_in("wrong_ending.cu")) << ending;
+    EXPECT_EQ(std::ranges::count(run.findings, kProgramFailed, &Finding::id), status != 0 ? 1 : 0);
     EXPECT_EQ(run.audit.value_or(AuditReport{}).exit_status, status);
   }
 }

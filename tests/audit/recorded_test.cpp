@@ -1,4 +1,4 @@
-// The analysis, on traces of tests/audit/programs that were recorded on an H100.
+// The analysis, on traces of tests/audit/programs that were recorded on an H100 or an H200.
 
 #include <fmt/format.h>
 
