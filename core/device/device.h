@@ -74,9 +74,7 @@ struct TracedWork {
   Extents grid{};                  ///< Zeros for what is no kernel.
   Extents block{};
   int gpu = 0;
-  std::optional<std::uint32_t> graph;  ///< The profiler's id of the graph that it is a node of.
-
-  bool is_in_graph() const { return graph.has_value(); }
+  bool is_in_graph = false;
 };
 
 struct TracedCall {

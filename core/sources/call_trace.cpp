@@ -28,15 +28,14 @@ CallTrace collect_call(Tracer& tracer, int stream) {
   const auto ours = std::ranges::find(trace.calls, "cudaDeviceSynchronize", &TracedCall::name);
   if (ours != trace.calls.end()) trace.calls.erase(ours);
   // A graph's branches and conditional bodies show on other streams, but are ordered as one launch.
-  std::set<std::optional<std::uint32_t>> graphs;
+  // A body's record may name neither its graph nor a call.
+  std::set<std::optional<Duration>> graph_launches;
   for (const TracedWork& work : trace.work) {
-    if (work.is_in_graph() && work.stream == stream) graphs.insert(work.graph);
+    if (work.is_in_graph && work.stream == stream)
+      graph_launches.insert({work.issued, std::nullopt});
   }
-  // A second launch of the same graph may have gone to another stream.
-  if (std::ranges::count(trace.calls, "cudaGraphLaunch", &TracedCall::name) > std::ssize(graphs))
-    graphs.clear();
   trace.keeps_to_stream = std::ranges::all_of(trace.work, [&](const TracedWork& work) {
-    return work.stream == stream || graphs.contains(work.graph);
+    return work.stream == stream || graph_launches.contains(work.issued);
   });
   return trace;
 }

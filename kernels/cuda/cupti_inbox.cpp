@@ -52,7 +52,7 @@ std::vector<TracedWork> CuptiInbox::work(const CuptiClock& clock) const {
   for (const auto& [one, name] : work_) {
     traced.push_back({name, clock.at(one.start), clock.at(one.end), static_cast<int>(one.stream),
                       std::nullopt, one.grid, one.block, static_cast<int>(one.device),
-                      one.graph != 0 ? std::optional(one.graph) : std::nullopt});
+                      one.graph != 0});
     if (const auto* const call = call_for(one)) traced.back().issued = clock.at(call->start);
   }
   std::ranges::sort(traced, {}, &TracedWork::start);

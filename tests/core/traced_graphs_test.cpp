@@ -10,7 +10,6 @@ namespace {
 
 struct ScriptedTracer : Tracer {
   std::vector<TracedWork> collect() override { return work; }
-  std::vector<TracedCall> calls() const override { return made; }
   std::vector<Duration> unexplained_waits_in(const std::function<void()>& action) override {
     const int flushes = script->flushes;
     action();
@@ -21,8 +20,7 @@ struct ScriptedTracer : Tracer {
   }
 
   Script* script = nullptr;
-  std::vector<TracedWork> work{{.start = Duration{0}, .end = Duration{100}, .graph = 1}};
-  std::vector<TracedCall> made;
+  std::vector<TracedWork> work{{.start = Duration{0}, .end = Duration{100}, .is_in_graph = true}};
   Duration usual_wait{8};
   std::deque<Duration> launch_waits;  ///< The last one repeats.
 };
@@ -57,13 +55,11 @@ TEST_F(TracedGraphs, AGraphThatIsAllRecordedKeepsItsTimeOnANoisyOrSlowSystem) {
 }
 
 TEST_F(TracedGraphs, AConditionalBodyKeepsToTheStreamOfItsGraph) {
-  tracer.work = {{.stream = 13, .graph = 1}, {.stream = 17, .graph = 1}};
+  tracer.work = {{.stream = 13, .issued = Duration{1}, .is_in_graph = true}, {.stream = 17}};
   EXPECT_TRUE(collect_call(tracer, 13).keeps_to_stream);
-  tracer.made = {{"cudaGraphLaunch"}, {"cudaGraphLaunch"}};
-  EXPECT_FALSE(collect_call(tracer, 13).keeps_to_stream);
-  tracer.made.pop_back();
+  tracer.work[1].issued = Duration{1};
   EXPECT_TRUE(collect_call(tracer, 13).keeps_to_stream);
-  tracer.work[1].graph = 2;
+  tracer.work[1].issued = Duration{2};
   EXPECT_FALSE(collect_call(tracer, 13).keeps_to_stream);
   tracer.work = {{.stream = 13}, {.stream = 17}};
   EXPECT_FALSE(collect_call(tracer, 13).keeps_to_stream);

@@ -78,7 +78,7 @@ TEST_F(CuptiRecords, AWhileNodesEarlierIterationsShowAsAWait) {
   kernel(12, 22, 1, 7);
   kernel(922, 1022, 1, 7);
   EXPECT_THAT(waits(), ElementsAre(2, 900));
-  EXPECT_THAT(inbox.work({}), Each(Field(&TracedWork::graph, 7U)));
+  EXPECT_THAT(inbox.work({}), Each(Field(&TracedWork::is_in_graph, true)));
 }
 
 TEST_F(CuptiRecords, ALaunchFromTheDeviceShowsAsAWaitOfWhateverFollows) {
@@ -105,7 +105,7 @@ TEST_F(CuptiRecords, TheHostsOwnTimeBetweenLaunchesIsNoWait) {
   kernel(505, 900, 2);
   call(CUPTI_RUNTIME_TRACE_CBID_cudaStreamSynchronize_v3020, 506, 903, 3);
   EXPECT_THAT(waits(), ElementsAre(3));
-  EXPECT_FALSE(inbox.work({}).back().is_in_graph());
+  EXPECT_FALSE(inbox.work({}).back().is_in_graph);
 }
 
 }  // namespace
