@@ -7,7 +7,7 @@ install(FILES ${packaging}/syncscope-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/m
 install(FILES ${packaging}/completion.bash RENAME syncscope-cli
         DESTINATION ${share}/bash-completion/completions COMPONENT cli)
 install(FILES LICENSE RENAME copyright DESTINATION ${share}/doc/syncscope-cli COMPONENT cli)
-install(FILES README.md DESTINATION ${share}/doc/syncscope-cli COMPONENT cli)
+install(FILES README.md CHANGELOG.md DESTINATION ${share}/doc/syncscope-cli COMPONENT cli)
 install(DIRECTORY docs DESTINATION ${share}/doc/syncscope-cli COMPONENT cli)
 install(DIRECTORY resources/plans resources/kernels resources/python DESTINATION ${share}/syncscope COMPONENT cli)
 
