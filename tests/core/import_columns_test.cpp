@@ -45,6 +45,17 @@ TEST(ColumnRoles, NoRateIsATime) {
               HasSubstr("could be a rate"));
 }
 
+TEST(ColumnRoles, AFlagSettlesAColumnThatMayHoldTimes) {
+  const char* const text = "n,naive_ms,tiled\n8,9,1\n16,72,8\n";
+  const auto as = [&](ColumnRole role) {
+    return readings_of_text(text, {.unit = TimeUnit::ms, .columns = {{"tiled", role}}});
+  };
+  EXPECT_THAT(refusal_of([&] { readings_of_text(text); }),
+              AllOf(HasSubstr("\"tiled\""), HasSubstr("--column")));
+  EXPECT_EQ(as(ColumnRole::time), "naive: 8→9000 16→72000; tiled: 8→1000 16→8000");
+  EXPECT_EQ(as(ColumnRole::ignore), "naive: 8→9000 16→72000");
+}
+
 TEST(TableLayouts, ShapesSentencesSpreadsAndSizesAcrossAreRead) {
   for (const auto& [file, readings] :
        ExpectedRow{{"axb.csv", "time: 512→500 1024→2000 2048→9000"},

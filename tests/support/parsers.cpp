@@ -155,7 +155,7 @@ const std::vector<Parser>& parsers() {
       {"tables",
        check_document,
        {"Title\nsize;time (ms);block\n1.024;2,5;64\n2K;3,5 us;128\n",
-        "n  time\n1 2.5\n2 3e2\n4 1\n", "          ms\nkernel n\nadd    1  0.5\n       2  nan\n",
+        "n  time\n1 2.5\n2 3e2\n4 1\n", "    ms\nn\n1  0.5\n2  nan\n",
         "N = 8\ncpu: 2 ms, gpu: 1 ms (2x)\n", format_csv(Recording{{short_run()}}),
         format_samples_csv(Recording{{short_run()}})}},
       {"tools",

@@ -4,9 +4,6 @@
 
 #include <set>
 
-#include "core/model/format.h"
-#include "core/model/words.h"
-
 namespace syncscope {
 namespace {
 
@@ -32,6 +29,22 @@ std::string take_cell(std::string_view& text, char delimiter) {
   return std::string(bare);
 }
 
+/// Between blanks, a unit belongs to the word before it: "3.5 ms", "4 KiB", "Time (ms)".
+bool continues_cell(const std::string& earlier, const std::string& word) {
+  if (word.find_first_of("([") == 0) return earlier.find_first_of("([") != 0;
+  for (const std::string_view sign : kPlusOrMinus) {
+    if (word.starts_with(sign) || earlier.ends_with(sign)) return true;
+  }
+  if (word == "x" || word == "×") return !sides_of(earlier + "x1").empty();
+  if (earlier.ends_with(" x") || earlier.ends_with(" ×")) return !sides_of(earlier + word).empty();
+  const auto numeral = numeral_of(earlier);
+  const std::string unit = lower_case(word);
+  const bool counts_bytes = unit == "bytes" || (unit.size() <= 3 && unit.ends_with('b') &&
+                                                unit.find_first_not_of("kmgtib") == unit.npos);
+  return numeral && numeral->unit.empty() &&
+         (time_unit_of(word) || counts_bytes || unit.ends_with("/s") || unit == "%");
+}
+
 void add_cell(Row& row, std::string cell, char delimiter) {
   if (row.cells.size() == kMostColumns) {
     row.reject(fmt::format("it has more than {} columns", format_count(kMostColumns)));
@@ -46,7 +59,9 @@ void add_cell(Row& row, std::string cell, char delimiter) {
 
 bool says_nothing(const Row& row) {
   const auto is_rule = [](const std::string& cell) {
-    return cell.find_first_not_of("-=:+|_* ") == std::string::npos || cell.starts_with("```");
+    return cell.find_first_not_of("-=:+|_* ") == std::string::npos || cell.starts_with("```") ||
+           cell.starts_with("\xE2\x94") ||
+           cell.starts_with("\xE2\x95");  // The lines of a drawn box.
   };
   return std::ranges::all_of(row.cells, is_rule);
 }
@@ -61,21 +76,6 @@ bool is_gap(std::string_view cell) {
 bool says_failure(std::string_view cell) {
   return !mentions(cell, {"no"}) &&
          mentions(cell, {"fail", "failed", "error", "oom", "timeout", "crash", "incorrect"});
-}
-
-bool continues_cell(const std::string& earlier, const std::string& word) {
-  if (word.find_first_of("([") == 0) return true;
-  for (const std::string_view sign : kPlusOrMinus) {
-    if (word.starts_with(sign) || earlier.ends_with(sign)) return true;
-  }
-  if (word == "x" || word == "×") return !sides_of(earlier + "x1").empty();
-  if (earlier.ends_with(" x") || earlier.ends_with(" ×")) return !sides_of(earlier + word).empty();
-  const auto numeral = numeral_of(earlier);
-  const std::string unit = lower_case(word);
-  const bool counts_bytes = unit == "bytes" || (unit.size() <= 3 && unit.ends_with('b') &&
-                                                unit.find_first_not_of("kmgtib") == unit.npos);
-  return numeral && numeral->unit.empty() &&
-         (time_unit_of(word) || counts_bytes || unit.ends_with("/s") || unit == "%");
 }
 
 std::size_t Row::find(std::string_view heading, std::size_t from) const {

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "core/io/import/numerals.h"
+#include "core/model/format.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 
@@ -13,9 +15,11 @@ inline constexpr Bytes kLargestTable{128 * kMi};
 inline constexpr std::size_t kMostRows = 2'000'000;
 inline constexpr std::size_t kMostColumns = 1000;
 
+using Cells = std::vector<std::string>;
+
 struct Row {
   std::size_t line = 0;
-  std::vector<std::string> cells;
+  Cells cells;
   std::string_view text;  ///< The line itself, for as long as the reader's text lives.
 
   /// Empty past the end of the row.
@@ -25,6 +29,10 @@ struct Row {
 
   std::ptrdiff_t figures() const { return std::ranges::count_if(cells, is_figure); }
   std::ptrdiff_t filled() const { return std::ssize(cells) - std::ranges::count(cells, ""); }
+  bool is_comment() const { return at(0).starts_with('#') && !is_figure(at(0)); }
+  bool has_wide_gaps() const { return syncscope::has(trimmed(text), "  "); }
+  /// It has several numbers, and hardly anything else.
+  bool is_full() const { return figures() > 1 && figures() + 1 >= filled(); }
 
   /// The first column from `from` on with this lower-case heading; past the end if there is none.
   std::size_t find(std::string_view heading, std::size_t from = 0) const;
@@ -63,8 +71,6 @@ bool is_gap(std::string_view cell);
 
 /// Whether it says that a measurement went wrong, as "OOM" does.
 bool says_failure(std::string_view cell);
-/// Between blanks, a unit belongs to the word before it: "3.5 ms", "4 KiB", "Time (ms)".
-bool continues_cell(const std::string& earlier, const std::string& word);
 
 /// Whether the column holds 0 or 1 and the numbers that follow, with no gap.
 bool counts_up(std::span<const Row> rows, std::size_t column);

@@ -11,9 +11,9 @@ namespace {
 
 /// A column, with what its cells show.
 struct Candidate : Column {
-  bool is_numeric = false;      ///< Most of its cells are.
-  bool is_whole = false;        ///< They are sizes.
-  bool has_other_unit = false;  ///< They count something that is not time.
+  bool is_numeric = false;  ///< Most of its cells are.
+  bool is_whole = false;    ///< They are sizes.
+  bool is_no_time = false;  ///< Their unit or their sign says so.
   bool is_shape = false;
   std::size_t values = 0;
   bool is_settled = false;
@@ -21,7 +21,7 @@ struct Candidate : Column {
   bool is(auto... any) const { return ((meaning == any) || ...); }
   void take_unit(const std::string& word) {
     unit = time_unit_of(word);
-    has_other_unit = !unit;
+    is_no_time = !unit;
     if (unit && !is(Meaning::extreme, Meaning::spread, Meaning::moment)) meaning = Meaning::time;
     if (!unit && !is(Meaning::spread) &&
         (has_word(word, "x ×") || means(word + "_", Meaning::rate)))
@@ -63,6 +63,7 @@ Candidate study_column(const PlainTable& table, std::size_t index, DecimalMark m
     if (!numeral) continue;
     ++numerals;
     wholes += is_size_cell(*numeral, mark) ? 1 : 0;
+    if (cell.starts_with('-') && column.is(Meaning::unknown)) column.is_no_time = true;
     if (!numeral->unit.empty() && !column.unit) column.take_unit(numeral->unit);
   }
   const bool has_clock =
@@ -97,16 +98,10 @@ class RoleFinder {
       return c.is_settled ? c.use.role == ColumnRole::time
                           : c.is_numeric && (c.is(time) || (c.is(extreme) && c.unit));
     });
-    // A unit that the title gives for "mean" holds for "p99" too.
-    const bool has_units = any([](const Candidate& c) {
-      return c.unit || (c.is_settled && c.use.role == ColumnRole::time);
-    });
     for (Candidate* column : open()) settle_by_itself(*column, has_times);
     if (with(ColumnRole::size).empty()) settle_size();
     for (Candidate* column : open()) {
-      if ((!has_times || (!has_units && column->is(unknown) && !column->is_whole)) &&
-          may_be_time(*column))
-        column->settle(ColumnRole::time);
+      if (!has_times && may_be_time(*column)) column->settle(ColumnRole::time);
     }
     settle_statistics();
     settle_identity();
@@ -128,18 +123,14 @@ class RoleFinder {
     reject_name("column", heading, headings);
   }
 
-  template <class Test>
-  std::vector<Candidate*> those(Test passes) {
+  std::vector<Candidate*> those(auto passes) {
     std::vector<Candidate*> found;
     for (Candidate& column : columns_) {
       if (passes(column)) found.push_back(&column);
     }
     return found;
   }
-  template <class Test>
-  bool any(Test passes) const {
-    return std::ranges::any_of(columns_, passes);
-  }
+  bool any(auto passes) const { return std::ranges::any_of(columns_, passes); }
   std::vector<Candidate*> open() {
     return those([](const Candidate& c) { return !c.is_settled; });
   }
@@ -214,13 +205,15 @@ class RoleFinder {
     if (best != candidates.end() && claim(*best)) (*best)->settle(ColumnRole::size);
   }
 
+  bool repeats_itself(const Candidate& c) const {
+    return c.is_whole && 2 * c.values <= table_.rows.size() && c.index + 1 < columns_.size();
+  }
+
   /// Where no heading speaks of time, as in "n, naive, tiled".
   bool may_be_time(const Candidate& c) const {
-    const bool repeats_itself =
-        c.is_whole && 2 * c.values <= table_.rows.size() && c.index + 1 < columns_.size();
     const bool is_free =
-        c.is(unknown) ? !repeats_itself : !c.is_whole && c.is(extent, tuning, name, timer);
-    return c.is_numeric && !c.has_other_unit && (is_free || c.heading == "t");
+        c.is(unknown) ? !repeats_itself(c) : !c.is_whole && c.is(extent, tuning, name, timer);
+    return c.is_numeric && !c.is_no_time && (is_free || c.heading == "t");
   }
 
   /// A deviation is of the nearest time on its left that has its subject, or else of the first.
@@ -283,7 +276,28 @@ class RoleFinder {
     std::ranges::stable_sort(rest, {}, [](const Candidate* c) {
       return std::tuple(c->is(note, calls), c->meaning != tuning, c->is_numeric, !c->is_whole);
     });
-    for (Candidate* column : rest) settle_axis(*column, part_by(column->index));
+    for (Candidate* column : rest) {
+      settle_axis(*column, part_by(column->index));
+      require_known(*column);
+    }
+  }
+
+  /// Numbers that neither their heading nor their cells account for may be times.
+  void require_known(const Candidate& c) {
+    const std::vector<Candidate*> times = with(ColumnRole::time);
+    if (times.empty() || !c.is(unknown) || !c.is_numeric || c.is_no_time) return;
+    const bool is_axis = c.use.role == ColumnRole::axis;
+    // A setting stands before the times, and tells rows apart or repeats itself.
+    if (c.index < times.front()->index && (is_axis || c.values == 1 || repeats_itself(c))) return;
+    // After them it has a heading, and is a whole number in each row or else never changes.
+    const bool is_setting = c.values == 1 ? table_.rows.size() > 1 : is_axis && c.is_whole;
+    if (is_setting && !c.heading.empty() && !table_.rows.front().at(c.index).empty()) return;
+    const Row& row = *std::ranges::find_if(
+        table_.rows, [&](const Row& one) { return is_numeral(one.at(c.index)); });
+    throw Ambiguity(Ambiguity::Topic::columns,
+                    fmt::format("line {}: no heading says what {} is, in {}. Is that column's role "
+                                "time, axis or ignore?",
+                                row.line, in_quotes(row.at(c.index)), in_quotes(c.use.heading)));
   }
 
   void settle_axis(Candidate& column, bool parts_rows) {

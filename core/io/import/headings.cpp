@@ -9,23 +9,17 @@ namespace syncscope {
 namespace {
 
 constexpr std::string_view kTimeWords =
-    "time runtime duration elapsed latency took median mean avg average";
+    "time runtime duration elapsed latency took median mean avg average p50 p90 p95 p99";
 constexpr std::string_view kSpreadWords = "std stddev stdev sd deviation sigma ±";
 constexpr std::string_view kErrorWords = "error err stderr ci sem iqr variance";
 constexpr std::string_view kExtremeWords = "min max minimum maximum";
 
-/// Whether it has some of `wanted`, and nothing else but `allowed`.
-bool is_made_of(std::string_view heading, std::string_view wanted, std::string_view allowed) {
-  const auto is_known = [&](const auto& word) {
-    return has_word(word, wanted) || has_word(word, allowed);
-  };
-  return has_word(heading, wanted) && std::ranges::all_of(words_of(heading), is_known);
-}
-
 bool is_rate(const std::string& word) {
   return word.ends_with("bps") || word.ends_with("flops") || word.ends_with("flop") ||
          word.ends_with("hz") || word.ends_with("bw") || word.find_first_of("/%") != word.npos ||
-         has_word(word, "bandwidth throughput rate fps tops gbs mbs s sec second ms us ns");
+         has_word(
+             word,
+             "bandwidth throughput performance perf rate fps tops gbs mbs s sec second ms us ns");
 }
 
 /// Of a heading with no unit of time.
@@ -39,7 +33,7 @@ Meaning meaning_in_words(std::string_view heading) {
   if (says("date timestamp datetime start end when")) return Meaning::moment;
   if (says("speed error err diff checksum result efficiency utilization occupancy cycles temp "
            "temperature power watts noise cv variance var loss accuracy relative normalized "
-           "percent pct share"))
+           "percent pct share mem memory"))
     return Meaning::result;
   if (std::ranges::any_of(words_of(heading), is_rate)) return Meaning::rate;
   if (is_made_of(
@@ -48,7 +42,8 @@ Meaning meaning_in_words(std::string_view heading) {
           "id no nr number index idx"))
     return Meaning::repeat;
   if (says("calls ncalls count iterations iters niter instances launches samples reps repeats "
-           "repetitions runs trials loops steps warmup"))
+           "repetitions runs trials loops steps warmup comparisons swaps blocks grid warps stages "
+           "cta cluster inst cc regs registers"))
     return Meaning::calls;
   if (heading == "#" || is_made_of(heading, "index idx id no nr row i unnamed", "0"))
     return Meaning::index;
@@ -72,6 +67,13 @@ bool has_word(std::string_view heading, std::string_view list) {
   return std::ranges::any_of(words_of(heading), is_listed);
 }
 
+bool is_made_of(std::string_view heading, std::string_view wanted, std::string_view allowed) {
+  const auto is_known = [&](const auto& word) {
+    return has_word(word, wanted) || has_word(word, allowed);
+  };
+  return has_word(heading, wanted) && std::ranges::all_of(words_of(heading), is_known);
+}
+
 Meaning meaning_of(std::string_view heading) {
   const auto says = [&](std::string_view list) { return has_word(heading, list); };
   if (says("ratio speedup slowdown")) return Meaning::rate;
@@ -86,7 +88,7 @@ Meaning meaning_of(std::string_view heading) {
 std::vector<std::string> subject_in(std::string_view heading) {
   std::vector<std::string> words = words_of(without_unit(std::string(heading)));
   for (const std::string_view list :
-       {kTimeWords, kSpreadWords, kErrorWords, kExtremeWords, {"med p50 dev noise cv %"}})
+       {kTimeWords, kSpreadWords, kErrorWords, kExtremeWords, {"med dev noise cv %"}})
     std::erase_if(words,
                   [&](const auto& word) { return time_unit_of(word) || has_word(word, list); });
   return words;

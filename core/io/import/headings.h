@@ -33,6 +33,8 @@ bool means(std::string_view heading, std::same_as<Meaning> auto... any) {
 
 /// Whether it has a word of `list`, in which blanks part them.
 bool has_word(std::string_view heading, std::string_view list);
+/// Whether it has some of `wanted`, and nothing else but `allowed`.
+bool is_made_of(std::string_view heading, std::string_view wanted, std::string_view allowed);
 inline constexpr std::string_view kByteWords = "bytes kb kib mb mib gb gib";
 
 /// What is left without its unit and the words for a time or a statistic: "add" for "add_max_ms".

@@ -15,6 +15,9 @@ inline bool has(std::string_view text, std::string_view part) {
   return text.find(part) != text.npos;
 }
 inline bool has_digit(std::string_view text) { return text.find_first_of(kDigits) != text.npos; }
+inline bool is_count(std::string_view text) {
+  return !text.empty() && text.find_first_not_of(kDigits) == text.npos;
+}
 
 /// A number as people write it, before it is known what its points and commas mean.
 struct Numeral {

@@ -151,30 +151,11 @@ class TableReader {
     return reader_.time(cell, 0, beside ? stated_unit(row, *beside, unit) : unit);
   }
 
-  /// A number that no heading accounts for may be a time, or half of one.
-  void require_headings(const Row& row, bool has_time) const {
-    for (const Column& column : columns_) {
-      const std::string_view cell = row.at(column.index);
-      const bool is_unused =
-          column.use.role == ColumnRole::ignore || column.use.role == ColumnRole::axis;
-      if (!is_unused || column.is_told || column.meaning != Meaning::unknown) continue;
-      const bool lacks_heading =
-          column.heading.empty() && column.index > 0 && !columns_[column.index - 1].heading.empty();
-      const bool is_stray =
-          !has_time && (has(cell, ".") || table_.rows[0].at(column.index).empty());
-      if ((lacks_heading || is_stray) && is_numeral(cell))
-        throw Ambiguity(Ambiguity::Topic::columns,
-                        fmt::format("line {}: no heading says what {} is, in {}. Is it a time?",
-                                    row.line, in_quotes(cell), in_quotes(column.use.heading)));
-    }
-  }
-
   void add_row(ImportedRun& run, const Row& row, const std::string& file_name,
                std::optional<TimeUnit> of_title) {
     const bool has_time = std::ranges::any_of(with(ColumnRole::time), [&](const Column* column) {
       return !is_gap(row.at(column->index));
     });
-    require_headings(row, has_time);
     if (!has_time) return;
     const std::string name = words_in_role(row, ColumnRole::name);
     Point like{{name.empty() ? file_name : name}};

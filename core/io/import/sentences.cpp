@@ -33,63 +33,55 @@ std::string take_heading(Cells& clause, std::string& next) {
   if ((clause.empty() || means(clause.back(), unknown)) && lower_case(next).ends_with('s') &&
       !means(next, unknown, time))
     return std::exchange(next, ",");
-  std::string heading;
-  for (; !clause.empty(); clause.pop_back()) {
-    const std::string longer = join({clause.back(), heading}, " ");
-    if (!heading.empty() &&
-        (heading.size() == 1 || !means(heading, size) || !means(longer, size, tuning)))
-      break;
-    heading = longer;
-  }
-  return heading;
+  if (clause.empty()) return {};
+  const std::string last = clause.back();
+  const std::string two = clause.size() > 1 ? clause.end()[-2] + ' ' + last : "";
+  const bool is_two = last.size() > 1 && means(last, size) && means(two, size, tuning);
+  // In "naive: 42" the heading may be the line's name, and so it stays.
+  if (!means(last, unknown)) clause.resize(clause.size() - (is_two ? 2 : 1));
+  return is_two ? two : last;
 }
 
-bool ends_in_time(const Cells& clause) {
-  return !clause.empty() && means(clause.back(), Meaning::time);
+void add_number(Sentence& sentence, const std::string& cell, Cells& clause, std::string& next) {
+  const std::string all = join(clause, " ");
+  const bool has_unit = unit_of_cell(cell).has_value();
+  const bool is_time =
+      has_unit || (!clause.empty() && means(has(cell, ".") ? all : clause.back(), Meaning::time));
+  const std::optional<TimeUnit> unit = is_time && !has_unit ? time_unit_in(all) : std::nullopt;
+  if (is_time) sentence.times.push_back(sentence.cells.size());
+  sentence.cells.push_back(unit ? cell + name_of(*unit) : cell);
+  sentence.headings.push_back(is_time ? without_unit(all) : take_heading(clause, next));
+  if (is_time) clause.clear();
 }
 
 }  // namespace
 
-Sentence::Sentence(const Row& line) {
+Sentence sentence_of(const Row& line) {
+  Sentence found;
   Cells tokens = tokens_of(line);
   Cells clause;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
     const std::string token = tokens[i];
-    const bool has_sign = i > 0 && tokens[i - 1] == "=";
     // Whatever is given for a time is its cell, to be refused if it cannot be read.
-    const bool is_cell = is_figure(token) || (has_sign && ends_in_time(clause) &&
+    const bool is_cell = is_figure(token) || (!clause.empty() && tokens[i - 1] == "=" &&
+                                              means(clause.back(), Meaning::time) &&
                                               (says_failure(token) || has_digit(token)));
-    if (is_cell) add_cell(token, has_sign, clause, tokens[i + 1]);
-    if (is_cell || token == ",") {
-      words.insert(words.end(), clause.begin(), clause.end());
-      clause.clear();
-    } else if (token != "=") {
+    if (is_cell) add_number(found, token, clause, tokens[i + 1]);
+    if (is_cell || token == ",")
+      std::ranges::move(std::exchange(clause, {}), std::back_inserter(found.words));
+    else if (token != "=")
       clause.push_back(token);
-    }
   }
-  is_reading = is_reading || (times.empty() ? named_ > 1 && named_ == cells.size() : named_ > 0);
-  const auto is_unknown = [](const auto& heading) {
-    return means(heading, Meaning::unknown, Meaning::name, Meaning::repeat);
+  const auto count = [&](Meaning one) {
+    return std::ranges::count(found.headings, one, meaning_of);
   };
-  is_setting = !cells.empty() && times.empty() && std::ranges::none_of(headings, is_unknown);
-}
-
-void Sentence::add_cell(const std::string& cell, bool has_sign, Cells& clause, std::string& next) {
-  const std::string all = join(clause, " ");
-  if (unit_of_cell(cell) || ends_in_time(clause) || (has(cell, ".") && means(all, Meaning::time))) {
-    const std::optional<TimeUnit> unit = time_unit_in(all);
-    is_reading = is_reading || has_sign || ends_in_time(clause) || all.ends_with(" in") ||
-                 (!times.empty() && !all.empty());
-    times.push_back(cells.size());
-    cells.push_back(unit && !unit_of_cell(cell) ? cell + name_of(*unit) : cell);
-    headings.push_back(without_unit(all));
-    return clause.clear();
-  }
-  cells.push_back(cell);
-  headings.push_back(take_heading(clause, next));
-  if (has_sign || means(headings.back(), Meaning::size)) ++named_;
-  // In "naive: 42" the heading may be the line's name.
-  if (means(headings.back(), Meaning::unknown)) clause.push_back(headings.back());
+  const auto signs = std::ranges::count(tokens, "=");
+  found.gives_size = count(Meaning::size) > 0;
+  const bool are_all_named = signs + count(Meaning::name) >= std::ssize(found.cells);
+  found.is_reading = found.times.empty() ? are_all_named && signs > 1
+                                         : are_all_named || has(line.text, "=") ||
+                                               count(Meaning::time) > 0 || found.gives_size;
+  return found;
 }
 
 }  // namespace syncscope

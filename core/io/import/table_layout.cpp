@@ -16,74 +16,140 @@ bool ends_in_total(const std::vector<Row>& rows) {
          std::ranges::count(rows, name, [](const Row& row) { return row.at(0); }) == 1;
 }
 
-bool gives_size(const Sentence& line) {
-  return std::ranges::count(line.headings, Meaning::size, meaning_of) > 0;
+/// It has numbers and at most a name, as a row has.
+bool is_terse(const Row& line) {
+  return line.figures() > 0 && line.figures() + 1 >= line.filled() && !has(line.text, ":");
 }
 
-/// A time alone is no reading if it is the total, or if it precedes lines that give their own size,
-/// as a warm-up does.
-bool is_beside_readings(std::span<const Sentence> all, std::size_t index, std::size_t first_sized,
-                        const Row& line) {
-  if (all[index].cells.size() != 1 || all[index].times.empty()) return false;
-  if (index + 1 == all.size()) return has_word(line.text, "total");
-  return index < first_sized && first_sized < all.size() && !all[first_sized].times.empty();
+bool lacks_time(std::string_view cell) { return is_gap(cell) || says_failure(cell); }
+
+bool is_measured(const std::string& cell) {
+  return unit_of_cell(cell) || (is_figure(cell) && has(cell, "."));
+}
+
+constexpr std::string_view kCornerWords =
+    "kernel name method workload variant version impl implementation algorithm time";
+
+/// Whether numbers are its headings, as in "kernel, 1024, 2048" or "N, 1 thread, 2 threads".
+bool is_numbered_header(const Row& line, const Row& next) {
+  const std::string corner = without_unit(line.cells[0]);
+  return line.cells.size() > 2 && line.at(0) != next.at(0) &&
+         line.text.find_first_of("=:") == line.text.npos &&
+         std::ranges::none_of(line.cells, is_measured) &&
+         (means(corner, Meaning::size) ||
+          (line.figures() + 1 == std::ssize(line.cells) &&
+           (corner.empty() || is_made_of(corner, kCornerWords, "size n"))));
+}
+
+/// Whether `line` is surely the header of the row `next`.
+bool heads(const Row& line, const Row& next) {
+  const bool is_as_wide = next.cells.size() == line.cells.size();
+  if (line.figures() > 0)
+    return (is_as_wide || line.has_wide_gaps()) && is_numbered_header(line, next);
+  if (!names_columns(line)) return is_as_wide && next.is_full() && line.filled() > 1;
+  if (!sentence_of(line).times.empty()) return false;
+  if (is_as_wide) return next.figures() > 0 || lacks_time(next.cells.back());
+  return (is_figure(next.at(0)) || is_figure(next.cells.back())) && !sentence_of(next).is_reading &&
+         (next.figures() > 1 || next.cells.size() > line.cells.size());
+}
+
+/// The index of the first sure header, which may have a title under it. Above it is a preamble.
+std::optional<std::size_t> find_header(const std::vector<Row>& lines) {
+  for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
+    const bool has_title = lines[i + 1].filled() == 1 && i + 2 < lines.size();
+    // Unknown words above a header are its title.
+    if (!names_columns(lines[i]) && i + 2 < lines.size() && heads(lines[i + 1], lines[i + 2]))
+      continue;
+    if (heads(lines[i], lines[i + (has_title ? 2 : 1)])) return i;
+  }
+  return std::nullopt;
+}
+
+/// Where none is sure, the table starts at or just above the first row that has numbers.
+std::size_t guess_start(const std::vector<Row>& lines) {
+  auto first = std::ranges::find_if(lines, &Row::is_full);
+  if (first == lines.end()) first = std::ranges::find_if(lines, &Row::figures);
+  return first - lines.begin() - (first != lines.begin() && first[-1].figures() == 0 ? 1 : 0);
+}
+
+/// Between blanks any line has cells. "Kernel times" over sizes and times is a title, and so are
+/// words that are not one for each column.
+bool is_title(const Row& line, const Row& row) {
+  if (line.has_wide_gaps()) return false;
+  if (line.cells.size() == 2 && means(line.at(0), Meaning::name, Meaning::time))
+    return !has(line.text, "_") && !time_unit_in(line.at(0)) && is_count(row.at(0)) &&
+           row.at(0).size() > 1 && means(line.at(1), Meaning::time, Meaning::unknown);
+  return !names_columns(line) && (line.is_comment() || line.cells.size() != row.cells.size());
+}
+
+/// A spreadsheet gives a merged cell only in its first row.
+void fill_merged_cells(const Cells& headings, Row& row, const Row& above) {
+  const auto first = std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin();
+  const bool is_sum = row.filled() < 2 || (first > 0 && means(headings[first], Meaning::time));
+  for (std::ptrdiff_t i = 0; i < std::ssize(row.cells) && !is_sum; ++i) {
+    if (row.cells[i].empty() &&
+        (i < first ? !is_figure(above.cells[i]) ||
+                         means(headings[i], Meaning::size, Meaning::extent, Meaning::tuning)
+                   : means(headings[i], Meaning::name)))
+      row.cells[i] = above.cells[i];
+  }
 }
 
 /// Gathers rows under their headings, with the settings and the title that the lines above give.
 class TableBuilder {
  public:
-  TableBuilder(char delimiter, std::span<const Row> closing) : table_{.delimiter = delimiter} {
-    // What is said after the last row, as "PASSED" is, is no title of the rows before it.
-    for (const Row& line : closing) closing_.insert(line.cells);
-  }
+  TableBuilder(char delimiter, bool has_settings)
+      : table_{.delimiter = delimiter}, has_settings_(has_settings) {}
 
-  void add_block(Block& block, bool has_settings) {
-    for (; !block.rows.empty() && ends_in_total(block.rows); block.rows.pop_back())
-      leave_out(block.rows.back());
-    const bool is_headed = !block.rows.empty() && take_header(block);
-    for (const Row& line : block.above) take_aside(line, has_settings);
-    // Headings that come again under the same title start a new page, or else a namesake.
-    const int count =
-        is_headed ? ++tables_[{title_, settings_, headings_, block.rows[0].cells[0]}] : 0;
-    if (count > 1) title_ = fmt::format("{} {}", title_.empty() ? "table" : title_, count);
-    const bool has_sizes_across = !header_.empty() && std::ranges::any_of(header_, &Row::figures);
-    for (std::size_t i = 0; i < block.rows.size(); ++i) {
-      if (i > 0) fill_merged_cells(block.rows[i], block.rows[i - 1]);
-      has_sizes_across && !is_figure(block.rows[i].at(0)) ? add_across(block.rows[i])
-                                                          : add_row(block.rows[i]);
+  void add_lines(const std::vector<Row>& lines, std::size_t start) {
+    const Row none;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const Row& line = lines[i];
+      const Row& next = i + 1 < lines.size() ? lines[i + 1] : none;
+      if (std::ranges::count(line.cells, "...") + std::ranges::count(line.cells, "…") > 1 ||
+          has(line.text, " more row"))
+        line.reject("rows or columns are left out here. Print the whole table");
+      const bool is_new_header = i >= start && is_header(line, next, i == start);
+      if (i >= start && !is_new_header && is_row(line, next)) {
+        model_ = rows_.emplace_back(line);
+        continue;
+      }
+      add_rows();
+      if (is_new_header) header_ = model_ = line;
+      header_count_ += is_new_header ? 1 : 0;
+      if (!is_new_header) take_aside(line, next.figures() > 0 && is_row(next, none));
     }
+    add_rows();
   }
 
   /// Where no line has two times, the words that not all the lines have are their names.
   void add_sentences(const std::vector<Row>& lines) {
     std::vector<Sentence> all;
     std::size_t most = 0;
-    for (const Row& line : lines) most = std::max(most, all.emplace_back(line).times.size());
-    const auto first_sized =
-        static_cast<std::size_t>(std::ranges::find_if(all, gives_size) - all.begin());
-    std::map<std::size_t, Sentence*> readings;
+    for (const Row& line : lines)
+      most = std::max(most, all.emplace_back(sentence_of(line)).times.size());
+    std::set<std::size_t> readings;
     std::map<std::string, std::size_t> uses;
     for (std::size_t i = 0; i < lines.size(); ++i) {
       Sentence& one = all[i];
-      if (is_beside_readings(all, i, first_sized, lines[i]) ||
-          (most > 0 ? one.times.empty() : !one.is_reading))
-        continue;
+      // A time alone may be the total, or a warm-up above lines that give more.
+      const bool is_extra =
+          one.cells.size() == 1 &&
+          (i + 1 == lines.size()
+               ? has_word(lines[i].text, "total")
+               : readings.empty() && !all[i + 1].times.empty() && all[i + 1].gives_size);
+      if (is_extra || (most > 0 ? one.times.empty() : !one.is_reading)) continue;
       if (most == 1) one.words.push_back(std::exchange(one.headings[one.times[0]], "time"));
       one.words = cells_of({0, {join(one.words, " ")}}, ' ').cells;
       for (const std::string& word : std::set(one.words.begin(), one.words.end())) ++uses[word];
-      readings[i] = &one;
+      readings.insert(i);
     }
-    for (std::size_t i = readings.empty() ? 0 : readings.rbegin()->first; i < lines.size(); ++i)
-      closing_.insert(lines[i].cells);
     for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (!readings.contains(i)) take_aside(lines[i], true);
-      if (!readings.contains(i)) continue;
       std::erase_if(all[i].words, [&](const auto& word) { return uses[word] == readings.size(); });
-      if (!all[i].words.empty()) {
-        all[i].headings.emplace_back("name");
-        all[i].cells.push_back(join(all[i].words, " "));
-      }
-      add(all[i].headings, {lines[i].line, all[i].cells});
+      if (!all[i].words.empty()) all[i].headings.emplace_back("name");
+      all[i].cells.push_back(join(all[i].words, " "));
+      readings.contains(i) ? add(all[i].headings, lines[i].line, all[i].cells)
+                           : take_aside(lines[i], false);
     }
   }
 
@@ -93,7 +159,7 @@ class TableBuilder {
           "no line holds a size and a time. It is not a recording, a plan or a table.");
     // Text between the rows of one table may be no title.
     if (std::ranges::count(titles_, titles_.front()) < std::ssize(titles_))
-      table_.headings.emplace_back(tables_.size() > 1 ? "title" : "note");
+      table_.headings.emplace_back(header_count_ > 1 ? "title" : "note");
     for (std::size_t i = 0; i < titles_.size(); ++i) {
       table_.rows[i].cells.resize(places_.size());
       table_.rows[i].cells.resize(table_.headings.size(),
@@ -103,110 +169,122 @@ class TableBuilder {
   }
 
  private:
-  /// Fits the block's rows to its own header or else to the last, and says which.
-  bool take_header(Block& block) {
-    std::vector<Row>& above = block.above;
-    const bool has_own = !above.empty() && is_header(above.back(), block.rows.front());
-    std::vector<Row> lines = has_own ? above : header_;
-    headings_ = fit_columns(lines, block.rows, table_.delimiter);
-    if (has_own) header_.assign(above.begin() + std::ssize(lines), above.end());
-    if (has_own) above = lines;
-    return has_own;
+  bool is_header(const Row& line, const Row& next, bool is_first) const {
+    if (line.figures() > 0)
+      return (is_first || (line.at(0) == header_.at(0) && header_.figures() > 0)) &&
+             is_numbered_header(line, next);
+    if (line.cells == header_.cells) return true;
+    if (table_.delimiter == ' ')
+      return is_first ? !is_title(line, next) : names_columns(line) && next.figures() > 0;
+    return names_columns(line) ||
+           (line.filled() > 1 && !line.is_comment() && (is_first || !is_row(line, next)));
   }
 
-  bool is_header(const Row& line, const Row& first) const {
-    if (names_columns(line) || (!header_.empty() && line.cells == header_.back().cells))
-      return true;
-    if (line.figures() > 0)
-      return line.figures() > 1 && !is_comment(line) && !Sentence(line).is_reading;
-    if (table_.delimiter != ' ') return line.filled() > 1 || line.at(0).empty();
-    return header_.empty() && (line.cells.size() == first.cells.size() || has(line.text, "  ") ||
-                               means(line.at(0), Meaning::size, Meaning::extent, Meaning::name));
+  bool is_row(const Row& line, const Row& next) const {
+    const bool is_as_wide = line.cells.size() == model_.cells.size();
+    const bool follows = model_.figures() > 0 && line.line == model_.line + 1;
+    const bool is_named = !is_figure(model_.at(0));
+    if (line.is_comment()) return false;
+    // A name with no number is a row whose time is missing.
+    if (line.figures() == 0)
+      return is_as_wide && is_named && line.filled() > 1 &&
+             (follows && table_.delimiter != ' ' ? !names_columns(next)
+                                                 : lacks_time(line.cells.back()));
+    if (is_figure(line.at(0))) return true;
+    if (line.figures() == 1 && names_columns(next)) return follows && is_as_wide;
+    if (table_.delimiter != ' ') return line.cells.size() > 1;
+    // Between blanks prose has cells too, but fewer numbers or its own words for them.
+    const bool has_fewer = line.figures() < model_.figures();
+    if (has(line.text, " = ") || (has_fewer && has(line.text, ": "))) return false;
+    if (is_as_wide && (is_figure(line.cells.back()) || line.is_full())) return true;
+    if (has_fewer)
+      return is_named && (is_terse(line) || std::ranges::any_of(line.cells, lacks_time));
+    return !sentence_of(line).is_reading;
   }
 
   void leave_out(const Row& line) { table_.other_lines.push_back(std::to_string(line.line)); }
 
-  /// A line that is no row gives settings, a unit or a title to the rows after it.
-  void take_aside(const Row& line, bool has_settings) {
-    const Sentence sentence(line);
-
-    const bool is_next = !table_.rows.empty() && line.line == table_.rows.back().line + 1;
-    const bool may_be_row = !sentence.times.empty() ||
-                            (line.figures() > 1 && std::ranges::count(sentence.headings, "") > 0);
-    if (may_be_row &&
-        (is_next ||
-         (header_.empty() && has_settings && sentence.times.empty() && has(line.text, ".")) ||
-         gives_size(sentence)) &&
-        !is_comment(line) && !has_word(line.text, "total"))
+  /// Refuses a line that may be a row all the same, and notes one that has numbers.
+  void account_for(const Row& line, const Sentence& sentence, bool is_above_row) {
+    const bool has_time = !sentence.times.empty();
+    const bool is_under_header = !header_.cells.empty();
+    const bool has_measurement = has_time || std::ranges::any_of(line.cells, is_measured) ||
+                                 (line.is_full() && (is_under_header || is_figure(line.at(0))));
+    const bool may_be_row = is_under_header ? is_terse(line) || is_above_row
+                                            : is_terse(line) && (has_time || line.is_full());
+    if (((has_measurement && may_be_row) || (has_time && sentence.gives_size)) &&
+        !line.is_comment() && !has_word(line.text, "total"))
       line.reject("it is not laid out as the other rows are");
-    if (may_be_row || (!header_.empty() && line.figures() > 0 && (is_next || has(line.text, "."))))
-      leave_out(line);
+    if (has_time || is_terse(line) || (is_under_header && line.figures() > 0)) leave_out(line);
+  }
+
+  /// A line that is no row gives settings, a unit or a title to the rows after it.
+  void take_aside(const Row& line, bool is_above_row) {
+    using enum Meaning;
+    const Sentence sentence = sentence_of(line);
+    account_for(line, sentence, is_above_row);
     const std::string text = join(line.cells, " ");
-    if (sentence.times.empty() && has_word(text, "time times timings latency runtime unit units") &&
-        time_unit_in(text))
+    if (sentence.cells.empty() && std::ranges::count(line.cells, rate, meaning_of) > 0)
+      unit_.reset();
+    else if (sentence.times.empty() && time_unit_in(text) &&
+             has_word(text, "time times timings latency runtime unit units"))
       unit_ = time_unit_in(text);
-    if (!table_.rows.empty() && sentence.cells.empty() && means(text, Meaning::rate)) unit_.reset();
-    for (std::size_t i = 0; has_settings && sentence.is_setting && i < sentence.cells.size(); ++i) {
-      if (means(sentence.headings[i], Meaning::size, Meaning::extent, Meaning::tuning))
+    const auto is_unknown = [](const auto& one) { return means(one, unknown, name, repeat, time); };
+    const bool is_setting = has_settings_ && !sentence.cells.empty() &&
+                            std::ranges::none_of(sentence.headings, is_unknown);
+    for (std::size_t i = 0; is_setting && i < sentence.cells.size(); ++i) {
+      if (means(sentence.headings[i], size, extent, tuning))
         settings_[column_for(sentence.headings[i], 0)] = sentence.cells[i];
     }
+    // A verdict on the rows above is no title of those below.
     const std::size_t first = text.find_first_not_of("#=-* ");
-    if (first != text.npos && !(sentence.is_setting && sentence.words.empty()) &&
-        !closing_.contains(line.cells))
+    if (first != text.npos && !(is_setting && sentence.words.empty()) &&
+        !is_made_of(text, "pass passed ok done success", "all test tests result verification"))
       title_ = text.substr(first, text.find_last_not_of("#=-*: ") - first + 1);
   }
 
-  /// A spreadsheet's merged cell, or a level of pandas' index, is given only in its first row.
-  void fill_merged_cells(Row& row, const Row& above) const {
-    const auto first = std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin();
-    const bool is_sum = row.filled() < 2 || (first > 0 && means(headings_[first], Meaning::time));
-    for (std::ptrdiff_t i = 0; i < std::ssize(row.cells) && !is_sum; ++i) {
-      if (row.cells[i].empty() &&
-          (i < first ? !is_figure(above.cells[i]) ||
-                           means(headings_[i], Meaning::size, Meaning::extent, Meaning::tuning)
-                     : means(headings_[i], Meaning::name)))
-        row.cells[i] = above.cells[i];
+  void add_rows() {
+    for (; !rows_.empty() && ends_in_total(rows_); rows_.pop_back()) leave_out(rows_.back());
+    if (rows_.empty()) return;
+    if (header_.cells.empty()) header_.cells.resize(rows_[0].cells.size());
+    const Cells headings = fit_columns(header_, rows_, table_.delimiter);
+    // Headings that come again under the same title start a new page, or else a namesake.
+    auto& headers = tables_[{title_, settings_, headings, rows_[0].cells[0]}];
+    if (headers.insert(header_.line).second && headers.size() > 1)
+      title_ = fmt::format("{} {}", title_.empty() ? "table" : title_, headers.size());
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      if (i > 0) fill_merged_cells(headings, rows_[i], rows_[i - 1]);
+      const bool is_across = header_.figures() > 0 && !is_figure(rows_[i].at(0));
+      is_across ? add_across(headings, rows_[i]) : add_parts(headings, rows_[i]);
     }
+    rows_.clear();
   }
 
-  bool names_rows(const std::string& heading) const {
-    return means(heading, Meaning::size, Meaning::extent, Meaning::name, Meaning::tuning) ||
-           (heading == headings_[0] && !heading.empty() && means(heading, Meaning::unknown));
-  }
-
-  /// A heading for sizes or names that comes again starts a table beside the first.
-  void add_row(const Row& row) {
-    Cells headings;
-    Row part{row.line};
-    for (std::size_t i = 0; i < headings_.size(); ++i) {
-      const auto is_same = [&](const std::string& one) {
-        return (one == headings_[i] ||
-                (headings_[i - 1].empty() && means(headings_[i], meaning_of(one)))) &&
-               names_rows(one);
-      };
-      const auto same = std::ranges::find_if(headings, is_same) - headings.begin();
-      if (same == std::ssize(headings)) headings.push_back(headings_[i]);
-      part.cells.resize(headings.size());
-      if (!part.cells[same].empty()) {
-        // Where an empty column parts the two, what follows it is of the second.
-        const auto gap = std::find(headings.begin() + same, headings.end(), "") - headings.begin();
-        add({headings.begin(), headings.begin() + gap}, part);
-        for (std::ptrdiff_t at = 0; at < gap; ++at) {
-          if (at > same || !names_rows(headings[at])) part.cells[at].clear();
-        }
+  /// Tables side by side start with the same heading, or each has sizes and a gap parts them.
+  void add_parts(const Cells& headings, const Row& row) {
+    using enum Meaning;
+    const auto has_size = [](auto from, auto to) {
+      return std::ranges::find(from, to, size, meaning_of) != to;
+    };
+    auto start = headings.begin();
+    for (auto one = start + 1;; ++one) {
+      if (one == headings.end() || (*one == *start && !one->empty() && !means(*one, time)) ||
+          (one[-1].empty() && !one->empty() && has_size(start, one) &&
+           has_size(one, headings.end()))) {
+        add({start, one}, row.line, std::span(row.cells).subspan(start - headings.begin()));
+        if ((start = one) == headings.end()) return;
+      } else if (std::find(start, one, *one) != one && means(*one, size, extent)) {
+        header_.reject(in_quotes(*one) + " heads two columns. Give each table a file of its own");
       }
-      part.cells[same] = row.cells[i];
     }
-    add(headings, part);
   }
 
-  void add_across(const Row& row) {
-    const std::string corner = headings_[0];
-    if (row.at(0) == corner) headings_ = row.cells;
+  void add_across(const Cells& headings, const Row& row) {
+    const std::string& corner = headings[0];
     if (means(row.at(0), Meaning::rate)) return leave_out(row);
-    for (std::size_t i = 1; i < row.cells.size() && row.at(0) != corner; ++i) {
-      add({"name", means(corner, Meaning::size) ? corner : "size", "time"},
-          {row.line, {row.cells[0], headings_[i], row.cells[i]}});
+    for (std::size_t i = 1; i < row.cells.size(); ++i) {
+      add(Cells{"name", means(corner, Meaning::size) ? corner : "size", "time"}, row.line,
+          Cells{row.cells[0], headings[i], row.cells[i]});
       if (const auto unit = time_unit_in(corner + ' ' + row.cells[0])) table_.units.back() = unit;
     }
   }
@@ -220,44 +298,34 @@ class TableBuilder {
     return place->second;
   }
 
-  void add(const Cells& headings, const Row& from) {
-    Cells& cells = table_.rows.emplace_back(Row{from.line, Cells(places_.size())}).cells;
+  void add(std::span<const std::string> headings, std::size_t line,
+           std::span<const std::string> from) {
+    Cells& cells = table_.rows.emplace_back(Row{line, Cells(places_.size())}).cells;
     for (const auto& [column, cell] : settings_) cells[column] = cell;
     std::map<std::string, std::ptrdiff_t> seen;
     for (std::size_t i = 0; i < headings.size(); ++i) {
       const std::size_t column = column_for(headings[i], seen[lower_case(headings[i])]++);
       cells.resize(places_.size());
-      cells[column] = from.cells[i];
+      cells[column] = from[i];
     }
     table_.units.push_back(unit_);
     titles_.push_back(title_);
   }
 
   PlainTable table_;
+  bool has_settings_;  ///< A line such as "N = 1024" holds for the rows after it.
   std::map<std::pair<std::string, std::ptrdiff_t>, std::size_t> places_;
-  std::vector<Row> header_;
-  Cells headings_;
+  Row header_;
+  int header_count_ = 0;
+  Row model_;                                    ///< The last row, or else the header.
+  std::vector<Row> rows_;                        ///< Those not yet added.
   std::map<std::size_t, std::string> settings_;  ///< By column.
   std::optional<TimeUnit> unit_;
   std::string title_;
   Cells titles_;  ///< For each row.
-  std::set<Cells> closing_;
-  std::map<std::tuple<std::string, decltype(settings_), Cells, std::string>, int> tables_;
+  std::map<std::tuple<std::string, decltype(settings_), Cells, std::string>, std::set<std::size_t>>
+      tables_;
 };
-
-/// With bars and dashes for the lines of a drawn table, and plain blanks for hard ones.
-std::string plain_text(std::string_view text) {
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view next = text.substr(at, 3);
-    const bool is_drawn = next.starts_with("\xE2\x94") || next.starts_with("\xE2\x95");
-    const bool is_blank = next.starts_with("\u00A0") &&
-                          !(at > 0 && has_digit(text.substr(at - 1, 1)) && has_digit(next));
-    plain += is_drawn ? "-|"[has("│┃┆┊║", next) ? 1 : 0] : is_blank ? ' ' : text[at];
-    at += is_drawn ? 2 : is_blank ? 1 : 0;
-  }
-  return plain;
-}
 
 /// A column of squares, as "512x512", holds their sides.
 void take_sides_of_squares(PlainTable& table) {
@@ -275,39 +343,16 @@ void take_sides_of_squares(PlainTable& table) {
 }  // namespace
 
 PlainTable find_table(std::string_view text) {
-  const std::string plain = plain_text(text);
+  std::string plain = replaced_everywhere(std::string(text), "\u00A0", " ");
+  for (const char* bar : {"│", "┃", "┆", "║"}) plain = replaced_everywhere(plain, bar, "|");
   const char delimiter = find_delimiter(plain);
-  std::vector<Block> blocks = blocks_of(plain, delimiter);
-  const auto first = std::ranges::find_if(blocks, [&](const Block& block) {
-    if (block.rows.empty() || block.above.empty()) return false;
-    const bool is_as_wide = block.above.back().cells.size() == block.rows[0].cells.size();
-    return names_columns(block.above.back())
-               ? is_as_wide || block.rows.size() > 1 || block.rows[0].figures() > 1
-               : is_as_wide && delimiter == '|' && block.above.back().figures() == 0;
-  });
-  std::vector<Row> lines;
-  for (const Block& block : std::span(blocks.begin(), first)) {
-    lines.insert(lines.end(), block.above.begin(), block.above.end());
-    lines.insert(lines.end(), block.rows.begin(), block.rows.end());
-  }
-  TableBuilder builder(delimiter, blocks.back().above);
-  if (first == blocks.end() &&
-      std::ranges::any_of(lines, [](const Row& line) { return Sentence(line).is_reading; })) {
-    builder = TableBuilder(delimiter, {});
-    builder.add_sentences(lines);
-  } else {
-    // What stands above the first table is its preamble, unless it has rows of numbers itself.
-    const auto is_full = [](const Row& line) {
-      return line.figures() > 1 || std::ranges::any_of(line.cells, [](auto& cell) {
-               return unit_of_cell(cell).has_value();
-             });
-    };
-    if (first != blocks.end() && std::ranges::count_if(lines, is_full) < 2) {
-      first->above.insert(first->above.begin(), lines.begin(), lines.end());
-      blocks.erase(blocks.begin(), first);
-    }
-    for (Block& block : blocks) builder.add_block(block, blocks.size() > 2);
-  }
+  const std::vector<Row> lines = table_lines(plain, delimiter);
+  const std::optional<std::size_t> header = find_header(lines);
+  const auto is_reading = [](const Row& line) { return sentence_of(line).is_reading; };
+  const bool is_log = !header && std::ranges::any_of(lines, is_reading);
+  TableBuilder builder(delimiter, is_log || std::ranges::count_if(lines, names_columns) > 1);
+  is_log ? builder.add_sentences(lines)
+         : builder.add_lines(lines, header ? *header : guess_start(lines));
   PlainTable table = builder.finish();
   take_sides_of_squares(table);
   return table;
