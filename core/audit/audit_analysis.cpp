@@ -66,12 +66,16 @@ Analysis analyse_trace(const Trace& trace, const std::vector<std::string>& ignor
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
     analysis.add_gaps(gaps_in(trace, process, view.queues));
-    analysis.add_gaps(unseen_clocks_in(process));
+    const std::vector<Finding> unseen_clocks = unseen_clocks_in(process);
+    analysis.add_gaps(unseen_clocks);
     const SurveyOutcome survey = survey_timers(trace, view, timers);
     is_whole = is_whole && survey.is_whole;
     lacks_lines = lacks_lines || survey.lacks_lines;
-    report.work += survey.work;
-    report.untimed += survey.untimed;
+    // With its clock reads unseen, all of its work would seem to lie outside any timer.
+    if (unseen_clocks.empty()) {
+      report.work += survey.work;
+      report.untimed += survey.untimed;
+    }
     calls.add(process, view.queues);
     kernels.add(process, false);
   }

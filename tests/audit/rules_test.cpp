@@ -270,6 +270,7 @@ TEST_F(AuditRules, ClockReadsThatCouldNotBeSeenFailOnlyAProcessThatHadWork) {
   EXPECT_THAT(outcome(), IsEmpty());
   program.launch(1000).wait();
   EXPECT_THAT(outcome(), ElementsAre("not-recorded"));
+  EXPECT_EQ(analysis().report.untimed, Duration{});
 }
 
 TEST_F(AuditRules, ReadsOfAFrameworkAreNoTimers) {

@@ -27,6 +27,7 @@ namespace syncscope {
 namespace {
 
 Answer audit_answer(const Run& run, bool is_live) {
+  const std::string shortfalls = describe_shortfalls(run.findings);
   return {.headline = is_live                  ? "The program is running…"
                       : run.audit              ? audit_headline(run)
                       : run.profiles_program() ? "The program could not be profiled."
@@ -34,7 +35,7 @@ Answer audit_answer(const Run& run, bool is_live) {
           .subtitle = join({describe_run(run), join_words(run.start.plan.audit.command),
                             run.audit ? run.audit->ending : ""},
                            " · "),
-          .cautions = {caution_about(run, is_live)},
+          .cautions = {shortfalls.empty() ? caution_about(run, is_live) : shortfalls},
           .figures = !run.audit               ? std::vector<KeyFigure>()
                      : run.profiles_program() ? profile_key_figures(*run.audit)
                                               : audit_key_figures(*run.audit)};
