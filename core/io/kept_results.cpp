@@ -32,6 +32,20 @@ bool holds_measurements(const std::filesystem::path& path) try {
   return is_recording_text(start_of_file(path));
 }
 
+bool has_failed_point(const Run& run) {
+  return std::ranges::any_of(run.points, is_failure, &Point::status);
+}
+
+/// Some configurations of a tuning run may fail every time, and it must still be repeatable.
+bool holds_only_good_runs(const std::filesystem::path& path) try {
+  return std::ranges::all_of(open_recording(path).runs, [](const Run& run) {
+    return (!run.is_imported() || run.start.source == kOwnCsvSource) && has_measured(run) &&
+           run.early_end().empty() && !has_failed_point(run);
+  });
+} catch (const InputError&) {
+  return is_recording_text(start_of_file(path));
+}
+
 }  // namespace
 
 bool is_replaceable(const std::filesystem::path& path) {
@@ -42,7 +56,9 @@ bool is_replaceable(const std::filesystem::path& path) {
 
 ResultWriter::ResultWriter(std::span<const Run> runs, std::function<void(std::string_view)> tell,
                            Journal* journal)
-    : tell_(std::move(tell)), journal_(journal) {
+    : tell_(std::move(tell)),
+      journal_(journal),
+      has_failed_points_(std::ranges::any_of(runs, has_failed_point)) {
   for (const Run& run : runs) {
     const bool has_ended_early = !run.early_end().empty();
     if (has_failed_ || (!has_ended_early && has_measured(run))) continue;
@@ -53,7 +69,8 @@ ResultWriter::ResultWriter(std::span<const Run> runs, std::function<void(std::st
 }
 
 bool ResultWriter::must_keep(const std::filesystem::path& path) const {
-  if (flaw_.empty() || !is_replaceable(path) || start_of_file(path).empty()) return false;
+  if (!is_replaceable(path) || start_of_file(path).empty()) return false;
+  if (flaw_.empty()) return has_failed_points_ && holds_only_good_runs(path);
   // An empty run that did not fail, such as one of a program with no GPU work, can be repeated.
   return has_failed_ || holds_measurements(path);
 }
@@ -70,7 +87,7 @@ void ResultWriter::write_or_keep(const std::filesystem::path& path, std::string_
   }
   write_file(beside, content);
   tell_(fmt::format("{} was not replaced, since this run {}. This run is in {}.", path.string(),
-                    flaw_, beside.string()));
+                    flaw_.empty() ? "has points that failed" : flaw_, beside.string()));
 }
 
 void ResultWriter::write(const std::filesystem::path& path, std::string_view content) {

@@ -20,8 +20,8 @@ class ResultWriter {
   ResultWriter(std::span<const Run> runs, std::function<void(std::string_view)> tell,
                Journal* journal = nullptr);
 
-  /// Writes to `path`; or beside it, under a partial name, if the runs ended early or measured
-  /// nothing and a file is there. Throws InputError.
+  /// Writes to `path`; or beside it, under a partial name, if a file is there and the runs ended
+  /// early, measured nothing, or have failed points where that file has none. Throws InputError.
   void write(const std::filesystem::path& path, std::string_view content);
   /// The same for the recording that the journal stood in for, which it then removes.
   void write_recording(const std::filesystem::path& path, std::string_view content);
@@ -38,6 +38,7 @@ class ResultWriter {
   Journal* journal_;
   std::string flaw_;  ///< "measured nothing"; empty for runs that may replace any result.
   bool has_failed_ = false;
+  bool has_failed_points_ = false;
   bool has_kept_a_file_ = false;
 };
 

@@ -75,16 +75,24 @@ TEST(Outputs, ARunThatMeasuredNothingReplacesNoResult) {
   EXPECT_EQ(scratch.shell("ls a.partial*.syncscope | wc -l").out, "4\n");
 }
 
-TEST(Outputs, ARunWithSomeTimesReplacesAndAnEmptyOneCanBeRepeated) {
+TEST(Outputs, ARunWithFailedPointsReplacesOnlyAnotherSuchRun) {
   const Scratch scratch;
-  ASSERT_EQ(scratch.shell(std::string(kShortSweep) + "--save a.syncscope").status, 0);
-  EXPECT_EQ(scratch.shell("$cli sweep copy --device cpu --sizes 16,2^50 --save a.syncscope").status,
-            1);
-  EXPECT_GT(median_at(open_recording(scratch / "a.syncscope").runs.at(0), 16, "events"), 0);
-  const std::string audit = "$cli audit --save b.syncscope -- true";
+  const std::string outputs = " --save a.syncscope --csv a.csv";
+  ASSERT_EQ(scratch.shell(kShortSweep + outputs).status, 0);
+  const std::string before = scratch.read("a.syncscope") + scratch.read("a.csv");
+  const std::string failing = "$cli sweep copy --device cpu --timers events --sizes 2^50,";
+  EXPECT_THAT(scratch.shell(failing + "16" + outputs).err, HasSubstr("has points that failed"));
+  EXPECT_EQ(scratch.read("a.syncscope") + scratch.read("a.csv"), before);
+  scratch.shell(failing + "32 --save a.partial.syncscope");
+  EXPECT_GT(median_at(open_recording(scratch / "a.partial.syncscope").runs.at(0), 32, "events"), 0);
+}
+
+TEST(Outputs, AnEmptyRunCanBeRepeatedAndARejectedOneLeavesNoFile) {
+  const Scratch scratch;
+  const std::string audit = "CUDA_VISIBLE_DEVICES= $cli audit --save b.syncscope -- true";
   EXPECT_EQ(scratch.shell(audit + " && " + audit).status, 0);
   EXPECT_EQ(scratch.shell("$cli sweep no-such-workload --save c.syncscope").status, 2);
-  EXPECT_EQ(scratch.shell("ls").out, "a.syncscope\nb.syncscope\n");
+  EXPECT_EQ(scratch.shell("ls").out, "b.syncscope\n");
 }
 
 TEST(Outputs, ARecordingGetsTheUsualModeAndLeavesTheHistoryAlone) {
