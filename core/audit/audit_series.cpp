@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
@@ -102,7 +103,7 @@ std::vector<Finding> AuditSeries::findings() const {
       said.observation +=
           fmt::format(" It was seen in {} of {}.", runs, format_plural(runs_, "run"));
   }
-  std::ranges::stable_partition(findings, &Finding::is_shortfall);
+  std::stable_partition(findings.begin(), findings.end(), std::mem_fn(&Finding::is_shortfall));
   return findings;
 }
 

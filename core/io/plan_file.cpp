@@ -150,6 +150,16 @@ constexpr std::array<PlanField, 25> kPlanFields{{
      }},
 }};
 
+void write_program(Json& json, const AuditPlan& audit) {
+  if (!audit.command.empty()) json["command"] = audit.command;
+  if (!audit.folder.empty()) json["folder"] = audit.folder;
+  if (!audit.ignored.empty()) json["ignore"] = audit.ignored;
+  if (audit.requires_timers) json["require_timers"] = true;
+  if (audit.is_profile) json["profile"] = true;
+  if (audit.replays) json["replay"] = *audit.replays;
+  if (!audit.replayed.empty()) json["replay_kernels"] = audit.replayed;
+}
+
 double in_seconds(Duration time) { return time.count() / 1e6; }
 
 }  // namespace
@@ -207,13 +217,7 @@ Json plan_to_json(const Plan& plan) {
         parameters.empty() ? Json(name) : Json{{"name", name}, {"parameters", parameters}});
   }
   for (const KernelChoice& kernel : plan.kernels) json["kernels"].push_back(kernel_to_json(kernel));
-  if (!plan.audit.command.empty()) json["command"] = plan.audit.command;
-  if (!plan.audit.folder.empty()) json["folder"] = plan.audit.folder;
-  if (!plan.audit.ignored.empty()) json["ignore"] = plan.audit.ignored;
-  if (plan.audit.requires_timers) json["require_timers"] = true;
-  if (plan.audit.is_profile) json["profile"] = true;
-  if (plan.audit.replays) json["replay"] = *plan.audit.replays;
-  if (!plan.audit.replayed.empty()) json["replay_kernels"] = plan.audit.replayed;
+  write_program(json, plan.audit);
   if (plan.explains) json["explain"] = true;
   if (!plan.reads_counters) json["counters"] = false;
   if (!plan.sizes.empty()) json["sizes"] = plan.sizes;

@@ -51,11 +51,12 @@ inline std::vector<std::string> own_package_folders() {
   files.push_back(program);
   std::vector<std::string> folders;
   // The last first, since a preloaded library may belong to another environment.
-  for (auto file = files.rbegin(); file != files.rend(); ++file) {
+  std::reverse(files.begin(), files.end());
+  for (const std::string& file : files) {
     constexpr std::string_view kEnd = "-packages/";
-    const std::size_t end = file->rfind(kEnd);
+    const std::size_t end = file.rfind(kEnd);
     if (end == std::string::npos) continue;
-    const std::string folder = file->substr(0, end + kEnd.size() - 1);
+    const std::string folder = file.substr(0, end + kEnd.size() - 1);
     if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
   }
   add_packages_beside(folders, std::string_view(program).substr(0, program.rfind('/')));

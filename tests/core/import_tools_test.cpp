@@ -175,8 +175,8 @@ TEST(ToolImport, GoogleBenchmarksSkippedRowsAreNoFailures) {
 TEST(ToolImport, ATimeThatIsNotFiniteFailsItsPoint) {
   for (
       const char* text :
-      {"Benchmark,Device,Device Name,N,Skipped,Samples,GPU Time "
-       "(sec),Noise\na,0,G,8,No,9,nan,inf\n",
+      {("Benchmark,Device,Device Name,N,Skipped,Samples,GPU Time (sec),Noise\n"
+        "a,0,G,8,No,9,nan,inf\n"),
        R"({"devices": [{"id": 0}], "benchmarks": [{"name": "a", "states": [{"device": 0, "summaries":
           [{"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": "nan"}]}]}]}]})",
        R"({"benchmarks": [{"name": "a", "real_time": 1}, {"name": "a", "real_time": NaN}]})",
