@@ -2,6 +2,7 @@
 
 #include "app/replay/launch_call.h"
 #include "app/replay/program_ledger.h"
+#include "core/model/errors.h"
 #include "kernels/cuda/memory_snapshot.h"
 
 namespace syncscope::replay {
