@@ -4,6 +4,7 @@
 #include "core/io/document.h"
 #include "core/os/files.h"
 #include "kernels/system_backend.h"
+#include "tests/gpu/gpu_and_nvcc.h"
 #include "tests/support/counter_refusal.h"
 #include "tests/support/limited_kernels.h"
 #include "tests/support/matchers.h"
@@ -12,14 +13,8 @@
 namespace syncscope {
 namespace {
 
-class ExplainOnGpu : public testing::Test {
+class ExplainOnGpu : public NeedsGpuAndNvcc {
  protected:
-  void SetUp() override {
-    if (const Survey survey = SystemBackend().survey(); !survey.devices.front().is_gpu)
-      GTEST_SKIP() << survey.notice;
-    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  }
-
   RunData sweep(const std::string& what, const std::string& flags) const {
     const Printed printed = scratch.shell(fmt::format(
         "rm -f a.syncscope; $cli sweep {} --sizes 64M --timers calibrated --save a.syncscope {}",

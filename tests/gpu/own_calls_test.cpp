@@ -4,6 +4,7 @@
 
 #include "core/analysis/ranking.h"
 #include "core/engine/engine.h"
+#include "tests/gpu/gpu_and_nvcc.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 
@@ -90,14 +91,8 @@ void too_wide(float* out, int n) { twice<<<1, 2048>>>(out, out, n); }
 int main() { return 1; }
 )cu";
 
-class OwnCallsOnGpu : public testing::Test {
+class OwnCallsOnGpu : public NeedsGpuAndNvcc {
  protected:
-  void SetUp() override {
-    if (const Survey survey = backend.survey(); !survey.devices.front().is_gpu)
-      GTEST_SKIP() << survey.notice;
-    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  }
-
   static KernelChoice call(const std::string& name, KernelChoice choice = {}) {
     choice.name = name;
     choice.is_call = true;

@@ -7,6 +7,7 @@
 #include "core/analysis/ranking.h"
 #include "core/engine/engine.h"
 #include "kernels/kernel_stream.h"
+#include "tests/gpu/gpu_and_nvcc.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {
@@ -39,14 +40,8 @@ template <class T> __global__ void volume(T* cells, int side) {
 }
 )cu";
 
-class OwnKernelsOnGpu : public testing::Test {
+class OwnKernelsOnGpu : public NeedsGpuAndNvcc {
  protected:
-  void SetUp() override {
-    if (const Survey survey = backend.survey(); !survey.devices.front().is_gpu)
-      GTEST_SKIP() << survey.notice;
-    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  }
-
   Plan plan_of(std::vector<KernelChoice> kernels, const std::string& sizes) const {
     for (KernelChoice& kernel : kernels) kernel.source.file = file;
     return {.sizes = sizes, .timers = {"events"}, .sampling = {.count = 5}, .kernels = kernels};

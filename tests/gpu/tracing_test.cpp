@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/io/document.h"
+#include "tests/gpu/gpu_and_nvcc.h"
 #include "tests/support/matchers.h"
 #include "tests/support/own_kernels.h"
 
@@ -83,14 +84,8 @@ void fires(float* out, cudaStream_t stream) {
 }
 )cu";
 
-class TracingOnGpu : public testing::Test {
+class TracingOnGpu : public NeedsGpuAndNvcc {
  protected:
-  void SetUp() override {
-    if (const Survey survey = backend.survey(); !survey.devices.front().is_gpu)
-      GTEST_SKIP() << survey.notice;
-    if (!has_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  }
-
   void sweep(const std::string& source, const std::string& flags) {
     scratch.write("a.cu", kGraphParts + source);
     const Printed printed = scratch.shell(
