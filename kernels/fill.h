@@ -5,11 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#ifdef __CUDACC__
-#define SYNCSCOPE_ANYWHERE __host__ __device__ inline
-#else
-#define SYNCSCOPE_ANYWHERE inline
-#endif
+#include "core/model/element.h"
 
 namespace syncscope {
 

@@ -56,8 +56,10 @@ KernelChoice for_its_language(KernelChoice choice) {
     return {.source = {.file = choice.source.file, .python = choice.source.python},
             .bytes = choice.bytes,
             .flops = choice.flops,
-            .tolerance = choice.tolerance};
+            .tolerance = choice.tolerance,
+            .inputs = choice.inputs};
   choice.source.python.clear();
+  choice.inputs.clear();
   return choice;
 }
 
@@ -126,6 +128,9 @@ void KernelFlags::add_launching(CLI::App& command) {
                   "The bytes that one launch reads and writes, to report GB/s");
   add_kernel_flag(command, "--flops", given_.flops, "E",
                   "The floating-point operations of one launch, to report GFLOP/s");
+  add_kernel_flag(command, "--inputs", given_.inputs, "FUNCTION",
+                  "A Python function of the axes that returns a tuple of arguments. Each\n--call "
+                  "is then a plain function of those arguments");
   add_kernel_flag(command, "--reference", reference_, "NAME",
                   "The kernel, function or file whose outputs the others must match, or\ncublas");
   add_kernel_flag(command, "--tolerance", given_.tolerance, "SHARE",
@@ -174,12 +179,9 @@ void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
     choices.insert(choices.begin(), std::move(added));
   }
   const KernelChoice* const reference = &*std::ranges::find_if(choices, is_reference);
-  // Python and CUDA make their inputs in different ways.
-  if (std::ranges::count(choices, is_python(*reference), is_python) == 1)
-    throw InputError("reference: name another kernel to compare with it.");
+  if (choices.size() == 1) throw InputError("reference: name another kernel to compare with it.");
   for (KernelChoice& choice : choices) {
-    if (&choice != reference && is_python(choice) == is_python(*reference))
-      choice.reference = wanted;
+    if (&choice != reference) choice.reference = wanted;
   }
 }
 

@@ -106,9 +106,14 @@ void PlanFlags::add_measuring(CLI::App& command, const std::optional<Plan>& defa
   add_axes(command);
   add_against(command);
   add_text(command, "--timers", timers_, "A,B",
-           with_default("Any of naive, synced, events, gated, calibrated, graph and cupti. "
-                        "The\nlist command describes them",
+           with_default("Any of naive, synced, events, gated, calibrated, graph, cupti, loop\nand "
+                        "sustained. The list command describes them",
                         join(timers, ",")));
+  if (usual.job().is_ranked) {
+    add_text(command, "--rank-by", rank_by_, "TIMER",
+             "The timer that names the winner. By default a function or a callable\nmust win both "
+             "on the GPU and in a loop");
+  }
   add_text(command, "--cache", cache_, "MODE",
            with_default("hot reuses the buffers, cold flushes the L2 cache before each "
                         "sample,\nand rotate cycles through several sets of buffers",
@@ -135,6 +140,8 @@ Plan PlanFlags::applied_to(Plan plan) const {
   apply_axes(plan);
   if (against_ && trimmed(*against_).empty()) throw InputError("against: name a workload.");
   if (against_) plan.against = *against_;
+  if (rank_by_ && trimmed(*rank_by_).empty()) throw InputError("rank-by: name a timer.");
+  if (rank_by_) plan.rank_by = lower_case(trimmed(*rank_by_));
   plan.explains = plan.explains || explains_;
   if (has_no_counters_) plan.reads_counters = false;
   if (timers_) plan.timers = name_list("timers", *timers_);

@@ -32,6 +32,7 @@ class PlanFlags {
   std::vector<std::string> axes_;
   std::vector<std::string> conditions_;
   std::optional<std::string> against_;
+  std::optional<std::string> rank_by_;
   std::optional<std::string> timers_;
   std::optional<std::string> cache_;
   std::optional<double> samples_;

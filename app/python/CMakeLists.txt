@@ -19,5 +19,15 @@ foreach(module ${modules})
   configure_file(${module} ${package} COPYONLY)
 endforeach()
 
+# So that pytest finds the plugin where the package is only on PYTHONPATH. A wheel has its own.
+set(about ${PROJECT_BINARY_DIR}/python/syncscope.dist-info)
+file(CONFIGURE OUTPUT ${about}/METADATA
+     CONTENT "Metadata-Version: 2.1\nName: syncscope\nVersion: ${PROJECT_VERSION}\n")
+file(CONFIGURE OUTPUT ${about}/entry_points.txt
+     CONTENT "[pytest11]\nsyncscope = syncscope.pytest_plugin\n")
+if(NOT SKBUILD)
+  install(DIRECTORY ${about} DESTINATION ${SYNCSCOPE_PACKAGE_FOLDER}/.. COMPONENT cli)
+endif()
+
 install(TARGETS syncscope-python LIBRARY DESTINATION ${SYNCSCOPE_PACKAGE_FOLDER} COMPONENT cli)
 install(FILES ${modules} DESTINATION ${SYNCSCOPE_PACKAGE_FOLDER} COMPONENT cli)

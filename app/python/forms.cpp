@@ -63,6 +63,12 @@ Json timing_of(const Run& run) {
                  {"kernels", Json::array()},
                  {"findings", findings_to_json(report.findings)},
                  {"text", format_text(report, Detail::full)}});
+  const Soak* const soak = time.truth ? run.soak_of(*time.truth) : nullptr;
+  if (soak && (soak->is_throttled() || time.truth->timer == "sustained")) {
+    timing["sustained_us"] = soak->time.value_or(Duration{}).count();
+    if (soak->sensors.sm_mhz) timing["sm_mhz"] = *soak->sensors.sm_mhz;
+    if (const std::optional<double> joules = soak->joules()) timing["joules"] = *joules;
+  }
   for (const TrialResult& seen : run.trial_results) {
     for (const LaunchedWork& work : seen.launched) timing["kernels"].push_back(work.name);
   }

@@ -17,10 +17,14 @@
 #include "core/engine/run_plan.h"
 #include "core/findings/make_finding.h"
 #include "core/findings/run_kinds.h"
+#include "core/io/document.h"
+#include "core/io/json_report.h"
 #include "core/io/output_guard.h"
 #include "core/io/recording_file.h"
+#include "core/io/text_report.h"
 #include "core/model/errors.h"
 #include "core/os/files.h"
+#include "core/report/compare_recordings.h"
 #include "core/timers/recent_calibration.h"
 #include "kernels/system_backend.h"
 
@@ -102,6 +106,25 @@ char* syncscope_save(const char* recording, const char* path) {
     require_harmless({{path, true}}, {});
     write_file(path, recording);
     return Json::object();
+  });
+}
+
+char* syncscope_compare(const char* request) {
+  return reply_with([&] {
+    const Json asked = parse_json(request);
+    const auto side = [&](const char* name) {
+      const Json& one = asked.at(name);
+      return one.contains("path") ? open_recording(one.at("path").get<std::string>())
+                                  : parse_recording(one.at("recording").get<std::string>());
+    };
+    const Comparison comparison = compare_recordings(
+        side("old"), side("new"), value_as<double>("threshold", asked.at("threshold")),
+        asked.at("pairs").get<std::vector<std::string>>(),
+        {value_as<bool>("strict", asked.at("strict")),
+         value_as<bool>("allow_missing", asked.at("allow_missing"))});
+    Json reply = Json::parse(format_json_report(comparison));
+    reply["text"] = format_text(report_of(comparison), Detail::full);
+    return reply;
   });
 }
 

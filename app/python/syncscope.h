@@ -30,6 +30,10 @@ char* syncscope_render(const char* recording, const char* form);
 /// Writes a recording to a path, which is plain text. It replaces no source code, plan or table.
 char* syncscope_save(const char* recording, const char* path);
 
+/// Compares "old" with "new", which each have a "recording" or a "path". Replies with the fields of
+/// the JSON report, and its "text".
+char* syncscope_compare(const char* request);
+
 void syncscope_free(char* reply);
 
 #ifdef __cplusplus

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "core/analysis/findings.h"
+#include "core/analysis/under_load.h"
 #include "core/analysis/user_code/user_code_findings.h"
 
 namespace syncscope {
@@ -13,11 +14,13 @@ std::vector<Finding> derived_findings(const Run& run) {
   add_explanation_findings(run, findings);
   if (run.job().concludes_from_points) {
     const std::vector<CurveSet> sets = curve_sets(run);
-    add_timer_findings(run, sets, findings);
+    const Ranking ranking = rank(run);
+    add_timer_findings(run, sets, ranking, findings);
     add_transfer_findings(run, sets, findings);
     for (const CurveSet& set : sets) add_shape_findings(run, set, findings);
     add_point_findings(run, findings);
-    add_user_code_findings(run, findings);
+    add_user_code_findings(run, ranking, findings);
+    add_load_findings(run, ranking, findings);
   }
   std::ranges::stable_sort(findings, std::greater{}, [](const Finding& finding) {
     return std::pair(finding.comes_first, finding.severity);

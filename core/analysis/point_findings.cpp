@@ -58,7 +58,10 @@ void add_throttling(const Run& run, std::vector<Finding>& findings) {
   const Point* slowest = nullptr;
   Sensors at_slowest;
   for (const Point& point : run.points) {
-    if (!point.sensors || point.sensors->throttling.empty()) continue;
+    // A lasting load is meant to reach the limits, and has its own finding.
+    if (!point.sensors || point.sensors->throttling.empty() ||
+        describe_timer(run, point.timer).is_back_to_back)
+      continue;
     reasons.insert(point.sensors->throttling.begin(), point.sensors->throttling.end());
     ++count;
     if (slowest && point.sensors->sm_mhz >= at_slowest.sm_mhz) continue;

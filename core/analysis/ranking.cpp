@@ -33,7 +33,8 @@ bool is_apart(const Summary& fast, const Summary& slow, double factor, const std
   return slow.bounds().low > fast.bounds().high * factor + describe_timer(timer).drift;
 }
 
-/// The one that most candidates have, and of those the most trusted.
+/// One that times a single launch if there is any; of those the one that most candidates have, and
+/// then the most trusted.
 std::string timer_for(std::span<const Entry> entries, const Ranking& ranking) {
   std::vector<std::string> timers;
   std::map<std::string, int> uses;
@@ -45,7 +46,8 @@ std::string timer_for(std::span<const Entry> entries, const Ranking& ranking) {
     }
   }
   const auto best = std::ranges::max_element(timers, {}, [&](const std::string& timer) {
-    return std::pair(uses[timer], trust_in(describe_timer(timer), blocks_host));
+    const TimerKind kind = describe_timer(timer);
+    return std::tuple(!kind.is_back_to_back, uses[timer], trust_in(kind, blocks_host));
   });
   return best != timers.end() ? *best : "";
 }
@@ -83,25 +85,70 @@ NoWinnerReason objection_to(std::span<const RankedCase> timed, const Ranking& ra
   return no_winner_reason;
 }
 
-ComparisonGroup group_of(const Coordinates& problem, const std::vector<Entry>& entries,
-                         const std::map<Case, const InterleavedCase*>& interleaved,
-                         const Ranking& ranking) {
-  ComparisonGroup group{problem};
-  const std::string timer = timer_for(entries, ranking);
-  for (const Entry& entry : entries) {
-    RankedCase& ranked = group.ranked_cases.emplace_back(ranked_case_of(entry, timer, ranking));
-    const auto found = interleaved.find(*ranked.point);
-    if (!ranked.summary || found == interleaved.end()) continue;
-    ranked.interleaved = found->second;
-    ranked.summary = summarize(ranked.interleaved->rounds, ranked.point->tick);
-  }
-  std::ranges::stable_sort(group.ranked_cases, {}, &RankedCase::time);
-  const std::span timed = std::span(group.ranked_cases).first(group.count_timed());
-  for (RankedCase& ranked : timed)
-    ranked.leads = &ranked == &timed.front() || !beats(timed.front(), ranked);
-  group.no_winner_reason = objection_to(timed, ranking);
-  return group;
+std::span<const RankedCase> contenders_in(std::span<const RankedCase> order) {
+  return order.first(static_cast<std::size_t>(std::ranges::count_if(order, &RankedCase::contends)));
 }
+
+const RankedCase* leader_in(std::span<const RankedCase> order) {
+  const bool is_alone = std::ranges::count(order, true, &RankedCase::leads) == 1;
+  return is_alone && contenders_in(order).size() > 1 ? &order.front() : nullptr;
+}
+
+class GroupMaker {
+ public:
+  GroupMaker(const Run& run, const Ranking& ranking) : run_(run), ranking_(ranking) {
+    for (const InterleavedRounds& interleaved : run.interleaved) {
+      for (const InterleavedCase& candidate : interleaved.candidates) {
+        if (!candidate.rounds.empty()) in_rounds_[{interleaved.timer, candidate}] = &candidate;
+      }
+    }
+  }
+
+  ComparisonGroup group_of(const Coordinates& problem, const std::vector<Entry>& entries) const {
+    const Plan& plan = run_.start.plan;
+    const std::string usual = timer_for(entries, ranking_);
+    const std::string& timer = plan.rank_by.empty() ? usual : plan.rank_by;
+    ComparisonGroup group{problem, order_by(timer, entries)};
+    const auto is_by = [](const std::vector<RankedCase>& order, const std::string& wanted) {
+      return std::ranges::all_of(contenders_in(order),
+                                 [&](const RankedCase& one) { return one.point->timer == wanted; });
+    };
+    group.is_timer_chosen = !plan.rank_by.empty() && is_by(group.ranked_cases, timer);
+    group.no_winner_reason = objection_to(group.contenders(), ranking_);
+    const std::string second = describe_timer(timer).is_back_to_back ? usual : "loop";
+    if (!plan.times_calls() || second == timer) return group;
+    group.second_order = order_by(second, entries);
+    if (!is_by(group.second_order, second)) group.second_order.clear();
+    return group;
+  }
+
+ private:
+  std::vector<RankedCase> order_by(const std::string& timer,
+                                   const std::vector<Entry>& entries) const {
+    std::vector<RankedCase> order;
+    for (const Entry& entry : entries) {
+      RankedCase& ranked = order.emplace_back(ranked_case_of(entry, timer, ranking_));
+      if (!ranked.summary) continue;
+      ranked.disqualification = disqualified_.of(ranked.candidate, *ranked.point);
+      ranked.soak = run_.soak_of(*ranked.point);
+      const auto found = in_rounds_.find({ranked.point->timer, *ranked.point});
+      if (found == in_rounds_.end()) continue;
+      ranked.interleaved = found->second;
+      ranked.summary = summarize(ranked.interleaved->rounds, ranked.point->tick);
+    }
+    std::ranges::stable_sort(
+        order, {}, [](const RankedCase& one) { return std::pair(!one.contends(), one.time()); });
+    for (RankedCase& ranked : order)
+      ranked.leads =
+          ranked.contends() && (&ranked == &order.front() || !beats(order.front(), ranked));
+    return order;
+  }
+
+  const Run& run_;
+  const Ranking& ranking_;
+  Disqualifications disqualified_{run_};
+  std::map<std::pair<std::string, Case>, const InterleavedCase*> in_rounds_;
+};
 
 /// Each problem's entries, in the order of their first points.
 std::vector<std::pair<Coordinates, std::vector<Entry>>> entries_of(const Run& run,
@@ -189,11 +236,38 @@ std::size_t ComparisonGroup::count_timed() const {
       ranked_cases, [](const RankedCase& one) { return one.summary.has_value(); }));
 }
 
-const RankedCase* ComparisonGroup::winner() const {
-  const bool is_alone = std::ranges::count(ranked_cases, true, &RankedCase::leads) == 1;
-  return is_alone && count_timed() > 1 && no_winner_reason == NoWinnerReason::none
-             ? &ranked_cases.front()
+std::span<const RankedCase> ComparisonGroup::contenders() const {
+  return contenders_in(ranked_cases);
+}
+
+const RankedCase* ComparisonGroup::leader() const {
+  return no_winner_reason == NoWinnerReason::none ? leader_in(ranked_cases) : nullptr;
+}
+
+const RankedCase* ComparisonGroup::second_leader() const {
+  return no_winner_reason == NoWinnerReason::none ? leader_in(second_order) : nullptr;
+}
+
+bool ComparisonGroup::orders_disagree() const {
+  const RankedCase* const first = leader();
+  const RankedCase* const second = second_leader();
+  if (second_order.empty() || first == second) return false;
+  return !first || !second || first->candidate != second->candidate;
+}
+
+const RankedCase* ComparisonGroup::sustained_leader() const {
+  const RankedCase* const first = leader();
+  if (!first || describe_timer(first->point->timer).sustains) return nullptr;
+  const RankedCase& steadiest =
+      *std::ranges::min_element(contenders(), {}, &RankedCase::steady_time);
+  // One that had no soak might slow down as much.
+  return steadiest.soak && steadiest.steady_time() * kSustainedFactor < first->steady_time()
+             ? &steadiest
              : nullptr;
+}
+
+const RankedCase* ComparisonGroup::winner() const {
+  return is_timer_chosen || (!orders_disagree() && !sustained_leader()) ? leader() : nullptr;
 }
 
 std::optional<Ratio> speedup_of(const RankedCase& one, const RankedCase& other) {
@@ -212,11 +286,14 @@ bool beats(const RankedCase& one, const RankedCase& other) {
   }
   const Summary fast = one.summary.value_or(Summary{});
   const Summary slow = other.summary.value_or(Summary{});
-  return is_apart(fast, slow, fast.interval && slow.interval ? kClearFactor : kCloseFactor,
-                  one.point->timer);
+  const double factor = describe_timer(one.point->timer).sustains ? kSustainedFactor
+                        : fast.interval && slow.interval          ? kClearFactor
+                                                                  : kCloseFactor;
+  return is_apart(fast, slow, factor, one.point->timer);
 }
 
-std::vector<const RankedCase*> close_candidates(const ComparisonGroup& group) {
+std::vector<const RankedCase*> close_candidates(const ComparisonGroup& group,
+                                                std::span<const RankedCase> order) {
   std::set<const RankedCase*> candidates;
   std::map<std::string, const RankedCase*> fastest_of;
   const auto add_if_close = [&](const RankedCase& fastest, const RankedCase& other) {
@@ -228,9 +305,8 @@ std::vector<const RankedCase*> close_candidates(const ComparisonGroup& group) {
   if (group.no_winner_reason == NoWinnerReason::unlike_timers ||
       group.no_winner_reason == NoWinnerReason::doubtful_launch)
     return {};
-  for (const RankedCase& ranked : group.ranked_cases) {
-    if (group.no_winner_reason == NoWinnerReason::none)
-      add_if_close(group.ranked_cases.front(), ranked);
+  for (const RankedCase& ranked : contenders_in(order)) {
+    if (group.no_winner_reason == NoWinnerReason::none) add_if_close(order.front(), ranked);
     add_if_close(*fastest_of.emplace(ranked.candidate.workload, &ranked).first->second, ranked);
   }
   return {candidates.begin(), candidates.end()};
@@ -249,14 +325,9 @@ Ranking rank(const Run& run, const std::string& against) {
   Ranking ranking;
   if (!may_have_candidates(run)) return ranking;
   ranking.axis_order = varied_axes(run);
-  std::map<Case, const InterleavedCase*> in_rounds;
-  for (const InterleavedRounds& interleaved : run.interleaved) {
-    for (const InterleavedCase& candidate : interleaved.candidates) {
-      if (!candidate.rounds.empty()) in_rounds[candidate] = &candidate;
-    }
-  }
+  const GroupMaker maker(run, ranking);
   for (const auto& [problem, entries] : entries_of(run, ranking))
-    ranking.groups.push_back(group_of(problem, entries, in_rounds, ranking));
+    ranking.groups.push_back(maker.group_of(problem, entries));
   const auto featured = std::ranges::max_element(ranking.groups, {}, priority_to_feature);
   if (featured == ranking.groups.end() || featured->ranked_cases.size() < 2) return {};
   ranking.main = static_cast<std::size_t>(featured - ranking.groups.begin());

@@ -9,11 +9,11 @@
 namespace syncscope {
 namespace {
 
-void add_naive_gap(const Run& run, const std::vector<CurveSet>& sets,
+void add_naive_gap(const Run& run, const std::vector<CurveSet>& sets, const Ranking& ranking,
                    std::vector<Finding>& findings) {
   const auto gap = widest_gap(sets);
   if (!gap || !clearly_above(gap->truth.interval, gap->naive.interval, 2) ||
-      !is_about_timers(run, rank(run)))
+      !is_about_timers(run, ranking))
     return;
   findings.push_back(gap_finding(run, *gap, sets.size() > 1));
   findings.back().seen_in = *gap->truth.point;
@@ -67,9 +67,9 @@ void add_event_overhead(const Run& run, const std::vector<CurveSet>& sets,
 
 }  // namespace
 
-void add_timer_findings(const Run& run, const std::vector<CurveSet>& sets,
+void add_timer_findings(const Run& run, const std::vector<CurveSet>& sets, const Ranking& ranking,
                         std::vector<Finding>& findings) {
-  add_naive_gap(run, sets, findings);
+  add_naive_gap(run, sets, ranking, findings);
   add_event_overhead(run, sets, findings);
   add_coarse_clock(run, findings);
 }

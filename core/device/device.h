@@ -94,6 +94,7 @@ class Tracer : public Resource {
   virtual std::vector<Duration> unexplained_waits_in(const std::function<void()>& action);
 };
 
+class ArrayKernels;
 class Counters;
 class LineSampler;
 class Obstacle;
@@ -129,6 +130,9 @@ class Device : public Resource {
   /// The graph of what `enqueue` puts on the stream.
   virtual std::unique_ptr<Graph> capture(Stream& stream, const std::function<void()>& enqueue);
   virtual std::unique_ptr<Tracer> start_tracing(Tracing tracing);
+
+  /// For the device's own memory, on a stream that it made.
+  virtual std::unique_ptr<ArrayKernels> make_array_kernels(Stream& stream);
 
   virtual std::unique_ptr<Counters> start_counters();
   /// For launches of up to that length.

@@ -1,24 +1,27 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "core/device/device.h"
-#include "core/model/scalar.h"
+#include "core/device/instance.h"
 #include "core/model/user_kernel.h"
 
 namespace syncscope {
 
-/// A Python function that sets a case up, and returns the callable to time.
-struct Factory {
+struct PythonName {
   std::string file;
   std::string name;
   std::string root;  ///< The folder that holds the file, or its outermost package.
+};
+
+/// A Python function that sets a case up, and returns the callable to time. With `inputs`, that one
+/// makes the arguments, and this is a plain function of them.
+struct Factory : PythonName {
+  std::optional<PythonName> inputs;
 };
 
 /// Where a callable's framework puts its work.
@@ -27,26 +30,31 @@ struct Placement {
   std::optional<int> gpu;                    ///< If it is known to use one.
 };
 
-struct HostArray {
-  Scalar scalar = Scalar::f32;
-  Scalar precision = Scalar::f32;  ///< Of the arithmetic behind it, which may be coarser.
-  std::vector<Size> shape;
-  const std::byte* data = nullptr;
-};
+/// What the last `run` showed of Python's other threads.
+enum class OtherThreads { none, present, finishing_its_work };
 
 /// Its calls throw a PointError for a Python exception.
-class Callable : public Resource {
+class Callable : public Instance {
  public:
+  /// As `run`, with nothing around the call.
   virtual void call() = 0;
   /// Waits until the last call's work is queued, which some frameworks do on another thread.
   virtual void settle() = 0;
   /// It is known after the first call.
   virtual Placement placement() = 0;
-  /// What one call returns, with the random generators seeded. It lives as long as this does.
-  virtual std::vector<HostArray> outputs() = 0;
+  /// The size of the arrays on a GPU that the last `run` returned.
+  virtual Bytes bytes_of_results() { return {}; }
+  virtual OtherThreads other_threads() { return OtherThreads::none; }
 };
 
-enum class Seeding { as_it_is, fixed };
+struct MakeRequest {
+  Coordinates arguments;
+  std::optional<std::uint32_t> seed;  ///< For the global random generators, while it is made.
+  /// Otherwise it is at a size that is never timed, where torch.compile is to run its code as it
+  /// is.
+  bool may_compile = true;
+  Device& device;  ///< Arrays on other GPUs are left out.
+};
 
 /// The Python that this process runs inside.
 class Interpreter : public Resource {
@@ -54,8 +62,7 @@ class Interpreter : public Resource {
   /// Imports the factory function's file. Keywords of any name count as one parameter, "**". Throws
   /// InputError.
   virtual std::vector<KernelParameter> parameters_of(const Factory& factory) = 0;
-  virtual std::unique_ptr<Callable> make(const Factory& factory, const Coordinates& arguments,
-                                         Seeding seeding) = 0;
+  virtual std::unique_ptr<Callable> make(const Factory& factory, const MakeRequest& request) = 0;
 };
 
 }  // namespace syncscope

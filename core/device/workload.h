@@ -34,6 +34,8 @@ struct LaunchTraits {
   std::size_t pieces = 0;  ///< The kernels, copies and memsets of one launch, where that is known.
   bool is_idle = false;    ///< Only the host's time for it means anything.
   bool can_be_captured = true;
+  bool works_in_place = false;     ///< Its inputs are restored before each launch.
+  bool has_reference = false;      ///< So the outputs of its timed launches can be checked.
   std::string_view eludes_events;  ///< Why they would not see all of its work, if they would not.
 };
 
@@ -52,11 +54,17 @@ class Job : public Resource {
   /// Resets the inputs, launches once and compares with the reference. Throws `wrong-result`.
   virtual CheckResult check(Stream& stream) = 0;
 
-  /// Throws for harm that only repeated launches did.
+  /// Overwrites the outputs, so that the next launch cannot pass on what an earlier one left.
+  virtual void poison_outputs() {}
+  /// Throws for harm that repeated launches did, or if the last one's outputs are wrong.
   virtual void check_afterwards(Stream& /*stream*/) {}
+  /// Once it has been timed, checks it on new values. Throws `wrong-result`.
+  virtual std::optional<OutputCheck> finish_check() { return std::nullopt; }
 
   /// Puts back the inputs that the last launch overwrote, and waits for that.
   virtual void restore(Stream& /*stream*/) {}
+  /// The same without the wait, and even if they are as they were.
+  virtual void queue_restore(Stream& /*stream*/) {}
   virtual LaunchTraits traits() const { return {}; }
   Stream& stream_or(Stream& usual) const { return traits().stream ? *traits().stream : usual; }
 
@@ -79,6 +87,7 @@ struct JobRequest {
   Size copies = 1;  ///< Sets of buffers; each launch takes the next.
   std::stop_token stop;
   Watchdog* watchdog = nullptr;
+  bool is_timed = true;  ///< Otherwise the case is none of the plan's, and is only checked.
 };
 
 class Workload : public Resource {
@@ -121,6 +130,14 @@ class Workload : public Resource {
     return nullptr;
   }
   virtual Launch launch_of(const Coordinates& /*at*/) const { return info().launch; }
+
+  /// Checks a case that was right on other inputs than its own. A step may end the process, so
+  /// `announce` first gets the result as it would then be.
+  virtual std::optional<OutputCheck> check_other_inputs(
+      Device& /*device*/, Stream& /*stream*/, const JobRequest& /*request*/,
+      const std::function<void(const OutputCheck&)>& /*announce*/) const {
+    return std::nullopt;
+  }
 
   /// Allocates and fills the buffers. It launches none of the work.
   virtual std::unique_ptr<Job> prepare(Device& device, Stream& stream, BufferPool& pool,

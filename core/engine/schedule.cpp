@@ -8,6 +8,7 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/sources/check/user_workload.h"
 
 namespace syncscope {
 namespace {
@@ -17,6 +18,21 @@ std::vector<const TimerKind*> look_up_timers(const std::vector<std::string>& nam
   for (const std::string& name : names) {
     const TimerKind* const timer = &find_timer(name);
     if (std::ranges::count(timers, timer) == 0) timers.push_back(timer);
+  }
+  return timers;
+}
+
+/// The plan's own, and those that its ranking needs.
+std::vector<std::string> timers_for(const Plan& plan, const WorkloadInfo& workload,
+                                    const DeviceInfo& device) {
+  std::vector<std::string> timers = plan.timers;
+  if (timers.empty()) timers = default_timers(plan, workload.is_bandwidth_test(), device);
+  if (!plan.job().is_ranked) return timers;
+  const bool has_candidates = plan.kernels.size() + plan.workloads.size() > 1 || !plan.axes.empty();
+  if (!plan.rank_by.empty()) {
+    timers.push_back(plan.rank_by);
+  } else if (has_candidates && plan.times_calls() && device.is_gpu) {
+    timers.emplace_back("loop");
   }
   return timers;
 }
@@ -66,9 +82,7 @@ Sweep sweep_of(const PlannedWorkload& planned, const SourceContext& context) {
   for (const auto& [name, role] : sweep.info.axes) read.insert(name);
   sweep.cases = space.combinations(read, brought);
   sweep.info.axes.erase(kSizeAxis);
-  sweep.timers = look_up_timers(
-      plan.timers.empty() ? default_timers(plan, sweep.info.is_bandwidth_test(), context.device)
-                          : plan.timers);
+  sweep.timers = look_up_timers(timers_for(plan, sweep.info, context.device));
   return sweep;
 }
 
@@ -157,14 +171,19 @@ std::vector<Sweep> sweeps_from(const std::vector<const Source*>& sources,
   const Plan& plan = context.order.plan;
   // A mistake is reported even where every workload has sizes of its own.
   if (!plan.sizes.empty()) parse_sizes(plan.sizes);
+  if (!plan.rank_by.empty() && find_named(timer_kinds(), "rank_by", plan.rank_by).apparent)
+    throw InputError("rank_by: the naive timer does not wait for the work, so it cannot rank it.");
   std::vector<Sweep> sweeps;
+  std::vector<std::shared_ptr<UserWorkload>> users;
   for (const Source* source : sources) {
     for (const PlannedWorkload& planned : without_repeats(source->load(context), context)) {
       require_new_name(planned.workload->info().name, sweeps);
       sweeps.push_back(sweep_of(planned, context));
       require_storable(sweeps, plan);
+      if (planned.users) users.push_back(planned.users);
     }
   }
+  link_references(users, context.space);
   agree_on_roles(sweeps, context.space);
   if (sources.size() < sources_of(plan).size()) return sweeps;
   require_axes_read(sweeps, context);
@@ -196,12 +215,16 @@ std::vector<std::string> default_timers(const Plan& plan, bool is_bandwidth_test
   }
   if (plan.task == Task::calibration) {
     std::vector<std::string> all;
-    for (const TimerKind& timer : timer_kinds()) all.push_back(timer.name);
+    for (const TimerKind& timer : timer_kinds()) {
+      if (!timer.is_back_to_back) all.push_back(timer.name);
+    }
     return all;
   }
   if (plan.task == Task::ceilings) return {"events"};
   // What a program waits for is the fair time of a copy, since the host takes part in some.
   if (is_bandwidth_test) return {"naive", "synced"};
+  if (device.is_gpu && plan.times_calls() && plan.job().is_ranked)
+    return {"naive", "events", "calibrated", "loop"};
   if (device.is_gpu) return {"naive", "events", "calibrated"};
   return {"naive", "events"};
 }

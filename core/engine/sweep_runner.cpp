@@ -9,16 +9,25 @@
 
 #include "core/engine/explain_runner.h"
 #include "core/engine/interleaved_runner.h"
+#include "core/engine/other_inputs_runner.h"
+#include "core/engine/soak_runner.h"
 #include "core/statistics/statistics.h"
 #include "core/timers/launch_guard.h"
 
 namespace syncscope {
 namespace {
 
-/// The sweeps with only their traced timers, or only the others.
-std::vector<Sweep> pass_of(std::vector<Sweep> sweeps, bool traced) {
+/// In the order that they run, since tracing slows launches and a sustained load heats the GPU.
+enum class Pass { plain, traced, sustained };
+
+/// The sweeps with only the timers of one pass.
+std::vector<Sweep> pass_of(std::vector<Sweep> sweeps, Pass pass) {
   for (Sweep& sweep : sweeps) {
-    std::erase_if(sweep.timers, [&](const TimerKind* timer) { return timer->traced != traced; });
+    std::erase_if(sweep.timers, [&](const TimerKind* timer) {
+      return pass != (timer->sustains ? Pass::sustained
+                      : timer->traced ? Pass::traced
+                                      : Pass::plain);
+    });
   }
   std::erase_if(sweeps, [](const Sweep& sweep) { return sweep.timers.empty(); });
   return sweeps;
@@ -54,10 +63,12 @@ class SweepRunner {
   }
 
   void run(const std::vector<Sweep>& sweeps) {
-    const std::vector<Sweep> plain = pass_of(sweeps, false);
-    std::vector<Sweep> traced = pass_of(sweeps, true);
+    const std::vector<Sweep> plain = pass_of(sweeps, Pass::plain);
+    std::vector<Sweep> traced = pass_of(sweeps, Pass::traced);
+    const std::vector<Sweep> sustained = pass_of(sweeps, Pass::sustained);
     count_steps(plain);
     count_steps(traced);
+    count_steps(sustained);
     for (const Sweep& sweep : plain) run_sweep(sweep);
     const bool events_miss_work = has_reason(NoTimeReason::events_miss_work);
     if (traced.empty() && (events_miss_work || has_reason(NoTimeReason::call_synchronises))) {
@@ -73,11 +84,21 @@ class SweepRunner {
     tracer_.reset();
     if (!no_tracer_ && has_reason(NoTimeReason::events_miss_work) && has_profiler_missed_work())
       run_by_host(plain);
-    run_interleaved(rig_, sweeps, run_);
-    if (plan_.explains) run_explanations(rig_, sweeps, run_);
+    no_tracer_.reset();
+    if (is_to_come()) run_interleaved(rig_, sweeps, run_);
+    if (is_to_come() && plan_.explains) run_explanations(rig_, sweeps, run_);
+    for (const Sweep& sweep : sustained) run_sweep(sweep);
+    if (is_to_come() && sustained.empty()) soak_leaders(rig_, sweeps, run_);
+    // Last, since code that is right on its own inputs may crash on others.
+    for (const Subject& subject : cases_for_other_inputs(sweeps, run_)) {
+      if (is_to_come()) check_other_inputs(rig_, subject, step_);
+    }
   }
 
  private:
+  /// Counts a step, and says whether an earlier process left it to this one.
+  bool is_to_come() { return step_++ >= resume_; }
+
   void count_steps(const std::vector<Sweep>& pass) {
     for (const Sweep& sweep : pass) total_ += sweep.cases.size();
   }
@@ -107,10 +128,8 @@ class SweepRunner {
     }
   }
 
-  /// A fresh process is needed even after the last step, since the interleaved rounds are still to
-  /// come.
   StepStarted describe_step(const Subject& subject) const {
-    StepStarted step{.resume = done_ + 1};
+    StepStarted step{.resume = step_};
     for (const TimerKind* timer : timers_) step.points.push_back(blank_point(subject, timer->name));
     return step;
   }
@@ -119,7 +138,7 @@ class SweepRunner {
     LaunchGuard guard(rig_, *sweep.workload, launch_limit_,
                       stands_in_for_gpu(rig_.device().info(), plan_.device));
     for (std::span to_come(sweep.cases); !to_come.empty(); to_come = to_come.subspan(1), ++done_) {
-      if (done_ < resume_) continue;
+      if (!is_to_come()) continue;
       const Subject subject{*sweep.workload, to_come.front(), plan_.cache};
       report_progress(sweep, to_come, guard);
       if (sweep.info.is_bandwidth_test() && plan_.cache != CacheMode::rotate)
@@ -152,15 +171,26 @@ class SweepRunner {
   }
 
   void run_step(const Subject& subject, const WorkloadInfo& workload, LaunchGuard& guard) {
+    const std::span<const TimerKind* const> all = timers_;
+    // With a reference they are held back, since a later check may take their times away.
+    std::vector<Point> held;
     try {
       require_no_smaller_hung(subject, workload);
       if (no_tracer_) throw PointError(*no_tracer_);
       const CheckedJob checked = guard.admit(subject);
       std::vector<Point> shared;
-      for (; !timers_.empty(); timers_ = timers_.subspan(1))
-        run_point(checked, *timers_.front(), shared);
+      for (; !timers_.empty(); timers_ = timers_.subspan(1)) {
+        Point point = take_point(checked, *timers_.front(), shared);
+        checked.job->traits().has_reference ? held.push_back(std::move(point))
+                                            : rig_.emit(std::move(point));
+      }
+      if (std::optional<OutputCheck> check = checked.job->finish_check()) {
+        static_cast<Case&>(*check) = subject.as_case();
+        rig_.emit(*std::move(check));
+      }
+      for (Point& point : held) rig_.emit(std::move(point));
     } catch (const PointError& error) {
-      for (const TimerKind* timer : timers_)
+      for (const TimerKind* timer : all.last(held.size() + timers_.size()))
         rig_.emit(point_without_time(subject, timer->name, error));
       if (error.ends_run()) throw;
     }
@@ -175,17 +205,16 @@ class SweepRunner {
     return shares ? *whole : nullptr;
   }
 
-  void run_point(const CheckedJob& checked, const TimerKind& timer, std::vector<Point>& shared) {
+  Point take_point(const CheckedJob& checked, const TimerKind& timer, std::vector<Point>& shared) {
     try {
       if (const TimerKind* const whole = sharer_for(checked, timer))
         shared = rig_.measure_with_naive(checked, *whole, plan_.sampling);
       const auto known = std::ranges::find(shared, timer.name, &Point::timer);
-      rig_.emit(known != shared.end()
-                    ? *known
-                    : rig_.measure(checked, timer, plan_.sampling, tracer_.get()));
+      return known != shared.end() ? *known
+                                   : rig_.measure(checked, timer, plan_.sampling, tracer_.get());
     } catch (const PointError& error) {
-      if (error.ends_run()) throw;
-      rig_.emit(point_without_time(checked.subject, timer.name, error));
+      if (error.ends_run() || error.status() == Status::wrong_result) throw;
+      return point_without_time(checked.subject, timer.name, error);
     }
   }
 
@@ -217,7 +246,8 @@ class SweepRunner {
   std::size_t resume_;
   std::vector<Duration> recent_steps_;
   std::span<const TimerKind* const> timers_;  ///< Those that the step has yet to use.
-  std::size_t done_ = 0;
+  std::size_t step_ = 0;
+  std::size_t done_ = 0;  ///< Only the steps that time a case.
   std::size_t total_ = 0;
   std::unique_ptr<Tracer> tracer_;
   std::optional<PointError> no_tracer_;

@@ -56,6 +56,10 @@ class ChildRelay {
       point.reason = finish.reason;
       pass_on(std::move(point));
     }
+    if (std::optional<OutputCheck>& check = step_started_.check) {
+      check->steps.back().note = finish.error;
+      pass_on(*std::move(check));
+    }
     if (has_started && step_started_.points.empty())
       finish.error = join({progress_, finish.error}, ": ");
     return step_started_.resume > std::exchange(order_.resume, step_started_.resume);
@@ -89,7 +93,8 @@ class ChildRelay {
            std::holds_alternative<Point>(record) || std::holds_alternative<Progress>(record) ||
            std::holds_alternative<Calibration>(record) ||
            std::holds_alternative<InterleavedRounds>(record) ||
-           std::holds_alternative<TrialResult>(record) ||
+           std::holds_alternative<TrialResult>(record) || std::holds_alternative<Soak>(record) ||
+           std::holds_alternative<OutputCheck>(record) ||
            std::holds_alternative<Explanation>(record);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/format.h"
+#include "core/report/load_report.h"
 #include "core/statistics/statistics.h"
 #include "core/timers/launch_guard.h"
 #include "core/timers/sampler.h"
@@ -56,6 +57,17 @@ Point Lab::measure_truly(const CheckedJob& checked) {
     }
   }
   return measure(checked, "events");
+}
+
+Point Lab::measure_sustained(const CheckedJob& checked, const std::string& name) {
+  Run soaked;
+  Point point = rig_.measure_sustained(checked, {}, [&](Record record) {
+    soaked.apply(std::move(record));
+    for (Chart& chart : soak_charts({&soaked.soaks.back()}, {name})) show(std::move(chart));
+  });
+  point.note = join({"for " + pitfall_, point.note}, "; ");
+  rig_.emit(point);
+  return point;
 }
 
 Summary Lab::sample(const std::string& label, Size size, const std::function<Duration()>& read,

@@ -55,6 +55,8 @@ class Lab {
                 Tracer* tracer = nullptr);
   /// By the most accurate timer that works here.
   Point measure_truly(const CheckedJob& checked);
+  /// By the sustained timer, with its charts drawn as it runs. `name` is for their legends.
+  Point measure_sustained(const CheckedJob& checked, const std::string& name);
   /// Measurements by a method of the experiment's own, which `label` names. One that uses events
   /// gives their tick.
   Summary sample(const std::string& label, Size size, const std::function<Duration()>& read,

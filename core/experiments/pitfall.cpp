@@ -8,7 +8,7 @@ const std::vector<Pitfall>& pitfalls() {
   static const std::vector<Pitfall> all{
       queue_backpressure(), blamed_copy(),    failed_launch(),  launch_bound(), cold_start(),
       single_shot(),        event_overhead(), wrong_stream(),   hot_cache(),    zero_inputs(),
-      timed_allocation(),   dead_code(),      pageable_async(), hidden_tf32()};
+      timed_allocation(),   dead_code(),      pageable_async(), hidden_tf32(),  short_burst()};
   return all;
 }
 

@@ -166,6 +166,16 @@ inline constexpr FindingKind kZeroInputsPitfall{
     .remedy =
         "Benchmark on data like your real data, and for long enough to reach the power limit."};
 
+inline constexpr FindingKind kShortBurstPitfall{
+    .id = "short-burst",
+    .severity = Severity::warning,
+    .title = "It is faster in a short benchmark than in a long run",
+    .observation =
+        "An FP16 matrix multiplication of side {side} runs at {burst_rate} in a burst, and at "
+        "{sustained_rate} after some seconds.[[ The GPU then reported {sensors}.]]",
+    .cause = "The burst ends before the GPU lowers its clocks to stay under its power cap.",
+    .remedy = "Run heavy work until its time and the clock settle, as the sustained timer does."};
+
 inline constexpr FindingKind kTimedAllocationPitfall{
     .id = "timed-allocation",
     .severity = Severity::warning,

@@ -66,7 +66,7 @@ inline constexpr FindingKind kUserKernelOutputsDiffer{
     .observation = kPointsWithNoTime,
     .cause =
         "On the same inputs, the kernel and its reference wrote values that differ by more than "
-        "the tolerance. A wrong result is not timed.",
+        "the tolerance. A wrong result has no time, and wins at no size.",
     .remedy = "Fix the kernel, or raise the tolerance if the difference is only rounding."};
 
 inline constexpr FindingKind kCallableOutputsDiffer{
@@ -77,11 +77,11 @@ inline constexpr FindingKind kCallableOutputsDiffer{
     .title = "The outputs differ",
     .observation = kPointsWithNoTime,
     .cause =
-        "With the same random seeds, the callable and its reference returned values that differ "
-        "by more than the tolerance. A wrong result is not timed.",
+        "On the same inputs, the callable must give what its reference gives, in every call and "
+        "within the tolerance. A wrong result has no time, and wins at no size.",
     .remedy =
-        "Check that both create the same inputs in the same order. Raise the tolerance if the "
-        "difference is only rounding, as with TF32."};
+        "Check that both get the same inputs, which inputs= makes sure of. If the difference is "
+        "only rounding, as with TF32, raise the tolerance."};
 
 inline constexpr FindingKind kSizesDidNotFit{
     .id = "out-of-memory",

@@ -150,12 +150,4 @@ inline constexpr FindingKind kWorkLaunchedByCall{
     .cause = "The profiler recorded one extra call, which was not among the timed ones.",
     .remedy = "Optimise the one with the largest share first."};
 
-inline constexpr FindingKind kOutputsMatch{
-    .id = "outputs-match",
-    .title = "{workload} matches {reference}",
-    .group_title = "The outputs match their references",
-    .observation = "Their outputs agree [[at {sizes|size|sizes}]][[in {cases|case|cases}]].",
-    .cause = "Both ran once on the same inputs before the timing.",
-    .remedy = "Include a size that is not a multiple of the block size, where bugs often show."};
-
 }  // namespace syncscope

@@ -17,6 +17,7 @@ Json ranked_case_to_json(const Run& run, const Ranking& ranking, const RankedCas
   json["median_us"] = ranked.time().count();
   json["in_turns"] = ranked.interleaved != nullptr;
   json["leads"] = ranked.leads;
+  if (!ranked.contends()) json["cannot_win"] = name_of(ranked.disqualification);
   const Rate rate = rate_at(*ranked.point, ranked.time(), ranking.workload_of(ranked.candidate),
                             run.start.device);
   if (rate.value)
@@ -41,6 +42,8 @@ Json ranking_to_json(const Report& report) {
     one["winner"] = group.winner() ? Json(ranking.label(group.winner()->candidate)) : Json();
     for (const RankedCase& ranked : group.ranked_cases)
       one["standings"].push_back(ranked_case_to_json(run, ranking, ranked));
+    for (const RankedCase& ranked : group.second_order)
+      one["second_standings"].push_back(ranked_case_to_json(run, ranking, ranked));
   }
   return json;
 }
@@ -75,6 +78,7 @@ std::string format_json_report(const Recording& recording) {
       run["ranking"] = ranking_to_json(report);
     for (const char* bulky : {"figures", "timelines"}) run.erase(bulky);
     for (Json& point : run["points"]) point.erase("samples_us");
+    for (Json& soak : run["soaks"]) soak.erase("readings");
   }
   return as_printed(json);
 }

@@ -184,7 +184,7 @@ constexpr PlanField plain_field(std::string_view name) {
 }
 
 // A profile is written as an audit with "profile": true, which every version can read.
-constexpr std::array<PlanField, 25> kPlanFields{{
+constexpr std::array<PlanField, 26> kPlanFields{{
     {"task", [](Plan& p, const PlanEntry& e) { p.task = parse_name<Task>(e.key, e.text()); },
      [](const Plan& p) {
        return p.task == Task::sweep ? Json()
@@ -208,6 +208,8 @@ constexpr std::array<PlanField, 25> kPlanFields{{
     {"axes", read_axes, axes_to_json},
     plain_field<&Plan::where>("where"),
     plain_field<&Plan::against>("against"),
+    {"rank_by", [](Plan& p, const PlanEntry& e) { p.rank_by = lower_case(e.text()); },
+     unless_default<&Plan::rank_by>},
     {"timers", read_timers, unless_default<&Plan::timers>},
     plain_field<&Plan::device>("device"),
     {"cache", [](Plan& p, const PlanEntry& e) { p.cache = parse_name<CacheMode>(e.key, e.text()); },

@@ -12,7 +12,7 @@ struct KernelField {
   Member member;
 };
 
-constexpr std::array<KernelField<std::string KernelChoice::*>, 12> kKernelTexts{
+constexpr std::array<KernelField<std::string KernelChoice::*>, 13> kKernelTexts{
     {{"name", &KernelChoice::name},
      {"sizes", &KernelChoice::sizes},
      {"grid", &KernelChoice::grid},
@@ -22,6 +22,7 @@ constexpr std::array<KernelField<std::string KernelChoice::*>, 12> kKernelTexts{
      {"cluster", &KernelChoice::cluster},
      {"bytes", &KernelChoice::bytes},
      {"flops", &KernelChoice::flops},
+     {"inputs", &KernelChoice::inputs},
      {"reference", &KernelChoice::reference},
      {"tolerance", &KernelChoice::tolerance},
      {"title", &KernelChoice::title}}};

@@ -30,7 +30,7 @@ void fields(Summary& v, auto f) {
 }
 void fields(Sensors& v, auto f) {
   f("sm_mhz", v.sm_mhz); f("memory_mhz", v.memory_mhz); f("celsius", v.celsius); f("watts", v.watts);
-  f("throttling", v.throttling);
+  f("throttling", v.throttling); f("cap_watts", v.cap_watts);
 }
 void fields(Case& v, auto f) {
   StoredSize size{v.at}; StoredParameters parameters{v.at};
@@ -46,6 +46,17 @@ void fields(TrialResult& v, auto f) {
   f("restored", v.restored); f("on_host", v.on_host); f("launched", v.launched);
   f("slow_calls", v.slow_calls); f("waits", v.waits); f("leaves_stream", v.leaves_stream); f("is_idle", v.is_idle);
   f("escaped", v.escaped); f("works_once", v.works_once); f("unwatched", v.why_not_profiled);
+  f("zeros", v.zeros); f("arrays", v.arrays); f("leaves_work_to_thread", v.leaves_work_to_thread); f("not_restored", v.not_restored);
+}
+void fields(LoadReading& v, auto f) { f("load_us", v.load); f("time_us", v.time); f("sm_mhz", v.sm_mhz); f("watts", v.watts); }
+void fields(Soak& v, auto f) {
+  fields(static_cast<Case&>(v), f); f("time_us", v.time); f("sensors", v.sensors); f("readings", v.readings);
+}
+void fields(CheckStep& v, auto f) { f("aspect", v.aspect); f("result", v.result); f("note", v.note); f("at", v.at); }
+void fields(ErrorsInDouble& v, auto f) { f("candidate", v.candidate); f("reference", v.reference); }
+void fields(OutputCheck& v, auto f) {
+  fields(static_cast<Case&>(v), f); f("reference", v.reference); f("error", v.error); f("tolerance", v.tolerance);
+  f("in_double", v.in_double); f("steps", v.steps);
 }
 void fields(LineSamples& v, auto f) { f("file", v.file); f("line", v.line); f("share", v.share); f("stalls", v.stalls); f("excess", v.excess); }
 void fields(ExperimentResults& v, auto f) {
@@ -65,7 +76,7 @@ void fields(Point& v, auto f) {
   f("status", v.status); f("note", v.note); f("work", v.work);
   f("summary", v.summary); f("settled", v.settled); f("sensors", v.sensors);
   f("launch", v.launch); f("correction_us", v.correction); f("correction_error_us", v.correction_error);
-  f("tick_us", v.tick); f("reason", v.reason); f("samples_us", v.samples);
+  f("tick_us", v.tick); f("reason", v.reason); f("joules", v.joules); f("samples_us", v.samples);
 }
 void fields(Location& v, auto f) { f("place", v.text); f("place_path", v.path); f("place_line", v.line); }
 void fields(Addition& v, auto f) { fields(v.location, f); f("line", v.line); }
@@ -145,7 +156,7 @@ void fields(RunFinished& v, auto f) {
   f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("reason", v.reason);
 }
 void fields(StepStarted& v, auto f) {
-  f("activity", v.activity); f("points", v.points); f("resume", v.resume); f("file", v.file);
+  f("activity", v.activity); f("points", v.points); f("resume", v.resume); f("file", v.file); f("check", v.check);
 }
 void fields(KernelParameter& v, auto f) {
   f("name", v.name); f("type", v.type); f("size", v.size); f("is_struct", v.is_struct); f("default", v.preset);
@@ -212,7 +223,7 @@ void fields(Run& v, auto f) {
   f("calibration", v.calibration); f("link_check", v.link_check); f("findings", v.findings);
   f("points", v.points); f("figures", v.charts); f("timelines", v.timelines);
   f("listings", v.listings); f("audit", v.audit); f("output", v.output); f("turns", v.interleaved);
-  f("examinations", v.trial_results); f("explanations", v.explanations);
+  f("examinations", v.trial_results); f("explanations", v.explanations); f("soaks", v.soaks); f("checks", v.checks);
 }
 void fields(RunView& v, auto f) {
   f("ordinal", v.ordinal); f("ink", v.color); f("batch", v.batch); f("beside", v.beside);
@@ -241,8 +252,8 @@ void fields(Comparison& v, auto f) {
 
 /// The name of each kind of Record, in the variant's order.
 inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
-    "survey", "started",  "progress",    "calibration", "link_check", "point",
-    "figure", "timeline", "finding",     "finished",    "listing",    "output",
-    "audit",  "turns",    "examination", "explanation", "underway"};
+    "survey",      "started",     "progress", "calibration", "link_check", "point", "figure",
+    "timeline",    "finding",     "finished", "listing",     "output",     "audit", "turns",
+    "examination", "explanation", "underway", "soak",        "check"};
 
 }  // namespace syncscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -68,8 +69,14 @@ struct Plan {
   std::string against;    ///< The workload or the configuration that speed-ups are counted from.
   bool explains = false;  ///< It says why each case takes its time, once all are timed.
   bool reads_counters = true;  ///< Otherwise it explains by experiments alone.
+  std::string rank_by;         ///< The timer that names the winner. Empty: they must agree.
 
   const JobKind& job() const { return job_of(task); }
+  /// Whether it has host functions or callables, whose host code can set the pace of a loop.
+  bool times_calls() const {
+    return std::ranges::any_of(
+        kernels, [](const KernelChoice& one) { return one.is_call || is_python(one); });
+  }
   /// A second run repeats all that a program does, such as writing its files, so it must be asked
   /// for. Picking kernels to replay or explaining them asks for it too.
   bool runs_twice() const {

@@ -85,6 +85,7 @@ struct Sensors {
   std::optional<double> celsius;
   std::optional<double> watts;
   std::vector<std::string> throttling;
+  std::optional<double> cap_watts;  ///< The power cap.
 
   bool operator==(const Sensors&) const = default;
 };
@@ -104,6 +105,7 @@ struct Point : Case {
   Duration correction_error{};  ///< Bounds the correction at 95%.
   Duration tick{};              ///< The step in which its samples were read; zero if none is known.
   std::optional<NoTimeReason> reason;
+  std::optional<double> joules;  ///< Of one launch, by the sustained timer.
 
   std::vector<Duration> corrected_samples() const;
 

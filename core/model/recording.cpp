@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -51,8 +52,34 @@ struct Applier {
   void operator()(InterleavedRounds interleaved) const {
     run.interleaved.push_back(std::move(interleaved));
   }
+  void operator()(Soak soak) const {
+    if (!run.soaks.empty() && !run.soaks.back().time &&
+        static_cast<const Case&>(soak) == run.soaks.back()) {
+      const std::vector<LoadReading>& earlier = run.soaks.back().readings;
+      soak.readings.insert(soak.readings.begin(), earlier.begin(), earlier.end());
+      run.soaks.pop_back();
+    }
+    run.soaks.push_back(std::move(soak));
+  }
+  void operator()(OutputCheck check) const {
+    const auto earlier = std::find_if(run.checks.rbegin(), run.checks.rend(),
+                                      [&](const Case& other) { return other == check; });
+    if (earlier == run.checks.rend()) return run.checks.push_back(std::move(check));
+    earlier->steps.insert(earlier->steps.end(), check.steps.begin(), check.steps.end());
+    if (check.in_double) earlier->in_double = check.in_double;
+  }
   void operator()(RunFinished finish) const { run.finish = std::move(finish); }
 };
+
+/// Whether a candidate changed what it must not, or its reference proved nothing in any case.
+bool has_failed_check(const std::vector<OutputCheck>& checks) {
+  std::map<std::string, bool> is_proven;
+  for (const OutputCheck& check : checks) {
+    if (check.fails(Aspect::inputs_kept) || check.fails(Aspect::settings_kept)) return true;
+    is_proven[check.workload] |= !check.fails(Aspect::new_values);
+  }
+  return std::ranges::any_of(is_proven, [](const auto& entry) { return !entry.second; });
+}
 
 }  // namespace
 
@@ -80,6 +107,13 @@ const Explanation* Run::explanation_of(const Case& one) const {
   return found != explanations.rend() ? &*found : nullptr;
 }
 
+const Soak* Run::soak_of(const Case& one) const {
+  const auto found = std::find_if(soaks.rbegin(), soaks.rend(), [&](const Soak& soak) {
+    return soak.time && static_cast<const Case&>(soak) == one;
+  });
+  return found != soaks.rend() ? &*found : nullptr;
+}
+
 bool Run::lacks_required_timers() const {
   return audit && start.plan.audit.requires_timers && audit->timers.empty();
 }
@@ -87,7 +121,8 @@ bool Run::lacks_required_timers() const {
 bool Run::has_failure() const {
   if (lacks_required_timers() || (audit && audit->exit_status != 0)) return true;
   if (audit && std::ranges::count(findings, Severity::warning, &Finding::severity) > 0) return true;
-  return !finish.error.empty() || std::ranges::any_of(points, is_failure, &Point::status);
+  return !finish.error.empty() || std::ranges::any_of(points, is_failure, &Point::status) ||
+         has_failed_check(checks);
 }
 
 std::string Run::early_end() const {

@@ -11,8 +11,10 @@
 #include "core/model/device_info.h"
 #include "core/model/explanation.h"
 #include "core/model/finding.h"
+#include "core/model/output_check.h"
 #include "core/model/plan.h"
 #include "core/model/point.h"
+#include "core/model/soak.h"
 #include "core/model/timeline.h"
 #include "core/model/trial_result.h"
 #include "core/model/workload_info.h"
@@ -88,12 +90,14 @@ struct StepStarted {
   std::vector<Point> points;          ///< Those that the step is to give, with no time yet.
   std::optional<std::size_t> resume;  ///< The step at which a fresh child can go on.
   std::string file;                   ///< The Python file that it is importing.
+  std::optional<OutputCheck> check;   ///< Its last step is the one under way.
 };
 
 /// Everything that the engine says. Records are values, so they cross threads and pipes alike.
-using Record = std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Chart,
-                            Timeline, Finding, RunFinished, KernelListing, ProgramOutput,
-                            AuditReport, InterleavedRounds, TrialResult, Explanation, StepStarted>;
+using Record =
+    std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Chart, Timeline,
+                 Finding, RunFinished, KernelListing, ProgramOutput, AuditReport, InterleavedRounds,
+                 TrialResult, Explanation, StepStarted, Soak, OutputCheck>;
 using Emit = std::function<void(Record)>;
 
 struct Run {
@@ -112,12 +116,16 @@ struct Run {
   std::vector<InterleavedRounds> interleaved;
   std::vector<TrialResult> trial_results;
   std::vector<Explanation> explanations;
+  std::vector<Soak> soaks;
+  std::vector<OutputCheck> checks;
 
   void apply(Record record);
   /// The description of a workload of this run, or a bare one for a name that has none.
   WorkloadInfo workload(const std::string& wanted) const;
   /// Null if it has none.
   const Explanation* explanation_of(const Case& one) const;
+  /// Null unless it has one that ran to its end.
+  const Soak* soak_of(const Case& one) const;
   bool has_failure() const;
   bool lacks_required_timers() const;
   /// "stopped early", "the program failed"; empty for a run that covers all that it was to.

@@ -1,11 +1,10 @@
 #include "core/model/scalar.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstring>
 #include <map>
 
+#include "core/model/element.h"
 #include "core/model/units.h"
 
 namespace syncscope {
@@ -53,8 +52,6 @@ std::map<std::string, NumberType> make_known_types() {
   return types;
 }
 
-constexpr int fraction_bits(Scalar scalar) { return scalar == Scalar::f16 ? 10 : 7; }
-
 constexpr bool has_sign(Scalar scalar) {
   using enum Scalar;
   return scalar == i8 || scalar == i16 || scalar == i32 || scalar == i64;
@@ -68,28 +65,6 @@ std::optional<NumberType> number_type(const std::string& name) {
   return found != known.end() ? std::optional(found->second) : std::nullopt;
 }
 
-std::uint16_t narrow_real_bits(double value, Scalar scalar) {
-  const int fraction = fraction_bits(scalar);
-  const int bias = (1 << (14 - fraction)) - 1;
-  const int exponent = value == 0 ? 1 - bias : std::max(std::ilogb(value), 1 - bias);
-  // A significand that rounds up carries into the exponent.
-  const long significand = std::lrint(std::ldexp(std::abs(value), fraction - exponent));
-  const long magnitude = std::min((long{exponent + bias - 1} << fraction) + significand,
-                                  long{2 * bias + 1} << fraction);
-  return static_cast<std::uint16_t>((value < 0 ? 0x8000 : 0) + magnitude);
-}
-
-double narrow_real_value(std::uint16_t bits, Scalar scalar) {
-  const int fraction = fraction_bits(scalar);
-  const int bias = (1 << (14 - fraction)) - 1;
-  const int exponent = (bits & 0x7FFF) >> fraction;
-  const int rest = bits & ((1 << fraction) - 1);
-  double magnitude = std::ldexp(exponent == 0 ? rest : rest + (1 << fraction),
-                                std::max(exponent, 1) - bias - fraction);
-  if (exponent == 2 * bias + 1) magnitude = rest == 0 ? INFINITY : NAN;
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
-
 std::pair<double, double> range_of(Scalar scalar) {
   if (scalar == Scalar::boolean) return {0, 1};
   const int bits = static_cast<int>(size_of(scalar)) * 8 - (has_sign(scalar) ? 1 : 0);
@@ -98,29 +73,14 @@ std::pair<double, double> range_of(Scalar scalar) {
 }
 
 void append_scalar(std::vector<std::byte>& bytes, Scalar scalar, double value) {
-  static_assert(std::endian::native == std::endian::little);
-  std::uint64_t bits = 0;
-  if (scalar == Scalar::f64) {
-    bits = std::bit_cast<std::uint64_t>(value);
-  } else if (scalar == Scalar::f32) {
-    bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  } else if (is_real(scalar)) {
-    bits = narrow_real_bits(value, scalar);
-  } else {
-    bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(value));
-  }
-  for (Size i = 0; i < size_of(scalar); ++i) bytes.push_back(static_cast<std::byte>(bits >> 8 * i));
+  const std::int64_t whole = is_real(scalar) ? 0 : static_cast<std::int64_t>(value);
+  bytes.resize(bytes.size() + size_of(scalar));
+  store_element(&bytes[bytes.size() - size_of(scalar)], scalar, 0,
+                {value, static_cast<std::uint64_t>(whole)});
 }
 
 double read_scalar(const std::byte* bytes, Scalar scalar) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, bytes, size_of(scalar));
-  if (scalar == Scalar::f64) return std::bit_cast<double>(bits);
-  if (scalar == Scalar::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  if (is_real(scalar)) return narrow_real_value(static_cast<std::uint16_t>(bits), scalar);
-  if (!has_sign(scalar)) return static_cast<double>(bits);
-  const Size unused = 64 - 8 * size_of(scalar);
-  return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+  return load_element(bytes, scalar, 0).value;
 }
 
 }  // namespace syncscope

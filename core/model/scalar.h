@@ -21,6 +21,23 @@ constexpr std::uint64_t size_of(Scalar scalar) {
   return scalar <= Scalar::u32 || scalar == Scalar::f32 ? 4 : 8;
 }
 
+/// The bits of a floating-point type's significand; 0 for an integer.
+constexpr int digits_of(Scalar scalar) {
+  if (scalar == Scalar::f64) return 53;
+  if (scalar == Scalar::f32) return 24;
+  if (scalar == Scalar::f16) return 11;
+  return scalar == Scalar::bf16 ? 8 : 0;
+}
+
+/// The difference that rounding in another order explains, as a share of a value.
+constexpr double usual_tolerance(int digits) {
+  if (digits >= 53) return 1e-9;
+  if (digits >= 24) return 1e-4;
+  if (digits >= 11) return 1e-2;
+  if (digits >= 8) return 4e-2;
+  return digits > 0 ? 0.25 : 0;
+}
+
 /// A scalar, or a short vector of them such as a float4.
 struct NumberType {
   Scalar scalar = Scalar::f32;
@@ -36,9 +53,5 @@ std::pair<double, double> range_of(Scalar scalar);
 /// Appends a value as the device stores it. An integer must be in its range.
 void append_scalar(std::vector<std::byte>& bytes, Scalar scalar, double value);
 double read_scalar(const std::byte* bytes, Scalar scalar);
-
-/// For f16 and bf16, which C++20 has no type for. It rounds to the nearest.
-std::uint16_t narrow_real_bits(double value, Scalar scalar);
-double narrow_real_value(std::uint16_t bits, Scalar scalar);
 
 }  // namespace syncscope

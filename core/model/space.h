@@ -29,6 +29,8 @@ class Space {
     return condition_ && condition_->names().contains(name);
   }
 
+  bool allows(const Coordinates& at) const { return !condition_ || condition_->may_hold(at); }
+
   /// Throws an InputError unless the axis, if there is one, holds only whole numbers in the range.
   void require_sizes(const std::string& name, Size least, Size most,
                      std::string_view needed_by) const;

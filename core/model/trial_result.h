@@ -25,6 +25,8 @@ struct TrialResult : Case {
   std::vector<std::string> overruns;           ///< Accesses just past a likely length.
   std::vector<std::string> restored;  ///< Buffers that are filled again before each sample.
   std::vector<std::string> on_host;   ///< Buffers that a function reads on the host.
+  std::vector<std::string> zeros;     ///< Inputs that are all zero, if they are most of its data.
+  Bytes arrays;                       ///< The size of its inputs and its outputs.
 
   // Of a host function.
   std::vector<LaunchedWork> launched;
@@ -37,6 +39,8 @@ struct TrialResult : Case {
   std::vector<std::string> escaped;  ///< Its work that the caller's stream does not wait for.
   bool works_once = false;           ///< It is idle, though its first call was not.
   std::string why_not_profiled;      ///< Why the profiler could not record it.
+  bool leaves_work_to_thread = false;
+  std::vector<std::string> not_restored;  ///< Arrays that it changes, and that could not be saved.
 
   bool operator==(const TrialResult&) const = default;
 };

@@ -53,6 +53,9 @@ struct KernelChoice {
 
   std::string cluster;   ///< Blocks along x, y and z.
   bool is_call = false;  ///< Its name is a host function's, which makes its own launches.
+  /// A Python function that gives a tuple of arguments. With it, `name` is a plain function of
+  /// them.
+  std::string inputs;
 
   bool operator==(const KernelChoice&) const = default;
 };

@@ -163,9 +163,13 @@ void add_overlay(Chart& chart, const std::vector<std::pair<const CurveSet*, Seri
   }
 }
 
-const char* bar_kind(const ComparisonGroup& group, bool leads) {
-  if (!leads) return group.no_winner_reason == NoWinnerReason::none ? "Slower" : "Not ranked";
-  return group.winner() ? "The winner" : "Too close to call";
+const char* bar_kind(const ComparisonGroup& group, const RankedCase& ranked) {
+  if (group.no_winner_reason != NoWinnerReason::none || group.contenders().size() < 2 ||
+      !ranked.contends())
+    return "Not ranked";
+  if (!ranked.leads) return "Slower";
+  if (group.winner()) return "The winner";
+  return group.leader() ? "Faster by this timer only" : "Too close to call";
 }
 
 Chart blank_chart(const Sets& sets, const Ranking& ranking, Metric metric) {
@@ -276,11 +280,16 @@ void add_ranking_bars(ChartSet& chart_set, const Run& run, const Ranking& rankin
     if (metric == Metric::speedup)
       value = ranked.speedup ? std::optional(ranked.speedup->value) : std::nullopt;
     if (!value) continue;
-    const bool leads = ranked.leads && group.no_winner_reason == NoWinnerReason::none;
+    const bool leads = ranked.leads && group.no_winner_reason == NoWinnerReason::none &&
+                       group.contenders().size() > 1;
     const bool needs_title = tuned.size() > 1 || ranked.candidate.at.empty();
     chart.bars.push_back(
         {needs_title ? ranking.label(ranked.candidate) : ranking.settings(ranked.candidate),
-         bar_kind(group, leads), leads ? Color::green : Color::grey, 0, *value});
+         bar_kind(group, ranked),
+         !leads                             ? Color::grey
+         : group.leader() == group.winner() ? Color::green
+                                            : Color::blue,
+         0, *value});
     chart_set.anchor_row(run, chart.id, chart.bars.back().row, *ranked.point);
   }
   if (chart.bars.size() < timed)

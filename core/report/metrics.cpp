@@ -86,6 +86,14 @@ constexpr std::array kMetricKinds{
                 [](const Point& point, Duration) {
                   return point.tick > Duration{} ? MetricValue(point.tick.count()) : std::nullopt;
                 }),
+    MetricKind{
+        .column = "sm_mhz",
+        .shown_in = ShownIn::python_rows,
+        .value_at = [](const Point& point,
+                       Duration) { return point.sensors ? point.sensors->sm_mhz : std::nullopt; }},
+    MetricKind{.column = "joules",
+               .shown_in = ShownIn::python_rows,
+               .value_at = [](const Point& point, Duration) { return point.joules; }},
 };
 
 std::vector<const MetricKind*> metrics_where(const auto& is_wanted) {

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "core/analysis/sweep_shape.h"
+#include "core/analysis/user_code/check_summary.h"
 #include "core/model/format.h"
 
 namespace syncscope {
@@ -33,11 +35,13 @@ std::string time_and_rate(const Run& run, const Ranking& ranking, const RankedCa
 /// Against the best of the rest, and against the baseline.
 std::string margins_of(const Ranking& ranking, const ComparisonGroup& group) {
   const RankedCase& first = group.ranked_cases.front();
-  const auto next = std::ranges::find(group.ranked_cases, false, &RankedCase::leads);
+  const std::span<const RankedCase> contenders = group.contenders();
+  const auto next = std::ranges::find(contenders, false, &RankedCase::leads);
   std::vector<const RankedCase*> others;
-  if (next != group.ranked_cases.end()) others.push_back(&*next);
+  if (next != contenders.end()) others.push_back(&*next);
   const RankedCase* const baseline = group.find(ranking.baseline);
-  if (baseline && !baseline->leads && baseline != others.front()) others.push_back(baseline);
+  if (baseline && baseline->contends() && !baseline->leads && baseline != others.front())
+    others.push_back(baseline);
   std::vector<std::string> parts;
   for (const RankedCase* other : others) {
     const auto ratio = other->summary ? speedup_of(first, *other) : std::nullopt;
@@ -97,16 +101,133 @@ std::string objection_sentence(const Ranking& ranking, const std::string& where)
   const ComparisonGroup& group = ranking.featured();
   const RankedCase& first = group.ranked_cases.front();
   const RankedCase& last = group.ranked_cases[group.count_timed() - 1];
-  const char* const reason =
-      group.no_winner_reason == NoWinnerReason::unlike_work     ? "they do different work"
-      : group.no_winner_reason == NoWinnerReason::unlike_timers ? "different timers measured them"
-                                                                : "a guessed launch may be wrong";
+  constexpr std::array kReasons{"", "they do different work", "different timers measured them",
+                                "a guessed launch may be wrong"};
+  const std::string reason =
+      group.no_winner_reason == NoWinnerReason::none
+          ? name_in_prose(ranking, last.candidate) + " " + reason_against(last)
+          : kReasons.at(static_cast<std::size_t>(group.no_winner_reason));
   return fmt::format("No winner is named, because {}. {} takes {}{}, and {} {}.", reason,
                      name_in_prose(ranking, first.candidate), format_duration(first.time()), where,
                      name_in_prose(ranking, last.candidate), format_duration(last.time()));
 }
 
+/// "a is 2.57× as fast as b (2.1 µs against 5.4 µs)"
+std::string answer_of(const Ranking& ranking, std::span<const RankedCase> order) {
+  const RankedCase& first = order[0];
+  const RankedCase& next = order[1];
+  const std::string times =
+      fmt::format("({} against {})", format_duration(first.time()), format_duration(next.time()));
+  const std::string fastest = name_in_prose(ranking, first.candidate);
+  const std::string other = name_in_prose(ranking, next.candidate);
+  const std::optional<Ratio> ratio = speedup_of(first, next);
+  if (next.leads || !ratio)
+    return fmt::format("{} and {} are too close to call {}", fastest, other, times);
+  return fmt::format("{} is {} as fast as {} {}", fastest, format_speedup(ratio->value), other,
+                     times);
+}
+
+/// One order's answer, after when it applies.
+std::string order_sentence(const Ranking& ranking, std::span<const RankedCase> order) {
+  return fmt::format("{}, {}.",
+                     describe_timer(order.front().point->timer).is_back_to_back
+                         ? "In a loop of calls, where the host's time counts too"
+                         : "On the GPU alone, as in a CUDA graph",
+                     answer_of(ranking, order));
+}
+
+/// Where the second order changes the verdict, or its margin by much.
+std::string second_sentence(const Ranking& ranking, const ComparisonGroup& group) {
+  if (group.second_order.empty()) return {};
+  const auto margin = [](const std::vector<RankedCase>& order) {
+    return order[1].time() / std::max(order[0].time(), Duration{0.01});
+  };
+  const double change = margin(group.second_order) / margin(group.ranked_cases);
+  return group.orders_disagree() || (group.leader() && (change > 1.25 || change < 0.8))
+             ? order_sentence(ranking, group.second_order)
+             : "";
+}
+
+std::string overtaking_sentence(const Ranking& ranking, const ComparisonGroup& group) {
+  const RankedCase* const steadier = group.sustained_leader();
+  if (!steadier) return {};
+  return fmt::format("Under a sustained load, at the power cap, {} is faster ({} against {}).",
+                     name_in_prose(ranking, steadier->candidate),
+                     format_duration(steadier->steady_time()),
+                     format_duration(group.ranked_cases.front().steady_time()));
+}
+
+/// Who leads the featured group or ties for it, by its own timer.
+std::string lead_sentence(const Run& run, const Ranking& ranking, const std::string& where) {
+  const ComparisonGroup& group = ranking.featured();
+  const RankedCase& first = group.ranked_cases.front();
+  const std::string margins = margins_of(ranking, group);
+  if (group.winner()) {
+    const std::string title =
+        ranking.workloads.size() == 1 ? ranking.workload_of(first.candidate).title + " with " : "";
+    return fmt::format("{}{} wins{}{} ({}): {}", title, name_in_prose(ranking, first.candidate),
+                       where,
+                       group.is_timer_chosen ? " by the " + first.point->timer + " timer" : "",
+                       time_and_rate(run, ranking, first), margins);
+  }
+  std::vector<std::string> leaders;
+  for (const RankedCase& ranked : group.ranked_cases) {
+    if (ranked.leads) leaders.push_back(name_in_prose(ranking, ranked.candidate));
+  }
+  return join({fmt::format("No clear winner{}: {} are too close to call ({})", where,
+                           leaders.size() > 3 ? fmt::format("{} and {} others", leaders.front(),
+                                                            leaders.size() - 1)
+                                              : format_list(leaders),
+                           time_and_rate(run, ranking, first)),
+               margins},
+              ", and ");
+}
+
+std::string featured_sentence(const Run& run, const Ranking& ranking, const std::string& where) {
+  const ComparisonGroup& group = ranking.featured();
+  if (!group.is_timer_chosen && group.orders_disagree())
+    return fmt::format("No winner is named{}. {}", where,
+                       order_sentence(ranking, group.ranked_cases));
+  if (!group.is_timer_chosen && group.sustained_leader())
+    return fmt::format("No winner is named{}. In a burst, {}.", where,
+                       answer_of(ranking, group.ranked_cases));
+  const auto is_guessed = [&](const RankedCase& one) {
+    return one.summary && ranking.workload_of(one.candidate).launch != Launch::given;
+  };
+  return lead_sentence(run, ranking, where) + (std::ranges::any_of(group.ranked_cases, is_guessed)
+                                                   ? ", if the guessed launches are right."
+                                                   : ".");
+}
+
+/// What the winner gets wrong, and who was faster but cannot win.
+std::string reservations(const Run& run, const Ranking& ranking) {
+  const ComparisonGroup& group = ranking.featured();
+  const RankedCase& first = group.ranked_cases.front();
+  std::vector<std::string> sentences;
+  if (const std::string inputs = failing_inputs(run, first.candidate); !inputs.empty())
+    sentences.push_back(
+        fmt::format("But {} fails on {}.", name_in_prose(ranking, first.candidate), inputs));
+  const std::size_t next = group.contenders().size();
+  if (next < group.count_timed() && group.ranked_cases[next].time() < first.time())
+    sentences.push_back(fmt::format("{} is faster, but {}.",
+                                    name_in_prose(ranking, group.ranked_cases[next].candidate),
+                                    reason_against(group.ranked_cases[next])));
+  return join(sentences, " ");
+}
+
 }  // namespace
+
+std::string reason_against(const RankedCase& ranked) {
+  constexpr std::array kReasons{"",
+                                "fails in another case",
+                                "changes its inputs",
+                                "changes global settings",
+                                "leaves work to a thread",
+                                "leaves work on another stream",
+                                "could not be verified"};
+  static_assert(kReasons.size() == kNames<Disqualification>.size());
+  return kReasons.at(static_cast<std::size_t>(ranked.disqualification));
+}
 
 std::string format_speedup(double ratio) {
   return ratio >= 0.1 && ratio < 9.995 ? fmt::format("{:.2f}×", ratio)
@@ -127,35 +248,12 @@ std::string ranking_sentence(const Run& run, const Ranking& ranking) {
   const ComparisonGroup& group = ranking.featured();
   const std::string problem = describe_problem(run, ranking, group);
   const std::string where = problem.empty() ? "" : " at " + problem;
-  if (group.no_winner_reason != NoWinnerReason::none) return objection_sentence(ranking, where);
-  const RankedCase& first = group.ranked_cases.front();
-  const std::string margins = margins_of(ranking, group);
-  std::string sentence;
-  if (group.winner()) {
-    const std::string title =
-        ranking.workloads.size() == 1 ? ranking.workload_of(first.candidate).title + " with " : "";
-    sentence = fmt::format("{}{} wins{} ({}): {}", title, name_in_prose(ranking, first.candidate),
-                           where, time_and_rate(run, ranking, first), margins);
-  } else {
-    std::vector<std::string> leaders;
-    for (const RankedCase& ranked : group.ranked_cases) {
-      if (ranked.leads) leaders.push_back(name_in_prose(ranking, ranked.candidate));
-    }
-    sentence =
-        join({fmt::format("No clear winner{}: {} are too close to call ({})", where,
-                          leaders.size() > 3
-                              ? fmt::format("{} and {} others", leaders.front(), leaders.size() - 1)
-                              : format_list(leaders),
-                          time_and_rate(run, ranking, first)),
-              margins},
-             ", and ");
-  }
-  const auto is_guessed = [&](const RankedCase& one) {
-    return one.summary && ranking.workload_of(one.candidate).launch != Launch::given;
-  };
-  if (std::ranges::any_of(group.ranked_cases, is_guessed))
-    sentence += ", if the guessed launches are right";
-  return join({sentence + ".", other_winners(run, ranking)}, " ");
+  if (group.no_winner_reason != NoWinnerReason::none || group.contenders().size() < 2)
+    return objection_sentence(ranking, where);
+  return join({featured_sentence(run, ranking, where), second_sentence(ranking, group),
+               overtaking_sentence(ranking, group), reservations(run, ranking),
+               other_winners(run, ranking)},
+              " ");
 }
 
 }  // namespace syncscope

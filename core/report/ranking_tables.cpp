@@ -14,16 +14,30 @@
 namespace syncscope {
 namespace {
 
+/// Whether it could have had a winner.
+bool is_open(const ComparisonGroup& group) {
+  return group.no_winner_reason == NoWinnerReason::none && group.contenders().size() > 1;
+}
+
 Cell verdict_on(const ComparisonGroup& group, const RankedCase& ranked) {
   if (!ranked.summary)
     return verdict_cell(name_of(ranked.point->status),
                         is_failure(ranked.point->status) ? Tone::bad : Tone::plain);
   if (ranked.point->launch == Launch::doubtful)
     return verdict_cell("launch in doubt", Tone::doubtful);
+  if (!ranked.contends()) return verdict_cell(reason_against(ranked), Tone::bad);
   if (group.winner() == &ranked) return verdict_cell("wins", Tone::good);
-  return ranked.leads && group.no_winner_reason == NoWinnerReason::none && group.count_timed() > 1
-             ? "tied"
-             : "";
+  const auto is_it = [&](const RankedCase* other) {
+    return other && other->candidate == ranked.candidate;
+  };
+  if (!group.winner() && is_it(group.sustained_leader()))
+    return verdict_cell("fastest sustained", Tone::doubtful);
+  if (is_it(group.leader()))
+    return verdict_cell(group.sustained_leader() ? "fastest in a burst" : "fastest on the GPU",
+                        Tone::doubtful);
+  if (!group.winner() && is_it(group.second_leader()))
+    return verdict_cell("fastest " + second_heading(group), Tone::doubtful);
+  return ranked.leads && is_open(group) ? "tied" : "";
 }
 
 Cell interval_cell(const std::optional<Ratio>& ratio) {
@@ -57,6 +71,8 @@ RankingRow ranking_row(const Run& run, const Ranking& ranking, const ComparisonG
   const Rate rate = rate_at(*ranked.point, ranked.time(), ranking.workload_of(ranked.candidate),
                             run.start.device);
   const auto reading = naive.find(*ranked.point);
+  const auto second =
+      std::ranges::find(group.second_order, ranked.candidate, &RankedCase::candidate);
   return {
       label,
       duration_cell(ranked.time(), 4),
@@ -65,6 +81,7 @@ RankingRow ranking_row(const Run& run, const Ranking& ranking, const ComparisonG
                               : Cell(),
       ranked.speedup ? Cell(format_speedup(ranked.speedup->value), ranked.speedup->value) : Cell(),
       interval_cell(ranked.speedup),
+      second != group.second_order.end() ? duration_cell(second->time()) : Cell(),
       reading != naive.end() ? duration_cell(reading->second, 2) : Cell(),
       verdict_on(group, ranked)};
 }
@@ -103,7 +120,7 @@ std::string method_note(const Ranking& ranking, const ComparisonGroup& group) {
     note += fmt::format(" The closest {} were timed again in {} interleaved rounds.",
                         std::ranges::count_if(group.ranked_cases, &RankedCase::interleaved),
                         retimed->interleaved->rounds.size());
-  } else if (close_candidates(group).size() > 1 && !group.winner()) {
+  } else if (close_candidates(group, group.ranked_cases).size() > 1 && !group.winner()) {
     note +=
         " The closest were not timed in interleaved rounds, so a drift in speed could explain "
         "their order.";
@@ -168,10 +185,10 @@ Table group_table(const Run& run, const Ranking& ranking, std::size_t most_rows)
     for (const RankedCase& column : shown) {
       row.push_back(cell_of_ranked_case(group.find(column.candidate)));
     }
-    const bool is_tied = group.no_winner_reason == NoWinnerReason::none && group.count_timed() > 1;
     row.emplace_back(group.winner() ? name_of_candidate(group.winner()->candidate)
-                     : is_tied      ? "tied"
-                                    : "");
+                     : group.leader() || group.second_leader() ? "depends"
+                     : is_open(group)                          ? "tied"
+                                                               : "");
   }
   drop_empty_columns(table);
   table.rows_left_out = count - rows;
@@ -180,6 +197,12 @@ Table group_table(const Run& run, const Ranking& ranking, std::size_t most_rows)
 }
 
 }  // namespace
+
+std::string second_heading(const ComparisonGroup& group) {
+  return group.second_order.empty() || group.second_order.front().point->timer == "loop"
+             ? "in a loop"
+             : "on the GPU";
+}
 
 std::vector<RankingRow> ranking_rows(const Run& run, const Ranking& ranking,
                                      const ComparisonGroup& group) {
@@ -194,10 +217,10 @@ std::vector<RankingRow> ranking_rows(const Run& run, const Ranking& ranking,
 Table ranking_table(const Run& run, const Ranking& ranking, const ComparisonGroup& group) {
   Table table{.title = join({"Ranking", describe_problem(run, ranking, group)}, " at "),
               .header = {"workload", "true time", "rate", "of peak", "speed-up", "95% interval",
-                         "naive", "verdict"}};
+                         second_heading(group), "naive", "verdict"}};
   for (const RankingRow& row : ranking_rows(run, ranking, group))
     table.rows.push_back({row.label, row.time, row.rate, row.of_peak, row.speedup, row.interval,
-                          row.naive, row.verdict});
+                          row.second, row.naive, row.verdict});
   drop_empty_columns(table);
   if (std::string note = method_note(ranking, group); !note.empty())
     table.notes.push_back(std::move(note));

@@ -13,9 +13,12 @@ struct RankingRow {
   Cell of_peak;
   Cell speedup;
   Cell interval;
+  Cell second;  ///< Its time in the group's second order.
   Cell naive;
   Cell verdict;
 };
+/// "in a loop", or "on the GPU".
+std::string second_heading(const ComparisonGroup& group);
 /// One for each candidate of a comparison group, the fastest first.
 std::vector<RankingRow> ranking_rows(const Run& run, const Ranking& ranking,
                                      const ComparisonGroup& group);

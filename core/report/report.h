@@ -27,6 +27,8 @@ struct Section {
 
 // A report has only the sections of its job.
 inline constexpr std::string_view kRankingSection = "ranking";
+inline constexpr std::string_view kChecksSection = "checks";
+inline constexpr std::string_view kLoadSection = "load";
 inline constexpr std::string_view kPointsSection = "points";
 inline constexpr std::string_view kPeersSection = "peers";
 inline constexpr std::string_view kLaunchesSection = "launches";

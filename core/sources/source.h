@@ -6,12 +6,14 @@
 namespace syncscope {
 
 class Interpreter;
+class UserWorkload;
 class Watchdog;
 
 /// A workload that a plan names.
 struct PlannedWorkload {
   std::shared_ptr<const Workload> workload;
-  std::string sizes;  ///< Empty: the plan's, or else the workload's own.
+  std::string sizes;                    ///< Empty: the plan's, or else the workload's own.
+  std::shared_ptr<UserWorkload> users;  ///< The same, if it is a user's code.
 };
 
 /// What a source makes its workloads from.

@@ -31,22 +31,35 @@ class GraphTimer : public Timer {
     if (!graph_ || bench_.cache == CacheMode::rotate) {
       capture();
     }
-    return events_.time(
-               bench_.stream, [&] { graph_->launch(bench_.stream); }, bench_.clock.dither()) /
-           launches_;
+    const Duration restoring = restores_ ? time_of(*restores_) : Duration{};
+    return std::max(time_of(*graph_) - restoring, Duration{}) / launches_;
   }
   Duration tick() const override { return bench_.clock.tick() / launches_; }
 
  private:
+  Duration time_of(Graph& graph) {
+    return events_.time(
+        bench_.stream, [&] { graph.launch(bench_.stream); }, bench_.clock.dither());
+  }
+
   void capture() {
     const LaunchTraits traits = bench_.job.traits();
     // The default stream cannot capture.
     const auto other = traits.stream ? bench_.device.make_stream() : nullptr;
     Stream& stream = other ? *other : bench_.stream;
     graph_ = bench_.device.capture(stream, [&] {
-      for (int i = 0; i < launches_; ++i) bench_.job.launch(stream);
+      for (int i = 0; i < launches_; ++i) {
+        if (bench_.between) bench_.between(stream);
+        bench_.job.launch(stream);
+      }
     });
-    if (graph_->nodes() >= traits.pieces * static_cast<std::size_t>(launches_)) return;
+    if (bench_.between) {
+      restores_ = bench_.device.capture(stream, [&] {
+        for (int i = 0; i < launches_; ++i) bench_.between(stream);
+      });
+    }
+    const std::size_t nodes = graph_->nodes() - (restores_ ? restores_->nodes() : 0);
+    if (nodes >= traits.pieces * static_cast<std::size_t>(launches_)) return;
     throw PointError(
         Status::unsupported,
         "some of its work does not go to the capturing stream, so a graph would miss it");
@@ -56,6 +69,7 @@ class GraphTimer : public Timer {
   int launches_;
   GatedEvents events_;
   std::unique_ptr<Graph> graph_;
+  std::unique_ptr<Graph> restores_;  ///< The same without the launches, for work in place.
 };
 
 }  // namespace

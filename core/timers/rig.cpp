@@ -8,12 +8,16 @@
 #include "core/statistics/statistics.h"
 #include "core/statistics/ticks.h"
 #include "core/timers/sampler.h"
+#include "core/timers/sustained.h"
 
 namespace syncscope {
 namespace {
 
 /// What a sample may take beyond its launch: a flush, a capture or the profiler's bookkeeping.
 constexpr Duration kSampleSlack = std::chrono::seconds(2);
+
+/// Checking a launch disturbs the cache, which only one this long does not notice.
+constexpr Duration kAlwaysChecked = std::chrono::milliseconds(5);
 
 /// How many sets of buffers a job needs. Throws `unsupported` when the cache's size is unknown.
 Size copies_for(const Subject& subject, Bytes cache) {
@@ -130,17 +134,77 @@ CheckedJob Rig::prepare_and_check(const Subject& subject) {
 void Rig::make_ready(const CheckedJob& checked) {
   Stream& stream = checked.job->stream_or(*stream_);
   checked.job->restore(stream);
-  if (checked.subject.cache == CacheMode::cold) flush_cache(stream);
+  if (checked.subject.cache != CacheMode::cold) return;
+  device_.release_kept_cache();
+  queue_flush(stream);
+  stream.synchronize();
 }
 
-void Rig::flush_cache(Stream& stream) {
+void Rig::queue_flush(Stream& stream) {
   // Twice the cache, since lines are not evicted strictly by age.
   const Bytes cache = device_.info().cache;
   const Bytes flushed = std::max(cache, std::min(cache * 2, Bytes{256 * kMi}));
   if (!flush_buffer_) flush_buffer_ = device_.allocate(MemoryKind::device, flushed);
-  device_.release_kept_cache();
   stream.clear(flush_buffer_->data(), flushed);
-  stream.synchronize();
+}
+
+Bench Rig::bench_for(const CheckedJob& checked, CacheMode cache, Tracer* tracer) {
+  Job& job = *checked.job;
+  Bench bench{device_, job.stream_or(*stream_), job, clock_, cache, checked.launch_time, tracer};
+  if (job.traits().works_in_place || cache == CacheMode::cold) {
+    bench.between = [this, &job, cache](Stream& stream) {
+      job.queue_restore(stream);
+      if (cache == CacheMode::cold) queue_flush(stream);
+    };
+  }
+  return bench;
+}
+
+Duration Rig::read_sample(const CheckedJob& checked, Timer& timer, bool is_checked) {
+  Stream& stream = checked.job->stream_or(*stream_);
+  if (is_checked) checked.job->poison_outputs();
+  Duration sample{};
+  {
+    // A loop makes more than one launch.
+    const Watchdog::Watch watch(watchdog_, kSampleSlack + checked.launch_time);
+    make_ready(checked);
+    sample = timer.sample();
+    stream.synchronize();
+  }
+  if (is_checked) checked.job->check_afterwards(stream);
+  return sample;
+}
+
+Point Rig::measure_sustained(const CheckedJob& checked, std::optional<Sampling> sampling,
+                             const Emit& show) {
+  constexpr Duration kLiveStep = std::chrono::milliseconds(100);
+  const TimerKind& timer = find_timer("sustained");
+  const auto loop = timer.make(bench_for(checked, CacheMode::hot, nullptr));
+  SoakClock clock(sampling);
+  Soak soak{checked.subject.as_case()};
+  const Duration began = device_.now();
+  for (Duration shown{};;) {
+    throw_if_stopped(stop_);
+    const Duration time = read_sample(checked, *loop, false);
+    const Sensors sensors = device_.read_sensors().value_or(Sensors{});
+    const Duration load = device_.now() - began;
+    soak.readings.push_back({load, time / checked.job->repeats(), sensors.sm_mhz, sensors.watts});
+    const bool is_done = clock.take(load, time, sensors);
+    soak.sensors = clock.sensors();
+    if (is_done) break;
+    if (load < shown + kLiveStep) continue;
+    shown = load;
+    show(soak);
+    soak.readings.clear();
+  }
+  checked.job->check_afterwards(checked.job->stream_or(*stream_));
+  Point point = blank_point(checked.subject, timer.name);
+  complete(point, clock.samples(), checked, timer);
+  soak.time = point.summary.value_or(Summary{}).median;
+  if (soak.sensors != Sensors{}) point.sensors = soak.sensors;
+  point.joules = soak.joules();
+  show(std::move(soak));
+  return point;
 }
 
 Duration Rig::launch_once(Job& job) {
@@ -179,7 +243,10 @@ Point Rig::take_point(const CheckedJob& checked, const TimerKind& timer, const S
   const Subject& subject = checked.subject;
   const WorkloadInfo& workload = subject.workload.info();
   require_fit(timer, workload, checked.job->traits());
-  Stream& stream = checked.job->stream_or(*stream_);
+  if (timer.sustains && subject.cache == CacheMode::cold)
+    throw PointError(Status::unsupported,
+                     "flushing the cache would change the load; use the cache mode rotate");
+  if (timer.sustains) return measure_sustained(checked, sampling, emit_);
   const double repeats = checked.job->repeats();
   Point point = blank_point(subject, timer.name);
   if (timer.calibrated) {
@@ -191,15 +258,13 @@ Point Rig::take_point(const CheckedJob& checked, const TimerKind& timer, const S
       device_.annotate(join({point.workload, point.has_size() ? std::to_string(point.size()) : "",
                              format_parameters(point.at), timer.name},
                             " "));
-  const auto method = timer.make(
-      {device_, stream, *checked.job, clock_, subject.cache, checked.launch_time, tracer});
+  const auto method = timer.make(bench_for(checked, subject.cache, tracer));
+  const bool has_reference = checked.job->traits().has_reference;
+  const bool checks_each = has_reference && checked.launch_time >= kAlwaysChecked;
   // The sampler judges whole launches, so that its floor does not swamp a repeat's time.
   const auto read = [&] {
-    const Watchdog::Watch watch(watchdog_, kSampleSlack);
-    make_ready(checked);
-    const Duration sample = method->sample();
+    const Duration sample = read_sample(checked, *method, checks_each);
     if (naive) naive->push_back(method->naive_reading().value_or(Duration{}));
-    stream.synchronize();
     return sample;
   };
   Duration tick = method->tick();
@@ -207,7 +272,10 @@ Point Rig::take_point(const CheckedJob& checked, const TimerKind& timer, const S
                                   tick, floor_of(timer), kShortestSpan / (timer.apparent ? 4 : 1)},
                                  sampling, stop_);
   point.sensors = device_.read_sensors();
-  checked.job->check_afterwards(stream);
+  if (!checks_each) checked.job->check_afterwards(checked.job->stream_or(*stream_));
+  // The last sample may have passed on an earlier one's outputs.
+  for (int more = has_reference && !checks_each ? 2 : 0; more > 0; --more)
+    read_sample(checked, *method, true);
   // The profiler may have a finer clock than events do.
   if (timer.traced && lies_on_grid(samples.values, clock_.tick())) tick = clock_.tick();
   point.tick = tick / repeats;

@@ -77,6 +77,11 @@ class Rig {
   std::vector<Point> measure_with_naive(const CheckedJob& checked, const TimerKind& timer,
                                         const Sampling& sampling);
 
+  /// Runs it back to back, and hands the soak's records to `show` as they come. See SoakClock for
+  /// `sampling`.
+  Point measure_sustained(const CheckedJob& checked, std::optional<Sampling> sampling,
+                          const Emit& show);
+
   /// Measured at the first call, and emitted then. Throws PointError.
   const Calibration& calibration();
 
@@ -84,7 +89,11 @@ class Rig {
   void reuse(const Calibration& recent);
 
  private:
-  void flush_cache(Stream& stream);
+  void queue_flush(Stream& stream);
+  Bench bench_for(const CheckedJob& checked, CacheMode cache, Tracer* tracer);
+  /// With a watch on it, and the inputs and the cache made ready. `is_checked`: its outputs are
+  /// poisoned before it, and compared after it.
+  Duration read_sample(const CheckedJob& checked, Timer& timer, bool is_checked);
   /// Given `naive`, it also holds that timer's samples of the same launches.
   Point take_point(const CheckedJob& checked, const TimerKind& timer, const Sampling& sampling,
                    Tracer* tracer, std::vector<Duration>* naive);

@@ -14,7 +14,7 @@ TimerKind foreign_timer(const std::string& name) {
 const std::vector<TimerKind>& timer_kinds() {
   static const std::vector<TimerKind> kinds{naive_timer(), synced_timer(),     events_timer(),
                                             gated_timer(), calibrated_timer(), graph_timer(),
-                                            cupti_timer()};
+                                            cupti_timer(), loop_timer(),       sustained_timer()};
   return kinds;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +22,9 @@ struct Bench {
   CacheMode cache = CacheMode::hot;
   Duration launch_time{};  ///< Roughly, from an earlier launch.
   Tracer* tracer = nullptr;
+  /// Queues what must come between two launches: restoring inputs, or a flush. Null if nothing
+  /// must.
+  std::function<void(Stream&)> between;
 };
 
 class Timer : public Resource {
@@ -51,7 +55,10 @@ struct TimerKind {
   bool traced = false;      ///< It needs the profiler, which slows launches, so it runs last.
   bool needs_gpu = false;
   bool includes_naive = false;  ///< Its samples give the naive timer's measurements too.
-  Duration drift{};  ///< A comparison allows this much between two runs of the same work.
+  bool is_back_to_back =
+      false;              ///< It times a run of launches with their gaps, and not one launch.
+  bool sustains = false;  ///< It takes seconds and heats the GPU, so it runs after the rest.
+  Duration drift{};       ///< A comparison allows this much between two runs of the same work.
   std::unique_ptr<Timer> (*make)(const Bench&) = nullptr;
 
   Stroke stroke() const { return apparent ? Stroke::dashed : Stroke::solid; }
@@ -77,5 +84,7 @@ TimerKind gated_timer();
 TimerKind calibrated_timer();
 TimerKind graph_timer();
 TimerKind cupti_timer();
+TimerKind loop_timer();
+TimerKind sustained_timer();
 
 }  // namespace syncscope

@@ -6,7 +6,9 @@
 #include <bit>
 #include <cstdlib>
 
+#include "core/device/array_kernels.h"
 #include "core/model/errors.h"
+#include "kernels/cuda/array_launches.h"
 #include "kernels/cuda/blas.h"
 #include "kernels/cuda/cuda_stream.h"
 #include "kernels/cuda/cupti_counters.h"
@@ -69,6 +71,40 @@ class CudaGate : public Gate {
  private:
   volatile GateFlags& flags_;
   Duration timeout_;
+};
+
+class CudaArrayKernels : public ArrayKernels {
+ public:
+  explicit CudaArrayKernels(Stream& stream) : stream_(stream) {}
+
+  ArrayStats survey(const ArrayView& array) override {
+    ArrayStats stats;
+    check(survey_on_gpu(array, CudaStream::handle_of(stream_), stats), "reading an array");
+    return stats;
+  }
+
+  Difference compare(const ArrayView& actual, const ArrayView& expected,
+                     const ComparisonRule& rule) override {
+    Difference difference;
+    check(compare_on_gpu(actual, expected, rule, CudaStream::handle_of(stream_), difference),
+          "comparing the outputs");
+    return difference;
+  }
+
+  void transform(const ArrayView& from, const ArrayView& to, const Transform& how) override {
+    launch_transform(from, to, how, CudaStream::handle_of(stream_));
+    stream_.synchronize();
+  }
+
+  void poison(const ArrayView& array) override {
+    check(cudaMemsetAsync(array.data, kPoisonByte, array.count * size_of(array.scalar),
+                          CudaStream::handle_of(stream_)),
+          "cudaMemsetAsync");
+    stream_.synchronize();
+  }
+
+ private:
+  Stream& stream_;
 };
 
 class NvtxRange : public Resource {
@@ -156,6 +192,10 @@ class CudaDevice : public Device {
 
   std::unique_ptr<Tracer> start_tracing(Tracing tracing) override {
     return start_cupti_tracer(tracing);
+  }
+
+  std::unique_ptr<ArrayKernels> make_array_kernels(Stream& stream) override {
+    return std::make_unique<CudaArrayKernels>(stream);
   }
 
   std::unique_ptr<Counters> start_counters() override { return start_cupti_counters(gpu_); }

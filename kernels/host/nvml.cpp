@@ -101,6 +101,8 @@ std::optional<Sensors> NvmlDevice::sensors() const {
                   .memory_mhz = read<unsigned>("nvmlDeviceGetClockInfo", kNvmlMemoryClock),
                   .celsius = read<unsigned>("nvmlDeviceGetTemperature", kNvmlDieSensor)};
   if (const auto power = milliwatts()) sensors.watts = *power / 1000.0;
+  if (const auto cap = read<unsigned>("nvmlDeviceGetEnforcedPowerLimit"))
+    sensors.cap_watts = *cap / 1000.0;
   auto reasons = read<unsigned long long>("nvmlDeviceGetCurrentClocksEventReasons");
   if (!reasons) reasons = read<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons");
   for (const ClockLimit& limit : kClockLimits) {

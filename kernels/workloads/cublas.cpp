@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/model/scalar.h"
+#include "core/model/element.h"
 #include "kernels/workloads/cuda_kernels.h"
 #include "kernels/workloads/families.h"
 #include "kernels/workloads/linear_algebra.h"

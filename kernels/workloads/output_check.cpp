@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/model/element.h"
 #include "core/model/errors.h"
-#include "core/model/scalar.h"
 
 namespace syncscope {
 namespace {

@@ -26,7 +26,9 @@ struct FakePython : Interpreter {
     void call() override { work(); }
     void settle() override {}
     Placement placement() override { return place; }
-    std::vector<HostArray> outputs() override { return {}; }
+    void run(std::optional<std::uint32_t> /*seed*/) override { work(); }
+    std::size_t count_arrays() override { return 0; }
+    Array open(std::size_t /*index*/) override { return {}; }
     std::function<void()> work;
     Placement place;
     int& live;
@@ -36,8 +38,7 @@ struct FakePython : Interpreter {
     on_import();
     return {};
   }
-  std::unique_ptr<Callable> make(const Factory& factory, const Coordinates& /*arguments*/,
-                                 Seeding /*seeding*/) override {
+  std::unique_ptr<Callable> make(const Factory& factory, const MakeRequest& /*request*/) override {
     most_live = std::max(most_live, live + 1);
     return std::make_unique<Made>(bodies.at(factory.name), placement, live);
   }

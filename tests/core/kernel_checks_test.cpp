@@ -31,7 +31,8 @@ class KernelChecks : public testing::Test {
 
   std::string compared(const std::string& symbol, const KernelChoice& choice = {}) {
     const auto variant = pretend(symbol, choice);
-    variant->compare_with(pretend("copies"));
+    const auto reference = pretend("copies");
+    variant->compare_with(*reference);
     return outcome_of({*variant, at_size(100)});
   }
 
@@ -72,7 +73,7 @@ TEST_F(KernelChecks, KernelsAreComparedOnlyOnTheSameInputs) {
   EXPECT_THAT(compared("copies", {.arguments = {{"in", "zero"}}}),
               AllOf(StartsWith("failed"), HasSubstr("fill")));
   EXPECT_THAT(refusal_of([] {
-                pretend("a")->compare_with(pretend("b", {}, {"double* out", "double const* in"}));
+                pretend("a")->compare_with(*pretend("b", {}, {"double* out", "double const* in"}));
               }),
               StartsWith("reference:"));
 }

@@ -198,7 +198,7 @@ TEST_F(LaunchTrials, PartialWorkThatNoGridFixesIsInDoubt) {
 TEST_F(LaunchTrials, ADoubtfulLaunchHasNoRateOrMatchAndEveryRowSaysSo) {
   const auto reference = pretend(copies_in_part, {.bytes = "8*n"});
   const auto variant = pretend(copies_in_part, {.bytes = "8*n", .reference = "k0"});
-  variant->compare_with(reference);
+  variant->compare_with(*reference);
   tried(*reference);
   tried(*variant);
   tried(*pretend(copies, {.bytes = "8*n"}));

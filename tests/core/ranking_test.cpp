@@ -97,7 +97,8 @@ TEST(Ranking, AWorkloadsOwnConfigurationsAreCandidatesEvenFarBehindAnother) {
   run.points[3].summary = around(120);
   const Ranking ranking = rank(run);
   std::vector<std::string> candidates;
-  for (const RankedCase* candidate : close_candidates(ranking.featured()))
+  for (const RankedCase* candidate :
+       close_candidates(ranking.featured(), ranking.featured().ranked_cases))
     candidates.push_back(ranking.label(candidate->candidate));
   EXPECT_THAT(candidates, ElementsAre("gemm, BM=64 BN=32", "gemm, BM=32 BN=32"));
 }

@@ -1,6 +1,7 @@
 #include <tuple>
 
 #include "core/analysis/conclude.h"
+#include "core/findings/check_kinds.h"
 #include "core/findings/launch_kinds.h"
 #include "core/findings/point_kinds.h"
 #include "core/findings/user_call_kinds.h"
@@ -67,15 +68,21 @@ TEST_F(UserCodeFindings, AWrongResultComesFirstWhoeverComputedIt) {
   }
 }
 
-TEST_F(UserCodeFindings, AMatchIsClaimedOnlyOnceTheReferencesLaunchIsKnownToBeSound) {
+TEST_F(UserCodeFindings, AMatchIsClaimedOnlyIfEveryTimedCaseWasChecked) {
   run.start.plan.kernels[0].reference = "ref";
-  add_point("k", 8);
-  add_point("k", 16);
-  EXPECT_THAT(of_kind(kOutputsMatch), IsEmpty()) << "the run was cut off before the reference";
-  add_point("ref", 8);
+  for (const Size size : {8U, 16U}) {
+    add_point("k", size);
+    EXPECT_THAT(of_kind(kOutputsMatch), IsEmpty()) << size;
+    run.apply(OutputCheck{{"k", at_size(size)}, "ref", {{Aspect::new_values}}, 1e-7 * size});
+  }
   EXPECT_EQ(of_kind(kOutputsMatch).at(0).number("sizes"), 2);
-  add_point("ref", 16).launch = Launch::doubtful;
+  EXPECT_EQ(of_kind(kOutputsMatch).at(0).number("error"), 1e-7 * 16);
+  EXPECT_FALSE(run.has_failure());
+  run.apply(
+      OutputCheck{{"k", at_size(8)}, "ref", {{Aspect::inputs_kept, StepResult::failed, "x"}}});
   EXPECT_THAT(of_kind(kOutputsMatch), IsEmpty());
+  EXPECT_THAT(of_kind(kInputsChanged), SizeIs(1));
+  EXPECT_TRUE(run.has_failure());
 }
 
 TEST_F(UserCodeFindings, WhatIsSeenInSeveralCasesIsCountedAndOnlyLikeCausesAreJoined) {

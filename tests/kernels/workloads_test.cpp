@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/engine/schedule.h"
-#include "core/model/scalar.h"
+#include "core/model/element.h"
 #include "core/timers/rig.h"
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/system_backend.h"

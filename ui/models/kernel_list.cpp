@@ -23,7 +23,8 @@ bool tunes(const KernelChoice& choice, const KernelInfo& kernel) {
 /// A name that the text does not show may still be there once the file is imported.
 std::string problem_of_factory(const KernelChoice& choice, const KernelInfo* function,
                                const Vocabulary& axes) {
-  if (function) static_cast<void>(Binding(choice, function->parameters, axes));
+  if (function && choice.inputs.empty())
+    static_cast<void>(Binding(choice, function->parameters, axes));
   return choice.name.empty() ? std::string("This file has nothing to time. ") + kHowToMake : "";
 }
 

@@ -34,7 +34,8 @@ DevicePage::DevicePage(const PageKind& kind, Workbench& workbench)
   auto* const details = new QTabWidget;
   details->setAccessibleName("Details");
   details->addTab(errors_, "Each timer's error in µs, by kernel duration");
-  const int rows = static_cast<int>(timer_kinds().size()) + 3;
+  const int rows =
+      static_cast<int>(std::ranges::count(timer_kinds(), false, &TimerKind::is_back_to_back)) + 3;
   lay_out({.left_title = "Device",
            .left = make_scroller(facts),
            .chart = charts_,

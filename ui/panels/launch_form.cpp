@@ -84,6 +84,7 @@ KernelChoice guesses_for(const KernelChoice& choice, const KernelInfo& kernel,
     hide_open_lengths(guessed, choice, kernel);
     return guessed;
   }
+  if (!choice.inputs.empty()) return guessed;
   for (const KernelParameter& parameter : kernel.parameters) {
     const std::string axis = axis_for(parameter, axes);
     guessed.arguments[parameter.name] = axis.empty() ? parameter.preset : axis;
@@ -183,6 +184,10 @@ QWidget* LaunchForm::make_extras() {
            "The floating-point operations of one launch, such as 2*n. The roofline needs both "
            "bytes and FLOPs.",
            &KernelChoice::flops);
+  add_text(form, "Inputs",
+           "A function that takes the axes and returns a tuple of arguments. This one is then a "
+           "plain function of them, and not a factory function.",
+           &KernelChoice::inputs);
   add_text(form, "Reference",
            "Another ticked kernel or function whose outputs this one must match. For a matrix "
            "product, you can also write cublas.",
@@ -233,7 +238,8 @@ void LaunchForm::list_arguments() {
   const KernelInfo* const kernel = kernels_.info_of(row());
   std::map<std::string, std::string> given = row().choice.arguments;
   std::vector<std::pair<std::string, std::string>> wanted;  // A key, and its type.
-  for (std::size_t i = 0; kernel && !kernel->symbol.empty() && i < kernel->parameters.size(); ++i) {
+  const bool takes_values = kernel && !kernel->symbol.empty() && row().choice.inputs.empty();
+  for (std::size_t i = 0; takes_values && i < kernel->parameters.size(); ++i) {
     if (kernel->parameters[i].name == "**") continue;
     const std::string position = std::to_string(i + 1);
     wanted.emplace_back(given.contains(position) ? position : argument_key(*kernel, i),
@@ -293,8 +299,10 @@ void LaunchForm::show_fields_for(const KernelChoice& choice) {
     const std::array of_kernels{&KernelChoice::grid, &KernelChoice::block, &KernelChoice::blocks,
                                 &KernelChoice::shared, &KernelChoice::cluster};
     // What a plan gave a function still shows, so that it can be cleared.
-    show_field(field, !is_call || std::ranges::count(of_kernels, member) == 0 ||
-                          !(choice.*member).empty());
+    const bool applies = member == &KernelChoice::inputs
+                             ? is_python(choice)
+                             : !is_call || std::ranges::count(of_kernels, member) == 0;
+    show_field(field, applies || !(choice.*member).empty());
   }
 }
 

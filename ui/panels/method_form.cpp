@@ -68,6 +68,19 @@ QWidget* MethodForm::make_timer_boxes() {
       Q_EMIT changed();
     });
   }
+  rank_by_ = described(new QComboBox, "rank-by", "Rank by",
+                       "The timer that names the winner. Otherwise a function or a callable must "
+                       "win both on the GPU and in a loop, and not lose under a sustained load.");
+  rank_by_->addItem("All must agree", QString());
+  for (const TimerKind& timer : timer_kinds()) {
+    if (!timer.apparent) rank_by_->addItem(qt_text(timer.title), qt_text(timer.name));
+  }
+  rank_by_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  connect(rank_by_, &QComboBox::activated, this, &MethodForm::changed);
+  auto* const form = new QFormLayout;
+  form->setContentsMargins(0, 4, 0, 0);
+  form->addRow(rank_by_->accessibleName(), rank_by_);
+  column->addLayout(form);
   return boxes;
 }
 
@@ -133,6 +146,7 @@ void MethodForm::set_device(const DeviceInfo& device, std::vector<std::string> d
 void MethodForm::show_plan(const Plan& plan) {
   timers_chosen_ = !plan.timers.empty();
   tick(timers_chosen_ ? plan.timers : default_timers_);
+  rank_by_->setCurrentIndex(std::max(rank_by_->findData(qt_text(plan.rank_by)), 0));
   cache_->setCurrentIndex(static_cast<int>(plan.cache));
   precision_->setValue(plan.sampling.precision * 100);
   time_limit_->setValue(plan.sampling.time_limit.count() / 1e6);
@@ -145,6 +159,7 @@ void MethodForm::show_plan(const Plan& plan) {
 void MethodForm::fill_in(Plan& plan) const {
   if (timers_chosen_) plan.timers = ticked();
   if (timers_chosen_ && plan.timers.empty()) throw InputError("Tick at least one timer.");
+  plan.rank_by = rank_by_->currentData().toString().toStdString();
   plan.cache = static_cast<CacheMode>(cache_->currentIndex());
   plan.sampling.precision = precision_setting(precision_->value());
   plan.sampling.time_limit = seconds_setting("time limit", time_limit_->value());

@@ -44,6 +44,7 @@ class MethodForm : public QWidget {
   bool timers_chosen_ = false;
   QLabel* summary_;
   QComboBox* cache_;
+  QComboBox* rank_by_ = nullptr;
   QDoubleSpinBox* precision_ = nullptr;
   QDoubleSpinBox* time_limit_ = nullptr;
   QSpinBox* samples_ = nullptr;

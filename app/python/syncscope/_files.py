@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import functools
 import os
 import pkgutil
 import sys
@@ -12,7 +11,7 @@ from collections.abc import Callable
 from types import ModuleType
 
 from syncscope._frameworks import custom_operators
-from syncscope._host import Factory, Found, Host, Refusal, last_line
+from syncscope._host import Found, Host, Refusal, last_line
 from syncscope._imports import Imports, Scope
 
 _CONSTANTS: dict[object, object] = {"True": True, "False": False, "None": None}
@@ -69,14 +68,8 @@ class _Files:
         known = vars(module)
         if not callable(known.get(name)):
             hint = _suggestion(name, [key for key in known if callable(known[key])])
-            raise Refusal(f"call: {file} has no function {name}.{hint}")
-        factory: Factory = known[name]
-
-        @functools.wraps(factory, updated=())
-        def make(**arguments: object) -> Callable[[], object]:
-            return self._imports.run(scope, lambda: factory(**arguments))
-
-        return Found(make, scope.enter)
+            raise Refusal(f"{file} has no function {name}.{hint}")
+        return Found(known[name], scope.enter, lambda code: self._imports.run(scope, code))
 
     def _load(self, scope: Scope) -> None:
         before = custom_operators()

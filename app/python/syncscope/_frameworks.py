@@ -9,7 +9,9 @@ from collections.abc import Iterator, Mapping
 
 
 def leaves(result: object) -> list[object]:
-    """The things inside a result's tuples, lists and dicts."""
+    """The things inside a result's tuples, lists and dicts, but for a list of numbers."""
+    if isinstance(result, list) and set(map(type, result)) <= {int, float}:
+        return []
     if isinstance(result, Mapping):
         result = [result[key] for key in sorted(result, key=str)]
     if isinstance(result, (tuple, list)):
@@ -75,22 +77,43 @@ def forget_modules() -> None:
 
 
 @contextlib.contextmanager
-def seeded() -> Iterator[None]:
-    """Gives the global generators a fixed seed for a while, and then their states back."""
+def seeded(seed: int | None) -> Iterator[None]:
+    """Gives the global generators a seed for a while, and then their states back."""
+    if seed is None:
+        yield
+        return
     with contextlib.ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
-        random.seed(0)
+        random.seed(seed)
         if numpy := sys.modules.get("numpy"):
             undo.callback(numpy.random.set_state, numpy.random.get_state())
-            numpy.random.seed(0)
+            numpy.random.seed(seed)
         if torch := sys.modules.get("torch"):
+            # Until then it has no generators for the GPUs.
+            if not torch.cuda.is_initialized() and torch.cuda.is_available():
+                torch.cuda.init()
             for generator in (torch.default_generator, *torch.cuda.default_generators):
                 undo.callback(generator.set_state, generator.get_state())
-                generator.manual_seed(0)
+                generator.manual_seed(seed)
         if (cupy := sys.modules.get("cupy")) and cupy.is_available():
             undo.callback(cupy.random.set_random_state, cupy.random.get_random_state())
-            cupy.random.set_random_state(cupy.random.RandomState(0))
+            cupy.random.set_random_state(cupy.random.RandomState(seed))
         yield
+
+
+def imported() -> list[str]:
+    return [name for name in ("numpy", "torch", "cupy") if name in sys.modules]
+
+
+def bytes_on_gpu(result: object) -> int:
+    total = 0
+    for leaf in leaves(result):
+        is_cuda = is_of(leaf, "torch", "Tensor") and getattr(leaf, "is_cuda", False)
+        if is_cuda or is_of(leaf, "cupy", "ndarray") or is_of(leaf, "jax", "Array"):
+            # A sparse tensor does not say.
+            with contextlib.suppress(RuntimeError):
+                total += getattr(leaf, "nbytes", 0)
+    return total
 
 
 def wait_for_gpu(result: object) -> None:

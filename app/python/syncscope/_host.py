@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
-import inspect
 import itertools
 import json
 import signal
@@ -14,23 +13,37 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, NamedTuple
 
-from syncscope import _engine, _frameworks, _lazy
-from syncscope._outputs import host_arrays
-
-Factory = Callable[..., Callable[[], object]]
-Message = dict[str, Any]
+from syncscope import _engine, _frameworks, _inputs, _lazy
+from syncscope._double import without_compiling
+from syncscope._instance import Instance, Message
+from syncscope._settings import Changes, Settings
 
 _SIGNALS = [int(number) for number in signal.Signals]
+# They put the user's data back, so they are answered even after Ctrl+C.
+_CLEANING_UP = {"release", "open", "commit", "drop_gradients"}
+_RUNNING_ITS_CODE = {"run", "poison", "in_double"}
 
 # The GPU's profiler serves one measurement at a time.
 _measuring = threading.RLock()
 
 
 class Found(NamedTuple):
-    """`enter` puts the modules of the function's own file in place."""
+    """`enter` puts the modules of the function's own file in place, and `run` runs code with them."""
 
-    factory: Factory
-    enter: Callable[[], None] | None = None
+    function: Callable[..., Any]
+    enter: Callable[[], None] = lambda: None
+    run: Callable[[Callable[[], Any]], Any] = lambda code: code()
+
+
+class _Implementation(NamedTuple):
+    found: Found
+    changes: Changes
+
+
+class _Made(NamedTuple):
+    instance: Instance
+    owner: _Implementation
+    may_compile: bool
 
 
 class Refusal(Exception):
@@ -55,7 +68,10 @@ def _status_of(error: BaseException) -> str:
 
 
 class Host:
-    """`ends_run` are the exceptions that reach the caller. Any other fails one point."""
+    """`ends_run` are the exceptions that reach the caller. Any other fails one point.
+
+    With `has_candidates`, each function's changes to global settings hold only while it runs.
+    """
 
     def __init__(
         self,
@@ -64,6 +80,7 @@ class Host:
         convert: Callable[[str, object], object],
         progress: Callable[[str], None] | None = None,
         stream: int | None = None,
+        has_candidates: bool = True,
     ) -> None:
         self._find = find
         self._ends_run = ends_run
@@ -71,10 +88,11 @@ class Host:
         self._show_progress = progress
         self._stream = stream
         self._ids = itertools.count(1)
-        self._callables: dict[int, tuple[Callable[[], object], Callable[[], None] | None]] = {}
-        self._entered: Callable[[], None] | None = None
-        self._placements: dict[int, tuple[int | None, int | None]] = {}
-        self._held: dict[int, object] = {}
+        self._settings = Settings() if has_candidates else None
+        self._changes_by_import: dict[str, Changes] = {}
+        self._implementations: dict[tuple[str, str], _Implementation] = {}
+        self._entered: _Implementation | None = None
+        self._made: dict[int, _Made] = {}
         self._failed: Message = {}
         self._answer = ctypes.create_string_buffer(0)
         self._may_raise = False
@@ -92,6 +110,8 @@ class Host:
         except Exception:
             if self._escaping is None:
                 raise
+        finally:
+            self._switch({})
         if self._escaping is not None:
             raise self._escaping
 
@@ -136,40 +156,35 @@ class Host:
             return 0
         try:
             self._may_raise = True
-            call, enter = self._callables[which]
-            if enter is not self._entered:
-                self._enter(enter)
-            result = call()
-            if type(result) in _lazy.COMMON_TYPES:
-                _lazy.require_finished(result)
-            if which in self._held:
-                self._keep(which, result)
+            instance, owner, _ = self._made[which]
+            if owner is not self._entered:
+                self._enter(owner)
+            # The old result is freed first, so that the call can reuse its memory.
+            instance.result = instance.at_return = None
+            instance.result = instance.call()
+            if type(instance.result) in _lazy.COMMON_TYPES:
+                _lazy.require_finished(instance.result)
             self._may_raise = False
         except BaseException as error:
             self._fail(error)
             return 0
         return 1
 
-    def _enter(self, enter: Callable[[], None] | None) -> None:
+    def _enter(self, owner: _Implementation) -> None:
         """An untimed call comes before any timed ones, so this is never timed."""
-        self._entered = enter
-        if enter:
-            enter()
+        if owner is not self._entered:
+            self._switch(owner.changes)
+            owner.found.enter()
+            self._entered = owner
 
-    def _keep(self, which: int, result: object) -> None:
-        """The first result tells where the work goes. Only JAX's must be waited for."""
-        if which not in self._placements:
-            _lazy.require_finished(result)
-            self._placements[which] = _frameworks.placement(result)
-        if self._placements[which][0] is None:
-            self._held[which] = result
-        else:
-            del self._held[which]
+    def _switch(self, changes: Changes) -> None:
+        self._entered = None
+        if self._settings:
+            self._settings.switch(changes)
 
     def _settle(self, which: int) -> int:
         try:
-            if which in self._held:
-                _frameworks.settle(self._held[which])
+            _frameworks.settle(self._made[which].instance.result)
         except BaseException as error:
             self._fail(error)
             return 0
@@ -180,73 +195,98 @@ class Host:
         topic = question.pop("ask")
         answer = None
         try:
-            self._may_raise = True
-            if self._escaping is None or topic == "release":
-                answer = getattr(self, f"_on_{topic}")(**question)
+            self._may_raise = topic not in _CLEANING_UP
+            if self._escaping is None or topic in _CLEANING_UP:
+                answer = self._answer_to(topic, question)
             self._may_raise = False
         except BaseException as error:
             self._fail(error)
             answer = self._failed
-        if self._escaping is not None:
+        if self._escaping is not None and topic not in _CLEANING_UP:
             answer = {"error": "stopped before it finished", "status": "cancelled"}
         reply = json.dumps(answer or {}, ensure_ascii=False)
         self._answer = ctypes.create_string_buffer(_engine.encoded(reply))
         return ctypes.addressof(self._answer)
 
-    def _on_parameters(self, file: str, name: str, root: str) -> Message:
-        found = self._find(file, name, root)
-        self._enter(found.enter)
-        parameters = []
-        for one in inspect.signature(found.factory).parameters.values():
-            if one.kind != one.VAR_POSITIONAL:
-                key = "**" if one.kind == one.VAR_KEYWORD else one.name
-                parameters.append({"name": key, "default": "" if one.default is one.empty else "…"})
-        return {"parameters": parameters}
+    def _answer_to(self, topic: str, question: Message) -> Any:  # noqa: ANN401
+        if own := getattr(self, f"_on_{topic}", None):
+            return own(**question)
+        instance, owner, may_compile = self._made[question.pop("callable")]
+        answer = getattr(instance, f"on_{topic}")
+        if topic not in _RUNNING_ITS_CODE:
+            return answer(**question)
+        self._enter(owner)
+        with contextlib.nullcontext() if may_compile else without_compiling("eager_on_recompile"):
+            return answer(**question)
+
+    def _look_up(self, file: str, name: str, root: str) -> _Implementation:
+        if (file, name) not in self._implementations:
+            by_import = self._changes_by_import.setdefault(file, {})
+            self._switch(by_import)
+            found = self._find(file, name, root)
+            self._switch({})
+            self._implementations[file, name] = _Implementation(found, dict(by_import))
+        return self._implementations[file, name]
+
+    def _on_parameters(self, function: Message, inputs: Message | None) -> Message:
+        maker = self._look_up(**inputs).found.function if inputs else None
+        axes = _inputs.axes_of(self._look_up(**function).found.function, maker)
+        return {"parameters": [{"name": key, "default": "…" * axes[key]} for key in axes]}
+
+    def _build(self, owner: _Implementation, maker: Found | None, axes: Message) -> object:
+        self._enter(owner)
+        found = owner.found
+        if not maker:
+            return found.run(lambda: found.function(**axes))
+        made = maker.run(lambda: maker.function(**_inputs.axes_for(maker.function, axes)))
+        found.enter()
+        return _inputs.bound(found.function, made, axes)
 
     def _on_make(
-        self, file: str, name: str, root: str, arguments: Message, seeded: bool
+        self,
+        function: Message,
+        inputs: Message | None,
+        arguments: Message,
+        seed: int | None,
+        device: str,
+        may_compile: bool,
     ) -> Message:
-        values = {key: self._convert(key, value) for key, value in arguments.items()}
-        found = self._find(file, name, root)
-        self._enter(found.enter)
-        with _frameworks.seeded() if seeded else contextlib.nullcontext():
-            made = found.factory(**values)
-        if not callable(made):
-            _lazy.discard(made)
+        axes = {key: self._convert(key, value) for key, value in arguments.items()}
+        maker = self._look_up(**inputs).found if inputs else None
+        owner = self._look_up(**function)
+        while True:
+            frameworks = _frameworks.imported()
+            with _frameworks.seeded(seed):
+                call = self._build(owner, maker, axes)
+            # One that it has only just imported got no seed.
+            if seed is None or _frameworks.imported() == frameworks:
+                break
+        if not callable(call):
+            _lazy.discard(call)
             raise Refusal(
-                f"{name} returned a {type(made).__name__}, and must return the callable to time, "
-                "such as lambda: x @ x"
+                f"{function['name']} returned a {type(call).__name__}, and must return the callable "
+                "to time, such as lambda: x @ x"
             )
+        instance = Instance(call, device, maker is not None, is_compared=seed is not None)
         which = next(self._ids)
-        self._callables[which] = made, found.enter
-        self._held[which] = None
-        return {"callable": which}
+        self._made[which] = _Made(instance, owner, may_compile)
+        return {"callable": which, "arrays": len(instance.arrays)}
 
     def _on_placement(self, callable: int) -> Message:
-        stream, gpu = self._placements[callable]
+        stream, gpu = self._made[callable].instance.placement or (0, None)
         # JAX keeps to a stream of its own, whichever the caller names.
         is_named = stream is not None and self._stream is not None
         return {"stream": self._stream if is_named else stream, "gpu": gpu}
 
-    def _on_outputs(self, callable: int) -> Message:
-        call, enter = self._callables[callable]
-        self._enter(enter)
-        with _frameworks.seeded():
-            result = call()
-        _lazy.require_finished(result)
-        # Its work may be on another stream than the one that copies it.
-        _frameworks.wait_for_gpu(result)
-        arrays = self._held[callable] = host_arrays(result)
-        # Only the copies are needed now, and the other candidate may need the GPU's memory.
-        del self._callables[callable]
-        return {
-            "arrays": [{"type": a.type, "shape": a.shape, "address": a.address} for a in arrays]
-        }
+    def _on_settings(self, callable: int) -> Message:
+        self._switch({})
+        changes = self._made[callable].owner.changes
+        # Two functions that replace the same one are alike in that.
+        shown = {key: "" if hasattr(one, "__code__") else repr(one) for key, one in changes.items()}
+        return {"changed": shown}
 
     def _on_release(self, callable: int) -> None:
-        self._callables.pop(callable, None)
-        self._placements.pop(callable, None)
-        self._held.pop(callable, None)
+        self._made.pop(callable, None)
 
     def _on_progress(self, text: str) -> None:
         if self._show_progress:

@@ -17,6 +17,10 @@ def _render(recording: str, form: str) -> Any:  # noqa: ANN401
     return _engine.request("render", _engine.encoded(recording), form.encode())["value"]
 
 
+def save_recording(recording: str, path: str | os.PathLike[str]) -> None:
+    _engine.request("save", _engine.encoded(recording), os.fsencode(path))
+
+
 def _made_from(kind: type[_Record], values: dict[str, Any], missing: object = None) -> _Record:
     known: dict[str, Any] = {f.name: values.get(f.name, missing) for f in dataclasses.fields(kind)}
     return kind(**known)
@@ -55,6 +59,9 @@ class Timing:
     `median_us` is the true time, and `ci_low_us` and `ci_high_us` bound its 95% confidence
     interval. They are None if the callable gave the GPU no work. `host_us` is how long the call
     takes to return, which is what a host timer without a synchronisation would measure.
+
+    `sustained_us`, `sm_mhz` and `joules` are those of a call under a lasting load. They are None
+    unless the sustained timer ran, or the work reached the power cap.
     """
 
     median_us: float | None
@@ -68,12 +75,20 @@ class Timing:
     kernels: list[str]
     findings: list[Finding]
     text: str
+    sustained_us: float | None = None
+    sm_mhz: float | None = None
+    joules: float | None = None
+    _recording: str = dataclasses.field(default="", compare=False)
 
     @staticmethod
     def of_recording(recording: str) -> Timing:
         values = _render(recording, "timing")
         values["findings"] = [_finding_from(one) for one in values["findings"]]
-        return _made_from(Timing, values)
+        return _made_from(Timing, {**values, "_recording": recording})
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a recording, which compare, the window and syncscope-cli open."""
+        save_recording(self._recording, path)
 
     def __repr__(self) -> str:
         return self.text.rstrip()
@@ -81,13 +96,17 @@ class Timing:
 
 @dataclasses.dataclass(frozen=True)
 class Standing:
-    """One candidate in a ranking. `parameters` has its values of the tuning axes, if any."""
+    """One candidate in a ranking. `parameters` has its values of the tuning axes, if any.
+
+    `cannot_win` says why one that has a time is out of the running, as "changes-inputs" does.
+    """
 
     workload: str
     parameters: dict[str, object] | None
     median_us: float | None
     speedup: float | None
     status: str
+    cannot_win: str | None = None
 
 
 class Run:
@@ -116,8 +135,15 @@ class Run:
 
     @property
     def winner(self) -> str | None:
-        """The fastest at the largest problem size, or None if its lead is within the noise."""
+        """The fastest at the largest problem size. None if its lead is within the noise, or if
+        another is faster in a loop or under a sustained load.
+        """
         return self._comparison_group.get("winner")
+
+    @property
+    def checks(self) -> list[dict[str, Any]]:
+        """For each case that matched its reference: its error, and each step of its check."""
+        return list(self._report["runs"][0]["checks"])
 
     def rows(self) -> list[dict[str, Any]]:
         """One dict for each case and timer. pandas.DataFrame(run.rows()) makes a table."""
@@ -129,7 +155,7 @@ class Run:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a recording, which the window and syncscope-cli open."""
-        _engine.request("save", _engine.encoded(self._recording), os.fsencode(path))
+        save_recording(self._recording, path)
 
     def show(self) -> None:
         """Opens the window on this run, and returns at once."""

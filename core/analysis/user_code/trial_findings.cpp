@@ -4,7 +4,9 @@
 #include <functional>
 
 #include "core/analysis/user_code/user_code_findings.h"
+#include "core/findings/check_kinds.h"
 #include "core/findings/launch_kinds.h"
+#include "core/findings/load_kinds.h"
 #include "core/findings/make_finding.h"
 #include "core/findings/user_call_kinds.h"
 #include "core/model/format.h"
@@ -88,6 +90,17 @@ class TrialFindings {
     if (const Cases seen =
             cases_where([](const auto& one) { return !one.why_not_profiled.empty(); }))
       add(seen, kCallableNotProfiled, "reason"_is(seen->why_not_profiled));
+    if (const Cases seen = cases_where(&TrialResult::leaves_work_to_thread))
+      add(seen, kWorkLeftToThread);
+    if (const Cases seen = cases_where([](const auto& one) { return !one.restored.empty(); }))
+      add(seen, kInputsRestored, "arrays"_is(format_list(seen->restored)));
+    if (const Cases seen = cases_where([](const auto& one) { return !one.not_restored.empty(); }))
+      add(seen, kInputsNotRestored, "arrays"_is(format_list(seen->not_restored)));
+  }
+
+  void add_on_zeros() {
+    if (const Cases seen = cases_where([](const auto& one) { return !one.zeros.empty(); }))
+      add(seen, kInputsAllZero, "arrays"_is(format_list(seen->zeros)));
   }
 
   void add_launched_work() {
@@ -145,6 +158,7 @@ void add_trial_findings(const Run& run, const WorkloadInfo& workload, bool is_ca
     trials.add_on_launch();
     trials.add_on_function();
   }
+  trials.add_on_zeros();
   trials.add_launched_work();
 }
 

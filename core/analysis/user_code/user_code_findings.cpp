@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
-#include <set>
 #include <span>
 
 #include "core/analysis/call_time.h"
-#include "core/analysis/ranking.h"
+#include "core/analysis/user_code/check_summary.h"
 #include "core/findings/launch_kinds.h"
 #include "core/findings/make_finding.h"
 #include "core/findings/user_call_kinds.h"
 #include "core/model/format.h"
-#include "core/model/symbols.h"
 
 namespace syncscope {
 namespace {
@@ -66,48 +64,10 @@ std::optional<Finding> host_bound_calls(const Run& run, const WorkloadInfo& work
   return finding;
 }
 
-/// Kernels are not compared where either launch is in doubt. Only a workload's own points say that,
-/// and a run that was cut off may have none of the reference's.
-bool may_have_skipped_comparison(const Run& run, const WorkloadInfo& workload,
-                                 const std::string& reference) {
-  return std::ranges::any_of(run.start.workloads, [&](const WorkloadInfo& one) {
-    const KernelChoice* const choice = choice_of(run, one);
-    const bool takes_part =
-        one.name == workload.name ||
-        (choice && (reference == one.name || reference == one.title ||
-                    reference == template_name(one.name) || is_referred_to(*choice, reference)));
-    const auto is_doubtful = [&](const Point& point) {
-      return point.workload == one.name && point.launch == Launch::doubtful;
-    };
-    return takes_part && (std::ranges::any_of(run.points, is_doubtful) ||
-                          std::ranges::count(run.points, one.name, &Point::workload) == 0);
-  });
-}
-
-/// Only if the outputs matched in every case.
-std::optional<Finding> matching_outputs(const Run& run, const WorkloadInfo& workload,
-                                        const KernelChoice& choice) {
-  if (choice.reference.empty() ||
-      (!is_python(choice) && may_have_skipped_comparison(run, workload, choice.reference)))
-    return std::nullopt;
-  std::set<Coordinates> cases;
-  for (const Point& point : run.points) {
-    if (point.workload != workload.name) continue;
-    if (is_failure(point.status)) return std::nullopt;
-    if (point.status == Status::ok) cases.insert(point.at);
-  }
-  if (cases.empty()) return std::nullopt;
-  return make_finding(kOutputsMatch, "workload"_is(workload.title),
-                      "reference"_is(choice.reference),
-                      "sizes"_is(only_if(workload.axes.empty(), cases.size())),
-                      "cases"_is(only_if(!workload.axes.empty(), cases.size())));
-}
-
 }  // namespace
 
-void add_user_code_findings(const Run& run, std::vector<Finding>& findings) {
-  if (run.start.plan.kernels.empty()) return;
-  const Ranking ranking = rank(run);
+void add_user_code_findings(const Run& run, const Ranking& ranking,
+                            std::vector<Finding>& findings) {
   for (const WorkloadInfo& workload : run.start.workloads) {
     const KernelChoice* const choice = choice_of(run, workload);
     if (!choice) continue;
@@ -117,7 +77,7 @@ void add_user_code_findings(const Run& run, std::vector<Finding>& findings) {
     add_trial_findings(run, workload, is_python(*choice), findings);
     add(is_python(*choice) ? host_bound_calls(run, workload)
                            : fastest_block_size(ranking, workload));
-    add(matching_outputs(run, workload, *choice));
+    add_check_findings(run, workload, findings);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/model/recording.h"
+#include "core/analysis/ranking.h"
 
 namespace syncscope {
 
@@ -14,7 +14,7 @@ inline const KernelChoice* choice_of(const Run& run, const WorkloadInfo& workloa
 }
 
 /// Adds what a run's points and test launches say of users' kernels, functions and callables.
-void add_user_code_findings(const Run& run, std::vector<Finding>& findings);
+void add_user_code_findings(const Run& run, const Ranking& ranking, std::vector<Finding>& findings);
 
 /// The part of that which the test launches showed of one workload, before it was timed.
 void add_trial_findings(const Run& run, const WorkloadInfo& workload, bool is_callable,

@@ -109,6 +109,9 @@ Pitfall zero_inputs();
 Finding judge_zero_inputs(const Contrast& gemm, const std::optional<Sensors>& on_zeros = {},
                           const std::optional<Sensors>& on_random = {});
 
+Pitfall short_burst();
+Finding judge_short_burst(const Contrast& gemm, const std::optional<Sensors>& under_load = {});
+
 Pitfall timed_allocation();
 Finding judge_timed_allocation(const Contrast& add);
 

@@ -86,6 +86,8 @@ class OwnCells {
     point.correction = time(row, "correction_us").value_or(Duration{});
     point.correction_error = time(row, "correction_error_us").value_or(Duration{});
     point.tick = time(row, "tick_us").value_or(Duration{});
+    if (const auto clock = reader_.number(row, column("sm_mhz"))) point.sensors = {.sm_mhz = clock};
+    point.joules = reader_.number(row, column("joules"));
     if (point.status == Status::ok && column("median_us") < kMostColumns) sum_up(row, point);
     return point;
   }

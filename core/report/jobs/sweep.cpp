@@ -6,9 +6,11 @@
 
 #include "core/analysis/naive_gap.h"
 #include "core/analysis/sweep_shape.h"
+#include "core/report/check_report.h"
 #include "core/report/explanation_report.h"
 #include "core/report/headline.h"
 #include "core/report/jobs/jobs.h"
+#include "core/report/load_report.h"
 #include "core/report/ranking_sentence.h"
 #include "core/report/ranking_tables.h"
 #include "core/report/run_charts.h"
@@ -42,6 +44,7 @@ std::vector<KeyFigure> kernel_key_figures(const Run& run, const CurveSet& set,
                        format_quantity(rate.quantity, *rate.value),
                        rate.peak ? format_share(*rate.value / *rate.peak) + " of peak" : ""});
   }
+  if (const auto sustained = slowdown_figure(run, point)) figures.push_back(*sustained);
   if (const SweepShape shape = shape_of(set, *set.truest(), run.start.device);
       shape.knee && shape.overhead)
     figures.push_back({"Launch overhead", format_duration(*shape.overhead),
@@ -82,7 +85,9 @@ Table leaders_table(const Run& run, const Ranking& ranking) {
                                               : worded("", row.speedup, " as fast");
     leaders.rows.push_back({row.label.text, row.time.text, row.rate.text,
                             worded("", row.of_peak, " of peak"), speedup,
-                            worded("naive timer ", row.naive, ""), row.verdict});
+                            row.second.text.empty() ? worded("naive timer ", row.naive, "")
+                                                    : row.second.text + " " + second_heading(group),
+                            row.verdict});
   }
   drop_empty_columns(leaders);
   if (leaders.rows.size() < group.ranked_cases.size())
@@ -95,6 +100,15 @@ std::vector<Table> ranking_section(const AnalysedRun& analysed, Detail detail) {
                                              detail == Detail::brief ? kBriefRows : kMostCases);
   if (detail == Detail::brief && !tables.empty()) shorten_ranking(tables.front(), analysed.ranking);
   return tables;
+}
+
+std::vector<Table> checks_section(const AnalysedRun& analysed, Detail detail) {
+  // Findings say the same, so a brief report has no need of it.
+  return detail == Detail::full ? unless_empty(check_table(analysed.run)) : std::vector<Table>();
+}
+
+std::vector<Table> load_section(const AnalysedRun& analysed, Detail detail) {
+  return unless_empty(first_rows(soak_table(analysed.run), detail));
 }
 
 std::vector<Table> launches_section(const AnalysedRun& analysed, Detail detail) {
@@ -122,7 +136,9 @@ std::vector<Table> launches_section(const AnalysedRun& analysed, Detail detail) 
 
 ChartSet sweep_job_charts(const AnalysedRun& analysed, const ChartChoice& choice,
                           const std::vector<Overlay>& overlays) {
-  return run_charts(analysed.run, analysed.sets, analysed.ranking, choice, overlays);
+  ChartSet chart_set = run_charts(analysed.run, analysed.sets, analysed.ranking, choice, overlays);
+  for (Chart& chart : soak_charts(analysed.run)) chart_set.charts.push_back(std::move(chart));
+  return chart_set;
 }
 
 void keep_evenly_spaced(Table& table, std::size_t count) {
@@ -142,9 +158,14 @@ std::string why_no_point_is_charted(const Run& run) {
              : capitalised(noted->note.substr(0, noted->note.find('\n'))) + ".";
 }
 
-constexpr std::array kSweepSections{
-    SectionKind{kRankingSection, "Ranking", ranking_section},    kPointTables, kPeerTables,
-    SectionKind{kLaunchesSection, "Launches", launches_section}, kLimitTables, kDeviceTables};
+constexpr std::array kSweepSections{SectionKind{kRankingSection, "Ranking", ranking_section},
+                                    SectionKind{kChecksSection, "Checks", checks_section},
+                                    SectionKind{kLoadSection, "Sustained", load_section},
+                                    kPointTables,
+                                    kPeerTables,
+                                    SectionKind{kLaunchesSection, "Launches", launches_section},
+                                    kLimitTables,
+                                    kDeviceTables};
 
 }  // namespace
 
@@ -152,6 +173,13 @@ void write_sweep_head(const AnalysedRun& analysed, Report& report) {
   const auto& [run, ranking, sets, is_live] = analysed;
   const Lead lead = lead_of(run, sets, ranking);
   report.headline = lead.sentence;
+  if (lead.point && (ranking.empty() || !ranking.featured().sustained_leader()))
+    report.headline = join({report.headline, slowdown_sentence(run, *lead.point)}, " ");
+  for (std::string& caution : unchecked_cautions(run, ranking))
+    report.cautions.push_back(std::move(caution));
+  if (!is_live && run.early_end().empty() &&
+      std::ranges::any_of(run.soaks, [](const Soak& soak) { return !soak.time; }))
+    report.cautions.emplace_back("A soak failed, so these times may be only those of a burst.");
   report.featured_point = lead.point;
   if (report.headline.empty() && !run.timelines.empty())
     report.headline = "The run recorded " + format_plural(run.timelines.size(), "timeline") + ".";

@@ -5,10 +5,82 @@
 #include <algorithm>
 
 #include "core/model/names.h"
+#include "core/sources/cuda_file/kernel_job.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/parameter_names.h"
 
 namespace syncscope {
+namespace {
+
+class BlasInstance : public Instance {
+ public:
+  BlasInstance(const KernelWorkload& kernel, const Site& site, std::uint32_t seed)
+      : site_(site),
+        buffers_(kernel, site, seed),
+        roles_(kernel.instance_at(site.request.at).kernel) {}
+
+  std::size_t count_arrays() override { return buffers_.count_arrays(); }
+  Array open(std::size_t index) override {
+    Array array = buffers_.open(index);
+    // The kernel may ignore the old C where the product does not.
+    array.is_output = false;
+    return array;
+  }
+
+  void run(std::optional<std::uint32_t> /*seed*/) override { multiply(arrays()); }
+
+  std::optional<ValuesInDouble> run_in_double(std::uint32_t /*seed*/) override {
+    ValuesInDouble values{arrays()};
+    for (const std::size_t parameter : roles_.matrices()) {
+      Array& matrix = values.arrays[buffer_index(buffers_.arguments(), parameter)];
+      const std::shared_ptr<Buffer> memory =
+          site_.device.allocate(MemoryKind::device, Bytes{matrix.view.count} * sizeof(double));
+      const Array wide{.view = {Scalar::f64, memory->data(), matrix.view.count},
+                       .is_on_device = true,
+                       .digits = digits_of(Scalar::f64),
+                       .owner = memory};
+      tools_.transform(matrix, wide);
+      matrix = wide;
+    }
+    multiply(values.arrays);
+    return values;
+  }
+
+ private:
+  std::vector<Array> arrays() {
+    std::vector<Array> all(count_arrays());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = open(i);
+    return all;
+  }
+
+  void multiply(const std::vector<Array>& all) {
+    const auto array_of = [&](std::size_t parameter) {
+      return all[buffer_index(buffers_.arguments(), parameter)];
+    };
+    MatrixProduct product = roles_.product_in(buffers_.arguments(), [&](std::size_t parameter) {
+      return tools_.value_at(array_of(parameter), 0);
+    });
+    for (std::size_t i = 0; i < product.matrices.size(); ++i) {
+      const ArrayView matrix = array_of(roles_.matrices().at(i)).view;
+      product.matrices.at(i) = static_cast<std::byte*>(matrix.data);
+      product.scalar = matrix.scalar;
+    }
+    site_.device.multiply(site_.stream, product);
+    tools_.wait();
+  }
+
+  Site site_;
+  KernelJob buffers_;
+  ProductRoles roles_;
+  ArrayTools tools_{site_.device, site_.stream};
+};
+
+}  // namespace
+
+std::unique_ptr<Instance> make_blas_instance(const KernelWorkload& kernel, const Site& site,
+                                             std::uint32_t seed) {
+  return std::make_unique<BlasInstance>(kernel, site, seed);
+}
 
 bool is_blas_reference(std::string_view reference) {
   const std::string name = lower_case(reference);

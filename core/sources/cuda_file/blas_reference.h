@@ -1,8 +1,15 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "core/sources/cuda_file/launch_rule.h"
 
 namespace syncscope {
+
+class Instance;
+class KernelWorkload;
+struct Site;
 
 /// "cublas", or the name of one of its built-in products.
 bool is_blas_reference(std::string_view reference);
@@ -25,5 +32,9 @@ class ProductRoles {
   std::vector<std::size_t> sides_;
   std::map<std::string, std::size_t> named_;
 };
+
+/// cuBLAS's product, on buffers like those of a kernel that has had its test launches.
+std::unique_ptr<Instance> make_blas_instance(const KernelWorkload& kernel, const Site& site,
+                                             std::uint32_t seed);
 
 }  // namespace syncscope

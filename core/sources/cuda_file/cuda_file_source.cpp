@@ -104,6 +104,10 @@ std::vector<FoundKernel> compile_and_find(const SourceContext& context) {
   std::vector<CompileRequest> requests;
   for (const KernelChoice& choice : context.order.plan.kernels) {
     if (is_python(choice)) continue;
+    if (!choice.inputs.empty())
+      throw InputError(
+          "inputs: only a Python function takes it. To give a kernel the same values, "
+          "make that function its reference.");
     const std::set<std::string> axes = axes_compiled_in(choice.source, choice.name, context.space);
     found.push_back({.choice = choice,
                      .places = instance_coordinates(choice, axes, context),
@@ -169,27 +173,6 @@ std::string title_of(const FoundKernel& one, const std::vector<FoundKernel>& all
   return is_alone && is_unwieldy(one) && name.ends_with('>') ? std::string(bare) : name;
 }
 
-void link_reference(KernelWorkload& workload, const KernelWorkloads& all) {
-  const std::string& wanted = workload.given().reference;
-  std::vector<std::string> others;
-  for (const auto& other : all) {
-    const bool is_meant =
-        other->info().name == wanted || other->info().title == wanted ||
-        (other->first_instance() && other->first_instance()->kernel.name == wanted) ||
-        is_referred_to(other->given(), wanted);
-    if (other.get() == &workload) continue;
-    others.push_back(other->info().name);
-    if (!is_meant) continue;
-    for (const KernelWorkload* next = other.get(); next; next = next->reference()) {
-      if (next == &workload)
-        throw InputError("reference: the references of these kernels form a cycle.");
-    }
-    return workload.compare_with(other);
-  }
-  if (others.empty()) throw InputError("reference: it must name another kernel of the plan.");
-  reject_name("reference", wanted, others);
-}
-
 /// An instance that does not compile fails its own cases. If none compiles, or a file that has no
 /// instances does not, this throws InputError.
 KernelWorkloads build_kernel_workloads(const SourceContext& context) {
@@ -211,8 +194,6 @@ KernelWorkloads build_kernel_workloads(const SourceContext& context) {
   const auto compiled = std::ranges::find_if(workloads, &KernelWorkload::first_instance);
   for (const auto& workload : workloads) {
     if (!workload->first_instance()) workload->copy_axes_of(**compiled);
-    const std::string& reference = workload->given().reference;
-    if (!reference.empty() && !is_blas_reference(reference)) link_reference(*workload, workloads);
   }
   return workloads;
 }
@@ -222,7 +203,7 @@ class CudaFileSource : public UsersSource {
   std::vector<PlannedWorkload> load(const SourceContext& context) const override {
     std::vector<PlannedWorkload> all_planned;
     for (const auto& workload : build_kernel_workloads(context))
-      all_planned.push_back({workload, workload->given().sizes});
+      all_planned.push_back({workload, workload->given().sizes, workload});
     return all_planned;
   }
 

@@ -1,55 +1,61 @@
 #pragma once
 
-#include <span>
+#include <set>
 
-#include "core/device/workload.h"
 #include "core/sources/cuda_file/guarded_buffer.h"
 #include "core/sources/cuda_file/kernel_workload.h"
 
 namespace syncscope {
 
-/// A user's kernel in one case, with its arguments on the device.
-class KernelJob : public Job {
+/// A user's kernel in one case, with its arguments on the device. As an instance, its arrays are
+/// the first copies of its buffers.
+class KernelJob : public UserJob, public Instance {
  public:
-  KernelJob(const KernelWorkload& workload, Device& device, Stream& stream, JobRequest request);
+  /// Another seed gives its random fills other values.
+  KernelJob(const KernelWorkload& workload, const Site& site, std::uint32_t seed = 0);
 
   void launch(Stream& stream) override;
-  /// There is no CPU reference: it checks the guard zones, and the reference kernel if there is
-  /// one.
+  /// There is no CPU reference, so it checks only the guard zones.
   CheckResult check(Stream& stream) override;
   void check_afterwards(Stream& stream) override;
 
   void restore(Stream& stream) override;
+  void queue_restore(Stream& stream) override { refill(stream, last_copy_); }
   LaunchTraits traits() const override { return traits_; }
   std::optional<GridSize> grid_size() const override;
-
   std::vector<std::string> stages() const override { return {workload_.info().name}; }
-  void launch_stage(std::size_t /*stage*/, Stream& stream) override { launch(stream); }
-  std::span<std::byte> output() override { return {}; }
+
+  Instance& instance() override { return *this; }
+  void rewind() override { use_copy(0); }
+  bool was_instance_last() const override { return last_copy_ == 0; }
+  void keep_values() override;
+
+  std::size_t count_arrays() override { return buffers_.size(); }
+  Array open(std::size_t index) override;
+  void run(std::optional<std::uint32_t> seed) override;
+
+  const KernelLaunch& arguments() const { return launch_; }
 
  private:
   void use_copy(Size copy);
-  Duration launch_on_fresh_inputs(Stream& stream);
-  /// As far as the shorter goes. Gives the largest difference, or throws `wrong-result`.
-  double compare_buffers(const GuardedBuffer& actual, const GuardedBuffer& expected,
-                         const std::string& reference, Stream& stream) const;
-  double compare_with(const KernelWorkload& reference, Stream& stream);
-  double compare_with_blas(Stream& stream);
-  void require_same_extent(const KernelJob& right, std::size_t ours, std::size_t theirs) const;
+  void refill(Stream& stream, Size copy);
+  Duration launch_and_wait(Stream& stream);
 
   const KernelWorkload& workload_;
-  Device& device_;
-  JobRequest request_;
+  Site site_;
   KernelLaunch launch_;
   std::unique_ptr<LoadedKernel> kernel_;
   std::map<std::size_t, GuardedBuffer> buffers_;  ///< By their parameters' indices.
+  std::map<std::size_t, Array> kept_;  ///< What they are restored to, if not their fills.
   std::vector<void*> values_;
   std::unique_ptr<Stream> default_stream_;
   LaunchTraits traits_;
-  std::vector<Size> overwritten_copies_;
-  bool restores_ = false;
+  std::set<Size> overwritten_copies_;
   Size copy_ = 0;
-  bool launched_ = false;
+  Size last_copy_ = 0;
 };
+
+/// The index among an instance's arrays of a parameter's buffer.
+std::size_t buffer_index(const KernelLaunch& launch, std::size_t parameter);
 
 }  // namespace syncscope

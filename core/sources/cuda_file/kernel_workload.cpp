@@ -18,38 +18,21 @@
 namespace syncscope {
 namespace {
 
-std::vector<std::size_t> pointer_indices(const KernelInfo& kernel) {
-  std::vector<std::size_t> indices;
-  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-    if (value_type_of(kernel.parameters[i]).pointers > 0) indices.push_back(i);
+/// The buffers that it only reads and that hold zeros, if they are most of what it reads.
+std::vector<std::string> zero_inputs_of(const TestedLaunch& tested) {
+  std::vector<std::string> names;
+  Bytes zeros;
+  Bytes all;
+  for (const auto& [index, written] : tested.written) {
+    const LaunchArgument& argument = tested.launch.arguments[index];
+    const ElementFill fill = argument.fill.value_or(ElementFill{});
+    if (written > 0 || !is_real(fill.scalar)) continue;
+    all = all + argument.bytes();
+    if (argument.file || fill.kind != FillKind::constant || fill.value != 0) continue;
+    zeros = zeros + argument.bytes();
+    names.push_back(argument.key);
   }
-  return indices;
-}
-
-/// By name where one kernel has all the other's names, and otherwise in order.
-std::map<std::size_t, std::size_t> pair_pointers(const KernelInfo& ours, const KernelInfo& theirs) {
-  const std::vector<std::size_t> a = pointer_indices(ours);
-  const std::vector<std::size_t> b = pointer_indices(theirs);
-  std::map<std::size_t, std::size_t> pairs;
-  for (const std::size_t i : a) {
-    for (const std::size_t j : b) {
-      if (argument_key(ours, i) == argument_key(theirs, j)) pairs[i] = j;
-    }
-  }
-  if (pairs.size() == std::min(a.size(), b.size())) return pairs;
-  pairs.clear();
-  for (std::size_t i = 0; a.size() == b.size() && i < a.size(); ++i) pairs[a[i]] = b[i];
-  return pairs;
-}
-
-bool have_comparable_outputs(const KernelInfo& ours, const KernelInfo& theirs) {
-  bool has_output = false;
-  for (const auto& [i, j] : pair_pointers(ours, theirs)) {
-    const ValueType type = value_type_of(theirs.parameters[j]);
-    if (type.scalar != value_type_of(ours.parameters[i]).scalar) return false;
-    has_output = has_output || !type.is_const;
-  }
-  return has_output;
+  return zeros * 2 >= all ? names : std::vector<std::string>();
 }
 
 }  // namespace
@@ -133,20 +116,6 @@ Limit KernelWorkload::likely_limit() const {
     }
   }
   return large.flops > 0 ? Limit::fp32 : Limit::none;
-}
-
-void KernelWorkload::compare_with(std::shared_ptr<const KernelWorkload> reference) {
-  reference_ = std::move(reference);
-  const KernelInstance* const theirs = reference_->first_instance();
-  if (!theirs || !first_instance()) return;
-  counterparts_ = pair_pointers(first_instance()->kernel, theirs->kernel);
-  for (const auto& [at, instance] : instances_.built) {
-    if (have_comparable_outputs(instance.kernel, theirs->kernel)) return;
-  }
-  throw InputError(fmt::format(
-      "reference: {} and {} cannot be compared. Their pointer parameters must have the same types, "
-      "and the same names or the same order. At least one must be an output, which is not const.",
-      signature_of(first_instance()->kernel), signature_of(theirs->kernel)));
 }
 
 Coordinates KernelWorkload::case_matching(const Coordinates& theirs) const {
@@ -236,6 +205,7 @@ const TrialResult* KernelWorkload::run_test_launches(Device& device, Stream& str
   TestedLaunch tested =
       run_trial({given_, instance.used, instance.kernel, *loaded, start}, device, stream, request);
   TrialResult& seen = tested.seen;
+  seen.zeros = zero_inputs_of(tested);
   if (!seen.doubt.empty()) seen.command = suggested_command(instance, seen.command);
   // A length that was only just passed is searched for again, so that each case says so.
   lengths = seen.lengths;
@@ -261,19 +231,24 @@ std::string KernelWorkload::unsupported_on(const DeviceInfo& device) const {
   return device.is_gpu ? "" : "a CUDA kernel needs a GPU";
 }
 
-std::unique_ptr<Job> KernelWorkload::prepare(Device& device, Stream& stream, BufferPool& /*pool*/,
-                                             const JobRequest& request) const {
-  if (const TestedLaunch* const tested = tested_launch_at(request.at);
+std::unique_ptr<UserJob> KernelWorkload::make_job(const Site& site) const {
+  if (const TestedLaunch* const tested = tested_launch_at(site.request.at);
       tested && tested->seen.is_idle)
     throw PointError(Status::failed, kNoGpuWork);
-  return std::make_unique<KernelJob>(*this, device, stream, request);
+  return std::make_unique<KernelJob>(*this, site);
 }
 
-std::uint32_t KernelWorkload::seed_of(std::size_t parameter) const {
-  if (!reference_) return static_cast<std::uint32_t>(parameter + 1);
-  const auto theirs = counterparts_.find(parameter);
-  return theirs != counterparts_.end() ? reference_->seed_of(theirs->second)
-                                       : static_cast<std::uint32_t>(parameter + 0x4000);
+std::unique_ptr<Instance> KernelWorkload::instantiate(const Site& site, std::uint32_t seed) const {
+  run_test_launches(site.device, site.stream, site.request);
+  return std::make_unique<KernelJob>(*this, site, seed);
+}
+
+bool KernelWorkload::does_whole_work(const Site& site) const {
+  return run_test_launches(site.device, site.stream, site.request)->launch != Launch::doubtful;
+}
+
+std::optional<double> KernelWorkload::tolerance_at(const Coordinates& at) const {
+  return instance_at(at).rule.tolerance();
 }
 
 KernelLaunch KernelWorkload::launch_at(const Coordinates& at) const {

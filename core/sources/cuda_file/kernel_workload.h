@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/device/workload.h"
+#include "core/sources/check/user_workload.h"
 #include "core/sources/cuda_file/compiler.h"
 #include "core/sources/cuda_file/launch_rule.h"
 #include "core/sources/cuda_file/trial/trial.h"
@@ -30,7 +30,7 @@ struct KernelInstances {
 };
 
 /// One of a plan's kernels, compiled, as a workload like any other.
-class KernelWorkload : public Workload {
+class KernelWorkload : public UserWorkload {
  public:
   /// `info` has its name and its title. One of which nothing compiled needs `copy_axes_of` next.
   KernelWorkload(WorkloadInfo info, KernelChoice choice, KernelInstances instances,
@@ -38,9 +38,8 @@ class KernelWorkload : public Workload {
 
   /// Takes another's sizes and shapes, so that its failures show beside the other's times.
   void copy_axes_of(const KernelWorkload& other);
-  /// Makes each check compare outputs with another kernel's. Throws InputError where their buffers
-  /// do not correspond.
-  void compare_with(std::shared_ptr<const KernelWorkload> reference);
+  bool is_called(const std::string& name) const override;
+  void compare_with(const UserWorkload& reference) override;
 
   const WorkloadInfo& info() const override { return info_; }
   std::string default_sizes(const DeviceInfo& /*device*/) const override { return sizes_; }
@@ -50,27 +49,22 @@ class KernelWorkload : public Workload {
   Bytes device_memory(const Coordinates& at) const override;
   std::string unsupported_on(const DeviceInfo& device) const override;
   void require_built(const Coordinates& at) const override { instance_at(at); }
-  bool is_predictable() const override { return false; }
   void introduce(Device& device, const std::vector<Coordinates>& cases,
                  const Emit& emit) const override;
   const TrialResult* run_test_launches(Device& device, Stream& stream,
                                        const JobRequest& request) const override;
   Launch launch_of(const Coordinates& at) const override;
-  std::unique_ptr<Job> prepare(Device& device, Stream& stream, BufferPool& pool,
-                               const JobRequest& request) const override;
+  std::unique_ptr<Instance> instantiate(const Site& site, std::uint32_t seed) const override;
+  Coordinates case_matching(const Coordinates& theirs) const override;
+  bool does_whole_work(const Site& site) const override;
 
-  const KernelChoice& given() const { return given_; }
+  const KernelChoice& given() const override { return given_; }
   const KernelInstances& instances() const { return instances_; }
   /// Null if none compiled.
   const KernelInstance* first_instance() const;
   /// Null until the case has had its test launches.
   const TestedLaunch* tested_launch_at(const Coordinates& at) const;
-  const KernelWorkload* reference() const { return reference_.get(); }
-  /// For each of its pointers that has one, the index of the reference's parameter.
-  const std::map<std::size_t, std::size_t>& counterparts() const { return counterparts_; }
   Coordinates compiled_part_of(Coordinates at) const;
-  /// Where it runs as the reference of a kernel that is at `theirs`.
-  Coordinates case_matching(const Coordinates& theirs) const;
 
   // These throw PointError.
   const KernelInstance& instance_at(const Coordinates& at) const;
@@ -78,6 +72,10 @@ class KernelWorkload : public Workload {
   std::unique_ptr<LoadedKernel> load(Device& device, const Coordinates& at) const;
 
  private:
+  std::unique_ptr<UserJob> make_job(const Site& site) const override;
+  std::optional<double> tolerance_at(const Coordinates& at) const override;
+  std::optional<Matchup> matchup_at(const Site& site) const override;
+  ArrayPairs buffer_pairs(const Coordinates& at) const;
   std::uint32_t seed_of(std::size_t parameter) const;
   Limit likely_limit() const;
   std::string suggested_command(const KernelInstance& instance, const std::string& unset) const;
@@ -93,7 +91,8 @@ class KernelWorkload : public Workload {
   mutable std::map<Coordinates, TestedLaunch> tested_;
   /// The lengths last found, by the shape that they were found at. Other sizes try them first.
   mutable std::map<Coordinates, std::map<std::string, std::string>> last_lengths_;
-  std::shared_ptr<const KernelWorkload> reference_;
+  const KernelWorkload* reference_kernel_ = nullptr;  ///< Its reference, if that is a kernel.
+  /// For each of its pointers that has one, the index of that kernel's parameter.
   std::map<std::size_t, std::size_t> counterparts_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <memory>
 
 #include "core/device/watchdog.h"
@@ -18,6 +19,9 @@ constexpr int kWarmingCalls = 3;
 /// A stream takes about a thousand launches before the host must wait for room.
 constexpr std::size_t kLaunchesThatFit = 500;
 
+/// About how long a waiting thread takes to wake up and launch.
+constexpr Duration kWorkersStart = std::chrono::milliseconds(1);
+
 constexpr std::string_view kOnOtherStreams = "its work is not all on the caller's stream";
 constexpr std::string_view kTooLongToHold = "it is too long to be queued behind a gate";
 constexpr std::string_view kUnwatched =
@@ -28,12 +32,6 @@ constexpr std::string_view kOnTheHost = "it runs on the host, outside the CPU qu
 void drain_in_time(Device& device, Watchdog* watchdog) {
   const Watchdog::Watch watch(watchdog, std::chrono::seconds(30));
   device.drain();
-}
-
-void call_and_wait(Callable& callable, Device& device, Watchdog* watchdog) {
-  callable.call();
-  callable.settle();
-  drain_in_time(device, watchdog);
 }
 
 void require_same_device(const Placement& placement, const DeviceInfo& device) {
@@ -59,10 +57,13 @@ class CallableProbe {
   LaunchTraits run(TrialResult& seen) {
     mark();
     free_time_ = host_time_of(device_, [&] { callable_.call(); });
+    const Duration returned = device_.now();
     mark();
     callable_.settle();
+    if (may_have_worker()) device_.pause(kWorkersStart);
     device_.drain();
     CallTrace trace = collect_call(tracer_, ours_.stream);
+    seen.leaves_work_to_thread = seen.leaves_work_to_thread || is_queued_later(trace, returned);
     std::vector<std::string> escaped = work_outside(trace.work, ours_.stream);
     drop_markers(trace);
     seen.waits = std::ranges::any_of(
@@ -86,6 +87,24 @@ class CallableProbe {
   enum class Hold { held, waited, outlasted };
 
   void mark() { stream_->clear(marker_->data(), kMarkerBytes); }
+
+  /// A framework that keeps its stream to itself may have threads of its own.
+  bool may_have_worker() const {
+    return has_stream_ && callable_.other_threads() != OtherThreads::none;
+  }
+
+  /// Whether another thread queues work after the call has returned, and not all the time.
+  bool is_queued_later(const CallTrace& trace, Duration returned) {
+    const auto is_late = [&](const TracedWork& work) { return work.issued > returned; };
+    // One is the marker.
+    if (!may_have_worker() || std::ranges::count_if(trace.work, is_late) < 2) return false;
+    device_.pause(20 * kWorkersStart);
+    device_.drain();
+    tracer_.collect();
+    device_.pause(4 * kWorkersStart);
+    device_.drain();
+    return tracer_.collect().empty();
+  }
 
   void drop_markers(CallTrace& trace) const {
     std::vector<TracedWork>& work = trace.work;
@@ -137,38 +156,91 @@ class CallableProbe {
   Duration free_time_{};
 };
 
-}  // namespace
-
-Placement warm_up(Callable& callable, Device& device, Watchdog* watchdog) {
-  for (int call = 0; call < kWarmingCalls; ++call) {
-    const Duration time = host_time_of(device, [&] { call_and_wait(callable, device, watchdog); });
-    if (call > 0 && time > std::chrono::seconds(1)) break;
+/// The calls after the first, each on the inputs as they were. Gives whether one left work behind.
+bool finish_warming(WatchedCallable& callable, Device& device, Watchdog* watchdog) {
+  bool leaves_work = false;
+  for (int call = 1; call < kWarmingCalls; ++call) {
+    if (callable.arrays) callable.arrays->restore();
+    const Duration time = host_time_of(device, [&] {
+      callable.code->run(std::nullopt);
+      drain_in_time(device, watchdog);
+    });
+    leaves_work = leaves_work || callable.code->other_threads() == OtherThreads::finishing_its_work;
+    if (time > std::chrono::seconds(1)) break;
   }
-  const Placement placement = callable.placement();
-  require_same_device(placement, device.info());
-  return placement;
+  if (callable.arrays) callable.arrays->restore();
+  return leaves_work;
 }
 
-LaunchTraits probe_callable(Callable& callable, Device& device, Watchdog* watchdog,
-                            TrialResult& seen) {
-  if (!device.info().is_gpu) {
-    warm_up(callable, device, watchdog);
-    return {.eludes_events = kOnTheHost};
-  }
+void call_first(Callable& callable, Device& device, Watchdog* watchdog) {
+  callable.run(std::nullopt);
   drain_in_time(device, watchdog);
-  try {
-    const auto tracer = device.start_tracing(Tracing::work_and_calls);
-    const Placement placement = warm_up(callable, device, watchdog);
-    const bool worked_at_first = !tracer->collect().empty();
-    const LaunchTraits traits = CallableProbe(callable, device, *tracer, placement).run(seen);
-    seen.works_once = traits.is_idle && worked_at_first;
-    return traits;
-  } catch (const PointError& error) {
-    if (error.status() != Status::unsupported) throw;
-    seen.why_not_profiled = error.what();
-    warm_up(callable, device, watchdog);
-    return {.eludes_events = kUnwatched};
+  require_same_device(callable.placement(), device.info());
+}
+
+void note_arrays(const WatchedArrays& arrays, TrialResult& seen) {
+  Bytes zeros;
+  Bytes read;
+  for (const WatchedArrays::Entry& entry : arrays.entries()) {
+    const Array& array = entry.array;
+    if (array.is_on_device) seen.arrays = seen.arrays + array.bytes();
+    if (entry.use == ArrayUse::updated)
+      (entry.was_lost ? seen.not_restored : seen.restored).push_back(array.name);
+    if (entry.use != ArrayUse::read || !array.is_on_device || !is_real(array.view.scalar)) continue;
+    read = read + array.bytes();
+    if (entry.first.low != 0 || entry.first.high != 0 || entry.first.finite < array.view.count)
+      continue;
+    zeros = zeros + array.bytes();
+    seen.zeros.push_back(array.name);
   }
+  if (zeros * 2 < read) seen.zeros.clear();
+}
+
+/// After its first call.
+void learn_and_warm_up(WatchedCallable& callable, Device& device, Watchdog* watchdog,
+                       CallableProfile& profile) {
+  if (callable.arrays) {
+    callable.arrays->learn();
+    note_arrays(*callable.arrays, profile.seen);
+    profile.uses = callable.arrays->uses();
+  }
+  profile.seen.leaves_work_to_thread = finish_warming(callable, device, watchdog);
+  profile.seen.arrays = profile.seen.arrays + callable.code->bytes_of_results();
+}
+
+}  // namespace
+
+void warm_up(WatchedCallable& callable, Device& device, Watchdog* watchdog) {
+  call_first(*callable.code, device, watchdog);
+  finish_warming(callable, device, watchdog);
+}
+
+CallableProfile probe_callable(WatchedCallable& callable, Device& device, Watchdog* watchdog) {
+  CallableProfile profile{
+      .traits = {.eludes_events = device.info().is_gpu ? kUnwatched : kOnTheHost}};
+  std::unique_ptr<Tracer> tracer;
+  const auto with_profiler = [&](const std::function<void()>& action) {
+    try {
+      if (device.info().is_gpu && profile.seen.why_not_profiled.empty()) action();
+    } catch (const PointError& error) {
+      if (error.status() != Status::unsupported) throw;
+      profile.seen.why_not_profiled = error.what();
+    }
+  };
+  drain_in_time(device, watchdog);
+  with_profiler([&] { tracer = device.start_tracing(Tracing::work_and_calls); });
+  call_first(*callable.code, device, watchdog);
+  bool worked_at_first = false;
+  with_profiler([&] { worked_at_first = !tracer->collect().empty(); });
+  learn_and_warm_up(callable, device, watchdog, profile);
+  with_profiler([&] {
+    profile.traits = CallableProbe(*callable.code, device, *tracer, callable.code->placement())
+                         .run(profile.seen);
+    profile.seen.works_once = profile.traits.is_idle && worked_at_first;
+  });
+  profile.traits.works_in_place = callable.arrays && callable.arrays->needs_restoring();
+  if (callable.arrays) callable.arrays->restore();
+  return profile;
 }
 
 std::vector<std::string> work_outside(std::span<const TracedWork> traced, int ours) {

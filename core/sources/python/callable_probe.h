@@ -4,19 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "core/device/interpreter.h"
-#include "core/device/workload.h"
+#include "core/sources/python/callable_job.h"
 
 namespace syncscope {
 
 /// Makes a fresh callable's first few calls, in which it compiles and tunes. Throws a PointError if
 /// it then turns out to use another device.
-Placement warm_up(Callable& callable, Device& device, Watchdog* watchdog);
+void warm_up(WatchedCallable& callable, Device& device, Watchdog* watchdog);
 
 /// Warms a fresh callable up under the profiler, and watches one more call and one behind a gate.
-/// Notes in `seen` what it launches, where to, and whether it waits. The result has no stream.
-LaunchTraits probe_callable(Callable& callable, Device& device, Watchdog* watchdog,
-                            TrialResult& seen);
+/// That shows what it changes and launches, where to, and whether it waits. The traits have no
+/// stream.
+CallableProfile probe_callable(WatchedCallable& callable, Device& device, Watchdog* watchdog);
 
 /// The names of the work on other streams that did not lie between the first and the last work on
 /// the stream `ours`.

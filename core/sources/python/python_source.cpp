@@ -69,6 +69,17 @@ std::vector<KernelParameter> listed_parameters(const KernelListing& listing,
                                           : std::vector<KernelParameter>{{.name = "**"}};
 }
 
+/// The first of the plan's files that has the function, so that a candidate's need not.
+std::string file_of_inputs(const KernelChoice& choice, const Order& order) {
+  for (const KernelChoice& other : order.plan.kernels) {
+    if (!is_python(other)) continue;
+    const KernelListing listing = list_python_file(other.source, order.files);
+    if (std::ranges::count(listing.functions, choice.inputs, &KernelInfo::name) > 0)
+      return listing.file;
+  }
+  return choice.source.file;
+}
+
 PythonEntry load_entry(std::size_t index, const SourceContext& context,
                        const std::shared_ptr<const TemporaryFolder>& unpacked) {
   const Order& order = context.order;
@@ -82,22 +93,34 @@ PythonEntry load_entry(std::size_t index, const SourceContext& context,
   std::shared_ptr<const KernelListing> listing;
   if (choice.source.file != kCallersFile || order.resume)
     listing = std::make_shared<const KernelListing>(list_python_file(choice.source, order.files));
+  if (choice.name.empty() && !choice.inputs.empty())
+    throw InputError("call: with inputs, name the functions to time.");
   if (choice.name.empty()) choice.name = only_factory_in(choice.source, order.files);
   const std::string root = unpacked ? unpacked->path().string() : "";
-  Factory factory{root + choice.source.file, choice.name};
-  if (listing) factory.root = import_root(factory.file, read_text_file(factory.file));
+  const auto locate = [&](const std::string& file, const std::string& name) {
+    return PythonName{root + file, name,
+                      listing ? import_root(root + file, read_text_file(root + file)) : ""};
+  };
+  Factory factory{locate(choice.source.file, choice.name)};
+  if (!choice.inputs.empty())
+    factory.inputs = locate(listing ? file_of_inputs(choice, order) : kCallersFile, choice.inputs);
+  const bool is_seeded = std::ranges::any_of(order.plan.kernels, [](const KernelChoice& one) {
+    return !one.reference.empty() || !one.inputs.empty();
+  });
   std::optional<FailedImport> failed;
   for (const FailedImport& one : order.failed_imports) {
     if (one.file == choice.source.file) failed = one;
   }
   try {
-    Binding binding(choice,
-                    failed ? listed_parameters(*listing, choice.name)
-                           : import_parameters(factory, choice, context),
-                    context.space.vocabulary(), has_sizes);
-    return {index,
-            choice,
-            {*context.interpreter, factory, std::move(binding), listing, unpacked, failed}};
+    Binding binding(
+        choice,
+        failed ? listed_parameters(*listing, choice.inputs.empty() ? choice.name : choice.inputs)
+               : import_parameters(factory, choice, context),
+        context.space.vocabulary(), has_sizes);
+    return {
+        index,
+        choice,
+        {*context.interpreter, factory, std::move(binding), listing, unpacked, failed, is_seeded}};
   } catch (const InputError& error) {
     throw InputError(unpacked ? replaced_everywhere(error.what(), root, "") : error.what());
   }
@@ -149,22 +172,6 @@ WorkloadInfo describe_entry(const PythonEntry& entry, const std::vector<PythonEn
           .choice = entry.index};
 }
 
-std::size_t find_reference(std::size_t of, const std::vector<PythonEntry>& entries,
-                           const std::vector<std::shared_ptr<CallableWorkload>>& workloads) {
-  const std::string& wanted = entries[of].choice.reference;
-  std::vector<std::string> others;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i == of) continue;
-    const WorkloadInfo& info = workloads[i]->info();
-    if (info.name == wanted || info.title == wanted || is_referred_to(entries[i].choice, wanted))
-      return i;
-    others.push_back(info.name);
-  }
-  if (others.empty())
-    throw InputError("reference: it must name another Python function of the plan.");
-  reject_name("reference", wanted, others);
-}
-
 class PythonSource : public UsersSource {
  public:
   std::vector<std::string> child_command(const Plan& plan) const override {
@@ -186,18 +193,13 @@ class PythonSource : public UsersSource {
     }
     std::vector<KernelChoice> named = plan.kernels;
     for (const PythonEntry& entry : entries) named[entry.index] = entry.choice;
-    std::vector<std::shared_ptr<CallableWorkload>> workloads;
     std::vector<PlannedWorkload> all_planned;
     for (const PythonEntry& entry : entries) {
-      workloads.push_back(std::make_shared<CallableWorkload>(
+      const auto workload = std::make_shared<CallableWorkload>(
           describe_entry(entry, entries, distinct_name(entry.index, named, plan.workloads)),
-          entry.loaded, roles_among(entry, entries)));
-      all_planned.push_back({workloads.back(), plan.kernels[entry.index].sizes});
-    }
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      if (entries[i].choice.reference.empty()) continue;
-      workloads[i]->compare_with(*workloads[find_reference(i, entries, workloads)],
-                                 example_of(context.space.vocabulary()));
+          entry.choice, entry.loaded, roles_among(entry, entries),
+          example_of(context.space.vocabulary()));
+      all_planned.push_back({workload, plan.kernels[entry.index].sizes, workload});
     }
     return all_planned;
   }

@@ -6,7 +6,6 @@
 
 #include "core/device/watchdog.h"
 #include "core/sources/cuda_file/launch_setup.h"
-#include "core/sources/value_comparison.h"
 
 namespace syncscope {
 namespace {
@@ -166,7 +165,8 @@ bool TrialBuffers::is_alike(std::size_t slot, const Changes& a, const Changes& b
   if (may_be_exact && is_steady_ && (a.count > kFewResults || !is_real(scalar))) return false;
   return a.wild == b.wild &&
          std::max(a.count, b.count) - std::min(a.count, b.count) <= a.count / 100 &&
-         weight_gap(a, b) <= std::max(usual_tolerance(scalar), std::min(20 * noise_, 0.5));
+         weight_gap(a, b) <=
+             std::max(usual_tolerance(digits_of(scalar)), std::min(20 * noise_, 0.5));
 }
 
 bool TrialBuffers::are_alike(const Writes& a, const Writes& b) const {
