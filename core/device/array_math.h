@@ -167,6 +167,9 @@ struct Transform {
   /// stays sorted, and its negative values stay as they are.
   std::uint32_t jitter = 0;
   bool is_by_index = false;  ///< The jitter parts equal values too, and takes a zero for a one.
+  /// Each value moves to a little above the TF32 number below it, and they keep their order. So
+  /// rounding them to TF32 or a narrower type errs in one direction, and does not average out.
+  bool is_above_tf32 = false;
 
   SYNCSCOPE_ANYWHERE void apply(const ArrayView& from, const ArrayView& to,
                                 std::uint64_t index) const {
@@ -179,6 +182,14 @@ struct Transform {
       if (is_by_index && !is_integer && element.value == 0) element.value = 1;
     }
     element.value *= scale;
+    if (is_above_tf32 && element.value != 0 && is_finite(element.value)) {
+      int exponent = 0;
+      const double steps = ldexp(frexp(element.value, &exponent), 11);
+      const double whole = trunc(steps);
+      // One that TF32 holds exactly may be a bound, such as 1.
+      if (steps != whole)
+        element.value = ldexp(whole + (steps - whole + copysign(1.0, steps)) / 4, exponent - 11);
+    }
     if (is_integer && scale != 1)
       element.bits = static_cast<std::uint64_t>(
           static_cast<std::int64_t>(fmax(fmin(element.value, 9e18), -9e18)));

@@ -75,6 +75,7 @@ struct TracedWork {
   Extents block{};
   int gpu = 0;
   bool is_in_graph = false;
+  std::optional<std::uintptr_t> stream_handle;  ///< CUDA's, of a kernel that Tracing::calls saw.
 };
 
 struct TracedCall {
@@ -102,7 +103,8 @@ enum class Obstruction;
 class LoadedKernel;
 struct MatrixProduct;
 
-enum class Tracing { work, work_and_calls };
+/// With `calls` it starts far sooner, but the work may have no times, and only kernels have names.
+enum class Tracing { work, work_and_calls, calls };
 
 /// What else is going on that would disturb timings.
 struct Conditions {

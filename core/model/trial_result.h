@@ -10,7 +10,7 @@ struct LaunchedWork {
   std::string grid;  ///< "128 × 8". Empty for a copy or a memset.
   std::string block;
   std::size_t count = 0;
-  Duration time{};  ///< Of them all.
+  Duration time{};  ///< Of them all. Zero if a call has only this launch, and was not traced.
 
   bool operator==(const LaunchedWork&) const = default;
 };

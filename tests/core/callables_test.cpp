@@ -244,7 +244,8 @@ TEST_F(Callables, AnExceptionBehindTheGateFailsOnlyItsOwnPoint) {
     launch(kCallers, 10);
   });
   EXPECT_NEAR(median(time([&] { launch(kCallers, 20); }).truth), 20, 0.1);
-  EXPECT_THAT(failures_of(run), ElementsAre(HasSubstr("ValueError: late")));
+  EXPECT_THAT(failures_of(run),
+              ElementsAre("bad 0 calibrated: ValueError: late", "bad 0 loop: ValueError: late"));
 }
 
 TEST_F(Callables, CandidatesShareTheTimerThatSuitsThemAll) {

@@ -104,9 +104,9 @@ TEST(Csv, HasOneRowAPointAndNumbersOnlyWhereOk) {
       "us,"
       "ci_high_us,gb_per_s,gflop_per_s,status,note,parameters,run,outcome,tick_us,sm_mhz,joules\r\n"
       "add,Made-up "
-      "GPU,1000,events,hot,3,2.5,2.5,0.025,2.475,2.525,2.475,2.525,4.8,,ok,,,,completed,\r\n"
+      "GPU,1000,events,hot,3,2.5,2.5,0.025,2.475,2.525,2.475,2.525,4.8,,ok,,,,completed,,,\r\n"
       "add,Made-up GPU,2000,events,hot,,,,,,,,,,,out-of-memory,\"too \"\"big\"\", "
-      "sorry\",,,completed,\r\n");
+      "sorry\",,,completed,,,\r\n");
 }
 
 TEST(Csv, AFormulaStaysText) {

@@ -93,7 +93,7 @@ class Faults(InFolder):
         self.write("a.py", FAULTS + "def make(n): return lambda: os._exit(1) if n == 1 else 1")
         found = self.statuses("fine.py --reference a.py --call make --sizes 1,2", 1)
         self.assertEqual(found, ["failed", "ok", "failed", "ok"])
-        self.assertRegex(self.notes[2], "^in its reference a.py:make")
+        self.assertRegex(self.notes[2], "in its reference a.py:make")
 
     def test_a_fault_at_import_fails_only_that_files_points(self):
         self.write("hangs.py", FAULTS + "hang()\ndef make(n): return dict")

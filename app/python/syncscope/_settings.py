@@ -97,8 +97,18 @@ def _accessors() -> dict[str, tuple[Callable[[], object], Callable[[object], obj
     }
 
 
-def _is_users_function(value: object, namespace: str) -> bool:
-    """Libraries replace their own functions, as torch.compile does."""
+def _member(namespace: str, name: str) -> object:
+    with contextlib.suppress(KeyError, AttributeError):
+        return _find(f"{namespace}.{name}")
+    return _ABSENT
+
+
+def _is_users_function(value: object, namespace: str, key: str) -> bool:
+    """Libraries wrap their own functions, as torch.compile does, but do not swap them."""
+    value = value.func if isinstance(value, functools.partial) else value
+    name = getattr(value, "__name__", key) if callable(value) else key
+    if name != key and any(value is _member(one, name) for one in _NAMESPACES):
+        return True
     path = getattr(getattr(value, "__code__", None), "co_filename", None)
     package = getattr(sys.modules[namespace.split(".")[0]], "__path__", ["\0"])[0]
     return isinstance(path, str) and not is_library(path) and not path.startswith(package)
@@ -137,7 +147,7 @@ class Settings:
             if members.get(key, _ABSENT) is value:
                 continue
             is_inherited = any(hasattr(base, key) for base in getattr(owner, "__bases__", ()))
-            if (key in members or is_inherited) and _is_users_function(value, namespace):
+            if (key in members or is_inherited) and _is_users_function(value, namespace, key):
                 self._usual[f"{namespace}.{key}"] = members.get(key, _ABSENT)
                 replaced[f"{namespace}.{key}"] = value
             else:

@@ -123,10 +123,10 @@ std::vector<Table> launches_section(const AnalysedRun& analysed, Detail detail) 
     Duration all{};
     for (const LaunchedWork& work : seen->launched) all += work.time;
     for (const LaunchedWork& work : seen->launched) {
-      table.rows.push_back(
-          {workload.title, work.name,
-           Cell(format_count(work.count), static_cast<double>(work.count)), work.grid, work.block,
-           all > Duration{} ? Cell(format_share(work.time / all), work.time / all) : Cell()});
+      const double share = all > Duration{} ? work.time / all : 1;  // A lone launch has no time.
+      table.rows.push_back({workload.title, work.name,
+                            Cell(format_count(work.count), static_cast<double>(work.count)),
+                            work.grid, work.block, Cell(format_share(share), share)});
     }
   }
   // A finding says all that there is to say of a single launch.

@@ -16,11 +16,13 @@ struct ReferenceError : PointError {
 };
 
 template <class Action>
-auto as_reference(const std::string& title, const Action& action) try {
+auto as_reference(const Matchup& matchup, const Action& action) try {
+  const Watchdog::Step step(matchup.watchdog, "in its reference " + matchup.rules.reference);
   return action();
 } catch (const PointError& error) {
   if (error.status() == Status::cancelled) throw;
-  const std::string note = fmt::format("its reference {} failed: {}", title, error.what());
+  const std::string note =
+      fmt::format("its reference {} failed: {}", matchup.rules.reference, error.what());
   throw ReferenceError(error.status() == Status::wrong_result ? PointError(Status::failed, note)
                                                               : error.with_note(note));
 }
@@ -35,9 +37,8 @@ CandidateCheck::CandidateCheck(Matchup matchup, ArrayTools& tools, Instance& our
                                const ArrayUses* our_uses, const ArrayUses* their_uses)
     : matchup_(std::move(matchup)),
       tools_(tools),
-      reference_(as_reference(matchup_.rules.reference, [&] { return matchup_.make_theirs(0); })),
-      theirs_(as_reference(matchup_.rules.reference,
-                           [&] { return Side(*reference_, tools, their_uses); })),
+      reference_(as_reference(matchup_, [&] { return matchup_.make_theirs(0); })),
+      theirs_(as_reference(matchup_, [&] { return Side(*reference_, tools, their_uses); })),
       ours_(ours, tools, our_uses) {
   may_keep_state_ = matchup_.rules.may_rerun = their_uses == nullptr;
   pair_arrays();
@@ -72,7 +73,7 @@ void CandidateCheck::pair_arrays() {
 Expectation CandidateCheck::expect(bool skips_overflow) {
   CheckRules rules = matchup_.rules;
   rules.skips_overflow = skips_overflow;
-  return as_reference(rules.reference, [&] { return Expectation(theirs_, tools_, rules); });
+  return as_reference(matchup_, [&] { return Expectation(theirs_, tools_, rules); });
 }
 
 std::vector<Array> CandidateCheck::run_ours() {
@@ -105,7 +106,7 @@ void CandidateCheck::require_right(Expectation& expected, const std::vector<Arra
 void CandidateCheck::require_no_state(Expectation& expected) {
   // The timed calls of a random candidate would each ask again.
   if (expected_ && &expected == &*expected_ && std::exchange(is_first_stateless_, true)) return;
-  const bool has_state = as_reference(matchup_.rules.reference, [&] {
+  const bool has_state = as_reference(matchup_, [&] {
     theirs_.run(0);
     if (!expected.judge_directly(theirs_.take_outputs()).fault.empty()) return true;
     const std::unique_ptr<Instance> instance = matchup_.make_theirs(0);
@@ -174,6 +175,20 @@ bool CandidateCheck::responds_rightly() {
   }
 }
 
+/// In a long sum of positive terms, the rounding of the inputs averages out to below the tolerance.
+void CandidateCheck::require_whole_inputs(InputVariation& variation) try {
+  // Only then is its error more than the rounding of float32, and the tolerance that of float32.
+  if (matchup_.rules.tolerance || least_exact_.tolerance != usual_tolerance(24) ||
+      least_exact_.error.value_or(0) < 2e-6 || !variation.can_scale() ||
+      !variation.transform({.is_above_tf32 = true}))
+    return;
+  const std::vector<Array> outputs = run_ours();
+  Expectation fresh = expect();
+  require_right(fresh, outputs, "on values that show a rounding of its inputs to TF32 or less");
+} catch (const ReferenceError& error) {
+  if (error.ends_run()) throw;
+}
+
 /// A cache that compares the values themselves is always right, but the timed calls only hit it.
 void CandidateCheck::require_no_memory(InputVariation& variation) try {
   // On the host, the branch predictor learns an input too.
@@ -234,7 +249,7 @@ CheckStep CandidateCheck::check_new_values() {
   const bool is_ours = matchup_.is_theirs_kernel && !matchup_.is_ours_kernel;
   std::unique_ptr<Instance> twin =
       is_ours ? matchup_.make_ours(1)
-              : as_reference(matchup_.rules.reference, [&] { return matchup_.make_theirs(1); });
+              : as_reference(matchup_, [&] { return matchup_.make_theirs(1); });
   bool responds = false;
   if (variation.renew(*twin, is_ours)) {
     if (variation.fixed_inputs().empty() || is_ours) twin.reset();
@@ -251,7 +266,12 @@ CheckStep CandidateCheck::check_new_values() {
   twin.reset();
   for (const Transform& how : {Transform{.jitter = 2}, Transform{.factor = 0.75}})
     responds = responds || (variation.transform(how) && responds_rightly());
+  // A loss in bfloat16 hardly moves for smaller inputs. Larger ones may leave a domain, so are
+  // last.
+  responds = responds || (variation.can_scale() && !theirs_.code.asserts_on_inputs() &&
+                          variation.transform({.factor = 4}) && responds_rightly());
   if (!responds) return unproven("the reference's outputs do not change with its inputs");
+  require_whole_inputs(variation);
   require_no_memory(variation);
   return {Aspect::new_values};
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "core/device/watchdog.h"
 #include "core/model/errors.h"
 #include "core/model/output_check.h"
 #include "core/sources/check/expectation.h"
@@ -22,6 +23,7 @@ struct Matchup {
   CheckRules rules;
   bool is_ours_kernel = false;
   bool is_theirs_kernel = false;
+  Watchdog* watchdog = nullptr;
   ArrayPairs kernel_pairs;  ///< If both are.
 };
 
@@ -69,6 +71,7 @@ class CandidateCheck {
   void require_no_state(Expectation& expected);
   CheckStep check_new_values();
   bool responds_rightly();
+  void require_whole_inputs(InputVariation& variation);
   void require_no_memory(InputVariation& variation);
   std::string why_vacuous();
   void add_side_effects(OutputCheck& check);

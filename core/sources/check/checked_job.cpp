@@ -12,7 +12,6 @@ class JobWithReference : public Job {
       : job_(std::move(job)),
         matchup_(std::move(matchup)),
         tools_(site.device, site.stream),
-        watchdog_(site.request.watchdog),
         is_first_time_(std::move(is_first_time)) {
     // Then it is timed on its reference's values, whether or not this job is checked.
     if (matchup_.is_ours_kernel && !matchup_.is_theirs_kernel) start();
@@ -65,14 +64,14 @@ class JobWithReference : public Job {
 
  private:
   void start() {
-    const Watchdog::Step step(watchdog_, kActivity);
+    const Watchdog::Step step(matchup_.watchdog, kActivity);
     check_.emplace(matchup_, tools_, job_->instance(), job_->known_uses());
     if (check_->has_taken_values()) job_->keep_values();
   }
 
   void compare(const std::function<void(CandidateCheck&)>& action) {
     if (!is_checking_ || !check_) return;
-    const Watchdog::Step step(watchdog_, kActivity);
+    const Watchdog::Step step(matchup_.watchdog, kActivity);
     try {
       action(*check_);
     } catch (const KeepsState&) {
@@ -103,7 +102,6 @@ class JobWithReference : public Job {
   std::unique_ptr<UserJob> job_;
   Matchup matchup_;
   ArrayTools tools_;
-  Watchdog* watchdog_;
   std::function<bool()> is_first_time_;
   std::optional<CandidateCheck> check_;
   bool is_checking_ = false;  ///< Interleaved rounds and soaks only time it.

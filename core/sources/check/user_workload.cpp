@@ -54,7 +54,8 @@ std::optional<Matchup> UserWorkload::matchup_at(const Site& site) const {
       [this, theirs](std::uint32_t seed) { return reference_->instantiate(theirs, seed); },
       {title, tolerance_at(site.request.at)},
       !is_python(given()),
-      !is_python(reference_->given())};
+      !is_python(reference_->given()),
+      site.request.watchdog};
 }
 
 std::unique_ptr<Job> UserWorkload::prepare(Device& device, Stream& stream, BufferPool& /*pool*/,

@@ -124,7 +124,8 @@ std::optional<Matchup> KernelWorkload::matchup_at(const Site& site) const {
       [this, alone](std::uint32_t seed) { return make_blas_instance(*this, alone, seed); },
       {"cuBLAS (row-major)", tolerance_at(at)},
       true,
-      true};
+      true,
+      site.request.watchdog};
   const KernelLaunch launch = launch_at(at);
   const ProductRoles roles(instance_at(at).kernel);
   // A buffer that is too short for the product is the candidate's fault, and not cuBLAS's.

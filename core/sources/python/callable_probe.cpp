@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <functional>
 #include <memory>
@@ -21,6 +22,9 @@ constexpr std::size_t kLaunchesThatFit = 500;
 
 /// About how long a waiting thread takes to wake up and launch.
 constexpr Duration kWorkersStart = std::chrono::milliseconds(1);
+
+/// Far less than a gate holds.
+constexpr Duration kLongestPlainCall = std::chrono::milliseconds(1);
 
 constexpr std::string_view kOnOtherStreams = "its work is not all on the caller's stream";
 constexpr std::string_view kTooLongToHold = "it is too long to be queued behind a gate";
@@ -156,6 +160,38 @@ class CallableProbe {
   Duration free_time_{};
 };
 
+/// It neither queues work nor waits, and a launch comes with it.
+bool only_prepares_launch(const TracedCall& call) {
+  constexpr std::array kWords{"Get",         "LaunchKernel", "CallConfiguration",
+                              "IsCapturing", "SetAttribute", "SetDevice",
+                              "Current",     "LastError",    "Occupancy"};
+  return std::ranges::any_of(
+      kWords, [&](const char* word) { return call.name.find(word) != std::string::npos; });
+}
+
+/// Whether a call does nothing but launch one kernel on the caller's stream, at once. Then a trace
+/// of its work would add nothing.
+bool note_lone_launch(Callable& callable, Device& device, Tracer& tracer, TrialResult& seen) {
+  const std::optional<std::uintptr_t> stream = callable.placement().stream;
+  if (!stream) return false;
+  device.drain();
+  tracer.collect();
+  const Duration time = host_time_of(device, [&] { callable.call(); });
+  CallTrace trace{tracer.collect(), tracer.calls()};
+  bool is_alone = time < kLongestPlainCall && trace.work.size() == 1 &&
+                  trace.work.front().stream_handle == stream &&
+                  std::ranges::all_of(trace.calls, only_prepares_launch);
+  if (is_alone && callable.other_threads() != OtherThreads::none) {
+    device.pause(kWorkersStart);
+    is_alone = tracer.collect().empty();
+  }
+  device.drain();
+  if (!is_alone) return false;
+  require_same_device({.gpu = trace.work.front().gpu}, device.info());
+  note_trace(trace, seen);
+  return true;
+}
+
 /// The calls after the first, each on the inputs as they were. Gives whether one left work behind.
 bool finish_warming(WatchedCallable& callable, Device& device, Watchdog* watchdog) {
   bool leaves_work = false;
@@ -228,12 +264,19 @@ CallableProfile probe_callable(WatchedCallable& callable, Device& device, Watchd
     }
   };
   drain_in_time(device, watchdog);
-  with_profiler([&] { tracer = device.start_tracing(Tracing::work_and_calls); });
+  // A graph that is instantiated while work is traced faults once the profiler has ended.
+  with_profiler([&] { tracer = device.start_tracing(Tracing::calls); });
   call_first(*callable.code, device, watchdog);
   bool worked_at_first = false;
   with_profiler([&] { worked_at_first = !tracer->collect().empty(); });
   learn_and_warm_up(callable, device, watchdog, profile);
   with_profiler([&] {
+    if (note_lone_launch(*callable.code, device, *tracer, profile.seen)) {
+      profile.traits = {.pieces = 1};
+      return;
+    }
+    tracer.reset();
+    tracer = device.start_tracing(Tracing::work_and_calls);
     profile.traits = CallableProbe(*callable.code, device, *tracer, callable.code->placement())
                          .run(profile.seen);
     profile.seen.works_once = profile.traits.is_idle && worked_at_first;
