@@ -48,7 +48,7 @@ class CuptiCallTracer : public Tracer {
   std::vector<TracedWork> collect() override {
     const std::lock_guard lock(mutex_);
     last_calls_ = std::exchange(calls_, {});
-    for (TracedWork& work : work_) work.name = bare_name(demangled(work.name));
+    for (TracedWork& work : work_) work.name = bare_name(demangled(work.name.c_str()));
     return std::exchange(work_, {});
   }
 
