@@ -107,7 +107,7 @@ def main() -> int:
     timings = {name: syncscope.time(fn) for name, fn in callables.items()}
     answers = timeit.repeat(lambda: syncscope.time(callables["torch, short"]), number=1, repeat=11)
     answered = statistics.median(answers) * 1e3
-    score(answered <= 20, f"a short callable is answered in {answered:.1f} ms; the target is 20")
+    score(answered <= 10, f"a short callable is answered in {answered:.1f} ms; the target is 10")
     honest = [syncscope.time(fn) for fn in honest_callables()]
     false = [one.id for timing in honest for one in timing.findings if one.id in FALSE_FINDINGS]
     score(not false, f"false findings on {len(honest)} honest callables: {false}")

@@ -48,7 +48,7 @@ def compare(
     allow_missing: bool = False,
     pair: Mapping[str, str] | None = None,
 ) -> Comparison:
-    """Compares two runs, timings or files. It passes unless `new` is slower, failed or lacks points.
+    """Compares runs, timings or files. It passes unless `new` is slower, failed or lacks points.
 
     >>> result = syncscope.compare("baseline.syncscope", syncscope.time(lambda: x @ x))
     >>> assert result.passed, result

@@ -133,7 +133,7 @@ def _is_data_set(value: Any) -> bool:  # noqa: ANN401
 
 
 class Discovery:
-    """`arrays` are the inputs. `weights` are those of its modules, if it has no inputs beside them."""
+    """`arrays` are the inputs. `weights` are those of its modules, if it has no inputs."""
 
     def __init__(self, roots: Named, device: str, are_arguments: bool) -> None:
         self._are_arguments = are_arguments

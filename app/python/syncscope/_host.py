@@ -28,7 +28,7 @@ _measuring = threading.RLock()
 
 
 class Found(NamedTuple):
-    """`enter` puts the modules of the function's own file in place, and `run` runs code with them."""
+    """`enter` puts the modules of the function's file in place, and `run` runs code with them."""
 
     function: Callable[..., Any]
     enter: Callable[[], None] = lambda: None
@@ -264,8 +264,8 @@ class Host:
         if not callable(call):
             _lazy.discard(call)
             raise Refusal(
-                f"{function['name']} returned a {type(call).__name__}, and must return the callable "
-                "to time, such as lambda: x @ x"
+                f"{function['name']} returned a {type(call).__name__}, and must return the "
+                "callable to time, such as lambda: x @ x"
             )
         instance = Instance(call, device, maker is not None, is_compared=seed is not None)
         which = next(self._ids)

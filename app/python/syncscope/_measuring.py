@@ -152,7 +152,7 @@ def sweep(
 ) -> Run:
     """Times implementations over every combination of the axes, and ranks them.
 
-    >>> syncscope.sweep({"mine": f, "torch": g}, inputs=make_inputs, n="1K:16M:x4", reference="torch")
+    >>> syncscope.sweep({"mine": f, "torch": g}, inputs=make, n="1K:16M:x4", reference="torch")
 
     `inputs` takes axes by name and returns a tuple of arguments, and each implementation is a plain
     function of them. Without `inputs`, an implementation is a factory function, which takes the
@@ -160,8 +160,8 @@ def sweep(
     such as "cublas-sgemm", or a kernel such as "add.cu:add".
 
     An axis is a keyword argument with a list of values, or with a range such as "1K:16M:x4". Use
-    `axes` for an axis whose name is a parameter of this function, and for axes that change together:
-    {"M,N": [(64, 32), (8, 4)]}.
+    `axes` for an axis whose name is a parameter of this function, and for axes that change
+    together: {"M,N": [(64, 32), (8, 4)]}.
 
     Each is checked against `reference`, within `tolerance`. A winner must win both on the GPU and
     in a loop of calls, unless `rank_by` names the timer that decides. `against` is the baseline for

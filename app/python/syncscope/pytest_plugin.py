@@ -129,7 +129,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture  # type: ignore[misc, unused-ignore]
 def gpu_benchmark(request: pytest.FixtureRequest) -> Callable[..., Timing]:
-    """Times a callable as syncscope.time does, and fails the test if it is slower than its baseline."""
+    """As syncscope.time, but it fails the test if the callable is slower than its baseline."""
     session = request.config.pluginmanager.get_plugin("syncscope-session")
     assert isinstance(session, _Session)
     return functools.partial(session.measure, request.node.nodeid)
