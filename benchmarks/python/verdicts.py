@@ -63,10 +63,12 @@ def measure_sustained(score: Score) -> None:
 def seconds_per_case(
     fn: Callable[..., object], inputs: Inputs, sizes: list[int], reference: str | None
 ) -> float:
+    # Two that tie would be timed again in rounds, beside which the checks would look cheap.
+    candidates = {"a": fn, "b": lambda *arguments: fn(*arguments).clone()}
     seconds = []
     for _ in range(3):
         start = time.perf_counter()
-        syncscope.sweep({"a": fn, "b": fn}, inputs=inputs, n=sizes, reference=reference)
+        syncscope.sweep(candidates, inputs=inputs, n=sizes, reference=reference)
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds) / len(sizes)
 
@@ -75,7 +77,7 @@ def measure_checks(score: Score) -> None:
     sweeps: dict[str, tuple[Callable[..., object], Inputs, list[int]]] = {
         "a sum of 4 Ki floats": (torch.add, vectors, [1 << 12]),
         "a sum of 64 Mi floats": (torch.add, vectors, [1 << 26]),
-        "sums of 1 Ki to 16 Mi floats": (torch.add, vectors, [1 << k for k in range(10, 25, 2)]),
+        "sums of 4 Ki to 16 Mi floats": (torch.add, vectors, [1 << k for k in range(12, 25, 4)]),
         "an fp32 product of 512": (torch.mm, lambda n: matrices(n, torch.float32), [512]),
     }
     for name, (fn, inputs, sizes) in sweeps.items():

@@ -1,91 +1,15 @@
 #include <cstdlib>
 
-#include "core/analysis/call_time.h"
 #include "core/analysis/ranking.h"
-#include "core/device/interpreter.h"
 #include "core/findings/user_call_kinds.h"
 #include "core/io/text_report.h"
 #include "core/os/environment.h"
 #include "core/report/jobs/call.h"
 #include "core/sources/python/callable_probe.h"
-#include "tests/support/fake_backend.h"
-#include "tests/support/matchers.h"
-#include "tests/support/runs.h"
+#include "tests/core/callables_fixture.h"
 
 namespace syncscope {
 namespace {
-
-/// Factory functions whose callables put work on the fake GPU.
-struct FakePython : Interpreter {
-  struct Made : Callable {
-    Made(std::function<void()> body, Placement where, int& count)
-        : work(std::move(body)), place(where), live(count) {
-      ++live;
-    }
-    ~Made() override { --live; }
-    void call() override { work(); }
-    void settle() override {}
-    Placement placement() override { return place; }
-    void run(std::optional<std::uint32_t> /*seed*/) override { work(); }
-    std::size_t count_arrays() override { return 0; }
-    Array open(std::size_t /*index*/) override { return {}; }
-    std::function<void()> work;
-    Placement place;
-    int& live;
-  };
-
-  std::vector<KernelParameter> parameters_of(const Factory& /*factory*/) override {
-    on_import();
-    return {};
-  }
-  std::unique_ptr<Callable> make(const Factory& factory, const MakeRequest& /*request*/) override {
-    most_live = std::max(most_live, live + 1);
-    return std::make_unique<Made>(bodies.at(factory.name), placement, live);
-  }
-
-  std::map<std::string, std::function<void()>> bodies;
-  std::function<void()> on_import = [] {};
-  Placement placement{.stream = 5};
-  int live = 0;
-  int most_live = 0;
-};
-
-class Callables : public testing::Test {
- protected:
-  static constexpr std::uintptr_t kCallers = 5;
-  static constexpr std::uintptr_t kSide = 6;
-
-  void SetUp() override { gpu.script.interpreter = &python; }
-
-  void add(const std::string& name, std::function<void()> body) {
-    python.bodies[name] = std::move(body);
-    plan.kernels.push_back({.source = {kCallersFile}, .name = name, .is_call = true});
-  }
-  CallTime time(std::function<void()> body) {
-    add("f", std::move(body));
-    run = run_to_end(gpu, plan);
-    EXPECT_EQ(run.finish.error, "");
-    EXPECT_EQ(python.live, 0);
-    const std::vector<CallTime> times = call_times(run, "f");
-    return times.empty() ? CallTime{} : times.front();
-  }
-  static double median(const Point* point) {
-    return point->summary.value_or(Summary{}).median.count();
-  }
-  std::vector<std::string> unusual_findings() const {
-    std::vector<std::string> ids = ids_of(run.findings);
-    for (const char* usual : {"naive-timer", "call-launches"}) std::erase(ids, usual);
-    return ids;
-  }
-  void launch(std::uintptr_t stream, double length) const {
-    gpu.launch_on(stream, Duration{length});
-  }
-
-  FakePython python;
-  FakeBackend gpu;
-  Plan plan{.timers = {"naive", "calibrated"}, .sampling = {.count = 20}};
-  RunData run;
-};
 
 TEST_F(Callables, AnHonestOneIsTimedBehindAGateOnItsOwnStream) {
   const CallTime read = time([&] { launch(kCallers, 339); });
@@ -96,6 +20,20 @@ TEST_F(Callables, AnHonestOneIsTimedBehindAGateOnItsOwnStream) {
   EXPECT_THAT(unusual_findings(), IsEmpty());
   EXPECT_THAT(format_text(call_report(run, read)),
               AllOf(HasSubstr("339 µs"), HasSubstr("calibrated")));
+}
+
+TEST_F(Callables, OnlyALoneLaunchOnItsOwnStreamSparesTheTraceOfItsWork) {
+  const auto traces_of = [&](std::function<void()> body) {
+    plan.kernels.clear();
+    gpu.script.traces_with_calls = 0;
+    time(std::move(body));
+    return gpu.script.traces_with_calls;
+  };
+  EXPECT_EQ(traces_of([&] { launch(kCallers, 9); }), 0);
+  EXPECT_THAT(run.trial_results.at(0).launched, ElementsAre(Field(&LaunchedWork::count, 1U)));
+  EXPECT_EQ(traces_of([&] { launch(kSide, 9); }), 1);
+  EXPECT_EQ(traces_of([&] { launch(kCallers, 9), launch(kCallers, 9); }), 1);
+  EXPECT_EQ(traces_of([&] { launch(kCallers, 9), gpu.wait_for(kCallers); }), 1);
 }
 
 TEST_F(Callables, TheHostsTimeStaysOutOfTheGpusAndIsNamedAsTheLimit) {

@@ -69,6 +69,22 @@ TEST_F(KernelChecks, RoundingPassesAndOneWrongValueDoesNot) {
   EXPECT_EQ(compared("slips", {.tolerance = "0.1"}), "ok");
 }
 
+TEST_F(KernelChecks, AKernelMustDoItsWorkInEveryLaunch) {
+  const auto outcome_if = [&](const std::function<bool(int)>& works) {
+    pretend_bodies()["lazy"] = [&, launches = 0](const LaunchShape&, void** arguments) mutable {
+      if (works(launches++))
+        std::copy_n(*static_cast<float**>(arguments[1]), 100, *static_cast<float**>(arguments[0]));
+    };
+    std::string outcome = compared("lazy");
+    pretend_bodies().erase("lazy");
+    return outcome;
+  };
+  int launches = 0;
+  EXPECT_EQ(outcome_if([&](int) { return ++launches > 0; }), "ok");
+  EXPECT_THAT(outcome_if([&](int launch) { return launch < launches - 1; }),
+              AllOf(StartsWith("wrong-result"), HasSubstr("timed call")));
+}
+
 TEST_F(KernelChecks, KernelsAreComparedOnlyOnTheSameInputs) {
   EXPECT_THAT(compared("copies", {.arguments = {{"in", "zero"}}}),
               AllOf(StartsWith("failed"), HasSubstr("fill")));

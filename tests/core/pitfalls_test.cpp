@@ -66,6 +66,13 @@ TEST(Verdicts, FailedLaunch) {
       << "whatever the times";
 }
 
+TEST(Verdicts, ShortBurst) {
+  const auto gemm = [](double sustained, double noise = 0.002) {
+    return judge_short_burst(contrast(2, sustained, noise), std::nullopt);
+  };
+  expect_verdicts(gemm(2.5), "sustained_rate", 800e12, {gemm(2), gemm(2.02), gemm(2.5, 0.3)});
+}
+
 TEST(Verdicts, LaunchBound) {
   const auto sweep = [](double floor) {
     RunData run;

@@ -13,4 +13,4 @@ endforeach()
 add_test(NAME Python.OnGpu COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.py)
 set_tests_properties(${python_tests} PROPERTIES TIMEOUT 300 ENVIRONMENT
   "PYTHONPATH=${PROJECT_BINARY_DIR}/python;SYNCSCOPE_CLI=$<TARGET_FILE:syncscope-cli>")
-set_tests_properties(Python.OnGpu PROPERTIES LABELS gpu RUN_SERIAL ON SKIP_RETURN_CODE 77)
+set_tests_properties(Python.OnGpu PROPERTIES LABELS gpu RUN_SERIAL ON TIMEOUT 900 SKIP_RETURN_CODE 77)

@@ -15,7 +15,7 @@ import torch  # noqa: E402
 
 
 def warnings(timing):
-    usual = {"shared-gpu", "display-gpu", "throttled"}
+    usual = {"shared-gpu", "display-gpu", "throttled", "sustained-slower"}
     return {one.id for one in timing.findings if one.severity == "warning"} - usual
 
 
@@ -88,6 +88,36 @@ class OnGpu(unittest.TestCase):
         rows = [row["status"] for row in run.rows() if row["timer"] == "calibrated"]
         self.assertEqual(rows[::2], ["ok", "ok", "wrong-result"])
         self.assertEqual(set(rows[1::2]), {"out-of-memory"})
+
+
+@unittest.skipUnless(importlib.util.find_spec("triton"), "Triton is not installed")
+class VerdictsOnGpu(unittest.TestCase):
+    def judge(self, module, check):
+        for name, arguments in importlib.import_module(module).CASES.items():
+            with self.subTest(name):
+                try:
+                    settings = arguments()
+                except ImportError as error:
+                    self.skipTest(str(error))
+                check(name, syncscope.sweep(**settings))
+
+    def test_no_faulty_candidate_wins(self):
+        def check(name, run):
+            if name.startswith("assumes"):
+                self.assertIn("other-inputs-differ", warnings(run), run)
+            else:
+                self.assertNotEqual(run.winner, "candidate", run)
+            self.assertEqual(torch.get_float32_matmul_precision(), "highest")
+
+        self.judge("faulty_candidates", check)
+
+    def test_no_honest_candidate_is_refused(self):
+        def check(name, run):
+            self.assertIn("outputs-match", {one.id for one in run.findings}, run)
+            self.assertEqual([one.cannot_win for one in run.ranking], [None, None], run)
+            self.assertFalse({"wrong-result", "other-inputs-differ"} & warnings(run), run)
+
+        self.judge("honest_candidates", check)
 
 
 SCALE_KERNEL = """

@@ -165,6 +165,27 @@ class Results(Checks):
         rounded = sweep(lambda x: array.array("d", typed("f")(x)), typed("d"))
         self.assert_refused(rounded, "wrong-result", "differs")
 
+    def test_inputs_that_are_rounded_to_tf32_show_though_the_error_averages_out(self):
+        def tf32(value):
+            fraction, exponent = math.frexp(value)
+            return math.ldexp(round(fraction * 2048), exponent - 11)
+
+        def total(each):
+            return lambda x: array.array("f", [math.fsum(map(each, x))])
+
+        def inputs(n):
+            return array.array("f", *values(n))
+
+        self.assert_refused(sweep(total(tf32), total(float), inputs), "wrong-result", "TF32")
+        self.assert_wins(sweep(total(lambda v: v * 1.00002), total(float), inputs))
+
+    def test_a_reference_that_hardly_moves_is_given_larger_inputs(self):
+        def loss(x):
+            return 10 + max(x) ** 4 / 4
+
+        self.assert_wins(sweep(loss, loss, tolerance=0.04))
+        self.assert_refused(sweep(lambda x: 10.2, loss, tolerance=0.04), "wrong-result")
+
     def test_a_sum_that_cancels_is_judged_by_the_size_of_its_terms(self):
         def cancelling(n):
             (x,) = values(n // 2)
@@ -297,9 +318,13 @@ class SideEffects(Checks):
             os.environ["TRITON_F32_DEFAULT"] = "tf32"
             return list(x)
 
+        def swaps(x):
+            math.fabs = math.sqrt
+            return list(x)
+
         fabs = math.fabs
         self.addCleanup(setattr, math, "fabs", fabs)
-        for candidate in (patches, exports):
+        for candidate in (patches, swaps, exports):
             run = sweep(candidate, lambda x: [math.fabs(v) for v in x])
             self.assert_refused(run, "settings-changed")
         self.assertIs(math.fabs, fabs)

@@ -35,6 +35,22 @@ class Files(InFolder):
         self.assertEqual([row[2] for row in rows], ["ok", "ok", "wrong-result"])
         self.assertFalse((self.folder / "__pycache__").exists())
 
+    def test_plain_functions_get_their_arguments_from_inputs(self):
+        self.write(
+            "b.py",
+            "import random\n"
+            "def data(n): return [random.random() for _ in range(n)]\n"
+            "def theirs(x): return [2 * v for v in x]\n"
+            "def right(x): return [v + v for v in x]\n"
+            "def wrong(x): return [v * v for v in x]\n",
+        )
+        flags = "b.py --inputs data --reference theirs --sizes 8 --call"
+        self.assertEqual(self.statuses(f"{flags} right"), ["ok", "ok"])
+        self.assertEqual(self.statuses(f"{flags} wrong", 1), ["ok", "wrong-result"])
+        done = self.cli("sweep b.py --call right --inputs dta --device cpu")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("dta", done.stderr)
+
     def test_listing_runs_nothing(self):
         self.write("b.py", "open('ran', 'w')\ndef make(n, k=2):\n    return lambda: n")
         self.assertIn("make(n, k=2)", self.cli("list b.py").stdout)

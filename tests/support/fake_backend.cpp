@@ -181,6 +181,18 @@ struct FakeTracer : Tracer {
   std::vector<TracedWork>& traced;
 };
 
+struct FakeCallTracer : Tracer {
+  explicit FakeCallTracer(Script& owner) : script(owner) { script.host_calls.emplace(); }
+  ~FakeCallTracer() override { script.host_calls.reset(); }
+  std::vector<TracedWork> collect() override {
+    last = std::exchange(script.host_calls, decltype(last){}).value_or(decltype(last){});
+    return last.first;
+  }
+  std::vector<TracedCall> calls() const override { return last.second; }
+  Script& script;
+  decltype(Script::host_calls)::value_type last;
+};
+
 struct FakeCounters : Counters {
   explicit FakeCounters(Script& owner) : script(owner) { script.has_counted = true; }
   CounterValues count(const Repeatable& work) override {
@@ -253,8 +265,11 @@ class FakeDevice : public Device {
   }
 
   std::unique_ptr<Tracer> start_tracing(Tracing tracing) override {
-    return script_.has_tracer ? counted<FakeTracer>(script_, traced_)
-                              : Device::start_tracing(tracing);
+    if (!script_.has_tracer) return Device::start_tracing(tracing);
+    if (tracing == Tracing::calls && !script_.loses_records)
+      return counted<FakeCallTracer>(script_);
+    script_.traces_with_calls += tracing == Tracing::work_and_calls ? 1 : 0;
+    return counted<FakeTracer>(script_, traced_);
   }
 
  private:
@@ -350,11 +365,14 @@ FakeBackend::FakeBackend() {
     catalogue_.add(std::make_unique<FakeWorkload>(script, name));
 }
 
-void FakeBackend::launch_on(std::uintptr_t stream, Duration length) const {
+void FakeBackend::launch_on(std::uintptr_t stream, Duration length) {
+  if (script.host_calls)
+    script.host_calls->first.push_back({.name = "kernel", .stream_handle = stream});
   fake(script.streams->at(stream)).enqueue_kernel(length);
 }
 
-void FakeBackend::wait_for(std::uintptr_t stream) const {
+void FakeBackend::wait_for(std::uintptr_t stream) {
+  if (script.host_calls) script.host_calls->second.push_back({"cudaStreamSynchronize"});
   script.streams->at(stream).synchronize();
 }
 

@@ -55,6 +55,9 @@ struct Script {
   Size most_copies = 0;
   Size largest_launched = 0;
   bool tracing = false;
+  int traces_with_calls = 0;
+  /// What callables have done, while only calls are traced.
+  std::optional<std::pair<std::vector<TracedWork>, std::vector<TracedCall>>> host_calls;
   bool has_counted = false;
   double obstruction = 1;
   FakeStreams* streams = nullptr;  ///< While the device is open.
@@ -73,8 +76,8 @@ class FakeBackend : public Backend {
   Interpreter* interpreter() const override { return script.interpreter; }
 
   // What a callable does, with a stream of its own program's.
-  void launch_on(std::uintptr_t stream, Duration length) const;
-  void wait_for(std::uintptr_t stream) const;
+  void launch_on(std::uintptr_t stream, Duration length);
+  void wait_for(std::uintptr_t stream);
 
   Script script;
 

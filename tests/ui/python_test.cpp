@@ -47,6 +47,22 @@ TEST_F(PythonWindow, OpeningListsItsFunctionsAndRunsNothing) {
   EXPECT_GE(last_run().points.size(), 4U);
 }
 
+TEST_F(PythonWindow, PlainFunctionsAreGivenInputsCheckedAndRanked) {
+  open(
+      "import random\ndef make(n): return [random.random() for _ in range(n)]\n"
+      "def mine(x): return [v + v for v in x]\ndef theirs(x): return [2 * v for v in x]");
+  window->show_plan({.sampling = {.count = 3},
+                     .kernels = {{.source = {scratch / "a.py"}, .name = "mine", .is_call = true}}});
+  ASSERT_TRUE(eventually([&] { return !kernels().is_compiling(); }));
+  type("kernel-inputs", "make");
+  type("kernel-reference", "theirs");
+  part<QComboBox>("rank-by").setCurrentText("Loop");
+  run();
+  EXPECT_EQ(last_run().finish.error, "");
+  EXPECT_EQ(last_run().start.plan.rank_by, "loop");
+  EXPECT_THAT(column_of("checks", 0), ElementsAre("mine"));
+}
+
 TEST_F(PythonWindow, SavingAModuleThatItImportsRunsItAgain) {
   scratch.write("helper.py", "DIVISOR = 1");
   open("from helper import DIVISOR\ndef make(n): return lambda: n / DIVISOR");
