@@ -29,7 +29,7 @@ _syncscope() {
       --metric) words="time bandwidth flops error speedup" ;;
       --unit) words="ns us ms s" ;;
       --decimal) words="point comma" ;;
-      --timers) words=$(_syncscope_names "$program" timers) ;;
+      --timers | --rank-by) words=$(_syncscope_names "$program" timers) ;;
       --tests | --against) words=$(_syncscope_names "$program" workloads) ;;
       -*) ;;
       *)

@@ -61,7 +61,7 @@ Point Lab::measure_truly(const CheckedJob& checked) {
 
 Point Lab::measure_sustained(const CheckedJob& checked, const std::string& name) {
   Run soaked;
-  Point point = rig_.measure_sustained(checked, {}, [&](Record record) {
+  Point point = rig_.measure_sustained(checked, Sampling{}, [&](Record record) {
     soaked.apply(std::move(record));
     for (Chart& chart : soak_charts({&soaked.soaks.back()}, {name})) show(std::move(chart));
   });

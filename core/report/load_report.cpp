@@ -38,7 +38,8 @@ Chart chart_against_load(const char* id, Axis y, const std::vector<const Soak*>&
               .x = {"Time under load", Quantity::time},
               .y = std::move(y)};
   for (std::size_t i = 0; i < soaks.size(); ++i) {
-    Series series{names.at(i), nth_color(i)};
+    // Unlike the colours of the timers and the first candidates, which share the legend.
+    Series series{names.at(i), i == 0 ? Color::wine : nth_color(i + 3)};
     for (const LoadReading& reading : soaks[i]->readings) {
       if (const std::optional<double> value = read(reading))
         series.vertices.push_back({reading.load.count(), *value});
@@ -113,9 +114,10 @@ std::vector<Chart> soak_charts(const std::vector<const Soak*>& soaks,
 
 std::vector<Chart> soak_charts(const Run& run) {
   constexpr std::size_t kMostSoaks = 8;
+  const bool has_slowdown = !slowdowns_of(run).empty();
   std::vector<const Soak*> soaks;
   for (const Soak& soak : run.soaks) {
-    if (!is_worth_showing(run, soak)) continue;
+    if (!asks_for_soaks(run.start.plan) && !(has_slowdown && is_worth_showing(run, soak))) continue;
     const WorkloadInfo workload = run.workload(soak.workload);
     const auto same = std::ranges::find_if(soaks, [&](const Soak* other) {
       return other->workload == soak.workload &&

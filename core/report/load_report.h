@@ -17,7 +17,7 @@ std::optional<KeyFigure> slowdown_figure(const Run& run, const Point& point);
 Table soak_table(const Run& run);
 
 /// Time, SM clock and power against the seconds of load, for each workload's latest soak. None
-/// unless the sustained timer was asked for or a soak was throttled.
+/// unless the sustained timer was asked for or a soak slowed its work down.
 std::vector<Chart> soak_charts(const Run& run);
 /// The same for any soaks, which `names` name.
 std::vector<Chart> soak_charts(const std::vector<const Soak*>& soaks,

@@ -134,6 +134,7 @@ TEST_F(UnderLoad, WorkThatKeepsItsSpeedGetsNoWarning) {
     time(body);
     EXPECT_THAT(run.soaks, SizeIs(1));
     EXPECT_THAT(slowdowns_of(run), IsEmpty());
+    EXPECT_THAT(soak_charts(run), IsEmpty());
   }
 }
 

@@ -51,13 +51,18 @@ TEST_F(PythonWindow, PlainFunctionsAreGivenInputsCheckedAndRanked) {
   open(
       "import random\ndef make(n): return [random.random() for _ in range(n)]\n"
       "def mine(x): return [v + v for v in x]\ndef theirs(x): return [2 * v for v in x]");
-  window->show_plan({.sampling = {.count = 3},
-                     .kernels = {{.source = {scratch / "a.py"}, .name = "mine", .is_call = true}}});
-  ASSERT_TRUE(eventually([&] { return !kernels().is_compiling(); }));
+  auto& list = part<QListWidget>("kernels");
+  list.item(0)->setCheckState(Qt::Unchecked);
+  list.item(1)->setCheckState(Qt::Checked);
+  list.item(2)->setCheckState(Qt::Checked);
+  list.setCurrentRow(1);
   type("kernel-inputs", "make");
   type("kernel-reference", "theirs");
   part<QComboBox>("rank-by").setCurrentText("Loop");
-  run();
+  type("sizes", "4,8");
+  ASSERT_TRUE(part("run").isEnabled()) << text_of("kernel-problem");
+  click("run");
+  wait_for_end();
   EXPECT_EQ(last_run().finish.error, "");
   EXPECT_EQ(last_run().start.plan.rank_by, "loop");
   EXPECT_THAT(column_of("checks", 0), ElementsAre("mine"));

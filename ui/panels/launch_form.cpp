@@ -185,8 +185,8 @@ QWidget* LaunchForm::make_extras() {
            "bytes and FLOPs.",
            &KernelChoice::flops);
   add_text(form, "Inputs",
-           "A function that takes the axes and returns a tuple of arguments. This one is then a "
-           "plain function of them, and not a factory function.",
+           "A function that takes the axes and returns a tuple of arguments. The file's other "
+           "functions are then plain functions of them, and not factory functions.",
            &KernelChoice::inputs);
   add_text(form, "Reference",
            "Another ticked kernel or function whose outputs this one must match. For a matrix "
@@ -230,8 +230,24 @@ void LaunchForm::add_text(QFormLayout& form, const char* name, const char* tip,
   const Edit edit = [member](KernelChoice& choice, const std::string& text) {
     choice.*member = text;
   };
-  texts_.emplace_back(add_field(form, "kernel-" + QString(name).toLower(), name, tip, edit),
-                      member);
+  QLineEdit* const field = add_field(form, "kernel-" + QString(name).toLower(), name, tip, edit);
+  texts_.emplace_back(field, member);
+  if (member == &KernelChoice::inputs)
+    connect(field, &QLineEdit::textEdited, this, &LaunchForm::share_inputs);
+}
+
+/// As --inputs does, since candidates that check each other need the same arguments.
+void LaunchForm::share_inputs() {
+  const KernelChoice given = row().choice;
+  for (std::size_t i = 0; i < kernels_.rows().size(); ++i) {
+    KernelRow other = kernels_.rows()[i];
+    if (i == index_ || other.choice.source != given.source) continue;
+    const bool makes_them = other.choice.name == given.inputs;
+    other.choice.inputs = makes_them ? "" : given.inputs;
+    kernels_.set_row(i, std::move(other));
+  }
+  list_arguments();
+  review();
 }
 
 void LaunchForm::list_arguments() {

@@ -34,6 +34,7 @@ class LaunchForm : public QWidget {
   void add_text(QFormLayout& form, const char* name, const char* tip,
                 std::string KernelChoice::*member);
   QWidget* make_extras();
+  void share_inputs();
   void list_arguments();
   void show_fields_for(const KernelChoice& choice);
   void show_field(QLineEdit* field, bool shows);

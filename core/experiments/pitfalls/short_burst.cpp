@@ -39,7 +39,7 @@ stop();)",
 start();
 for (int i = 0; i < 1000; ++i) gemm();
 stop();)",
-          .parameters = {{"side", "The side of the matrices.", 8 * kKi, 8 * kKi, 256, 32 * kKi}},
+          .parameters = {{"side", "The side of the matrices.", 4 * kKi, 4 * kKi, 256, 32 * kKi}},
           .needs_gpu = true,
           .run = run_short_burst};
 }
