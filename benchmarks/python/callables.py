@@ -75,6 +75,10 @@ def by_profiler(fn: Timed) -> float:
     return float(statistics.median(event.device_time for event in kernels))
 
 
+def launch_us(fn: Timed) -> float:
+    return min(timeit.repeat(fn, torch.cuda.synchronize, number=200, repeat=25)) / 200 * 1e6
+
+
 def by_peers(fn: Timed) -> str:
     timer = torch.utils.benchmark.Timer("fn()", globals={"fn": fn})
     peers: dict[str, Callable[[], object]] = {
@@ -104,6 +108,10 @@ def main() -> int:
 
     callables = one_kernel_callables()
     # Ours come first, since a profiler that has run may go on slowing launches.
+    before = launch_us(callables["torch, short"])
+    syncscope.time(callables["torch, short"])
+    after = launch_us(callables["torch, short"])
+    score(after <= before * 1.1, f"a launch takes {before:.2f} µs before, and {after:.2f} after")
     timings = {name: syncscope.time(fn) for name, fn in callables.items()}
     answers = timeit.repeat(lambda: syncscope.time(callables["torch, short"]), number=1, repeat=11)
     answered = statistics.median(answers) * 1e3

@@ -15,6 +15,8 @@
 namespace syncscope {
 namespace {
 
+constexpr std::array kCallDomains{CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_CB_DOMAIN_DRIVER_API};
+
 bool queues_work(std::string_view call) {
   constexpr std::array kWords{"Launch", "Memcpy", "Memset"};
   return std::ranges::any_of(kWords,
@@ -32,7 +34,10 @@ void read_launch(const Launch& launch, TracedWork& work) {
 class CuptiCallTracer : public Tracer {
  public:
   ~CuptiCallTracer() override {
-    if (handle_) unsubscribe_(handle_);
+    if (!handle_) return;
+    // Unsubscribing alone leaves every later call slower.
+    for (const auto domain : kCallDomains) enable_(0, handle_, domain);
+    unsubscribe_(handle_);
   }
 
   bool start() {
@@ -40,8 +45,7 @@ class CuptiCallTracer : public Tracer {
     if (SYNCSCOPE_CUPTI(cuptiSubscribe)(&handle, on_call, this) != CUPTI_SUCCESS) return false;
     handle_ = handle;
     if (is_profiler_at_work()) return false;
-    for (const auto domain : {CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_CB_DOMAIN_DRIVER_API})
-      check_cupti(SYNCSCOPE_CUPTI(cuptiEnableDomain)(1, handle_, domain));
+    for (const auto domain : kCallDomains) check_cupti(enable_(1, handle_, domain));
     return true;
   }
 
@@ -88,6 +92,7 @@ class CuptiCallTracer : public Tracer {
   }
 
   // Looked up now, because neither a destructor nor a callback may throw.
+  decltype(&cuptiEnableDomain) enable_ = SYNCSCOPE_CUPTI(cuptiEnableDomain);
   decltype(&cuptiUnsubscribe) unsubscribe_ = SYNCSCOPE_CUPTI(cuptiUnsubscribe);
   decltype(&cuptiGetDeviceId) device_of_ = SYNCSCOPE_CUPTI(cuptiGetDeviceId);
   CUpti_SubscriberHandle handle_ = nullptr;

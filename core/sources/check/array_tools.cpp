@@ -51,8 +51,9 @@ double ArrayTools::value_at(const Array& array, Size index) {
 
 Array ArrayTools::copy_of(const Array& array) {
   // The user's code needs room too. Asking takes longer than a small copy does.
-  const bool has_room = array.is_on_device && (array.bytes() < Bytes{256 * kMi} ||
-                                               array.bytes() * 4 < device_.free_memory());
+  const bool has_room =
+      array.is_on_device && (array.bytes() < Bytes{256 * kMi} || spare(array.bytes()) ||
+                             array.bytes() * 4 < device_.free_memory());
   try {
     return copy_to(array, has_room);
   } catch (const PointError& error) {
@@ -61,13 +62,31 @@ Array ArrayTools::copy_of(const Array& array) {
   }
 }
 
+std::shared_ptr<Buffer> ArrayTools::spare(Bytes bytes) const {
+  for (const auto& [size, buffer] : kept_) {
+    if (size == bytes && buffer.use_count() == 1) return buffer;
+  }
+  return nullptr;
+}
+
+/// Allocating and freeing a large buffer takes far longer than copying it.
+std::shared_ptr<Buffer> ArrayTools::take_buffer(Bytes bytes) {
+  std::shared_ptr<Buffer> buffer = spare(bytes);
+  if (buffer) return buffer;
+  buffer = device_.allocate(MemoryKind::device, bytes);
+  Bytes all = bytes;
+  for (const auto& one : kept_) all = all + one.first;
+  if (all * 32 <= device_.info().memory) kept_.emplace_back(bytes, buffer);
+  return buffer;
+}
+
 Array ArrayTools::copy_to(const Array& array, bool is_on_device) {
   Array copy = array;
   copy.is_on_device = is_on_device;
   const Bytes bytes = std::max(array.bytes(), Bytes{1});
   if (array.is_on_device || is_on_device) {
     const std::shared_ptr<Buffer> buffer =
-        device_.allocate(is_on_device ? MemoryKind::device : MemoryKind::pageable, bytes);
+        is_on_device ? take_buffer(bytes) : device_.allocate(MemoryKind::pageable, bytes);
     copy.view.data = buffer->data();
     copy.owner = buffer;
   } else {

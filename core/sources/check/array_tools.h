@@ -30,6 +30,8 @@ class ArrayTools {
   static void queue_copy(Stream& stream, const Array& from, const Array& to);
 
  private:
+  std::shared_ptr<Buffer> spare(Bytes bytes) const;
+  std::shared_ptr<Buffer> take_buffer(Bytes bytes);
   ArrayKernels& kernels_for(const Array& array) {
     return array.is_on_device ? *on_device_ : on_host_;
   }
@@ -37,6 +39,7 @@ class ArrayTools {
 
   Device& device_;
   Stream& stream_;
+  std::vector<std::pair<Bytes, std::shared_ptr<Buffer>>> kept_;
   std::unique_ptr<ArrayKernels> on_device_;
   ArrayKernels on_host_;
 };

@@ -264,7 +264,7 @@ CallableProfile probe_callable(WatchedCallable& callable, Device& device, Watchd
     }
   };
   drain_in_time(device, watchdog);
-  // A graph that is instantiated while work is traced faults once the profiler has ended.
+  // The first calls may compile, tune and capture graphs, and their work need only be counted.
   with_profiler([&] { tracer = device.start_tracing(Tracing::calls); });
   call_first(*callable.code, device, watchdog);
   bool worked_at_first = false;
