@@ -85,6 +85,7 @@ class ForeignCallable : public Callable {
     has_stream_ = !answer.at("stream").is_null();
     if (has_stream_) placement.stream = answer.at("stream").get<std::uintptr_t>();
     if (!answer.at("gpu").is_null()) placement.gpu = answer.at("gpu").get<int>();
+    placement.is_profiled = answer.at("is_profiled").get<bool>();
     return placement;
   }
 

@@ -54,8 +54,8 @@ def measure_sustained(score: Score) -> None:
         truth = by_long_loop(fn, ours)
         score(
             abs(ours / truth - 1) <= 0.03,
-            f"{name}: {ours:.1f} µs sustained, in {seconds:.1f} s, at {timing.sm_mhz or 0:.0f} MHz and "
-            f"{timing.joules or 0:.3f} J; a 10 s loop {truth:.1f}; by default a burst of "
+            f"{name}: {ours:.1f} µs sustained, in {seconds:.1f} s, at {timing.sm_mhz or 0:.0f} "
+            f"MHz and {timing.joules or 0:.3f} J; a 10 s loop {truth:.1f}; by default a burst of "
             f"{default.median_us or 0:.1f} and a soak of {default.sustained_us or 0:.1f}",
         )
 

@@ -28,6 +28,7 @@ struct Factory : PythonName {
 struct Placement {
   std::optional<std::uintptr_t> stream = 0;  ///< CUDA's handle. None where it is kept private.
   std::optional<int> gpu;                    ///< If it is known to use one.
+  bool is_profiled = false;                  ///< Its framework's own profiler is at work.
 };
 
 /// What the last `run` showed of Python's other threads.

@@ -28,7 +28,11 @@ std::vector<std::string> timers_for(const Plan& plan, const WorkloadInfo& worklo
   std::vector<std::string> timers = plan.timers;
   if (timers.empty()) timers = default_timers(plan, workload.is_bandwidth_test(), device);
   if (!plan.job().is_ranked) return timers;
-  const bool has_candidates = plan.kernels.size() + plan.workloads.size() > 1 || !plan.axes.empty();
+  const auto has_several_values = [](const auto& axis) {
+    return axis.values.find_first_of(",:") != std::string::npos;
+  };
+  const bool has_candidates = plan.kernels.size() + plan.workloads.size() > 1 ||
+                              std::ranges::any_of(plan.axes, has_several_values);
   if (!plan.rank_by.empty()) {
     timers.push_back(plan.rank_by);
   } else if (has_candidates && plan.times_calls() && device.is_gpu) {

@@ -44,7 +44,6 @@ class CuptiCallTracer : public Tracer {
     CUpti_SubscriberHandle handle = nullptr;
     if (SYNCSCOPE_CUPTI(cuptiSubscribe)(&handle, on_call, this) != CUPTI_SUCCESS) return false;
     handle_ = handle;
-    if (is_profiler_at_work()) return false;
     for (const auto domain : kCallDomains) check_cupti(enable_(1, handle_, domain));
     return true;
   }

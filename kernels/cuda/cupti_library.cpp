@@ -65,15 +65,6 @@ bool is_cupti_from_12_6() {
   return version >= kVersionOfCuda126;
 }
 
-// A subscription says nothing of that: torch.profiler keeps one when it is idle, or in newer
-// versions never takes one. But CUPTI traces kernels in one of two ways at a time, so it refuses
-// the other way while a profiler is at work.
-bool is_profiler_at_work() {
-  const CUptiResult result = SYNCSCOPE_CUPTI(cuptiActivityEnable)(CUPTI_ACTIVITY_KIND_KERNEL);
-  if (result == CUPTI_SUCCESS) SYNCSCOPE_CUPTI(cuptiActivityDisable)(CUPTI_ACTIVITY_KIND_KERNEL);
-  return result == CUPTI_ERROR_NOT_COMPATIBLE;
-}
-
 std::string chip_of(int gpu) {
   auto ask = SYNCSCOPE_PARAMS(CUpti_Device_GetChipName_Params, static_cast<std::size_t>(gpu));
   check_cupti(SYNCSCOPE_CUPTI(cuptiDeviceGetChipName)(&ask));

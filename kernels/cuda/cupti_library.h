@@ -40,7 +40,6 @@ bool is_cupti_the_programs();
 void* cupti_function(const char* name);
 void check_cupti(CUptiResult result);
 bool is_cupti_from_12_6();
-bool is_profiler_at_work();    ///< Another one, such as torch.profiler.
 std::string chip_of(int gpu);  ///< "GH100", once the profiler has been started.
 
 }  // namespace syncscope

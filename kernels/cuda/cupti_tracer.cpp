@@ -79,6 +79,15 @@ CuptiInbox take_inbox() {
 /// Before CUDA 12.6, finalising crashed programs that have graphs of their own.
 bool may_finalize() { return !is_cupti_the_programs() || is_cupti_from_12_6(); }
 
+/// A subscription says nothing of that: torch.profiler keeps one when it is idle, or in newer
+/// versions never takes one. But CUPTI traces kernels in one of two ways at a time, so it refuses
+/// the other way while a profiler is at work.
+bool is_profiler_at_work() {
+  const CUptiResult result = SYNCSCOPE_CUPTI(cuptiActivityEnable)(CUPTI_ACTIVITY_KIND_KERNEL);
+  if (result == CUPTI_SUCCESS) SYNCSCOPE_CUPTI(cuptiActivityDisable)(CUPTI_ACTIVITY_KIND_KERNEL);
+  return result == CUPTI_ERROR_NOT_COMPATIBLE;
+}
+
 /// CUPTI allows one subscriber. It slows every launch until it is finalised, even when disabled.
 class Subscription : public Resource {
  public:

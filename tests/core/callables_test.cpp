@@ -34,6 +34,8 @@ TEST_F(Callables, OnlyALoneLaunchOnItsOwnStreamSparesTheTraceOfItsWork) {
   EXPECT_EQ(traces_of([&] { launch(kSide, 9); }), 1);
   EXPECT_EQ(traces_of([&] { launch(kCallers, 9), launch(kCallers, 9); }), 1);
   EXPECT_EQ(traces_of([&] { launch(kCallers, 9), gpu.wait_for(kCallers); }), 1);
+  python.placement.is_profiled = true;
+  EXPECT_EQ(traces_of([&] { launch(kCallers, 9); }), 1);
 }
 
 TEST_F(Callables, TheHostsTimeStaysOutOfTheGpusAndIsNamedAsTheLimit) {

@@ -101,6 +101,12 @@ def seeded(seed: int | None) -> Iterator[None]:
         yield
 
 
+def is_profiled() -> bool:
+    """Other profilers subscribe to CUPTI, where the engine sees them."""
+    autograd = sys.modules.get("torch.autograd")
+    return bool(autograd and autograd._profiler_enabled())
+
+
 def imported() -> list[str]:
     return [name for name in ("numpy", "torch", "cupy") if name in sys.modules]
 

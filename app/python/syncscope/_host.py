@@ -276,7 +276,8 @@ class Host:
         stream, gpu = self._made[callable].instance.placement or (0, None)
         # JAX keeps to a stream of its own, whichever the caller names.
         is_named = stream is not None and self._stream is not None
-        return {"stream": self._stream if is_named else stream, "gpu": gpu}
+        stream = self._stream if is_named else stream
+        return {"stream": stream, "gpu": gpu, "is_profiled": _frameworks.is_profiled()}
 
     def _on_settings(self, callable: int) -> Message:
         self._switch({})

@@ -172,14 +172,14 @@ bool only_prepares_launch(const TracedCall& call) {
 /// Whether a call does nothing but launch one kernel on the caller's stream, at once. Then a trace
 /// of its work would add nothing.
 bool note_lone_launch(Callable& callable, Device& device, Tracer& tracer, TrialResult& seen) {
-  const std::optional<std::uintptr_t> stream = callable.placement().stream;
-  if (!stream) return false;
+  const Placement placement = callable.placement();
+  if (!placement.stream || placement.is_profiled) return false;
   device.drain();
   tracer.collect();
   const Duration time = host_time_of(device, [&] { callable.call(); });
   CallTrace trace{tracer.collect(), tracer.calls()};
   bool is_alone = time < kLongestPlainCall && trace.work.size() == 1 &&
-                  trace.work.front().stream_handle == stream &&
+                  trace.work.front().stream_handle == placement.stream &&
                   std::ranges::all_of(trace.calls, only_prepares_launch);
   if (is_alone && callable.other_threads() != OtherThreads::none) {
     device.pause(kWorkersStart);
