@@ -14,6 +14,7 @@ from collections.abc import Callable
 import syncscope
 import torch
 
+Candidate = Callable[..., torch.Tensor]
 Inputs = Callable[[int], tuple[torch.Tensor, ...]]
 Score = Callable[[bool, str], None]
 
@@ -61,10 +62,10 @@ def measure_sustained(score: Score) -> None:
 
 
 def seconds_per_case(
-    fn: Callable[..., object], inputs: Inputs, sizes: list[int], reference: str | None
+    fn: Candidate, inputs: Inputs, sizes: list[int], reference: str | None
 ) -> float:
     # Two that tie would be timed again in rounds, beside which the checks would look cheap.
-    candidates = {"a": fn, "b": lambda *arguments: fn(*arguments).clone()}
+    candidates: dict[str, Candidate] = {"a": fn, "b": lambda *arguments: fn(*arguments).clone()}
     seconds = []
     for _ in range(3):
         start = time.perf_counter()
@@ -74,7 +75,7 @@ def seconds_per_case(
 
 
 def measure_checks(score: Score) -> None:
-    sweeps: dict[str, tuple[Callable[..., object], Inputs, list[int]]] = {
+    sweeps: dict[str, tuple[Candidate, Inputs, list[int]]] = {
         "a sum of 4 Ki floats": (torch.add, vectors, [1 << 12]),
         "a sum of 64 Mi floats": (torch.add, vectors, [1 << 26]),
         "sums of 4 Ki to 16 Mi floats": (torch.add, vectors, [1 << k for k in range(12, 25, 4)]),

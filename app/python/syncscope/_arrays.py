@@ -115,7 +115,7 @@ def _of_numbers(values: Any, length: int) -> Opened:  # noqa: ANN401
     try:
         held = array.array("q", first)
     except (TypeError, OverflowError):
-        held = array.array("d", first)  # type: ignore[arg-type]
+        held = array.array("d", first)
 
     def write_back() -> None:
         values[:] = held.tolist()

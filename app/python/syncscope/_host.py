@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import functools
 import itertools
 import json
 import signal
@@ -238,7 +239,9 @@ class Host:
         found = owner.found
         if not maker:
             return found.run(lambda: found.function(**axes))
-        made = maker.run(lambda: maker.function(**_inputs.axes_for(maker.function, axes)))
+        made = maker.run(
+            functools.partial(maker.function, **_inputs.axes_for(maker.function, axes))
+        )
         found.enter()
         return _inputs.bound(found.function, made, axes)
 

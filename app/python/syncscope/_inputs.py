@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from syncscope._arrays import is_list_of_numbers
 from syncscope._frameworks import is_of
@@ -57,5 +58,6 @@ def bound(function: Function, made: object, axes: dict[str, object]) -> functool
         ):
             keywords.setdefault(one.name, axes[one.name])
     # A partial of a partial would take in that one's arguments, which are not inputs.
-    inner = function.__call__ if isinstance(function, functools.partial) else function
+    given: Any = function
+    inner = given.__call__ if isinstance(function, functools.partial) else given
     return functools.partial(inner, *arguments, **keywords)

@@ -41,8 +41,9 @@ class Instance:
         self.at_return: list[_arrays.Opened] | None = None
         self.placement: tuple[int | None, int | None] | None = None
         self._device = device
-        self._bound = call if has_arguments and isinstance(call, functools.partial) else None
-        roots = _arguments_of(self._bound) if self._bound else [("", call)]
+        given: Any = call
+        self._bound = given if has_arguments and isinstance(call, functools.partial) else None
+        roots = _arguments_of(given) if self._bound else [("", call)]
         found = Discovery(roots, device, has_arguments)
         self.arrays = found.arrays or (found.weights if is_compared else [])
         self._without_gradient = found.without_gradient

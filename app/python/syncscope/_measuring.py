@@ -187,7 +187,7 @@ def sweep(
         space.add(names, values)
     built_in = {name: str(one) for name, one in named.items() if name not in entries}
     against = against or reference or next(iter(named), None)
-    shared = {"bytes": bytes, "flops": flops, "tolerance": tolerance}
+    shared: dict[str, object] = {"bytes": bytes, "flops": flops, "tolerance": tolerance}
     line = ProgressLine(progress)
     host = Host(
         lambda file, name, root: Found(functions[name]),
@@ -201,7 +201,7 @@ def sweep(
             host,
             workloads=list(built_in.values()),
             kernels=[
-                {**shared, "reference": reference if name != reference else None, **entry}
+                shared | {"reference": reference if name != reference else None} | entry
                 for name, entry in entries.items()
             ],
             sizes=space.texts.pop("n", None),

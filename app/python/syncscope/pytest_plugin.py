@@ -127,7 +127,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(_Session(config), "syncscope-session")
 
 
-@pytest.fixture  # type: ignore[misc, unused-ignore]
+@pytest.fixture
 def gpu_benchmark(request: pytest.FixtureRequest) -> Callable[..., Timing]:
     """As syncscope.time, but it fails the test if the callable is slower than its baseline."""
     session = request.config.pluginmanager.get_plugin("syncscope-session")
