@@ -1,6 +1,29 @@
 #include "core/analysis/disqualification.h"
 
 namespace syncscope {
+namespace {
+
+/// A size that is too large for it is no fault, and neither is a problem that all fail at.
+std::vector<const Point*> faulty_points(const Run& run) {
+  const auto problem_of = [&](const Case& one) {
+    return run.workload(one.workload).problem_in(one.at);
+  };
+  std::set<Coordinates> solved;
+  if (std::ranges::count(run.points, Status::failed, &Point::status) > 0) {
+    for (const Point& point : run.points) {
+      if (point.summary) solved.insert(problem_of(point));
+    }
+  }
+  std::vector<const Point*> faulty;
+  for (const Point& point : run.points) {
+    if (point.status == Status::wrong_result ||
+        (point.status == Status::failed && solved.contains(problem_of(point))))
+      faulty.push_back(&point);
+  }
+  return faulty;
+}
+
+}  // namespace
 
 Disqualifications::Disqualifications(const Run& run) {
   using enum Disqualification;
@@ -8,22 +31,7 @@ Disqualifications::Disqualifications(const Run& run) {
     of_candidates_.emplace(Case{one.workload, run.workload(one.workload).configuration_in(one.at)},
                            why);
   };
-  const auto problem_of = [&](const Case& one) {
-    return run.workload(one.workload).problem_in(one.at);
-  };
-  std::optional<std::set<Coordinates>> solved;
-  for (const Point& point : run.points) {
-    // A size that is too large for it is no error, and neither is a problem that all fail at.
-    if (point.status == Status::failed && !solved) {
-      solved.emplace();
-      for (const Point& other : run.points) {
-        if (other.summary) solved->insert(problem_of(other));
-      }
-    }
-    if (point.status == Status::wrong_result ||
-        (point.status == Status::failed && solved && solved->contains(problem_of(point))))
-      add(point, fails_elsewhere);
-  }
+  for (const Point* point : faulty_points(run)) add(*point, fails_elsewhere);
   for (const OutputCheck& check : run.checks) {
     if (check.fails(Aspect::inputs_kept)) add(check, changes_inputs);
     if (check.fails(Aspect::settings_kept)) add(check, changes_settings);

@@ -230,6 +230,13 @@ void add_chart_of(ChartSet& chart_set, const Run& run, const Sets& all, const Ra
   chart_set.charts.push_back(std::move(chart));
 }
 
+Color bar_color(const ComparisonGroup& group, const RankedCase& ranked) {
+  const bool leads = ranked.leads && group.no_winner_reason == NoWinnerReason::none &&
+                     group.contenders().size() > 1;
+  if (!leads) return Color::grey;
+  return group.leader() == group.winner() ? Color::green : Color::blue;
+}
+
 }  // namespace
 
 void add_kernel_curves(ChartSet& chart_set, const Run& run, const std::vector<CurveSet>& sets,
@@ -280,16 +287,10 @@ void add_ranking_bars(ChartSet& chart_set, const Run& run, const Ranking& rankin
     if (metric == Metric::speedup)
       value = ranked.speedup ? std::optional(ranked.speedup->value) : std::nullopt;
     if (!value) continue;
-    const bool leads = ranked.leads && group.no_winner_reason == NoWinnerReason::none &&
-                       group.contenders().size() > 1;
     const bool needs_title = tuned.size() > 1 || ranked.candidate.at.empty();
     chart.bars.push_back(
         {needs_title ? ranking.label(ranked.candidate) : ranking.settings(ranked.candidate),
-         bar_kind(group, ranked),
-         !leads                             ? Color::grey
-         : group.leader() == group.winner() ? Color::green
-                                            : Color::blue,
-         0, *value});
+         bar_kind(group, ranked), bar_color(group, ranked), 0, *value});
     chart_set.anchor_row(run, chart.id, chart.bars.back().row, *ranked.point);
   }
   if (chart.bars.size() < timed)

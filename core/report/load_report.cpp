@@ -31,12 +31,10 @@ std::string sustained_rate(const Run& run, const Slowdown& slowdown) {
 
 /// From its readings, so that it shows while the soak still runs.
 template <class Read>
-Chart chart_against_load(const char* id, Axis y, const std::vector<const Soak*>& soaks,
+Chart chart_against_load(const char* id, const Axis& y, const std::vector<const Soak*>& soaks,
                          const std::vector<std::string>& names, const Read& read) {
-  Chart chart{.id = id,
-              .title = y.title + " under load",
-              .x = {"Time under load", Quantity::time},
-              .y = std::move(y)};
+  Chart chart{
+      .id = id, .title = y.title + " under load", .x = {"Time under load", Quantity::time}, .y = y};
   for (std::size_t i = 0; i < soaks.size(); ++i) {
     // Unlike the colours of the timers and the first candidates, which share the legend.
     Series series{names.at(i), i == 0 ? Color::wine : nth_color(i + 3)};

@@ -147,6 +147,11 @@ Cell cell_of_ranked_case(const RankedCase* ranked) {
   return ranked->summary ? duration_cell(ranked->time()) : name_of(ranked->point->status);
 }
 
+std::string instead_of_winner(const ComparisonGroup& group) {
+  if (group.leader() || group.second_leader()) return "depends";
+  return is_open(group) ? "tied" : "";
+}
+
 /// A row for each comparison group, with the times of the featured group's first few and the
 /// winner. No rows for a lone group.
 Table group_table(const Run& run, const Ranking& ranking, std::size_t most_rows) {
@@ -186,9 +191,7 @@ Table group_table(const Run& run, const Ranking& ranking, std::size_t most_rows)
       row.push_back(cell_of_ranked_case(group.find(column.candidate)));
     }
     row.emplace_back(group.winner() ? name_of_candidate(group.winner()->candidate)
-                     : group.leader() || group.second_leader() ? "depends"
-                     : is_open(group)                          ? "tied"
-                                                               : "");
+                                    : instead_of_winner(group));
   }
   drop_empty_columns(table);
   table.rows_left_out = count - rows;

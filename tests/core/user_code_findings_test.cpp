@@ -73,7 +73,8 @@ TEST_F(UserCodeFindings, AMatchIsClaimedOnlyIfEveryTimedCaseWasChecked) {
   for (const Size size : {8U, 16U}) {
     add_point("k", size);
     EXPECT_THAT(of_kind(kOutputsMatch), IsEmpty()) << size;
-    run.apply(OutputCheck{{"k", at_size(size)}, "ref", {{Aspect::new_values}}, 1e-7 * size});
+    run.apply(OutputCheck{
+        {"k", at_size(size)}, "ref", {{Aspect::new_values}}, 1e-7 * static_cast<double>(size)});
   }
   EXPECT_EQ(of_kind(kOutputsMatch).at(0).number("sizes"), 2);
   EXPECT_EQ(of_kind(kOutputsMatch).at(0).number("error"), 1e-7 * 16);

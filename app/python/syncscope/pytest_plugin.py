@@ -31,14 +31,17 @@ def _read_baseline(path: Path) -> dict[str, Run]:
     """A recording of its own for each timing, by its name."""
     try:
         recording = json.loads(path.read_bytes())
-        return {
+        runs = {
             run["workloads"][0]["name"]: Run(json.dumps({**recording, "runs": [run], "views": []}))
             for run in recording["runs"]
         }
+        for run in runs.values():
+            run.rows()  # So that damage shows now, and not in a test.
+        return runs
     except OSError as error:
         raise pytest.UsageError(f"--syncscope-compare: {path}: {error.strerror}.") from None
-    except (ValueError, LookupError, TypeError):
-        message = f"--syncscope-compare: {path} is not a file that --syncscope-save wrote."
+    except (ValueError, LookupError, TypeError) as error:
+        message = f"--syncscope-compare: {path} is not a file that --syncscope-save wrote: {error}"
         raise pytest.UsageError(message) from None
 
 

@@ -175,6 +175,24 @@ bool CandidateCheck::responds_rightly() {
   }
 }
 
+/// The user's own values are the best, since they are sure to be valid.
+bool CandidateCheck::responds_to_another_seed(InputVariation& variation) {
+  const bool is_ours = matchup_.is_theirs_kernel && !matchup_.is_ours_kernel;
+  std::unique_ptr<Instance> twin =
+      is_ours ? matchup_.make_ours(1)
+              : as_reference(matchup_, [&] { return matchup_.make_theirs(1); });
+  if (!variation.renew(*twin, is_ours)) return false;
+  if (variation.fixed_inputs().empty() || is_ours) twin.reset();
+  try {
+    return responds_rightly();
+  } catch (const KeepsState&) {
+    throw;
+  } catch (const PointError& error) {
+    if (error.status() != Status::wrong_result || !twin || !variation.renew_the_rest(*twin)) throw;
+    return responds_rightly();
+  }
+}
+
 /// In a long sum of positive terms, the rounding of the inputs averages out to below the tolerance.
 void CandidateCheck::require_whole_inputs(InputVariation& variation) try {
   // Only then is its error more than the rounding of float32, and the tolerance that of float32.
@@ -245,25 +263,7 @@ CheckStep CandidateCheck::check_new_values() {
     return is_plain ? CheckStep{Aspect::new_values, StepResult::not_checked, kNoInputs}
                     : unproven(kNoInputs);
   }
-  // The user's own values are the best, since they are sure to be valid.
-  const bool is_ours = matchup_.is_theirs_kernel && !matchup_.is_ours_kernel;
-  std::unique_ptr<Instance> twin =
-      is_ours ? matchup_.make_ours(1)
-              : as_reference(matchup_, [&] { return matchup_.make_theirs(1); });
-  bool responds = false;
-  if (variation.renew(*twin, is_ours)) {
-    if (variation.fixed_inputs().empty() || is_ours) twin.reset();
-    try {
-      responds = responds_rightly();
-    } catch (const KeepsState&) {
-      throw;
-    } catch (const PointError& error) {
-      if (error.status() != Status::wrong_result || !twin || !variation.renew_the_rest(*twin))
-        throw;
-      responds = responds_rightly();
-    }
-  }
-  twin.reset();
+  bool responds = responds_to_another_seed(variation);
   for (const Transform& how : {Transform{.jitter = 2}, Transform{.factor = 0.75}})
     responds = responds || (variation.transform(how) && responds_rightly());
   // A loss in bfloat16 hardly moves for smaller inputs. Larger ones may leave a domain, so are

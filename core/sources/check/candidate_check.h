@@ -71,6 +71,7 @@ class CandidateCheck {
   void require_no_state(Expectation& expected);
   CheckStep check_new_values();
   bool responds_rightly();
+  bool responds_to_another_seed(InputVariation& variation);
   void require_whole_inputs(InputVariation& variation);
   void require_no_memory(InputVariation& variation);
   std::string why_vacuous();
