@@ -108,6 +108,7 @@ def main() -> int:
 
     callables = one_kernel_callables()
     # Ours come first, since a profiler that has run may go on slowing launches.
+    syncscope.time(callables["torch, short"])  # It calibrates, and then shuts CUPTI down.
     before = launch_us(callables["torch, short"])
     syncscope.time(callables["torch, short"])
     after = launch_us(callables["torch, short"])
