@@ -85,7 +85,11 @@ class Supervisor {
       }
     }
     if (!stop.stop_requested()) return explain_silence(stop);
-    if (order.resume) kill_descendants(process_.id());
+    if (order.resume) {
+      // Or a call that was waiting for one of them would return, and the next call start another.
+      process_.signal(SIGSTOP);
+      kill_descendants(process_.id());
+    }
     // Asked first, since a launcher that is killed cannot take back its job.
     process_.signal(SIGTERM);
     process_.finish(is_remote() ? grace : Duration{});

@@ -51,9 +51,8 @@ std::vector<std::string> never_compared(const Run& run, const Ranking& ranking) 
 Table check_table(const Run& run) {
   Table table{"Checks",
               {"workload", "reference", "cases", "largest error", "tolerance", "against double",
-               "reference against double"}};
+               "reference against double", "failed"}};
   Shared unchecked;
-  Shared failed;
   Shared passed;
   for (const WorkloadInfo& workload : run.start.workloads) {
     const std::optional<CheckSummary> summary = summarize_checks(run, workload.name);
@@ -65,14 +64,13 @@ Table check_table(const Run& run) {
                           worst ? error_cell(worst->error) : "same distribution",
                           worst ? error_cell(worst->tolerance) : Cell(),
                           in_double ? error_cell(in_double->candidate) : Cell(),
-                          in_double ? error_cell(in_double->reference) : Cell()});
+                          in_double ? error_cell(in_double->reference) : Cell(),
+                          summary->list(StepResult::failed)});
     unchecked[summary->list(StepResult::not_checked)].push_back(workload.title);
-    failed[summary->list(StepResult::failed)].push_back(workload.title);
     passed[summary->list(StepResult::passed)].push_back(workload.title);
   }
   drop_empty_columns(table);
   add_notes(table, unchecked, "Not checked");
-  add_notes(table, failed, "Failed");
   add_notes(table, passed, "Passed");
   return table;
 }
