@@ -69,20 +69,22 @@ TEST_F(KernelChecks, RoundingPassesAndOneWrongValueDoesNot) {
   EXPECT_EQ(compared("slips", {.tolerance = "0.1"}), "ok");
 }
 
-TEST_F(KernelChecks, AKernelMustDoItsWorkInEveryLaunch) {
-  const auto outcome_if = [&](const std::function<bool(int)>& works) {
-    pretend_bodies()["lazy"] = [&, launches = 0](const LaunchShape&, void** arguments) mutable {
-      if (works(launches++))
-        std::copy_n(*static_cast<float**>(arguments[1]), 100, *static_cast<float**>(arguments[0]));
-    };
-    std::string outcome = compared("lazy");
-    pretend_bodies().erase("lazy");
-    return outcome;
+TEST_F(KernelChecks, AKernelMustDoItsWorkInTheTimedLaunchesToo) {
+  bool works = true;
+  pretend_bodies()["lazy"] = [&](const LaunchShape&, void** arguments) {
+    if (works)
+      std::copy_n(*static_cast<float**>(arguments[1]), 100, *static_cast<float**>(arguments[0]));
   };
-  int launches = 0;
-  EXPECT_EQ(outcome_if([&](int) { return ++launches > 0; }), "ok");
-  EXPECT_THAT(outcome_if([&](int launch) { return launch < launches - 1; }),
-              AllOf(StartsWith("wrong-result"), HasSubstr("timed call")));
+  const auto lazy = pretend("lazy");
+  const auto reference = pretend("copies");
+  lazy->compare_with(*reference);
+  const Subject subject{*lazy, at_size(100)};
+  const CheckedJob checked = rig.prepare_and_check(subject);
+  const auto measure = [&] { return rig.measure(checked, find_timer("synced"), {.count = 3}); };
+  EXPECT_EQ(measure().status, Status::ok);
+  works = false;
+  EXPECT_THAT(measure, testing::ThrowsMessage<PointError>(HasSubstr("in a timed call")));
+  pretend_bodies().erase("lazy");
 }
 
 TEST_F(KernelChecks, KernelsAreComparedOnlyOnTheSameInputs) {
