@@ -20,6 +20,7 @@ import torch.utils.benchmark
 import triton
 import triton.language as tl
 import triton.testing
+from scorecard import Scorecard
 
 Timed = Callable[[], object]
 FALSE_FINDINGS = {"work-on-other-stream", "call-waits", "no-gpu-work"}
@@ -100,12 +101,7 @@ def by_peers(fn: Timed) -> str:
 
 def main() -> int:
     print(torch.cuda.get_device_name())
-    met: list[bool] = []
-
-    def score(is_met: bool, line: str) -> None:
-        met.append(is_met)
-        print("met   " if is_met else "MISSED", line, flush=True)
-
+    score = Scorecard()
     callables = one_kernel_callables()
     # Ours come first, since a profiler that has run may go on slowing launches.
     syncscope.time(callables["torch, short"])  # It calibrates, and then shuts CUPTI down.
@@ -125,7 +121,7 @@ def main() -> int:
         ours, truth = timing.median_us or 0.0, truths[name]
         line = f"{name}: {ours:.2f} µs by {timing.timer}, the profiler {truth:.2f}"
         score(abs(ours - truth) <= max(0.3, 0.03 * truth), f"{line}; {by_peers(callables[name])}")
-    return 0 if all(met) else 1
+    return score.exit_status
 
 
 if __name__ == "__main__":

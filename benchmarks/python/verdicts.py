@@ -13,10 +13,10 @@ from collections.abc import Callable
 
 import syncscope
 import torch
+from scorecard import Scorecard
 
 Candidate = Callable[..., torch.Tensor]
 Inputs = Callable[[int], tuple[torch.Tensor, ...]]
-Score = Callable[[bool, str], None]
 
 
 def vectors(n: int) -> tuple[torch.Tensor, ...]:
@@ -38,7 +38,7 @@ def by_long_loop(fn: Callable[[], object], about_us: float) -> float:
     return (time.perf_counter() - start) / count * 1e6
 
 
-def measure_sustained(score: Score) -> None:
+def measure_sustained(score: Scorecard) -> None:
     loads = {
         "bf16 product of 8192": functools.partial(torch.mm, *matrices(8192)),
         "bf16 product of 4096": functools.partial(torch.mm, *matrices(4096)),
@@ -74,7 +74,7 @@ def seconds_per_case(
     return statistics.median(seconds) / len(sizes)
 
 
-def measure_checks(score: Score) -> None:
+def measure_checks(score: Scorecard) -> None:
     sweeps: dict[str, tuple[Candidate, Inputs, list[int]]] = {
         "a sum of 4 Ki floats": (torch.add, vectors, [1 << 12]),
         "a sum of 64 Mi floats": (torch.add, vectors, [1 << 26]),
@@ -91,15 +91,10 @@ def measure_checks(score: Score) -> None:
 
 def main() -> int:
     print(torch.cuda.get_device_name())
-    met: list[bool] = []
-
-    def score(is_met: bool, line: str) -> None:
-        met.append(is_met)
-        print("met   " if is_met else "MISSED", line, flush=True)
-
+    score = Scorecard()
     measure_checks(score)
     measure_sustained(score)
-    return 0 if all(met) else 1
+    return score.exit_status
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ namespace syncscope {
 /// it then turns out to use another device.
 void warm_up(WatchedCallable& callable, Device& device, Watchdog* watchdog);
 
-/// Warms a fresh callable up under the profiler, and watches one more call and one behind a gate.
-/// That shows what it changes and launches, where to, and whether it waits. The traits have no
-/// stream.
+/// Warms a fresh callable up under the profiler, and watches one more call. Unless that is a lone
+/// launch, it traces another and one behind a gate. That shows what it changes and launches, where
+/// to, and whether it waits. The traits have no stream.
 CallableProfile probe_callable(WatchedCallable& callable, Device& device, Watchdog* watchdog);
 
 /// The names of the work on other streams that did not lie between the first and the last work on
