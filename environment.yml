@@ -13,6 +13,7 @@ dependencies:
   - elfutils
   - libiconv
   - zlib
+  - zstd
   - gtest
   - gmock
   - qt6-main

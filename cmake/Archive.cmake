@@ -3,7 +3,7 @@
 # A user's code is loaded into the program, and may need a newer C++ library than ours.
 target_link_options(syncscope-cli PRIVATE -static-libstdc++ -static-libgcc)
 target_link_options(syncscope-python PRIVATE -static-libgcc)
-target_link_options(syncscope-replay PRIVATE -static-libgcc)
+target_link_options(syncscope-capture PRIVATE -static-libgcc)
 set(bundled ${CMAKE_INSTALL_LIBDIR}/syncscope)
 
 if(POLICY CMP0207)
@@ -22,7 +22,7 @@ string(CONFIGURE [[
   execute_process(COMMAND "@SYNCSCOPE_PATCHELF@" --set-rpath "$ORIGIN/../.."
                   "${CMAKE_INSTALL_PREFIX}/@SYNCSCOPE_PACKAGE_FOLDER@/libsyncscope-python.so" COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND "@SYNCSCOPE_PATCHELF@" --set-rpath "$ORIGIN"
-                  "${CMAKE_INSTALL_PREFIX}/@bundled@/libsyncscope-replay.so" COMMAND_ERROR_IS_FATAL ANY)
+                  "${CMAKE_INSTALL_PREFIX}/@bundled@/libsyncscope-capture.so" COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND "@SYNCSCOPE_PATCHELF@" --remove-rpath
                   "${CMAKE_INSTALL_PREFIX}/@bundled@/libsyncscope-audit.so" COMMAND_ERROR_IS_FATAL ANY)
 ]] relocate @ONLY)

@@ -2,6 +2,7 @@ include(GNUInstallDirs)
 find_path(SYNCSCOPE_LIBDW_INCLUDE elfutils/libdwfl.h REQUIRED)
 find_library(SYNCSCOPE_LIBDW dw REQUIRED)
 find_library(SYNCSCOPE_LIBELF elf REQUIRED)
+find_library(SYNCSCOPE_LIBZSTD zstd REQUIRED)
 file(RELATIVE_PATH audit_from_bin ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_LIBDIR}/syncscope)
 
@@ -30,5 +31,5 @@ foreach(target syncscope_core syncscope_core_light)
   target_compile_definitions(${target} PRIVATE SYNCSCOPE_AUDIT_FROM_BIN="${audit_from_bin}")
   target_link_libraries(${target} PUBLIC syncscope_base
     PRIVATE nlohmann_json::nlohmann_json Boost::headers Iconv::Iconv ZLIB::ZLIB
-            ${SYNCSCOPE_LIBDW} ${SYNCSCOPE_LIBELF})
+            ${SYNCSCOPE_LIBDW} ${SYNCSCOPE_LIBELF} ${SYNCSCOPE_LIBZSTD})
 endforeach()

@@ -13,6 +13,7 @@ dependencies:
   - libboost-devel
   - elfutils
   - zlib
+  - zstd
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static

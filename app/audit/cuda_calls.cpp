@@ -2,6 +2,7 @@
 
 #include "app/audit/call_kinds.h"
 #include "app/audit/call_operands.h"
+#include "app/audit/capturing.h"
 #include "app/audit/cupti_api.h"
 #include "app/audit/flusher.h"
 #include "app/audit/loaded_code.h"
@@ -33,6 +34,7 @@ constinit std::array<std::array<Followed, kMostCallbacks>, 2> followed_calls{};
   bool follows_work;
   bool follows_copy;
   std::uint32_t site;
+  Caller caller;  ///< Of the callback that a capture runs in.
 } open_call{};
 
 Followed& followed(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
@@ -104,6 +106,8 @@ void write_call(const Followed& function, const CUpti_CallbackData& data, Caller
   const Site* const line = is_exact ? script_site_now() : nullptr;
   if (line) {
     call.site = line->id;
+  } else if (kind == CallKind::launch && open_call.site != 0) {
+    call.site = open_call.site;
   } else if (is_mark || may_be_reported(function, call) || (is_exact && !runs_script())) {
     call.site = is_mark && open_call.site != 0 ? open_call.site : site_id(caller);
   }
@@ -128,25 +132,64 @@ void note_module(const CUpti_ResourceData& resource) {
   note_device_launches({module->pCubin, module->cubinSize});
 }
 
-void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                          const void* details) {
-  if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-    if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED)
-      note_module(*static_cast<const CUpti_ResourceData*>(details));
-    return;
-  }
-  const auto& data = *static_cast<const CUpti_CallbackData*>(details);
-  const Followed& function = followed(domain, id);
+void record_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
+  if (!function.is_recorded() && function.signature == Signature::ignored) return;
   // The runtime calls the driver. Only the outer call counts, unless the inner one starts CUDA.
   const bool starts_cuda = function.kind() == CallKind::start_up;
   std::uint32_t& depth = this_thread().depth;
   if (data.callbackSite == CUPTI_API_ENTER) {
-    if (depth == 0) open_outer_call(function, data, SYNCSCOPE_CALLER);
+    if (depth == 0) open_outer_call(function, data, caller);
     if (depth++ == 0 || starts_cuda) *data.correlationData = static_cast<std::uint64_t>(now());
   } else if (depth > 0 && (--depth == 0 || starts_cuda)) {
-    write_call(function, data, SYNCSCOPE_CALLER);
+    write_call(function, data, caller);
     if (starts_cuda) flush_at_exit();
   }
+}
+
+/// Null unless launches are captured.
+constinit const capture::CaptureHooks* capturer = nullptr;
+
+std::uint32_t site_of_launch() {
+  const Entry entry;
+  if (!entry) return 0;
+  const Site* const line = script_site_now();
+  return open_call.site = line ? line->id : runs_script() ? 0 : site_id(open_call.caller);
+}
+
+void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                          const void* details) {
+  if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+    const auto& resource = *static_cast<const CUpti_ResourceData*>(details);
+    if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED) note_module(resource);
+    if (capturer) capturer->on_resource(id, resource);
+    return;
+  }
+  const auto& data = *static_cast<const CUpti_CallbackData*>(details);
+  if (is_in_capture()) return;
+  // A capture's pauses lie inside the call's record.
+  const bool is_entry = data.callbackSite == CUPTI_API_ENTER;
+  if (is_entry) record_call(followed(domain, id), data, SYNCSCOPE_CALLER);
+  if (capturer && domain == CUPTI_CB_DOMAIN_DRIVER_API) {
+    open_call.caller = SYNCSCOPE_CALLER;
+    is_in_capture() = true;
+    capturer->on_call(id, data);
+    is_in_capture() = false;
+  }
+  if (!is_entry) record_call(followed(domain, id), data, SYNCSCOPE_CALLER);
+}
+
+/// Every call, since any of them may have to wait for a capture.
+void follow_driver_for_captures(const CuptiApi& api, CUpti_SubscriberHandle subscriber) {
+  for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
+    const char* name = nullptr;
+    if (api.callback_name(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS || !name)
+      continue;
+    capturer->name_call(id, name);
+    api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+  }
+  for (const auto id :
+       {CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING})
+    api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
 }
 
 }  // namespace
@@ -168,6 +211,8 @@ CUptiResult follow_calls(const CuptiApi& api) {
       api.enable_callback(1, subscriber, domain, id);
     }
   }
+  capturer = start_capturing(site_of_launch);
+  if (capturer) follow_driver_for_captures(api, subscriber);
   return api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                              CUPTI_CBID_RESOURCE_MODULE_LOADED);
 }

@@ -33,6 +33,7 @@ inline constexpr CommandHelp kSweepHelp{
     "configuration and the arguments that you leave out are guessed, and the report shows them.",
     "  syncscope-cli sweep vector-add --sizes 1K:256M:x4\n"
     "  syncscope-cli sweep saxpy.cu --grid 'ceil(n/256)' --block 256 --bytes '12*n'\n"
+    "  syncscope-cli sweep spmv.launch spmv.cu --blocks 64:512:x2\n"
     "  syncscope-cli sweep softmax.py --call by_steps --reference fused"};
 
 inline constexpr CommandHelp kRunHelp{
@@ -70,6 +71,7 @@ inline constexpr CommandHelp kProfileHelp{
     "The program runs unchanged. The report lists its kernels, and the cost of each\n"
     "synchronisation: how much sooner the program could end without it.",
     "  syncscope-cli profile -- python3 train.py\n"
+    "  syncscope-cli profile --capture spmv --capture-to captures -- ./solver\n"
     "  syncscope-cli profile --kernel softmax --explain -- ./your_program"};
 
 inline constexpr CommandHelp kShowHelp{

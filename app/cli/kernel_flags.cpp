@@ -11,9 +11,11 @@
 #include "core/engine/launcher.h"
 #include "core/model/axis.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/model/symbols.h"
 #include "core/sources/cuda_file/blas_reference.h"
 #include "core/sources/python/python_listing.h"
+#include "core/sources/users_source.h"
 
 namespace syncscope {
 namespace {
@@ -111,6 +113,13 @@ void KernelFlags::add_compiling(CLI::App& command) {
 
 void KernelFlags::add_launching(CLI::App& command) {
   add_compiling(command);
+  command
+      .add_flag("--from-main", from_main_,
+                "Build and run the first file's program, and time the launches that it\nmakes, on "
+                "its own data. Further files are edits of it")
+      ->group("For a .cu or a .py file");
+  add_kernel_flag(command, "--main-args", main_arguments_, "'WORDS'",
+                  "The arguments of that program");
   add_kernel_flag(command, "--grid", given_.grid, "E[,E[,E]]",
                   "The grid size in blocks, such as 'ceil(n/block)'");
   add_kernel_flag(command, "--block", given_.block, "E[,E[,E]]",
@@ -185,8 +194,48 @@ void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
   }
 }
 
+std::vector<KernelChoice> KernelFlags::captured_choices(
+    const std::vector<std::string>& files) const {
+  KernelChoice edit = common_choice();
+  if (reference_ != kCapturedName) edit.reference = reference_;
+  std::vector<std::string> captures;
+  std::vector<std::string> edited;
+  for (const std::string& file : files)
+    (is_capture_file(file) || (from_main_ && &file == files.data()) ? captures : edited)
+        .push_back(file);
+  const bool changes_launch = sets_launch_shape(edit) || !edit.arguments.empty() ||
+                              !placeholders_in(join(names_, " ") + join(edit.source.defines, " ") +
+                                               join(edit.source.flags, " "))
+                                   .empty();
+  if (from_main_ && edited.empty() && changes_launch) edited = captures;
+  if (!edited.empty() && captures.size() > 1)
+    throw InputError("An edit runs on one captured launch, and there are several.");
+
+  std::vector<KernelChoice> choices;
+  for (const std::string& file : captures) {
+    KernelChoice original =
+        edited.empty() ? edit : KernelChoice{.source = from_main_ ? edit.source : KernelSource{}};
+    original.source.file = file;
+    original.from_main = from_main_;
+    original.main_arguments = split_words(main_arguments_, "main-args");
+    add_choices(anchored_choice(original, "."),
+                edited.empty() ? calls_ : std::vector<std::string>(),
+                from_main_ ? names_ : std::vector<std::string>(), choices);
+  }
+  for (const std::string& file : edited) {
+    edit.source.file = file;
+    edit.capture = captures.front();
+    add_choices(anchored_choice(edit, "."), calls_, names_, choices);
+  }
+  return choices;
+}
+
 std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& files) const {
+  if (!main_arguments_.empty() && !from_main_) throw InputError("main-args: it needs --from-main.");
+  if (std::ranges::any_of(files, is_capture_file) || (from_main_ && !files.empty()))
+    return captured_choices(files);
   KernelChoice choice = common_choice();
+  choice.from_main = from_main_;
   if (files.empty() &&
       (choice != KernelChoice{} || !names_.empty() || !calls_.empty() || !reference_.empty()))
     throw InputError("The flags for a kernel need a .cu or a .py file.");

@@ -22,12 +22,16 @@ class KernelFlags {
   KernelChoice common_choice() const;
   void set_reference(std::vector<KernelChoice>& choices) const;
 
+  std::vector<KernelChoice> captured_choices(const std::vector<std::string>& files) const;
+
   KernelChoice given_;
   std::vector<std::string> names_;
   std::vector<std::string> calls_;
   std::vector<std::string> arguments_;
   std::vector<std::string> flags_;
   std::string reference_;
+  std::string main_arguments_;
+  bool from_main_ = false;
 };
 
 }  // namespace syncscope

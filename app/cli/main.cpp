@@ -88,15 +88,42 @@ class CommandLine {
     profile
         .add_flag_callback(
             "--replay", [this] { audit_.replays = true; },
-            "Run the program a second time, to time each kernel on its own. This is\noff unless "
+            "Capture a launch of each kernel, and time it on its own afterwards. This\nis off "
+            "unless "
             "--kernel or --explain is given")
         ->trigger_on_parse();
     profile
         .add_flag_callback(
             "--no-replay", [this] { audit_.replays = false; },
-            "Run the program only once, which is the default")
+            "Replay nothing, which is the default")
         ->trigger_on_parse();
     flags_.add_explaining(profile);
+    add_capture_flags(profile);
+  }
+
+  void add_capture_flags(CLI::App& profile) {
+    CaptureChoice& capture = audit_.capture;
+    add_value_flag(profile, "--capture", capture.patterns, "PATTERN",
+                   "Save a launch of each kernel whose name contains PATTERN, with its data,\nas "
+                   "NAME.launch. The sweep command times that file, and edits of its kernel");
+    add_value_flag(profile, "--capture-to", capture.folder, "FOLDER",
+                   "Where to save the launches (default: the current folder)");
+    const auto add_ordinal = [&](const char* flag, std::size_t& value, const char* help) {
+      add_parsed_flag(
+          profile, flag,
+          [flag, &value](const std::string& text) {
+            value = ordinal_setting(flag + 2, Expression(text, flag + 2, {}).value({}));
+          },
+          "N", help);
+    };
+    add_ordinal("--capture-launch", capture.launch,
+                "Capture the kernel's Nth launch, from 1 (default: one that carries its\ntime)");
+    add_ordinal("--capture-step", capture.step,
+                "Capture its first launch in the Nth step of the program's loop");
+    add_value_flag(profile, "--capture-line", capture.line, "FILE:LINE",
+                   "Capture a launch that this source line makes");
+    add_value_flag(profile, "--capture-grid", capture.grid, "GRID",
+                   "Capture a launch with this grid, as in 128x64");
   }
 
   void add_file_commands() {
@@ -164,9 +191,9 @@ class CommandLine {
   void add_measuring_commands() {
     CLI::App& sweep = add_measuring(kSweepHelp, Task::sweep, [this] { return sweep_plan(); });
     sweep
-        .add_option(
-            "WORKLOAD", names_,
-            "Built-in workloads such as vector-add (see the list command), .cu\nfiles or .py files")
+        .add_option("WORKLOAD", names_,
+                    "Built-in workloads such as vector-add (see the list command), .cu\nfiles, .py "
+                    "files or captured .launch files")
         ->required();
     kernel_flags_.add_launching(sweep);
     flags_.add_explaining(sweep);

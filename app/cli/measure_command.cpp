@@ -74,7 +74,7 @@ class Follower {
     // A job can wait for hours, so a log is told too.
     if (progress.is_queued && isatty(STDERR_FILENO) == 0) say(progress.activity);
     // The user's program may be in the middle of a line of its own.
-    const bool has_terminal = !order_.plan.job().runs_program || progress.is_program_silent;
+    const bool has_terminal = !order_.plan.job().runs_program || progress.has_program_ended;
     if (std::exchange(had_terminal_, has_terminal) || has_terminal)
       show_progress(has_terminal ? format_progress(progress) : "");
   }
@@ -150,13 +150,6 @@ int measure_command(Backend& backend, const Plan& plan, const std::vector<std::s
   if (!plan_file.empty()) inputs.emplace_back(plan_file);
   outputs.check(inputs);
   std::ranges::for_each(launchers, launcher_command);
-  if (plan.runs_twice() && plan.explains && plan.reads_counters)
-    say("The program will run up to three times, and write its files each time: once for the "
-        "profile, once to replay and explain its kernels, and once to sample their source lines if "
-        "they have line information. Its output is hidden after the first run.");
-  else if (plan.runs_twice())
-    say("The program will run twice, and write its files each time. The second run replays its "
-        "kernels, with its output hidden.");
   const Order order{.plan = plan,
                     .attachment = outputs.claims_standard_output() ? Attachment::output_to_error
                                                                    : Attachment::inherited};

@@ -22,6 +22,7 @@ struct Array {
   Size lanes = 1;             ///< The values in an element.
   bool is_argument = false;   ///< The plan's `inputs` made it.
   bool is_output = false;     ///< It is known not to be read.
+  bool is_fixed = false;      ///< Other values may be invalid, as indices and pointers would be.
   bool is_converted = false;  ///< An object of the user's gave it on demand.
   std::shared_ptr<void> owner;  ///< Set for a copy of ours.
 

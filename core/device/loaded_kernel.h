@@ -34,6 +34,7 @@ struct LaunchShape {
   Bytes shared;  ///< Dynamic shared memory.
   Extents cluster{1, 1, 1};
   bool is_cooperative = false;
+  int carveout = -1;  ///< The share of L1 to use as shared memory, in percent; -1 leaves it open.
   Route route = Route::all_streams;  ///< A host function reads only this.
 };
 
@@ -77,7 +78,7 @@ class LoadedKernel : public Resource {
   virtual double configure(const LaunchShape& /*shape*/) { return 0; }
   /// How many blocks of a configured shape the device holds at once.
   virtual Size resident_blocks(const LaunchShape& /*shape*/) const { return 1; }
-  /// Where its __constant__ data lies.
+  /// Where a variable of its module lies.
   virtual std::byte* address_of(const std::string& /*symbol*/) { return nullptr; }
 
   /// `arguments` points at the value of each parameter.

@@ -5,6 +5,7 @@
 #include "core/engine/child_run.h"
 #include "core/engine/condition_findings.h"
 #include "core/engine/pitfall_runner.h"
+#include "core/engine/replay_runner.h"
 #include "core/engine/runners.h"
 #include "core/engine/sweep_runner.h"
 #include "core/engine/timeline_runner.h"
@@ -124,6 +125,7 @@ RunFinished measure_on(JobContext& job, const std::function<void(Rig&, const Sch
 
 RunFinished run_measurements(JobContext job) {
   return measure_on(job, [&](Rig& rig, const Schedule& scheduled) {
+    if (job.order.explained_replays) return run_replays(rig, scheduled.sweeps, job.run, job.order);
     run_sweeps(rig, scheduled.sweeps, job.run, scheduled.launch_limit,
                job.order.resume.value_or(0));
     run_pitfalls(rig, scheduled.experiments,

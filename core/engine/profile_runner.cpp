@@ -1,3 +1,4 @@
+#include "core/engine/program_captures.h"
 #include "core/engine/program_run.h"
 #include "core/engine/replay_runner.h"
 #include "core/profile/profile_analysis.h"
@@ -8,15 +9,28 @@ RunFinished run_profile(JobContext job) {
   TraceQuestion question{.call_sites = trace::CallSites::many, .analyse = trace::profile_trace};
   trace::ClockLog clocks;
   trace::Time logged{};
-  if (job.order.plan.runs_twice()) {
+  const Plan& plan = job.order.plan;
+  if (plan.replays()) {
     question.while_running = [&, &backend = job.backend] {
       if (trace_clock() - logged < std::chrono::milliseconds(40)) return;
       logged = trace_clock();
       for (const auto& [gpu, mhz] : backend.read_clocks()) clocks[gpu][logged] = mhz;
     };
-    question.run_again = [&, &stop = job.stop, &emit = job.emit](const FirstRun& first,
-                                                                 trace::Analysis& analysis) {
-      run_replays(first, clocks, analysis, stop, emit);
+  }
+  if (plan.captures()) {
+    question.use_captures = [&, &backend = job.backend, &stop = job.stop, &emit = job.emit](
+                                const RecordedRun& run, trace::Analysis& analysis) {
+      const std::vector<trace::TakenCapture> taken = trace::read_captures(run.folder, run.trace);
+      save_captures(plan.audit.capture, run, taken, analysis);
+      if (!plan.replays()) return;
+      std::ranges::move(trace::unmatched_patterns(analysis.rows, plan.audit.replayed),
+                        std::back_inserter(analysis.findings));
+      const auto chosen =
+          trace::choose_replays(run.trace, analysis.rows, taken, plan.audit.replayed);
+      for (const trace::ChosenCapture& one : chosen) {
+        if (one.capture) annotate_capture(one, analysis.report.kernels.at(one.row));
+      }
+      trace::add_replays(analysis, replay_captures(backend, plan, chosen, stop, emit), clocks);
     };
   }
   return run_program_job(std::move(job), std::move(question));

@@ -11,6 +11,7 @@
 #include "core/findings/recording_gap_kinds.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/os/standard_input.h"
 #include "core/trace/debug_info.h"
 #include "core/trace/program_series.h"
 #include "core/trace/program_sources.h"
@@ -79,7 +80,9 @@ class ProgramRunner {
     const trace::Time began = trace_clock();
     Process program = start_program(
         plan_, at,
-        {.environment = traces.environment(question_.call_sites), .attachment = order_.attachment});
+        {.environment = question_.use_captures ? traces.capturing_environment(order_.plan)
+                                               : traces.environment(question_.call_sites),
+         .attachment = order_.attachment});
     if (auto start = std::exchange(start_, {})) emit_(*std::move(start));
     const trace::Time ended = follow_program(program, order_.attachment,
                                              OutputRelay(emit_, order_.relays_all_output), [this] {
@@ -101,12 +104,12 @@ class ProgramRunner {
                                             "status"_is(program.exit_status())));
     analysis.timeline.title = join({analysis.timeline.title, format_coordinates(at)}, ", at ");
     emit_cases(analysis, at);
-    if (question_.run_again && can_trace_) {
-      // The second run takes as long again, and what is known need not wait for it.
+    if (question_.use_captures && can_trace_) {
+      // What is known need not wait for the replays.
       trace::ProgramSeries so_far = series_;
       so_far.add(at, analysis);
       emit_so_far(so_far);
-      question_.run_again({order_, at, trace, input_}, analysis);
+      question_.use_captures({at, trace, traces.path()}, analysis);
       emit_cases(analysis, at);
     }
     return analysis;
@@ -169,7 +172,7 @@ class ProgramRunner {
 void validate_program(const Plan& plan) {
   const AuditPlan& program = plan.audit;
   if (program.command.empty()) throw InputError("command: name a program to run.");
-  if (!program.replayed.empty() && !plan.runs_twice())
+  if (!program.replayed.empty() && !plan.replays())
     throw InputError(
         "kernel: it picks the kernels that a profile replays, but replays are turned off.");
   if (std::ranges::count(program.replayed, "") > 0)

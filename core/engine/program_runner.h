@@ -3,18 +3,16 @@
 #include <functional>
 
 #include "core/engine/runners.h"
-#include "core/os/standard_input.h"
 #include "core/trace/analysis.h"
 #include "core/trace/trace_folder.h"
 
 namespace syncscope {
 
-/// The recorded run of a program, for a job that goes on to run it again.
-struct FirstRun {
-  const Order& order;
+/// One run of a program that has ended, while its folder still exists.
+struct RecordedRun {
   const Coordinates& at;
   const trace::Trace& trace;
-  const InputMark& input;
+  const std::filesystem::path& folder;
 };
 
 /// What a job asks of a program's trace. Only `analyse` is required.
@@ -22,7 +20,8 @@ struct TraceQuestion {
   trace::CallSites call_sites = trace::CallSites::few;
   std::function<trace::Analysis(const trace::Trace&)> analyse;
   std::function<void()> while_running;  ///< Called about every 10 ms.
-  std::function<void(const FirstRun&, trace::Analysis&)> run_again;
+  /// With it, the program captures the launches that the plan wants.
+  std::function<void(const RecordedRun&, trace::Analysis&)> use_captures;
   /// Adds what depends on all the runs so far.
   std::function<void(AuditReport&)> complete_report;
 };

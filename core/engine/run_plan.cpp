@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "core/analysis/conclude.h"
+#include "core/engine/main_captures.h"
 #include "core/engine/runners.h"
 #include "core/engine/user_code_run.h"
 #include "core/sources/source.h"
@@ -18,6 +19,20 @@ std::string date_now() {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
 }
 
+RunFinished run_with_mains(Backend& backend, Order order, const std::stop_token& stop,
+                           const Emit& emit) {
+  const MainCaptures captures(backend, order, stop, emit);
+  RunFinished finish = run_user_code(backend, std::move(order), stop, emit);
+  if (finish.outcome == Outcome::rejected) return finish;
+  for (const Finding& finding : captures.findings) {
+    emit(finding);
+    if (finish.error.empty()) finish.error = finding.observation;
+  }
+  if (finish.outcome == Outcome::completed && !finish.error.empty())
+    finish.outcome = Outcome::failed;
+  return finish;
+}
+
 RunFinished run_job(Backend& backend, const Order& order, const std::stop_token& stop,
                     const Emit& emit, const Run& run) {
   const Plan& plan = order.plan;
@@ -28,7 +43,7 @@ RunFinished run_job(Backend& backend, const Order& order, const std::stop_token&
   if (runs_users_code(plan) && !plan.job().only_lists) {
     if (!plan.job().takes_users_code || !plan.pitfalls.empty())
       throw InputError("kernels: only a sweep or a timeline can have them.");
-    if (!order.resume && !backend.interpreter()) return run_user_code(backend, order, stop, emit);
+    if (!order.resume && !backend.interpreter()) return run_with_mains(backend, order, stop, emit);
   }
   const auto began = std::chrono::steady_clock::now();
   backend.start_driver();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/engine/program_captures.h"
 #include "core/engine/program_runner.h"
 #include "core/model/errors.h"
 #include "core/sources/source.h"
@@ -33,12 +34,14 @@ void validate_pitfalls(const Plan& plan) {
 
 void validate_audit(const Plan& plan) {
   refuse_explain(plan);
+  if (plan.audit.capture != CaptureChoice{}) throw InputError("capture: only a profile captures.");
   validate_program(plan);
 }
 
 void validate_profile(const Plan& plan) {
-  if (!plan.runs_twice()) refuse_explain(plan);
+  if (!plan.replays()) refuse_explain(plan);
   validate_program(plan);
+  validate_capture(plan.audit.capture);
   if (plan.audit.requires_timers || !plan.audit.ignored.empty())
     throw InputError(
         "profile: it judges no timers, so it takes neither ignore nor require_timers.");

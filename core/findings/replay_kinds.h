@@ -1,6 +1,6 @@
 #pragma once
 
-// The findings of a profile that runs its program again, to time kernels alone.
+// The findings of a profile that captures launches, and times them alone.
 #include "core/model/finding.h"
 
 namespace syncscope {
@@ -65,8 +65,8 @@ inline constexpr FindingKind kReplayDiffersUnexplained{
     .title = "`{name}` is {change} {direction} alone, and the cause was not found",
     .observation = kReplayObservation,
     .cause =
-        "The launch may have had different data in the second run. Restoring the memory that it "
-        "writes also changes what the caches hold.",
+        "The replay's data lies at other addresses. Restoring what a kernel updates in place also "
+        "changes what the caches hold.",
     .remedy = "Profile again, to see whether the difference remains."};
 
 inline constexpr FindingKind kReplaySkipped{
@@ -83,16 +83,21 @@ inline constexpr FindingKind kNoKernelMatches{
         "kernels]].",
     .remedy = "Give any part of a name. * stands for any text, and ? for one character."};
 
-inline constexpr FindingKind kLaterRunDiffers{
-    .id = "second-run-differs",
-    .severity = Severity::warning,
-    .title = "The program ended differently when it was run again",
+inline constexpr FindingKind kLaunchSaved{
+    .id = "launch-captured",
+    .title = "A launch of `{name}` was captured",
+    .group_title = "Launches were captured",
     .observation =
-        "The first run {first_ending}, and run {run} [[{ending}]][[{!ending}made no progress and "
-        "was ended]].[[ Its last message was {message}.]]",
-    .cause =
-        "The program may not be able to run twice, or one of its kernels may not be able to run "
-        "alone. The files that it writes are as its last run left them.",
-    .remedy = "Profile it without replays, or pick other kernels with --kernel."};
+        "{file} ({size}) holds launch {launch} of {kernel}, which took {time}. It contains the "
+        "program's data.[[ Launches of about {usual_time} carry this kernel's time; to capture "
+        "one, "
+        "add --capture-launch {usual_launch}.]]",
+    .remedy =
+        "Time it with {command}. To try an edit, [[add {source}]][[{!source}add a .cu file]]."};
+
+inline constexpr FindingKind kLaunchNotSaved{.id = "capture-failed",
+                                             .severity = Severity::warning,
+                                             .title = "A launch could not be captured",
+                                             .observation = "{kernel} was not captured: {reason}."};
 
 }  // namespace syncscope

@@ -165,6 +165,9 @@ std::string read_document_text(const std::filesystem::path& path, const ImportOp
 }
 
 Document open_document(const std::filesystem::path& path, const ImportOptions& options) try {
+  if (is_capture_file(path.string()))
+    throw InputError(path.string() +
+                     ": it is a captured launch, which has no results until a sweep runs it.");
   const std::string text = read_document_text(path, options);
   try {
     if (is_kernel_file(path.string()))

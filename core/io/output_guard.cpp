@@ -87,6 +87,7 @@ std::vector<std::filesystem::path> files_named_in(const Plan& plan) {
   std::vector<std::filesystem::path> files;
   for (const KernelChoice& kernel : plan.kernels) {
     files.emplace_back(kernel.source.file);
+    if (!kernel.capture.empty()) files.emplace_back(kernel.capture);
     files.insert(files.end(), kernel.source.sources.begin(), kernel.source.sources.end());
     for (const auto& [name, text] : kernel.arguments) {
       if (const std::string fill = split_buffer_text(text).fill; is_array_file(fill))

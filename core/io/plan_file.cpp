@@ -148,6 +148,9 @@ Json kernels_to_json(const Plan& plan) {
 
 void read_member(const PlanEntry& entry, std::string& to) { to = entry.text(); }
 void read_member(const PlanEntry& entry, bool& to) { to = value_as<bool>(entry.key, entry.value); }
+void read_member(const PlanEntry& entry, std::size_t& to) {
+  to = ordinal_setting(entry.key, entry.number());
+}
 void read_member(const PlanEntry& entry, std::optional<bool>& to) {
   read_member(entry, to.emplace());
 }
@@ -184,7 +187,7 @@ constexpr PlanField plain_field(std::string_view name) {
 }
 
 // A profile is written as an audit with "profile": true, which every version can read.
-constexpr std::array<PlanField, 26> kPlanFields{{
+constexpr std::array<PlanField, 32> kPlanFields{{
     {"task", [](Plan& p, const PlanEntry& e) { p.task = parse_name<Task>(e.key, e.text()); },
      [](const Plan& p) {
        return p.task == Task::sweep ? Json()
@@ -201,6 +204,12 @@ constexpr std::array<PlanField, 26> kPlanFields{{
      [](const Plan& p) { return p.task == Task::profile ? Json(true) : Json(); }},
     plain_field<&Plan::audit, &AuditPlan::replays>("replay"),
     plain_field<&Plan::audit, &AuditPlan::replayed>("replay_kernels"),
+    plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::patterns>("capture"),
+    plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::folder>("capture_to"),
+    plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::grid>("capture_grid"),
+    plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::launch>("capture_launch"),
+    plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::step>("capture_step"),
+    plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::line>("capture_line"),
     plain_field<&Plan::explains>("explain"),
     plain_field<&Plan::reads_counters>("counters"),
     {"sizes", [](Plan& p, const PlanEntry& e) { p.sizes = sizes_field(e.value); },
@@ -233,6 +242,12 @@ std::size_t samples_setting(double count) {
   }
   throw InputError(fmt::format("samples: expected a whole number from 1 to {}, and found {}.",
                                format_count(kMostSamples), count));
+}
+
+std::size_t ordinal_setting(std::string_view field, double number) {
+  if (number >= 1 && number <= 1e15 && number == std::floor(number))
+    return static_cast<std::size_t>(number);
+  throw InputError(fmt::format("{}: expected a whole number from 1, and found {}.", field, number));
 }
 
 double precision_setting(double percent) {

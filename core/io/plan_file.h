@@ -15,6 +15,7 @@ std::string format_plan(const Plan& plan, Layout layout = Layout::indented);
 
 // Settings as users give them, in a plan or on the command line. Each throws InputError.
 std::size_t samples_setting(double count);
+std::size_t ordinal_setting(std::string_view field, double number);
 double precision_setting(double percent);
 Duration seconds_setting(std::string_view field, double seconds);
 

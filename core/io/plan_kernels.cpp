@@ -12,7 +12,7 @@ struct KernelField {
   Member member;
 };
 
-constexpr std::array<KernelField<std::string KernelChoice::*>, 13> kKernelTexts{
+constexpr std::array<KernelField<std::string KernelChoice::*>, 14> kKernelTexts{
     {{"name", &KernelChoice::name},
      {"sizes", &KernelChoice::sizes},
      {"grid", &KernelChoice::grid},
@@ -23,6 +23,7 @@ constexpr std::array<KernelField<std::string KernelChoice::*>, 13> kKernelTexts{
      {"bytes", &KernelChoice::bytes},
      {"flops", &KernelChoice::flops},
      {"inputs", &KernelChoice::inputs},
+     {"capture", &KernelChoice::capture},
      {"reference", &KernelChoice::reference},
      {"tolerance", &KernelChoice::tolerance},
      {"title", &KernelChoice::title}}};
@@ -50,7 +51,7 @@ std::string expression_field(std::string_view field, const Json& value) {
 
 void read_kernel_field(KernelChoice& choice, const std::string& key, const Json& value,
                        UnknownFields unknown) {
-  std::vector<std::string> known{"call", "arguments"};
+  std::vector<std::string> known{"call", "arguments", "from_main", "main_arguments"};
   for (const auto& [name, member] : kSourceTexts) {
     if (name == key) return static_cast<void>(choice.source.*member = expression_field(key, value));
     known.emplace_back(name);
@@ -60,6 +61,9 @@ void read_kernel_field(KernelChoice& choice, const std::string& key, const Json&
     choice.is_call = true;
     return;
   }
+  if (key == "from_main") return static_cast<void>(choice.from_main = value_as<bool>(key, value));
+  if (key == "main_arguments")
+    return static_cast<void>(choice.main_arguments = texts_from_json(key, value));
   if (key == "arguments") {
     if (!value.is_object()) reject_value(key, "an object", value);
     for (const auto& item : value.items())
@@ -110,6 +114,8 @@ Json kernel_to_json(const KernelChoice& choice) {
   for (const auto& [name, member] : kSourceTexts) {
     if (!(choice.source.*member).empty()) json[name] = choice.source.*member;
   }
+  if (choice.from_main) json["from_main"] = true;
+  if (!choice.main_arguments.empty()) json["main_arguments"] = choice.main_arguments;
   if (!choice.arguments.empty()) json["arguments"] = choice.arguments;
   for (const auto& [name, member] : kKernelLists) {
     if (!(choice.source.*member).empty()) json[name] = choice.source.*member;

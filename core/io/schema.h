@@ -3,10 +3,10 @@
 // The stored name of every field. One list serves both reading and writing, so they cannot differ.
 // Released names never change; a new field needs a default, which older files get.
 #include "core/analysis/comparison.h"
+#include "core/model/capture.h"
 #include "core/model/column_use.h"
 #include "core/model/order.h"
 #include "core/model/recording.h"
-#include "core/model/replay.h"
 #include "core/model/run_card.h"
 
 namespace syncscope {
@@ -47,6 +47,7 @@ void fields(TrialResult& v, auto f) {
   f("slow_calls", v.slow_calls); f("waits", v.waits); f("leaves_stream", v.leaves_stream); f("is_idle", v.is_idle);
   f("escaped", v.escaped); f("works_once", v.works_once); f("unwatched", v.why_not_profiled);
   f("zeros", v.zeros); f("arrays", v.arrays); f("leaves_work_to_thread", v.leaves_work_to_thread); f("not_restored", v.not_restored);
+  f("reproduced", v.reproduced); f("writes_nothing", v.writes_nothing);
 }
 void fields(LoadReading& v, auto f) { f("load_us", v.load); f("time_us", v.time); f("sm_mhz", v.sm_mhz); f("watts", v.watts); }
 void fields(Soak& v, auto f) {
@@ -150,7 +151,7 @@ void fields(RunStarted& v, auto f) {
 }
 void fields(Progress& v, auto f) {
   f("activity", v.activity); f("done", v.done); f("total", v.total); f("left_us", v.left);
-  f("is_queued", v.is_queued); f("is_program_silent", v.is_program_silent);
+  f("is_queued", v.is_queued); f("has_program_ended", v.has_program_ended);
 }
 void fields(RunFinished& v, auto f) {
   f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("reason", v.reason);
@@ -183,19 +184,26 @@ void fields(Replay& v, auto f) {
   f("launch", v.launch); f("in_program_us", v.in_program); f("hot_us", v.hot); f("cold_us", v.cold);
   f("disparity", v.difference); f("reason", v.reason);
 }
-void fields(ReplayTarget& v, auto f) {
-  f("kernel", v.kernel); f("grid", v.grid); f("block", v.block); f("first", v.first); f("patience_us", v.timeout);
-  f("explain", v.is_explained); f("counters", v.reads_counters); f("sampled_for_us", v.sampled_for);
+void fields(StoredBytes& v, auto f) { f("offset", v.offset); f("length", v.length); f("size", v.size); }
+void fields(CapturedChunk& v, auto f) { f("index", v.index); fields(v.bytes, f); }
+void fields(CapturedParameter& v, auto f) { f("offset", v.offset); f("size", v.size); }
+void fields(CapturedRegion& v, auto f) {
+  f("address", v.address); f("size", v.size); f("variable", v.variable); f("before", v.before); f("after", v.after);
 }
-void fields(ReplayReply& v, auto f) {
-  f("target", v.target); f("attempt", v.attempt); f("is_final", v.is_final); f("refusal", v.refusal);
-  f("points", v.points); f("traced_us", v.traced); f("gpu", v.gpu); f("is_gpu_shared", v.is_gpu_shared);
-  f("explanation", v.explanation);
+void fields(CapturedLaunch& v, auto f) {
+  f("symbol", v.symbol); f("grid", v.grid); f("block", v.block); f("cluster", v.cluster); f("shared", v.shared);
+  f("cooperative", v.is_cooperative); f("carveout", v.carveout); f("cubin", v.cubin); f("arguments", v.arguments);
+  f("parameters", v.parameters); f("regions", v.regions); f("unsaved", v.unsaved); f("device", v.device);
+  f("architecture", v.architecture); f("gpu", v.gpu); f("launch", v.launch); fields(v.location, f);
+  f("in_program_us", v.in_program); f("refusal", v.refusal);
+}
+void fields(SavedCapture& v, auto f) {
+  f("file", v.file); f("size", v.size); f("launch", v.launch); f("in_program_us", v.in_program); f("source", v.source);
 }
 void fields(KernelTotals& v, auto f) {
   f("name", v.name); f("full_name", v.full_name); f("count", v.count); f("total_us", v.total);
   f("median_us", v.median); f("grid", v.grid); f("block", v.block); fields(v.location, f);
-  f("other_places", v.other_locations); f("range", v.range); f("replay", v.replay);
+  f("other_places", v.other_locations); f("range", v.range); f("replay", v.replay); f("capture", v.capture);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(RunSplit& v, auto f) {
@@ -217,6 +225,7 @@ void fields(FailedImport& v, auto f) { f("file", v.file); f("status", v.status);
 void fields(Order& v, auto f) {
   f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points);
   f("failed_imports", v.failed_imports); f("folder", v.folder); f("all_output", v.relays_all_output);
+  f("packed_captures", v.packed_captures); f("captures_of_main", v.captures_of_main); f("explained_replays", v.explained_replays);
 }
 void fields(Run& v, auto f) {
   f("name", v.name); fields(v.start, f); fields(v.finish, f);

@@ -15,16 +15,29 @@
 
 namespace syncscope {
 
+/// Which launches a profile saves as files. With no index, step or line, a kernel's launch is one
+/// that carries its time.
+struct CaptureChoice {
+  std::vector<std::string> patterns;  ///< Of the kernels' names.
+  std::string folder;                 ///< Empty: the current one.
+  std::string grid;                   ///< Only launches of this grid count: "128x64".
+  std::size_t launch = 0;             ///< From 1.
+  std::size_t step = 0;               ///< From 1.
+  std::string line;                   ///< "train.py:31"
+  bool operator==(const CaptureChoice&) const = default;
+};
+
 /// A program to run and record.
 struct AuditPlan {
   std::vector<std::string> command;
   std::string folder;                ///< Empty: the current one.
   std::vector<std::string> ignored;  ///< Locations, such as "main.cu:31", or whole files.
   bool requires_timers = false;      ///< It fails if none was judged.
-  /// Whether a profile runs it again, to time kernels alone. See Plan::runs_twice.
+  /// Whether a profile also times kernels alone. See Plan::replays.
   std::optional<bool> replays;
   std::vector<std::string> replayed;  ///< Patterns of their names. Empty: those that take the time.
 
+  CaptureChoice capture;
   bool operator==(const AuditPlan&) const = default;
 };
 
@@ -66,7 +79,7 @@ inline constexpr std::array<std::string_view, 6> kNames<ReplayDifference>{
 
 /// One launch of a program, timed alone. One that was skipped has only a reason.
 struct Replay {
-  std::size_t launch = 0;  ///< Which of its kernel's in that shape, from 1.
+  std::size_t launch = 0;  ///< Which of its kernel's, from 1.
   std::optional<Duration> in_program;
   std::optional<Duration> hot;
   std::optional<Duration> cold;
@@ -74,6 +87,16 @@ struct Replay {
   std::string reason;  ///< The evidence for that, or why it was skipped.
 
   bool operator==(const Replay&) const = default;
+};
+
+/// A launch that a profile saved. Its data is only in its file.
+struct SavedCapture {
+  std::string file;
+  Bytes size;
+  std::size_t launch = 0;  ///< Which of its kernel's, from 1.
+  Duration in_program{};
+  std::string source;  ///< The file that defines the kernel, if its code has line information.
+  bool operator==(const SavedCapture&) const = default;
 };
 
 /// The launches of one kernel in one shape.
@@ -92,6 +115,7 @@ struct KernelTotals {
   std::optional<Replay> replay;
   std::string full_name;  ///< Demangled, with its signature. It is what identifies the kernel.
   std::size_t other_locations = 0;
+  std::optional<SavedCapture> capture;
 
   /// One extent is a number, as it would be when read back from CSV.
   Coordinates shape() const {

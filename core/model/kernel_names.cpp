@@ -1,12 +1,15 @@
 #include "core/model/kernel_names.h"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <set>
 #include <vector>
 
 #include "core/model/format.h"
+#include "core/model/names.h"
+#include "core/model/symbols.h"
 #include "core/model/words.h"
 
 namespace syncscope {
@@ -50,6 +53,18 @@ std::map<std::string, std::string> distinct_kernel_names(std::map<std::string, s
 
 std::string without_distinction(const std::string& name) {
   return name.substr(0, name.ends_with(']') ? name.rfind(" [") : name.rfind(" #"));
+}
+
+bool kernel_matches(const std::string& pattern, const std::string& name) {
+  // As typed too, since a kernel's own name may hold brackets.
+  return lower_case(name).find(lower_case(pattern)) != std::string::npos ||
+         fnmatch(("*" + pattern + "*").c_str(), name.c_str(), FNM_CASEFOLD) == 0;
+}
+
+bool is_kernel_named(std::string_view name, const std::string& full_name) {
+  const bool has_arguments = name.find('<') != name.npos && name.find('{') == name.npos;
+  return bare_name(name) == bare_name(full_name) &&
+         (!has_arguments || without_spaces(full_name).find(without_spaces(name)) != name.npos);
 }
 
 std::string abridged(std::string name) {

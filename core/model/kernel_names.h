@@ -16,6 +16,13 @@ std::map<std::string, std::string> distinct_kernel_names(std::map<std::string, s
 /// The reverse, for a stored name: "scale" for "scale [float]", and for version 0.1's "scale #2".
 std::string without_distinction(const std::string& name);
 
+/// Whether a user's pattern is part of the name, in any letter case. * and ? are wildcards.
+bool kernel_matches(const std::string& pattern, const std::string& name);
+
+/// Whether a user's name, with or without its namespace and its template arguments, is this
+/// kernel's.
+bool is_kernel_named(std::string_view name, const std::string& full_name);
+
 /// Cut to about kShownNameLength, keeping what tells it from the kernels that look alike.
 std::string abridged(std::string name);
 

@@ -37,6 +37,12 @@ struct Order {
   std::string folder;
   /// A captured program's output is printed at the other end, so none of it may be left out.
   bool relays_all_output = false;
+  /// The same for captured launches; see pack_capture.
+  std::map<std::string, std::string> packed_captures;
+  /// The files of the launches that each `main` made, by the path of its source file.
+  std::map<std::string, std::vector<std::string>> captures_of_main;
+  /// Set where the plan's captures are a profile's replays: how many of the first are explained.
+  std::optional<std::size_t> explained_replays;
   /// One that this process measured a moment ago. It is never sent to another.
   std::optional<Calibration> calibration;
 };

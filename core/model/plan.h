@@ -77,11 +77,11 @@ struct Plan {
     return std::ranges::any_of(
         kernels, [](const KernelChoice& one) { return one.is_call || is_python(one); });
   }
-  /// A second run repeats all that a program does, such as writing its files, so it must be asked
-  /// for. Picking kernels to replay or explaining them asks for it too.
-  bool runs_twice() const {
+  /// Picking kernels to replay or explaining them asks for replays too.
+  bool replays() const {
     return task == Task::profile && audit.replays.value_or(explains || !audit.replayed.empty());
   }
+  bool captures() const { return replays() || !audit.capture.patterns.empty(); }
   bool operator==(const Plan&) const = default;
 };
 

@@ -45,7 +45,7 @@ struct Progress {
   std::size_t total = 0;
   std::optional<Duration> left;
   bool is_queued = false;          ///< A launcher has not started the job yet.
-  bool is_program_silent = false;  ///< The user's program runs with its output hidden.
+  bool has_program_ended = false;  ///< So it no longer writes to the terminal.
 
   bool operator==(const Progress&) const = default;
 };

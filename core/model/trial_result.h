@@ -35,6 +35,10 @@ struct TrialResult : Case {
   bool leaves_stream = false;  ///< Some of its work is not on the stream that it was given.
   bool is_idle = false;        ///< It gives the GPU nothing to do.
 
+  // Of a captured launch.
+  std::string reproduced;  ///< How closely it gave its saved outputs: "bit for bit".
+  bool writes_nothing = false;
+
   // Of a Python callable.
   std::vector<std::string> escaped;  ///< Its work that the caller's stream does not wait for.
   bool works_once = false;           ///< It is idle, though its first call was not.

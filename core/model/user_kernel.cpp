@@ -37,6 +37,7 @@ KernelSource anchored(KernelSource source, const std::filesystem::path& folder) 
 
 KernelChoice anchored_choice(KernelChoice choice, const std::filesystem::path& folder) {
   choice.source = anchored(choice.source, folder);
+  if (!choice.capture.empty()) choice.capture = anchored({choice.capture}, folder).file;
   for (auto& [key, text] : choice.arguments) {
     const auto [length, fill] = split_buffer_text(text);
     if (is_array_file(fill)) text = length + ":" + anchored({fill}, folder).file;

@@ -16,7 +16,11 @@ inline constexpr const char* kUserCodeFamily = "Your kernels";
 /// Stands for the file of callables that a running Python program hands over.
 inline constexpr const char* kCallersFile = "<python>";
 
-/// A .cu file and how to compile it, or a Python file and what runs it.
+/// The workload of a plan's only captured launch.
+inline constexpr const char* kCapturedName = "captured";
+inline constexpr const char* kCaptureExtension = ".launch";
+
+/// A .cu file and how to compile it, a Python file and what runs it, or a captured launch.
 struct KernelSource {
   std::string file;
   std::vector<std::string> includes;
@@ -56,6 +60,11 @@ struct KernelChoice {
   /// A Python function that gives a tuple of arguments. With it, `name` is a plain function of
   /// them.
   std::string inputs;
+  /// The captured launch whose arguments and outputs it takes: a .launch file, or the file of
+  /// another entry that is `from_main`.
+  std::string capture;
+  bool from_main = false;  ///< It stands for the launches that its file's program makes.
+  std::vector<std::string> main_arguments;
 
   bool operator==(const KernelChoice&) const = default;
 };
@@ -121,8 +130,14 @@ inline bool is_python_file(std::string_view name) {
 }
 inline bool is_python(const KernelChoice& choice) { return is_python_file(choice.source.file); }
 
+inline bool is_capture_file(std::string_view name) { return name.ends_with(kCaptureExtension); }
 inline bool is_kernel_file(std::string_view name) {
-  return name.ends_with(".cu") || name.ends_with(".cuh") || is_python_file(name);
+  return name.ends_with(".cu") || name.ends_with(".cuh") || is_python_file(name) ||
+         is_capture_file(name);
+}
+/// Whether it runs on the arguments of a program's own launch.
+inline bool uses_capture(const KernelChoice& choice) {
+  return choice.from_main || !choice.capture.empty() || is_capture_file(choice.source.file);
 }
 
 /// Whether `reference` means this kernel: it is its name, the end of its path or "FILE:NAME".

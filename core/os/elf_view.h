@@ -21,6 +21,15 @@ class ElfView {
     for (std::size_t i = 0; i < head_.e_shnum; ++i) visit(name_of(section(i)));
   }
 
+  /// Empty if there is none of that name.
+  std::string_view contents_of(std::string_view name) const {
+    for (std::size_t i = 0; i < head_.e_shnum; ++i) {
+      if (const Elf64_Shdr one = section(i); name_of(one) == name && one.sh_offset <= bytes_.size())
+        return bytes_.substr(one.sh_offset, one.sh_size);
+    }
+    return {};
+  }
+
   /// With its name, and that of its section, which is empty for one that is undefined.
   void visit_symbols(const auto& visit) const {
     for (std::size_t i = 0; i < head_.e_shnum; ++i) {

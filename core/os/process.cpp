@@ -103,9 +103,7 @@ Process::Process(const std::vector<std::string>& command, const ProcessOptions& 
   const bool ready = options.attachment != Attachment::captured ||
                      (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, in.data()) == 0 &&
                       pipe2(out.data(), O_CLOEXEC) == 0 && pipe2(err.data(), O_CLOEXEC) == 0);
-  const int failure =
-      ready ? spawn(pid_, command, options, {options.shares_input ? -1 : in[0], out[1], err[1]})
-            : errno;
+  const int failure = ready ? spawn(pid_, command, options, {in[0], out[1], err[1]}) : errno;
   for (int* theirs : {in.data(), &out[1], &err[1]}) close_descriptor(*theirs);
   input_ = in[1];
   output_ = out[0];
@@ -134,9 +132,12 @@ bool Process::exchange(std::string& output, Duration timeout) {
   if (errors_.size() > kErrorsKept) errors_.erase(0, errors_.size() - kErrorsKept);
   if (watched[2].revents != 0) {
     const ssize_t sent =
-        ::send(input_, unsent_.data(), unsent_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent >= 0) unsent_.erase(0, static_cast<std::size_t>(sent));
-    if (sent < 0 && errno != EAGAIN && errno != EINTR) unsent_.clear();
+        ::send(input_, &unsent_[sent_], unsent_.size() - sent_, MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent >= 0) sent_ += static_cast<std::size_t>(sent);
+    if (sent_ == unsent_.size() || (sent < 0 && errno != EAGAIN && errno != EINTR)) {
+      unsent_ = std::string();
+      sent_ = 0;
+    }
   }
   return output_ >= 0;
 }

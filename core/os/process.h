@@ -17,7 +17,6 @@ struct ProcessOptions {
   Attachment attachment = Attachment::captured;
   /// Signals then reach its children too, and a terminal's do not reach it.
   bool own_group = false;
-  bool shares_input = false;  ///< It reads ours, though its output is captured.
 };
 
 /// A child process, with pipes for its three streams unless it has ours. No shell is involved.
@@ -64,6 +63,7 @@ class Process {
   int output_ = -1;
   int error_ = -1;
   std::string unsent_;
+  std::size_t sent_ = 0;  ///< Erasing as it goes would copy a large order over and over.
   std::string errors_;
 };
 

@@ -11,6 +11,7 @@
 #include "core/profile/sync_costs.h"
 #include "core/trace/call_findings.h"
 #include "core/trace/kernel_rows.h"
+#include "core/trace/pauses.h"
 #include "core/trace/trace_gaps.h"
 #include "core/trace/trace_timeline.h"
 
@@ -59,7 +60,8 @@ Finding tiny_launches(const CostAtLocation& runs, const RunSplit& split) {
 
 void add_costs(Analysis& analysis, ProcessView& view, const Trace& trace, Time until) {
   RunSplit& split = analysis.report.splits.emplace_back(
-      split_of(*view.trace, view.queues, trace.began, std::min(trace.ended, until)));
+      split_of(*view.trace, view.queues, trace.began,
+               std::min(without_pauses(*view.trace, trace.ended), until)));
   split.is_partial = until != Time::max();
   const std::size_t earlier_findings = analysis.findings.size();
   const SyncCosts costs = sync_costs_of(*view.trace, view.queues);
@@ -105,9 +107,11 @@ Analysis profile_trace(const Trace& trace) {
   std::vector<ProcessView> views;
   std::list<ProcessTrace> parts;
   std::map<const ProcessTrace*, Time> ends;
+  Duration paused{};
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
     kernels.add(process, true);
+    for (const Pause& pause : process.pauses) paused += pause.end - pause.start;
     calls.add(process, view.queues);
     analysis.add_gaps(gaps_in(trace, process, view.queues));
     // Past a gap, the work that is missing would count as an idle GPU.
@@ -116,6 +120,11 @@ Analysis profile_trace(const Trace& trace) {
       view = {&parts.emplace_back(part_before(process, until)), thread_queues(parts.back())};
     ends[view.trace] = until;
   }
+  if (paused > Duration{})
+    notes.push_back(fmt::format(
+        "The program was paused for {} to capture launches. That is left out of these times, but "
+        "not of those that it prints. The GPU finishes its queued work before each pause.",
+        format_duration(paused)));
   if (trace.has_notice(Notice::python_unhooked))
     notes.emplace_back(
         "The script's source lines were not recorded. That needs CPython with ctypes and the "

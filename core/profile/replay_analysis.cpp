@@ -11,6 +11,7 @@
 #include "core/model/symbols.h"
 #include "core/profile/replay_difference.h"
 #include "core/statistics/coverage.h"
+#include "core/trace/pauses.h"
 
 namespace syncscope::trace {
 namespace {
@@ -55,22 +56,24 @@ std::string name_with_shape(const KernelTotals& kernel) {
                      kernel.grid == "1" ? "" : "s", kernel.block);
 }
 
-JudgedReplay judged_replay(const KernelTotals& kernel, const ReplayChoice& choice,
-                           const ReplayReply& reply, const ClockLog& clocks) {
-  const Work& launch = *choice.attempts.at(reply.attempt);
+JudgedReplay judged_replay(const KernelTotals& kernel, const ReplayResult& reply,
+                           const ClockLog& clocks) {
+  const TakenCapture& capture = *reply.chosen.capture;
+  const Work& launch = *reply.chosen.in_program;
   const Point& hot = reply.points.at(0);
   ReplayEvidence evidence{.in_program = launch.end - launch.start,
                           .hot = hot.summary.value_or(Summary{}),
                           .cold = reply.points.at(1).summary.value_or(Summary{}),
                           .traced = reply.traced,
-                          .program_mhz = clock_at(clocks, reply.gpu, launch.start),
+                          .program_mhz = clock_at(clocks, capture.launch.gpu,
+                                                  by_the_clock(*capture.process, launch.start)),
                           .replay_mhz = hot.sensors.value_or(Sensors{}).sm_mhz,
                           .is_gpu_shared = reply.is_gpu_shared,
                           .name = abridged(kernel.name),
                           .kernel = name_with_shape(kernel)};
-  add_overlap(evidence, *choice.process, launch);
+  add_overlap(evidence, *capture.process, launch);
   JudgedReplay replay = judge_replay(evidence);
-  replay.launch = choice.target.first + reply.attempt + 1;
+  replay.launch = capture.launch.launch;
   return replay;
 }
 
@@ -95,20 +98,20 @@ void add_skipped_findings(Analysis& analysis) {
 
 }  // namespace
 
-void add_replays(Analysis& analysis, const std::vector<ReplayChoice>& choices,
-                 const std::map<std::size_t, ReplayReply>& replies, const ClockLog& clocks) {
+void add_replays(Analysis& analysis, const std::vector<ReplayResult>& results,
+                 const ClockLog& clocks) {
   std::size_t differing = 0;
-  for (std::size_t i = 0; i < choices.size(); ++i) {
-    KernelTotals& kernel = analysis.report.kernels.at(choices[i].row);
-    if (!choices[i].refusal.empty()) {
-      kernel.replay = Replay{.reason = choices[i].refusal};
+  for (const ReplayResult& result : results) {
+    KernelTotals& kernel = analysis.report.kernels.at(result.chosen.row);
+    if (!result.chosen.refusal.empty()) {
+      kernel.replay = Replay{.reason = result.chosen.refusal};
       analysis.points.push_back({{kernel.full_name, kernel.shape()},
                                  "calibrated",
                                  Status::unsupported,
-                                 "not replayed: " + choices[i].refusal});
+                                 "not replayed: " + result.chosen.refusal});
       continue;
     }
-    const JudgedReplay replay = judged_replay(kernel, choices[i], replies.at(i), clocks);
+    const JudgedReplay replay = judged_replay(kernel, result, clocks);
     kernel.replay = static_cast<const Replay&>(replay);
     if (replay.finding && differing++ < kMostDifferenceFindings) {
       Finding& finding = analysis.findings.emplace_back(*replay.finding);
@@ -116,10 +119,10 @@ void add_replays(Analysis& analysis, const std::vector<ReplayChoice>& choices,
       if (!kernel.location.text.empty())
         finding.occurrence = Occurrence{kernel.location, kernel.count};
     }
-    if (const std::optional<Explanation>& explanation = replies.at(i).explanation)
+    if (const std::optional<Explanation>& explanation = result.explanation)
       static_cast<Case&>(analysis.explanations.emplace_back(*explanation)) = {kernel.full_name,
                                                                               kernel.shape()};
-    for (Point point : replies.at(i).points) {
+    for (Point point : result.points) {
       point.workload = kernel.full_name;
       point.at = kernel.shape();
       point.note = join({fmt::format("launch {}, replayed", replay.launch), point.note}, "; ");

@@ -30,7 +30,9 @@ void add_notes(Table& table, const Shared& lists, std::string_view label) {
 /// Of the featured contenders that nothing is compared with.
 std::vector<std::string> never_compared(const Run& run, const Ranking& ranking) {
   const std::vector<KernelChoice>& choices = run.start.plan.kernels;
-  const auto has_reference = [](const KernelChoice& one) { return !one.reference.empty(); };
+  const auto has_reference = [](const KernelChoice& one) {
+    return !one.reference.empty() || !one.capture.empty();
+  };
   std::vector<std::string> titles;
   for (const RankedCase& ranked : ranking.featured().contenders()) {
     const WorkloadInfo& workload = ranking.workload_of(ranked.candidate);

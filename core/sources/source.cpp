@@ -5,7 +5,8 @@
 namespace syncscope {
 
 std::vector<const Source*> sources_of(const Plan& plan) {
-  std::vector<const Source*> sources{&built_in_source(), &cuda_file_source(), &python_source()};
+  std::vector<const Source*> sources{&built_in_source(), &capture_source(), &cuda_file_source(),
+                                     &python_source()};
   std::erase_if(sources, [&](const Source* source) { return !source->is_named_in(plan); });
   return sources;
 }

@@ -55,6 +55,8 @@ class Source : public Resource {
 const Source& built_in_source();
 /// The kernels of users' .cu files.
 const Source& cuda_file_source();
+/// Launches that a profile captured or a `main` makes, and kernels that run on their arguments.
+const Source& capture_source();
 /// Python functions that make a callable: those of a plan's .py files, or of the running program.
 const Source& python_source();
 

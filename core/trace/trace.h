@@ -100,6 +100,14 @@ struct ThreadTrace {
   std::vector<RangeChange> ranges;
 };
 
+/// See wire::Pause. Its times are as the clock read them.
+struct Pause {
+  Time start{};
+  Time end{};
+  std::uint32_t correlation = 0;
+  NameId capture = 0;
+};
+
 struct ProcessTrace {
   std::vector<std::string> names{""};
   std::vector<Site> sites{Site{}};
@@ -113,10 +121,13 @@ struct ProcessTrace {
   std::string device;
   Bytes cache;  ///< The device's L2; zero if unknown.
   std::string tracing_error;
+  std::string capturing_error;
   std::set<Notice> notices;
   Time device_launches_from = Time::max();  ///< See wire::Notice::device_launches.
-  Time cut_at{};      ///< When its file could grow no more; zero if it always could.
-  int cut_error = 0;  ///< The errno of that; zero if it reached wire::kLargestFile.
+  Time cut_at{};              ///< When its file could grow no more; zero if it always could.
+  int cut_error = 0;          ///< The errno of that; zero if it reached wire::kLargestFile.
+  std::vector<Pause> pauses;  ///< In order. They are left out of all its other times.
+  std::map<std::string, std::size_t> captured;  ///< An index into `work` for each capture's file.
 
   bool is_cut_short() const { return cut_at != Time{}; }
 

@@ -9,16 +9,17 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "core/io/plan_file.h"
 #include "core/model/format.h"
-#include "core/model/replay.h"
 #include "core/os/environment.h"
+#include "core/os/files.h"
 #include "core/trace/trace_reader.h"
 
 namespace syncscope::trace {
 namespace {
 
 constexpr const char* kLibraryFile = "libsyncscope-audit.so";
-constexpr const char* kReplayFile = "libsyncscope-replay.so";
+constexpr const char* kCaptureFile = "libsyncscope-capture.so";
 constexpr const char* kHookFile = "syncscope_audit_hook.py";
 
 std::filesystem::path find_audit_library() {
@@ -81,11 +82,13 @@ std::vector<std::string> TraceFolder::environment(CallSites call_sites) const {
   return entries;
 }
 
-std::vector<std::string> TraceFolder::replay_environment() const {
-  std::vector<std::string> entries{
-      fmt::format("{}={}", kReplayFolderVariable, path().string()),
-      "CUDA_INJECTION64_PATH=" + find_audit_library().replace_filename(kReplayFile).string()};
-  // JAX and TensorFlow would take most of the memory at once, and leave no room to save it.
+std::vector<std::string> TraceFolder::capturing_environment(const Plan& plan) const {
+  write_file(path() / wire::kCapturePlan, format_plan(plan, Layout::one_line));
+  std::vector<std::string> entries = environment(CallSites::many);
+  entries.push_back(fmt::format("{}={}", wire::kCaptureVariable,
+                                find_audit_library().replace_filename(kCaptureFile).string()));
+  // JAX and TensorFlow would take most of the memory as one allocation, all of which a launch
+  // reaches.
   for (const auto& [name, value] : {std::pair{"XLA_PYTHON_CLIENT_PREALLOCATE", "false"},
                                     {"TF_FORCE_GPU_ALLOW_GROWTH", "true"}}) {
     if (environment_text(name).empty()) entries.push_back(fmt::format("{}={}", name, value));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/plan.h"
 #include "core/os/temporary_folder.h"
 #include "core/trace/trace.h"
 
@@ -27,8 +28,8 @@ class TraceFolder : public TemporaryFolder {
 
   /// The NAME=value entries that make a program record. They keep what the user had set.
   std::vector<std::string> environment(CallSites call_sites = CallSites::few) const;
-  /// Those that make it replay launches, and record nothing.
-  std::vector<std::string> replay_environment() const;
+  /// The same for a program that is also to leave the launches which a plan wants in this folder.
+  std::vector<std::string> capturing_environment(const Plan& plan) const;
 
  private:
   std::filesystem::path library_;

@@ -13,6 +13,10 @@ inline constexpr const char* kFolderVariable = "SYNCSCOPE_AUDIT_FOLDER";
 /// When it is set, the call sites of launches and synchronisations are recorded too, which costs
 /// the program some time.
 inline constexpr const char* kCallSitesVariable = "SYNCSCOPE_RECORD_CALL_SITES";
+/// The path of the library that captures launches, when a profile wants some. It finds the plan in
+/// that folder, and leaves its files there.
+inline constexpr const char* kCaptureVariable = "SYNCSCOPE_CAPTURE_LIBRARY";
+inline constexpr const char* kCapturePlan = "plan.json";
 /// A named pipe in that folder, which gets a byte from each process that starts CUDA. It takes no
 /// room on the disk, so a process is counted even if it can write no trace.
 inline constexpr const char* kStartsPipe = "cuda-starts";
@@ -34,7 +38,18 @@ struct ChunkHead {
   std::array<char, 16> thread_name{};
 };
 
-enum class Type : std::uint8_t { name = 1, site, read, hint, call, work, notice, operands, range };
+enum class Type : std::uint8_t {
+  name = 1,
+  site,
+  read,
+  hint,
+  call,
+  work,
+  notice,
+  operands,
+  range,
+  pause
+};
 
 enum class Clock : std::uint8_t {
   wall,
@@ -85,6 +100,7 @@ enum class Notice : std::uint8_t {
   profiler_displaced,
   python_unhooked,  ///< Python runs, and our sitecustomize did not.
   device_launches,  ///< Code that launches from the device was loaded. Its text is the time.
+  no_capturing,     ///< The library that captures launches did not load. Its text says why.
 };
 
 /// `size` counts this head and any tail, and is a multiple of 8.
@@ -136,6 +152,19 @@ inline constexpr std::int64_t kUnknownSize = std::int64_t{1} << 40;
 struct Range {
   Head head{.type = Type::range};
   std::int64_t at = 0;
+};
+
+/// The GPU is idle for this long at each end of a pause, so that its work and the program's are
+/// told apart although the GPU's clock is a little off.
+inline constexpr std::int64_t kPauseMargin = 250'000;
+
+/// The program was held while a launch was saved, and its GPU had only the capture's own work. The
+/// head names the capture's file if the launch comes next.
+struct Pause {
+  Head head{.type = Type::pause};
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  std::uint64_t correlation = 0;  ///< Of the call that was held.
 };
 
 struct Work {

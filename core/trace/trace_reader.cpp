@@ -13,6 +13,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/trace/pauses.h"
 
 namespace syncscope::trace {
 namespace {
@@ -58,6 +59,7 @@ class TraceParser {
       std::ranges::stable_sort(thread.reads, {}, &Read::at);
       std::ranges::stable_sort(thread.calls, {}, &Call::start);
     }
+    leave_out_pauses(trace_);
     return std::move(trace_);
   }
 
@@ -156,6 +158,8 @@ class TraceParser {
         return add_notice(head);
       case wire::Type::range:
         return add_range(thread, leading<wire::Range>(record));
+      case wire::Type::pause:
+        return add_pause(leading<wire::Pause>(record));
       case wire::Type::operands:
         return add_operands(thread, leading<wire::Operands>(record));
     }
@@ -201,6 +205,12 @@ class TraceParser {
     thread.ranges.push_back({checked_time(range.at), open.empty() ? 0 : open.back()});
   }
 
+  void add_pause(const wire::Pause& pause) {
+    trace_.pauses.push_back({checked_time(pause.start), checked_time(pause.end),
+                             static_cast<std::uint32_t>(pause.correlation),
+                             index_in(names_, pause.head.id)});
+  }
+
   void add_operands(ThreadTrace& thread, const wire::Operands& operands) {
     if (thread.calls.empty()) return;
     thread.calls.back().operands = static_cast<std::uint32_t>(trace_.operands.size());
@@ -238,12 +248,13 @@ class TraceParser {
   }
 
   void add_notice(const wire::Head& head) {
-    const Notice notice = kind_up_to(head, Notice::device_launches);
+    const Notice notice = kind_up_to(head, Notice::no_capturing);
     trace_.notices.insert(notice);
     const NameId name = index_in(names_, head.id);
     const std::string& text = trace_.names[name];
     if (notice == Notice::device) trace_.device = text;
     if (notice == Notice::no_tracing) trace_.tracing_error = text;
+    if (notice == Notice::no_capturing) trace_.capturing_error = text;
     if (notice == Notice::debug_kernel) trace_.debug_kernels.insert(name);
     std::int64_t number = 0;
     std::from_chars(text.data(), text.data() + text.size(), number);

@@ -48,6 +48,10 @@ class CudaModuleKernel : public CudaUserCode {
     check_driver(calls_.set(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                             static_cast<int>(shape.shared.count)),
                  fmt::format("asking for {} of shared memory", format_bytes(shape.shared)));
+    if (shape.carveout >= 0)
+      calls_.set(function_, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, shape.carveout);
+    if (constexpr Size kPortableCluster = 8; product_of(shape.cluster) > kPortableCluster)
+      calls_.set(function_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
     const Size warps = (product_of(shape.block) + 31) / 32;
     return static_cast<double>(32 * blocks_on_one(shape) * warps) /
            gpu_attribute(gpu_, cudaDevAttrMaxThreadsPerMultiProcessor);
@@ -66,7 +70,7 @@ class CudaModuleKernel : public CudaUserCode {
   }
 
   void launch(Stream& stream, const LaunchShape& shape, void** arguments) override {
-    const auto& [grid, block, shared, cluster, is_cooperative, route] = shape;
+    const auto& [grid, block, shared, cluster, is_cooperative, carveout, route] = shape;
     std::array<CUlaunchAttribute, 2> attributes{};
     unsigned count = 0;
     if (is_cooperative) {

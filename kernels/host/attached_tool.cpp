@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/model/replay.h"
 #include "core/os/environment.h"
 
 namespace syncscope {
@@ -15,8 +14,6 @@ std::string attached_tool() {
         {"NV_SANITIZER_INJECTION_PORT_BASE", "Compute Sanitizer"}}) {
     if (!environment_text(variable).empty()) return tool;
   }
-  // A replay's library is injected too, but is our own.
-  if (!environment_text(kReplayFolderVariable).empty()) return {};
   const std::filesystem::path library = environment_text("CUDA_INJECTION64_PATH");
   return library.empty() ? "" : "the tool that injects " + library.filename().string();
 }

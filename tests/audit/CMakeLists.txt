@@ -13,7 +13,7 @@ add_executable(syncscope-record-trace EXCLUDE_FROM_ALL record_trace.cpp trace_te
 target_link_libraries(syncscope-record-trace PRIVATE syncscope_core)
 add_dependencies(syncscope-record-trace syncscope-audit)
 
-if(TARGET syncscope-replay)
+if(TARGET syncscope-capture)
   # They take the names under which the audit looks for NVIDIA's libraries.
   add_library(syncscope-mock-driver SHARED ../mocks/cuda/driver.cpp)
   syncscope_sources(mocked ../mocks/cuda/*.cpp)
@@ -30,14 +30,4 @@ if(TARGET syncscope-replay)
   target_link_libraries(syncscope-mock-cuda PRIVATE syncscope-mock-driver ${CMAKE_DL_LIBS})
   target_compile_definitions(syncscope-tests PRIVATE SYNCSCOPE_MOCK_CUDA="$<TARGET_FILE:syncscope-mock-cuda>")
   add_dependencies(syncscope-tests syncscope-mock-cuda)
-
-  # The replay's library with no CUDA runtime of its own, so that its calls reach the simulated one.
-  add_library(syncscope-replay-simulated MODULE $<TARGET_OBJECTS:syncscope_replay_code>)
-  target_link_libraries(syncscope-replay-simulated PRIVATE $<TARGET_FILE:syncscope_kernels> syncscope_core)
-  target_link_options(syncscope-replay-simulated PRIVATE LINKER:-z,lazy
-    LINKER:--version-script=${PROJECT_SOURCE_DIR}/app/replay/exports.map)
-  set_target_properties(syncscope-replay-simulated PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-  add_dependencies(syncscope-replay-simulated syncscope_kernels)
-  add_dependencies(syncscope-tests syncscope-replay-simulated)
 endif()

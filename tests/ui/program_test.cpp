@@ -175,14 +175,14 @@ TEST_F(Window, AProfileIsAJobOfTheSamePage) {
   type("program", "true");
   EXPECT_EQ(window->page().plan().task, Task::profile);
   EXPECT_THAT(window->page().plan().audit.command, ElementsAre("true"));
-  EXPECT_FALSE(window->page().plan().runs_twice());
+  EXPECT_FALSE(window->page().plan().replays());
   click("replay");
-  EXPECT_TRUE(window->page().plan().runs_twice());
+  EXPECT_TRUE(window->page().plan().replays());
   type("replay-kernels", "gemm 'add<float, 4>'");
   EXPECT_THAT(window->page().plan().audit.replayed, ElementsAre("gemm", "add<float, 4>"));
   click("replay");
   EXPECT_FALSE(part("replay-kernels").isVisible());
-  EXPECT_FALSE(window->page().plan().runs_twice());
+  EXPECT_FALSE(window->page().plan().replays());
   click("run");
   wait_for_end();
   EXPECT_EQ(text_of("headline"), front_report().headline);

@@ -132,7 +132,7 @@ void ProgramForm::show_plan(const Plan& plan) {
   folder_->setText(qt_text(plan.audit.folder));
   ignored_->setText(qt_text(join_words(plan.audit.ignored)));
   requires_timers_->setChecked(plan.audit.requires_timers);
-  replays_->setChecked(plan.runs_twice());
+  replays_->setChecked(plan.replays());
   replayed_->setText(qt_text(join_words(plan.audit.replayed)));
   explain_->show_plan(plan);
   axes_->show_plan(plan);

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/analysis/user_code/user_code_findings.h"
+#include "core/findings/capture_kinds.h"
 #include "core/findings/check_kinds.h"
 #include "core/findings/launch_kinds.h"
 #include "core/findings/load_kinds.h"
@@ -98,6 +99,14 @@ class TrialFindings {
       add(seen, kInputsNotRestored, "arrays"_is(format_list(seen->not_restored)));
   }
 
+  void add_on_capture() {
+    if (const Cases seen = cases_where([](const auto& one) { return !one.reproduced.empty(); })) {
+      using Kind = KindAtCase<"agreement">;
+      add(seen, seen->writes_nothing ? Kind(kCaptureUnverified) : Kind(kCaptureReproduces),
+          "agreement"_is(seen->reproduced));
+    }
+  }
+
   void add_on_zeros() {
     if (const Cases seen = cases_where([](const auto& one) { return !one.zeros.empty(); }))
       add(seen, kInputsAllZero, "arrays"_is(format_list(seen->zeros)));
@@ -155,6 +164,7 @@ void add_trial_findings(const Run& run, const WorkloadInfo& workload, bool is_ca
   if (is_callable) {
     trials.add_on_callable();
   } else {
+    trials.add_on_capture();
     trials.add_on_launch();
     trials.add_on_function();
   }

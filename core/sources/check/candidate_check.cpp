@@ -248,6 +248,9 @@ std::string CandidateCheck::why_vacuous() {
 
 CheckStep CandidateCheck::check_new_values() {
   const auto unproven = [&](const std::string& otherwise) {
+    if (matchup_.is_captured)
+      return CheckStep{Aspect::new_values, StepResult::not_checked,
+                       "no floating-point input was found that changes the outputs"};
     const std::string vacuous = why_vacuous();
     return CheckStep{Aspect::new_values, StepResult::failed, vacuous.empty() ? otherwise : vacuous};
   };
@@ -263,7 +266,7 @@ CheckStep CandidateCheck::check_new_values() {
     return is_plain ? CheckStep{Aspect::new_values, StepResult::not_checked, kNoInputs}
                     : unproven(kNoInputs);
   }
-  bool responds = responds_to_another_seed(variation);
+  bool responds = !matchup_.is_captured && responds_to_another_seed(variation);
   for (const Transform& how : {Transform{.jitter = 2}, Transform{.factor = 0.75}})
     responds = responds || (variation.transform(how) && responds_rightly());
   // A loss in bfloat16 hardly moves for smaller inputs. Larger ones may leave a domain, so are
@@ -308,6 +311,9 @@ OutputCheck CandidateCheck::finish() {
                            "it holds " + format_list(fixed) + " in another form, or not at all"});
   check.steps.push_back(step_of(Aspect::timed_calls, StepResult::not_checked,
                                 matchup_.rules.may_rerun ? "" : KeepsState().what()));
+  if (matchup_.is_captured)
+    check.steps.push_back(
+        {Aspect::odd_size, StepResult::not_checked, "a capture holds one launch"});
   check.error = least_exact_.error;
   check.tolerance = least_exact_.tolerance;
   return check;

@@ -25,6 +25,8 @@ struct Matchup {
   bool is_theirs_kernel = false;
   Watchdog* watchdog = nullptr;
   ArrayPairs kernel_pairs;  ///< If both are.
+  /// The inputs are a program's own, so no seed gives others, and the outputs are known to matter.
+  bool is_captured = false;
 };
 
 /// The reference's outputs may depend on how often it has run, so that it cannot judge a later

@@ -10,7 +10,7 @@ namespace {
 using Varied = WatchedArrays::Entry;
 
 bool is_an_input(const Varied& entry) {
-  return entry.use != ArrayUse::overwritten && !entry.array.is_output;
+  return entry.use != ArrayUse::overwritten && !entry.array.is_output && !entry.array.is_fixed;
 }
 
 /// As opposed to a mask, a table of indices or an empty buffer.

@@ -1,13 +1,12 @@
 #include "core/sources/cuda_file/batches.h"
 
 #include <algorithm>
-#include <atomic>
 #include <exception>
 #include <mutex>
-#include <thread>
 
 #include "core/model/symbols.h"
 #include "core/model/words.h"
+#include "core/os/parallel.h"
 #include "core/os/process.h"
 
 namespace syncscope {
@@ -29,11 +28,8 @@ void compile_batch(Batch& batch, const std::stop_token& stop) {
   CompiledFile compiled;
   try {
     CompilerOutput output = run_nvcc(compilation, stop);
-    compiled = {read_listing(output, compilation.instances), std::move(output.cubin)};
-    for (const std::filesystem::path header : output.headers) {
-      if (!compilation.texts->contains(header.lexically_normal()))
-        compiled.stamps.push_back(stamp_of(header));
-    }
+    compiled = {read_listing(output, compilation.instances), std::move(output.cubin),
+                stamps_of(output.headers, *compilation.texts)};
   } catch (const CompileError& error) {
     compiled.error = error.what();
     batch.messages = error.messages;
@@ -115,23 +111,18 @@ class BatchCompiler {
   }
 
   void compile_side_by_side(std::vector<Batch>& batches) {
-    std::atomic<std::size_t> next = 0;
     std::exception_ptr failure;
-    const auto work = [&] {
+    parallel_for(batches.size(), cores_, [&](std::size_t i, std::size_t) {
       try {
-        for (std::size_t i = 0; (i = next++) < batches.size();) {
-          compile_batch(batches[i], halt_.get_token());
-          if (is_final(batches[i])) settle(batches[i]);
-        }
+        compile_batch(batches[i], halt_.get_token());
+        if (is_final(batches[i])) settle(batches[i]);
       } catch (...) {
+        // The others then end with a stop, which is not the cause.
         const std::lock_guard lock(mutex_);
         if (!failure) failure = std::current_exception();
         halt_.request_stop();
       }
-    };
-    std::vector<std::jthread> workers;
-    while (workers.size() < std::min(cores_, batches.size())) workers.emplace_back(work);
-    workers.clear();
+    });
     if (failure) std::rethrow_exception(failure);
   }
 

@@ -52,6 +52,15 @@ std::string stamp_of(const fs::path& header) {
                      header.string());
 }
 
+std::vector<std::string> stamps_of(const std::vector<std::string>& headers,
+                                   const SourceTexts& texts) {
+  std::vector<std::string> stamps;
+  for (const fs::path header : headers) {
+    if (!texts.contains(header.lexically_normal())) stamps.push_back(stamp_of(header));
+  }
+  return stamps;
+}
+
 std::string fingerprint_of(const Compilation& compilation) {
   std::string all;
   const auto add = [&](std::string_view part) { all += fmt::format("{}:{}", part.size(), part); };

@@ -18,6 +18,9 @@ struct CompiledFile {
 /// Changes with the sources' text, the options and the compiler, and not with the instances.
 std::string fingerprint_of(const Compilation& compilation);
 std::string stamp_of(const std::filesystem::path& header);
+/// Of those headers that are not among the texts.
+std::vector<std::string> stamps_of(const std::vector<std::string>& headers,
+                                   const SourceTexts& texts);
 
 /// An entry is of one instance, or with none of the file as it stands. It holds for as long as its
 /// stamps do.

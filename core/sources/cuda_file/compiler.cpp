@@ -6,6 +6,9 @@
 #include <system_error>
 #include <utility>
 
+#include "core/model/format.h"
+#include "core/model/names.h"
+#include "core/model/symbols.h"
 #include "core/model/words.h"
 #include "core/sources/cuda_file/batches.h"
 #include "core/sources/cuda_file/compiler_options.h"
@@ -126,6 +129,56 @@ CompiledFiles compile_all(const std::vector<CompileRequest>& requests,
   return files;
 } catch (const std::system_error& error) {
   throw InputError("Cannot compile " + requests.front().source.file + ": " + error.what() + ".");
+}
+
+std::string first_error_in(const std::string& messages) {
+  constexpr std::size_t kLongest = 400;
+  const std::vector<std::string_view> lines = split(messages, '\n');
+  auto line = std::find_if(lines.begin() + 1, lines.end(), [](std::string_view one) {
+    return one.find("error") != std::string_view::npos;
+  });
+  if (line == lines.end()) line = lines.end() - 1;
+  std::string text;
+  for (const std::string_view word : split(trimmed(*line), ' ')) {
+    if (!word.empty() && text.size() < kLongest) text.append(text.empty() ? "" : " ").append(word);
+  }
+  for (const std::string_view word : words_in(*line)) {
+    const std::string name = demangle_symbol(std::string(word)).name;
+    if (!name.empty()) text = replaced_everywhere(text, word, name);
+  }
+  return "it does not compile: " + text;
+}
+
+CompileSetting compile_setting(const SourceContext& context) {
+  return {context.device.architecture, context.order.files, context.stop,
+          [&context](std::size_t done, std::size_t total) {
+            context.emit(Progress{"Compiling", done, total});
+          }};
+}
+
+void require_few_instances(std::size_t count, const std::set<std::string>& axes) {
+  constexpr std::size_t kMostInstances = 2000;
+  if (count <= kMostInstances || axes.empty()) return;
+  throw InputError(
+      fmt::format("axes: {} make{} more than the limit of {} instances to compile. Use fewer "
+                  "values, or leave some out with a condition.",
+                  format_list({axes.begin(), axes.end()}), axes.size() == 1 ? "s" : "",
+                  format_count(kMostInstances)));
+}
+
+std::string build_program(const KernelSource& source, const CompileSetting& setting) {
+  const std::string instance = "the program";
+  std::vector<Unit> units{unit_for(source, true, setting, {})};
+  Unit& unit = units.front();
+  if (const auto kept = find_compiled(unit.fingerprint, instance)) return kept->cubin;
+  unit.compilation.keeps_main = true;
+  CompilerOutput output = run_nvcc(unit.compilation, setting.stop);
+  CompiledFile built{{.fingerprint = unit.fingerprint},
+                     std::move(output.cubin),
+                     stamps_of(output.headers, *unit.compilation.texts)};
+  unit.instances[instance] = std::make_shared<const CompiledFile>(std::move(built));
+  keep_fresh(units, {{&unit, instance}});
+  return unit.instances[instance]->cubin;
 }
 
 KernelListing joined_listing(const CompiledFiles& files) {

@@ -6,6 +6,7 @@
 
 #include "core/model/space.h"
 #include "core/sources/cuda_file/compile_cache.h"
+#include "core/sources/source.h"
 
 namespace syncscope {
 
@@ -37,6 +38,17 @@ CompiledFiles compile_all(const std::vector<CompileRequest>& requests,
 /// messages, unless only some of the instances fail.
 KernelListing list_kernels(const KernelSource& source, const std::vector<std::string>& instances,
                            const CompileSetting& setting, const Space& space = {});
+
+/// The file's own program, as the bytes of an executable. Throws InputError.
+std::string build_program(const KernelSource& source, const CompileSetting& setting);
+
+CompileSetting compile_setting(const SourceContext& context);
+
+/// The compiler's messages in a line, for a point's note.
+std::string first_error_in(const std::string& messages);
+
+/// Throws an InputError if the axes that are compiled in make too many.
+void require_few_instances(std::size_t count, const std::set<std::string>& axes);
 
 /// The kernels of all those that compiled, of which there must be one.
 KernelListing joined_listing(const CompiledFiles& files);

@@ -20,9 +20,6 @@
 namespace syncscope {
 namespace {
 
-/// Of a plan's kernels together, over the axes that are compiled into them.
-constexpr std::size_t kMostInstances = 2000;
-
 using KernelWorkloads = std::vector<std::shared_ptr<KernelWorkload>>;
 
 struct FoundKernel {
@@ -32,25 +29,6 @@ struct FoundKernel {
   KernelInstances instances;
   std::string name;
 };
-
-/// The compiler's messages in a line, for a point's note.
-std::string first_error_in(const std::string& messages) {
-  constexpr std::size_t kLongest = 400;
-  const std::vector<std::string_view> lines = split(messages, '\n');
-  auto line = std::find_if(lines.begin() + 1, lines.end(), [](std::string_view one) {
-    return one.find("error") != std::string_view::npos;
-  });
-  if (line == lines.end()) line = lines.end() - 1;
-  std::string text;
-  for (const std::string_view word : split(trimmed(*line), ' ')) {
-    if (!word.empty() && text.size() < kLongest) text.append(text.empty() ? "" : " ").append(word);
-  }
-  for (const std::string_view word : words_in(*line)) {
-    const std::string name = demangle_symbol(std::string(word)).name;
-    if (!name.empty()) text = replaced_everywhere(text, word, name);
-  }
-  return "it does not compile: " + text;
-}
 
 /// The sizes of a kernel are known before it is compiled only where the plan gives them.
 std::vector<Coordinates> instance_coordinates(const KernelChoice& choice,
@@ -103,7 +81,7 @@ std::vector<FoundKernel> compile_and_find(const SourceContext& context) {
   std::vector<FoundKernel> found;
   std::vector<CompileRequest> requests;
   for (const KernelChoice& choice : context.order.plan.kernels) {
-    if (is_python(choice)) continue;
+    if (is_python(choice) || uses_capture(choice)) continue;
     if (!choice.inputs.empty())
       throw InputError(
           "inputs: only a Python function takes it. To give a kernel the same values, "
@@ -114,18 +92,9 @@ std::vector<FoundKernel> compile_and_find(const SourceContext& context) {
                      .instances = {axes}});
     for (const Coordinates& at : found.back().places)
       requests.push_back(request_at(choice.source, instance_name(choice), at));
-    if (requests.size() > kMostInstances && !axes.empty()) {
-      throw InputError(
-          fmt::format("axes: {} make{} more than the limit of {} instances to compile. Use fewer "
-                      "values, or leave some out with a condition.",
-                      format_list({axes.begin(), axes.end()}), axes.size() == 1 ? "s" : "",
-                      format_count(kMostInstances)));
-    }
+    require_few_instances(requests.size(), axes);
   }
-  const CompileSetting setting{context.device.architecture, context.order.files, context.stop,
-                               [&](std::size_t done, std::size_t total) {
-                                 context.emit(Progress{"Compiling", done, total});
-                               }};
+  const CompileSetting setting = compile_setting(context);
   const CompiledFiles files = compile_all(requests, setting);
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (is_call(requests[i].instance) && !files[i]->error.empty())
@@ -217,7 +186,9 @@ class CudaFileSource : public UsersSource {
   }
 
  private:
-  bool takes(const KernelChoice& choice) const override { return !is_python(choice); }
+  bool takes(const KernelChoice& choice) const override {
+    return !is_python(choice) && !uses_capture(choice);
+  }
 };
 
 }  // namespace

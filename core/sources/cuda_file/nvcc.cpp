@@ -74,7 +74,7 @@ std::string wrapper_source(const fs::path& file, const Compilation& compilation,
                            BuildFolder& folder) {
   std::vector<std::string> defines = compilation.source.defines;
   const std::string link = folder.link(file.parent_path());
-  if (compilation.is_library)
+  if (compilation.is_library && !compilation.keeps_main)
     defines.push_back("main=" + replaced_everywhere(link, "-", "_") + "_main");
   return including_source(link / file.filename(), defines);
 }
@@ -84,7 +84,7 @@ void link_library(const Compilation& compilation, BuildFolder& folder,
                   std::vector<std::string> command, CompilerOutput& output) {
   std::vector<std::string>& read = output.headers;
   const KernelSource& source = compilation.source;
-  command.insert(command.end(), {"-shared", "-o", "unit.out", "unit.o", "-Xcompiler=@linker.txt"});
+  command.insert(command.end(), {"-o", "unit.out", "unit.o", "-Xcompiler=@linker.txt"});
   for (const fs::path file : source.sources) {
     const std::string extension = file.extension();
     command.push_back(fmt::format("more-{}{}", command.size(),
@@ -93,12 +93,16 @@ void link_library(const Compilation& compilation, BuildFolder& folder,
                                                             : ".cpp"));
     folder.write(command.back(), wrapper_source(file, compilation, folder));
   }
-  folder.write("exports.txt", "{ global: syncscope_call_*; local: *; };\n");
   // In a file, since no shell reads that.
-  std::string options = "-Wl,--gc-sections,--version-script=exports.txt,-z,defs,--as-needed\n";
-  for (const char* name : kWrappedFunctions) options += fmt::format("-Wl,--wrap={}\n", name);
-  if (std::ranges::any_of(words_in(output.ptx), is_device_launch_symbol))
-    options += fmt::format("-Wl,--defsym={}=syncscope_call_setup\n", kDeviceLaunchSymbol);
+  std::string options = "-Wl,--gc-sections,--as-needed\n";
+  if (!compilation.keeps_main) {
+    command.emplace_back("-shared");
+    folder.write("exports.txt", "{ global: syncscope_call_*; local: *; };\n");
+    options += "-Wl,--version-script=exports.txt,-z,defs\n";
+    for (const char* name : kWrappedFunctions) options += fmt::format("-Wl,--wrap={}\n", name);
+    if (std::ranges::any_of(words_in(output.ptx), is_device_launch_symbol))
+      options += fmt::format("-Wl,--defsym={}=syncscope_call_setup\n", kDeviceLaunchSymbol);
+  }
   std::vector<std::string> folders = source.library_folders;
   std::ranges::copy(toolkit_library_folders(compilation.nvcc), std::back_inserter(folders));
   for (const std::string& one : folders) {
@@ -143,8 +147,9 @@ CompilerOutput run_nvcc(const Compilation& compilation, const std::stop_token& s
   const bool is_library = compilation.is_library;
   BuildFolder folder(compilation, stop);
   folder.write("unit.cu", wrapper_source(source.file, compilation, folder) +
-                              (is_library ? library_source(compilation.instances, source.setup)
-                                          : instances_source(compilation.instances)));
+                              (compilation.keeps_main ? ""
+                               : is_library ? library_source(compilation.instances, source.setup)
+                                            : instances_source(compilation.instances)));
   const std::vector<std::string> flags = common_flags(compilation, folder);
   std::vector<std::string> command{
       is_library ? "-c" : "-cubin",       "--keep", "-Xptxas=-v", "-MD", "-MF", "unit.d", "-o",

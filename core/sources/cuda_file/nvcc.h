@@ -22,6 +22,7 @@ struct Compilation {
   std::shared_ptr<const SourceTexts> texts;  ///< Of the file and its headers.
   bool is_shipped = false;  ///< They came from another machine, so the disk does not have them.
   bool is_library = false;  ///< Its instances are calls of host functions.
+  bool keeps_main = false;  ///< It is built as a library is, but linked as the file's own program.
 };
 
 /// nvcc ran, and refused the code.
