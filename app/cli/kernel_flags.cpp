@@ -14,6 +14,8 @@
 #include "core/model/format.h"
 #include "core/model/symbols.h"
 #include "core/sources/cuda_file/blas_reference.h"
+#include "core/sources/cuda_file/declarations.h"
+#include "core/sources/cuda_file/tensor_launcher.h"
 #include "core/sources/python/python_listing.h"
 #include "core/sources/users_source.h"
 
@@ -52,6 +54,11 @@ std::set<std::string> python_functions_in(const std::vector<std::string>& files)
   return names;
 }
 
+void clear_launch(KernelChoice& call) {
+  for (std::string* text : {&call.grid, &call.block, &call.blocks, &call.shared, &call.cluster})
+    text->clear();
+}
+
 /// Where a run has both, the launch, the arguments and the compiler's flags are the .cu files'.
 KernelChoice for_its_language(KernelChoice choice) {
   if (is_python(choice))
@@ -65,6 +72,30 @@ KernelChoice for_its_language(KernelChoice choice) {
   return choice;
 }
 
+/// A reference that is not among the candidates, with the settings of the one that is most like it.
+KernelChoice added_reference(const std::vector<KernelChoice>& choices, const std::string& file,
+                             const std::string& name) {
+  auto model = std::ranges::find_if(choices, [&](const KernelChoice& choice) {
+    return file.empty() ? python_functions_in({choice.source.file}).contains(name)
+                        : is_python(choice) == is_python_file(file);
+  });
+  if (model == choices.end()) model = std::ranges::find_if_not(choices, is_python);
+  KernelChoice added = model != choices.end() ? *model : choices.front();
+  pin_axes(added, name);
+  if (!name.empty()) added.name = name;
+  if (!file.empty()) added.source.file = file;
+  if (is_python(added) && (model == choices.end() || !is_python(*model))) {
+    const std::string python_name = added.name;
+    added = for_its_language(added);
+    added.name = python_name;
+    added.is_call = true;
+  } else if (!is_python(added) && !added.is_call && host_function_in(added.source, added.name)) {
+    added.is_call = true;
+    clear_launch(added);
+  }
+  return added;
+}
+
 void add_choices(KernelChoice choice, const std::vector<std::string>& calls,
                  const std::vector<std::string>& kernels, std::vector<KernelChoice>& choices) {
   for (const std::string& name : calls) {
@@ -72,9 +103,7 @@ void add_choices(KernelChoice choice, const std::vector<std::string>& calls,
     call.name = name;
     call.is_call = true;
     // Beside kernels, these are theirs.
-    for (std::string* text : {&call.grid, &call.block, &call.blocks, &call.shared, &call.cluster}) {
-      if (!kernels.empty()) text->clear();
-    }
+    if (!kernels.empty()) clear_launch(call);
   }
   for (const std::string& name :
        kernels.empty() && calls.empty() ? std::vector<std::string>(1) : kernels) {
@@ -130,18 +159,21 @@ void KernelFlags::add_launching(CLI::App& command) {
                   "The size of a thread block cluster, in blocks");
   add_kernel_flag(command, "--shared", given_.shared, "E",
                   "The dynamic shared memory of each block, in bytes");
-  add_kernel_flag(command, "--arg", arguments_, "NAME|POSITION=E",
-                  "Set an argument to a value, or a pointer to a buffer LENGTH:FILL. FILL\nis "
-                  "random, zero, ramp, index(E), range(E,E), FILE.npy or a value");
+  add_kernel_flag(
+      command, "--arg", arguments_, "NAME|POSITION=E",
+      "Set an argument to a value, or a pointer to a buffer LENGTH:FILL. FILL\nis "
+      "random, zero, ramp, index(E), range(E,E), sorted, offsets(E), FILE.npy\nor a value");
   add_kernel_flag(command, "--bytes", given_.bytes, "E",
                   "The bytes that one launch reads and writes, to report GB/s");
   add_kernel_flag(command, "--flops", given_.flops, "E",
                   "The floating-point operations of one launch, to report GFLOP/s");
   add_kernel_flag(command, "--inputs", given_.inputs, "FUNCTION",
-                  "A Python function of the axes that returns a tuple of arguments. Each\n--call "
-                  "is then a plain function of those arguments");
-  add_kernel_flag(command, "--reference", reference_, "NAME",
-                  "The kernel, function or file whose outputs the others must match, or\ncublas");
+                  "A Python function of the axes that returns a tuple of arguments, or\n"
+                  "FILE.py:FUNCTION. Each --call is then a plain function of those arguments");
+  add_kernel_flag(
+      command, "--reference", reference_, "NAME",
+      "The kernel, function, file or FILE:FUNCTION whose outputs the others must\nmatch; or "
+      "cublas, cublas:column, or a layout for A, B and C such as\ncublas:rcr");
   add_kernel_flag(command, "--tolerance", given_.tolerance, "SHARE",
                   "How far an output may differ from the reference's, as a fraction");
 }
@@ -170,23 +202,15 @@ void KernelFlags::set_reference(std::vector<KernelChoice>& choices) const {
     for (KernelChoice& choice : choices) choice.reference = is_python(choice) ? "" : reference_;
     return;
   }
-  const std::string wanted =
-      is_kernel_file(reference_) ? anchored({reference_}, ".").file : reference_;
+  auto [file, name] = split_file_and_name(reference_);
+  if (is_kernel_file(reference_)) file = std::exchange(name, "");
+  if (!file.empty()) file = anchored({file}, ".").file;
+  const std::string wanted = join({file, name}, ":");
   const auto is_reference = [&](const KernelChoice& choice) {
     return is_referred_to(choice, wanted);
   };
-  if (std::ranges::none_of(choices, is_reference)) {
-    const auto has_it = [&](const KernelChoice& choice) {
-      return is_kernel_file(wanted) ? is_python(choice) == is_python_file(wanted)
-                                    : python_functions_in({choice.source.file}).contains(wanted);
-    };
-    auto model = std::ranges::find_if(choices, has_it);
-    if (model == choices.end()) model = std::ranges::find_if_not(choices, is_python);
-    KernelChoice added = model != choices.end() ? *model : choices.front();
-    pin_axes(added, wanted);
-    (is_kernel_file(wanted) ? added.source.file : added.name) = wanted;
-    choices.insert(choices.begin(), std::move(added));
-  }
+  if (std::ranges::none_of(choices, is_reference))
+    choices.insert(choices.begin(), added_reference(choices, file, name));
   const KernelChoice* const reference = &*std::ranges::find_if(choices, is_reference);
   if (choices.size() == 1) throw InputError("reference: name another kernel to compare with it.");
   for (KernelChoice& choice : choices) {
@@ -256,6 +280,9 @@ std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& f
     });
     const KernelChoice its = anchored_choice(is_mixed ? for_its_language(choice) : choice, ".");
     add_choices(its, calls, is_python_file(file) ? std::vector<std::string>() : names_, choices);
+  }
+  for (KernelChoice& one : is_mixed ? std::span(choices) : std::span<KernelChoice>()) {
+    if (is_tensor_launcher(one)) one.inputs = anchored_choice(choice, ".").inputs;
   }
   if (!reference_.empty()) set_reference(choices);
   return choices;

@@ -48,7 +48,7 @@ Table function_table(const KernelListing& listing) {
     table.rows.push_back({signature_of(function), function.launches.empty()
                                                       ? "a library's kernels"
                                                       : format_list(function.launches)});
-  const auto first = std::ranges::find_if_not(listing.functions, takes_tensors);
+  const auto first = std::ranges::find_if(listing.functions, can_be_called);
   table.notes.push_back(first != listing.functions.end()
                             ? "To time one, use " + flags_to_call(*first)
                             : "These functions take PyTorch tensors, which SyncScope cannot "

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <tuple>
 
 #include "core/model/words.h"
@@ -35,7 +36,7 @@ constexpr std::array<StallReason, 17> kStallReasons{
      {"imc_miss", "the constant cache (IMC miss)"},
      {"branch_resolving", "a branch target (branch resolving)"},
      {"dispatch_stall", "the dispatcher (dispatch stall)"},
-     {"gmma", "the tensor cores (GMMA)"},
+     {"gmma", "the tensor cores (GMMA)", Counter::stall_gmma},
      {"not_selected", "the warp scheduler (not selected)"},
      {"selected", "nothing (selected)"}}};
 
@@ -99,18 +100,33 @@ class CounterReader {
     const double at_peak = explanation_.fp32_peak.value_or(0) * explanation_.time.count() / 1e6;
     use_.fp32 = std::min(quotient(single, at_peak), 1.0);
     use_.fp64_as_fp32 = std::min(quotient(doubles, at_peak), 1.0);
+    for (auto i = static_cast<std::size_t>(kFirstTensorCounter); i < kNames<Counter>.size(); ++i)
+      use_.tensor_flops += value(static_cast<Counter>(i));
+    use_.uses_wgmma = value(wgmma_wavefronts) > 0;
+    use_.could_use_wgmma = has(wgmma_wavefronts) && !use_.uses_wgmma && use_.tensor_flops > 0;
     // A half-precision instruction works on two values.
-    if (has(ffma) && use_.tensor < 0.005)
-      use_.flops = single + doubles + 2 * (2 * value(hfma) + value(hadd) + value(hmul));
+    const double halves = 2 * (2 * value(hfma) + value(hadd) + value(hmul));
+    if (has(ffma) && (use_.tensor < 0.005 || use_.tensor_flops > 0))
+      use_.flops = single + doubles + halves + use_.tensor_flops;
   }
 
   void read_global_accesses() {
+    use_.used_bytes = use_.tma_bytes = value(tma_load_bytes) + value(tma_store_bytes);
+    use_.sectors = use_.tma_bytes / kSectorBytes;
+    const double async_share =
+        std::min(quotient(value(async_load_bytes) / kSectorBytes, value(load_sectors)), 1.0);
+    use_.has_wide_loads =
+        value(tma_load_bytes) / kSectorBytes > value(load_sectors) || async_share > 0.5 ||
+        value(load_bytes_used) * value(load_sectors) > 14 * 32 * value(load_requests);
     double wasted = 0;
     double worst = -1;
     for (const auto& [kind, requests, sectors, used] :
          {std::tuple{"loads", load_requests, load_sectors, load_bytes_used},
           {"stores", store_requests, store_sectors, store_bytes_used}}) {
-      const double useful = value(used) > 0 ? std::min(value(used) / kSectorBytes, 1.0) : 1;
+      // The counter of used bytes leaves out cp.async, whose sectors count as loads.
+      const double copied = sectors == load_sectors ? async_share : 0;
+      const double useful =
+          copied + (1 - copied) * (value(used) > 0 ? std::min(value(used) / kSectorBytes, 1.0) : 1);
       // A request for one word needs a sector wherever the word is.
       const double excess =
           std::max(value(sectors) - std::max(value(requests), useful * value(sectors)), 0.0);
@@ -134,8 +150,10 @@ class CounterReader {
   }
 
   void read_shared_accesses() {
-    const double wavefronts = value(shared_load_wavefronts) + value(shared_store_wavefronts) +
-                              value(shared_atomic_wavefronts);
+    // The total has those of wgmma and cp.async too.
+    const double wavefronts = std::max(
+        value(shared_wavefronts), value(shared_load_wavefronts) + value(shared_store_wavefronts) +
+                                      value(shared_atomic_wavefronts));
     const bool by_loads = value(shared_load_conflicts) >= value(shared_store_conflicts);
     const double actual = value(by_loads ? shared_load_wavefronts : shared_store_wavefronts);
     const double needed = actual - value(by_loads ? shared_load_conflicts : shared_store_conflicts);
@@ -153,6 +171,12 @@ class CounterReader {
         quotient(use_.occupancy * value(warp_slots) * value(mean_cycles), value(warps));
     use_.waves = has(warps) ? quotient(value(warps), value(warp_slots)) : 1;
     use_.sm_balance = value(most_cycles) > 0 ? value(mean_cycles) / value(most_cycles) : 1;
+    const double room = explanation_.resident_blocks.value_or(HUGE_VAL);
+    const double wave = use_.uses_tensor_cores() || use_.tma_bytes > 0
+                            ? std::min<double>(room, explanation_.multiprocessors)
+                            : room;
+    use_.is_persistent = use_.waves < 1 && use_.blocks >= 0.9 * wave &&
+                         use_.blocks <= std::min(room, 4.0 * wave) && use_.sm_balance >= 0.8;
     use_.active_threads = value(active_threads, 32);
     for (const StallReason& reason : kStallReasons) {
       if (!reason.counter) continue;

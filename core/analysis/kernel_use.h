@@ -28,8 +28,13 @@ struct KernelUse {
   std::optional<double> dram_bytes;
   double l2_bytes = 0;
   double used_bytes = 0;  ///< What the threads used of the sectors that they loaded and stored.
-  /// None where tensor cores worked, whose arithmetic is not counted.
+  double tma_bytes = 0;
+  /// None where tensor cores worked on a type whose operations are not counted.
   std::optional<double> flops;
+  double tensor_flops = 0;  ///< Their part of that.
+  bool uses_wgmma = false;
+  bool could_use_wgmma = false;  ///< The chip has it, and the tensor cores ran without it.
+  bool has_wide_loads = false;   ///< They are of 16 bytes already, or asynchronous copies.
   double l1_hits = 0;
   double l2_hits = 0;
 
@@ -37,10 +42,12 @@ struct KernelUse {
   double occupancy = 0;
   double warp_cycles = 0;  ///< How long a warp lives; zero if that is unknown.
   double waves = 0;        ///< Its warps, as a share of those that the GPU holds at once.
-  double sm_balance = 1;   ///< The SMs' mean active time, as a share of the longest.
+  /// Its blocks are about one wave, and no more would fit or help: each loops over its work.
+  bool is_persistent = false;
+  double sm_balance = 1;  ///< The SMs' mean active time, as a share of the longest.
   double active_threads = 32;
 
-  double sectors = 0;         ///< Of global loads and stores.
+  double sectors = 0;         ///< Of global loads and stores, TMA's too.
   double wasted_sectors = 0;  ///< The share of those that coalescing would save.
   struct Access {
     const char* kind = "loads";
@@ -67,8 +74,14 @@ struct KernelUse {
 
   double busiest() const { return std::max(sm, memory); }
   double arithmetic() const { return std::max({fp32, fp64, tensor}); }
+  /// Such a kernel runs few warps by design, and hides latency by pipelining.
+  bool uses_tensor_cores() const { return tensor >= 0.1 || uses_wgmma; }
+  /// No kernel keeps the tensor cores busy throughout: the best reach about 92%.
+  double least_for_tensor_cores() const { return std::min(tensor / 0.92, 1.0); }
   /// What no rearranging of the same arithmetic and the same data can shorten.
-  double irreducible() const { return std::max(needed_dram, arithmetic()); }
+  double irreducible() const {
+    return std::max({needed_dram, arithmetic(), least_for_tensor_cores()});
+  }
   double all_sectors() const { return sectors + atomic_sectors + local_sectors; }
 };
 

@@ -14,11 +14,14 @@ double global_share(const KernelUse& use) {
 std::optional<Limiter> bank_conflicts(const KernelUse& use) {
   if (use.conflict_share < 0.1) return {};
   const double cost = use.shared * use.conflict_share;
-  const double floor = std::max({use.dram, use.l2, use.issue, use.shared - cost});
+  const double floor =
+      std::max({use.dram, use.l2, use.issue, use.shared - cost, use.irreducible()});
   return make_limiter(kBankConflicts, {.floor = floor, .excess = Excess::conflicts, .cost = cost},
                       "accesses"_is(use.conflicted),
                       "ways"_is(as_quantity(Quantity::plain, use.conflict_ways, 2)),
-                      "share"_is(as_share(use.conflict_share)));
+                      "share"_is(as_share(use.conflict_share)),
+                      "tensor"_is(use.tensor_flops > 0 || use.uses_tensor_cores()),
+                      "wgmma"_is(use.uses_wgmma || use.tma_bytes > 0));
 }
 
 std::optional<Limiter> uncoalesced_access(const KernelUse& use) {
@@ -32,7 +35,8 @@ std::optional<Limiter> uncoalesced_access(const KernelUse& use) {
 }
 
 std::optional<Limiter> divergence(const KernelUse& use) {
-  if (use.active_threads >= 24) return {};
+  // One thread issues a warp's TMA copies and barrier waits, by design.
+  if (use.active_threads >= 24 || use.uses_wgmma || use.tma_bytes > 0) return {};
   const double active = use.active_threads / 32;
   const double floor = std::max({use.needed_dram, use.fp32, use.issue * active});
   return make_limiter(
@@ -78,9 +82,13 @@ std::vector<Limiter> wasted_work_in(const KernelUse& use) {
   std::vector<Limiter> wasted;
   for (const auto rule : {bank_conflicts, uncoalesced_access, divergence, fp64_use,
                           atomic_contention, register_spills}) {
+    std::optional<Limiter> waste = rule(use);
+    if (!waste) continue;
+    // FP64's own rule moves the work off its pipeline, which may be the tensor cores'.
+    if (rule != fp64_use)
+      waste->floor = std::max(waste->floor.value_or(0), use.least_for_tensor_cores());
     // A fix that would leave another unit at its limit is not worth reporting.
-    if (std::optional<Limiter> waste = rule(use); waste && waste->floor < kAtTheLimit)
-      wasted.push_back(*std::move(waste));
+    if (waste->floor < kAtTheLimit) wasted.push_back(*std::move(waste));
   }
   std::ranges::stable_sort(wasted, std::greater(), &Limiter::cost);
   return wasted;

@@ -26,8 +26,8 @@ class Counters : public Resource {
 /// `unsupported`.
 class LineSampler : public Resource {
  public:
-  /// The most samples first.
-  virtual std::vector<LineSamples> sample(const Repeatable& work) = 0;
+  /// It has only lines and instructions, or the reasons for having none.
+  virtual Explanation sample(const Repeatable& work) = 0;
 };
 
 enum class Obstruction { half_of_multiprocessors, half_of_threads };

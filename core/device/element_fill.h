@@ -11,8 +11,9 @@ enum class FillKind {
   random,    ///< Reals in [-1, 1), and any bits for an integer.
   constant,  ///< Each is `value`.
   index,     ///< Random whole numbers below `value`.
-  ramp,      ///< 0, 1, 2 and so on.
+  ramp,      ///< 0, `value`, twice that and so on.
   range,     ///< Random values from `value` up to `end`, and short of it.
+  sorted,    ///< The same in rising order, over `length` elements.
   huge,      ///< Reals so large that any result which reads one shows it.
 };
 
@@ -23,6 +24,7 @@ struct ElementFill {
   double value = 0;
   std::uint32_t seed = 0;
   double end = 0;
+  std::uint64_t length = 1;
 };
 
 /// Where a fill goes: `copies` runs of `count` elements, each `stride` elements after the last.

@@ -38,7 +38,7 @@ struct LaunchShape {
   Route route = Route::all_streams;  ///< A host function reads only this.
 };
 
-/// C = alpha · A · B + beta · C, for matrices that are stored by rows.
+/// C = alpha · A · B + beta · C
 struct MatrixProduct {
   Scalar scalar = Scalar::f32;
   std::array<Size, 3> sides{};    ///< M, N and K.
@@ -46,6 +46,7 @@ struct MatrixProduct {
   std::array<std::byte*, 3> matrices{};
   double alpha = 1;
   double beta = 0;
+  std::array<bool, 3> is_column_major{};
 };
 
 /// A host function touched memory that it cannot.

@@ -70,8 +70,10 @@ std::vector<Explanation> lines_of_last(Rig& rig, const std::vector<Sweep>& sweep
     const Sweep& sweep = sweep_named(sweeps, wanted[i].timed.workload);
     rig.emit(Progress{"Sampling the lines of " + sweep.info.title, i, wanted.size()});
     all[i] = finder.find(rig, [&] { return prepared_again(rig, sweep, wanted[i].timed); });
-    for (LineSamples& line : sweep.info.choice ? std::span(all[i].lines) : std::span<LineSamples>())
-      line.file = users_path_of(line.file, plan.kernels.at(sweep.info.choice.value_or(0)).source);
+    if (!sweep.info.choice) continue;
+    const KernelSource& source = plan.kernels.at(sweep.info.choice.value_or(0)).source;
+    for (LineSamples& line : all[i].lines) line.file = users_path_of(line.file, source);
+    for (InstructionSamples& one : all[i].instructions) one.file = users_path_of(one.file, source);
   }
   return all;
 }
@@ -102,6 +104,8 @@ void run_explanations(Rig& rig, const std::vector<Sweep>& sweeps, const Run& run
       if (!explanation.counters.empty()) {
         explanation.lines = std::move(sampled[done].lines);
         explanation.no_lines = sampled[done].no_lines;
+        explanation.instructions = std::move(sampled[done].instructions);
+        explanation.no_instructions = sampled[done].no_instructions;
       }
     } catch (const PointError& error) {
       if (error.ends_run()) throw;

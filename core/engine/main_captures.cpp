@@ -4,8 +4,8 @@
 
 #include "core/engine/program_captures.h"
 #include "core/engine/program_run.h"
-#include "core/findings/recording_gap_kinds.h"
 #include "core/findings/make_finding.h"
+#include "core/findings/recording_gap_kinds.h"
 #include "core/findings/replay_kinds.h"
 #include "core/model/axis.h"
 #include "core/model/kernel_names.h"

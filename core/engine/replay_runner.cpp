@@ -82,7 +82,8 @@ std::vector<trace::ReplayResult> replay_captures(Backend& backend, const Plan& p
   for (const trace::ChosenCapture& one : chosen) {
     results.push_back({one});
     if (!one.capture) continue;
-    if (order.plan.kernels.empty()) order.plan.device = device_named(backend, one.capture->launch.device);
+    if (order.plan.kernels.empty())
+      order.plan.device = device_named(backend, one.capture->launch.device);
     order.plan.kernels.push_back({.source = {one.capture->file}});
   }
   order.explained_replays = profile.audit.replayed.empty() ? kMostExplainedKernels : chosen.size();

@@ -6,6 +6,7 @@
 #include "core/analysis/conclude.h"
 #include "core/engine/main_captures.h"
 #include "core/engine/runners.h"
+#include "core/engine/tensor_modules.h"
 #include "core/engine/user_code_run.h"
 #include "core/sources/source.h"
 
@@ -19,10 +20,14 @@ std::string date_now() {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc))};
 }
 
-RunFinished run_with_mains(Backend& backend, Order order, const std::stop_token& stop,
-                           const Emit& emit) {
+RunFinished build_and_run(Backend& backend, Order order, const std::stop_token& stop,
+                          const Emit& emit) {
   const MainCaptures captures(backend, order, stop, emit);
-  RunFinished finish = run_user_code(backend, std::move(order), stop, emit);
+  TensorModules modules(backend, order, stop, emit);
+  RunFinished finish = run_user_code(backend, std::move(order), stop, [&](Record record) {
+    modules.translate(record);
+    emit(std::move(record));
+  });
   if (finish.outcome == Outcome::rejected) return finish;
   for (const Finding& finding : captures.findings) {
     emit(finding);
@@ -43,7 +48,7 @@ RunFinished run_job(Backend& backend, const Order& order, const std::stop_token&
   if (runs_users_code(plan) && !plan.job().only_lists) {
     if (!plan.job().takes_users_code || !plan.pitfalls.empty())
       throw InputError("kernels: only a sweep or a timeline can have them.");
-    if (!order.resume && !backend.interpreter()) return run_with_mains(backend, order, stop, emit);
+    if (!order.resume && !backend.interpreter()) return build_and_run(backend, order, stop, emit);
   }
   const auto began = std::chrono::steady_clock::now();
   backend.start_driver();

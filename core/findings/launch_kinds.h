@@ -25,6 +25,18 @@ inline constexpr FindingKind kUnsetConstants{
         "If the values control loops or addresses, fill them as in --arg {first}=random, or call "
         "the function that sets them."};
 
+inline constexpr FindingKind kUnsetGlobals{
+    .id = "unset-globals",
+    .severity = Severity::warning,
+    .title = "{workload} reads a global variable that is still zero",
+    .group_title = "Some functions read global variables that are still zero",
+    .observation = "It reads {globals}, which only {setters} would set.",
+    .cause = "Only the function is called, and not the code that runs before it in the program.",
+    .remedy =
+        "[[Add --setup {setup}.]][[{!setup}{?has_main}Run the file's program with --from-main.]]"
+        "[[{!setup}{!has_main}Set it in a function with no parameters, and name that with "
+        "--setup.]]"};
+
 inline constexpr FindingKind kLaunchAsUsed{
     .id = "own-launch",
     .title = "How {workload} was [[{?is_call}called]][[{!is_call}launched]]",
@@ -36,10 +48,9 @@ inline constexpr FindingKind kLaunchAsUsed{
         "[[Its signature and its code were used to guess {guessed}.]][[{!guessed}Nothing was "
         "guessed.]]",
     .remedy =
-        "[[The file has a host function that launches it. To time that launch, use "
-        "`{call_flags}`.]]"
-        "[[{!call_flags}The time holds only for this launch. If your program launches it "
-        "differently, set whatever differs.]]"};
+        "[[To time it as the file launches it, use `{call_flags}`.]]"
+        "[[{!call_flags}The time holds only for this launch. To time your program's, "
+        "capture it with `profile --capture`.]]"};
 
 inline constexpr std::string_view kResourcesUsed =
     "Compiled for {architecture}, it uses {registers|register|registers} per thread and [[{shared} "
@@ -74,9 +85,9 @@ inline constexpr FindingKind kLaunchInDoubt{
     .observation =
         "{evidence}[[ This was seen at {case}[[ and in {others|other case|other cases}]].]]",
     .cause =
-        "A launch that differs from the author's may do only part of the work, or do some of it "
-        "twice. So it gets no throughput, knee, output comparison or winner.",
-    .remedy = "Time the right launch[[ with `{command}`]]."};
+        "A launch or inputs that differ from the author's may do other work, or only part of it. "
+        "So it gets no throughput, knee, output comparison or winner.",
+    .remedy = "To time the right launch, [[{command}]][[{!command}give its --grid and --block]]."};
 
 inline constexpr FindingKind kGridCorrected{
     .id = "launch-mended",

@@ -30,8 +30,10 @@ inline constexpr FindingKind kMemoryBound{
         "of the stalls on global memory come from {line}.]]" SYNCSCOPE_GAIN,
     .cause = "Its time depends on how many bytes it moves." SYNCSCOPE_IF_ROUGH,
     .remedy =
-        "[[{!at_limit}Keep more loads in flight: use 16-byte loads such as float4, or load several "
-        "values before using any.]]"};
+        "[[{?tiled}Its blocks read the same tiles many times. Use larger tiles, or order the "
+        "blocks "
+        "so that neighbours share them.]][[{!tiled}{!at_limit}Keep more loads in flight: "
+        "[[{!wide}use 16-byte loads, or ]]load several values before using any.]]"};
 
 inline constexpr FindingKind kL1Bound{
     .id = kMemoryBound.id,
@@ -41,19 +43,23 @@ inline constexpr FindingKind kL1Bound{
         "L1 and shared memory run at {share} of their peak throughput, and DRAM at {dram_share}."
         "[[ {line_share} of the warp samples come from {line}.]]" SYNCSCOPE_GAIN,
     .cause = "Every load and store uses L1's throughput, even when it hits." SYNCSCOPE_IF_ROUGH,
-    .remedy = "Keep values in registers and reuse them, or use 16-byte loads such as float4."};
+    .remedy =
+        "[[{?tensor}{!wgmma}Give each warp a larger tile, so that a fragment that it loads serves "
+        "more MMA instructions.]][[{!tensor}Keep values in registers and reuse them[[{!wide}, or "
+        "use 16-byte loads]].]]"};
 
 inline constexpr FindingKind kComputeBound{
     .id = "compute-bound",
     .title = "{kernel} is compute-bound",
     .observation =
-        "The {unit} run at {share} of their peak throughput, and memory at {memory_share}.[[ "
+        "The {unit} run at {share} of their peak throughput[[{?tensor} ({rate})]], and memory at "
+        "{memory_share}.[[ "
         "{line_share} of the issued instructions come from {line}.]]" SYNCSCOPE_GAIN,
     .cause = "Its time depends on how many instructions it executes." SYNCSCOPE_IF_ROUGH,
     .remedy =
         "[[{?mostly_arithmetic}Its instructions are mostly arithmetic already, with idle cycles "
         "between them. Give each thread more independent operations (instruction-level "
-        "parallelism), or run more warps.]][[{!mostly_arithmetic}{!at_limit}Execute fewer "
+        "parallelism), or run more warps.]][[{!mostly_arithmetic}{!at_limit}{!tensor}Execute fewer "
         "instructions: move index arithmetic out of loops, unroll loops, and avoid division and "
         "modulo.]]"};
 
@@ -115,6 +121,20 @@ inline constexpr FindingKind kLatencyBound{
         "{!on_memory}Give each thread more independent operations (instruction-level "
         "parallelism).]]"};
 
+inline constexpr FindingKind kTensorCoresWait{
+    .id = kLatencyBound.id,
+    .variant = "tensor-cores",
+    .title = "{kernel} is latency-bound, and leaves the tensor cores waiting",
+    .observation =
+        "The tensor cores run at {share} of their peak throughput[[ ({rate})]]." SYNCSCOPE_STALLS
+            SYNCSCOPE_GAIN,
+    .cause =
+        "Its loads and its other arithmetic do not overlap its MMA instructions "
+        "enough." SYNCSCOPE_IF_ROUGH,
+    .remedy =
+        "[[{?on_memory}Load the next tiles while these are multiplied, with cp.async or TMA. ]]"
+        "[[{?could_use_wgmma}On this GPU, only wgmma reaches the tensor cores' peak.]]"};
+
 // From hardware counters: wasted work.
 
 inline constexpr FindingKind kBankConflicts{
@@ -127,7 +147,11 @@ inline constexpr FindingKind kBankConflicts{
     .cause =
         "When threads of a warp access different words of the same bank, the accesses are "
         "serialised." SYNCSCOPE_IF_ROUGH,
-    .remedy = "Pad the tile by one column, or make consecutive threads access consecutive words."};
+    .remedy =
+        "[[{!tensor}{!wgmma}Pad each row of the tile by the width of one access and at least 4 "
+        "bytes, or make consecutive threads access consecutive words.]][[{?tensor}{!wgmma}Pad each "
+        "row of the tile by 16 bytes, or swizzle it. wmma and ldmatrix need rows that are aligned "
+        "to 16 bytes.]]"};
 
 inline constexpr FindingKind kUncoalescedAccess{
     .id = "uncoalesced-access",

@@ -47,7 +47,7 @@ void fields(TrialResult& v, auto f) {
   f("slow_calls", v.slow_calls); f("waits", v.waits); f("leaves_stream", v.leaves_stream); f("is_idle", v.is_idle);
   f("escaped", v.escaped); f("works_once", v.works_once); f("unwatched", v.why_not_profiled);
   f("zeros", v.zeros); f("arrays", v.arrays); f("leaves_work_to_thread", v.leaves_work_to_thread); f("not_restored", v.not_restored);
-  f("reproduced", v.reproduced); f("writes_nothing", v.writes_nothing);
+  f("made_up", v.made_up); f("reproduced", v.reproduced); f("writes_nothing", v.writes_nothing);
 }
 void fields(LoadReading& v, auto f) { f("load_us", v.load); f("time_us", v.time); f("sm_mhz", v.sm_mhz); f("watts", v.watts); }
 void fields(Soak& v, auto f) {
@@ -60,6 +60,9 @@ void fields(OutputCheck& v, auto f) {
   f("in_double", v.in_double); f("steps", v.steps);
 }
 void fields(LineSamples& v, auto f) { f("file", v.file); f("line", v.line); f("share", v.share); f("stalls", v.stalls); f("excess", v.excess); }
+void fields(InstructionSamples& v, auto f) {
+  f("offset", v.offset); f("sass", v.sass); f("ptx", v.ptx); f("file", v.file); f("line", v.line); f("share", v.share); f("stall", v.stall);
+}
 void fields(ExperimentResults& v, auto f) {
   f("hot_us", v.hot); f("uncached_us", v.uncached); f("uncached_by", v.uncached_by); f("outgrows_cache", v.outgrows_cache);
   f("half_multiprocessors_us", v.on_half); f("half_occupancy_us", v.half_full); f("blocks", v.blocks); f("waves", v.waves);
@@ -69,7 +72,8 @@ void fields(Explanation& v, auto f) {
   fields(static_cast<Case&>(v), f); f("time_us", v.time); f("work", v.work); f("empty_us", v.empty_time);
   f("multiprocessors", v.multiprocessors); f("fp32_peak", v.fp32_peak); f("counters", v.counters); f("cache_size", v.cache_size);
   f("no_counters", v.no_counters); f("lines", v.lines); f("no_lines", v.no_lines); f("experiments", v.probes);
-  f("failure", v.failure);
+  f("failure", v.failure); f("instructions", v.instructions); f("no_instructions", v.no_instructions);
+  f("resident_blocks", v.resident_blocks);
 }
 void fields(InterleavedRounds& v, auto f) { f("timer", v.timer); f("rivals", v.candidates); }
 void fields(Point& v, auto f) {
@@ -169,11 +173,12 @@ void fields(KernelInfo& v, auto f) {
   f("constants", v.constants); f("reads_grid_size", v.reads_grid_size); f("has_flat_block", v.has_flat_block);
   f("is_cooperative", v.is_cooperative); f("cluster", v.cluster);
   f("is_host", v.is_host); f("is_declared_only", v.is_declared_only); f("launches", v.launches);
+  f("unset_globals", v.unset_globals);
 }
 void fields(KernelListing& v, auto f) {
   f("file", v.file); f("kernels", v.kernels); f("instances", v.instances); f("debug", v.debug);
   f("architecture", v.architecture); f("fingerprint", v.fingerprint); f("failures", v.failures);
-  f("functions", v.functions);
+  f("functions", v.functions); f("has_main", v.has_main);
 }
 void fields(AuditedTimer& v, auto f) {
   fields(v.location, f); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);

@@ -65,13 +65,33 @@ enum class Counter {
   stall_lg_throttle,
   stall_math_pipe_throttle,
   stall_wait,
-  stall_drain
+  stall_drain,
+  shared_wavefronts,
+  // Only newer chips have the rest.
+  async_load_bytes,
+  tma_load_bytes,
+  tma_store_bytes,
+  wgmma_wavefronts,
+  stall_gmma,
+  tensor_bf16,
+  tensor_tf32,
+  tensor_fp64,
+  tensor_fp16,
+  tensor_fp16_to_fp16,
+  tensor_fp16_to_fp32,
+  tensor_turing_to_fp32,
+  tensor_fp8,
+  tensor_fp8_to_fp32,
+  tensor_narrow_to_fp32,
 };
 
-/// NVIDIA's names, as Nsight Compute shows them. Every chip from Turing on has them, but one that
-/// shares the host's memory lacks those of DRAM.
+inline constexpr Counter kFirstNewerCounter = Counter::async_load_bytes;
+inline constexpr Counter kFirstTensorCounter = Counter::tensor_bf16;
+
+/// NVIDIA's names, as Nsight Compute shows them. Every chip from Turing on has the first ones,
+/// but one that shares the host's memory lacks those of DRAM.
 template <>
-inline constexpr std::array<std::string_view, 56> kNames<Counter>{
+inline constexpr std::array<std::string_view, 72> kNames<Counter>{
     "gpu__time_duration.sum",
     "sm__throughput.avg.pct_of_peak_sustained_elapsed",
     "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed",
@@ -127,8 +147,25 @@ inline constexpr std::array<std::string_view, 56> kNames<Counter>{
     "smsp__average_warps_issue_stalled_lg_throttle_per_issue_active.ratio",
     "smsp__average_warps_issue_stalled_math_pipe_throttle_per_issue_active.ratio",
     "smsp__average_warps_issue_stalled_wait_per_issue_active.ratio",
-    "smsp__average_warps_issue_stalled_drain_per_issue_active.ratio"};
-static_assert(kNames<Counter>.size() == static_cast<std::size_t>(Counter::stall_drain) + 1);
+    "smsp__average_warps_issue_stalled_drain_per_issue_active.ratio",
+    "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum",
+    "smsp__sass_data_bytes_mem_global_op_ldgsts.sum",
+    "l1tex__m_xbar2l1tex_read_bytes_mem_global_op_tma_ld.sum",
+    "l1tex__m_l1tex2xbar_write_bytes_mem_global_op_tma_st.sum",
+    "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_gmma.sum",
+    "smsp__average_warps_issue_stalled_gmma_per_issue_active.ratio",
+    "sm__ops_path_tensor_src_bf16_dst_fp32.sum",
+    "sm__ops_path_tensor_src_tf32_dst_fp32.sum",
+    "sm__ops_path_tensor_src_fp64.sum",
+    "sm__ops_path_tensor_src_fp16.sum",
+    "sm__ops_path_tensor_src_fp16_dst_fp16.sum",
+    "sm__ops_path_tensor_src_fp16_dst_fp32.sum",
+    "sm__ops_path_tensor_src_fp16_bf16_tf32_dst_fp32.sum",
+    "sm__ops_path_tensor_src_fp8.sum",
+    "sm__ops_path_tensor_src_fp8_dst_fp32.sum",
+    "sm__ops_path_tensor_src_fp4_fp6_fp8_dst_fp32.sum"};
+static_assert(kNames<Counter>.size() ==
+              static_cast<std::size_t>(Counter::tensor_narrow_to_fp32) + 1);
 
 /// By those names.
 using CounterValues = std::map<std::string, double>;

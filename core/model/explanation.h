@@ -33,6 +33,18 @@ struct LineSamples {
   bool operator==(const LineSamples&) const = default;
 };
 
+/// The same for one instruction.
+struct InstructionSamples {
+  Size offset = 0;
+  std::string sass;
+  std::string ptx;   ///< What it was compiled from. Empty without line information, as the next is.
+  std::string file;  ///< Of the line that its samples count for.
+  int line = 0;
+  double share = 0;
+  std::string stall;  ///< The most frequent reason.
+  bool operator==(const InstructionSamples&) const = default;
+};
+
 /// What experiments show of a launch, where there are no counters. Each is unset if it was not run.
 struct ExperimentResults {
   std::optional<Duration> hot;
@@ -65,6 +77,10 @@ struct Explanation : Case {
   std::string no_lines;            ///< Why there are none, if they were wanted.
   std::optional<ExperimentResults> probes;
   std::string failure;  ///< Why nothing could be measured.
+  /// Of the kernel with the most samples, in order. A long one keeps only its hot stretches.
+  std::vector<InstructionSamples> instructions;
+  std::string no_instructions;            ///< Why there are none, if they were wanted.
+  std::optional<double> resident_blocks;  ///< How many of its blocks the GPU holds at once.
 
   bool operator==(const Explanation&) const = default;
 };

@@ -26,6 +26,7 @@ struct TrialResult : Case {
   std::vector<std::string> restored;  ///< Buffers that are filled again before each sample.
   std::vector<std::string> on_host;   ///< Buffers that a function reads on the host.
   std::vector<std::string> zeros;     ///< Inputs that are all zero, if they are most of its data.
+  std::vector<std::string> made_up;   ///< Inputs whose values are generated.
   Bytes arrays;                       ///< The size of its inputs and its outputs.
 
   // Of a host function.

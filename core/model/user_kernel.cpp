@@ -12,14 +12,24 @@ std::string file_name_of(const KernelChoice& choice) {
   return std::filesystem::path(choice.source.file).filename();
 }
 
+FileAndName split_file_and_name(std::string_view text) {
+  for (std::size_t colon = 0; (colon = text.find(':', colon + 1)) != text.npos;) {
+    if (is_kernel_file(text.substr(0, colon)))
+      return {std::string(text.substr(0, colon)), std::string(text.substr(colon + 1))};
+  }
+  return {"", std::string(text)};
+}
+
 bool is_referred_to(const KernelChoice& kernel, std::string_view reference) {
   const std::string wanted = without_spaces(reference);
   // A plan's files have become absolute by now, and its references have not.
   std::string tail = std::filesystem::path(reference).lexically_normal();
   while (tail.starts_with("../")) tail.erase(0, 3);
   if (kernel.source.file.ends_with("/" + tail)) return true;
+  if (const auto [file, name] = split_file_and_name(reference); !file.empty())
+    return is_referred_to(kernel, file) && without_spaces(name) == without_spaces(kernel.name);
   return std::ranges::any_of(
-      std::array{kernel.name, kernel.source.file, file_name_of(kernel) + ":" + kernel.name},
+      std::array{kernel.name, kernel.source.file},
       [&](const std::string& spelling) { return without_spaces(spelling) == wanted; });
 }
 
@@ -37,6 +47,8 @@ KernelSource anchored(KernelSource source, const std::filesystem::path& folder) 
 
 KernelChoice anchored_choice(KernelChoice choice, const std::filesystem::path& folder) {
   choice.source = anchored(choice.source, folder);
+  if (const auto [file, name] = split_file_and_name(choice.inputs); !file.empty())
+    choice.inputs = anchored({file}, folder).file + ":" + name;
   if (!choice.capture.empty()) choice.capture = anchored({choice.capture}, folder).file;
   for (auto& [key, text] : choice.arguments) {
     const auto [length, fill] = split_buffer_text(text);
@@ -54,7 +66,8 @@ BufferText split_buffer_text(std::string_view text) {
   }
   const bool is_fill = text == "random" || text == "zero" || text == "ramp" ||
                        text.starts_with("index") || text.starts_with("range(") ||
-                       is_array_file(text);
+                       text == "sorted" || text.starts_with("sorted(") ||
+                       text.starts_with("offsets(") || is_array_file(text);
   return is_fill ? BufferText{"", std::string(text)} : BufferText{std::string(text), ""};
 }
 

@@ -58,7 +58,7 @@ struct KernelChoice {
   std::string cluster;   ///< Blocks along x, y and z.
   bool is_call = false;  ///< Its name is a host function's, which makes its own launches.
   /// A Python function that gives a tuple of arguments. With it, `name` is a plain function of
-  /// them.
+  /// them. It may be "FILE.py:NAME".
   std::string inputs;
   /// The captured launch whose arguments and outputs it takes: a .launch file, or the file of
   /// another entry that is `from_main`.
@@ -105,6 +105,8 @@ struct KernelInfo {
   std::vector<std::string>
       launches;  ///< The kernels that it names, or the functions that it calls do.
 
+  /// The host's global variables that it reads and leaves unset, with the functions that set each.
+  std::map<std::string, std::vector<std::string>> unset_globals;
   bool operator==(const KernelInfo&) const = default;
 };
 
@@ -122,6 +124,7 @@ struct KernelListing {
 
   std::vector<KernelInfo> functions;  ///< The host functions that give the GPU work.
 
+  bool has_main = false;
   bool operator==(const KernelListing&) const = default;
 };
 
@@ -139,6 +142,13 @@ inline bool is_kernel_file(std::string_view name) {
 inline bool uses_capture(const KernelChoice& choice) {
   return choice.from_main || !choice.capture.empty() || is_capture_file(choice.source.file);
 }
+
+/// "ref.cu:softmax" has both, and "ns::softmax" only a name.
+struct FileAndName {
+  std::string file;
+  std::string name;
+};
+FileAndName split_file_and_name(std::string_view text);
 
 /// Whether `reference` means this kernel: it is its name, the end of its path or "FILE:NAME".
 bool is_referred_to(const KernelChoice& kernel, std::string_view reference);

@@ -7,6 +7,7 @@
 #include "core/analysis/diagnosis.h"
 #include "core/analysis/findings.h"
 #include "core/model/kernel_names.h"
+#include "core/model/words.h"
 
 namespace syncscope {
 namespace {
@@ -54,6 +55,39 @@ std::string main_stall(const LineSamples& line) {
   return most != line.stalls.end() ? waited_for(most->first) : "";
 }
 
+std::string place_of(const InstructionSamples& one) {
+  return LineSamples{one.file, one.line}.place();
+}
+
+void add_hottest_lines(Table& table, const Explanation& explanation, const std::string& kernel) {
+  constexpr std::size_t kTopLines = 3;
+  for (const LineSamples& line :
+       std::span(explanation.lines).first(std::min(explanation.lines.size(), kTopLines))) {
+    if (line.share >= 0.005)
+      table.rows.push_back({kernel, line.place(), percent_cell(line.share), main_stall(line)});
+  }
+}
+
+void add_hottest_instructions(Table& table, std::vector<InstructionSamples> all,
+                              const std::string& kernel) {
+  constexpr std::size_t kTopInstructions = 3;
+  // The operands of a wgmma fill several lines.
+  const auto cut = [](const std::string& text) {
+    constexpr std::size_t kLongestCode = 40;
+    Cell cell = text.size() > kLongestCode ? text.substr(0, kLongestCode - 1) + "…" : text;
+    cell.detail = text;
+    return cell;
+  };
+  std::ranges::stable_sort(all, std::greater(), &InstructionSamples::share);
+  for (const InstructionSamples& one :
+       std::span(all).first(std::min(all.size(), kTopInstructions))) {
+    if (one.share >= 0.005)
+      table.rows.push_back({kernel, place_of(one), cut(one.sass),
+                            cut(one.ptx.substr(0, one.ptx.find(" %"))), percent_cell(one.share),
+                            replaced_everywhere(one.stall, "_", " ")});
+  }
+}
+
 void add_note(Table& table, const std::string& note) {
   if (std::ranges::count(table.notes, note) == 0) table.notes.push_back(note);
 }
@@ -65,17 +99,23 @@ void add_counted_evidence(Table& table, const Explanation& explanation) {
   };
   add("Bytes to and from DRAM", quantity_cell(Quantity::bytes, use.dram_bytes));
   add("Bytes through L2", quantity_cell(Quantity::bytes, use.l2_bytes));
+  if (use.tma_bytes > 0) add("Bytes copied by TMA", quantity_cell(Quantity::bytes, use.tma_bytes));
   add("FLOPs", use.flops ? quantity_cell(Quantity::plain, use.flops) : "not counted");
   add("L1 hit rate", percent_cell(use.l1_hits));
   add("L2 hit rate", percent_cell(use.l2_hits));
   if (use.sectors > 0)
     add("Bytes used per sector", percent_cell(use.used_bytes / 32 / use.sectors));
   add("Bank conflicts", quantity_cell(Quantity::plain, use.conflicts));
+  add("Their share of wavefronts", use.conflicts > 0 ? percent_cell(use.conflict_share) : Cell());
+  if (use.is_persistent) add("Persistent blocks", quantity_cell(Quantity::plain, use.blocks));
   add("Achieved occupancy", percent_cell(use.occupancy));
   add("Active threads per warp", quantity_cell(Quantity::plain, use.active_threads));
   add("Local memory sectors", quantity_cell(Quantity::plain, use.local_sectors));
   add("FP64 pipe utilisation", percent_cell(use.fp64));
   add("Tensor core utilisation", percent_cell(use.tensor));
+  if (use.tensor_flops > 0)
+    add(use.uses_wgmma ? "Tensor cores, by wgmma" : "Tensor cores, by mma",
+        quantity_cell(Quantity::flop_rate, per_second(use.tensor_flops, explanation.time)));
   if (!use.stall.empty())
     table.rows.push_back({"Waiting for " + waited_for(use.stall), percent_cell(use.stall_share)});
 }
@@ -122,7 +162,6 @@ std::optional<Chart> units_along(const Run& run, const Explanation& explanation)
 }  // namespace
 
 std::vector<Table> explanation_tables(const Run& run) {
-  constexpr std::size_t kTopLines = 3;
   Table limits{.title = "What limits each case",
                .header = {"kernel", "at", "time", "limit", "finding"}};
   for (const ShownUnit& unit : kShownUnits) limits.header.emplace_back(unit.name);
@@ -130,6 +169,8 @@ std::vector<Table> explanation_tables(const Run& run) {
                        {"occupancy", "uncached", "half the SMs", "half the threads", "waves"});
   Table lines{.title = "The source lines with the most samples",
               .header = {"kernel", "line", "samples", "its warps mostly wait for"}};
+  Table instructions{.title = "The instructions with the most samples",
+                     .header = {"kernel", "line", "SASS", "PTX", "samples", "stall"}};
   std::map<std::string, std::vector<std::string>> lineless;  // By reason.
   for (const ExplainedSeries& series : explained_series(run)) {
     for (const Explanation* one : series.cases) {
@@ -137,21 +178,36 @@ std::vector<Table> explanation_tables(const Run& run) {
       for (const std::string& why : one->probes.value_or(ExperimentResults{}).untried)
         add_note(limits, "Not tried. " + why + ".");
       if (!one->no_lines.empty()) lineless[one->no_lines].push_back(abridged(series.title));
-      for (const LineSamples& line :
-           std::span(one->lines).first(std::min(one->lines.size(), kTopLines))) {
-        if (line.share < 0.005) break;
-        lines.rows.push_back(
-            {abridged(series.title), line.place(), percent_cell(line.share), main_stall(line)});
-      }
+      if (!one->no_instructions.empty())
+        add_note(limits, "SASS is not available: " + one->no_instructions + ".");
+      add_hottest_lines(lines, *one, abridged(series.title));
+      add_hottest_instructions(instructions, one->instructions, abridged(series.title));
     }
   }
   for (const auto& [reason, kernels] : lineless)
     add_note(limits, fmt::format("Source lines are not available for {}: {}.", format_list(kernels),
                                  reason));
   drop_empty_columns(limits);
-  std::vector<Table> tables{std::move(limits), std::move(lines)};
+  drop_empty_columns(instructions);
+  std::vector<Table> tables{std::move(limits), std::move(lines), std::move(instructions)};
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return tables;
+}
+
+Table instruction_table(const std::vector<InstructionSamples>& instructions) {
+  Table table{.header = {"offset", "samples", "stall", "SASS", "line", "PTX"}};
+  for (const InstructionSamples& one : instructions) {
+    table.rows.push_back(
+        {{fmt::format("{:04x}", one.offset), static_cast<double>(one.offset)},
+         one.share >= 0.0005 ? Cell{fmt::format("{:.1f}%", 100 * one.share), one.share} : Cell(),
+         one.share >= 0.0005 ? replaced_everywhere(one.stall, "_", " ") : "",
+         one.sass,
+         place_of(one),
+         one.ptx});
+    table.locations.push_back({place_of(one), one.file, one.line});
+  }
+  drop_empty_columns(table);
+  return table;
 }
 
 Table evidence_table(const Explanation& explanation) {
@@ -172,7 +228,7 @@ std::vector<Chart> explanation_charts(const Run& run, const Explanation& explana
 }
 
 SourceNotes explanation_notes(const Explanation& explanation) {
-  SourceNotes notes;
+  SourceNotes notes{.instructions = explanation.instructions};
   for (const LineSamples& line : explanation.lines) {
     if (line.line == 0 || line.share == 0) continue;
     const bool is_hot = line.share >= 0.1;

@@ -6,8 +6,12 @@
 
 namespace syncscope {
 
-/// A row for each explained case, and the top lines of each kernel. None for a run with none.
+/// A row for each explained case, and each kernel's top lines and instructions. None for a run with
+/// none.
 std::vector<Table> explanation_tables(const Run& run);
+
+/// A kernel's SASS in order, with its PTX, its source lines and its stalls.
+Table instruction_table(const std::vector<InstructionSamples>& instructions);
 
 /// All that was measured of one case, a number to a row.
 Table evidence_table(const Explanation& explanation);

@@ -63,6 +63,20 @@ Lead lead_of(const Run& run, const std::vector<CurveSet>& sets, const Ranking& r
   return lead_with_time(run, sets);
 }
 
+std::string made_up_sentence(const Run& run) {
+  std::vector<std::string> titles;
+  for (const WorkloadInfo& workload : run.start.workloads) {
+    if (std::ranges::any_of(run.trial_results, [&](const TrialResult& seen) {
+          return seen.workload == workload.name && !seen.made_up.empty();
+        }))
+      titles.push_back(workload.title);
+  }
+  if (titles.empty()) return {};
+  return titles.size() == run.start.workloads.size()
+             ? "The inputs are made up."
+             : fmt::format("The inputs of {} are made up.", format_list(titles));
+}
+
 const Point* point_behind(const Finding& finding, const std::vector<CurveSet>& sets) {
   const Finding& first = finding.parts.empty() ? finding : finding.parts.front();
   return true_point_where(sets, [&](const CurveSet& set, const Case& one) {

@@ -24,6 +24,7 @@ struct SourceNotes {
   std::vector<SourceMark> marks;
   std::string rest;  ///< What belongs to no line.
 
+  std::vector<InstructionSamples> instructions;
   bool operator==(const SourceNotes&) const = default;
 };
 

@@ -14,6 +14,8 @@ void UsersSource::pack(Order& order) const {
     if (!takes(kernel)) continue;
     kernel.source = anchored(kernel.source, ".");
     order.files.merge(gather_sources(kernel.source));
+    if (const std::string file = split_file_and_name(kernel.inputs).file; !file.empty())
+      order.files.merge(gather_sources({file}));
   }
 }
 

@@ -26,10 +26,11 @@ LineFinder::LineFinder(Device& device, Duration longest)
 Explanation LineFinder::find(Rig& rig, const std::function<CheckedJob()>& prepare) {
   Explanation found{.no_lines = no_sampler_};
   if (!sampler_) return found;
-  found.no_lines = refusal_from([&] {
+  const std::string refusal = refusal_from([&] {
     const CheckedJob checked = prepare();
-    found.lines = sampler_->sample(repeatable(rig, checked, checked.launch_time));
+    found = sampler_->sample(repeatable(rig, checked, checked.launch_time));
   });
+  if (!refusal.empty()) found.no_lines = refusal;
   return found;
 }
 
@@ -60,6 +61,8 @@ Explanation Explainer::explain(CheckedJob& checked, const Point& timed) {
   // The other timers hold overhead, which would make every part of the GPU look idle.
   if (const TimerKind& timer = find_timer(timed.timer); !timer.calibrated && !timer.traced)
     refusal_from([&] { explanation.time = quick_time_of(rig_, checked); });
+  if (const std::optional<GridSize> grid = checked.job->grid_size(); grid && grid->resident > 0)
+    explanation.resident_blocks = static_cast<double>(grid->resident);
   explanation.no_counters = no_counters_;
   if (counters_) {
     explanation.no_counters = refusal_from([&] {

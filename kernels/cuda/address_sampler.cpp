@@ -52,7 +52,7 @@ class AddressSampler : public LineSampler {
     configure(longest);
   }
 
-  std::vector<LineSamples> sample(const Repeatable& work) override {
+  Explanation sample(const Repeatable& work) override {
     constexpr double kPlenty = 5000;
     constexpr int kMostLaunches = 20;
     AddressCounts samples;
@@ -68,7 +68,19 @@ class AddressSampler : public LineSampler {
             Status::unsupported,
             "CUPTI cannot map samples to source lines in a process that has already read counters");
     }
-    return lines_of(samples, [&] { return excess_of(work); });
+    Explanation found;
+    try {
+      found.lines = lines_of(samples, [&] { return excess_of(work); });
+    } catch (const PointError& error) {
+      if (error.status() != Status::unsupported) throw;
+      found.no_lines = error.what();
+    }
+    try {
+      found.instructions = instructions_of(samples);
+    } catch (const PointError& error) {
+      found.no_instructions = error.what();
+    }
+    return found;
   }
 
  private:

@@ -133,12 +133,19 @@ void Blas::gemm(cudaStream_t stream, const MatrixProduct& product) {
   const auto* const alpha = is_double ? static_cast<const void*>(&product.alpha) : &factors.front();
   const auto* const beta = is_double ? static_cast<const void*>(&product.beta) : &factors.back();
   const auto wide = [](Size size) { return static_cast<std::int64_t>(size); };
-  const auto [m, n, k] = product.sides;
-  const auto [a, b, c] = product.matrices;
-  const auto [lda, ldb, ldc] = product.pitches;
+  // cuBLAS stores by columns, so to it a row-major C is the product of the transposes, B's first.
+  const bool is_direct = product.is_column_major[2];
+  const std::size_t left = is_direct ? 0 : 1;
+  const std::size_t right = 1 - left;
+  const auto operation = [&](std::size_t i) {
+    return product.is_column_major.at(i) == is_direct ? CUBLAS_OP_N : CUBLAS_OP_T;
+  };
+  const auto& [scalar, sides, pitches, matrices, a, b, layouts] = product;
   check_blas(SYNCSCOPE_BLAS(cublasGemmEx_64)(
-                 handle_on(stream), CUBLAS_OP_N, CUBLAS_OP_N, wide(n), wide(m), wide(k), alpha, b,
-                 type, wide(ldb), a, type, wide(lda), beta, c, type, wide(ldc),
+                 handle_on(stream), operation(left), operation(right), wide(sides.at(left)),
+                 wide(sides.at(right)), wide(sides[2]), alpha, matrices.at(left), type,
+                 wide(pitches.at(left)), matrices.at(right), type, wide(pitches.at(right)), beta,
+                 matrices[2], type, wide(pitches[2]),
                  is_double ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
              "cublasGemmEx");
 }

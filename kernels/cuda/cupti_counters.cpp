@@ -156,13 +156,11 @@ CUcontext context_to_profile() {
   return context;
 }
 
-}  // namespace
-
-void keep_source_lines(std::string_view cubin) try {
-  keep_cubin(cubin);
-} catch (const PointError&) {
+void keep_code(std::string_view cubin) try { keep_cubin(cubin); } catch (const PointError&) {
   return;  // Sampling then says that it found no lines.
 }
+
+}  // namespace
 
 std::unique_ptr<Counters> start_cupti_counters(int gpu) {
   return std::make_unique<CuptiCounters>(context_to_profile(), gpu, hold_cupti());
@@ -170,9 +168,8 @@ std::unique_ptr<Counters> start_cupti_counters(int gpu) {
 
 std::unique_ptr<LineSampler> start_cupti_sampler(int gpu, Duration longest) {
   CUcontext context = context_to_profile();
-  return make_address_sampler(
-      context, gpu, longest,
-      std::make_shared<ProfilerStart>(hold_cupti_showing_code(keep_source_lines)));
+  return make_address_sampler(context, gpu, longest,
+                              std::make_shared<ProfilerStart>(hold_cupti_showing_code(keep_code)));
 }
 
 }  // namespace syncscope
@@ -183,8 +180,6 @@ namespace syncscope {
 
 constexpr const char* kBuiltWithoutCounters =
     "this SyncScope was built without the CUPTI of CUDA 12.6 or later";
-
-void keep_source_lines(std::string_view) {}
 
 std::unique_ptr<Counters> start_cupti_counters(int) {
   throw PointError(Status::unsupported, kBuiltWithoutCounters);

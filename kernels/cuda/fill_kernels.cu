@@ -19,12 +19,21 @@ template <class T>
 __device__ T element_at(const ElementFill& fill, std::uint64_t index) {
   const std::uint64_t bits = std::uint64_t{random_bits(fill.seed, 2 * index)} << 32 |
                              random_bits(fill.seed, 2 * index + 1);
-  std::uint64_t whole = index;
+  auto whole = static_cast<std::uint64_t>(static_cast<double>(index) * fill.value);
+  // Each lies in its own step of the range. Past the last, they stay as that one is.
+  const bool is_inside = index < fill.length;
+  const double step = is_inside
+                          ? static_cast<double>(index) + static_cast<double>(bits >> 44) * 0x1p-20
+                          : static_cast<double>(fill.length) - 0x1p-20;
+  const double rising =
+      fill.value + (fill.end - fill.value) * step / static_cast<double>(fill.length);
   if (fill.kind == FillKind::index)
     whole = __umul64hi(bits, static_cast<std::uint64_t>(fill.value));
   if constexpr (std::is_integral_v<T>) {
     if (fill.kind == FillKind::constant)
       return static_cast<T>(static_cast<std::int64_t>(fill.value));
+    if (fill.kind == FillKind::sorted)
+      return static_cast<T>(static_cast<std::int64_t>(fmin(floor(rising), fill.end - 1)));
     if (fill.kind == FillKind::range) {
       whole = static_cast<std::uint64_t>(static_cast<std::int64_t>(fill.value)) +
               __umul64hi(bits, static_cast<std::uint64_t>(fill.end - fill.value));
@@ -33,6 +42,7 @@ __device__ T element_at(const ElementFill& fill, std::uint64_t index) {
     return static_cast<T>(std::is_same_v<T, bool> ? value & 1 : value);
   } else {
     if (fill.kind == FillKind::constant) return T(fill.value);
+    if (fill.kind == FillKind::sorted) return T(rising);
     if (fill.kind == FillKind::index || fill.kind == FillKind::ramp)
       return T(static_cast<double>(whole));
     // No more bits than a float holds, so that none rounds up to 1.

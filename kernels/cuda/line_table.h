@@ -26,13 +26,17 @@ using AddressCounts = std::map<CodeAddress, std::map<std::string, double>>;
 
 double count_of(const AddressCounts& samples);
 
-/// Gives the id that its samples will have. One that has source lines is kept for as long as the
-/// process lives. Throws `unsupported`.
+/// Gives the id that its samples will have. It is kept for as long as the process lives.
+/// Throws `unsupported`.
 std::uint64_t keep_cubin(std::string_view cubin);
 
 /// The most samples first. It needs no GPU. Throws `unsupported` if they are too few, or
 /// most have no line, and then `excess` is not called.
 std::vector<LineSamples> lines_of(const AddressCounts& samples,
                                   const std::function<AddressCounts()>& excess = {});
+
+/// The SASS of the kernel that has the most samples. None if they are too few. Throws `unsupported`
+/// if it cannot be disassembled.
+std::vector<InstructionSamples> instructions_of(const AddressCounts& samples);
 
 }  // namespace syncscope

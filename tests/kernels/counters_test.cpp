@@ -36,14 +36,24 @@ int line_by_cupti(const std::string& cubin, const std::string& kernel, std::uint
 TEST(CounterNames, EveryChipFromTuringOnHasThemInFewPasses) {
   const std::vector<std::string> chips = CounterPlan::known_chips();
   EXPECT_THAT(chips, testing::IsSupersetOf({"TU104", "GA100", "GA102", "AD102", "GH100"}));
+  std::set<std::string> seen;
   for (const std::string& chip : chips) {
     if (chip.starts_with("GV")) continue;
     const CounterPlan plan(chip);
     // These share the host's memory, and so have no DRAM to count.
     const bool is_integrated = chip.ends_with('B');
-    EXPECT_EQ(plan.names().size(), kNames<Counter>.size() - (is_integrated ? 2 : 0)) << chip;
-    EXPECT_LE(plan.passes(), 20U) << chip;
+    const auto count_among = [&](std::span<const std::string_view> names) {
+      return std::ranges::count_if(
+          plan.names(), [&](std::string_view name) { return std::ranges::count(names, name) > 0; });
+    };
+    const std::span all(kNames<Counter>);
+    const auto common = all.first(static_cast<std::size_t>(kFirstNewerCounter));
+    EXPECT_EQ(count_among(common), std::ssize(common) - (is_integrated ? 2 : 0)) << chip;
+    EXPECT_GT(count_among(all.subspan(static_cast<std::size_t>(kFirstTensorCounter))), 0) << chip;
+    EXPECT_LE(plan.passes(), 26U) << chip;
+    seen.insert(plan.names().begin(), plan.names().end());
   }
+  EXPECT_EQ(seen.size(), kNames<Counter>.size()) << "a name that no chip has is misspelt";
 }
 
 TEST(CounterNames, StructsThatHaveGrownArePassedWithTheSizesOfCuda126) {
@@ -93,7 +103,8 @@ TEST(CounterLines, SamplesOfAUsersKernelFindTheirFileAndLine) {
     share += line.stalls.at("wait");
   }
   EXPECT_EQ(locations.at(0), std::pair(source.file, 3));
-  EXPECT_THAT(locations, Contains(std::pair(header, 2)));
+  EXPECT_THAT(locations, testing::Not(Contains(std::pair(header, 2))))
+      << "a helper counts for its caller";
   EXPECT_NEAR(share, 1, 1e-9);
   // A line that wastes is kept though no warp was found there.
   AddressCounts excess = samples;

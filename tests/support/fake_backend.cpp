@@ -206,9 +206,9 @@ struct FakeCounters : Counters {
 /// As a real one, it places nothing once counters have been read.
 struct FakeSampler : LineSampler {
   explicit FakeSampler(Script& owner) : script(owner) {}
-  std::vector<LineSamples> sample(const Repeatable&) override {
+  Explanation sample(const Repeatable&) override {
     if (script.has_counted) throw PointError(Status::unsupported, "no samples");
-    return script.counters().lines;
+    return {.lines = script.counters().lines};
   }
   Script& script;
 };

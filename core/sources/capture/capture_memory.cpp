@@ -61,6 +61,7 @@ CaptureMemory::CaptureMemory(Device& device, Stream& stream, const CaptureFile& 
     places_.push_back(variable.empty() ? block_.data() + offsets[i]
                                        : original.address_of(variable));
   }
+  find_argument_pointers();
 }
 
 std::optional<Extent> CaptureMemory::find(std::uint64_t address) const {
@@ -72,32 +73,58 @@ std::optional<Extent> CaptureMemory::find(std::uint64_t address) const {
   return Extent{static_cast<std::size_t>(&region - regions_.data()), offset, region.size - offset};
 }
 
-std::vector<std::pair<Extent, Extent>> CaptureMemory::move_pointers(
-    std::span<std::byte> bytes, Extent from, const RegionPlaces& places) const {
+std::vector<std::pair<Extent, Extent>> CaptureMemory::move_pointers(std::span<std::byte> bytes,
+                                                                    Extent from) const {
   std::vector<std::pair<Extent, Extent>> moved;
-  if (regions_.empty()) return moved;
   const std::uint64_t low = regions_.front().address;
   const std::uint64_t span = regions_.back().address + regions_.back().size - low;
-  const std::uint64_t address = from.size > 0 ? regions_[from.region].address + from.offset : 0;
+  const std::uint64_t address = regions_[from.region].address + from.offset;
   for (Size at = -address % kWordSize; at + kWordSize <= bytes.size(); at += kWordSize) {
     std::uint64_t word = 0;
     std::memcpy(&word, &bytes[at], kWordSize);
     if (word - low > span) continue;
     const std::optional<Extent> target = find(word);
     if (!target) continue;
-    const std::byte* const now = places[target->region] + target->offset;
+    const std::byte* const now = places_[target->region] + target->offset;
     std::memcpy(&bytes[at], &now, kWordSize);
     moved.emplace_back(Extent{from.region, from.offset + at, kWordSize}, *target);
   }
   return moved;
 }
 
-std::string CaptureMemory::arguments(const RegionPlaces& places) const try {
-  std::string bytes = file_.read(file_.launch().arguments);
-  move_pointers(std::as_writable_bytes(std::span(bytes)), {}, places);
-  return bytes;
+void CaptureMemory::find_argument_pointers() try {
+  const CapturedLaunch& launch = file_.launch();
+  arguments_ = file_.read(launch.arguments);
+  for (std::size_t i = 0; i < launch.parameters.size(); ++i) {
+    const auto [offset, size] = launch.parameters[i];
+    for (Size at = -offset % kWordSize; at + kWordSize <= size; at += kWordSize) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, &arguments_[offset + at], kWordSize);
+      if (const std::optional<Extent> target = find(word))
+        argument_pointers_.push_back({i, at, *target});
+    }
+  }
 } catch (const InputError& error) {
   throw as_point_failure(error);
+}
+
+bool CaptureMemory::leave_doubtful_words() {
+  constexpr Size kUsualAlignment = 256;
+  return std::erase_if(argument_pointers_, [&](const ArgumentPointer& pointer) {
+           return file_.launch().parameters[pointer.parameter].size > kWordSize &&
+                  pointer.target.offset % kUsualAlignment != 0 && pointer.target.size > 0;
+         }) > 0;
+}
+
+std::vector<std::string> CaptureMemory::arguments(const RegionPlaces& places) const {
+  std::vector<std::string> values;
+  for (const auto [offset, size] : file_.launch().parameters)
+    values.push_back(arguments_.substr(offset, size));
+  for (const auto& [parameter, offset, target] : argument_pointers_) {
+    const std::byte* const now = places[target.region] + target.offset;
+    std::memcpy(&values[parameter][offset], &now, kWordSize);
+  }
+  return values;
 }
 
 std::vector<std::pair<Extent, Extent>> CaptureMemory::upload(
@@ -113,8 +140,8 @@ std::vector<std::pair<Extent, Extent>> CaptureMemory::upload(
     parallel_for(batch.size(), usable_cores() / 2, [&](std::size_t i, std::size_t) {
       const CapturedChunk& chunk = *batch[i].chunk;
       file_.read(chunk.bytes, staged(i));
-      moved.at(i) = move_pointers(
-          staged(i), {batch[i].region, chunk.index * kCaptureChunk, chunk.bytes.size}, places_);
+      moved.at(i) = move_pointers(staged(i),
+                                  {batch[i].region, chunk.index * kCaptureChunk, chunk.bytes.size});
     });
     for (std::size_t i = 0; i < batch.size(); ++i) {
       stream_.copy(batch[i].to, staged(i).data(), {staged(i).size()});

@@ -21,6 +21,13 @@ struct Extent {
 /// Where each region of a capture lies. Kernels of two modules differ in their variables.
 using RegionPlaces = std::vector<std::byte*>;
 
+/// A word of the arguments that points into a capture's memory.
+struct ArgumentPointer {
+  std::size_t parameter = 0;
+  Size offset = 0;  ///< In that parameter.
+  Extent target;
+};
+
 /// Device memory as integers, for exact comparisons.
 Array raw_array(std::byte* data, Size size);
 
@@ -40,9 +47,12 @@ class CaptureMemory {
   void load_outputs(const std::function<std::byte*(std::size_t region, Size offset)>& place_of);
 
   const RegionPlaces& places() const { return places_; }
-  /// What an address of the program's points at. An end pointer gives an empty extent.
-  std::optional<Extent> find(std::uint64_t address) const;
-  std::string arguments(const RegionPlaces& places) const;
+  const std::vector<ArgumentPointer>& argument_pointers() const { return argument_pointers_; }
+  /// The bytes of each parameter.
+  std::vector<std::string> arguments(const RegionPlaces& places) const;
+  /// A number in a struct, beside padding that holds half of an old address, reads as a pointer
+  /// into the middle of an array. From now on such words stay as they are. False if there are none.
+  bool leave_doubtful_words();
   /// The words in it that were moved, and what they point at.
   const std::vector<std::pair<Extent, Extent>>& pointers() const { return pointers_; }
 
@@ -58,14 +68,18 @@ class CaptureMemory {
   static std::byte* first_copy_in(const Buffer& buffer);
 
  private:
+  /// What an address of the program's points at. An end pointer gives an empty extent.
+  std::optional<Extent> find(std::uint64_t address) const;
+  void find_argument_pointers();
+
   struct Upload {
     std::size_t region = 0;
     const CapturedChunk* chunk = nullptr;
     std::byte* to = nullptr;
   };
   std::vector<std::pair<Extent, Extent>> upload(const std::vector<Upload>& chunks);
-  std::vector<std::pair<Extent, Extent>> move_pointers(std::span<std::byte> bytes, Extent from,
-                                                       const RegionPlaces& places) const;
+  std::vector<std::pair<Extent, Extent>> move_pointers(std::span<std::byte> bytes,
+                                                       Extent from) const;
 
   Device& device_;
   Stream& stream_;
@@ -75,6 +89,8 @@ class CaptureMemory {
   std::unique_ptr<Buffer> buffer_;
   std::span<std::byte> block_;
   RegionPlaces places_;
+  std::string arguments_;
+  std::vector<ArgumentPointer> argument_pointers_;
   std::vector<std::pair<Extent, Extent>> pointers_;
 };
 

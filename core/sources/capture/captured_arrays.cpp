@@ -1,7 +1,6 @@
 #include "core/sources/capture/captured_arrays.h"
 
 #include <bit>
-#include <cstring>
 #include <map>
 
 #include "core/model/symbols.h"
@@ -15,28 +14,22 @@ using ArrayStarts = std::map<std::pair<std::size_t, Size>, CapturedArray>;
 
 void add_arguments(ArrayStarts& starts, const CaptureFile& file, const CaptureMemory& memory) {
   const CapturedLaunch& launch = file.launch();
-  const std::string arguments = file.read(launch.arguments);
   const std::vector<std::string> types = demangle_symbol(launch.symbol).types;
-  for (std::size_t i = 0; i < launch.parameters.size(); ++i) {
-    const auto [offset, size] = launch.parameters[i];
+  for (const auto& [parameter, offset, target] : memory.argument_pointers()) {
+    const bool is_member = launch.parameters[parameter].size > sizeof(void*);
+    // Such a word may be no pointer, and would cut an element in two.
+    if (target.size == 0 || (is_member && target.offset % 4 != 0)) continue;
     const ValueType type = types.size() == launch.parameters.size()
-                               ? value_type_of({.type = types[i], .is_struct = true})
+                               ? value_type_of({.type = types[parameter], .is_struct = true})
                                : ValueType{};
-    std::uint64_t word = 0;
-    for (Size at = -offset % sizeof word; at + sizeof word <= size; at += sizeof word) {
-      std::memcpy(&word, &arguments[offset + at], sizeof word);
-      const std::optional<Extent> target = memory.find(word);
-      if (!target || target->size == 0) continue;
-      CapturedArray& array = starts[{target->region, target->offset}];
-      // Of two pointers to one array, the one that may write names it.
-      if (array.parameter && !array.is_const) continue;
-      array = {.parameter = i};
-      if (size > sizeof word) array.member = at;
-      array.is_const = type.pointers == 1 && type.is_const;
-      // Bytes often stand for data of another type.
-      if (type.pointers == 1 && size_of(type.scalar.value_or(Scalar::u8)) > 1)
-        array.scalar = type.scalar;
-    }
+    CapturedArray& array = starts[{target.region, target.offset}];
+    // Of two pointers to one array, the one that may write names it.
+    if (array.parameter && !array.is_const) continue;
+    array = {.parameter = parameter, .is_const = type.pointers == 1 && type.is_const};
+    if (is_member) array.member = offset;
+    // Bytes often stand for data of another type.
+    if (type.pointers == 1 && size_of(type.scalar.value_or(Scalar::u8)) > 1)
+      array.scalar = type.scalar;
   }
 }
 

@@ -183,7 +183,7 @@ BoundLaunch EditedLaunch::bind(const LoadedCapture& capture, const Site& site) c
   }
   site.stream.synchronize();
 
-  bound.values = capture.values_at(bound.places);
+  bound.values = capture.memory().arguments(bound.places);
   bound.values.resize(kernel_.parameters.size());
   for (const auto& [index, bytes] : converted_) bound.values[index] = bytes;
   for (std::size_t k = 0; k < given_.size(); ++k)

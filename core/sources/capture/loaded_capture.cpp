@@ -38,6 +38,13 @@ BoundLaunch load_original(Device& device, const CaptureFile& file) {
   return original;
 }
 
+std::string refusal_of(const CapturedLaunch& launch, const std::string& reason) {
+  const std::string& unsaved = launch.unsaved;
+  return fmt::format(
+      "the capture does not reproduce: {}{}", reason,
+      unsaved.empty() ? "" : "; it may use " + unsaved + ", which a capture cannot hold");
+}
+
 /// The same memory as another array's type.
 Array typed_like(Array raw, const Array& model) {
   raw.view.count = raw.bytes().count / size_of(model.view.scalar);
@@ -68,22 +75,11 @@ LoadedCapture::LoadedCapture(const Site& site, std::shared_ptr<const CaptureFile
     if (hash_of(i) != initial[i]) set_variables_.insert(i);
   }
   original_.places = memory_.places();
-  original_.values = values_at(original_.places);
-  arrays_ = arrays_of(*file_, memory_);
-  keep_starts();
-  require_outputs();
+  reproduce();
   find_overwritten();
   if (writes_nothing() && !file_->launch().unsaved.empty())
     refuse("it writes none of the saved memory, so there is nothing to check it by");
   if (is_edited) tighten_tolerance();
-}
-
-std::vector<std::string> LoadedCapture::values_at(const RegionPlaces& places) const {
-  const std::string arguments = memory_.arguments(places);
-  std::vector<std::string> values;
-  for (const auto [offset, size] : file_->launch().parameters)
-    values.push_back(arguments.substr(offset, size));
-  return values;
 }
 
 Array LoadedCapture::live(const Extent& extent) const {
@@ -99,7 +95,13 @@ void LoadedCapture::run_original() {
   site_.stream.synchronize();
 }
 
-void LoadedCapture::keep_starts() {
+void LoadedCapture::start_afresh() {
+  original_.values = memory_.arguments(original_.places);
+  arrays_ = arrays_of(*file_, memory_);
+  spans_.clear();
+  agreement_ = "bit for bit";
+  largest_error_ = 0;
+  varies_in_order_ = false;
   const std::vector<Extent> changed = changed_extents(file_->launch());
   for (std::size_t i = 0; i < arrays_.size(); ++i) {
     for (const Extent& stretch : changed) {
@@ -161,12 +163,7 @@ void LoadedCapture::guess_types() {
 }
 
 void LoadedCapture::refuse(const std::string& reason) const {
-  const std::string& unsaved = file_->launch().unsaved;
-  throw PointError(
-      Status::failed,
-      fmt::format(
-          "the capture does not reproduce: {}{}", reason,
-          unsaved.empty() ? "" : "; it may use " + unsaved + ", which a capture cannot hold"));
+  throw PointError(Status::failed, refusal_of(file_->launch(), reason));
 }
 
 /// Empty if rounding or the order of atomics explains it.
@@ -190,16 +187,33 @@ std::string LoadedCapture::disagreement(std::size_t array, const Array& ours, co
                      arrays_[array].name(file_->launch(), {}), difference.wrong, difference.count);
 }
 
-void LoadedCapture::require_outputs() {
+bool LoadedCapture::varies() {
+  std::array<std::uint64_t, 3> hashes{};
+  for (std::uint64_t& hash : hashes) {
+    restore_all();
+    run_original();
+    hash = memory_.hash(tools_);
+  }
+  return std::ranges::count(hashes, hashes[0]) < std::ssize(hashes);
+}
+
+void LoadedCapture::reproduce() {
+  std::string fault = try_to_reproduce();
+  if (fault.empty()) return;
+  if (varies())
+    refuse(fault + "; its outputs also vary from launch to launch, with the order of its threads");
+  if (!memory_.leave_doubtful_words()) refuse(fault);
+  memory_.load();
+  if (!try_to_reproduce().empty()) refuse(fault);
+}
+
+std::string LoadedCapture::try_to_reproduce() {
+  start_afresh();
   try {
     run_original();
   } catch (const PointError& error) {
     if (error.status() != Status::failed) throw;
-    try {
-      refuse(error.what());
-    } catch (const PointError& refusal) {
-      throw error.with_note(refusal.what());
-    }
+    throw error.with_note(refusal_of(file_->launch(), error.what()));
   }
   guess_types();
   const std::vector<Extent> changed = changed_extents(file_->launch());
@@ -220,18 +234,21 @@ void LoadedCapture::require_outputs() {
     return saved->data() + offsets[index] + (offset - changed[index].offset);
   };
   memory_.load_outputs(place_of);
-  // A chunk may hold parts of several arrays, of which the launch changed only one.
-  std::erase_if(spans_, [&](const Span& span) {
+  for (const Span& span : spans_) {
     const Extent& extent = span.extent;
     const Array expected = raw_array(place_of(extent.region, extent.offset), extent.size);
-    if (const std::string fault = disagreement(span.array, live(extent), expected); !fault.empty())
-      refuse(fault);
-    return tools_.compare(live(extent), span.start, {}).wrong == 0;
+    if (std::string fault = disagreement(span.array, live(extent), expected); !fault.empty())
+      return fault;
+  }
+  // A chunk may hold parts of several arrays, of which the launch changed only one.
+  std::erase_if(spans_, [&](const Span& span) {
+    return tools_.compare(live(span.extent), span.start, {}).wrong == 0;
   });
   for (const Span& span : spans_) arrays_[span.array].use = ArrayUse::updated;
   restore_all();
-  if (memory_.hash(tools_) != start_hash_)
-    refuse("the replay writes memory that the program's launch left as it was");
+  return memory_.hash(tools_) == start_hash_
+             ? ""
+             : "the replay writes memory that the program's launch left as it was";
 }
 
 /// Whether it writes an array, and the outputs do not depend on what that held. If so, the array

@@ -32,8 +32,6 @@ class LoadedCapture {
   const CaptureMemory& memory() const { return memory_; }
   const std::vector<CapturedArray>& arrays() const { return arrays_; }
   const BoundLaunch& original() const { return original_; }
-  /// The captured arguments, for a kernel whose variables lie elsewhere.
-  std::vector<std::string> values_at(const RegionPlaces& places) const;
   /// Whether the program had changed a variable from its initialiser.
   bool was_set(std::size_t region) const { return set_variables_.contains(region); }
 
@@ -67,9 +65,12 @@ class LoadedCapture {
   Array live(const Extent& extent) const;
   void run_original();
   void restore_all();
-  void keep_starts();
+  void start_afresh();
   void guess_types();
-  void require_outputs();
+  void reproduce();
+  /// Empty if it gives the saved outputs.
+  std::string try_to_reproduce();
+  bool varies();
   std::string disagreement(std::size_t array, const Array& ours, const Array& saved);
   [[noreturn]] void refuse(const std::string& reason) const;
   void find_overwritten();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/format.h"
 #include "core/model/names.h"
 #include "core/sources/cuda_file/kernel_job.h"
 #include "core/sources/cuda_file/launch_guess.h"
@@ -12,12 +13,25 @@
 namespace syncscope {
 namespace {
 
+/// Whether each of A, B and C is column-major.
+std::array<bool, 3> layouts_in(std::string_view reference) {
+  const std::size_t colon = reference.find(':');
+  std::string layout = colon == reference.npos ? "row" : lower_case(reference.substr(colon + 1));
+  if (layout == "row" || layout == "col" || layout == "column") layout.assign(3, layout[0]);
+  if (layout.size() != 3 || layout.find_first_not_of("rc") != layout.npos)
+    throw InputError(fmt::format(
+        "reference: {} is not a layout. Give row, column, or r or c for each of A, B and C, as in "
+        "cublas:rcr.",
+        in_quotes(layout)));
+  return {layout[0] == 'c', layout[1] == 'c', layout[2] == 'c'};
+}
+
 class BlasInstance : public Instance {
  public:
   BlasInstance(const KernelWorkload& kernel, const Site& site, std::uint32_t seed)
       : site_(site),
         buffers_(kernel, site, seed),
-        roles_(kernel.instance_at(site.request.at).kernel) {}
+        roles_(kernel.instance_at(site.request.at).kernel, kernel.given().reference) {}
 
   std::size_t count_arrays() override { return buffers_.count_arrays(); }
   Array open(std::size_t index) override {
@@ -83,11 +97,23 @@ std::unique_ptr<Instance> make_blas_instance(const KernelWorkload& kernel, const
 }
 
 bool is_blas_reference(std::string_view reference) {
-  const std::string name = lower_case(reference);
+  const std::string name = lower_case(reference.substr(0, reference.find(':')));
   return name == "cublas" || name == "cublas-sgemm" || name == "cublas-hgemm";
 }
 
-ProductRoles::ProductRoles(const KernelInfo& kernel) {
+std::string blas_title(std::string_view reference) {
+  const std::array<bool, 3> by_columns = layouts_in(reference);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < by_columns.size(); ++i) {
+    if (by_columns.at(i)) names.emplace_back(1, "ABC"[i]);
+  }
+  if (names.empty() || names.size() == by_columns.size())
+    return names.empty() ? "cuBLAS (row-major)" : "cuBLAS (column-major)";
+  return fmt::format("cuBLAS ({} column-major)", format_list(names));
+}
+
+ProductRoles::ProductRoles(const KernelInfo& kernel, std::string_view reference)
+    : is_column_major_(layouts_in(reference)), title_(blas_title(reference)) {
   std::vector<std::size_t> pointers;
   std::vector<ValueType> types;
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
@@ -137,20 +163,31 @@ MatrixProduct ProductRoles::product_in(const KernelLaunch& launch,
   const auto sizes = [](double a, double b, double c) {
     return std::array{static_cast<Size>(a), static_cast<Size>(b), static_cast<Size>(c)};
   };
+  // How many rows or columns each has, and how long those are.
+  std::array<Size, 3> lines = sizes(m, k, m);
+  std::array<Size, 3> lengths = sizes(k, n, n);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (is_column_major_.at(i)) std::swap(lines.at(i), lengths.at(i));
+  }
+  const auto pitch = [&](const char* role, Size length) {
+    return number(role, static_cast<double>(length));
+  };
   const MatrixProduct product{
       .scalar = launch.arguments[matrices_[2]].fill.value_or(ElementFill{}).scalar,
       .sides = sizes(m, n, k),
-      .pitches = sizes(number("lda", k), number("ldb", n), number("ldc", n)),
+      .pitches =
+          sizes(pitch("lda", lengths[0]), pitch("ldb", lengths[1]), pitch("ldc", lengths[2])),
       .alpha = number("alpha", 1),
-      .beta = number("beta", 0)};
+      .beta = number("beta", 0),
+      .is_column_major = is_column_major_};
   for (std::size_t i = 0; i < matrices_.size(); ++i) {
     const LaunchArgument& matrix = launch.arguments[matrices_.at(i)];
-    const Size needed = (sizes(m, k, m).at(i) - 1) * product.pitches.at(i) + sizes(k, n, n).at(i);
+    const Size needed = (lines.at(i) - 1) * product.pitches.at(i) + lengths.at(i);
     if (matrix.count >= needed) continue;
     throw PointError(Status::wrong_result,
-                     fmt::format("it uses {} values of {}, but cuBLAS uses {} for M = {}, N = {} "
-                                 "and K = {} in row-major order",
-                                 matrix.count, matrix.key, needed, m, n, k));
+                     fmt::format("it uses {} values of {}, but {} uses {} for M = {}, N = {} "
+                                 "and K = {}",
+                                 matrix.count, matrix.key, title_, needed, m, n, k));
   }
   return product;
 }

@@ -11,14 +11,16 @@ class Instance;
 class KernelWorkload;
 struct Site;
 
-/// "cublas", or the name of one of its built-in products.
+/// "cublas", or the name of one of its built-in products. A layout may follow, as in "cublas:rcr".
 bool is_blas_reference(std::string_view reference);
+/// "cuBLAS (row-major)". Throws an InputError for a layout that is none.
+std::string blas_title(std::string_view reference);
 
 /// Which of a kernel's parameters are the parts of C = alpha · A · B + beta · C.
 class ProductRoles {
  public:
   /// Throws InputError.
-  explicit ProductRoles(const KernelInfo& kernel);
+  ProductRoles(const KernelInfo& kernel, std::string_view reference);
 
   /// The parameters of A, B and C.
   const std::array<std::size_t, 3>& matrices() const { return matrices_; }
@@ -29,6 +31,8 @@ class ProductRoles {
 
  private:
   std::array<std::size_t, 3> matrices_{};
+  std::array<bool, 3> is_column_major_;
+  std::string title_;
   std::vector<std::size_t> sides_;
   std::map<std::string, std::size_t> named_;
 };

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostCompiledFiles = 4096;
 constexpr Bytes kMostCompiledBytes{512 * kMi};
 /// Raise it when a listing or a wrapper changes, so that older entries are not taken for new ones.
-constexpr std::string_view kCacheLayout = "4";
+constexpr std::string_view kCacheLayout = "5";
 constexpr std::string_view kFailed = "failed ";
 
 fs::path compiled_folder() {

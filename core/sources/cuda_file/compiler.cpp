@@ -13,6 +13,7 @@
 #include "core/sources/cuda_file/batches.h"
 #include "core/sources/cuda_file/compiler_options.h"
 #include "core/sources/cuda_file/library_source.h"
+#include "core/sources/cuda_file/tensor_launcher.h"
 
 namespace syncscope {
 namespace {
@@ -91,6 +92,23 @@ void keep_fresh(const std::vector<Unit>& units,
   if (!fresh.empty()) trim_compiled();
 }
 
+std::string build_whole(const KernelSource& source, const CompileSetting& setting,
+                        Compilation::Whole whole, const std::vector<std::string>& functions) {
+  const std::string key = "the whole of " + join(functions, ", ");
+  std::vector<Unit> units{unit_for(source, true, setting, {})};
+  Unit& unit = units.front();
+  if (const auto kept = find_compiled(unit.fingerprint, key)) return kept->cubin;
+  unit.compilation.whole = whole;
+  unit.compilation.instances = functions;
+  CompilerOutput output = run_nvcc(unit.compilation, setting.stop);
+  unit.instances[key] = std::make_shared<const CompiledFile>(
+      CompiledFile{{.fingerprint = unit.fingerprint},
+                   std::move(output.cubin),
+                   stamps_of(output.headers, *unit.compilation.texts)});
+  keep_fresh(units, {{&unit, key}});
+  return unit.instances[key]->cubin;
+}
+
 }  // namespace
 
 CompiledFiles compile_all(const std::vector<CompileRequest>& requests,
@@ -167,18 +185,13 @@ void require_few_instances(std::size_t count, const std::set<std::string>& axes)
 }
 
 std::string build_program(const KernelSource& source, const CompileSetting& setting) {
-  const std::string instance = "the program";
-  std::vector<Unit> units{unit_for(source, true, setting, {})};
-  Unit& unit = units.front();
-  if (const auto kept = find_compiled(unit.fingerprint, instance)) return kept->cubin;
-  unit.compilation.keeps_main = true;
-  CompilerOutput output = run_nvcc(unit.compilation, setting.stop);
-  CompiledFile built{{.fingerprint = unit.fingerprint},
-                     std::move(output.cubin),
-                     stamps_of(output.headers, *unit.compilation.texts)};
-  unit.instances[instance] = std::make_shared<const CompiledFile>(std::move(built));
-  keep_fresh(units, {{&unit, instance}});
-  return unit.instances[instance]->cubin;
+  return build_whole(source, setting, Compilation::Whole::program, {});
+}
+
+std::string build_python_module(const KernelSource& source,
+                                const std::vector<std::string>& functions,
+                                const CompileSetting& setting) {
+  return build_whole(source, setting, Compilation::Whole::python_module, functions);
 }
 
 KernelListing joined_listing(const CompiledFiles& files) {
@@ -254,7 +267,8 @@ std::vector<std::string> instances_asked_of(const KernelSource& source,
                                             const std::vector<KernelChoice>& kernels) {
   std::vector<std::string> instances;
   for (const KernelChoice& kernel : kernels) {
-    if (kernel.source == source && (kernel.is_call || trimmed(kernel.name).ends_with('>')))
+    if (kernel.source == source && !is_tensor_launcher(kernel) &&
+        (kernel.is_call || trimmed(kernel.name).ends_with('>')))
       instances.push_back(instance_name(kernel));
   }
   return instances;

@@ -42,6 +42,11 @@ KernelListing list_kernels(const KernelSource& source, const std::vector<std::st
 /// The file's own program, as the bytes of an executable. Throws InputError.
 std::string build_program(const KernelSource& source, const CompileSetting& setting);
 
+/// Its functions as a module for the PyTorch of the python3 on PATH. Throws InputError.
+std::string build_python_module(const KernelSource& source,
+                                const std::vector<std::string>& functions,
+                                const CompileSetting& setting);
+
 CompileSetting compile_setting(const SourceContext& context);
 
 /// The compiler's messages in a line, for a point's note.

@@ -60,7 +60,8 @@ void find_instances(FoundKernel& found, const Vocabulary& axes) {
         std::ranges::count(file.listing.kernels, kernel.name, &KernelInfo::name) > 0)
       find_function({.kernels = file.listing.kernels}, kernel.name);
     check_choice(choice, kernel, axes);
-    if (is_blas_reference(choice.reference)) static_cast<void>(ProductRoles(kernel));
+    if (is_blas_reference(choice.reference))
+      static_cast<void>(ProductRoles(kernel, choice.reference));
     found.instances.built.try_emplace(found.places[i], choice, found.files[i], kernel, axes);
     if (placeholders_in(choice.name).empty()) found.name = kernel.name;
   }
@@ -72,7 +73,6 @@ void require_callable(const CompileRequest& request, const CompileSetting& setti
   const auto plain = compile_all({{request.source}}, setting).front();
   if (plain->error.empty() && !names_an_instance(name)) {
     const KernelInfo& function = find_function(plain->listing, name);
-    require_no_tensors(function);
     if (function.symbol.empty()) check_choice({}, function);
   }
 }
@@ -84,7 +84,8 @@ std::vector<FoundKernel> compile_and_find(const SourceContext& context) {
     if (is_python(choice) || uses_capture(choice)) continue;
     if (!choice.inputs.empty())
       throw InputError(
-          "inputs: only a Python function takes it. To give a kernel the same values, "
+          "inputs: only a Python function or a launcher of tensors takes it. To give a kernel the "
+          "same values, "
           "make that function its reference.");
     const std::set<std::string> axes = axes_compiled_in(choice.source, choice.name, context.space);
     found.push_back({.choice = choice,

@@ -4,8 +4,11 @@
 #include <array>
 #include <utility>
 
+#include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/names.h"
+#include "core/model/source_pieces.h"
+#include "core/model/symbols.h"
 #include "core/model/words.h"
 
 namespace syncscope {
@@ -71,6 +74,10 @@ class SourceTokens {
   bool is_system_header_ = false;
 };
 
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
 /// The index after the bracket that closes the one at `open`.
 std::size_t after_brackets(const Tokens& tokens, std::size_t open, std::string_view close) {
   std::size_t at = open;
@@ -110,10 +117,7 @@ KernelParameter read_parameter(std::string_view text) {
   while (end > 0 && text[end - 1] == ')') --end;
   std::size_t start = end;
   while (start > 0 && is_word_character(text[start - 1])) --start;
-  const auto is_among = [](std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, word) > 0;
-  };
-  const auto is_qualifier = [&](std::string_view word) {
+  const auto is_qualifier = [](std::string_view word) {
     return is_among(word, {"const", "volatile", "struct", "class", "enum", "typename"});
   };
   const std::string_view before = text.substr(0, start);
@@ -181,6 +185,27 @@ void read_constants(const Tokens& statement, std::map<std::string, std::string>&
   }
 }
 
+/// "int count" or "static float *a, *b". An object of a class may set itself up.
+void read_globals(const Tokens& statement, std::set<std::string>& globals) {
+  const auto is_other = [](std::string_view word) {
+    return is_among(word, {"(", "=", "<", ":", "[", "typedef", "using", "struct", "class", "enum",
+                           "union", "extern", "namespace"});
+  };
+  if (statement.size() < 2 || std::ranges::any_of(statement, is_other)) return;
+  for (auto word = statement.begin() + 1; word != statement.end(); ++word) {
+    if (word + 1 == statement.end() || word[1] == ",") globals.emplace(*word);
+  }
+}
+
+void note_assignments(const Tokens& statement, std::set<std::string_view>& assigned) {
+  const auto at = [&](std::size_t i) { return i < statement.size() ? statement[i] : ""; };
+  for (std::size_t i = 0; i < statement.size(); ++i) {
+    const bool is_set = (at(i + 1) == "=" && at(i + 2) != "=") || at(i + 1) == "." ||
+                        (is_among(at(i + 1), {"+", "-"}) && is_among(at(i + 2), {"+", "-", "="}));
+    if (is_set || (at(i - 1) == "&" && at(i - 2) != "&")) assigned.insert(statement[i]);
+  }
+}
+
 /// The name of the namespace that a brace after this statement opens; empty for any other brace.
 std::string scope_opened_by(const Tokens& statement) {
   if (std::ranges::count(statement, "namespace") == 0) return {};
@@ -219,6 +244,8 @@ class DeclarationReader {
 
   void end_statement(char mark) {
     const bool is_users = depth_ == 0 && !tokens_.in_library();
+    if (in_function_) note_assignments(statement_, found_.functions.back().assigns);
+    if (is_users && mark == ';') read_globals(statement_, found_.globals);
     if (std::exchange(may_be_kernel_, false) && has_attribute(statement_, "global")) {
       keep(found_.kernels, mark);
     } else if (is_users && has_attribute(statement_, "constant")) {
@@ -249,10 +276,40 @@ class DeclarationReader {
   bool in_function_ = false;
 };
 
+/// What preprocessing would leave, as far as that can be told without the headers.
+std::string as_if_preprocessed(const std::string& source) {
+  std::string text;
+  for (const SourcePiece& piece : source_pieces(source, SourceLanguage::cpp))
+    text += piece.kind == SourcePiece::Kind::code ? piece.text : " ";
+  for (const char* continued : {"\\\r\n", "\\\n"}) text = replaced_everywhere(text, continued, " ");
+  for (const std::string word : {"global", "device", "host"})
+    text = replaced_everywhere(text, "__" + word + "__", "__attribute__((" + word + "))");
+  return text;
+}
+
 }  // namespace
 
 Declarations read_declarations(std::string_view preprocessed) {
   return DeclarationReader(preprocessed).read();
+}
+
+std::optional<KernelInfo> host_function_in(const KernelSource& source, std::string_view name,
+                                           const SourceTexts& shipped) try {
+  for (const auto& [path, source_text] : shipped.empty() ? gather_sources(source) : shipped) {
+    if (is_python_file(path)) continue;
+    const std::string text = as_if_preprocessed(source_text);
+    for (const KernelDeclaration& one : read_declarations(text).functions) {
+      if (bare_name(one.name) == bare_name(name))
+        return KernelInfo{.name = std::string(name),
+                          .symbol = one.name,
+                          .parameters = one.parameters,
+                          .is_host = true,
+                          .is_declared_only = true};
+    }
+  }
+  return std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 }  // namespace syncscope

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/user_kernel.h"
+#include "core/sources/source_files.h"
 
 namespace syncscope {
 
@@ -17,15 +18,22 @@ struct KernelDeclaration {
   bool is_from_library = false;  ///< It stands in a header of the toolkit or the system.
   bool has_body = false;
   std::set<std::string_view> mentions;  ///< The words in a host function's body.
+  std::set<std::string_view> assigns;   ///< Those of them that it sets, or takes the address of.
 };
 
 struct Declarations {
   std::vector<KernelDeclaration> kernels;
   std::vector<KernelDeclaration> functions;      ///< The user's own, that the host can call.
   std::map<std::string, std::string> constants;  ///< The type of an element of each __constant__.
+  std::set<std::string> globals;  ///< The user's host variables that have no initialiser.
 };
 
 /// Those in a source that nvcc has preprocessed for the device. They refer to its text.
 Declarations read_declarations(std::string_view preprocessed);
+
+/// A host function as the source's own text declares it, which takes no compiler. None for a
+/// kernel, or if its files cannot be read. `shipped` are an order's files.
+std::optional<KernelInfo> host_function_in(const KernelSource& source, std::string_view name,
+                                           const SourceTexts& shipped = {});
 
 }  // namespace syncscope

@@ -7,10 +7,12 @@
 #include <set>
 #include <span>
 
+#include "core/model/axis.h"
 #include "core/model/errors.h"
 #include "core/model/symbols.h"
 #include "core/model/words.h"
 #include "core/sources/cuda_file/library_source.h"
+#include "core/sources/cuda_file/parameter_names.h"
 #include "core/sources/cuda_file/value_type.h"
 
 namespace syncscope {
@@ -32,17 +34,38 @@ bool is_of_a_gpu_library(std::string_view word) {
               [&](const char* start) { return word.starts_with(start); }));
 }
 
-/// The words in its body, and in those of the functions that it calls.
-std::set<std::string_view> words_within_reach(const KernelDeclaration& function,
-                                              const Declarations& declared) {
-  std::set<std::string_view> words = function.mentions;
+/// What its body mentions and sets, with those of the functions that it calls.
+KernelDeclaration with_callees(KernelDeclaration function, const Declarations& declared) {
+  std::set<std::string_view>& words = function.mentions;
+  for (const KernelParameter& parameter : function.parameters) words.erase(parameter.name);
   for (std::size_t known = 0; std::exchange(known, words.size()) < words.size();) {
     for (const KernelDeclaration& other : declared.functions) {
-      if (words.contains(bare_name(other.name)))
-        words.insert(other.mentions.begin(), other.mentions.end());
+      if (!words.contains(bare_name(other.name))) continue;
+      for (const std::string_view word : other.mentions) {
+        if (std::ranges::count(other.parameters, word, &KernelParameter::name) == 0)
+          words.insert(word);
+      }
+      function.assigns.insert(other.assigns.begin(), other.assigns.end());
     }
   }
-  return words;
+  return function;
+}
+
+/// Those that take no parameters come first, since --setup can call them.
+std::map<std::string, std::vector<std::string>> unset_globals_of(const KernelDeclaration& whole,
+                                                                 const Declarations& declared) {
+  std::map<std::string, std::vector<std::string>> unset;
+  for (const std::string& global : declared.globals) {
+    if (!whole.mentions.contains(global) || whole.assigns.contains(global)) continue;
+    for (const KernelDeclaration& other : declared.functions) {
+      if (!with_callees(other, declared).assigns.contains(global)) continue;
+      const bool is_setup = other.parameters.empty() && other.name != "main";
+      std::vector<std::string>& setters = unset[global];
+      setters.insert(is_setup ? setters.begin() : setters.end(),
+                     other.name + (is_setup ? "()" : ""));
+    }
+  }
+  return unset;
 }
 
 /// A body counts for more, since a prototype may leave names out.
@@ -98,7 +121,8 @@ std::vector<KernelInfo> list_functions(const Declarations& declared,
                                        std::vector<KernelInfo> entries) {
   std::vector<KernelInfo> functions;
   for (const KernelDeclaration& one : declared.functions) {
-    const std::set<std::string_view> words = words_within_reach(one, declared);
+    const KernelDeclaration whole = with_callees(one, declared);
+    const std::set<std::string_view>& words = whole.mentions;
     const std::vector<std::string> launches = kernels_among(words, declared);
     bool has_entry = false;
     for (KernelInfo& entry : entries) {
@@ -106,6 +130,7 @@ std::vector<KernelInfo> list_functions(const Declarations& declared,
       for (std::size_t i = 0; i < entry.parameters.size(); ++i)
         entry.parameters[i].name = one.parameters[i].name;
       entry.launches = launches;
+      entry.unset_globals = unset_globals_of(whole, declared);
       functions.push_back(entry);
       has_entry = true;
     }
@@ -148,7 +173,7 @@ const KernelInfo* launcher_of(const KernelInfo& kernel, const KernelListing& lis
   const KernelInfo* best = nullptr;
   for (const KernelInfo& function : listing.functions) {
     if (std::ranges::count(function.launches, template_name(kernel.name)) > 0 &&
-        !takes_tensors(function) && (!best || function.launches.size() < best->launches.size()))
+        can_be_called(function) && (!best || function.launches.size() < best->launches.size()))
       best = &function;
   }
   return best;
@@ -156,31 +181,58 @@ const KernelInfo* launcher_of(const KernelInfo& kernel, const KernelListing& lis
 
 bool takes_tensors(const KernelInfo& function) {
   return std::ranges::any_of(function.parameters, [](const KernelParameter& parameter) {
-    return parameter.type.find("torch::Tensor") != std::string::npos ||
-           parameter.type.find("at::Tensor") != std::string::npos;
+    return std::ranges::count(words_in(parameter.type), "Tensor") > 0 &&
+           parameter.type.find('<') == std::string::npos;
   });
 }
 
-void require_no_tensors(const KernelInfo& function) {
-  if (!takes_tensors(function)) return;
-  throw InputError(fmt::format(
-      "call: {} takes PyTorch tensors, which SyncScope cannot create. Name {} with --kernel, and "
-      "give the --grid and --block that the function uses.",
-      function.name, function.launches.empty() ? "its kernel" : function.launches.front()));
+bool can_be_called(const KernelInfo& function) {
+  return !function.symbol.empty() &&
+         std::ranges::all_of(function.parameters, [](const KernelParameter& parameter) {
+           const ValueType type = value_type_of(parameter);
+           // A pointer's element may be a typedef, which only the compiler resolves.
+           return type.pointers == 1 || (type.pointers == 0 && (type.is_handle || type.scalar));
+         });
 }
 
 std::string flags_to_call(const KernelInfo& function) {
-  std::string flags = function.symbol.empty() ? fmt::format("--call '{}<…>'", function.name)
-                                              : "--call " + function.name;
-  std::string axes;
-  int counts = 0;
+  constexpr Size kBitsOfWork = 24;
+  std::vector<std::string> counts;
   for (const KernelParameter& parameter : function.parameters) {
     const ValueType type = value_type_of(parameter);
-    if (type.pointers > 0 || !type.is_integer() || parameter.name.empty()) continue;
-    axes += fmt::format(" --axis {}=…", parameter.name);
-    ++counts;
+    const std::string name = name_in_words(parameter.name);
+    if (type.pointers == 0 && type.is_integer() && !name.empty() && !names_a_tuning(name) &&
+        !names_a_setting(name) && !names_a_pitch(name))
+      counts.push_back(parameter.name);
   }
-  return counts > 1 ? flags + axes : flags;
+  std::string flags = "--call " + function.name;
+  for (const std::string& count : counts.size() > 1 ? counts : std::vector<std::string>())
+    flags += fmt::format(" --axis {}={}", count,
+                         Size{1} << std::max<Size>(kBitsOfWork / counts.size(), 2));
+  return flags;
+}
+
+std::string flags_for_real_launch(const KernelInfo& kernel, const KernelListing& listing) {
+  if (listing.has_main && kernel.is_host) return "--from-main";
+  if (listing.has_main)
+    return join_words({"--from-main", "--kernel", std::string(bare_name(kernel.name))});
+  const KernelInfo* const launcher = kernel.is_host ? nullptr : launcher_of(kernel, listing);
+  return launcher ? flags_to_call(*launcher) : "";
+}
+
+std::string sweep_command(const KernelSource& source, const std::string& flags) {
+  std::vector<std::string> words{"syncscope-cli", "sweep", source.file};
+  for (const auto& [flag, values] : {std::pair{"-I", &source.includes},
+                                     {"-D", &source.defines},
+                                     {"--source", &source.sources},
+                                     {"-l", &source.libraries},
+                                     {"-L", &source.library_folders}}) {
+    for (const std::string& value : *values) {
+      if (placeholders_in(value).empty()) words.insert(words.end(), {flag, value});
+    }
+  }
+  if (!source.flags.empty()) words.push_back("--nvcc=" + join(source.flags, " "));
+  return join_words(words) + " " + flags;
 }
 
 }  // namespace syncscope

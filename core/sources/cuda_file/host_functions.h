@@ -22,12 +22,16 @@ const KernelInfo& find_function(const KernelListing& listing, const std::string&
 /// called.
 const KernelInfo* launcher_of(const KernelInfo& kernel, const KernelListing& listing);
 
-/// Whether it takes PyTorch tensors, which SyncScope cannot create.
+/// Whether it takes PyTorch tensors, so that only the user's PyTorch can call it.
 bool takes_tensors(const KernelInfo& function);
-/// Throws an InputError for such a function.
-void require_no_tensors(const KernelInfo& function);
+/// Whether --call can supply all its arguments unaided.
+bool can_be_called(const KernelInfo& function);
 
-/// The flags that time a function: "--call mean_forward --axis B=… --axis T=…".
+/// "--call gemm --axis M=256 --axis N=256 --axis K=256", for a function that can be called.
 std::string flags_to_call(const KernelInfo& function);
+/// Those that time a kernel or a function as its file launches it. Empty if there are none.
+std::string flags_for_real_launch(const KernelInfo& kernel, const KernelListing& listing);
+/// The whole command, with what it takes to compile the file.
+std::string sweep_command(const KernelSource& source, const std::string& flags);
 
 }  // namespace syncscope

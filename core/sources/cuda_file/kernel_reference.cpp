@@ -122,12 +122,12 @@ std::optional<Matchup> KernelWorkload::matchup_at(const Site& site) const {
   Matchup matchup{
       [this, alone](std::uint32_t seed) { return instantiate(alone, seed); },
       [this, alone](std::uint32_t seed) { return make_blas_instance(*this, alone, seed); },
-      {"cuBLAS (row-major)", tolerance_at(at)},
+      {blas_title(given_.reference), tolerance_at(at)},
       true,
       true,
       site.request.watchdog};
   const KernelLaunch launch = launch_at(at);
-  const ProductRoles roles(instance_at(at).kernel);
+  const ProductRoles roles(instance_at(at).kernel, given_.reference);
   // A buffer that is too short for the product is the candidate's fault, and not cuBLAS's.
   roles.product_in(launch, [](std::size_t) { return 1; });
   for (std::size_t i = 0; i < buffer_index(launch, launch.arguments.size()); ++i)

@@ -173,18 +173,11 @@ Launch KernelWorkload::launch_of(const Coordinates& at) const {
   return tested_launch_at(at) ? tested_launch_at(at)->seen.launch : info_.launch;
 }
 
+/// The file's own launch if there is a way to it, and else this one with what it lacks.
 std::string KernelWorkload::suggested_command(const KernelInstance& instance,
-                                              const std::string& unset) const {
-  const KernelInfo* const launcher =
-      given_.is_call ? nullptr : launcher_of(instance.kernel, instance.file->listing);
-  const std::string flags =
-      launcher ? flags_to_call(*launcher)
-               : join({fmt::format("--{} '{}'", given_.is_call ? "call" : "kernel",
-                                   given_.name.empty() ? instance.kernel.name : given_.name),
-                       unset, given_.is_call ? "" : "--grid … --block …"},
-                      " ");
-  return fmt::format("syncscope-cli sweep {} {}",
-                     join_words({std::filesystem::path(given_.source.file).filename()}), flags);
+                                              const std::string& lacking) const {
+  const std::string flags = flags_for_real_launch(instance.kernel, instance.file->listing);
+  return flags.empty() ? lacking : "run `" + sweep_command(given_.source, flags) + "`";
 }
 
 const TrialResult* KernelWorkload::run_test_launches(Device& device, Stream& stream,
@@ -206,6 +199,13 @@ const TrialResult* KernelWorkload::run_test_launches(Device& device, Stream& str
       run_trial({given_, instance.used, instance.kernel, *loaded, start}, device, stream, request);
   TrialResult& seen = tested.seen;
   seen.zeros = zero_inputs_of(tested);
+  for (const auto& [index, written] : tested.written) {
+    const LaunchArgument& argument = tested.launch.arguments[index];
+    // A callable that is its reference gives it its own.
+    if ((written == 0 || argument.is_restored) && !argument.file &&
+        !(reference() && is_python(reference()->given())))
+      seen.made_up.push_back(argument.key);
+  }
   if (!seen.doubt.empty()) seen.command = suggested_command(instance, seen.command);
   // A length that was only just passed is searched for again, so that each case says so.
   lengths = seen.lengths;
@@ -213,11 +213,13 @@ const TrialResult* KernelWorkload::run_test_launches(Device& device, Stream& str
   return &tested_.emplace(request.at, std::move(tested)).first->second.seen;
 } catch (const PointError& error) {
   const KernelInstance& instance = instance_at(request.at);
-  const KernelInfo* const launcher = launcher_of(instance.kernel, instance.file->listing);
-  if (info_.launch == Launch::given || !launcher || error.status() != Status::failed) throw;
+  const std::string flags = flags_for_real_launch(instance.kernel, instance.file->listing);
+  if ((info_.launch == Launch::given && !given_.is_call) || flags.empty() ||
+      error.status() != Status::failed)
+    throw;
   throw error.with_note(
-      fmt::format("{}; its launch was guessed, so try {} to launch it as the file does",
-                  error.what(), flags_to_call(*launcher)));
+      fmt::format("{}; its {}, so try {} to launch it as the file does", error.what(),
+                  given_.is_call ? "inputs were made up" : "launch was guessed", flags));
 }
 
 void KernelWorkload::introduce(Device& device, const std::vector<Coordinates>& cases,

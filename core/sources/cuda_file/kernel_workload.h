@@ -78,7 +78,7 @@ class KernelWorkload : public UserWorkload {
   ArrayPairs buffer_pairs(const Coordinates& at) const;
   std::uint32_t seed_of(std::size_t parameter) const;
   Limit likely_limit() const;
-  std::string suggested_command(const KernelInstance& instance, const std::string& unset) const;
+  std::string suggested_command(const KernelInstance& instance, const std::string& lacking) const;
 
   WorkloadInfo info_;
   KernelChoice given_;

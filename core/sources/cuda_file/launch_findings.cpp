@@ -58,14 +58,33 @@ Finding launch_as_used(const KernelWorkload& workload) {
   LaunchSettings settings;
   if (!given.is_call) settings.add_shape(given, first);
   settings.add_arguments(given, first);
-  const KernelInfo* const launcher = workload.info().launch == Launch::given
-                                         ? nullptr
-                                         : launcher_of(first.kernel, first.file->listing);
+  const bool is_whole = workload.info().launch == Launch::given && settings.guessed.empty();
+  const std::string flags =
+      is_whole ? "" : flags_for_real_launch(first.kernel, first.file->listing);
   return make_finding(kLaunchAsUsed, "workload"_is(workload.info().title),
                       "is_call"_is(given.is_call), "settings"_is(join(settings.values, "; ")),
                       "sized_by_test"_is(join(settings.sized_by_test, ", ")),
-                      "guessed"_is(join(settings.guessed, ", ")),
-                      "call_flags"_is(launcher ? flags_to_call(*launcher) : ""));
+                      "guessed"_is(join(settings.guessed, ", ")), "call_flags"_is(flags));
+}
+
+std::optional<Finding> unset_globals(const KernelWorkload& workload) {
+  const KernelInstance& first = *workload.first_instance();
+  std::vector<std::string> globals;
+  std::vector<std::string> setters;
+  for (const auto& [global, its_setters] : first.kernel.unset_globals) {
+    if (std::ranges::count(its_setters, workload.given().source.setup + "()") > 0) continue;
+    globals.push_back(global);
+    if (std::ranges::count(setters, its_setters.front()) == 0)
+      setters.push_back(its_setters.front());
+  }
+  if (globals.empty()) return std::nullopt;
+  const std::string& setter = setters.front();
+  const bool is_setup =
+      setters.size() == 1 && setter.ends_with("()") && workload.given().source.setup.empty();
+  return make_finding(kUnsetGlobals, "workload"_is(workload.info().title),
+                      "globals"_is(format_list(globals)), "setters"_is(format_list(setters)),
+                      "setup"_is(is_setup ? setter.substr(0, setter.size() - 2) : ""),
+                      "has_main"_is(first.file->listing.has_main));
 }
 
 struct OccupancyByBlock {
@@ -128,6 +147,8 @@ std::vector<Finding> launch_findings(const KernelWorkload& workload, Device& dev
                                     "first"_is(constants.front())));
     findings.back().subject = title;
   }
+  if (auto unset = unset_globals(workload))
+    findings.emplace_back(*std::move(unset)).subject = title;
   findings.emplace_back(launch_as_used(workload)).subject = title;
   if (first.kernel.is_host) return findings;
   const auto& built = workload.instances().built;

@@ -33,6 +33,8 @@ class Guesser {
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
       const ValueType& type = types_.emplace_back(value_type_of(kernel.parameters[i]));
       const std::string name = name_in_words(kernel.parameters[i].name);
+      has_given_length_ = has_given_length_ || (type.pointers == 1 && type.scalar &&
+                                                !has_open_length(choice, kernel, i));
       if (type.pointers > 0 || !type.is_integer() || type.lanes > 1 || names_a_setting(name))
         continue;
       if (!names_a_tuning(name)) last_integer_ = i;
@@ -189,9 +191,10 @@ class Guesser {
 
   std::string buffer_fill(const ValueType& type) const {
     if (!type.scalar) return "zero";
-    // Wide integers are often indices, and small values do no harm to those that are not.
-    return type.is_integer() && size_of(*type.scalar) >= 4 ? "index(" + extreme("min") + ")"
-                                                           : "random";
+    // Wide integers are often indices. Their tables grow to fit, unless a length is given.
+    return type.is_integer() && size_of(*type.scalar) >= 4
+               ? "index(" + extreme(has_given_length_ ? "min" : "max") + ")"
+               : "random";
   }
 
   std::string value(std::size_t index) const {
@@ -222,6 +225,7 @@ class Guesser {
   std::vector<ValueType> types_;
   std::vector<Count> counts_;  ///< Only where an axis other than n gives one of them.
   bool has_pitch_ = false;
+  bool has_given_length_ = false;
   std::optional<std::size_t> last_integer_;
   int sides_ = 0;
   bool has_named_count_ = false;
@@ -259,7 +263,6 @@ KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel, const V
 }
 
 void check_choice(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
-  if (kernel.is_host) require_no_tensors(kernel);
   if (kernel.symbol.empty()) {
     throw InputError(fmt::format("{1}: {0} is a template. Name an instance, such as {0}<float>.",
                                  kernel.name, kernel.is_host ? "call" : "kernel"));
@@ -270,6 +273,8 @@ void check_choice(const KernelChoice& choice, const KernelInfo& kernel, const Vo
                     "shared or cluster for it. Give its parameters as axes or arguments.",
                     kernel.name));
   }
+  // Its arguments are read when its Python module is made.
+  if (takes_tensors(kernel)) return;
   const KernelChoice whole = with_guesses(choice, kernel, axes);
   parse_sizes(whole.sizes);
   static_cast<void>(LaunchRule(whole, kernel, axes));
@@ -325,7 +330,7 @@ const KernelInfo& find_kernel(const KernelListing& listing, const std::string& n
   }
   std::vector<std::string> functions;
   for (const KernelInfo& function : listing.functions) {
-    if (!takes_tensors(function)) functions.push_back(function.name);
+    if (can_be_called(function)) functions.push_back(function.name);
   }
   if (std::ranges::count(functions, name) > 0)
     throw InputError(

@@ -158,17 +158,31 @@ LaunchRule::ArgumentRule LaunchRule::read_argument(const std::string& key,
 void LaunchRule::read_fill(ArgumentRule& rule, const BufferText& text, const Vocabulary& known) {
   const std::string field = "argument " + rule.key;
   const std::string& fill = text.fill;
-  if (fill == "random" || fill == "ramp") {
-    rule.fill = fill == "ramp" ? FillKind::ramp : FillKind::random;
+  const auto inside = [&] {
+    return fill.substr(fill.find('(') + 1, fill.size() - fill.find('(') - 2);
+  };
+  const auto is_call_of = [&](const char* name) {
+    return fill.starts_with(name + std::string("(")) && fill.ends_with(')');
+  };
+  if (fill == "random") {
+    rule.fill = FillKind::random;
+  } else if (fill == "ramp" || is_call_of("offsets")) {
+    rule.fill = FillKind::ramp;
+    rule.values.emplace_back(fill == "ramp" ? "1" : inside(), field, known);
+  } else if (fill == "sorted" || is_call_of("sorted")) {
+    rule.fill = FillKind::sorted;
+    const std::string usual = rule.type.is_integer() ? "0," + text.length : "-1,1";
+    rule.values = read_lanes(fill == "sorted" ? usual : inside(), field, 2, known);
   } else if (fill.starts_with("index")) {
     rule.fill = FillKind::index;
     rule.values.emplace_back(fill == "index" ? text.length : fill.substr(5), field, known);
-  } else if (fill.starts_with("range(") && fill.ends_with(')')) {
+  } else if (is_call_of("range")) {
     rule.fill = FillKind::range;
-    rule.values = read_lanes(fill.substr(6, fill.size() - 7), field, 2, known);
+    rule.values = read_lanes(inside(), field, 2, known);
   } else if (is_misspelt_fill(fill, known)) {
     reject_name(field, fill,
-                {"random", "zero", "ramp", "index(BOUND)", "range(LOW,HIGH)", "FILE.npy"});
+                {"random", "zero", "ramp", "index(BOUND)", "range(LOW,HIGH)", "sorted",
+                 "offsets(STEP)", "FILE.npy"});
   } else {
     rule.fill = FillKind::constant;
     rule.values.emplace_back(fill == "zero" ? "0" : fill, field, known);
@@ -250,7 +264,9 @@ LaunchArgument LaunchRule::supply(const ArgumentRule& rule, const Coordinates& v
     const double most = range_of(is_real(scalar) ? Scalar::u64 : scalar).second;
     fill.value = rule.values[0].whole(values, 1, most + 1);
   }
-  if (rule.fill == FillKind::range) {
+  if (rule.fill == FillKind::ramp) fill.value = rule.values[0].whole(values, 0, kMostExtent);
+  if (rule.fill == FillKind::range || rule.fill == FillKind::sorted) {
+    fill.length = std::max<Size>(argument.count, 1);
     fill.value = scalar_value(rule.values[0], scalar, values);
     fill.end = is_real(scalar) ? rule.values[1].value(values)
                                : rule.values[1].whole(values, range_of(scalar).first,

@@ -121,4 +121,19 @@ std::string library_source(const std::vector<std::string>& calls, const std::str
   return text;
 }
 
+std::string python_module_source(const std::vector<std::string>& functions,
+                                 const std::string& setup) {
+  std::string text = fmt::format(
+      "#include <torch/csrc/utils/pybind.h>\nPYBIND11_MODULE({}, syncscope_m) {{\n", kPythonModule);
+  if (!setup.empty()) {
+    require_function_name(setup, "setup");
+    text += setup + "();\n";
+  }
+  for (std::size_t i = 0; i < functions.size(); ++i) {
+    require_function_name(functions[i], "call");
+    text += fmt::format("syncscope_m.def(\"f{}\", &{});\n", i, functions[i]);
+  }
+  return text + "}\n";
+}
+
 }  // namespace syncscope

@@ -31,4 +31,10 @@ inline constexpr std::array kWrappedFunctions{"__cudaPushCallConfiguration", "cu
 /// Throws InputError.
 std::string library_source(const std::vector<std::string>& calls, const std::string& setup);
 
+inline constexpr const char* kPythonModule = "syncscope_launchers";
+
+/// The same for a module of PyTorch's, in which the functions are f0, f1 and so on.
+std::string python_module_source(const std::vector<std::string>& functions,
+                                 const std::string& setup);
+
 }  // namespace syncscope

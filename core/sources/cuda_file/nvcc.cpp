@@ -1,7 +1,6 @@
 #include "core/sources/cuda_file/nvcc.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -11,9 +10,8 @@
 #include "core/model/errors.h"
 #include "core/model/symbols.h"
 #include "core/model/words.h"
-#include "core/os/environment.h"
+#include "core/os/cuda_tools.h"
 #include "core/os/files.h"
-#include "core/os/nvidia_files.h"
 #include "core/sources/cuda_file/architecture_flags.h"
 #include "core/sources/cuda_file/build_folder.h"
 #include "core/sources/cuda_file/compiler_options.h"
@@ -74,9 +72,18 @@ std::string wrapper_source(const fs::path& file, const Compilation& compilation,
                            BuildFolder& folder) {
   std::vector<std::string> defines = compilation.source.defines;
   const std::string link = folder.link(file.parent_path());
-  if (compilation.is_library && !compilation.keeps_main)
+  if (compilation.is_library && compilation.whole != Compilation::Whole::program)
     defines.push_back("main=" + replaced_everywhere(link, "-", "_") + "_main");
   return including_source(link / file.filename(), defines);
+}
+
+/// What follows the user's file.
+std::string entries_of(const Compilation& compilation) {
+  if (compilation.whole == Compilation::Whole::program) return {};
+  if (compilation.whole == Compilation::Whole::python_module)
+    return python_module_source(compilation.instances, compilation.source.setup);
+  return compilation.is_library ? library_source(compilation.instances, compilation.source.setup)
+                                : instances_source(compilation.instances);
 }
 
 /// Only what the entries reach is kept, so that the rest of a program need not link.
@@ -95,7 +102,17 @@ void link_library(const Compilation& compilation, BuildFolder& folder,
   }
   // In a file, since no shell reads that.
   std::string options = "-Wl,--gc-sections,--as-needed\n";
-  if (!compilation.keeps_main) {
+  std::vector<std::string> folders = source.library_folders;
+  if (compilation.whole == Compilation::Whole::python_module) {
+    command.emplace_back("-shared");
+    const std::vector<std::string> pytorch = pytorch_folders(*compilation.texts);
+    if (!pytorch.empty()) folders.push_back(fs::path(pytorch.front()).parent_path() / "lib");
+    for (const char* name :
+         {"c10", "c10_cuda", "torch", "torch_cpu", "torch_cuda", "torch_python"}) {
+      if (!pytorch.empty() && exists(fs::path(folders.back()) / fmt::format("lib{}.so", name)))
+        command.push_back(fmt::format("-l{}", name));
+    }
+  } else if (compilation.whole == Compilation::Whole::none) {
     command.emplace_back("-shared");
     folder.write("exports.txt", "{ global: syncscope_call_*; local: *; };\n");
     options += "-Wl,--version-script=exports.txt,-z,defs\n";
@@ -103,7 +120,6 @@ void link_library(const Compilation& compilation, BuildFolder& folder,
     if (std::ranges::any_of(words_in(output.ptx), is_device_launch_symbol))
       options += fmt::format("-Wl,--defsym={}=syncscope_call_setup\n", kDeviceLaunchSymbol);
   }
-  std::vector<std::string> folders = source.library_folders;
   std::ranges::copy(toolkit_library_folders(compilation.nvcc), std::back_inserter(folders));
   for (const std::string& one : folders) {
     command.push_back("-L" + folder.link(one, true));
@@ -125,18 +141,7 @@ void link_library(const Compilation& compilation, BuildFolder& folder,
 }  // namespace
 
 fs::path find_nvcc() {
-  const std::string search_path = environment_text("PATH");
-  std::vector<fs::path> places{environment_text("CUDACXX")};
-  for (const std::string_view folder : split(search_path, ':'))
-    places.push_back(fs::path(folder) / "nvcc");
-  for (const std::string& toolkit : {environment_text("CUDA_HOME"), environment_text("CUDA_PATH"),
-                                     std::string("/usr/local/cuda"), std::string("/opt/cuda")})
-    places.push_back(fs::path(toolkit) / "bin/nvcc");
-  for (const std::string& wheel : in_nvidia_wheels(all_package_folders(), "bin/nvcc"))
-    places.push_back(fs::absolute(wheel));
-  for (const fs::path& place : places) {
-    if (place.is_absolute() && access(place.c_str(), X_OK) == 0) return place;
-  }
+  if (fs::path nvcc = find_cuda_tool("nvcc"); !nvcc.empty()) return nvcc;
   throw InputError(
       "nvcc was not found, and a .cu file needs it. Install the CUDA Toolkit, and put its bin "
       "folder on PATH or set CUDA_HOME.");
@@ -146,10 +151,8 @@ CompilerOutput run_nvcc(const Compilation& compilation, const std::stop_token& s
   const KernelSource& source = compilation.source;
   const bool is_library = compilation.is_library;
   BuildFolder folder(compilation, stop);
-  folder.write("unit.cu", wrapper_source(source.file, compilation, folder) +
-                              (compilation.keeps_main ? ""
-                               : is_library ? library_source(compilation.instances, source.setup)
-                                            : instances_source(compilation.instances)));
+  folder.write("unit.cu",
+               wrapper_source(source.file, compilation, folder) + entries_of(compilation));
   const std::vector<std::string> flags = common_flags(compilation, folder);
   std::vector<std::string> command{
       is_library ? "-c" : "-cubin",       "--keep", "-Xptxas=-v", "-MD", "-MF", "unit.d", "-o",

@@ -10,8 +10,7 @@
 
 namespace syncscope {
 
-/// $CUDACXX, or the nvcc on PATH, under $CUDA_HOME, in a usual place or from pip. Throws
-/// InputError.
+/// Throws InputError.
 std::filesystem::path find_nvcc();
 
 /// One compilation, with nothing left open.
@@ -22,7 +21,8 @@ struct Compilation {
   std::shared_ptr<const SourceTexts> texts;  ///< Of the file and its headers.
   bool is_shipped = false;  ///< They came from another machine, so the disk does not have them.
   bool is_library = false;  ///< Its instances are calls of host functions.
-  bool keeps_main = false;  ///< It is built as a library is, but linked as the file's own program.
+  /// For one that is built as a library is, but linked as something else.
+  enum class Whole { none, program, python_module } whole = Whole::none;
 };
 
 /// nvcc ran, and refused the code.

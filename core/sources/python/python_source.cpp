@@ -102,8 +102,11 @@ PythonEntry load_entry(std::size_t index, const SourceContext& context,
                       listing ? import_root(root + file, read_text_file(root + file)) : ""};
   };
   Factory factory{locate(choice.source.file, choice.name)};
-  if (!choice.inputs.empty())
-    factory.inputs = locate(listing ? file_of_inputs(choice, order) : kCallersFile, choice.inputs);
+  if (const auto [file, name] = split_file_and_name(choice.inputs); !file.empty()) {
+    factory.inputs = locate(anchored({file}, ".").file, name);
+  } else if (!name.empty()) {
+    factory.inputs = locate(listing ? file_of_inputs(choice, order) : kCallersFile, name);
+  }
   const bool is_seeded = std::ranges::any_of(order.plan.kernels, [](const KernelChoice& one) {
     return !one.reference.empty() || !one.inputs.empty();
   });

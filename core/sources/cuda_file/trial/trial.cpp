@@ -12,6 +12,7 @@
 #include "core/sources/cuda_file/parameter_names.h"
 #include "core/sources/cuda_file/trial/call_probe.h"
 #include "core/sources/cuda_file/trial/grid_trial.h"
+#include "core/sources/cuda_file/trial/sensitivity.h"
 
 namespace syncscope {
 namespace {
@@ -46,7 +47,13 @@ class CaseTrial {
     try_unset_counts(trial);
     for (std::size_t i = 0; i < lengths.size(); ++i)
       size_buffer(trial_buffers, i, lengths[i], usual);
-    if (kernel_.is_host) choose_route(trial_buffers);
+    if (kernel_.is_host) {
+      require_fresh_addresses(trial_buffers, usual);
+      choose_route(trial_buffers);
+    }
+    // Only a GPU's times are steady enough to tell, and a case that is only checked has none.
+    if (seen_.doubt.empty() && request_.is_timed && device_.resident_threads() > 0)
+      try_other_guesses(trial_buffers, usual);
     if (!seen_.doubt.empty()) {
       seen_.launch = Launch::doubtful;
       launch_.bytes = launch_.flops = 0;
@@ -153,8 +160,50 @@ class CaseTrial {
                      unset.size() == 1 ? "it" : "them"),
          seen_.doubt},
         " ");
-    for (const std::string& key : unset)
-      seen_.command = join({seen_.command, "--axis " + key + "=…"}, " ");
+    seen_.command = fmt::format("give {} with --axis or --arg", format_list(unset));
+  }
+
+  void require_fresh_addresses(TrialBuffers& trial_buffers, const Writes& usual) const {
+    if (!trial_buffers.keeps_addresses(launch_.shape, usual)) return;
+    // What it kept is about to be freed, so this process cannot call it again.
+    throw PointError(Status::failed,
+                     "it keeps an address from an earlier call, as a tensor map, a plan or a graph "
+                     "does, so it cannot be given other buffers; capture its kernel instead",
+                     PointError::Reach::device);
+  }
+
+  void try_other_guesses(TrialBuffers& trial_buffers, const Writes& usual) {
+    const LaunchProbe probe{
+        launch_.shape, [&](const Variation& variation) { return trial_buffers.time(variation); },
+        [&](const LaunchShape& shape) {
+          return trial_buffers.are_alike(trial_buffers.run({shape}), usual);
+        }};
+    std::vector<std::pair<std::size_t, Size>> made_up;
+    for (std::size_t i = 0; i < trial_buffers.slots().size(); ++i) {
+      const std::size_t parameter = trial_buffers.slots()[i].parameter;
+      const LaunchArgument& argument = launch_.arguments[parameter];
+      if ((usual[i].end == 0 || argument.is_restored) && !argument.is_on_host &&
+          split_buffer_text(given_text(subject_.given, kernel_, parameter)).fill.empty())
+        made_up.emplace_back(i, argument.count);
+    }
+    if (const ValueDoubt doubt = doubt_of_values(probe, trial_buffers.slots(), made_up);
+        !doubt.evidence.empty()) {
+      seen_.doubt = doubt.evidence;
+      seen_.command = fmt::format(
+          "capture it, or give {} a fill with --arg, such as index(n), sorted, offsets(32) or a "
+          ".npy file",
+          doubt.buffer);
+      return;
+    }
+    const LaunchShape& shape = launch_.shape;
+    if (seen_.launch == Launch::given ||
+        !trimmed(subject_.given.block + subject_.given.blocks).empty() ||
+        request_.at.contains(kBlockAxis) || shape.is_cooperative || product_of(shape.cluster) > 1)
+      return;
+    // A larger block could overrun shared memory that was sized for this one.
+    const bool has_shared = kernel_.shared.count + shape.shared.count > 0;
+    seen_.doubt = doubt_of_block(
+        probe, has_shared ? product_of(shape.block) : subject_.loaded.most_threads());
   }
 
   void size_buffer(TrialBuffers& trial_buffers, std::size_t index, Size length,

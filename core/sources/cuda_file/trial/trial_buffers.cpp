@@ -22,7 +22,8 @@ ElementFill poison_for(const Slot& slot, bool is_strong) {
   fill.seed += 0x2000;
   if (is_strong && slot.may_hold_any_real()) {
     fill.kind = FillKind::huge;
-  } else if (slot.argument.file || fill.kind == FillKind::constant || fill.kind == FillKind::ramp) {
+  } else if (slot.argument.file || fill.kind == FillKind::constant || fill.kind == FillKind::ramp ||
+             fill.kind == FillKind::sorted) {
     fill.value = fill.kind == FillKind::constant && fill.value == 0 ? 1 : 0;
     fill.kind = FillKind::constant;
   }
@@ -61,8 +62,12 @@ void TrialBuffers::allocate(std::size_t slot) {
       device_.allocate(one.argument.is_on_host ? MemoryKind::pinned : MemoryKind::device,
                        Bytes{one.room} * size_of(one.fill().scalar) + kGuardZone * 2)};
   stream_.clear(memory_[slot].buffer->data(), kGuardZone);
+  point_at(slot);
+}
+
+void TrialBuffers::point_at(std::size_t slot) {
   const std::byte* const address = memory_[slot].data();
-  std::vector<std::byte>& value = arguments_[one.parameter].value;
+  std::vector<std::byte>& value = arguments_[slots_[slot].parameter].value;
   value.resize(sizeof address);
   std::memcpy(value.data(), &address, sizeof address);
 }
@@ -104,17 +109,21 @@ void TrialBuffers::launch(Stream& stream, const LaunchShape& shape) {
   kernel_.launch(stream, shape, values.data());
 }
 
-void TrialBuffers::launch_and_wait(const Variation& variation) {
+void TrialBuffers::set_inputs(const Variation& variation) {
   throw_if_stopped(request_.stop);
   refill();
-  for (const auto& [index, first, end, is_strong] : variation.poisons) {
+  for (const auto& [index, first, end, is_strong, fill] : variation.poisons) {
     const Slot& slot = slots_[index];
     if (first >= end) continue;
     kernel_.fill(stream_, memory_[index].data() + first * size_of(slot.fill().scalar),
-                 poison_for(slot, is_strong), {.count = end - first});
+                 fill.value_or(poison_for(slot, is_strong)), {.count = end - first});
     memory_[index].needs_refill = true;
   }
   stream_.synchronize();
+}
+
+void TrialBuffers::launch_and_wait(const Variation& variation) {
+  set_inputs(variation);
   const auto set_doubled = [&](int value) {
     if (variation.doubled)
       arguments_[*variation.doubled].value.front() = static_cast<std::byte>(value);
@@ -124,6 +133,41 @@ void TrialBuffers::launch_and_wait(const Variation& variation) {
   launch(stream_, variation.shape);
   set_doubled(1);
   stream_.synchronize();
+}
+
+Duration TrialBuffers::time(const Variation& variation) {
+  constexpr Duration kLongLaunch = std::chrono::milliseconds(5);
+  // A function may use any stream, and the default one waits for most.
+  const auto usual = device_.default_stream();
+  Stream& stream = kernel_.is_host_code() ? *usual : stream_;
+  const auto start = device_.make_event();
+  const auto stop = device_.make_event();
+  Duration least = Duration::max();
+  for (int i = 0; i < 3 && (i == 0 || least < kLongLaunch); ++i) {
+    set_inputs(variation);
+    const Watchdog::Watch watch(request_.watchdog,
+                                kernel_.is_host_code() ? kCallSlack : Duration{});
+    stream.record(*start);
+    launch(stream, variation.shape);
+    stream.record(*stop);
+    least = std::min(least, stop->since(*start));
+    stream.synchronize();
+  }
+  return least;
+}
+
+bool TrialBuffers::keeps_addresses(const LaunchShape& shape, const Writes& usual) {
+  // Within the same memory, so that an old address does no harm.
+  const auto is_alike_at = [&](Size shift) {
+    for (std::size_t i = 0; i < memory_.size(); ++i) {
+      memory_[i].shift = shift;
+      memory_[i].needs_refill = true;
+      point_at(i);
+    }
+    return are_alike(run({shape}), usual);
+  };
+  const bool follows = is_alike_at(4 * kKi);
+  return is_alike_at(0) && !follows;
 }
 
 Writes TrialBuffers::survey(const Writes* within) {

@@ -24,6 +24,7 @@ struct Poison {
   Size end = 0;
   /// Huge values could derail code that does read them, so most poison is only other values.
   bool is_strong = false;
+  std::optional<ElementFill> fill;  ///< These values, in place of any.
 };
 
 struct Variation {
@@ -55,6 +56,11 @@ class TrialBuffers {
   /// Launches again, to learn how far the results vary by themselves, as atomic sums do.
   void learn_noise(const LaunchShape& shape, const Writes& first);
 
+  /// The least of a few launches' times, by events.
+  Duration time(const Variation& variation);
+  /// Whether a function goes on using the addresses of an earlier call.
+  bool keeps_addresses(const LaunchShape& shape, const Writes& usual);
+
   void refill();
   /// It neither fills nor waits.
   void launch(Stream& stream, const LaunchShape& shape);
@@ -65,11 +71,14 @@ class TrialBuffers {
     bool needs_refill = true;
     std::uint64_t file_hash = 0;
 
-    std::byte* data() const { return buffer->data() + kGuardZone.count; }
+    Size shift = 0;
+    std::byte* data() const { return buffer->data() + kGuardZone.count + shift; }
   };
 
   void allocate(std::size_t slot);
   bool move_to_host(const std::byte* address);
+  void point_at(std::size_t slot);
+  void set_inputs(const Variation& variation);
   void launch_and_wait(const Variation& variation);
   Writes survey(const Writes* within);
   bool is_alike(std::size_t slot, const Changes& a, const Changes& b, bool may_be_exact) const;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/sources/cuda_file/trial/trial_buffers.h"
+
+// Whether the time of a launch hangs on what was guessed. Each gives the evidence, or nothing.
+namespace syncscope {
+
+struct LaunchProbe {
+  LaunchShape shape;
+  std::function<Duration(const Variation&)> time;
+  /// Whether another shape writes the same.
+  std::function<bool(const LaunchShape&)> is_equivalent;
+};
+
+struct ValueDoubt {
+  std::string evidence;
+  std::string buffer;
+};
+
+/// `made_up` are the slots of the inputs whose fills were guessed, with their lengths.
+ValueDoubt doubt_of_values(const LaunchProbe& probe, const std::vector<Slot>& slots,
+                           const std::vector<std::pair<std::size_t, Size>>& made_up);
+
+/// `most_threads` is the largest block that is safe to try.
+std::string doubt_of_block(const LaunchProbe& probe, Size most_threads);
+
+}  // namespace syncscope
