@@ -4,6 +4,7 @@
 #include <QTimer>
 #include <algorithm>
 
+#include "core/io/capture_file.h"
 #include "core/io/recording_file.h"
 #include "core/os/files.h"
 #include "core/sources/source_files.h"
@@ -92,7 +93,11 @@ void Documents::remove_batch(int batch) {
 
 void Documents::open(const std::filesystem::path& path, const ImportOptions& options) {
   if (is_kernel_file(path.string())) {
-    read_text_file(path, kLargestSources);
+    if (is_capture_file(path.string())) {
+      const CaptureFile checked(path);
+    } else {
+      read_text_file(path, kLargestSources);
+    }
     dynamic_cast<SweepPage&>(window_.turn_to(page_kinds().front().task)).open_kernels(path);
   } else if (!show_document(
                  {document_name(path),

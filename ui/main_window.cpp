@@ -35,7 +35,8 @@ MainWindow::MainWindow(Backend& backend, const Home& home)
       notice_(new NoticeBar("notice")),
       stack_(new QStackedWidget),
       status_(new StatusStrip(workbench_)),
-      documents_(*this, workbench_, *notice_, *status_) {
+      documents_(*this, workbench_, *notice_, *status_),
+      capture_and_edit_(*this, *notice_) {
   // With a style sheet on, Qt styles a whole panel again each time that it is put in another.
   const QString style_sheet = qApp->styleSheet();
   qApp->setStyleSheet({});
@@ -94,7 +95,15 @@ void MainWindow::connect_parts() {
   connect(&workbench_, &Workbench::surveyed, this, &MainWindow::greet, Qt::SingleShotConnection);
   connect(&workbench_, &Workbench::running_changed, this, &MainWindow::update_actions);
   connect(&workbench_, &Workbench::problem_reported, notice_, &NoticeBar::show_error);
-  connect(&workbench_, &Workbench::finished, this, &MainWindow::explain_end);
+  connect(&workbench_, &Workbench::finished, this,
+          [this](const RunFinished& finish, const Run* run) {
+            try {
+              capture_and_edit_.follow(run);
+            } catch (const InputError& error) {
+              notice_->show_error(qt_text(error.what()));
+            }
+            explain_end(finish, run);
+          });
   connect(&workbench_, &Workbench::started, notice_, &NoticeBar::clear_hint);
 }
 
@@ -109,6 +118,10 @@ void MainWindow::add_page(const PageKind& kind) {
   connect(page, &Page::edit_requested, this, [this](const QString& file, int line) {
     attempt([&] { open_in_editor(*this, preferences_, file, line); });
   });
+  connect(page, &Page::capture_requested, this,
+          [this](const HeldRun& held, const KernelTotals& kernel) {
+            attempt([&] { capture_and_edit_.begin(held, kernel); });
+          });
   connect(page, &Page::run_requested, this, &MainWindow::start);
   connect(page, &Page::rerun_requested, this, [this](const Plan& plan, int beside) {
     attempt([&] { workbench_.start(plan, picker_->launchers(), beside); });
@@ -217,6 +230,11 @@ void MainWindow::repeat(const HeldRun& held) {
   if (held.launcher) return workbench_.start(plan, {*held.launcher});
   // A file's run came from another machine, and may name a program that the user has not seen.
   if (!plan.job().runs_program && !runs_users_code(plan)) return start(page().plan());
+  offer_plan(plan);
+}
+
+void MainWindow::offer_plan(const Plan& plan) {
+  show_plan(plan);
   notice_->show_notice(
       "This run was opened from a file, and would run the code that the file names. Check the "
       "settings, and then press Run.");

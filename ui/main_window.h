@@ -3,6 +3,7 @@
 #include <QMainWindow>
 #include <functional>
 
+#include "ui/capture_and_edit.h"
 #include "ui/documents.h"
 #include "ui/models/preferences.h"
 #include "ui/models/workbench.h"
@@ -40,6 +41,8 @@ class MainWindow : public QMainWindow {
   // These throw InputError.
 
   void show_plan(const Plan& plan);
+  /// For a plan from a file, whose code the user may not have seen.
+  void offer_plan(const Plan& plan);
   /// Runs a plan as it is, on its page.
   void run(const Plan& plan);
 
@@ -73,6 +76,7 @@ class MainWindow : public QMainWindow {
   QStackedWidget* stack_;
   StatusStrip* status_;
   Documents documents_;
+  CaptureAndEdit capture_and_edit_;
   std::vector<Page*> pages_;
   QAction* run_ = nullptr;
   QAction* stop_ = nullptr;

@@ -147,10 +147,10 @@ void add_folds(MainWindow& window, QMenu& menu) {
 QAction* add_file_menu(MainWindow& window) {
   QMenu& menu = *window.menuBar()->addMenu("&File");
   add_attempt(window, menu, "open", "&Open…", QKeySequence::Open, [&window] {
-    const QString path =
-        QFileDialog::getOpenFileName(&window, "Open", {},
-                                     "Recordings, plans, tables and kernels (*.syncscope *.json "
-                                     "*.csv *.tsv *.txt *.md *.log *.gz *.cu *.py);;All files (*)");
+    const QString path = QFileDialog::getOpenFileName(
+        &window, "Open", {},
+        "Recordings, plans, tables and kernels (*.syncscope *.json "
+        "*.csv *.tsv *.txt *.md *.log *.gz *.cu *.py *.launch);;All files (*)");
     if (!path.isEmpty()) window.documents().open(path.toStdString());
   });
   add_recent_files(window, menu);

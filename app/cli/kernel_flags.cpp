@@ -13,6 +13,7 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/symbols.h"
+#include "core/sources/capture/capture_choices.h"
 #include "core/sources/cuda_file/blas_reference.h"
 #include "core/sources/cuda_file/declarations.h"
 #include "core/sources/cuda_file/tensor_launcher.h"
@@ -227,11 +228,6 @@ std::vector<KernelChoice> KernelFlags::captured_choices(
   for (const std::string& file : files)
     (is_capture_file(file) || (from_main_ && &file == files.data()) ? captures : edited)
         .push_back(file);
-  const bool changes_launch = sets_launch_shape(edit) || !edit.arguments.empty() ||
-                              !placeholders_in(join(names_, " ") + join(edit.source.defines, " ") +
-                                               join(edit.source.flags, " "))
-                                   .empty();
-  if (from_main_ && edited.empty() && changes_launch) edited = captures;
   if (!edited.empty() && captures.size() > 1)
     throw InputError("An edit runs on one captured launch, and there are several.");
 
@@ -251,6 +247,9 @@ std::vector<KernelChoice> KernelFlags::captured_choices(
     edit.capture = captures.front();
     add_choices(anchored_choice(edit, "."), calls_, names_, choices);
   }
+  if (!edited.empty()) return choices;
+  for (const KernelChoice& choice : std::exchange(choices, {}))
+    std::ranges::copy(with_own_edit(choice), std::back_inserter(choices));
   return choices;
 }
 

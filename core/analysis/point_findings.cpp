@@ -23,6 +23,8 @@ struct FailureKinds {
 
   const FailureKind& of(const KernelChoice* choice) const {
     if (!choice) return built_in;
+    static constexpr FailureKind kCaptured = kCapturedLaunchFailed;
+    if (status == Status::failed && uses_capture(*choice)) return kCaptured;
     return is_python(*choice) ? callable : kernel;
   }
 };

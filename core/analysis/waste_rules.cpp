@@ -31,7 +31,7 @@ std::optional<Limiter> uncoalesced_access(const KernelUse& use) {
   return make_limiter(
       kUncoalescedAccess, {.floor = use.irreducible(), .excess = Excess::sectors, .cost = cost},
       "accesses"_is(worst.kind), "sectors"_is(as_quantity(Quantity::plain, worst.sectors_each, 2)),
-      "share"_is(as_share(worst.useful)));
+      "share"_is(as_share(worst.useful)), "tensor"_is(use.uses_tensor_cores()));
 }
 
 std::optional<Limiter> divergence(const KernelUse& use) {

@@ -31,14 +31,15 @@ std::string as_file_name(const std::string& text) {
   return name;
 }
 
-/// Empty if its code has no lines, or they are in a library's headers.
-std::string kernel_source_of(const fs::path& capture) {
-  const CaptureFile file(capture);
+/// Unless its code has no lines, or they are in a library's headers.
+void add_source(SavedCapture& saved) {
+  const CaptureFile file(saved.file);
   const std::vector<CubinLine> lines =
       CubinLines(file.read(file.launch().cubin)).at(file.launch().symbol, 0);
   const std::string path = lines.empty() ? "" : lines.back().file;
-  return is_kernel_file(path) && !is_python_file(path) && !trace::is_system_header(path) ? path
-                                                                                         : "";
+  if (!is_kernel_file(path) || is_python_file(path) || trace::is_system_header(path)) return;
+  saved.source = path;
+  saved.line = static_cast<int>(lines.back().line);
 }
 
 Finding saved_finding(const KernelTotals& kernel, const SavedCapture& saved,
@@ -105,10 +106,10 @@ void save_captures(const CaptureChoice& choice, const RecordedRun& run,
       if (chosen.capture) {
         const fs::path file =
             keep_capture(chosen, kernel, choice.folder, format_coordinates(run.at), names);
-        const SavedCapture& saved = kernel.capture.emplace(SavedCapture{
+        SavedCapture& saved = kernel.capture.emplace(SavedCapture{
             fs::absolute(file).lexically_normal(), Bytes{file_size(file)},
-            chosen.capture->launch.launch, chosen.in_program->end - chosen.in_program->start,
-            kernel_source_of(file)});
+            chosen.capture->launch.launch, chosen.in_program->end - chosen.in_program->start});
+        add_source(saved);
         analysis.findings.push_back(saved_finding(kernel, saved, chosen, file));
       }
     } catch (const InputError& error) {

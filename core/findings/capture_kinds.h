@@ -14,8 +14,7 @@ inline constexpr FindingKind kCaptureAsUsed{
         "It is launch {launch} of {kernel}[[ at {location}]]: a grid of {grid} with blocks of "
         "{block}[[ in clusters of {cluster}]][[ and {shared} of dynamic shared memory]], on "
         "{memory} of data.[[ In the program it took {time}.]][[ It was captured on another GPU, "
-        "the "
-        "{device}.]]"};
+        "the {device}.]]"};
 
 inline constexpr FindingKind kEditAsUsed{
     .id = "own-launch",
@@ -32,6 +31,13 @@ inline constexpr FindingKind kCaptureReproduces{
     .title = "{workload} reproduces its saved outputs",
     .group_title = "The captures reproduce their saved outputs",
     .observation = "The replay gave the outputs of the program's launch {agreement}."};
+
+inline constexpr FindingKind kCaptureRestored{
+    .id = "own-buffers",
+    .variant = "captured",
+    .title = "{workload} updates memory in place",
+    .group_title = "Some kernels update memory in place",
+    .observation = "These are restored before each sample, outside the timers: {arrays}."};
 
 inline constexpr FindingKind kCaptureUnverified{
     .id = "capture-unverified",

@@ -53,9 +53,11 @@ inline constexpr FindingKind kComputeBound{
     .title = "{kernel} is compute-bound",
     .observation =
         "The {unit} run at {share} of their peak throughput[[{?tensor} ({rate})]], and memory at "
-        "{memory_share}.[[ "
-        "{line_share} of the issued instructions come from {line}.]]" SYNCSCOPE_GAIN,
-    .cause = "Its time depends on how many instructions it executes." SYNCSCOPE_IF_ROUGH,
+        "{memory_share}.[[{!tensor} {line_share} of the issued instructions come from "
+        "{line}.]]" SYNCSCOPE_GAIN,
+    .cause =
+        "Its time depends on how many [[{?tensor}matrix products]][[{!tensor}instructions]] it "
+        "executes." SYNCSCOPE_IF_ROUGH,
     .remedy =
         "[[{?mostly_arithmetic}Its instructions are mostly arithmetic already, with idle cycles "
         "between them. Give each thread more independent operations (instruction-level "
@@ -163,8 +165,10 @@ inline constexpr FindingKind kUncoalescedAccess{
         "Memory is transferred in 32-byte sectors, however little of a sector is "
         "used." SYNCSCOPE_IF_ROUGH,
     .remedy =
-        "Make consecutive threads access consecutive addresses, through a tile in shared memory if "
-        "necessary."};
+        "[[{!tensor}Make consecutive threads access consecutive addresses, through a tile in "
+        "shared memory if "
+        "necessary.]][[{?tensor}Move whole rows of each tile through shared memory, 16 bytes for "
+        "each thread, and let the fragments use that copy.]]"};
 
 inline constexpr FindingKind kWarpDivergence{
     .id = "divergence",

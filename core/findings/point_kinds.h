@@ -33,6 +33,17 @@ inline constexpr FindingKind kUserKernelFailed{
         "kernel. If the launch is right, compute-sanitizer can find the line. A function that uses "
         "global variables may need --setup."};
 
+inline constexpr FindingKind kCapturedLaunchFailed{
+    .id = "failed",
+    .variant = "captured",
+    .severity = Severity::warning,
+    .title = "A captured launch or its edit has no time",
+    .observation = kPointsWithNoTime,
+    .cause =
+        "A capture is timed only if it reproduces its saved outputs, and an edit only if it runs "
+        "on "
+        "the same arguments."};
+
 inline constexpr FindingKind kCallableFailed{
     .id = "failed",
     .variant = "callable",

@@ -90,8 +90,7 @@ inline constexpr FindingKind kLaunchSaved{
     .observation =
         "{file} ({size}) holds launch {launch} of {kernel}, which took {time}. It contains the "
         "program's data.[[ Launches of about {usual_time} carry this kernel's time; to capture "
-        "one, "
-        "add --capture-launch {usual_launch}.]]",
+        "one, add --capture-launch {usual_launch}.]]",
     .remedy =
         "Time it with {command}. To try an edit, [[add {source}]][[{!source}add a .cu file]]."};
 

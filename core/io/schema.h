@@ -112,7 +112,7 @@ void fields(WorkloadInfo& v, auto f) {
   f("name", v.name); f("title", v.title); f("family", v.family); f("description", v.description);
   f("size_unit", v.size_unit); f("size_quantity", v.size_quantity); f("limit", v.limit);
   f("accounting", v.accounting); f("blocks_host", v.blocks_host); f("axes", v.axes);
-  f("launch", v.launch); f("kernel", v.choice);
+  f("launch", v.launch); f("kernel", v.choice); f("capture", v.capture);
 }
 void fields(PcieShape& v, auto f) { f("generation", v.generation); f("width", v.width); }
 void fields(Link& v, auto f) {
@@ -203,7 +203,7 @@ void fields(CapturedLaunch& v, auto f) {
   f("in_program_us", v.in_program); f("refusal", v.refusal);
 }
 void fields(SavedCapture& v, auto f) {
-  f("file", v.file); f("size", v.size); f("launch", v.launch); f("in_program_us", v.in_program); f("source", v.source);
+  f("file", v.file); f("size", v.size); f("launch", v.launch); f("in_program_us", v.in_program); f("source", v.source); f("line", v.line);
 }
 void fields(KernelTotals& v, auto f) {
   f("name", v.name); f("full_name", v.full_name); f("count", v.count); f("total_us", v.total);

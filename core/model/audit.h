@@ -96,6 +96,7 @@ struct SavedCapture {
   std::size_t launch = 0;  ///< Which of its kernel's, from 1.
   Duration in_program{};
   std::string source;  ///< The file that defines the kernel, if its code has line information.
+  int line = 1;
   bool operator==(const SavedCapture&) const = default;
 };
 

@@ -39,12 +39,18 @@ Coordinates WorkloadInfo::configuration_in(const Coordinates& at) const {
   return kept;
 }
 
-Coordinates WorkloadInfo::problem_in(const Coordinates& at) const {
+Coordinates WorkloadInfo::shape_in(const Coordinates& at) const {
   Coordinates kept;
   for (const auto& entry : at) {
     if (role_of(entry.first) != Role::tuning) kept.insert(entry);
   }
   return kept;
+}
+
+Coordinates WorkloadInfo::problem_in(const Coordinates& at) const {
+  Coordinates problem = shape_in(at);
+  if (!capture.empty()) problem.emplace("capture", capture);
+  return problem;
 }
 
 bool is_named_by(std::string_view text, const WorkloadInfo& workload, const Coordinates& at) {

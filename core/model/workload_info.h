@@ -44,10 +44,13 @@ struct WorkloadInfo {
       axes;  ///< Beside n. In the catalogue those that it can take; in a run those that it took.
   Launch launch = Launch::given;
   std::optional<std::size_t> choice;  ///< Which of the plan's kernels it is.
+  std::string capture;                ///< Which captured launch it runs, where a run has several.
 
   Role role_of(const std::string& axis) const;
   /// Those of its coordinates that are tuning, or all the others.
   Coordinates configuration_in(const Coordinates& at) const;
+  Coordinates shape_in(const Coordinates& at) const;
+  /// What workloads must have in common to be compared: that shape, and their capture.
   Coordinates problem_in(const Coordinates& at) const;
   bool is_bandwidth_test() const { return family == kBandwidthFamily; }
   bool operator==(const WorkloadInfo&) const = default;

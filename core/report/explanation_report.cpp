@@ -34,7 +34,7 @@ Cell slowing_cell(const std::optional<Duration>& time, const ExperimentResults& 
 std::vector<Cell> limit_row(const Explanation& one, const ExplainedSeries& series) {
   const Diagnosis diagnosis = diagnose(one);
   std::vector<Cell> row{
-      abridged(series.title), format_case(series.workload, series.workload.problem_in(one.at)),
+      abridged(series.title), format_case(series.workload, series.workload.shape_in(one.at)),
       one.time > Duration{} ? duration_cell(one.time) : Cell(), name_of(diagnosis.regime),
       diagnosis.limiters.empty() ? "" : diagnosis.limiters.front().id};
   const KernelUse use = use_of(one);

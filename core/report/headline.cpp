@@ -7,6 +7,7 @@
 #include "core/analysis/diagnosis.h"
 #include "core/analysis/findings.h"
 #include "core/analysis/naive_gap.h"
+#include "core/analysis/user_code/check_summary.h"
 #include "core/model/format.h"
 #include "core/report/ranking_sentence.h"
 
@@ -61,6 +62,31 @@ Lead lead_of(const Run& run, const std::vector<CurveSet>& sets, const Ranking& r
             })};
   }
   return lead_with_time(run, sets);
+}
+
+std::string edit_sentence(const Run& run) {
+  std::vector<std::string> right;
+  std::vector<std::string> wrong;
+  for (const WorkloadInfo& workload : run.start.workloads) {
+    const KernelChoice* const choice = choice_of(run, workload);
+    if (!choice || choice->capture.empty()) continue;
+    const auto has = [&](Status status) {
+      return std::ranges::any_of(run.points, [&](const Point& point) {
+        return point.workload == workload.name && point.status == status;
+      });
+    };
+    const std::optional<CheckSummary> checks = summarize_checks(run, workload.name);
+    const bool passes = checks && checks->list(StepResult::failed).empty();
+    // Where only some configurations are wrong, the ranking says which.
+    if (has(Status::wrong_result) && !has(Status::ok)) wrong.push_back(workload.title);
+    if (!has(Status::wrong_result) && has(Status::ok) && passes) right.push_back(workload.title);
+  }
+  const auto about = [&](const std::vector<std::string>& titles, const char* verdict) {
+    if (titles.empty()) return std::string();
+    return fmt::format("The outputs of {} {} the captured ones.",
+                       run.start.workloads.size() == 2 ? "the edit" : format_list(titles), verdict);
+  };
+  return join({about(wrong, "differ from"), about(right, "match")}, " ");
 }
 
 std::string made_up_sentence(const Run& run) {

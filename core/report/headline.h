@@ -24,6 +24,8 @@ Lead lead_with_time(const Run& run, const std::vector<CurveSet>& sets);
 /// The point that a finding quotes, or else the last of its subject. Null if it is about none.
 const Point* point_behind(const Finding& finding, const std::vector<CurveSet>& sets);
 
+/// Whether the edits of a captured launch give its outputs. Empty until that is known.
+std::string edit_sentence(const Run& run);
 /// "The inputs are made up." Empty if no user's code ran on generated values.
 std::string made_up_sentence(const Run& run);
 

@@ -23,8 +23,8 @@ struct SourceMark {
 struct SourceNotes {
   std::vector<SourceMark> marks;
   std::string rest;  ///< What belongs to no line.
-
   std::vector<InstructionSamples> instructions;
+
   bool operator==(const SourceNotes&) const = default;
 };
 

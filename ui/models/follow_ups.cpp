@@ -31,6 +31,17 @@ Plan explanation_plan(const Run& run, const Point& point) {
 
 bool is_explanation(const Run& run) { return run.task() == Task::explanation; }
 
+Plan capture_plan(const Run& run, const KernelTotals& kernel) {
+  const AuditPlan& given = run.start.plan.audit;
+  Plan plan{.task = Task::profile, .audit = {.command = given.command, .folder = given.folder}};
+  plan.device = run.start.plan.device;
+  plan.audit.capture = {{kernel.full_name.empty() ? kernel.name : kernel.full_name},
+                        given.capture.folder.empty() ? given.folder : given.capture.folder,
+                        kernel.grid == "other" ? "" : kernel.grid};
+  for (const auto& [axis, value] : kernel.at) plan.axes.push_back({axis, value.text()});
+  return plan;
+}
+
 Plan ceilings_plan(const Run& run) {
   return {.task = Task::ceilings, .device = run.start.device.id};
 }

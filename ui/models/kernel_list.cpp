@@ -5,6 +5,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/symbols.h"
+#include "core/sources/capture/capture_choices.h"
 #include "core/sources/cuda_file/compiler.h"
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
@@ -53,6 +54,7 @@ KernelList::File& KernelList::file(const KernelSource& source) {
 const KernelInfo& KernelList::kernel_in(const KernelListing& listing,
                                         const KernelChoice& choice) const {
   const std::string& name = choice.name;
+  if (is_capture_file(choice.source.file)) return listing.kernels.at(0);
   if (is_python(choice)) return find_named(listing.functions, "call", name);
   if (choice.is_call)
     return find_function(listing, listing.failures.contains(call_of(name))
@@ -93,20 +95,60 @@ std::optional<std::size_t> KernelList::launcher_row(const KernelRow& row) const 
   const KernelInfo* const kernel = info_of(row);
   const std::optional<KernelListing>& listing = file_of(row).listing;
   const KernelInfo* const launcher =
-      kernel && listing && !kernel->is_host ? launcher_of(*kernel, *listing) : nullptr;
+      kernel && listing && !kernel->is_host && !uses_capture(as_run(row))
+          ? launcher_of(*kernel, *listing)
+          : nullptr;
   for (std::size_t i = 0; launcher && i < rows_.size(); ++i) {
     if (info_of(rows_[i]) == launcher) return i;
   }
   return std::nullopt;
 }
 
+const KernelRow* KernelList::only_capture() const {
+  const auto is_one = [](const KernelRow& row) {
+    return row.ticked && (row.choice.from_main || is_capture_file(row.choice.source.file));
+  };
+  return std::ranges::count_if(rows_, is_one) == 1 ? &*std::ranges::find_if(rows_, is_one)
+                                                   : nullptr;
+}
+
+KernelChoice KernelList::as_run(const KernelRow& row) const {
+  KernelChoice choice = row.choice;
+  const KernelRow* const capture = only_capture();
+  if (capture && !uses_capture(choice) && !choice.is_call && !is_python(choice))
+    choice.capture = capture->choice.source.file;
+  return choice;
+}
+
+std::string KernelList::captured_name(const std::string& file) const {
+  for (const KernelRow& row : rows_) {
+    const KernelInfo* const kernel = row.choice.source.file == file ? info_of(row) : nullptr;
+    if (kernel && uses_capture(row.choice)) return kernel->name;
+  }
+  return {};
+}
+
+void KernelList::read_capture(File& capture) {
+  capture.error.clear();
+  try {
+    capture.listing = list_capture(CaptureFile(capture.source.file));
+  } catch (const InputError& error) {
+    // One that is not here may be on the machine that runs it.
+    if (std::filesystem::exists(capture.source.file)) capture.error = error.what();
+  }
+}
+
 std::string KernelList::problem_of(const KernelRow& row) const {
   const File& known = file_of(row);
-  if (!known.listing || known.ticket != 0 || !known.error.empty()) return {};
+  if (is_capture_file(known.source.file)) return known.error;
+  if (!known.listing || known.ticket != 0 || !known.error.empty() || row.choice.from_main)
+    return {};
   try {
     if (is_python(row.choice)) return problem_of_factory(row.choice, info_of(row), axes());
     axes_compiled_in(row.choice.source, row.choice.name, space_);
     const KernelInfo& kernel = kernel_in(*known.listing, row.choice);
+    // The capture has an edit's arguments.
+    if (uses_capture(as_run(row))) return {};
     // Its types may be aliases, which only compiling it resolves.
     if (!kernel.is_declared_only || kernel.symbol.empty()) check_choice(row.choice, kernel, axes());
     return {};
@@ -124,7 +166,7 @@ std::vector<KernelChoice> KernelList::ticked() const {
     const bool fails_alone = listing && listing->failures.contains(instance_name(row.choice));
     if (const std::string problem = problem_of(row); !problem.empty() && !fails_alone)
       throw InputError(problem);
-    choices.push_back(row.choice);
+    std::ranges::copy(with_own_edit(as_run(row)), std::back_inserter(choices));
   }
   return choices;
 }
@@ -142,7 +184,9 @@ void KernelList::open(const KernelSource& source) {
   const auto same =
       std::ranges::find(files_, source.file, [](const File& one) { return one.source.file; });
   if (same != files_.end()) return compile(same->source);
-  rows_.push_back({{source}, true});
+  const KernelRow* const capture = only_capture();
+  const bool is_edit = capture && !is_python_file(source.file) && !is_capture_file(source.file);
+  rows_.push_back({{source, is_edit ? captured_name(capture->choice.source.file) : ""}, true});
   compile(source);
 }
 
@@ -153,7 +197,10 @@ void KernelList::show_choices(const std::vector<KernelChoice>& choices) {
   });
   for (const KernelChoice& choice : choices) {
     rows_.push_back({choice, true});
-    file(choice.source);
+    if (File& its = file(choice.source); is_capture_file(choice.source.file)) read_capture(its);
+  }
+  for (KernelRow& row : rows_) {
+    if (row.choice.name.empty()) row.choice.name = captured_name(row.choice.capture);
   }
   for (const File& one : files_) {
     if (one.listing) add_rows(one.source, *one.listing);
@@ -168,6 +215,10 @@ void KernelList::close(const KernelSource& source) {
 }
 
 void KernelList::compile(const KernelSource& source) {
+  if (is_capture_file(source.file)) {
+    read_capture(file(source));
+    return announce();
+  }
   std::vector<KernelChoice> choices;
   for (const KernelRow& row : rows_) {
     if (row.ticked) choices.push_back(row.choice);
@@ -219,7 +270,8 @@ void KernelList::add_rows(const KernelSource& source, const KernelListing& listi
     return row.choice ==
            KernelChoice{.source = source, .name = row.choice.name, .is_call = row.choice.is_call};
   };
-  if (listing.kernels.empty() && listing.functions.empty()) return;
+  if ((listing.kernels.empty() && listing.functions.empty()) || is_capture_file(source.file))
+    return;
   // A file that has just been opened stands in the list as one ticked row with no name.
   bool wants_a_tick = std::erase_if(rows_, [&](const KernelRow& row) {
                         return row.ticked && row.choice == KernelChoice{source};

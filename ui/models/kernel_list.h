@@ -15,8 +15,8 @@ struct KernelRow {
   bool ticked = false;
 };
 
-/// The host functions and the kernels of the user's files. It compiles off the window's thread, and
-/// only when asked.
+/// The host functions, kernels and captured launches of the user's files. It compiles off the
+/// window's thread, and only when asked.
 class KernelList : public QObject {
   Q_OBJECT
 
@@ -38,6 +38,8 @@ class KernelList : public QObject {
   const KernelInfo* info_of(const KernelRow& row) const;
   /// The row of the host function that launches a row's kernel.
   std::optional<std::size_t> launcher_row(const KernelRow& row) const;
+  /// A kernel that is ticked beside one captured launch is an edit of it.
+  KernelChoice as_run(const KernelRow& row) const;
   /// Why it cannot be launched as it is set; empty if nothing is known against it.
   std::string problem_of(const KernelRow& row) const;
   /// Throws an InputError for the first that has a problem.
@@ -69,6 +71,10 @@ class KernelList : public QObject {
 
  private:
   File& file(const KernelSource& source);
+  const KernelRow* only_capture() const;
+  /// The kernel of a capture in the list. Empty if that is not known.
+  std::string captured_name(const std::string& file) const;
+  static void read_capture(File& capture);
   void take(int ticket, std::optional<KernelListing> listing, const std::string& error);
   void add_rows(const KernelSource& source, const KernelListing& listing);
   void announce();

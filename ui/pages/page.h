@@ -48,6 +48,7 @@ class Page : public QWidget {
   void repeat_requested(const syncscope::HeldRun& held);
   void plan_wanted(const syncscope::Plan& plan);
   void edit_requested(const QString& file, int line);
+  void capture_requested(const syncscope::HeldRun& held, const syncscope::KernelTotals& kernel);
 
  protected:
   /// Adds the head, and on the right the runs and the findings.

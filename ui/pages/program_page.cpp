@@ -33,6 +33,7 @@ ProgramPage::ProgramPage(const PageKind& kind, Workbench& workbench)
            .lower_height = 330});
 
   connect(details_, &ProgramDetails::edit_requested, this, &Page::edit_requested);
+  connect(details_, &ProgramDetails::capture_requested, this, &Page::capture_requested);
   connect(details_, &ProgramDetails::location_chosen, this, &ProgramPage::show_location);
   connect(details_, &ProgramDetails::changed, this, &ProgramPage::refresh);
   connect(findings_, &FindingsPanel::chosen, this, [this](const Finding& finding) {

@@ -62,8 +62,8 @@ SweepPage::SweepPage(const PageKind& kind, Workbench& workbench)
 void SweepPage::connect_kernels() {
   KernelPanel* const panel = &setup_->kernel_panel();
   connect(panel, &KernelPanel::open_requested, this, [this] {
-    const QString path =
-        QFileDialog::getOpenFileName(this, "Open", {}, "CUDA and Python (*.cu *.cuh *.py)");
+    const QString path = QFileDialog::getOpenFileName(
+        this, "Open", {}, "CUDA, Python and captured launches (*.cu *.cuh *.py *.launch)");
     if (!path.isEmpty()) open_kernels(path.toStdString());
   });
   connect(panel, &KernelPanel::file_shown, this, &SweepPage::show_source);

@@ -99,6 +99,25 @@ QToolButton* make_link(const QString& id, const QString& text, const QString& ti
   return button;
 }
 
+QWidget* make_titled_field(QLineEdit* field, const char* example,
+                           const std::function<QString()>& browse) {
+  QHBoxLayout* const row = make_row(nullptr, {{make_label(field->accessibleName()), 1}});
+  if (browse) {
+    QToolButton* const link = make_link(field->objectName() + "-browse", "Browse…",
+                                        "Choose from the files on this machine.");
+    row->addWidget(link);
+    QObject::connect(link, &QToolButton::clicked, field, [field, browse] {
+      if (const QString chosen = browse(); !chosen.isEmpty()) field->setText(chosen);
+    });
+  }
+  field->setPlaceholderText(example);
+  auto* const whole = new QWidget;
+  QVBoxLayout* const column = make_column(whole, 0, 4);
+  column->addLayout(row);
+  column->addWidget(field);
+  return whole;
+}
+
 QToolButton* make_section(const QString& id, const QString& title, const QString& tip,
                           QWidget* body) {
   QToolButton* const button = make_choice(id, title, tip);

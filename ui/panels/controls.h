@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QScrollArea>
 #include <QToolButton>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,9 @@ QToolButton* make_choice(const QString& id, const QString& text, const QString& 
 /// A button that looks like a link.
 QToolButton* make_link(const QString& id, const QString& text, const QString& tip);
 
+/// A field under its name, with `example` in grey. With `browse` it has a link that fills it in.
+QWidget* make_titled_field(QLineEdit* field, const char* example,
+                           const std::function<QString()>& browse = {});
 /// A heading that shows and hides `body`, and scrolls it into view.
 QToolButton* make_section(const QString& id, const QString& title, const QString& tip,
                           QWidget* body);

@@ -18,7 +18,8 @@ namespace {
 
 std::string state_of(const KernelRow& row, const KernelList::File& file) {
   const std::string name = file_name_of(row.choice);
-  if (is_python(row.choice)) return name + (file.error.empty() ? "" : " cannot be read");
+  if (is_python(row.choice) || is_capture_file(name))
+    return name + (file.error.empty() ? "" : " cannot be read");
   return name + (file.ticket != 0      ? " is compiling…"
                  : !file.error.empty() ? " does not compile"
                                        : "");
@@ -26,6 +27,8 @@ std::string state_of(const KernelRow& row, const KernelList::File& file) {
 
 const char* tip_for(const KernelChoice& choice) {
   if (is_python(choice)) return "This Python function returns the callable to time.";
+  if (is_capture_file(choice.source.file))
+    return "A captured launch. A kernel that is ticked beside it runs on its arguments.";
   return choice.is_call ? "This host function launches its own kernels." : "";
 }
 
@@ -46,7 +49,8 @@ KernelPanel::KernelPanel()
                        "runs it, and overlays the new run on the previous one.")) {
   auto* const open = described(new QPushButton("Open a .cu or .py file…"), "open-kernels",
                                "Open a .cu or .py file",
-                               "Open an unmodified CUDA or Python source file, or drop one on the "
+                               "Open an unmodified CUDA or Python source file or a captured "
+                               ".launch file, or drop one on the "
                                "window. Nothing runs until you press Run.");
   state_->setObjectName("kernel-state");
   watch_->setChecked(true);
@@ -71,6 +75,7 @@ KernelPanel::KernelPanel()
     const auto index = static_cast<std::size_t>(list_->row(item));
     list_->setCurrentItem(item);
     kernels_.set_row(index, {kernels_.rows().at(index).choice, item->checkState() == Qt::Checked});
+    show_selected();
   });
   connect(&kernels_, &KernelList::relisted, this, &KernelPanel::list_rows);
   connect(&kernels_, &KernelList::changed, this, &KernelPanel::rerun_if_due);
@@ -92,6 +97,9 @@ void KernelPanel::show_choices(const std::vector<KernelChoice>& choices) {
   were_run_.clear();
   rerun_is_due_ = false;
   kernels_.show_choices(choices);
+  const auto edit = std::ranges::find_if(
+      choices, [](const KernelChoice& choice) { return !choice.capture.empty(); });
+  if (edit != choices.end()) list_->setCurrentRow(static_cast<int>(edit - choices.begin()));
 }
 
 void KernelPanel::note_run(const std::vector<KernelChoice>& choices) {
@@ -127,7 +135,7 @@ void KernelPanel::list_rows() {
                             : one_file   ? name
                                          : name + " · " + file_name_of(row.choice)));
       item->setCheckState(row.ticked ? Qt::Checked : Qt::Unchecked);
-      item->setData(Qt::UserRole, name.empty());
+      item->setData(Qt::UserRole, name.empty() && !uses_capture(row.choice));
       item->setToolTip(tip_for(row.choice));
     }
     const auto ticked = std::ranges::find(from, rows.end(), true, &KernelRow::ticked);
@@ -154,11 +162,13 @@ void KernelPanel::show_selected() {
   }
   const KernelList::File& file = kernels_.file_of(*row);
   state_->setText(qt_text(state_of(*row, file)));
-  read_->setText(is_python(row->choice) ? "Read" : "Compile");
+  const bool is_capture = is_capture_file(file.source.file);
+  read_->setText(is_python(row->choice) || is_capture ? "Read" : "Compile");
   state_->setToolTip(as_markup(qt_text(file.source.file)));
   read_->setVisible(file.ticket == 0 && (!file.listing || !file.error.empty()));
   set_role(state_, file.ticket == 0 && !file.error.empty() ? "error" : "muted");
-  if (file.ticket == 0) Q_EMIT file_shown(file.source.file, file.error);
+  if (is_capture) Q_EMIT file_shown({}, {});
+  if (!is_capture && file.ticket == 0) Q_EMIT file_shown(file.source.file, file.error);
   form_->show_row(static_cast<std::size_t>(list_->currentRow()));
 }
 
@@ -167,7 +177,9 @@ void KernelPanel::update_watch() {
   for (const KernelRow& row : kernels_.rows()) {
     const KernelList::File& file = kernels_.file_of(row);
     const bool is_in_use = file.was_asked_for() || std::ranges::count(were_run_, file.source) > 0;
-    if (is_in_use && std::ranges::count(sources, file.source) == 0) sources.push_back(file.source);
+    if (is_in_use && !is_capture_file(file.source.file) &&
+        std::ranges::count(sources, file.source) == 0)
+      sources.push_back(file.source);
   }
   watcher_.watch(sources);
 }

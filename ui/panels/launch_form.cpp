@@ -1,5 +1,6 @@
 #include "ui/panels/launch_form.h"
 
+#include <QCheckBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -10,7 +11,9 @@
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/value_type.h"
 #include "core/sources/python/binding.h"
 #include "core/sources/source_files.h"
 #include "ui/panels/controls.h"
@@ -20,12 +23,16 @@ namespace syncscope {
 namespace {
 
 constexpr const char* kConstantData = "__constant__";
+constexpr const char* kAsCaptured = "As captured";
 
 std::string tip_for_argument(const std::string& type, const std::string& key) {
   const std::string fills =
-      "random, zero, ramp, index(BOUND), range(LOW,HIGH), FILE.npy or a value.";
+      "random, zero, ramp, index(BOUND), range(LOW,HIGH), sorted, offsets(STEP), FILE.npy or a "
+      "value.";
   const std::string start = join({type, key}, " ");
   if (type.empty()) return key + ": an expression in the axes, or a word.";
+  if (takes_tensors({.parameters = {{.type = type}}}))
+    return start + ": its shape and type, such as M,K:half.";
   if (type == kConstantData) return start + ": " + fills;
   return start + (type.ends_with('*') ? ": LENGTH:FILL, where the fill is " + fills
                                       : ": an expression in n, the axes and sms.");
@@ -69,7 +76,7 @@ KernelSource with_flags(const std::string& file, const std::string& text) {
 std::string resources_of(const KernelInfo& kernel) {
   if (kernel.is_host)
     return kernel.launches.empty() ? "" : "It launches " + format_list(kernel.launches) + ".";
-  if (kernel.symbol.empty()) return {};
+  if (kernel.symbol.empty() || kernel.registers == 0) return {};
   return join({format_plural(kernel.registers, "register"),
                kernel.spills.count > 0 ? format_bytes(kernel.spills) + " spilled" : "no spills",
                kernel.shared.count > 0 ? format_bytes(kernel.shared) + " shared" : ""},
@@ -79,6 +86,12 @@ std::string resources_of(const KernelInfo& kernel) {
 KernelChoice guesses_for(const KernelChoice& choice, const KernelInfo& kernel,
                          const Vocabulary& axes) {
   KernelChoice guessed;
+  if (uses_capture(choice)) {
+    guessed.grid = guessed.block = guessed.shared = guessed.cluster = kAsCaptured;
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
+      guessed.arguments[argument_key(kernel, i)] = kAsCaptured;
+    return guessed;
+  }
   if (!is_python(choice)) {
     guessed = with_guesses(choice, kernel, axes);
     hide_open_lengths(guessed, choice, kernel);
@@ -91,6 +104,25 @@ KernelChoice guesses_for(const KernelChoice& choice, const KernelInfo& kernel,
     if (axis == kSizeAxis) guessed.sizes = kFactorySizes;
   }
   return guessed;
+}
+
+bool is_number(const KernelParameter& parameter) {
+  return !parameter.is_struct && value_type_of(parameter).pointers == 0;
+}
+
+/// Whether a field has any meaning for a choice.
+bool field_applies(std::string KernelChoice::*member, const KernelChoice& choice,
+                   bool takes_inputs) {
+  const auto is_among = [&](std::initializer_list<std::string KernelChoice::*> members) {
+    return std::ranges::count(members, member) > 0;
+  };
+  if (member == &KernelChoice::inputs) return takes_inputs;
+  if (is_capture_file(choice.source.file))
+    return is_among({&KernelChoice::bytes, &KernelChoice::flops, &KernelChoice::title});
+  if (uses_capture(choice)) return !is_among({&KernelChoice::sizes, &KernelChoice::reference});
+  return !(choice.is_call || is_python(choice)) ||
+         !is_among({&KernelChoice::grid, &KernelChoice::block, &KernelChoice::blocks,
+                    &KernelChoice::shared, &KernelChoice::cluster});
 }
 
 QFormLayout* make_form(QWidget* parent = nullptr) {
@@ -109,8 +141,9 @@ void show_text(QLineEdit& field, const std::string& text) {
 /// A long guess is cut short in its field, so the tooltip has it too.
 void show_guess(QLineEdit& field, const std::string& guess) {
   field.setPlaceholderText(qt_text(guess));
-  field.setToolTip(as_markup(field.accessibleDescription() +
-                             qt_text(guess.empty() ? "" : "\nGuessed value: " + guess)));
+  field.setToolTip(
+      as_markup(field.accessibleDescription() +
+                qt_text(guess.empty() || guess == kAsCaptured ? "" : "\nGuessed value: " + guess)));
 }
 
 }  // namespace
@@ -122,6 +155,10 @@ LaunchForm::LaunchForm(KernelList& kernels)
       launcher_(make_link("use-launcher", "Time its launcher",
                           "Time the host function that launches this kernel instead, so that no "
                           "launch configuration has to be guessed.")),
+      from_main_(described(new QCheckBox("Use the launch that main() makes"), "from-main",
+                           "Use the launch that main() makes",
+                           "Build and run the file's program, and time this kernel with the launch "
+                           "and the data that it has there.")),
       arguments_(make_form()) {
   summary_->setObjectName("kernel-facts");
   problem_->setObjectName("kernel-problem");
@@ -136,6 +173,9 @@ LaunchForm::LaunchForm(KernelList& kernels)
                       "environment, on the machine that runs the work.",
                       {});
   python_->setPlaceholderText("python3");
+  main_arguments_ = add_field(*launch, "main-arguments", "main()",
+                              "The program's arguments. Use quotes to keep words together.", {});
+  main_arguments_->setPlaceholderText("No arguments");
   add_text(*launch, "Sizes",
            "Values of n for this kernel only, such as 1K:64M:x4. They replace the shared sizes.",
            &KernelChoice::sizes);
@@ -156,6 +196,7 @@ LaunchForm::LaunchForm(KernelList& kernels)
   QVBoxLayout* const column = make_column(this, 0, 6);
   column->addWidget(summary_);
   column->addWidget(launcher_, 0, Qt::AlignLeft);
+  column->addWidget(from_main_);
   column->addWidget(problem_);
   column->addLayout(launch);
   column->addLayout(arguments_);
@@ -164,6 +205,8 @@ LaunchForm::LaunchForm(KernelList& kernels)
   extras->hide();
   connect(name_, &QLineEdit::editingFinished, this, &LaunchForm::take_name);
   connect(launcher_, &QToolButton::clicked, this, &LaunchForm::turn_to_launcher);
+  connect(from_main_, &QCheckBox::clicked, this, &LaunchForm::take_main);
+  connect(main_arguments_, &QLineEdit::editingFinished, this, &LaunchForm::take_main);
   connect(flags_, &QLineEdit::editingFinished, this, &LaunchForm::take_flags);
   connect(python_, &QLineEdit::editingFinished, this, &LaunchForm::take_python);
 }
@@ -186,11 +229,11 @@ QWidget* LaunchForm::make_extras() {
            &KernelChoice::flops);
   add_text(form, "Inputs",
            "A function that takes the axes and returns a tuple of arguments. The file's other "
-           "functions are then plain functions of them, and not factory functions.",
+           "functions are then plain functions of them. For a .cu file, write FILE.py:FUNCTION.",
            &KernelChoice::inputs);
   add_text(form, "Reference",
            "Another ticked kernel or function whose outputs this one must match. For a matrix "
-           "product, you can also write cublas.",
+           "product, you can also write cublas, cublas:column or a layout such as cublas:rcr.",
            &KernelChoice::reference);
   add_text(form, "Tolerance",
            "The largest relative error allowed against the reference, such as 1e-4.",
@@ -254,15 +297,18 @@ void LaunchForm::list_arguments() {
   const KernelInfo* const kernel = kernels_.info_of(row());
   std::map<std::string, std::string> given = row().choice.arguments;
   std::vector<std::pair<std::string, std::string>> wanted;  // A key, and its type.
-  const bool takes_values = kernel && !kernel->symbol.empty() && row().choice.inputs.empty();
+  const bool is_captured = uses_capture(kernels_.as_run(row()));
+  const bool takes_values = kernel && !kernel->symbol.empty() && row().choice.inputs.empty() &&
+                            !is_capture_file(row().choice.source.file);
   for (std::size_t i = 0; takes_values && i < kernel->parameters.size(); ++i) {
-    if (kernel->parameters[i].name == "**") continue;
+    if (kernel->parameters[i].name == "**" || (is_captured && !is_number(kernel->parameters[i])))
+      continue;
     const std::string position = std::to_string(i + 1);
     wanted.emplace_back(given.contains(position) ? position : argument_key(*kernel, i),
                         kernel->parameters[i].type);
     given.erase(wanted.back().first);
   }
-  for (std::size_t i = 0; kernel && i < kernel->constants.size(); ++i) {
+  for (std::size_t i = 0; kernel && !is_captured && i < kernel->constants.size(); ++i) {
     wanted.emplace_back(kernel->unset_constants.at(i), kConstantData);
     given.erase(wanted.back().first);
   }
@@ -291,8 +337,9 @@ void LaunchForm::list_arguments() {
 void LaunchForm::show_row(std::size_t index) {
   index_ = index;
   list_arguments();
-  KernelChoice choice = row().choice;
+  KernelChoice choice = kernels_.as_run(row());
   show_fields_for(choice);
+  show_text(*main_arguments_, join_words(choice.main_arguments));
   show_text(*python_, choice.source.python);
   show_text(*name_, choice.name);
   show_text(*flags_, flags_text(choice.source));
@@ -309,17 +356,19 @@ void LaunchForm::show_field(QLineEdit* field, bool shows) {
 
 void LaunchForm::show_fields_for(const KernelChoice& choice) {
   show_field(python_, is_python(choice));
-  show_field(flags_, !is_python(choice));
-  const bool is_call = choice.is_call || is_python(choice);
-  for (const auto& [field, member] : texts_) {
-    const std::array of_kernels{&KernelChoice::grid, &KernelChoice::block, &KernelChoice::blocks,
-                                &KernelChoice::shared, &KernelChoice::cluster};
-    // What a plan gave a function still shows, so that it can be cleared.
-    const bool applies = member == &KernelChoice::inputs
-                             ? is_python(choice)
-                             : !is_call || std::ranges::count(of_kernels, member) == 0;
-    show_field(field, applies || !(choice.*member).empty());
-  }
+  const bool is_capture = is_capture_file(choice.source.file);
+  show_field(name_, !is_capture);
+  show_field(flags_, !is_python(choice) && !is_capture);
+  show_field(main_arguments_, choice.from_main);
+  const std::optional<KernelListing>& listing = kernels_.file_of(row()).listing;
+  from_main_->setChecked(choice.from_main);
+  from_main_->setVisible(choice.from_main || (listing && listing->has_main && !choice.is_call &&
+                                              row().choice.capture.empty()));
+  const KernelInfo* const kernel = kernels_.info_of(row());
+  const bool takes_inputs = is_python(choice) || (kernel && takes_tensors(*kernel));
+  // What a plan gave still shows, so that it can be cleared.
+  for (const auto& [field, member] : texts_)
+    show_field(field, field_applies(member, choice, takes_inputs) || !(choice.*member).empty());
 }
 
 void LaunchForm::turn_to_launcher() {
@@ -329,6 +378,20 @@ void LaunchForm::turn_to_launcher() {
   kernels_.set_row(*launcher, {kernels_.rows().at(*launcher).choice, true});
   Q_EMIT kernels_.relisted();
   Q_EMIT row_wanted(static_cast<int>(*launcher));
+}
+
+void LaunchForm::take_main() {
+  if (index_ >= kernels_.rows().size()) return;
+  KernelRow edited{row().choice, row().ticked || from_main_->isChecked()};
+  edited.choice.from_main = from_main_->isChecked();
+  try {
+    edited.choice.main_arguments =
+        split_words(from_main_->isChecked() ? main_arguments_->text().toStdString() : "", "main()");
+  } catch (const InputError& error) {
+    return show_or_hide(*problem_, error.what());
+  }
+  kernels_.set_row(index_, std::move(edited));
+  Q_EMIT kernels_.relisted();
 }
 
 void LaunchForm::take_name() {
@@ -364,7 +427,7 @@ void LaunchForm::take_python() {
 void LaunchForm::review() {
   const KernelInfo* const kernel = kernels_.info_of(row());
   KernelChoice guessed = kernel && !kernel->symbol.empty()
-                             ? guesses_for(row().choice, *kernel, kernels_.axes())
+                             ? guesses_for(kernels_.as_run(row()), *kernel, kernels_.axes())
                              : KernelChoice();
   const std::optional<std::size_t> launcher = kernels_.launcher_row(row());
   launcher_->setVisible(launcher.has_value());
@@ -374,8 +437,12 @@ void LaunchForm::review() {
         Qt::ElideRight, std::max(width(), 200) - 16));
   for (const auto& [field, member] : texts_) show_guess(*field, guessed.*member);
   for (const auto& [field, key] : argument_fields_) show_guess(*field, guessed.arguments[key]);
-  summary_->setText(kernel ? qt_text(join({signature_of(*kernel), resources_of(*kernel)}, "\n"))
-                           : QString());
+  const std::string capture = file_name_of({{kernels_.as_run(row()).capture}});
+  summary_->setText(
+      kernel ? qt_text(join({signature_of(*kernel), resources_of(*kernel),
+                             capture.empty() ? "" : "It runs on the arguments of " + capture + "."},
+                            "\n"))
+             : QString());
   problem_->setText(qt_text(kernels_.problem_of(row())));
   for (QLabel* label : {summary_, problem_}) label->setHidden(label->text().isEmpty());
 }

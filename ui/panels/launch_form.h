@@ -6,6 +6,7 @@
 
 #include "ui/models/kernel_list.h"
 
+class QCheckBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
@@ -39,6 +40,7 @@ class LaunchForm : public QWidget {
   void show_fields_for(const KernelChoice& choice);
   void show_field(QLineEdit* field, bool shows);
   void turn_to_launcher();
+  void take_main();
   void take_name();
   void take_flags();
   void take_python();
@@ -49,9 +51,11 @@ class LaunchForm : public QWidget {
   QLineEdit* name_ = nullptr;
   QLineEdit* flags_ = nullptr;
   QLineEdit* python_ = nullptr;
+  QLineEdit* main_arguments_ = nullptr;
   QLabel* summary_;
   QLabel* problem_;
   QToolButton* launcher_;
+  QCheckBox* from_main_;
   QFormLayout* arguments_;
   std::vector<std::pair<QLineEdit*, std::string KernelChoice::*>> texts_;
   std::vector<std::pair<QLineEdit*, std::string>> argument_fields_;

@@ -1,6 +1,7 @@
 #include "ui/panels/program_details.h"
 
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <utility>
 
 #include "core/report/explanation_report.h"
@@ -24,7 +25,11 @@ ProgramDetails::ProgramDetails(Task task, Workbench& workbench)
       changes_(new TablePanel("kernel-changes", "The kernels against the baseline's")),
       comparison_(make_comparison()),
       output_(described(new QPlainTextEdit, "output", "Output", "What the program printed.")),
-      source_(new SourcePane) {
+      source_(new SourcePane),
+      capture_(described(new QPushButton("Capture and edit"), "capture-and-edit",
+                         "Capture and edit",
+                         "Run the program again, and save a launch of the selected kernel with its "
+                         "data. Each save of the kernel's file is then checked and timed on it.")) {
   output_->setReadOnly(true);
   output_->setFrameShape(QFrame::NoFrame);
   output_->setFont(fixed_font());
@@ -36,7 +41,8 @@ ProgramDetails::ProgramDetails(Task task, Workbench& workbench)
   add_tab(comparison_, "Comparison", "The kernels compared with those of the pinned baseline.");
   add_tab(output_, "Output", "What the program printed.");
   auto* const corner = new QWidget;
-  make_column(corner, 0, 0)->addWidget(filter_);
+  make_row(corner, {capture_, filter_}, 8);
+  capture_->hide();
   corner->setContentsMargins(0, 2, 8, 1);
   setCornerWidget(corner);
   add_filtered(changes_->table());
@@ -44,7 +50,10 @@ ProgramDetails::ProgramDetails(Task task, Workbench& workbench)
   connect(this, &QTabWidget::currentChanged, filter_, [this] {
     filter_->setEnabled(currentWidget() != source_ && currentWidget() != explanation_ &&
                         currentWidget() != output_);
+    offer_capture();
   });
+  connect(capture_, &QPushButton::clicked, this, &ProgramDetails::ask_for_capture);
+  connect(&workbench, &Workbench::running_changed, this, &ProgramDetails::offer_capture);
   connect(this, &ReportTabs::row_chosen, this, &ProgramDetails::show_location);
   connect(source_, &SourcePane::edit_requested, this, &ProgramDetails::edit_requested);
   connect(compare_, &CompareBar::settings_changed, this, &ProgramDetails::changed);
@@ -73,8 +82,23 @@ void ProgramDetails::show_run(const HeldRun* held, const Report& report,
   if (why) explanation_->show_explanation(run, *why);
   show_source(run);
   show_output();
+  offer_capture();
   if (held && !workbench_.is_live(*held) && !std::exchange(has_shown_result_, true))
     turn_to_result(report);
+}
+
+void ProgramDetails::offer_capture() {
+  capture_->setVisible(currentWidget() == section_tab(kKernelsSection));
+  capture_->setEnabled(!workbench_.is_running());
+}
+
+void ProgramDetails::ask_for_capture() {
+  if (!held_ || !held_->run.audit) return;
+  TextTable& table = section_tab(kKernelsSection)->table();
+  if (table.current_row() < 0) table.selectRow(0);
+  const std::vector<KernelTotals>& kernels = held_->run.audit->kernels;
+  if (const auto row = static_cast<std::size_t>(table.current_row()); row < kernels.size())
+    Q_EMIT capture_requested(*held_, kernels[row]);
 }
 
 void ProgramDetails::show_location(const Location& location) {
@@ -105,8 +129,9 @@ const Explanation* ProgramDetails::chosen_explanation(const Run& run) const {
 void ProgramDetails::show_source(const Run& run) {
   SourceNotes notes = audit_notes(run);
   if (const Explanation* const why = chosen_explanation(run)) {
-    const std::vector<SourceMark> heat = explanation_notes(*why).marks;
-    notes.marks.insert(notes.marks.begin(), heat.begin(), heat.end());
+    const SourceNotes heat = explanation_notes(*why);
+    notes.marks.insert(notes.marks.begin(), heat.marks.begin(), heat.marks.end());
+    notes.instructions = heat.instructions;
   }
   source_->show_notes(notes, {}, QDateTime::fromString(qt_text(run.start.date), Qt::ISODate));
   offer_tab(source_, !source_->is_empty());

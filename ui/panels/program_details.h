@@ -7,6 +7,7 @@
 
 class QLabel;
 class QPlainTextEdit;
+class QPushButton;
 
 namespace syncscope {
 
@@ -32,10 +33,13 @@ class ProgramDetails : public ReportTabs {
  Q_SIGNALS:
   void location_chosen(const syncscope::Location& location);
   void edit_requested(const QString& file, int line);
+  void capture_requested(const syncscope::HeldRun& held, const syncscope::KernelTotals& kernel);
   void changed();
 
  private:
   QWidget* make_comparison();
+  void offer_capture();
+  void ask_for_capture();
   void show_location(const Location& location);
   void select_location(const Location& location);
   void turn_to_result(const Report& report);
@@ -55,6 +59,7 @@ class ProgramDetails : public ReportTabs {
   QWidget* comparison_;
   QPlainTextEdit* output_;
   SourcePane* source_;
+  QPushButton* capture_;
   int shown_number_ = 0;
   std::size_t shown_output_ = 0;  ///< In bytes.
   bool has_shown_result_ = false;

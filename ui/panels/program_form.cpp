@@ -12,6 +12,7 @@
 #include "core/engine/launcher.h"
 #include "core/model/errors.h"
 #include "ui/panels/axes_form.h"
+#include "ui/panels/capture_form.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/explain_boxes.h"
 #include "ui/text.h"
@@ -39,34 +40,39 @@ ProgramForm::ProgramForm()
       requires_timers_(described(
           new QCheckBox("Fail if no timer is found"), "require-timers", "Fail if no timer is found",
           "Treat an audit that finds no timer as a failure, because it has checked nothing.")),
-      replays_(described(new QCheckBox("Run it again to replay kernels"), "replay",
-                         "Run it again to replay kernels",
-                         "Run the program a second time, and time each kernel in isolation with a "
-                         "hot and a cold cache. The second run writes the program's files again.")),
+      replays_(described(new QCheckBox("Replay kernels alone"), "replay", "Replay kernels alone",
+                         "Capture a launch of each kernel while the program runs, and then time it "
+                         "in isolation with a hot and a cold cache.")),
       replayed_(described(
           new QLineEdit, "replay-kernels", "Kernels to replay",
           "Any part of a kernel's name. * matches any text, and ? matches one character.")),
       explain_(new ExplainBoxes),
+      capture_(new CaptureForm),
       axes_(new AxesForm(AxesOf::program)),
       advice_(make_label({}, "muted")) {
   QVBoxLayout* const column = make_column(this, 12, 12);
   column->addWidget(make_jobs());
-  column->addWidget(make_field(program_, "./train, or python3",
-                               [this] { return QFileDialog::getOpenFileName(this, "Program"); }));
-  column->addWidget(make_field(arguments_, "train.py --epochs 1"));
-  column->addWidget(make_field(folder_, "The current folder", [this] {
+  column->addWidget(make_titled_field(program_, "./train, or python3", [this] {
+    return QFileDialog::getOpenFileName(this, "Program");
+  }));
+  column->addWidget(make_titled_field(arguments_, "train.py --epochs 1"));
+  column->addWidget(make_titled_field(folder_, "The current folder", [this] {
     return QFileDialog::getExistingDirectory(this, "Folder");
   }));
-  audit_fields_ = make_field(ignored_, "main.cu:31 log.py");
+  audit_fields_ = make_titled_field(ignored_, "main.cu:31 log.py");
   audit_fields_->layout()->addWidget(requires_timers_);
   column->addWidget(audit_fields_);
   column->addWidget(replays_);
-  replay_fields_ = make_field(replayed_, "Those that take the most time");
+  replay_fields_ = make_titled_field(replayed_, "Those that take the most time");
   replay_fields_->layout()->addWidget(explain_);
   column->addWidget(replay_fields_);
+  column->addWidget(capture_);
   column->addWidget(axes_);
   column->addWidget(advice_);
   column->addStretch();
+  for (QLineEdit* field : {program_, arguments_, folder_, ignored_, replayed_})
+    connect(field, &QLineEdit::textChanged, this, &ProgramForm::changed);
+  connect(capture_, &CaptureForm::changed, this, &ProgramForm::changed);
   connect(requires_timers_, &QCheckBox::toggled, this, &ProgramForm::changed);
   connect(axes_, &AxesForm::changed, this, &ProgramForm::changed);
   connect(replays_, &QCheckBox::toggled, this, &ProgramForm::show_job);
@@ -87,38 +93,16 @@ QWidget* ProgramForm::make_jobs() {
   return jobs;
 }
 
-QWidget* ProgramForm::make_field(QLineEdit* field, const char* example,
-                                 const std::function<QString()>& browse) {
-  QHBoxLayout* const row = make_row(nullptr, {{make_label(field->accessibleName()), 1}});
-  if (browse) {
-    QToolButton* const link = make_link(field->objectName() + "-browse", "Browse…",
-                                        "Choose from the files on this machine.");
-    row->addWidget(link);
-    connect(link, &QToolButton::clicked, field, [field, browse] {
-      if (const QString chosen = browse(); !chosen.isEmpty()) field->setText(chosen);
-    });
-  }
-  field->setPlaceholderText(example);
-  connect(field, &QLineEdit::textChanged, this, &ProgramForm::changed);
-  auto* const whole = new QWidget;
-  QVBoxLayout* const column = make_column(whole, 0, 4);
-  column->addLayout(row);
-  column->addWidget(field);
-  return whole;
-}
-
 void ProgramForm::show_job() {
   audit_fields_->setHidden(profile_->isChecked());
-  const bool runs_twice = profile_->isChecked() && replays_->isChecked();
   replays_->setHidden(!profile_->isChecked());
-  replay_fields_->setHidden(!runs_twice);
+  replay_fields_->setHidden(!profile_->isChecked() || !replays_->isChecked());
+  capture_->setHidden(!profile_->isChecked());
   advice_->setText(
-      QString("The program runs unmodified while SyncScope records its %1 and its GPU work. "
-              "%2Build it with -g to see source files and lines.")
+      QString("The program runs once, unmodified, while SyncScope records its %1 and its GPU work. "
+              "Build it with -g%2 to see source files and lines.")
           .arg(profile_->isChecked() ? "CUDA calls" : "clock reads",
-               runs_twice ? "It then runs a second time for the replays. With Explain, it may run "
-                            "a third time to find source lines. Each run writes its files again. "
-                          : ""));
+               profile_->isChecked() ? " -lineinfo" : ""));
   Q_EMIT changed();
 }
 
@@ -135,6 +119,7 @@ void ProgramForm::show_plan(const Plan& plan) {
   replays_->setChecked(plan.replays());
   replayed_->setText(qt_text(join_words(plan.audit.replayed)));
   explain_->show_plan(plan);
+  capture_->show_choice(plan.audit.capture);
   axes_->show_plan(plan);
   (plan.task == Task::profile ? profile_ : audit_)->setChecked(true);
 }
@@ -152,6 +137,7 @@ Plan ProgramForm::plan() const {
   Plan plan{.task = task(), .audit = {.command = command, .folder = folder.toStdString()}};
   AuditPlan& job = plan.audit;
   if (profile_->isChecked()) {
+    job.capture = capture_->choice();
     if (replays_->isChecked()) {
       job.replays = true;
       job.replayed = split_words(replayed_->text().toStdString(), "Kernels to replay");

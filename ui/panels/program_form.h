@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <functional>
 
 #include "core/model/plan.h"
 
@@ -13,6 +12,7 @@ class QToolButton;
 namespace syncscope {
 
 class AxesForm;
+class CaptureForm;
 class ExplainBoxes;
 
 /// A program of the user's, and whether to audit it or to profile it.
@@ -33,8 +33,6 @@ class ProgramForm : public QWidget {
 
  private:
   QWidget* make_jobs();
-  QWidget* make_field(QLineEdit* field, const char* example,
-                      const std::function<QString()>& browse = {});
   void show_job();
 
   QToolButton* audit_;
@@ -47,6 +45,7 @@ class ProgramForm : public QWidget {
   QCheckBox* replays_;
   QLineEdit* replayed_;
   ExplainBoxes* explain_;
+  CaptureForm* capture_;
   QWidget* audit_fields_ = nullptr;
   QWidget* replay_fields_ = nullptr;
   AxesForm* axes_;

@@ -33,6 +33,10 @@ class ReportTabs : public QTabWidget {
   /// out.
   void show_sections(const std::vector<Section>& sections, QWidget* next,
                      const std::vector<std::string>& elsewhere = {});
+  /// Null until that section has been shown.
+  TablePanel* section_tab(std::string_view id) const {
+    return panels_.contains(id) ? panels_.at(id) : nullptr;
+  }
   const std::vector<TablePanel*>& section_tabs() const { return shown_; }
 
   QLineEdit* filter_;  ///< For a subclass to put in the corner.

@@ -120,8 +120,10 @@ void SetupPanel::update_timers() {
   Plan wanted{.task = task_};
   for (const KernelRow& row : kernels_->kernels().rows()) {
     if (row.ticked && (show_own_->isChecked() || both_->isChecked()))
-      wanted.kernels.push_back(row.choice);
+      wanted.kernels.push_back(kernels_->kernels().as_run(row));
   }
+  sizes_->setHidden(wanted_workloads().empty() && !wanted.kernels.empty() &&
+                    std::ranges::all_of(wanted.kernels, uses_capture));
   method_->set_device(device_, default_timers(wanted, measures_copies_, device_));
 }
 
@@ -264,7 +266,7 @@ Plan SetupPanel::plan() const {
     plan.workloads.push_back({workload->info().name, sizes_->sizes_of(workload)});
   if (show_own_->isChecked() || both_->isChecked()) plan.kernels = kernels_->kernels().ticked();
   for (KernelChoice& choice : plan.kernels) {
-    if (trimmed(choice.sizes).empty()) choice.sizes = sizes_->shared();
+    if (trimmed(choice.sizes).empty() && !uses_capture(choice)) choice.sizes = sizes_->shared();
   }
 
   if (plan.workloads.empty() && plan.kernels.empty())

@@ -4,13 +4,18 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QHBoxLayout>
+#include <QScopedValueRollback>
+#include <QSplitter>
 #include <algorithm>
 #include <iterator>
 
 #include "core/model/format.h"
+#include "core/report/explanation_report.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/source_text.h"
+#include "ui/panels/text_table.h"
 #include "ui/text.h"
+#include "ui/theme.h"
 
 namespace syncscope {
 namespace {
@@ -34,7 +39,8 @@ SourcePane::SourcePane()
       rest_(make_label({}, "error")),
       edit_(make_link("edit-source", "Open in editor",
                       "Open this line in your editor. Choose the editor under File → Editor.")),
-      text_(new SourceText) {
+      text_(new SourceText),
+      instructions_(new TextTable("instructions", "SASS and PTX")) {
   files_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   rest_->setObjectName("source-messages");
   rest_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -44,14 +50,23 @@ SourcePane::SourcePane()
   QVBoxLayout* const column = make_column(this, 0, 0);
   column->addLayout(row);
   column->addWidget(rest_);
-  column->addWidget(text_, 1);
+  auto* const halves = new QSplitter;
+  halves->addWidget(text_);
+  halves->addWidget(instructions_);
+  halves->setSizes({1000, 1000});
+  column->addWidget(halves, 1);
+  instructions_->setFont(fixed_font());
+  instructions_->hide();
+  connect(text_, &QPlainTextEdit::cursorPositionChanged, this, &SourcePane::follow_line);
+  connect(instructions_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          &SourcePane::follow_instruction);
   connect(files_, &QComboBox::activated, this, &SourcePane::show_file);
   connect(edit_, &QToolButton::clicked, this, [this] {
     Q_EMIT edit_requested(files_->currentData().toString(), text_->current_line());
   });
 }
 
-bool SourcePane::is_empty() const { return files_->count() == 0; }
+bool SourcePane::is_empty() const { return files_->count() == 0 && notes_.instructions.empty(); }
 
 void SourcePane::show_notes(const SourceNotes& notes, const std::string& file,
                             const QDateTime& date) {
@@ -75,7 +90,35 @@ void SourcePane::show_notes(const SourceNotes& notes, const std::string& file,
   rest_->setText(rest.section('\n', 0, kMostLines - 1).left(800));
   rest_->setToolTip(as_markup(rest.left(4000)));
   rest_->setVisible(!rest.isEmpty());
+  instructions_->show_table(instruction_table(notes.instructions));
+  instructions_->setHidden(notes.instructions.empty());
+  for (QWidget* part : std::initializer_list<QWidget*>{files_, text_})
+    part->setHidden(files_->count() == 0);
   show_file();
+  follow_line();
+}
+
+/// Selects the line's instruction with the most samples, or with no source that of the whole
+/// kernel.
+void SourcePane::follow_line() {
+  const std::string file = files_->currentData().toString().toStdString();
+  const auto is_here = [&](const InstructionSamples& one) {
+    return text_->isHidden() || (one.file == file && one.line == text_->current_line());
+  };
+  const std::vector<InstructionSamples>& all = notes_.instructions;
+  const auto hottest = std::ranges::max_element(
+      all, {}, [&](const InstructionSamples& one) { return is_here(one) ? one.share : -1; });
+  if (is_following_ || hottest == all.end()) return;
+  const QScopedValueRollback following(is_following_, true);
+  instructions_->select_row(is_here(*hottest) ? static_cast<int>(hottest - all.begin()) : -1);
+  instructions_->scrollTo(instructions_->currentIndex(), QAbstractItemView::PositionAtCenter);
+}
+
+void SourcePane::follow_instruction() {
+  const std::optional<Location> place = instructions_->current_location();
+  if (is_following_ || !place) return;
+  const QScopedValueRollback following(is_following_, true);
+  go_to(place->path, place->line);
 }
 
 void SourcePane::show_file() {
@@ -93,11 +136,13 @@ void SourcePane::show_file() {
 
   const bool is_stale = source.isNativePath() && date_.isValid() && modified_ > date_.addSecs(1);
   state_->setText(
-      code.isNull() ? qt_text(source.filePath().toStdString()) + " cannot be read on this machine."
-      : is_stale    ? "This file has changed since the run, so the notes may be on the wrong lines."
+      files_->count() == 0 ? "This kernel has no line information, so only its SASS is shown."
+      : code.isNull()
+          ? qt_text(source.filePath().toStdString()) + " cannot be read on this machine."
+      : is_stale ? "This file has changed since the run, so the notes may be on the wrong lines."
       : marks.empty() || marks.front().heat > 0 ? ""
                                                 : qt_text(format_plural(marks.size(), "note")));
-  set_role(state_, code.isNull() || is_stale ? "warning" : "muted");
+  set_role(state_, (code.isNull() && files_->count() > 0) || is_stale ? "warning" : "muted");
   edit_->setVisible(!code.isNull() && source.isNativePath());
 }
 

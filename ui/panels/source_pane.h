@@ -13,9 +13,10 @@ class QToolButton;
 namespace syncscope {
 
 class SourceText;
+class TextTable;
 
 /// A user's files, one at a time, with what the compiler, an audit or an explanation says of their
-/// lines.
+/// lines. An explained kernel has its instructions beside them.
 class SourcePane : public QWidget {
   Q_OBJECT
 
@@ -34,12 +35,16 @@ class SourcePane : public QWidget {
 
  private:
   void show_file();
+  void follow_line();
+  void follow_instruction();
 
   QComboBox* files_;
   QLabel* state_;
   QLabel* rest_;
   QToolButton* edit_;
   SourceText* text_;
+  TextTable* instructions_;
+  bool is_following_ = false;
   SourceNotes notes_;
   std::string file_;
   QDateTime date_;

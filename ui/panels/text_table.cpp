@@ -14,7 +14,7 @@ void TextTable::show_table(const Table& table) {
 }
 
 std::optional<Location> TextTable::current_location() const {
-  const int row = sorted().mapToSource(currentIndex()).row();
+  const int row = current_row();
   if (row < 0 || row >= std::ssize(rows_->locations())) return std::nullopt;
   return rows_->locations()[static_cast<std::size_t>(row)];
 }
@@ -22,9 +22,7 @@ std::optional<Location> TextTable::current_location() const {
 void TextTable::select_location(const Location& location) {
   const std::vector<Location>& all = rows_->locations();
   const auto found = std::ranges::find(all, location);
-  setCurrentIndex(found == all.end() ? QModelIndex()
-                                     : sorted().mapFromSource(
-                                           rows_->index(static_cast<int>(found - all.begin()), 0)));
+  select_row(found == all.end() ? -1 : static_cast<int>(found - all.begin()));
 }
 
 }  // namespace syncscope

@@ -11,6 +11,9 @@ class TextTable : public RowView {
   TextTable(const QString& id, const QString& name);
 
   void show_table(const Table& table);
+  /// Its index in the table, however that is sorted; -1 with none.
+  int current_row() const { return sorted().mapToSource(currentIndex()).row(); }
+  void select_row(int row) { setCurrentIndex(sorted().mapFromSource(rows_->index(row, 0))); }
   /// None where the current row is about no source location.
   std::optional<Location> current_location() const;
   /// Selects its first row, or else none.

@@ -59,7 +59,7 @@ class TrialFindings {
     if (const Cases seen = cases_where([](const auto& one) { return !one.overruns.empty(); }))
       add(seen, kPastEndOfBuffer, "accesses"_is(join(seen->overruns, "; it ")));
     if (const Cases seen = cases_where([](const auto& one) {
-          return !one.is_idle &&
+          return !one.is_idle && one.reproduced.empty() &&
                  !(one.lengths.empty() && one.restored.empty() && one.on_host.empty());
         })) {
       add(seen, kBuffersAsUsed, "lengths"_is(list_of_lengths(*seen.last)),
@@ -104,6 +104,8 @@ class TrialFindings {
       using Kind = KindAtCase<"agreement">;
       add(seen, seen->writes_nothing ? Kind(kCaptureUnverified) : Kind(kCaptureReproduces),
           "agreement"_is(seen->reproduced));
+      if (!seen->restored.empty())
+        add(seen, kCaptureRestored, "arrays"_is(format_list(seen->restored)));
     }
   }
 

@@ -45,7 +45,7 @@ std::optional<Finding> fastest_block_size(const Ranking& ranking, const Workload
     if (!beats(best, other)) as_fast.push_back(threads_of(other).text);
   }
   return make_finding(kFastestBlockSize, "workload"_is(workload.title), "best"_is(threads_of(best)),
-                      "case"_is(format_case(workload, workload.problem_in(best.point->at))),
+                      "case"_is(format_case(workload, workload.shape_in(best.point->at))),
                       "time"_is(best.time()), "worst"_is(threads_of(blocks.back())),
                       "worst_time"_is(blocks.back().time()), "as_fast"_is(format_list(as_fast)));
 }

@@ -175,7 +175,8 @@ void write_sweep_head(const AnalysedRun& analysed, Report& report) {
   report.headline = lead.sentence;
   if (lead.point && (ranking.empty() || !ranking.featured().sustained_leader()))
     report.headline = join({report.headline, slowdown_sentence(run, *lead.point)}, " ");
-  if (lead.point) report.headline = join({report.headline, made_up_sentence(run)}, " ");
+  if (lead.point)
+    report.headline = join({edit_sentence(run), report.headline, made_up_sentence(run)}, " ");
   for (std::string& caution : unchecked_cautions(run, ranking))
     report.cautions.push_back(std::move(caution));
   if (!is_live && run.early_end().empty() &&

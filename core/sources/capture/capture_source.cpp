@@ -2,6 +2,7 @@
 #include "core/model/kernel_names.h"
 #include "core/model/names.h"
 #include "core/model/symbols.h"
+#include "core/sources/capture/capture_choices.h"
 #include "core/sources/capture/edit_workload.h"
 #include "core/sources/source_files.h"
 #include "core/sources/users_source.h"
@@ -160,18 +161,6 @@ class CaptureLoader {
   std::vector<PlannedWorkload> workloads_;
 };
 
-/// Of a file that holds no source, from its index alone.
-KernelListing listing_of(const CaptureFile& file) {
-  const CapturedLaunch& launch = file.launch();
-  const Demangled signature = demangle_symbol(launch.symbol);
-  KernelInfo kernel{.name = signature.name.empty() ? launch.symbol : signature.name,
-                    .symbol = launch.symbol};
-  for (std::size_t i = 0; i < launch.parameters.size(); ++i)
-    kernel.parameters.push_back({.type = i < signature.types.size() ? signature.types[i] : "?",
-                                 .size = {launch.parameters[i].size}});
-  return {.file = file.path(), .kernels = {kernel}, .architecture = launch.architecture};
-}
-
 class CaptureSource : public UsersSource {
  public:
   std::vector<PlannedWorkload> load(const SourceContext& context) const override {
@@ -183,7 +172,7 @@ class CaptureSource : public UsersSource {
     for (const KernelSource& source : files_in(context.order.plan)) {
       const std::string& path = source.file;
       if (is_capture_file(path))
-        context.emit(listing_of(CaptureFile(path, packed.contains(path) ? packed.at(path) : "")));
+        context.emit(list_capture(CaptureFile(path, packed.contains(path) ? packed.at(path) : "")));
     }
   }
 
@@ -205,7 +194,7 @@ class CaptureSource : public UsersSource {
     const std::size_t before = plan.kernels.size();
     UsersSource::name_alone(workload, whole, plan);
     if (plan.kernels.size() == before) return;
-    // The other captures keep the workload's name and its axis as they were.
+    // The other captures keep the workload's name as it was.
     const KernelChoice& own = whole.kernels[workload.choice.value_or(0)];
     for (const KernelChoice& other : whole.kernels) {
       if (&other != &own && uses_capture(other) && other.capture.empty())

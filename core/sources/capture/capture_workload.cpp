@@ -48,13 +48,9 @@ CaptureWorkload::CaptureWorkload(WorkloadInfo info, KernelChoice choice,
       shelf_(std::move(shelf)) {
   info_.family = kUserCodeFamily;
   info_.size_unit = "size";
+  info_.capture = capture_->label;
   if (info_.description.empty())
     info_.description = demangled(capture_->file->launch().symbol.c_str()) + ", as it was captured";
-}
-
-std::vector<AxisGroup> CaptureWorkload::built_in_axes(const DeviceInfo& /*device*/) const {
-  if (capture_->label.empty()) return {};
-  return {{{kLaunchAxis}, {{capture_->label}}}};
 }
 
 Work CaptureWorkload::work(const Coordinates& /*at*/) const {

@@ -9,13 +9,10 @@
 
 namespace syncscope {
 
-/// Where a plan has several captures, each is a problem of its own along this axis.
-inline constexpr const char* kLaunchAxis = "launch";
-
 /// One of a plan's captures, and what its workloads share.
 struct PlannedCapture {
   std::shared_ptr<const CaptureFile> file;
-  std::string label;  ///< Its value on kLaunchAxis. Empty for a plan's only capture.
+  std::string label;  ///< It tells a plan's captures apart. Empty for its only one.
   std::string title;
   bool is_edited = false;
 };
@@ -50,7 +47,6 @@ class CaptureWorkload : public UserWorkload {
   const KernelChoice& given() const override { return given_; }
   std::string default_sizes(const DeviceInfo& /*device*/) const override { return "1"; }
   AxisRoles axes_in(const Space& /*space*/) const override { return {}; }
-  std::vector<AxisGroup> built_in_axes(const DeviceInfo& device) const override;
   Work work(const Coordinates& at) const override;
   Bytes device_memory(const Coordinates& at) const override;
   std::string unsupported_on(const DeviceInfo& device) const override;

@@ -70,11 +70,9 @@ AxisRoles EditWorkload::axes_in(const Space& space) const {
   return roles;
 }
 
-std::vector<AxisGroup> EditWorkload::built_in_axes(const DeviceInfo& device) const {
-  std::vector<AxisGroup> axes = CaptureWorkload::built_in_axes(device);
-  if (!trimmed(given().blocks).empty())
-    axes.push_back(axis_of_sizes(kBlockAxis, parse_sizes(given().blocks, "blocks")));
-  return axes;
+std::vector<AxisGroup> EditWorkload::built_in_axes(const DeviceInfo& /*device*/) const {
+  if (trimmed(given().blocks).empty()) return {};
+  return {axis_of_sizes(kBlockAxis, parse_sizes(given().blocks, "blocks"))};
 }
 
 Work EditWorkload::work(const Coordinates& at) const {

@@ -18,42 +18,63 @@ struct TimePair {
 /// None unless they are far apart twice over.
 std::optional<TimePair> differing_times(const LaunchProbe& probe, const Variation& other,
                                         bool counts_slower) {
-  TimePair times{Duration::max(), Duration::max()};
-  for (int round = 0; round < 2; ++round) {
-    times = {std::min(times.usual, probe.time({probe.shape})),
-             std::min(times.other, probe.time(other))};
-    if (!is_far_shorter(times.other, times.usual) &&
-        !(counts_slower && is_far_shorter(times.usual, times.other)))
-      return std::nullopt;
+  TimePair times{probe.usual, probe.time(other)};
+  const auto differ = [&] {
+    return is_far_shorter(times.other, times.usual) ||
+           (counts_slower && is_far_shorter(times.usual, times.other));
+  };
+  if (!differ()) return std::nullopt;
+  times = {std::min(probe.usual, probe.time({probe.shape})),
+           std::min(times.other, probe.time(other))};
+  return differ() ? std::optional(times) : std::nullopt;
+}
+
+struct OtherValues {
+  const char* name;
+  bool counts_slower;  ///< Odd values may take a slow path, as 0/0 does, that real data does not.
+  std::vector<Poison> poisons;
+};
+
+std::vector<OtherValues> values_to_try(const std::vector<Slot>& slots,
+                                       const std::vector<std::pair<std::size_t, Size>>& made_up) {
+  OtherValues indices{"sorted ones", true};
+  OtherValues zeros{"zeros", false};
+  OtherValues large{"larger ones", false};
+  OtherValues table{"sorted ones", true};
+  for (const auto& [index, length] : made_up) {
+    const ElementFill fill = slots[index].fill();
+    const auto add = [&, slot = index, count = length](OtherValues& to, FillKind kind, double low,
+                                                       double high) {
+      to.poisons.push_back(
+          {slot, 0, count, false, ElementFill{fill.scalar, kind, low, fill.seed, high, count}});
+    };
+    // Sorted indices are as valid as shuffled ones, and are what offsets look like.
+    if (fill.kind == FillKind::index) add(indices, FillKind::sorted, 0, fill.value);
+    if (!is_real(fill.scalar)) continue;
+    add(zeros, FillKind::constant, 0, 0);
+    add(large, FillKind::range, 2, 8);
+    // A search has its table first, and its keys in any order.
+    if (table.poisons.empty()) add(table, FillKind::sorted, -1, 1);
   }
-  return times;
+  std::vector<OtherValues> all{indices, zeros, large, table};
+  std::erase_if(all, [](const OtherValues& one) { return one.poisons.empty(); });
+  return all;
 }
 
 }  // namespace
 
 ValueDoubt doubt_of_values(const LaunchProbe& probe, const std::vector<Slot>& slots,
                            const std::vector<std::pair<std::size_t, Size>>& made_up) {
-  for (const bool of_integers : {true, false}) {
-    Variation other{probe.shape};
-    std::vector<std::string> names;
-    for (const auto& [index, length] : made_up) {
-      const ElementFill fill = slots[index].fill();
-      if (of_integers ? fill.kind != FillKind::index : !is_real(fill.scalar)) continue;
-      // Sorted indices are as valid as shuffled ones, and are what offsets look like.
-      other.poisons.push_back({index, 0, length, false,
-                               of_integers ? ElementFill{fill.scalar, FillKind::sorted, 0,
-                                                         fill.seed, fill.value, length}
-                                           : ElementFill{fill.scalar, FillKind::constant}});
-      names.push_back(slots[index].argument.key);
-    }
-    // Zeros may take a slow path, as in 0/0, that real data does not.
-    const auto times = names.empty() ? std::nullopt : differing_times(probe, other, of_integers);
+  for (const auto& [values, counts_slower, poisons] : values_to_try(slots, made_up)) {
+    const auto times = differing_times(probe, {probe.shape, poisons}, counts_slower);
     if (!times) continue;
+    std::vector<std::string> names;
+    for (const Poison& poison : poisons) names.push_back(slots[poison.slot].argument.key);
     return {
         fmt::format("Its time depends on the made-up values of {}: about {} on random ones, and "
                     "{} on {}.",
                     format_list(names), format_duration(times->usual, 2),
-                    format_duration(times->other, 2), of_integers ? "sorted ones" : "zeros"),
+                    format_duration(times->other, 2), values),
         names.front()};
   }
   return {};
@@ -71,7 +92,7 @@ std::string doubt_of_block(const LaunchProbe& probe, Size most_threads) {
     same_threads.grid[0] =
         static_cast<unsigned>((Size{guessed.grid[0]} * threads + other - 1) / other);
     for (const LaunchShape& shape : {same_threads, same_grid}) {
-      if (!probe.is_equivalent(shape)) continue;
+      if (!probe.writes_as_much(shape)) continue;
       if (const auto times = differing_times(probe, {shape}, true))
         return fmt::format(
             "Its time depends on the guessed block: about {} with {} threads, and {} with {}.",

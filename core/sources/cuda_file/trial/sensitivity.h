@@ -11,9 +11,10 @@ namespace syncscope {
 
 struct LaunchProbe {
   LaunchShape shape;
+  Duration usual;  ///< The time of the launch as it was guessed.
   std::function<Duration(const Variation&)> time;
-  /// Whether another shape writes the same.
-  std::function<bool(const LaunchShape&)> is_equivalent;
+  /// Whether another shape writes as many elements, and so may be the right one.
+  std::function<bool(const LaunchShape&)> writes_as_much;
 };
 
 struct ValueDoubt {

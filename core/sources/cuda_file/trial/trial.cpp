@@ -174,9 +174,14 @@ class CaseTrial {
 
   void try_other_guesses(TrialBuffers& trial_buffers, const Writes& usual) {
     const LaunchProbe probe{
-        launch_.shape, [&](const Variation& variation) { return trial_buffers.time(variation); },
+        launch_.shape, trial_buffers.time({launch_.shape}),
+        [&](const Variation& variation) { return trial_buffers.time(variation); },
         [&](const LaunchShape& shape) {
-          return trial_buffers.are_alike(trial_buffers.run({shape}), usual);
+          // A few may have the value that they had.
+          return std::ranges::equal(
+              trial_buffers.run({shape}), usual, [](const Changes& a, const Changes& b) {
+                return std::min(a.count, b.count) >= std::max(a.count, b.count) / 10 * 9;
+              });
         }};
     std::vector<std::pair<std::size_t, Size>> made_up;
     for (std::size_t i = 0; i < trial_buffers.slots().size(); ++i) {
