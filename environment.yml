@@ -22,6 +22,7 @@ dependencies:
   # CUDA 12 runs on drivers from 525 on, and so on more machines than 13 does.
   - cuda-version=12
   - cuda-nvcc
+  - cuda-nvdisasm
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-cccl

@@ -51,7 +51,7 @@ bool is_all_zeros(std::string_view bytes) {
 Staging::Staging(CUcontext current, void (*on_new_thread)())
     : context(current),
       start_thread(on_new_thread),
-      threads(std::min<std::size_t>(usable_cores(), 16)) {
+      threads(std::min<std::size_t>(usable_cores(), kMostSideFiles)) {
   SYNCSCOPE_REQUIRE(cuMemHostAlloc, reinterpret_cast<void**>(&memory), threads * kCaptureChunk, 0);
 }
 
@@ -111,7 +111,7 @@ void MemorySaver::for_each_chunk(const std::vector<Region*>& regions, const Chun
     char* const bytes = staging_.memory + thread * kCaptureChunk;
     require_success(download(bytes, region->saved.address + index * kCaptureChunk, size),
                     "reading its memory");
-    work(*region, index, {bytes, size});
+    work(*region, index, {bytes, size}, thread);
   });
 }
 
@@ -128,16 +128,17 @@ void MemorySaver::save_before() {
       fresh.push_back(&region);
     }
     if (fresh.empty()) return;
-    for_each_chunk(fresh, [&](Region& region, Size index, std::string_view bytes) {
-      region.hashes[index] = std::hash<std::string_view>()(bytes);
-      if (is_all_zeros(bytes)) return;
-      const StoredBytes stored = file_.store(bytes);
-      const std::vector<std::uint64_t> words =
-          words_between(bytes, region.saved.address, low, high);
-      const std::lock_guard lock(mutex);
-      region.saved.before.push_back({index, stored});
-      for (const std::uint64_t word : words) follow(word);
-    });
+    for_each_chunk(fresh,
+                   [&](Region& region, Size index, std::string_view bytes, std::size_t thread) {
+                     region.hashes[index] = std::hash<std::string_view>()(bytes);
+                     if (is_all_zeros(bytes)) return;
+                     const StoredBytes stored = file_.store_aside(bytes, thread);
+                     const std::vector<std::uint64_t> words =
+                         words_between(bytes, region.saved.address, low, high);
+                     const std::lock_guard lock(mutex);
+                     region.saved.before.push_back({index, stored});
+                     for (const std::uint64_t word : words) follow(word);
+                   });
   }
 }
 
@@ -145,9 +146,9 @@ std::vector<CapturedRegion> MemorySaver::save_after() {
   std::vector<Region*> all;
   for (auto& [address, region] : regions_) all.push_back(&region);
   std::mutex mutex;
-  for_each_chunk(all, [&](Region& region, Size index, std::string_view bytes) {
+  for_each_chunk(all, [&](Region& region, Size index, std::string_view bytes, std::size_t thread) {
     if (std::hash<std::string_view>()(bytes) == region.hashes[index]) return;
-    const StoredBytes stored = file_.store(bytes);
+    const StoredBytes stored = file_.store_aside(bytes, thread);
     const std::lock_guard lock(mutex);
     region.saved.after.push_back({index, stored});
   });

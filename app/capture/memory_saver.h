@@ -44,7 +44,8 @@ class MemorySaver {
     CapturedRegion saved;
     std::vector<std::size_t> hashes;  ///< Of each chunk, before the launch. Empty until then.
   };
-  using ChunkWork = std::function<void(Region&, Size index, std::string_view bytes)>;
+  using ChunkWork =
+      std::function<void(Region&, Size index, std::string_view bytes, std::size_t thread)>;
 
   bool is_saved(std::uint64_t address) const;
   void for_each_chunk(const std::vector<Region*>& regions, const ChunkWork& work) const;

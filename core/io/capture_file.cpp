@@ -14,6 +14,8 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/os/files.h"
+#include "core/os/parallel.h"
+#include "core/os/process.h"
 #include "core/os/temporary_folder.h"
 
 namespace syncscope {
@@ -65,13 +67,20 @@ bool read_at(int file, void* to, Size size, Size offset) {
   return pread(file, to, size, static_cast<off_t>(offset)) == static_cast<ssize_t>(size);
 }
 
+std::filesystem::path side_file(std::filesystem::path capture, Size side) {
+  return capture += "." + std::to_string(side);
+}
+
+/// The end of a file: the offset, the length and the size of its index.
+using Trailer = std::array<Size, 3>;
+
 /// The index, and then where it lies.
 bool write_index(int file, const CapturedLaunch& launch, Size offset) {
   const Compressed index(format_json(encode(launch), Layout::one_line));
-  const StoredBytes where{offset, index.frame.size(), index.size};
+  const Trailer where{offset, index.frame.size(), index.size};
   return write_at(file, index.frame, offset) &&
          write_at(file, {reinterpret_cast<const char*>(&where), sizeof where},
-                  offset + where.length);
+                  offset + index.frame.size());
 }
 
 bool are_extents(const std::vector<Size>& extents) {
@@ -133,21 +142,41 @@ CaptureWriter::CaptureWriter(std::filesystem::path path, Bytes limit)
       file_(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)),
       end_(kCaptureMagic.size()) {
   if (file_ < 0) fail_with_errno("write", path_);
+  sides_.fill({-1, 0});
 }
 
 CaptureWriter::~CaptureWriter() {
   close(file_);
   if (!is_finished_) unlink(path_.c_str());
+  for (Size i = 0; i < sides_.size(); ++i) {
+    if (sides_[i].first < 0) continue;
+    close(sides_[i].first);
+    if (!is_finished_) unlink(side_file(path_, i + 1).c_str());
+  }
+}
+
+void CaptureWriter::require_room() const {
+  if (size() > limit_)
+    throw InputError(fmt::format("Its data takes more than {}.", format_bytes(limit_)));
+}
+
+StoredBytes CaptureWriter::store_aside(std::string_view bytes, std::size_t thread) {
+  aside_ += bytes.size();
+  require_room();
+  auto& [file, end] = sides_.at(thread);
+  if (file < 0)
+    file = open(side_file(path_, thread + 1).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (file < 0 || !write_at(file, bytes, end)) fail_with_errno("write", path_);
+  return {std::exchange(end, end + bytes.size()), bytes.size(), bytes.size(), thread + 1};
 }
 
 StoredBytes CaptureWriter::store(std::string_view bytes) {
-  return append(zstd_frame(bytes, -1), bytes.size());
+  return append(zstd_frame(bytes, 1), bytes.size());
 }
 
 StoredBytes CaptureWriter::append(std::string_view frame, Size size) {
   const StoredBytes stored{end_.fetch_add(frame.size()), frame.size(), size};
-  if (stored.offset + stored.length > limit_.count)
-    throw InputError(fmt::format("Its data takes more than {}.", format_bytes(limit_)));
+  require_room();
   if (!write_at(file_, frame, stored.offset)) fail_with_errno("write", path_);
   return stored;
 }
@@ -182,10 +211,11 @@ void CaptureFile::read_index() {
   if (magic != kCaptureMagic)
     throw InputError(path_.string() + ": it needs a later version of SyncScope.");
   const auto size = static_cast<Size>(lseek(file_, 0, SEEK_END));
-  StoredBytes index;
-  if (size < sizeof index || !read_at(file_, &index, sizeof index, size - sizeof index) ||
-      index.size > kLargestIndex.count ||
-      capped_sum(index.offset, index.length) != size - sizeof index)
+  Trailer end{};
+  const bool has_end = size >= sizeof end && read_at(file_, &end, sizeof end, size - sizeof end);
+  const StoredBytes index{end[0], end[1], end[2]};
+  if (!has_end || index.size > kLargestIndex.count ||
+      capped_sum(index.offset, index.length) != size - sizeof end)
     reject_capture(path_, "its end is missing");
   const std::string text = read(index);
   try {
@@ -198,6 +228,13 @@ void CaptureFile::read_index() {
 }
 
 void CaptureFile::read(const StoredBytes& bytes, std::span<std::byte> to) const {
+  if (bytes.side > 0) {
+    const int side = open(side_file(path_, bytes.side).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const bool is_read = read_at(side, to.data(), to.size(), bytes.offset);
+    close(side);
+    if (!is_read) reject_capture(path_, "some of its data is missing");
+    return;
+  }
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                                   ZSTD_freeDCtx);
   thread_local std::string frame;
@@ -229,8 +266,18 @@ void rewrite_index(const std::filesystem::path& path, const CapturedLaunch& laun
 void copy_capture(const std::filesystem::path& from, const std::filesystem::path& to) try {
   const TemporaryFolder beside("capture", to.parent_path());
   const std::filesystem::path copy = beside.path() / "copy";
-  // A link costs nothing, but works only within one file system.
-  if (link(from.c_str(), copy.c_str()) != 0) std::filesystem::copy_file(from, copy);
+  const CaptureFile draft(from);
+  CapturedLaunch launch = draft.launch();
+  std::vector<StoredBytes*> all{&launch.cubin, &launch.arguments};
+  for (CapturedRegion& region : launch.regions) {
+    for (auto* chunks : {&region.before, &region.after}) {
+      for (CapturedChunk& chunk : *chunks) all.push_back(&chunk.bytes);
+    }
+  }
+  CaptureWriter writer(copy, kLargestCapture * 2);
+  parallel_for(all.size(), usable_cores(),
+               [&](std::size_t i, std::size_t) { *all[i] = writer.store(draft.read(*all[i])); });
+  writer.finish(launch);
   std::filesystem::rename(copy, to);
 } catch (const std::system_error& error) {
   throw InputError(fmt::format("Cannot write {}: {}.", to.string(), error.code().message()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <filesystem>
 #include <span>
@@ -26,19 +27,24 @@ class CaptureWriter {
   CaptureWriter& operator=(const CaptureWriter&) = delete;
   ~CaptureWriter();
 
-  /// It compresses only what compresses at about the speed of memory.
   StoredBytes store(std::string_view bytes);
   StoredBytes store(const Compressed& bytes) { return append(bytes.frame, bytes.size); }
+  /// For a program that is waiting. Compression is slow, and so are several threads that write to
+  /// one file, so each of kMostSideFiles threads gets a file of plain bytes.
+  StoredBytes store_aside(std::string_view bytes, std::size_t thread);
   void finish(const CapturedLaunch& launch);
-  Bytes size() const { return {end_}; }
+  Bytes size() const { return {end_ + aside_}; }
 
  private:
   StoredBytes append(std::string_view frame, Size size);
+  void require_room() const;
 
   std::filesystem::path path_;
   Bytes limit_;
   int file_ = -1;
   std::atomic<Size> end_ = 0;
+  std::atomic<Size> aside_ = 0;
+  std::array<std::pair<int, Size>, kMostSideFiles> sides_;  ///< Each one's descriptor and end.
   bool is_finished_ = false;
 };
 
@@ -68,7 +74,8 @@ class CaptureFile {
 /// Gives a finished file another index.
 void rewrite_index(const std::filesystem::path& path, const CapturedLaunch& launch);
 
-/// Replaces the destination in one step. Only its owner can read it.
+/// Writes it as one compressed file, which replaces the destination in one step. Only its owner can
+/// read it.
 void copy_capture(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// The file as text, for an order that goes to another machine.

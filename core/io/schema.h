@@ -189,7 +189,7 @@ void fields(Replay& v, auto f) {
   f("launch", v.launch); f("in_program_us", v.in_program); f("hot_us", v.hot); f("cold_us", v.cold);
   f("disparity", v.difference); f("reason", v.reason);
 }
-void fields(StoredBytes& v, auto f) { f("offset", v.offset); f("length", v.length); f("size", v.size); }
+void fields(StoredBytes& v, auto f) { f("offset", v.offset); f("length", v.length); f("size", v.size); f("side", v.side); }
 void fields(CapturedChunk& v, auto f) { f("index", v.index); fields(v.bytes, f); }
 void fields(CapturedParameter& v, auto f) { f("offset", v.offset); f("size", v.size); }
 void fields(CapturedRegion& v, auto f) {

@@ -11,17 +11,19 @@
 // The index of a captured launch's file. docs/formats.md describes the file.
 namespace syncscope {
 
-/// Of one file, after compression.
+/// Of one launch's data, before compression. Chunks of zeros do not count.
 inline constexpr Bytes kLargestCapture{4 * kGi};
 /// Memory is saved, compared and compressed in chunks of this size.
 inline constexpr Size kCaptureChunk = kMi;
 inline constexpr std::size_t kMostCapturedRegions = 4096;
+inline constexpr std::size_t kMostSideFiles = 16;
 
-/// A zstd frame in the file.
+/// A zstd frame in the file, or plain bytes in a side file.
 struct StoredBytes {
   Size offset = 0;
   Size length = 0;
   Size size = 0;  ///< Once it is decompressed.
+  Size side = 0;  ///< From 1. Only a capture in its temporary folder has side files.
 };
 
 struct CapturedChunk {

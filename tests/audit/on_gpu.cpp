@@ -51,14 +51,15 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
     return open_recording(scratch / "a.syncscope").runs.at(0);
   }
 
-  /// The program adds its results to a file, so that those of the hidden second run show too.
-  AuditReport profile_unharmed(const std::string& command) const {
+  /// The program must run once, and give the results that it gives alone.
+  AuditReport profile_unharmed(const std::string& command, const std::string& flags = "") const {
     const std::string alone =
         scratch.shell(command + " >/dev/null; cat results.txt; rm results.txt").out;
-    const Printed printed = scratch.shell("$cli profile --replay --save a.syncscope -- " + command);
+    const Printed printed =
+        scratch.shell("$cli profile --replay " + flags + " --save a.syncscope -- " + command);
     EXPECT_EQ(printed.status, 0) << printed.out << printed.err;
     EXPECT_NE(alone, "");
-    EXPECT_EQ(scratch.shell("cat results.txt; rm results.txt").out, alone + alone) << command;
+    EXPECT_EQ(scratch.shell("cat results.txt; rm results.txt").out, alone) << command;
     return open_recording(scratch / "a.syncscope").runs.at(0).audit.value_or(AuditReport{});
   }
 
@@ -103,6 +104,22 @@ TEST_F(AuditOnGpu, ReplaysLeaveAProgramsStateAsItWas) {
   EXPECT_THAT(replay_of(report, "bump_each", "1").reason, HasSubstr("host-mapped"));
   report = profile_unharmed(command + " capture");
   EXPECT_EQ(replay_of(report, "gather", "5").reason, "a graph is being captured");
+  EXPECT_TRUE(replay_of(report, "in_graph").hot) << replay_of(report, "in_graph").reason;
+}
+
+TEST_F(AuditOnGpu, AnEditIsCheckedAgainstACaptureOrAgainstMain) {
+  const std::string command = command_for("stateful.cu");
+  if (command.empty()) GTEST_SKIP() << "no nvcc";
+  profile_unharmed(command, "--capture ticket --capture-launch 3");
+  const std::string program = "'" + program_path("stateful.cu").string() + "' ";
+  scratch.shell("sed 's/= tickets + 1/= 1/' " + program + "> wrong.cu");
+  const auto verdict_on = [&](const std::string& files) {
+    return scratch.shell("$cli sweep " + files).out;
+  };
+  EXPECT_THAT(verdict_on("take_ticket.launch " + program), HasSubstr("the edit match"));
+  EXPECT_THAT(verdict_on("take_ticket.launch wrong.cu"), HasSubstr("the edit differ"));
+  EXPECT_THAT(verdict_on(program + "--from-main --kernel bump --block 125"),
+              HasSubstr("the edit match"));
 }
 
 TEST_F(AuditOnGpu, ReplaysLeaveAFrameworksResultsAsTheyWere) {
@@ -118,7 +135,8 @@ TEST_F(AuditOnGpu, ReplaysLeaveAFrameworksResultsAsTheyWere) {
       replayed += replay.hot ? 1 : 0;
       // JAX's tuner has kernels that write to the host.
       if (kernel.replay && !replay.hot) {
-        EXPECT_THAT(framework + ": " + replay.reason, StartsWith("jax: it can access host-mapped"));
+        EXPECT_THAT(framework + ": " + replay.reason,
+                    AllOf(StartsWith("jax: "), HasSubstr("host-mapped")));
       }
     }
     EXPECT_GT(replayed, 0U) << framework;
@@ -140,9 +158,7 @@ TEST_F(AuditOnGpu, EachExplainedKernelOfAProgramGetsItsLines) {
     EXPECT_THAT(one.lines, Contains(Field(&LineSamples::file, testing::EndsWith("stateful.cu"))))
         << one.no_lines;
   }
-  const std::string results = scratch.read("results.txt");
-  const std::string once = results.substr(0, results.find('\n') + 1);
-  EXPECT_EQ(results, once + once + once);
+  EXPECT_EQ(std::ranges::count(scratch.read("results.txt"), '\n'), 1);
 }
 #endif
 

@@ -4,18 +4,17 @@
 #include <atomic>
 #include <thread>
 
-#include "app/replay/call_roles.h"
-#include "app/replay/driver_lock.h"
+#include "app/capture/call_roles.h"
+#include "app/capture/driver_lock.h"
 #include "core/findings/replay_kinds.h"
-#include "core/io/replay_files.h"
+#include "core/profile/capture_picker.h"
 #include "core/profile/profile_analysis.h"
 #include "core/profile/replay_analysis.h"
 #include "core/profile/replay_difference.h"
-#include "kernels/piece_work.h"
+#include "core/trace/pauses.h"
 #include "tests/audit/finding_matchers.h"
 #include "tests/audit/scripted_program.h"
 #include "tests/support/matchers.h"
-#include "tests/support/scratch.h"
 
 namespace syncscope::trace {
 namespace {
@@ -89,53 +88,60 @@ class ScriptedReplay : public testing::Test {
     program.launch(length, stream).process.work.back().name = id;
   }
 
+  /// Every launch counts as captured.
   void choose(const std::vector<std::string>& patterns = {}) {
-    trace.processes.insert(trace.processes.begin(), program.process);
+    trace.processes = {program.process};
+    const ProcessTrace& process = trace.processes[0];
     analysis = profile_trace(trace);
-    choices = choose_replays(trace, analysis.rows, patterns);
+    std::map<NameId, Size> counts;
+    for (const Work& work : process.work) {
+      const std::string& name = process.names[work.name];
+      const auto [grid, block] = process.shapes.at(work.shape);
+      if (!is_collective(name))
+        taken.push_back({{},
+                         {.symbol = name,
+                          .grid = {grid.begin(), grid.end()},
+                          .block = {block.begin(), block.end()},
+                          .gpu = "a",
+                          .launch = ++counts[work.name]},
+                         &process,
+                         &work});
+    }
+    choices = choose_replays(trace, analysis.rows, taken, patterns);
   }
 
   Replay replay_first(double time, const ClockLog& clocks = {}) {
     Point point{.timer = "calibrated", .summary = replayed_at(time), .sensors = Sensors{2000}};
-    add_replays(analysis, {choices.at(0)}, {{0, {.points = {point, point}, .gpu = "a"}}}, clocks);
+    add_replays(analysis, {{choices.at(0), {point, point}}}, clocks);
     return analysis.report.kernels.at(choices[0].row).replay.value_or(Replay{});
   }
 
   ScriptedProgram program;
   Trace trace;
   Analysis analysis;
-  std::vector<ReplayChoice> choices;
+  std::vector<TakenCapture> taken;
+  std::vector<ChosenCapture> choices;
 
  private:
   std::map<std::string, NameId> names_;
 };
 
 TEST_F(ScriptedReplay, TheFirstUsualLaunchIsChosenOfTheKernelsThatTakeTheTime) {
-  for (const int length : {900, 300, 101, 100, 100, 100, 99}) launch("main", 1000 * length);
+  for (const int length : {1, 30, 101, 100, 100, 100, 99}) launch("main", 1000 * length);
   for (int i = 0; i < 30; ++i) launch("tiny" + std::to_string(i), 1);
   choose();
   EXPECT_THAT(choices, SizeIs(10));
-  EXPECT_EQ(std::tie(choices[0].target.kernel, choices[0].target.first), std::tuple("main", 2U));
-  EXPECT_THAT(choose_replays(trace, analysis.rows, {"Tiny2?", "AI"}), SizeIs(11));
+  EXPECT_EQ(choices[0].capture->launch.launch, 3U);
+  EXPECT_THAT(choose_replays(trace, analysis.rows, taken, {"Tiny2?", "AI"}), SizeIs(11));
   EXPECT_THAT(unmatched_patterns(analysis.rows, {"ai", "mian"}),
               ElementsAre(Field(&Finding::subject, "mian")));
 }
 
-TEST_F(ScriptedReplay, NothingIsReplayedBesideCollectives) {
+TEST_F(ScriptedReplay, ACollectiveIsNotReplayed) {
   launch("ncclDevKernel_AllReduce(int)", 200);
   launch("scale_for_nccl", 100);
   choose();
   EXPECT_THAT(choices.at(0).refusal, HasSubstr("it is a collective"));
-  EXPECT_THAT(choices.at(1).refusal, HasSubstr("the program runs collective"));
-}
-
-TEST_F(ScriptedReplay, OnlyAProcessThatIsAtWorkMeanwhileStandsInTheWay) {
-  trace.processes = {ScriptedProgram().host(5000).launch(2000).process};
-  launch("early", 100);
-  program.host(6000);
-  launch("beside", 200);
-  choose({"early", "beside"});
-  EXPECT_THAT(choices.at(0).refusal, HasSubstr("another of the program's processes"));
   EXPECT_EQ(choices.at(1).refusal, "");
 }
 
@@ -161,23 +167,50 @@ TEST_F(ScriptedReplay, TheClockCountsOnlyWhereItWasSteadyAroundTheLaunch) {
   EXPECT_EQ(with(5000, 1000), ReplayDifference::unknown);
 }
 
-TEST(ReplayFilesTest, TheLatestWholeReplyCounts) {
-  const Scratch scratch;
-  const ReplayFiles files(scratch / "");
-  files.add_reply({.target = 3, .refusal = "first"});
-  files.add_reply({.target = 3, .refusal = "second"});
-  scratch.shell("printf '{\"target\": 3, \"ref' >>replies.jsonl");
-  EXPECT_EQ(files.replies().at(3).refusal, "second");
+TEST(CapturePauses, TheyAreClosedUpAndTheWorkInThemIsDropped) {
+  using std::chrono::microseconds;
+  ScriptedProgram program;
+  program.launch(100).wait().host(1000);
+  const Time start = program.now();
+  program.host(1000).launch(50).host(8995);
+  const Time end = program.now();
+  ProcessTrace process = program.host(1000).launch(200).wait().process;
+  const Work last = process.work.back();
+  process.pauses = {{start, end}};
+  leave_out_pauses(process);
+  ASSERT_THAT(process.work, SizeIs(2));
+  EXPECT_EQ(process.work[1].start, last.start - microseconds(10'000));
+  EXPECT_EQ(process.work[1].end - process.work[1].start, microseconds(200));
+  EXPECT_EQ(by_the_clock(process, process.work[1].start), last.start);
+  EXPECT_EQ(without_pauses(process, start + microseconds(5)), start);
 }
 
-TEST(ReplayDriverLock, OthersWaitOutsideAndOneThatStaysInsideIsNoticed) {
+TEST(CapturePicking, EveryShapeIsTakenOnceAndRepeatsOnlyWhileThatIsCheap) {
+  CapturePicker picker({.task = Task::profile, .audit = {.capture = {{"add"}}}});
+  const std::size_t add = picker.id_of("add");
+  const auto shape_of = [](unsigned blocks) { return Shape{{{blocks, 1, 1}, {32, 1, 1}}}; };
+  EXPECT_FALSE(picker.count(picker.id_of("other"), shape_of(1), 0));
+  EXPECT_FALSE(picker.count(picker.id_of("nccl_add"), shape_of(1), 0));
+  EXPECT_TRUE(picker.count(add, shape_of(1), 0));
+  const auto again = picker.count(add, shape_of(1), 0).value_or(CapturePicker::Pick{});
+  EXPECT_TRUE(again.is_extra);
+  picker.note_pause(again, std::chrono::seconds(3));
+  EXPECT_FALSE(picker.count(add, shape_of(1), 0));
+  EXPECT_TRUE(picker.count(add, shape_of(2), 0));
+  int taken = 0;
+  for (unsigned blocks = 3; blocks < 1000; ++blocks)
+    taken += picker.count(add, shape_of(blocks), 0) ? 1 : 0;
+  EXPECT_THAT(taken, AllOf(testing::Gt(16), testing::Lt(32))) << "a new shape at every launch";
+}
+
+TEST(CaptureDriverLock, OthersWaitOutsideAndOneThatStaysInsideIsNoticed) {
   using namespace std::chrono_literals;
-  replay::DriverLock driver_lock;
+  capture::DriverLock driver_lock;
   driver_lock.enter();
   std::atomic<bool> has_entered = false;
   std::jthread other;
   {
-    const replay::DriverLock::Exclusive exclusive(driver_lock, 1ms);
+    const capture::DriverLock::Exclusive exclusive(driver_lock, 1ms);
     EXPECT_TRUE(exclusive.is_alone());
     other = std::jthread([&] {
       driver_lock.enter();
@@ -187,40 +220,18 @@ TEST(ReplayDriverLock, OthersWaitOutsideAndOneThatStaysInsideIsNoticed) {
     EXPECT_FALSE(has_entered);
   }
   other.join();
-  EXPECT_FALSE(replay::DriverLock::Exclusive(driver_lock, 1ms).is_alone());
+  EXPECT_FALSE(capture::DriverLock::Exclusive(driver_lock, 1ms).is_alone());
 }
 
-TEST(ReplayCalls, EveryFormOfACallHasItsRole) {
-  using enum replay::CallRole;
+TEST(CaptureCalls, EveryFormOfACallHasItsRole) {
+  using enum capture::CallRole;
   for (const auto& [name, role] : {std::pair{"cuLaunchKernelEx_ptsz", launches_by_config},
                                    {"cuLaunchCooperativeKernelMultiDevice", other},
                                    {"cuMemAllocHost_v2", allocates},
                                    {"cuMemAllocFromPoolAsync_ptsz", allocates_in_order},
                                    {"cuStreamBeginCaptureToGraph", begins_capture},
-                                   {"cuMemPoolImportFromShareableHandle", shares}})
-    EXPECT_EQ(replay::role_of_call(name), role) << name;
-}
-
-TEST(ReplayPieces, APieceOfAnyAlignmentAndLengthIsRestoredAndNothingBesideIt) {
-  for (std::size_t start = 0; start < 9; ++start) {
-    for (const std::size_t length : {0, 1, 8, 23}) {
-      alignas(8) std::array<std::byte, 40> live{};
-      alignas(8) std::array<std::byte, 40> saved{};
-      live.fill(std::byte{1});
-      const SavedPiece piece{&live[start], &saved[start], length};
-      const bool first = revert_piece(piece, 0, 2);
-      EXPECT_EQ(revert_piece(piece, 1, 2) || first, length > 0);
-      EXPECT_FALSE(revert_piece(piece, 0, 1));
-      EXPECT_EQ(std::ranges::count(live, std::byte{}), static_cast<std::ptrdiff_t>(length));
-    }
-  }
-}
-
-TEST(ReplayPieces, AnAddressFindsItsRangeAndAGapNone) {
-  const std::array<AddressRange, 3> ranges{{{10, 20}, {20, 30}, {50, 51}}};
-  for (const auto& [address, range] :
-       {std::pair{9U, 3U}, {10, 0}, {19, 0}, {20, 1}, {30, 3}, {49, 3}, {50, 2}, {51, 3}})
-    EXPECT_EQ(range_of(address, ranges.data(), 3), range) << address;
+                                   {"cuGraphExecKernelNodeSetParams_v2", changes_graph}})
+    EXPECT_EQ(capture::role_of_call(name), role) << name;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "core/io/document.h"
 #include "tests/audit/marked_programs.h"
 #include "tests/audit/scratch_with_no_gpu.h"
+#include "tests/support/captures.h"
 
 #ifdef SYNCSCOPE_MOCK_CUDA
 
@@ -29,12 +30,7 @@ class SimulatedAudit : public testing::Test {
                           const std::string& flags = "") const {
     const std::string path = "'" + program_path(program).string() + "'";
     if (program.extension() == ".py") return "sh python " + path;
-    const Printed built = scratch.shell(
-        fmt::format("nvcc -std=c++17 -arch=sm_75 -g -O2 -cudart none -cudadevrt none -Xfatbin "
-                    "-compress=false {0} {1} "
-                    "-o program -Xlinker '{2}' -Xlinker '-rpath,{3}'",
-                    flags, path, SYNCSCOPE_MOCK_CUDA,
-                    std::filesystem::path(SYNCSCOPE_MOCK_CUDA).parent_path().string()));
+    const Printed built = scratch.shell(simulated_build(program_path(program), flags));
     EXPECT_EQ(built.status, 0) << built.err;
     return "./program";
   }

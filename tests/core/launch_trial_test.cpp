@@ -3,7 +3,10 @@
 
 #include "core/analysis/conclude.h"
 #include "core/io/csv.h"
+#include "core/report/headline.h"
+#include "core/report/report.h"
 #include "core/sources/cuda_file/kernel_workload.h"
+#include "core/sources/cuda_file/trial/sensitivity.h"
 #include "core/timers/rig.h"
 #include "tests/support/matchers.h"
 #include "tests/support/user_kernels.h"
@@ -92,6 +95,51 @@ class LaunchTrials : public testing::Test {
   Rig rig{
       *device, backend.catalogue(), [this](Record record) { run.apply(std::move(record)); }, {}};
 };
+
+TEST(GuessSensitivity, OnlyATimeThatHangsOnAGuessIsInDoubt) {
+  const auto probe_with = [](const std::function<double(const Variation&)>& time,
+                             bool writes_as_much = true) {
+    const LaunchShape shape{{64, 1, 1}, {256, 1, 1}};
+    return LaunchProbe{shape, Duration{time({shape})},
+                       [time](const Variation& one) { return Duration{time(one)}; },
+                       [writes_as_much](const LaunchShape&) { return writes_as_much; }};
+  };
+  const auto by_block = [](const Variation& one) { return one.shape.block[0] * 1.0; };
+  EXPECT_THAT(doubt_of_block(probe_with(by_block), 1024), HasSubstr("with 128"));
+  EXPECT_EQ(doubt_of_block(probe_with(by_block, false), 1024), "");
+  EXPECT_EQ(doubt_of_block(
+                probe_with([&](const Variation& one) { return 300 + by_block(one) / 4; }), 1024),
+            "");
+
+  Slot slot;
+  slot.argument.key = "x";
+  const auto doubt_where = [&](FillKind kind, double time) {
+    return doubt_of_values(probe_with([=](const Variation& one) {
+                             return !one.poisons.empty() &&
+                                            one.poisons[0].fill.value_or(ElementFill{}).kind == kind
+                                        ? time
+                                        : 100;
+                           }),
+                           {slot}, {{0, 10}})
+        .evidence;
+  };
+  EXPECT_THAT(doubt_where(FillKind::sorted, 400), HasSubstr("on sorted ones"));
+  EXPECT_THAT(doubt_where(FillKind::constant, 20), HasSubstr("on zeros"));
+  EXPECT_EQ(doubt_where(FillKind::constant, 400), "") << "a slow path for 0/0";
+  EXPECT_EQ(doubt_where(FillKind::range, 80), "");
+}
+
+TEST_F(LaunchTrials, TheHeadlineSaysWhenInputsAreMadeUp) {
+  tried(*pretend(
+      [](const PretendThread& t) {
+        if (t.i < t.n) t.out[t.i] = 1;
+      },
+      {}, kernel_with({"float* out", "double unused", "int n", "int C"})));
+  EXPECT_EQ(made_up_sentence(run), "");
+  run = {};
+  tried(*pretend(copies));
+  EXPECT_THAT(report_of(run).headline, testing::EndsWith("The inputs are made up."));
+}
 
 TEST_F(LaunchTrials, ARightGuessGetsNoWarningAndNoFix) {
   EXPECT_EQ(verdict_on(copies), "");
@@ -191,7 +239,7 @@ TEST_F(LaunchTrials, PartialWorkThatNoGridFixesIsInDoubt) {
   EXPECT_THAT(verdict_on(rows), StartsWith("C "));
   EXPECT_THAT(run.trial_results,
               AllOf(SizeIs(4), Each(Field(&TrialResult::launch, Launch::doubtful))));
-  EXPECT_THAT(run.trial_results.back().command, HasSubstr("--axis C="));
+  EXPECT_THAT(run.trial_results.back().command, HasSubstr("C with --axis"));
   EXPECT_EQ(tried(*pretend(rows, {.arguments = {{"C", "1"}}})).second.doubt, "");
 }
 

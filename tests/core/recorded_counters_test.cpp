@@ -1,6 +1,8 @@
-// The rules on the real counters of resources/kernels/limits.cu at 64 Mi on an H200.
+// The rules on real counters: of resources/kernels/limits.cu at 64 Mi on an H200, and of ten public
+// tensor-core kernels on an H100.
 
 #include "core/analysis/diagnosis.h"
+#include "core/analysis/kernel_use.h"
 #include "core/model/names.h"
 #include "core/os/files.h"
 #include "tests/support/limited_kernels.h"
@@ -10,8 +12,8 @@ namespace syncscope {
 namespace {
 
 /// The file has a column for each kernel, with its time and then its counters.
-std::map<std::string, Explanation> recorded_kernels() {
-  const std::string text = read_text_file(SYNCSCOPE_SOURCE "/tests/core/h200_counters.csv");
+std::map<std::string, Explanation> recorded_kernels(const std::string& file = "h200_counters.csv") {
+  const std::string text = read_text_file(SYNCSCOPE_SOURCE "/tests/core/" + file);
   const auto lines = split(trimmed(text), '\n');
   const auto names = split(lines.at(0), ',');
   std::map<std::string, Explanation> kernels;
@@ -22,6 +24,8 @@ std::map<std::string, Explanation> recorded_kernels() {
       one.counters[std::string(cells.at(0))] = std::stod(std::string(cells.at(column)));
     }
     one.time = Duration{one.counters.at("time_us")};
+    if (one.counters.contains("resident_blocks"))
+      one.resident_blocks = one.counters.at("resident_blocks");
     kernels[std::string(names[column])] = one;
   }
   return kernels;
@@ -53,6 +57,33 @@ TEST(RecordedCounters, TheAdviceFitsWhatTheInstructionsAre) {
   EXPECT_EQ(main("padded").id, "compute-bound");
   EXPECT_FALSE(main("padded").fact("mostly_arithmetic") || main("padded").fact("at_limit"));
   EXPECT_NEAR(main("in_doubles").number("fp32_share").value_or(0), 0.33, 0.005);
+}
+
+TEST(RecordedCounters, TensorCoreKernelsGetNsightComputesLimitAndNoImpossibleGain) {
+  const auto kernels = recorded_kernels("h100_tensor_counters.csv");
+  for (const auto& [name, id] : {std::pair{"wgmma_small_tiles", "memory-bound"},
+                                 {"wgmma_pipelined", "memory-bound"},
+                                 {"wgmma_persistent", "compute-bound"},
+                                 {"wgmma_clusters", "compute-bound"},
+                                 {"cublas", "compute-bound"},
+                                 {"triton", "compute-bound"},
+                                 {"cudnn_attention", "compute-bound"},
+                                 {"flash_attention", "latency-bound"},
+                                 {"wmma_from_global", "uncoalesced-access"},
+                                 {"wmma_from_shared", "bank-conflicts"}}) {
+    const Explanation& why = kernels.at(name);
+    const std::vector<Limiter> limiters = diagnose(why).limiters;
+    ASSERT_THAT(limiters, Not(IsEmpty())) << name;
+    EXPECT_EQ(limiters[0].id, id) << name;
+    EXPECT_TRUE(limiters.size() == 1 || std::string_view(name).starts_with("wmma")) << name;
+    EXPECT_THAT(per_second(use_of(why).tensor_flops, limiters[0].floor.value_or(1) * why.time),
+                AllOf(testing::Gt(200e12), testing::Lt(989e12)))
+        << name;
+  }
+  EXPECT_TRUE(use_of(kernels.at("wgmma_persistent")).is_persistent);
+  EXPECT_FALSE(use_of(kernels.at("wgmma_pipelined")).is_persistent);
+  EXPECT_THAT(findings_of(kernels.at("wmma_from_shared"), "k").at(0).remedy,
+              HasSubstr("by 16 bytes"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "core/sources/cuda_file/compiler.h"
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
+#include "core/sources/cuda_file/tensor_launcher.h"
 #include "core/sources/source_files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/user_kernels.h"
@@ -46,7 +47,7 @@ TEST_F(UserFunctions, ThoseThatUseTheGpuAreListedWithTheirKernels) {
   const KernelInfo fill = find_kernel(listing, "fill");
   EXPECT_EQ(launcher_of(fill, listing), &listing.functions.front());
   EXPECT_EQ(flags_to_call(find_function(listing, "both")),
-            "--call both --axis rows=… --axis cols=…");
+            "--call both --axis rows=4096 --axis cols=4096");
   EXPECT_THAT(refusal_of([&] { find_function(listing, "fill"); }),
               AllOf(HasSubstr("--kernel"), HasSubstr("ns::run")));
   EXPECT_THAT(refusal_of([&] { find_kernel(listing, "both"); }), HasSubstr("--call"));
@@ -174,17 +175,69 @@ TEST(ParameterNames, MatchByTheirWords) {
 
 TEST(BlasReference, FindsThePartsOfAProductByNameOrByOrder) {
   EXPECT_THAT(ProductRoles(kernel_with({"int M", "int N", "int K", "float* d_C", "float* d_A",
-                                        "float* d_B"}))
+                                        "float* d_B"}),
+                           "cublas")
                   .matrices(),
               ElementsAre(4, 5, 3));
   EXPECT_THAT(
-      ProductRoles(kernel_with({"float* out", "float const* x", "float const* y", "int side"}))
+      ProductRoles(kernel_with({"float* out", "float const* x", "float const* y", "int side"}),
+                   "cublas")
           .matrices(),
       ElementsAre(1, 2, 0));
-  EXPECT_THAT(refusal_of([] {
-                return ProductRoles(kernel_with({"float* out", "float const* in", "int n"}));
+  EXPECT_THAT(
+      refusal_of([] {
+        return ProductRoles(kernel_with({"float* out", "float const* in", "int n"}), "cublas");
+      }),
+      StartsWith("reference:"));
+}
+
+TEST(BlasReference, TakesALayoutForEachMatrix) {
+  EXPECT_EQ(blas_title("cublas"), "cuBLAS (row-major)");
+  EXPECT_EQ(blas_title("cublas:ccc"), blas_title("cublas:column"));
+  EXPECT_EQ(blas_title("cublas:rcr"), "cuBLAS (B column-major)");
+  EXPECT_THAT(refusal_of([] { blas_title("cublas:rxr"); }), StartsWith("reference:"));
+}
+
+TEST_F(UserFunctions, AGlobalThatOnlyOtherCodeSetsIsNoticedAndMainIsOffered) {
+  const KernelListing listing =
+      list_kernels({scratch.write("a.cu", R"cu(
+int calls, sms = 0, tile = 4;
+void init() { tile = 8; cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0); }
+__global__ void k(float* x) {}
+void needs_init(float* x) { k<<<sms, tile>>>(x); }
+void does_init(float* x) { init(); calls++; k<<<sms, calls>>>(x); }
+void shadows(float* x, int sms) { k<<<sms, 1>>>(x); }
+int main() {})cu")},
+                   {"call needs_init", "call does_init", "call shadows"}, {});
+  EXPECT_THAT(find_function(listing, "needs_init").unset_globals,
+              ElementsAre(testing::Pair("sms", Contains("init()"))));
+  EXPECT_THAT(find_function(listing, "does_init").unset_globals, IsEmpty());
+  EXPECT_THAT(find_function(listing, "shadows").unset_globals, IsEmpty());
+  EXPECT_EQ(flags_for_real_launch(find_kernel(listing, "k"), listing), "--from-main --kernel k");
+}
+
+TEST_F(UserFunctions, ALauncherOfTensorsIsToldByItsTextAndGetsTensorsOfItsShapes) {
+  KernelChoice choice{.source = {scratch.write("a.cu", R"cu(#include <torch/types.h>
+#define CHECK(x) \
+  if (!x) { fail();
+// void forward(float* old) {
+torch::Tensor forward(const torch::Tensor& a, at::Tensor b, float scale) { return a; }
+void plain(float* a /* no Tensor */) {})cu")},
+                      .name = "forward",
+                      .arguments = {{"a", "M,8:bf16"}},
+                      .is_call = true};
+  ASSERT_TRUE(is_tensor_launcher(choice));
+  const PythonTwin twin = python_twin_of(choice, {}, "/m.so", 0, {{"M", {4}}});
+  EXPECT_THAT(twin.text,
+              HasSubstr("[_made(torch.bfloat16, p0, p1), _made(torch.float32, p2), float(p3)]"));
+  EXPECT_THAT(twin.made_up, ElementsAre("a", "b"));
+  choice.arguments["a"] = "M:halve";
+  EXPECT_THAT(refusal_of([&] {
+                python_twin_of(choice, {}, "/m.so", 0, {{"M", {4}}});
               }),
-              StartsWith("reference:"));
+              HasSubstr("half"));
+  choice.name = "plain";
+  EXPECT_FALSE(is_tensor_launcher(choice));
 }
 
 TEST(CallPlan, KeepsItsFunctionAndHowItIsBuilt) {

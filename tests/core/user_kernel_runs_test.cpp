@@ -26,9 +26,7 @@ class PretendChild : public testing::Environment {
     pretend_bodies()["exits"] = at_20([] { std::_Exit(0); });
     pretend_bodies()["is_killed"] = at_20([] { static_cast<void>(std::raise(SIGKILL)); });
     pretend_bodies()["reads"] = at_20([] { static_cast<void>(std::getchar()); });
-    PretendGpuBackend backend;
-    serve_order(backend, [] { return 0; });
-    std::_Exit(0);
+    serve_if_pretend_child();
   }
 };
 

@@ -8,6 +8,8 @@
 
 #include "core/model/errors.h"
 #include "core/os/cubin_lines.h"
+#include "core/os/cuda_tools.h"
+#include "core/os/disassembly.h"
 #include "core/os/elf_view.h"
 #include "core/sources/cuda_file/build_folder.h"
 #include "core/sources/cuda_file/compiler.h"
@@ -123,6 +125,29 @@ TEST(CounterLines, SamplesOfAUsersKernelFindTheirFileAndLine) {
         lines_of({{{cubin, "work", 0}, {{"wait", 30}}}});
       },
       testing::ThrowsMessage<PointError>(HasSubstr("too few samples")));
+}
+
+TEST(CounterLines, AnInstructionHasItsSassItsPtxAndItsStall) {
+  if (!has_nvcc() || find_cuda_tool("nvdisasm").empty())
+    GTEST_SKIP() << "nvdisasm is not installed";
+  const KernelScratch scratch;
+  const KernelSource source{
+      scratch.write("a.cu", R"(extern "C" __global__ void other(int* x) { *x = 1; }
+    extern "C" __global__ void loads(float* data) {
+      const float value = data[threadIdx.x];
+      data[0] = value;
+    })")};
+  const std::string cubin = compile_all({{source}}, {"sm_90"}).at(0)->cubin;
+  const std::vector<InstructionSamples> code = disassemble(cubin, "loads");
+  const auto load =
+      std::ranges::find_if(code, [](const auto& one) { return one.sass.starts_with("LDG"); });
+  ASSERT_NE(load, code.end());
+  const auto sampled = instructions_of(
+      {{{keep_cubin(cubin), "loads", load->offset}, {{"wait", 100}, {"lg_throttle", 500}}}});
+  ASSERT_THAT(sampled, SizeIs(code.size()));
+  const InstructionSamples& hot = sampled[static_cast<std::size_t>(load - code.begin())];
+  EXPECT_THAT(hot.ptx, HasSubstr("ld.global"));
+  EXPECT_EQ(std::tie(hot.line, hot.stall, hot.share), std::tuple(3, "lg_throttle", 1.0));
 }
 
 TEST(CounterLines, EachInstructionHasCuptisLineOrTheUsersCallOfIt) {

@@ -208,7 +208,7 @@ struct FakeSampler : LineSampler {
   explicit FakeSampler(Script& owner) : script(owner) {}
   Explanation sample(const Repeatable&) override {
     if (script.has_counted) throw PointError(Status::unsupported, "no samples");
-    return {.lines = script.counters().lines};
+    return {.lines = script.counters().lines, .instructions = script.counters().instructions};
   }
   Script& script;
 };

@@ -6,11 +6,13 @@
 #include <thread>
 
 #include "core/device/loaded_kernel.h"
+#include "core/engine/child_run.h"
 #include "core/model/errors.h"
 #include "core/sources/cuda_file/nvcc.h"
 #include "core/sources/cuda_file/value_type.h"
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/fill.h"
+#include "tests/support/captures.h"
 
 namespace syncscope {
 namespace {
@@ -21,6 +23,9 @@ float pretend_element(const ElementFill& fill, Size index) {
                                        : static_cast<float>(fill.value);
 }
 
+/// Of the kernel that is running.
+thread_local LoadedKernel* running_kernel = nullptr;
+
 /// Each takes (float* out, const float* in, int n).
 class PretendKernel : public LoadedKernel {
  public:
@@ -30,8 +35,11 @@ class PretendKernel : public LoadedKernel {
   Size most_threads() const override { return 512; }
   double configure(const LaunchShape&) override { return 0.5; }
 
+  std::byte* address_of(const std::string& symbol) override { return variables_[symbol].data(); }
+
   void launch(Stream& stream, const LaunchShape& shape, void** arguments) override {
     stream.synchronize();
+    running_kernel = this;
     if (const auto body = pretend_bodies().find(symbol_); body != pretend_bodies().end())
       return body->second(shape, arguments);
     float* const out = *static_cast<float**>(arguments[0]);
@@ -75,6 +83,15 @@ class PretendKernel : public LoadedKernel {
  private:
   std::string symbol_;
   int launches_ = 0;
+  std::map<std::string, std::array<std::byte, 64>> variables_;
+};
+
+struct PretendGraph : Graph {
+  explicit PretendGraph(std::function<void()> work) : enqueue(std::move(work)) {}
+  std::size_t nodes() const override { return 0; }
+  void launch(Stream&) override { enqueue(); }
+
+  std::function<void()> enqueue;
 };
 
 class PretendGpu : public CpuDevice {
@@ -82,6 +99,9 @@ class PretendGpu : public CpuDevice {
   explicit PretendGpu(DeviceInfo info) : pretended_(std::move(info)) {}
 
   const DeviceInfo& info() const override { return pretended_; }
+  std::unique_ptr<Graph> capture(Stream&, const std::function<void()>& enqueue) override {
+    return std::make_unique<PretendGraph>(enqueue);
+  }
   std::unique_ptr<LoadedKernel> load_kernel(const std::string&,
                                             const std::string& symbol) override {
     return std::make_unique<PretendKernel>(symbol);
@@ -106,6 +126,18 @@ KERNEL(copies) KERNEL(slips) KERNEL(crashes) KERNEL(hangs)
 std::map<std::string, PretendBody>& pretend_bodies() {
   static std::map<std::string, PretendBody> bodies;
   return bodies;
+}
+
+std::byte* pretend_variable(const std::string& symbol) {
+  return running_kernel->address_of(symbol);
+}
+
+void serve_if_pretend_child() {
+  if (!std::getenv(kPretendChild)) return;
+  add_captured_kernels();
+  PretendGpuBackend backend;
+  serve_order(backend, [] { return 0; });
+  std::_Exit(0);
 }
 
 bool has_nvcc() {

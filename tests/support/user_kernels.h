@@ -31,6 +31,9 @@ extern const char* const kPretendKernels;
 using PretendBody = std::function<void(const LaunchShape&, void** arguments)>;
 std::map<std::string, PretendBody>& pretend_bodies();
 
+/// For a body: a variable of its kernel's module, of up to 64 bytes.
+std::byte* pretend_variable(const std::string& symbol);
+
 /// With this in its environment, the test program serves an order on a PretendGpuBackend.
 inline constexpr const char* kPretendChild = "SYNCSCOPE_PRETEND_CHILD";
 
@@ -42,5 +45,8 @@ class PretendGpuBackend : public SystemBackend {
   std::unique_ptr<Device> open(const DeviceInfo& device) override;
   std::vector<std::string> child_command() const override;
 };
+
+/// In such a child it does that, and never returns. Add the bodies that it needs first.
+void serve_if_pretend_child();
 
 }  // namespace syncscope

@@ -1,5 +1,6 @@
 #include <QPlainTextEdit>
 #include <QTabWidget>
+#include <QTableView>
 #include <QTextBlock>
 
 #include "tests/support/counted_kernels.h"
@@ -59,10 +60,30 @@ TEST_F(ExplainingWindow, TheSourceOpensWithItsHottestLineInSight) {
   click("explain");
   wait_for_end();
   auto& text = part<QPlainTextEdit>("source");
-  part<QTabWidget>("details").setCurrentWidget(text.parentWidget());
+  part<QTabWidget>("details").setCurrentWidget(text.parentWidget()->parentWidget());
   QCoreApplication::processEvents();
   EXPECT_THAT(text.textCursor().block().next().text().toStdString(), HasSubstr("90%"));
   EXPECT_TRUE(text.viewport()->rect().contains(text.cursorRect().center()));
+}
+
+TEST_F(ExplainingWindow, InstructionsStandBesideTheSourceAndEachSelectsTheOther) {
+  gpu.script.counters = [this] {
+    Explanation one = conflicted(source);
+    one.instructions = {{0, "S2R R0", "mov.u32", source, 1, 0.01, "wait"},
+                        {16, "IMAD R1", "mad.lo", source, 2, 0.05, "wait"},
+                        {32, "LDS R2", "ld.shared", source, 2, 0.5, "mio_throttle"},
+                        {48, "BAR.SYNC", "bar.sync", source, 3, 0.44, "barrier"}};
+    return one;
+  };
+  measure({.workloads = {{"work"}}, .sizes = "100", .explains = true});
+  auto& table = part<QTableView>("instructions");
+  EXPECT_THAT(column_of("instructions", 2), ElementsAre("wait", "wait", "mio throttle", "barrier"));
+  EXPECT_EQ(table.currentIndex().row(), 3) << "the finding is at its line";
+  table.selectRow(1);
+  auto& text = part<QPlainTextEdit>("source");
+  EXPECT_EQ(text.textCursor().block().text(), "second");
+  text.moveCursor(QTextCursor::Start);
+  EXPECT_EQ(table.currentIndex().row(), 0);
 }
 
 TEST_F(ExplainingWindow, AFailureIsSaidInPlaceOfAnAnswer) {

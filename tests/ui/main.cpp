@@ -2,10 +2,12 @@
 
 #include <QApplication>
 
+#include "tests/support/user_kernels.h"
 #include "ui/theme.h"
 
 // GoogleTest names and reports the tests, and Qt Test drives the window.
 int main(int argc, char** argv) {
+  syncscope::serve_if_pretend_child();
   qputenv("QT_QPA_PLATFORM", "offscreen");
   // The window must behave the same on a machine with a GPU.
   qputenv("CUDA_VISIBLE_DEVICES", "-1");

@@ -39,7 +39,7 @@ class CaptureMemory {
   /// of kStaging bytes.
   CaptureMemory(Device& device, Stream& stream, const CaptureFile& file, LoadedKernel& original,
                 Buffer& staging);
-  static constexpr Bytes kStaging{16 * kCaptureChunk};
+  static constexpr Bytes kStaging{32 * kCaptureChunk};
 
   /// Puts it all as it was before the launch.
   void load();

@@ -140,7 +140,7 @@ std::vector<std::size_t> LoadedCapture::restored_arrays() const {
 
 /// From the outputs, where it has them.
 void LoadedCapture::guess_types() {
-  constexpr Size kSample = 16 * kKi;
+  constexpr Size kSample = 4 * kKi;
   std::vector<std::byte> sample;
   for (std::size_t i = 0; i < arrays_.size(); ++i) {
     CapturedArray& array = arrays_[i];

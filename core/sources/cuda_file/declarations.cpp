@@ -185,15 +185,21 @@ void read_constants(const Tokens& statement, std::map<std::string, std::string>&
   }
 }
 
-/// "int count" or "static float *a, *b". An object of a class may set itself up.
+/// Those that start as zero: "int count = 0" or "static float *a, *b". An object of a class may set
+/// itself up.
 void read_globals(const Tokens& statement, std::set<std::string>& globals) {
   const auto is_other = [](std::string_view word) {
-    return is_among(word, {"(", "=", "<", ":", "[", "typedef", "using", "struct", "class", "enum",
+    return is_among(word, {"(", "<", ":", "[", "typedef", "using", "struct", "class", "enum",
                            "union", "extern", "namespace"});
   };
   if (statement.size() < 2 || std::ranges::any_of(statement, is_other)) return;
-  for (auto word = statement.begin() + 1; word != statement.end(); ++word) {
-    if (word + 1 == statement.end() || word[1] == ",") globals.emplace(*word);
+  const std::string text = spelt(statement.begin(), statement.end());
+  for (const std::string_view one : split(text, ',')) {
+    const std::vector<std::string_view> sides = split(one, '=');
+    const auto words = words_in(sides.front());
+    if (!words.empty() &&
+        (sides.size() == 1 || is_among(sides[1], {"0", "nullptr", "__null", "false"})))
+      globals.emplace(words.back());
   }
 }
 

@@ -1,7 +1,5 @@
-// Kernels that would change the program's results if a replay left any trace. The argument names
-// what else the program does. Each run adds its results to results.txt.
-
-#include <unistd.h>
+// Kernels whose results depend on every launch running exactly once. The argument names what else
+// the program does.
 
 #include <cstdio>
 #include <cstdlib>
@@ -12,7 +10,6 @@
 // The simulated GPU has these, and runs a kernel's body on the host, where a variable has a shadow.
 extern "C" __attribute__((weak)) void simulated_body(const void*,
                                                      const std::function<void(void**)>&);
-extern "C" __attribute__((weak)) void simulated_fault();
 #pragma nv_diag_suppress 20091, 20092, 20093, 20094, 20096
 
 template <class... Types, std::size_t... kIndex>
@@ -54,11 +51,9 @@ __global__ void take_ticket(int* slots) {
   if (is_first()) take_ticket_body(slots);
 }
 __global__ void gather(const int*) {}
-__global__ void in_graph() {}
-__global__ void fragile() {}
-#ifdef WITH_HEAP
-__global__ void grow(void** to) { *to = malloc(4); }
-#endif
+__global__ void in_graph(int* data) {
+  if (is_first()) data[1] = 3 * data[1] + 1;
+}
 
 template <class Element = int>
 Element* on_device(std::size_t count = kLength) {
@@ -92,21 +87,20 @@ void capture(int* data) {
   cudaGraphExec_t runnable;
   cudaDeviceSynchronize();
   cudaStreamBeginCapture(captured, cudaStreamCaptureModeRelaxed);
-  in_graph<<<1, 1, 0, captured>>>();
+  in_graph<<<1, 1, 0, captured>>>(data);
   gather<<<3, 1, 0, captured>>>(data);
   gather<<<3, 1, 0, beside>>>(data);
   gather<<<5, 1, 0, beside>>>(data);
   if (cudaStreamEndCapture(captured, &graph) != cudaSuccess) std::exit(9);
   gather<<<3, 1, 0, beside>>>(data);
   cudaGraphInstantiate(&runnable, graph, 0);
-  cudaGraphLaunch(runnable, captured);
+  for (int i = 0; i < 3; ++i) cudaGraphLaunch(runnable, captured);
 }
 
 int* other_memory(const std::string& job) {
   int* memory = nullptr;
   if (job == "pinned") cudaMallocHost(&memory, kLength * sizeof(int));
   if (job == "managed") cudaMallocManaged(&memory, kLength * sizeof(int));
-  if (job == "malloc") memory = static_cast<int*>(std::malloc(kLength * sizeof(int)));
   for (int i = 0; memory && i < kLength; ++i) memory[i] = 0;
   return memory;
 }
@@ -116,41 +110,21 @@ int main(int argc, char** argv) {
   give_body(bump, bump_body);
   give_body(bump_each, bump_each_body);
   give_body(take_ticket, take_ticket_body);
-  int steps = kSteps;
-  if (job == "input" && std::scanf("%d", &steps) != 1) return 3;
-  const bool is_again = access("results.txt", F_OK) == 0;
-  if (job == "once" && is_again) return std::fputs("results.txt exists\n", stderr), 4;
 
   int* const data = on_device();
   int* const hidden = on_device();
   int* const slots = on_device();
   int** const table = table_of(data, hidden);
-  for (int step = 0; step < steps; ++step) {
+  for (int step = 0; step < kSteps; ++step) {
     bump<<<40000, 250>>>(data);
+    bump<<<40000, 250>>>(hidden);  // the second line
     bump_each<<<20000, 250>>>(2, table);
     take_ticket<<<1, dim3(2, 2)>>>(slots);
   }
   int* const other = other_memory(job);
   if (other) bump<<<1, 1>>>(other);
-  if (other && job != "malloc") bump_each<<<1, 1>>>(2, table_of(data, other));
+  if (other) bump_each<<<1, 1>>>(2, table_of(data, other));
   if (job == "capture") capture(data);
-  if (job == "cold") {
-    constexpr std::size_t kLarge = 128 << 20;
-    void* large = nullptr;
-    cudaMalloc(&large, kLarge);
-    cudaMemsetAsync(large, 0, kLarge);
-    cudaFree(large);
-    gather<<<40000, 250>>>(data);
-  }
-  if (void* large = nullptr; job == "large") cudaMalloc(&large, 600 << 20);
-  if (cudaIpcMemHandle_t handle; job == "shared") cudaIpcGetMemHandle(&handle, data);
-  if (job == "fragile") {
-    static int launches = 0;
-    simulated_body(reinterpret_cast<const void*>(fragile), [](void**) {
-      if (++launches == 3) simulated_fault();
-    });
-  }
-  if (job == "large" || job == "shared" || job == "fragile") fragile<<<1, 1>>>();
 
   cudaDeviceSynchronize();
   const std::string results = std::to_string(sum_of(data)) + " " + std::to_string(sum_of(hidden)) +

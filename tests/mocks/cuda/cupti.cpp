@@ -24,8 +24,7 @@ constexpr std::array kCallNames{
     "cudaMemcpyAsync_v3020", "cudaMemsetAsync_v3020", "cudaStreamBeginCapture_v10000",
     "cudaStreamEndCapture_v10000", "cudaGraphInstantiate_v12000", "cudaGraphLaunch_v10000",
     "cuDevicePrimaryCtxRetain", "cuModuleLoadData", "cuLaunchKernel", "cuLaunchKernelEx", "cuMemAlloc_v2",
-    "cuMemHostAlloc", "cuMemAllocManaged", "cuMemFree_v2", "cuStreamBeginCapture_v2", "cuStreamEndCapture",
-    "cuIpcGetMemHandle"};
+    "cuMemHostAlloc", "cuMemAllocManaged", "cuMemFree_v2", "cuStreamBeginCapture_v2", "cuStreamEndCapture"};
 // clang-format on
 
 CUpti_CallbackDomain domain_of(std::string_view name) {
@@ -104,6 +103,7 @@ void trace_work(const Activity& activity, Nanoseconds start, std::uint32_t strea
     record.kernel.name = activity.name;
     record.kernel.gridX = static_cast<int>(activity.shape.gridDimX);
     record.kernel.gridY = static_cast<int>(activity.shape.gridDimY);
+    record.kernel.gridZ = record.kernel.blockZ = 1;
     record.kernel.blockX = static_cast<int>(activity.shape.blockDimX);
     record.kernel.blockY = static_cast<int>(activity.shape.blockDimY);
   } else if (activity.kind == fill) {

@@ -1,10 +1,11 @@
-// The audit and the replay ask a library named libcuda for these. Its state is the runtime's.
+// The audit and the capture ask a library named libcuda for these. Its state is the runtime's.
 
 #include <cuda_runtime_api.h>
 #include <cxxabi.h>
 
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <sstream>
 #include <string_view>
@@ -40,6 +41,8 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 CUresult cuCtxGetCurrent(CUcontext* context) {
   return *context = simulated::only_context(), CUDA_SUCCESS;
 }
+CUresult cuDeviceGetPCIBusId(char*, int, CUdevice) { return CUDA_SUCCESS; }
+CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
 CUresult cuCtxPushCurrent(CUcontext) { return CUDA_SUCCESS; }
 CUresult cuCtxPopCurrent(CUcontext*) { return CUDA_SUCCESS; }
 CUresult cuCtxGetDevice(CUdevice* gpu) { return *gpu = 0, CUDA_SUCCESS; }
@@ -95,9 +98,14 @@ CUresult cuFuncGetParamInfo(CUfunction function, std::size_t index, std::size_t*
   return CUDA_ERROR_INVALID_VALUE;
 }
 
-CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction handle, void** arguments,
-                          void**) {
-  return simulated::launch(*reinterpret_cast<const Kernel*>(handle), *config, arguments);
+CUresult cuMemHostAlloc(void** memory, std::size_t bytes, unsigned) {
+  return *memory = std::malloc(bytes), CUDA_SUCCESS;
+}
+
+/// It takes long, so that a pause which stayed in the times would show.
+CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, std::size_t bytes) {
+  std::memcpy(to, std::bit_cast<void*>(from), bytes);
+  return simulated::pass(10'000 * simulated::kMicrosecond), CUDA_SUCCESS;
 }
 
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* asked, void** answers,

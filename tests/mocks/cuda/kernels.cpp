@@ -9,7 +9,6 @@
 #include <set>
 #include <utility>
 
-#include "kernels/piece_work.h"
 #include "tests/mocks/cuda/runtime.h"
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,clang-diagnostic-reserved-*)
@@ -41,35 +40,13 @@ Value argument(void** arguments, std::size_t index) {
   return *static_cast<Value*>(arguments[index]);
 }
 
-/// The snapshot's kernels run with their own code, by a few threads in turn.
-void run_snapshot_kernel(std::string_view name, unsigned blocks, void** arguments) {
-  using namespace syncscope;
-  constexpr unsigned kThreads = 3;
-  const bool reverts = name.find("revert_pieces") != name.npos;
-  if (!reverts && name.find("search_pieces") == name.npos) return;
-  for (unsigned i = 0; i < blocks * kThreads; ++i) {
-    const SavedPiece& piece = argument<const SavedPiece*>(arguments, 0)[i / kThreads];
-    if (!reverts) {
-      search_piece(piece, argument<const AddressRange*>(arguments, 1),
-                   argument<unsigned>(arguments, 2), argument<std::uint8_t*>(arguments, 3),
-                   i % kThreads, kThreads);
-    } else if (revert_piece(piece, i % kThreads, kThreads)) {
-      argument<std::uint8_t*>(arguments, 1)[i / kThreads] = 1;
-    }
-  }
-}
-
-/// `spin` takes as many microseconds as it is told, and any other kernel a time for each thread,
-/// which for `gather` is thrice as long after a large fill.
+/// `spin` takes as many microseconds as it is told, and any other kernel a time for each thread.
 Nanoseconds length_of(const Kernel& kernel, const CUlaunchConfig& config, void** arguments) {
   if (kernel.name.starts_with("_Z4spin") || !kernel.cubin)
     return argument<unsigned>(arguments, 0) * kMicrosecond;
-  // Longer than the host needs to queue what it holds back.
-  if (kernel.name.find("gate_kernel") != std::string::npos) return 100 * kMicrosecond;
   const Nanoseconds threads = Nanoseconds{config.gridDimX} * config.gridDimY * config.gridDimZ *
                               config.blockDimX * config.blockDimY * config.blockDimZ;
-  const bool misses = kernel.name.starts_with("_Z6gather") && std::exchange(is_cache_cold, false);
-  return (kMicrosecond + threads / 100) * (misses ? 3 : 1);
+  return kMicrosecond + threads / 100;
 }
 
 cudaError_t launch_by_runtime(const Kernel& kernel, const CUlaunchConfig& c, void** arguments) {
@@ -98,11 +75,9 @@ CUresult launch(const Kernel& kernel, const CUlaunchConfig& config, void** argum
   load(kernel);
   pass(4 * kMicrosecond);
   const Nanoseconds length = length_of(kernel, config, arguments);
-  profile_launch(kernel, length);
-  if (enqueue({.name = kernel.name.c_str(), .length = length, .shape = config}, config.hStream)) {
-    kernel.body ? kernel.body(arguments)
-                : run_snapshot_kernel(kernel.name, config.gridDimX, arguments);
-  }
+  if (enqueue({.name = kernel.name.c_str(), .length = length, .shape = config}, config.hStream) &&
+      kernel.body)
+    kernel.body(arguments);
   if (const char* const blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
       blocking && *blocking == '1')
     wait_for(config.hStream);
@@ -174,13 +149,10 @@ CUresult simulated_variable(CUdeviceptr* address, std::size_t* bytes, CUmodule m
   return CUDA_SUCCESS;
 }
 
-// These two serve the test programs.
-
+/// It serves the test programs.
 void simulated_body(const void* kernel, const std::function<void(void**)>& body) {
   code().kernels.at(kernel).body = body;
 }
-
-void simulated_fault() { has_faulted = true; }
 
 // These two serve the made-up Python packages.
 

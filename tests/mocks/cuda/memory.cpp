@@ -91,16 +91,6 @@ cudaError_t cudaFree(void* memory) {
 
 cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
 
-cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*) {
-  return call("cuIpcGetMemHandle", Arguments{}, [] {});
-}
-
-cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
-  *free = *total = 1024 * kMebibyte;
-  for (const auto& [start, block] : blocks()) *free -= std::min(*free, block.bytes);
-  return cudaSuccess;
-}
-
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind way) {
   return copy_memory("cudaMemcpy", to, from, bytes, way, nullptr);
 }
@@ -113,7 +103,6 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
   return call("cudaMemsetAsync", Arguments{}, [&] {
     if (bytes <= kMebibyte) std::memset(memory, value, bytes);
-    is_cache_cold = is_cache_cold || bytes >= kCacheBytes;
     enqueue({Activity::Kind::fill, nullptr, kMicrosecond + static_cast<Nanoseconds>(bytes / 2000)},
             stream);
   });

@@ -53,13 +53,10 @@ Runtime& runtime() {
   return *one;
 }
 
-/// The replay's library has its own CUDA runtime in it, so its twin stands in for it.
 void start_driver() {
   if (std::exchange(runtime().has_driver, true)) return;
   const char* const given = std::getenv("CUDA_INJECTION64_PATH");
-  std::string path = given ? given : "";
-  if (path.ends_with("libsyncscope-replay.so")) path.insert(path.size() - 3, "-simulated");
-  if (void* const library = given ? dlopen(path.c_str(), RTLD_LAZY) : nullptr)
+  if (void* const library = given ? dlopen(given, RTLD_LAZY) : nullptr)
     reinterpret_cast<int (*)()>(dlsym(library, "InitializeInjection"))();
   pass(50'000 * kMicrosecond);
 }
@@ -88,8 +85,6 @@ void wait_until(Nanoseconds time) {
 Nanoseconds idle_time() {
   return std::ranges::max(runtime().streams, {}, &CUstream_st::free_at).free_at;
 }
-
-cudaError_t state() { return simulated::has_faulted ? cudaErrorIllegalAddress : cudaSuccess; }
 
 }  // namespace
 
@@ -146,8 +141,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return call("cudaStreamSynchronize", Arguments{stream},
-              [&] { return wait_until(free_time(stream)), state(); });
+  return call("cudaStreamSynchronize", Arguments{stream}, [&] { wait_until(free_time(stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
@@ -221,15 +215,6 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t stream) {
   });
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* runnable, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(runnable, graph, flags);
-}
-
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t*, std::size_t* count) {
-  return *count = graph->nodes.size(), cudaSuccess;
-}
-
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   *status = stream_of(stream).capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
   return cudaSuccess;
@@ -240,7 +225,6 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
               [&] { return event->at > now() ? cudaErrorNotReady : cudaSuccess; });
 }
 
-cudaError_t cudaGraphUpload(cudaGraphExec_t, cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaGraphDestroy(cudaGraph_t) { return cudaSuccess; }
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t) { return cudaSuccess; }
 cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }

@@ -27,9 +27,4 @@ bool enqueue(const Activity& activity, cudaStream_t stream);
 void wait_for(cudaStream_t stream);
 void wait_for_all();
 
-/// A large fill evicts what the last kernel left in the cache.
-inline bool is_cache_cold = false;
-/// A kernel has faulted, and so every later wait fails.
-inline bool has_faulted = false;
-
 }  // namespace simulated

@@ -1,7 +1,7 @@
 #pragma once
 
 // A made-up GPU on a virtual clock, behind the calls of CUDA and of CUPTI. A kernel runs only if it
-// is given a body for the host. A program that is linked with it can be audited and replayed from
+// is given a body for the host. A program that is linked with it can be audited and captured from
 // end to end, with the same times always.
 
 #include <cuda.h>
@@ -68,7 +68,6 @@ extern "C" CUresult simulated_variable(CUdeviceptr* address, std::size_t* bytes,
                                        const char* name);
 /// Without the callbacks.
 CUresult launch(const Kernel& kernel, const CUlaunchConfig& config, void** arguments);
-void profile_launch(const Kernel& kernel, Nanoseconds length);
 /// When all that is queued has ended.
 void record_on_all_streams(CUevent event);
 
