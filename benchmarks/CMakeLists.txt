@@ -16,6 +16,8 @@ if(SYNCSCOPE_GUI)
   syncscope_sources(sources window/*.cpp)
   add_executable(syncscope-window-benchmark ${sources})
   target_link_libraries(syncscope-window-benchmark PRIVATE syncscope_kernels syncscope_ui)
+  target_compile_definitions(syncscope-window-benchmark PRIVATE
+    SYNCSCOPE_EDITED="${CMAKE_CURRENT_SOURCE_DIR}/audit/replayed.cu")
 endif()
 
 add_subdirectory(audit)

@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
   cudaMalloc(&out, n * sizeof(float));
   cudaMemsetAsync(in, 1, n * sizeof(float));
   for (int round = 0; round < 5; ++round) {
-    // Otherwise the replayed launch would write what is there already, and need nothing put back.
+    // Otherwise the captured launch would write what is there already.
     cudaMemsetAsync(out, 0, n * sizeof(float));
     argc > 1 ? run_twice(out, in, n, nullptr)
              : add_steps(out, n, std::make_integer_sequence<int, 50>());

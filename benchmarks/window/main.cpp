@@ -78,5 +78,6 @@ int main(int argc, char** argv) {
   score_opening(card);
   score_live_window(card, home_in(folder.path()));
   score_zooming(card);
+  score_editing(card);
   card.print("On the " + QApplication::platformName().toStdString() + " platform");
 }

@@ -6,6 +6,7 @@
 
 namespace syncscope {
 
+void score_editing(Scorecard& card);
 void score_zooming(Scorecard& card);
 void score_live_window(Scorecard& card, const Home& home);
 void score_opening(Scorecard& card);

@@ -130,15 +130,12 @@ TEST(GuessSensitivity, OnlyATimeThatHangsOnAGuessIsInDoubt) {
 }
 
 TEST_F(LaunchTrials, TheHeadlineSaysWhenInputsAreMadeUp) {
-  tried(*pretend(
-      [](const PretendThread& t) {
-        if (t.i < t.n) t.out[t.i] = 1;
-      },
-      {}, kernel_with({"float* out", "double unused", "int n", "int C"})));
+  const auto workload = pretend(copies);
   EXPECT_EQ(made_up_sentence(run), "");
-  run = {};
-  tried(*pretend(copies));
+  tried(*workload);
   EXPECT_THAT(report_of(run).headline, testing::EndsWith("The inputs are made up."));
+  run.start.workloads.push_back({.name = "vector-add"});
+  EXPECT_EQ(made_up_sentence(run), "The inputs of k0 are made up.");
 }
 
 TEST_F(LaunchTrials, ARightGuessGetsNoWarningAndNoFix) {

@@ -149,12 +149,11 @@ TEST_F(ArgumentFills, AnArrayFileGivesItsLengthOrTheCauseOfItsRefusal) {
   EXPECT_THAT(refusal("float* x", "missing.npy"), HasSubstr("missing.npy"));
 }
 
-TEST(TensorFunctions, AFunctionOfThemIsRefusedByNameAndNeverOffered) {
+TEST(TensorFunctions, AFunctionOfThemIsNotOfferedSinceItNeedsShapes) {
   KernelInfo function = kernel_with({"torch::Tensor a"}, "binding");
   function.is_host = true;
   function.launches = {"k"};
-  EXPECT_THAT(refusal_of([&] { check_choice({}, function); }),
-              AllOf(StartsWith("call: binding"), HasSubstr("--kernel")));
+  EXPECT_EQ(refusal_of([&] { check_choice({}, function); }), "");
   EXPECT_EQ(launcher_of(kernel_with({}), {.functions = {function}}), nullptr);
 }
 

@@ -51,7 +51,10 @@ TEST(CounterNames, EveryChipFromTuringOnHasThemInFewPasses) {
     const std::span all(kNames<Counter>);
     const auto common = all.first(static_cast<std::size_t>(kFirstNewerCounter));
     EXPECT_EQ(count_among(common), std::ssize(common) - (is_integrated ? 2 : 0)) << chip;
-    EXPECT_GT(count_among(all.subspan(static_cast<std::size_t>(kFirstTensorCounter))), 0) << chip;
+    const bool has_tensor_cores = !chip.starts_with("TU11");
+    EXPECT_EQ(count_among(all.subspan(static_cast<std::size_t>(kFirstTensorCounter))) > 0,
+              has_tensor_cores)
+        << chip;
     EXPECT_LE(plan.passes(), 26U) << chip;
     seen.insert(plan.names().begin(), plan.names().end());
   }

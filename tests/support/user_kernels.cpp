@@ -8,9 +8,11 @@
 #include "core/device/loaded_kernel.h"
 #include "core/engine/child_run.h"
 #include "core/model/errors.h"
+#include "core/model/symbols.h"
 #include "core/sources/cuda_file/nvcc.h"
 #include "core/sources/cuda_file/value_type.h"
 #include "kernels/cpu/cpu_device.h"
+#include "kernels/cpu/cpu_stream.h"
 #include "kernels/fill.h"
 #include "tests/support/captures.h"
 
@@ -38,8 +40,9 @@ class PretendKernel : public LoadedKernel {
   std::byte* address_of(const std::string& symbol) override { return variables_[symbol].data(); }
 
   void launch(Stream& stream, const LaunchShape& shape, void** arguments) override {
+    if (symbol_.starts_with("_Z") && pretend_bodies().contains(symbol_))
+      return queue(stream, shape, arguments);
     stream.synchronize();
-    running_kernel = this;
     if (const auto body = pretend_bodies().find(symbol_); body != pretend_bodies().end())
       return body->second(shape, arguments);
     float* const out = *static_cast<float**>(arguments[0]);
@@ -81,6 +84,21 @@ class PretendKernel : public LoadedKernel {
   }
 
  private:
+  /// A C++ symbol tells the sizes of the arguments, so they can be copied, and the launch need not
+  /// wait.
+  void queue(Stream& stream, const LaunchShape& shape, void** arguments) {
+    std::vector<std::uint64_t> words;
+    for (const std::string& type : demangle_symbol(symbol_).types)
+      std::memcpy(&words.emplace_back(), *arguments++, type.ends_with('*') ? 8 : 4);
+    dynamic_cast<CpuStream&>(stream).queue()->push([this, shape, words]() mutable {
+      std::vector<void*> values;
+      values.reserve(words.size());
+      for (std::uint64_t& word : words) values.push_back(&word);
+      running_kernel = this;
+      pretend_bodies().at(symbol_)(shape, values.data());
+    });
+  }
+
   std::string symbol_;
   int launches_ = 0;
   std::map<std::string, std::array<std::byte, 64>> variables_;

@@ -31,7 +31,7 @@ extern const char* const kPretendKernels;
 using PretendBody = std::function<void(const LaunchShape&, void** arguments)>;
 std::map<std::string, PretendBody>& pretend_bodies();
 
-/// For a body: a variable of its kernel's module, of up to 64 bytes.
+/// For the body of a C++ kernel: a variable of its kernel's module, of up to 64 bytes.
 std::byte* pretend_variable(const std::string& symbol);
 
 /// With this in its environment, the test program serves an order on a PretendGpuBackend.
