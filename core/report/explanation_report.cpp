@@ -195,15 +195,15 @@ std::vector<Table> explanation_tables(const Run& run) {
 }
 
 Table instruction_table(const std::vector<InstructionSamples>& instructions) {
-  Table table{.header = {"offset", "samples", "stall", "SASS", "line", "PTX"}};
+  Table table{.header = {"offset", "samples", "stall", "SASS", "PTX", "line"}};
   for (const InstructionSamples& one : instructions) {
     table.rows.push_back(
         {{fmt::format("{:04x}", one.offset), static_cast<double>(one.offset)},
          one.share >= 0.0005 ? Cell{fmt::format("{:.1f}%", 100 * one.share), one.share} : Cell(),
          one.share >= 0.0005 ? replaced_everywhere(one.stall, "_", " ") : "",
          one.sass,
-         place_of(one),
-         one.ptx});
+         one.ptx,
+         place_of(one)});
     table.locations.push_back({place_of(one), one.file, one.line});
   }
   drop_empty_columns(table);

@@ -74,6 +74,29 @@ void add_timer_charts(ChartSet& chart_set, const Run& run, std::vector<const Cur
   }
 }
 
+/// For a run with no axis, whose curves would be single dots: each timer's reading, or each
+/// workload's true time.
+void add_time_bars(ChartSet& chart_set, const Run& run, const std::vector<const CurveSet*>& sets) {
+  const bool is_by_timer = chart_set.group == Grouping::timers;
+  for (const CurveSet* set : sets) {
+    if (is_by_timer || chart_set.charts.empty())
+      chart_set.charts.push_back(
+          {.id = is_by_timer ? set->workload.name : "times",
+           .title = join({is_by_timer ? set->title() : "", caveat_of(set->launch())}, " · "),
+           .x = {"Time", Quantity::time}});
+    Chart& chart = chart_set.charts.back();
+    for (const Curve& curve : set->curves) {
+      if (!is_by_timer && &curve != set->truest()) continue;
+      const CurvePoint& reading = curve.readings.back();
+      const bool is_apparent = curve.timer.apparent;
+      chart.bars.push_back({is_by_timer ? curve.timer.name : set->title(),
+                            is_apparent ? series_name(curve.timer) : "The work's time",
+                            is_apparent ? Color::orange : Color::blue, 0, reading.time.count()});
+      chart_set.anchor_row(run, chart.id, chart.bars.back().row, *reading.point);
+    }
+  }
+}
+
 /// Those of a workload that vary, the one with the most values first.
 std::vector<std::string> tuning_axes_of(const Ranking& ranking, const std::string& workload) {
   std::map<std::string, std::set<Value>> values;
@@ -153,7 +176,11 @@ ChartSet run_charts(const Run& run, const std::vector<CurveSet>& sets, const Ran
                     const ChartChoice& wanted, const std::vector<Overlay>& overlays) {
   const ChartChoice choice = resolved_choice(run, sets, ranking, wanted);
   ChartSet chart_set{.group = choice.group.value_or(Grouping::timers)};
-  if (chart_set.group == Grouping::timers) {
+  const bool has_no_axis =
+      std::ranges::all_of(run.points, [](const Point& one) { return one.at.empty(); });
+  if (has_no_axis && ranking.empty() && overlays.empty() && choice.metric == Metric::time) {
+    add_time_bars(chart_set, run, sets_to_chart(sets, ranking));
+  } else if (chart_set.group == Grouping::timers) {
     add_timer_charts(chart_set, run, sets_to_chart(sets, ranking), choice, overlays);
   } else if (ranking.groups.size() == 1 && choice.x.empty()) {
     add_ranking_bars(chart_set, run, ranking, choice.metric);

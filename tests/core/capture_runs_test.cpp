@@ -59,6 +59,8 @@ TEST_F(CaptureRuns, SeveralCapturesAreNotRankedAgainstEachOther) {
   const RunData run = swept({{{capture}}, {{scratch / "small.launch"}}});
   EXPECT_THAT(run.points, AllOf(SizeIs(2), Each(Field(&Point::status, Status::ok))));
   EXPECT_TRUE(rank(run).empty());
+  EXPECT_THAT(report_of(run).charts({}, {}).charts.at(0).bars,
+              ElementsAre(Field(&Bar::row, "axpy"), Field(&Bar::row, "small")));
 }
 
 TEST_F(CaptureRuns, AnOrderForAnotherMachineCarriesTheCapture) {

@@ -82,6 +82,7 @@ TEST_F(ExplainingWindow, InstructionsStandBesideTheSourceAndEachSelectsTheOther)
   table.selectRow(1);
   auto& text = part<QPlainTextEdit>("source");
   EXPECT_EQ(text.textCursor().block().text(), "second");
+  EXPECT_EQ(text_of("instruction-ptx"), "PTX: mad.lo");
   text.moveCursor(QTextCursor::Start);
   EXPECT_EQ(table.currentIndex().row(), 0);
 }

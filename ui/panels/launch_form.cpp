@@ -426,8 +426,9 @@ void LaunchForm::take_python() {
 
 void LaunchForm::review() {
   const KernelInfo* const kernel = kernels_.info_of(row());
-  KernelChoice guessed = kernel && !kernel->symbol.empty()
-                             ? guesses_for(kernels_.as_run(row()), *kernel, kernels_.axes())
+  const KernelChoice choice = kernels_.as_run(row());
+  KernelChoice guessed = uses_capture(choice) || (kernel && !kernel->symbol.empty())
+                             ? guesses_for(choice, kernel ? *kernel : KernelInfo(), kernels_.axes())
                              : KernelChoice();
   const std::optional<std::size_t> launcher = kernels_.launcher_row(row());
   launcher_->setVisible(launcher.has_value());
@@ -437,7 +438,7 @@ void LaunchForm::review() {
         Qt::ElideRight, std::max(width(), 200) - 16));
   for (const auto& [field, member] : texts_) show_guess(*field, guessed.*member);
   for (const auto& [field, key] : argument_fields_) show_guess(*field, guessed.arguments[key]);
-  const std::string capture = file_name_of({{kernels_.as_run(row()).capture}});
+  const std::string capture = file_name_of({{choice.capture}});
   summary_->setText(
       kernel ? qt_text(join({signature_of(*kernel), resources_of(*kernel),
                              capture.empty() ? "" : "It runs on the arguments of " + capture + "."},

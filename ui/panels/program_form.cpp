@@ -100,9 +100,9 @@ void ProgramForm::show_job() {
   capture_->setHidden(!profile_->isChecked());
   advice_->setText(
       QString("The program runs once, unmodified, while SyncScope records its %1 and its GPU work. "
-              "Build it with -g%2 to see source files and lines.")
+              "For source lines, build it with -\u2060g%2.")
           .arg(profile_->isChecked() ? "CUDA calls" : "clock reads",
-               profile_->isChecked() ? " -lineinfo" : ""));
+               profile_->isChecked() ? " -\u2060lineinfo" : ""));
   Q_EMIT changed();
 }
 

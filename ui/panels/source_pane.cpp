@@ -40,7 +40,8 @@ SourcePane::SourcePane()
       edit_(make_link("edit-source", "Open in editor",
                       "Open this line in your editor. Choose the editor under File → Editor.")),
       text_(new SourceText),
-      instructions_(new TextTable("instructions", "SASS and PTX")) {
+      instructions_(new TextTable("instructions", "SASS and PTX")),
+      ptx_(make_line("instruction-ptx", "muted")) {
   files_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   rest_->setObjectName("source-messages");
   rest_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -52,11 +53,15 @@ SourcePane::SourcePane()
   column->addWidget(rest_);
   auto* const halves = new QSplitter;
   halves->addWidget(text_);
-  halves->addWidget(instructions_);
+  QVBoxLayout* const right = make_column(new QWidget(halves), 0, 0);
+  right->addWidget(instructions_, 1);
+  right->addWidget(ptx_);
+  ptx_->setFont(fixed_font());
+  ptx_->setContentsMargins(8, 4, 8, 4);
   halves->setSizes({1000, 1000});
   column->addWidget(halves, 1);
   instructions_->setFont(fixed_font());
-  instructions_->hide();
+  instructions_->parentWidget()->hide();
   connect(text_, &QPlainTextEdit::cursorPositionChanged, this, &SourcePane::follow_line);
   connect(instructions_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           &SourcePane::follow_instruction);
@@ -91,7 +96,7 @@ void SourcePane::show_notes(const SourceNotes& notes, const std::string& file,
   rest_->setToolTip(as_markup(rest.left(4000)));
   rest_->setVisible(!rest.isEmpty());
   instructions_->show_table(instruction_table(notes.instructions));
-  instructions_->setHidden(notes.instructions.empty());
+  instructions_->parentWidget()->setHidden(notes.instructions.empty());
   for (QWidget* part : std::initializer_list<QWidget*>{files_, text_})
     part->setHidden(files_->count() == 0);
   show_file();
@@ -115,6 +120,10 @@ void SourcePane::follow_line() {
 }
 
 void SourcePane::follow_instruction() {
+  // Its column is often out of sight.
+  const auto row = static_cast<std::size_t>(instructions_->current_row());
+  const std::string ptx = row < notes_.instructions.size() ? notes_.instructions[row].ptx : "";
+  show_or_hide(*ptx_, ptx.empty() ? "" : "PTX: " + ptx);
   const std::optional<Location> place = instructions_->current_location();
   if (is_following_ || !place) return;
   const QScopedValueRollback following(is_following_, true);

@@ -44,6 +44,7 @@ class SourcePane : public QWidget {
   QToolButton* edit_;
   SourceText* text_;
   TextTable* instructions_;
+  QLabel* ptx_;
   bool is_following_ = false;
   SourceNotes notes_;
   std::string file_;

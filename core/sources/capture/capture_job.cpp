@@ -65,8 +65,6 @@ void CaptureJob::queue_restore(Stream& stream) {
 }
 
 void CaptureJob::restore(Stream& stream) {
-  // A check leaves L2 full of its copies, which streaming loads would never evict.
-  if (std::exchange(was_checked_, false)) capture_->touch();
   // Another job's launches leave their outputs in the same memory.
   if (std::exchange(capture_->is_dirty, false) && works_in_place_) used_copies_.insert(0);
   if (used_copies_.empty()) return;
@@ -82,7 +80,6 @@ std::optional<GridSize> CaptureJob::grid_size() const {
 }
 
 Array CaptureJob::open(std::size_t index) {
-  was_checked_ = true;
   const CapturedArray& captured = capture_->arrays()[index];
   Array array = captured.at(launch_.places);
   array.name = captured.name(capture_->file().launch(), launch_.names);

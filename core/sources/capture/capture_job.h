@@ -41,7 +41,6 @@ class CaptureJob : public UserJob, public Instance {
   BoundLaunch launch_;
   Site site_;
   bool works_in_place_;
-  bool was_checked_ = false;
   ArrayUses uses_;
   std::vector<void*> values_;
   std::unique_ptr<Buffer> copies_;  ///< All but the first.

@@ -51,9 +51,6 @@ class LoadedCapture {
   /// says what.
   std::string reset(const std::vector<std::string>& names = {});
 
-  /// Reads all of it, so that L2 holds as much as fits.
-  void touch() { memory_.hash(tools_); }
-
   bool is_dirty = false;  ///< A launch has run since the last restore.
 
  private:

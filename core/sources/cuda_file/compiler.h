@@ -42,7 +42,7 @@ KernelListing list_kernels(const KernelSource& source, const std::vector<std::st
 /// The file's own program, as the bytes of an executable. Throws InputError.
 std::string build_program(const KernelSource& source, const CompileSetting& setting);
 
-/// Its functions as a module for the PyTorch of the python3 on PATH. Throws InputError.
+/// Its functions as a module for the user's PyTorch. Throws InputError.
 std::string build_python_module(const KernelSource& source,
                                 const std::vector<std::string>& functions,
                                 const CompileSetting& setting);

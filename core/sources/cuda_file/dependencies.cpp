@@ -10,6 +10,7 @@
 #include "core/os/files.h"
 #include "core/os/nvidia_files.h"
 #include "core/os/process.h"
+#include "core/sources/python/python_child.h"
 
 namespace syncscope {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 /// It finds the package without importing it, which takes seconds.
 std::vector<std::string> ask_python_for_pytorch() try {
   Process python(
-      {"python3", "-c",
+      {std::filesystem::absolute(find_python()), "-c",
        "import importlib.util, sysconfig\n"
        "root = importlib.util.find_spec('torch').submodule_search_locations[0] + '/include'\n"
        "print(root, root + '/torch/csrc/api/include', sysconfig.get_path('include'), sep='\\n')"},

@@ -10,7 +10,8 @@ namespace syncscope {
 std::vector<std::filesystem::path> neighbouring_folders(const std::filesystem::path& file);
 
 bool is_of_pytorch(std::string_view header);
-/// The header folders of the PyTorch that python3 finds, if any of the texts includes one of them.
+/// The header folders of the PyTorch that the default Python finds, if any of the texts includes
+/// one of them.
 std::vector<std::string> pytorch_folders(const SourceTexts& texts);
 /// Whether the PyTorch with that include folder builds its extensions as C++20.
 bool needs_cpp20(const std::filesystem::path& include);

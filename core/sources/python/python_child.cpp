@@ -31,7 +31,8 @@ bool can_run(const std::filesystem::path& program) {
   return is_regular_file(program, ignored) && access(program.c_str(), X_OK) == 0;
 }
 
-/// `wanted` is a program's name or path, or the folder of an environment.
+}  // namespace
+
 std::string find_python(std::string wanted) {
   if (wanted.empty()) wanted = environment_text("SYNCSCOPE_PYTHON");
   if (wanted.empty()) wanted = "python3";
@@ -52,8 +53,6 @@ std::string find_python(std::string wanted) {
                   "environment's folder.",
                   wanted));
 }
-
-}  // namespace
 
 std::vector<std::string> python_child_command(const Plan& plan) {
   std::set<std::string> wanted;
