@@ -10,8 +10,9 @@
 
 namespace syncscope {
 
-Watchdog::Watchdog(Emit emit, std::optional<Duration> setup_limit)
+Watchdog::Watchdog(Emit emit, std::optional<Duration> setup_limit, std::vector<std::string> fragile)
     : emit_(std::move(emit)),
+      fragile_(std::move(fragile)),
       setup_(setup_limit),
       thread_([this](const std::stop_token& done) { keep_watch(done); }) {}
 
@@ -24,6 +25,22 @@ StepStarted Watchdog::part_of_step(const std::string& activity) const {
   StepStarted part = steps_.empty() ? StepStarted{} : steps_.back();
   part.activity = join({part.activity, activity}, ", ");
   return part;
+}
+
+void Watchdog::try_optional(const std::function<void()>& part) {
+  StepStarted optional = part_of_step({});
+  if (optional.points.empty() || !optional.resume ||
+      std::ranges::count(fragile_, optional.points.front().workload) > 0)
+    return;
+  optional.is_optional = true;
+  const Step step(this, std::move(optional));
+  try {
+    part();
+  } catch (const PointError& error) {
+    if (error.status() == Status::cancelled) throw;
+    // As no PointError, it passes those who would fail the points.
+    if (error.ends_run()) throw std::runtime_error(error.what());
+  }
 }
 
 void Watchdog::keep_watch(const std::stop_token& done) {

@@ -18,7 +18,7 @@ namespace syncscope {
 /// what is under way, so that the parent can fail those points however the child ends.
 class Watchdog {
  public:
-  Watchdog(Emit emit, std::optional<Duration> setup_limit);
+  Watchdog(Emit emit, std::optional<Duration> setup_limit, std::vector<std::string> fragile = {});
 
   /// Before the first Watch.
   void limit_launches(Duration limit) { limit_ = limit; }
@@ -41,6 +41,10 @@ class Watchdog {
     int exceptions_ = std::uncaught_exceptions();
   };
 
+  /// Runs a part of the step that its points do not need, unless that has ended a child before. No
+  /// failure of the part is theirs.
+  void try_optional(const std::function<void()>& part);
+
   /// While it lives, the launch limit holds. With no watchdog it does nothing.
   class Watch {
    public:
@@ -59,6 +63,7 @@ class Watchdog {
   std::optional<std::string> advance(Duration time);
 
   Emit emit_;
+  std::vector<std::string> fragile_;
   Duration limit_{};
   std::mutex mutex_;
   std::vector<StepStarted> steps_;

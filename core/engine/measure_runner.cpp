@@ -86,8 +86,9 @@ RunFinished measure_on(JobContext& job, const std::function<void(Rig&, const Sch
                               : python          ? "Importing"
                                                 : "Compiling"});
   // It ends the process, which only a child can spare.
-  const auto watchdog =
-      is_users && order.resume ? std::make_unique<Watchdog>(emit, plan.setup_limit) : nullptr;
+  const auto watchdog = is_users && order.resume
+                            ? std::make_unique<Watchdog>(emit, plan.setup_limit, order.fragile)
+                            : nullptr;
   // Compiling and opening the device each take about a second. Python's code keeps to its thread.
   auto scheduled =
       std::async(is_users && !python ? std::launch::async : std::launch::deferred, [&] {

@@ -45,6 +45,11 @@ class ChildRelay {
                    : join({step_started_.activity, finish.error}, ", "),
               {},
               finish.reason};
+    if (step_started_.is_optional) {
+      order_.fragile.push_back(step_started_.points.at(0).workload);
+      order_.resume = step_started_.resume.value_or(1) - 1;
+      return true;
+    }
     if (!step_started_.file.empty()) {
       order_.failed_imports.push_back({step_started_.file, status, finish.error});
       return true;

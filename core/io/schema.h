@@ -161,7 +161,7 @@ void fields(RunFinished& v, auto f) {
   f("outcome", v.outcome); f("error", v.error); f("wall_time_us", v.wall_time); f("reason", v.reason);
 }
 void fields(StepStarted& v, auto f) {
-  f("activity", v.activity); f("points", v.points); f("resume", v.resume); f("file", v.file); f("check", v.check);
+  f("activity", v.activity); f("points", v.points); f("resume", v.resume); f("file", v.file); f("is_optional", v.is_optional); f("check", v.check);
 }
 void fields(KernelParameter& v, auto f) {
   f("name", v.name); f("type", v.type); f("size", v.size); f("is_struct", v.is_struct); f("default", v.preset);
@@ -173,12 +173,12 @@ void fields(KernelInfo& v, auto f) {
   f("constants", v.constants); f("reads_grid_size", v.reads_grid_size); f("has_flat_block", v.has_flat_block);
   f("is_cooperative", v.is_cooperative); f("cluster", v.cluster);
   f("is_host", v.is_host); f("is_declared_only", v.is_declared_only); f("launches", v.launches);
-  f("unset_globals", v.unset_globals);
+  f("unset_globals", v.unset_globals); f("is_used_by_main", v.is_used_by_main);
 }
 void fields(KernelListing& v, auto f) {
   f("file", v.file); f("kernels", v.kernels); f("instances", v.instances); f("debug", v.debug);
   f("architecture", v.architecture); f("fingerprint", v.fingerprint); f("failures", v.failures);
-  f("functions", v.functions); f("has_main", v.has_main);
+  f("functions", v.functions);
 }
 void fields(AuditedTimer& v, auto f) {
   fields(v.location, f); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
@@ -231,6 +231,7 @@ void fields(Order& v, auto f) {
   f("plan", v.plan); f("files", v.files); f("resume", v.resume); f("points", v.points);
   f("failed_imports", v.failed_imports); f("folder", v.folder); f("all_output", v.relays_all_output);
   f("packed_captures", v.packed_captures); f("captures_of_main", v.captures_of_main); f("explained_replays", v.explained_replays);
+  f("fragile", v.fragile);
 }
 void fields(Run& v, auto f) {
   f("name", v.name); fields(v.start, f); fields(v.finish, f);

@@ -33,6 +33,8 @@ struct Order {
   /// What earlier children measured, without the samples.
   std::vector<Point> points;
   std::vector<FailedImport> failed_imports;
+  /// The workloads that ended a child in an optional part of a step.
+  std::vector<std::string> fragile;
   /// For a child to unpack `files` in. Its parent removes it, since the child may crash.
   std::string folder;
   /// A captured program's output is printed at the other end, so none of it may be left out.

@@ -91,6 +91,8 @@ struct StepStarted {
   std::optional<std::size_t> resume;  ///< The step at which a fresh child can go on.
   std::string file;                   ///< The Python file that it is importing.
   std::optional<OutputCheck> check;   ///< Its last step is the one under way.
+  bool is_optional =
+      false;  ///< If it ends the child, a fresh one repeats the whole step without it.
 };
 
 /// Everything that the engine says. Records are values, so they cross threads and pipes alike.

@@ -105,6 +105,7 @@ struct KernelInfo {
   std::vector<std::string>
       launches;  ///< The kernels that it names, or the functions that it calls do.
 
+  bool is_used_by_main = false;  ///< Of its own file.
   /// The host's global variables that it reads and leaves unset, with the functions that set each.
   std::map<std::string, std::vector<std::string>> unset_globals;
   bool operator==(const KernelInfo&) const = default;
@@ -124,7 +125,6 @@ struct KernelListing {
 
   std::vector<KernelInfo> functions;  ///< The host functions that give the GPU work.
 
-  bool has_main = false;
   bool operator==(const KernelListing&) const = default;
 };
 

@@ -13,6 +13,8 @@
 #include "core/model/format.h"
 #include "core/os/environment.h"
 #include "core/os/files.h"
+#include "core/os/parallel.h"
+#include "core/os/process.h"
 #include "core/trace/trace_reader.h"
 
 namespace syncscope::trace {
@@ -57,7 +59,17 @@ TraceFolder::TraceFolder()
   library_ = path() / kLibraryFile;
 }
 
-TraceFolder::~TraceFolder() { close(starts_); }
+TraceFolder::~TraceFolder() {
+  close(starts_);
+  // One thread would take seconds over gigabytes of captures.
+  std::vector<std::filesystem::path> files;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(path(), ignored))
+    files.push_back(entry.path());
+  constexpr std::size_t kFilesForAThread = 32;
+  parallel_for(files.size(), std::min(usable_cores(), files.size() / kFilesForAThread),
+               [&](std::size_t i, std::size_t) { unlink(files[i].c_str()); });
+}
 
 Trace TraceFolder::read() const {
   // Counted first, so that a process which starts meanwhile is not missed among the traces.

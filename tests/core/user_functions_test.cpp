@@ -206,13 +206,15 @@ __global__ void k(float* x) {}
 void needs_init(float* x) { k<<<sms, tile>>>(x); }
 void does_init(float* x) { init(); calls++; k<<<sms, calls>>>(x); }
 void shadows(float* x, int sms) { k<<<sms, 1>>>(x); }
-int main() {})cu")},
+__global__ void unused() {}
+int main() { does_init(0); })cu")},
                    {"call needs_init", "call does_init", "call shadows"}, {});
   EXPECT_THAT(find_function(listing, "needs_init").unset_globals,
               ElementsAre(testing::Pair("sms", Contains("init()"))));
   EXPECT_THAT(find_function(listing, "does_init").unset_globals, IsEmpty());
   EXPECT_THAT(find_function(listing, "shadows").unset_globals, IsEmpty());
   EXPECT_EQ(flags_for_real_launch(find_kernel(listing, "k"), listing), "--from-main --kernel k");
+  EXPECT_EQ(flags_for_real_launch(find_kernel(listing, "unused"), listing), "");
 }
 
 TEST_F(UserFunctions, ALauncherOfTensorsIsToldByItsTextAndGetsTensorsOfItsShapes) {

@@ -2,11 +2,13 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "core/analysis/ranking.h"
 #include "core/engine/child_run.h"
 #include "core/engine/run_plan.h"
 #include "core/findings/point_kinds.h"
+#include "core/os/environment.h"
 #include "tests/support/matchers.h"
 #include "tests/support/user_kernels.h"
 
@@ -26,6 +28,14 @@ class PretendChild : public testing::Environment {
     pretend_bodies()["exits"] = at_20([] { std::_Exit(0); });
     pretend_bodies()["is_killed"] = at_20([] { static_cast<void>(std::raise(SIGKILL)); });
     pretend_bodies()["reads"] = at_20([] { static_cast<void>(std::getchar()); });
+    pretend_bodies()["asserts_block"] = [](const LaunchShape& shape, void** arguments) {
+      if (shape.block[0] != 256) {
+        std::ofstream(environment_text(kPretendSteadyTimes), std::ios::app) << "x";
+        throw PointError(Status::failed, "an assertion", PointError::Reach::device);
+      }
+      std::copy_n(*static_cast<float**>(arguments[1]), *static_cast<int*>(arguments[2]),
+                  *static_cast<float**>(arguments[0]));
+    };
     serve_if_pretend_child();
   }
 };
@@ -56,6 +66,16 @@ class UserKernelRun : public testing::Test {
   std::string file = scratch.write("k.cu", kPretendKernels);
   PretendGpuBackend backend;
 };
+
+TEST_F(UserKernelRun, ACrashUnderAnotherGuessCostsNoPointAndIsNotRepeated) {
+  file = scratch.write("k.cu", std::string(kPretendKernels) + "KERNEL(asserts_block)");
+  setenv(kPretendSteadyTimes, (scratch / "crashes").c_str(), 1);
+  const RunData run = run_to_end(backend, plan_of({"asserts_block"}));
+  unsetenv(kPretendSteadyTimes);
+  EXPECT_THAT(synced_statuses(run), AllOf(SizeIs(3), Each("asserts_block ok")));
+  EXPECT_EQ(run.finish.outcome, Outcome::completed) << run.finish.error;
+  EXPECT_EQ(scratch.read("crashes"), "x");
+}
 
 TEST_F(UserKernelRun, ACrashAHangAndAWrongAnswerEachFailOnlyTheirOwnPoints) {
   Plan plan = plan_of({"crashes", "hangs", "slips", "copies"});

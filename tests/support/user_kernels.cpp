@@ -117,6 +117,7 @@ class PretendGpu : public CpuDevice {
   explicit PretendGpu(DeviceInfo info) : pretended_(std::move(info)) {}
 
   const DeviceInfo& info() const override { return pretended_; }
+  Size resident_threads() const override { return std::getenv(kPretendSteadyTimes) ? 2048 : 0; }
   std::unique_ptr<Graph> capture(Stream&, const std::function<void()>& enqueue) override {
     return std::make_unique<PretendGraph>(enqueue);
   }

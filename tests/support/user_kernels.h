@@ -37,6 +37,9 @@ std::byte* pretend_variable(const std::string& symbol);
 /// With this in its environment, the test program serves an order on a PretendGpuBackend.
 inline constexpr const char* kPretendChild = "SYNCSCOPE_PRETEND_CHILD";
 
+/// With this, its times count as steady enough to try other guesses.
+inline constexpr const char* kPretendSteadyTimes = "SYNCSCOPE_PRETEND_STEADY_TIMES";
+
 /// The CPU queue, called a GPU, with host functions in the place of users' kernels. Its child is
 /// the test program itself.
 class PretendGpuBackend : public SystemBackend {

@@ -37,7 +37,7 @@ TEST_F(CapturingWindow, AFileThatIsOpenedBesideACaptureIsAnEditOfIt) {
       scratch.write("a.cu",
                     "__global__ void first(float* a) {}\n"
                     "__global__ void axpy(float* y, const float* x, int n) {}\n"
-                    "int main() {}"));
+                    "int main() { axpy<<<1, 1>>>(0, 0, 0); }"));
   wait_for_listing();
   EXPECT_EQ(part<QLineEdit>("kernel-grid").placeholderText(), "As captured");
   EXPECT_THAT(window->page().plan().kernels,

@@ -360,11 +360,10 @@ void LaunchForm::show_fields_for(const KernelChoice& choice) {
   show_field(name_, !is_capture);
   show_field(flags_, !is_python(choice) && !is_capture);
   show_field(main_arguments_, choice.from_main);
-  const std::optional<KernelListing>& listing = kernels_.file_of(row()).listing;
-  from_main_->setChecked(choice.from_main);
-  from_main_->setVisible(choice.from_main || (listing && listing->has_main && !choice.is_call &&
-                                              row().choice.capture.empty()));
   const KernelInfo* const kernel = kernels_.info_of(row());
+  from_main_->setChecked(choice.from_main);
+  from_main_->setVisible(choice.from_main || (kernel && kernel->is_used_by_main &&
+                                              !choice.is_call && row().choice.capture.empty()));
   const bool takes_inputs = is_python(choice) || (kernel && takes_tensors(*kernel));
   // What a plan gave still shows, so that it can be cleared.
   for (const auto& [field, member] : texts_)

@@ -148,6 +148,20 @@ std::vector<KernelInfo> list_functions(const Declarations& declared,
   return functions;
 }
 
+void mark_what_main_uses(KernelListing& listing, const Declarations& declared) {
+  for (const KernelDeclaration& one : declared.functions) {
+    // A library's has been renamed.
+    if (one.name != "main" &&
+        !(one.name.starts_with("syncscope_folder") && one.name.ends_with("_main")))
+      continue;
+    const std::set<std::string_view> words = with_callees(one, declared).mentions;
+    for (auto* list : {&listing.kernels, &listing.functions}) {
+      for (KernelInfo& kernel : *list)
+        kernel.is_used_by_main |= words.contains(bare_name(kernel.name));
+    }
+  }
+}
+
 const KernelInfo& find_function(const KernelListing& listing, const std::string& name) {
   if (const auto failure = listing.failures.find(call_of(name)); failure != listing.failures.end())
     throw InputError(failure->second);
@@ -213,8 +227,8 @@ std::string flags_to_call(const KernelInfo& function) {
 }
 
 std::string flags_for_real_launch(const KernelInfo& kernel, const KernelListing& listing) {
-  if (listing.has_main && kernel.is_host) return "--from-main";
-  if (listing.has_main)
+  if (kernel.is_used_by_main && kernel.is_host) return "--from-main";
+  if (kernel.is_used_by_main)
     return join_words({"--from-main", "--kernel", std::string(bare_name(kernel.name))});
   const KernelInfo* const launcher = kernel.is_host ? nullptr : launcher_of(kernel, listing);
   return launcher ? flags_to_call(*launcher) : "";

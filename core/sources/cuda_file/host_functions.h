@@ -15,6 +15,8 @@ std::vector<KernelInfo> take_entries(std::vector<KernelInfo>& kernels,
 std::vector<KernelInfo> list_functions(const Declarations& declared,
                                        std::vector<KernelInfo> entries);
 
+void mark_what_main_uses(KernelListing& listing, const Declarations& declared);
+
 /// Throws InputError.
 const KernelInfo& find_function(const KernelListing& listing, const std::string& name);
 

@@ -103,11 +103,7 @@ KernelListing read_listing(const CompilerOutput& output,
   const Declarations all = read_declarations(output.preprocessed);
   const std::vector<KernelDeclaration>& declarations = all.kernels;
   listing.functions = list_functions(all, take_entries(listing.kernels, instances));
-  listing.has_main = std::ranges::any_of(all.functions, [](const KernelDeclaration& one) {
-    // A library's has been renamed.
-    return one.has_body && (one.name == "main" || (one.name.starts_with("syncscope_folder") &&
-                                                   one.name.ends_with("_main")));
-  });
+  mark_what_main_uses(listing, all);
   for (KernelInfo& kernel : listing.kernels) type_constants(kernel, all);
   std::multimap<std::ptrdiff_t, KernelInfo> by_position;
   for (KernelInfo& kernel : listing.kernels) {

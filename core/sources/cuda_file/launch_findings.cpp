@@ -84,7 +84,7 @@ std::optional<Finding> unset_globals(const KernelWorkload& workload) {
   return make_finding(kUnsetGlobals, "workload"_is(workload.info().title),
                       "globals"_is(format_list(globals)), "setters"_is(format_list(setters)),
                       "setup"_is(is_setup ? setter.substr(0, setter.size() - 2) : ""),
-                      "has_main"_is(first.file->listing.has_main));
+                      "has_main"_is(first.kernel.is_used_by_main));
 }
 
 struct OccupancyByBlock {

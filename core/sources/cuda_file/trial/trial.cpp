@@ -52,8 +52,9 @@ class CaseTrial {
       choose_route(trial_buffers);
     }
     // Only a GPU's times are steady enough to tell, and a case that is only checked has none.
-    if (seen_.doubt.empty() && request_.is_timed && device_.resident_threads() > 0)
-      try_other_guesses(trial_buffers, usual);
+    if (seen_.doubt.empty() && request_.is_timed && device_.resident_threads() > 0 &&
+        request_.watchdog)
+      request_.watchdog->try_optional([&] { try_other_guesses(trial_buffers, usual); });
     if (!seen_.doubt.empty()) {
       seen_.launch = Launch::doubtful;
       launch_.bytes = launch_.flops = 0;
