@@ -302,16 +302,20 @@ void Capturer::note_graph(CUgraphExec runnable, CUgraph original) {
 }
 
 void Capturer::leave(CallRole role, const CUpti_CallbackData& call, bool has_succeeded) {
-  using enum CallRole;
   if (const std::unique_ptr<Pending> pending = std::move(pending_); pending && pending->launch) {
     if (has_succeeded) save_after(*pending->launch, pending->held);
     if (!has_succeeded) attempt(*pending->launch, [] { throw Refusal("its launch failed"); });
   } else if (pending) {
     pending->held.drain();
   }
+  resources.note_call(role, call.functionParams, call.context, has_succeeded);
+  if (has_succeeded && role != CallRole::other && role < CallRole::allocates) note_code(role, call);
+}
+
+/// Follows the modules and the graphs that launches refer to.
+void Capturer::note_code(CallRole role, const CUpti_CallbackData& call) {
+  using enum CallRole;
   const void* const arguments = call.functionParams;
-  resources.note_call(role, arguments, call.context, has_succeeded);
-  if (!has_succeeded || role == other || role >= allocates) return;
   if (role == loads_module) return modules.after_load(result_in<CUmodule>(arguments, 0));
 
   auto* const runnable = role == builds_graph ? result_in<CUgraphExec>(arguments, 0)

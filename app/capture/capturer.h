@@ -60,7 +60,8 @@ class Capturer {
   Kernel& kernel_of(CUfunction handle, const char* symbol);
   std::optional<Wanted> count(const Kernel& kernel, const trace::Shape& shape, std::uint32_t site);
   void identify_module(const LaunchCall& call, const std::string& symbol);
-  void note_graph(CUgraphExec runnable, CUgraph graph);
+  void note_graph(CUgraphExec runnable, CUgraph original);
+  void note_code(CallRole role, const CUpti_CallbackData& call);
   void enter_launch(const LaunchCall& call, const CUpti_CallbackData& data, std::uint32_t site);
   void enter_graph(const CUpti_CallbackData& data, bool is_per_thread, std::uint32_t site);
   void run_in_stages(const Graph& graph, std::vector<Wanted>& all, CUstream stream,

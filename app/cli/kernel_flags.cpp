@@ -265,10 +265,10 @@ std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& f
   std::vector<KernelChoice> choices;
   const bool is_mixed =
       std::ranges::any_of(files, is_python_file) && !std::ranges::all_of(files, is_python_file);
-  if (!files.empty() && !is_mixed &&
-      (is_python_file(files[0]) ? !names_.empty() : !choice.source.python.empty()))
-    throw InputError(is_python_file(files[0]) ? "kernel: name a Python function with --call."
-                                              : "python: there is no .py file.");
+  if (!files.empty() && std::ranges::all_of(files, is_python_file) && !names_.empty())
+    throw InputError("kernel: name a Python function with --call.");
+  if (std::ranges::none_of(files, is_python_file) && !choice.source.python.empty())
+    throw InputError("python: there is no .py file.");
   const std::set<std::string> in_python =
       is_mixed ? python_functions_in(files) : std::set<std::string>();
   for (const std::string& file : files) {

@@ -11,6 +11,7 @@
 #include "app/command_line.h"
 #include "app/program.h"
 #include "core/io/document.h"
+#include "core/io/plan_file.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"

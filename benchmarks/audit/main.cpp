@@ -89,6 +89,7 @@ void score_fifty_replays(Scorecard& card, const std::string& what,
 
 void score_replays(Scorecard& card) {
   const std::string program = sibling_program("syncscope-audit-replayed");
+  const std::string source = SYNCSCOPE_BENCHMARK "/replayed.cu";
   score_fifty_replays(card, "Small kernels", {program});
   try {
     score_fifty_replays(card, "Kernels of GPT-2's training step",
@@ -102,8 +103,8 @@ void score_replays(Scorecard& card) {
     const Duration replay =
         hot_calibrated_times(run_of_cli({"profile", "--replay", "--", program, n})).at(0);
     const Duration swept =
-        hot_calibrated_times(run_of_cli({"sweep", SYNCSCOPE_BENCHMARK "/replayed.cu", "--call",
-                                         "run_twice", "--sizes", n, "--timers", "calibrated"}))
+        hot_calibrated_times(run_of_cli({"sweep", source, "--call", "run_twice", "--sizes", n,
+                                         "--timers", "calibrated"}))
             .at(0);
     card.add("A replay against its sweep, at " + format_count(size),
              fmt::format("{} against {}", format_duration(replay, 4), format_duration(swept, 4)),

@@ -109,6 +109,7 @@ std::vector<std::string> MainCaptures::capture(const KernelChoice& choice, const
   if (!files.empty()) return files;
   if (!refusal.empty()) throw InputError(refusal);
   std::vector<std::string> launched;
+  launched.reserve(rows.size());
   for (const auto& row : rows) launched.push_back(row.tally.name);
   if (!launched.empty() && program.exit_status() == 0) reject_name("kernel", choice.name, launched);
   throw InputError(fmt::format(

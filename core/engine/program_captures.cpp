@@ -8,6 +8,7 @@
 #include "core/findings/make_finding.h"
 #include "core/findings/replay_kinds.h"
 #include "core/io/capture_file.h"
+#include "core/model/format.h"
 #include "core/model/kernel_names.h"
 #include "core/model/names.h"
 #include "core/model/words.h"

@@ -29,6 +29,7 @@ TensorModules::TensorModules(Backend& backend, Order& order, const std::stop_tok
     std::erase_if(siblings,
                   [&](std::size_t other) { return choices[other].source != choice.source; });
     std::vector<std::string> functions;
+    functions.reserve(siblings.size());
     for (const std::size_t other : siblings) functions.push_back(choices[other].name);
     const std::filesystem::path own = folder_->path() / std::to_string(i);
     const std::filesystem::path module =

@@ -210,6 +210,30 @@ std::string why_not_as_asked(const Trace& trace, const CaptureChoice& choice, st
                              : "it has no launch with the grid " + choice.grid;
 }
 
+/// `first` is the kernel's row that takes the most time.
+ChosenCapture choose_for_kernel(const Trace& trace, const CaptureChooser& chooser,
+                                KernelRowList rows, std::size_t first,
+                                const CaptureChoice& choice) {
+  const std::string& name = rows[first].tally.full_name;
+  const std::size_t launch =
+      choice.step > 0 ? chooser.first_launch_in(choice.step, name) : choice.launch;
+  const auto is_wanted = [&](const TakenCapture& one) {
+    return (launch == 0 || one.launch.launch == launch) &&
+           (choice.line.empty() || is_launched_at(parse_location(choice.line), one));
+  };
+  std::size_t count = 0;
+  for (std::size_t i = first; i < rows.size(); ++i) {
+    if (rows[i].tally.full_name != name) continue;
+    count += rows[i].tally.count;
+    if (!choice.grid.empty() && rows[i].tally.grid != choice.grid) continue;
+    ChosenCapture chosen = chooser.choose(i, is_wanted);
+    if (launch > 0 || !choice.line.empty()) chosen.usual_launch = 0;
+    // A smaller shape must not stand in for one that was refused.
+    if (chosen.capture || !chosen.refusal.empty()) return chosen;
+  }
+  return {.row = first, .refusal = why_not_as_asked(trace, choice, launch, count, rows[first])};
+}
+
 }  // namespace
 
 std::vector<TakenCapture> read_captures(const std::filesystem::path& folder, const Trace& trace) {
@@ -271,28 +295,7 @@ std::vector<ChosenCapture> choose_saved(const Trace& trace, KernelRowList rows,
   for (std::size_t first = 0; first < rows.size(); ++first) {
     const std::string& name = rows[first].tally.full_name;
     if (!any_picks(choice.patterns, rows[first]) || !done.insert(name).second) continue;
-    const std::size_t launch =
-        choice.step > 0 ? chooser.first_launch_in(choice.step, name) : choice.launch;
-    const auto is_wanted = [&](const TakenCapture& one) {
-      return (launch == 0 || one.launch.launch == launch) &&
-             (choice.line.empty() || is_launched_at(parse_location(choice.line), one));
-    };
-    ChosenCapture chosen{.row = first};
-    std::size_t count = 0;
-    for (std::size_t i = first; i < rows.size(); ++i) {
-      if (rows[i].tally.full_name != name) continue;
-      count += rows[i].tally.count;
-      // A smaller shape must not stand in for one that was refused.
-      if (chosen.capture || !chosen.refusal.empty() ||
-          (!choice.grid.empty() && rows[i].tally.grid != choice.grid))
-        continue;
-      if (ChosenCapture its = chooser.choose(i, is_wanted); its.capture || !its.refusal.empty())
-        chosen = std::move(its);
-    }
-    if (!chosen.capture && chosen.refusal.empty())
-      chosen.refusal = why_not_as_asked(trace, choice, launch, count, rows[first]);
-    if (launch > 0 || !choice.line.empty()) chosen.usual_launch = 0;
-    all.push_back(std::move(chosen));
+    all.push_back(choose_for_kernel(trace, chooser, rows, first, choice));
   }
   return all;
 }

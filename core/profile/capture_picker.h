@@ -33,7 +33,7 @@ class CapturePicker {
   /// Whether its launches are told apart by their call sites.
   bool needs_site(std::size_t kernel) const;
   /// Call it for every launch, in order.
-  std::optional<Pick> count(std::size_t kernel, const Shape& shape, std::uint32_t site);
+  std::optional<Pick> count(std::size_t id, const Shape& shape, std::uint32_t site);
 
   bool has_time_for(const Pick& pick) const { return !pick.is_extra || extra_time_ > Duration{}; }
   void note_pause(const Pick& pick, Duration length);

@@ -7,6 +7,7 @@
 
 #include "core/findings/make_finding.h"
 #include "core/findings/profile_kinds.h"
+#include "core/model/format.h"
 #include "core/profile/run_split.h"
 #include "core/profile/sync_costs.h"
 #include "core/trace/call_findings.h"

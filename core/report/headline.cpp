@@ -8,6 +8,7 @@
 #include "core/analysis/findings.h"
 #include "core/analysis/naive_gap.h"
 #include "core/analysis/user_code/check_summary.h"
+#include "core/analysis/user_code/user_code_findings.h"
 #include "core/model/format.h"
 #include "core/report/ranking_sentence.h"
 

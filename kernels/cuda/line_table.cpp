@@ -94,8 +94,8 @@ class LineChooser {
     Calls calls;
     if (inlined.empty()) return calls;
     const auto least = foreignness(std::ranges::min(inlined, {}, foreignness));
-    for (auto one = inlined.rbegin(); one != inlined.rend(); ++one) {
-      if (foreignness(*one) == least) calls.emplace_back(one->file, one->line);
+    for (const CubinLine& one : inlined) {
+      if (foreignness(one) == least) calls.emplace(calls.begin(), one.file, one.line);
     }
     return calls;
   }

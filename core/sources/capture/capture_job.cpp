@@ -87,16 +87,8 @@ Array CaptureJob::open(std::size_t index) {
 }
 
 Duration CaptureJob::launch_and_wait(Stream& stream) {
-  Watchdog* const watchdog = site_.request.watchdog;
-  throw_if_stopped(site_.request.stop);
   use_copy(0);
-  const Duration time = host_time_of(site_.device, [&] {
-    const Watchdog::Watch watch(watchdog);
-    launch(stream);
-    stream.synchronize();
-  });
-  if (watchdog && time > watchdog->limit()) throw watchdog->overrun();
-  return time;
+  return launch_within_limit(site_, stream);
 }
 
 CheckResult CaptureJob::check(Stream& stream) {

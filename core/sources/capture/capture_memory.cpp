@@ -64,18 +64,19 @@ CaptureMemory::CaptureMemory(Device& device, Stream& stream, const CaptureFile& 
   find_argument_pointers();
 }
 
-std::optional<Extent> CaptureMemory::find(std::uint64_t address) const {
+std::optional<RegionPart> CaptureMemory::find(std::uint64_t address) const {
   const auto after = std::ranges::upper_bound(regions_, address, {}, &CapturedRegion::address);
   if (after == regions_.begin()) return std::nullopt;
   const CapturedRegion& region = *std::prev(after);
   const Size offset = address - region.address;
   if (offset > region.size) return std::nullopt;
-  return Extent{static_cast<std::size_t>(&region - regions_.data()), offset, region.size - offset};
+  return RegionPart{static_cast<std::size_t>(&region - regions_.data()), offset,
+                    region.size - offset};
 }
 
-std::vector<std::pair<Extent, Extent>> CaptureMemory::move_pointers(std::span<std::byte> bytes,
-                                                                    Extent from) const {
-  std::vector<std::pair<Extent, Extent>> moved;
+std::vector<std::pair<RegionPart, RegionPart>> CaptureMemory::move_pointers(
+    std::span<std::byte> bytes, RegionPart from) const {
+  std::vector<std::pair<RegionPart, RegionPart>> moved;
   const std::uint64_t low = regions_.front().address;
   const std::uint64_t span = regions_.back().address + regions_.back().size - low;
   const std::uint64_t address = regions_[from.region].address + from.offset;
@@ -83,11 +84,11 @@ std::vector<std::pair<Extent, Extent>> CaptureMemory::move_pointers(std::span<st
     std::uint64_t word = 0;
     std::memcpy(&word, &bytes[at], kWordSize);
     if (word - low > span) continue;
-    const std::optional<Extent> target = find(word);
+    const std::optional<RegionPart> target = find(word);
     if (!target) continue;
     const std::byte* const now = places_[target->region] + target->offset;
     std::memcpy(&bytes[at], &now, kWordSize);
-    moved.emplace_back(Extent{from.region, from.offset + at, kWordSize}, *target);
+    moved.emplace_back(RegionPart{from.region, from.offset + at, kWordSize}, *target);
   }
   return moved;
 }
@@ -100,7 +101,7 @@ void CaptureMemory::find_argument_pointers() try {
     for (Size at = -offset % kWordSize; at + kWordSize <= size; at += kWordSize) {
       std::uint64_t word = 0;
       std::memcpy(&word, &arguments_[offset + at], kWordSize);
-      if (const std::optional<Extent> target = find(word))
+      if (const std::optional<RegionPart> target = find(word))
         argument_pointers_.push_back({i, at, *target});
     }
   }
@@ -127,11 +128,11 @@ std::vector<std::string> CaptureMemory::arguments(const RegionPlaces& places) co
   return values;
 }
 
-std::vector<std::pair<Extent, Extent>> CaptureMemory::upload(
+std::vector<std::pair<RegionPart, RegionPart>> CaptureMemory::upload(
     const std::vector<Upload>& chunks) try {
   constexpr std::size_t kBatch = kStaging.count / kCaptureChunk;
-  std::vector<std::pair<Extent, Extent>> pointers;
-  std::array<std::vector<std::pair<Extent, Extent>>, kBatch> moved;
+  std::vector<std::pair<RegionPart, RegionPart>> pointers;
+  std::array<std::vector<std::pair<RegionPart, RegionPart>>, kBatch> moved;
   for (std::size_t first = 0; first < chunks.size(); first += kBatch) {
     const auto batch = std::span(chunks).subspan(first, std::min(kBatch, chunks.size() - first));
     const auto staged = [&](std::size_t i) {
@@ -175,8 +176,8 @@ void CaptureMemory::load_outputs(const std::function<std::byte*(std::size_t, Siz
   upload(chunks);
 }
 
-std::vector<Extent> CaptureMemory::guard_zones() const {
-  std::vector<Extent> zones;
+std::vector<RegionPart> CaptureMemory::guard_zones() const {
+  std::vector<RegionPart> zones;
   for (std::size_t i = 0; i < regions_.size(); ++i) {
     if (regions_[i].variable.empty() && guard_after(regions_, i) > 0)
       zones.push_back({i, regions_[i].size, guard_after(regions_, i)});

@@ -11,7 +11,7 @@
 namespace syncscope {
 
 /// A part of one of a capture's regions.
-struct Extent {
+struct RegionPart {
   std::size_t region = 0;
   Size offset = 0;
   Size size = 0;
@@ -25,7 +25,7 @@ using RegionPlaces = std::vector<std::byte*>;
 struct ArgumentPointer {
   std::size_t parameter = 0;
   Size offset = 0;  ///< In that parameter.
-  Extent target;
+  RegionPart target;
 };
 
 /// Device memory as integers, for exact comparisons.
@@ -54,12 +54,12 @@ class CaptureMemory {
   /// into the middle of an array. From now on such words stay as they are. False if there are none.
   bool leave_doubtful_words();
   /// The words in it that were moved, and what they point at.
-  const std::vector<std::pair<Extent, Extent>>& pointers() const { return pointers_; }
+  const std::vector<std::pair<RegionPart, RegionPart>>& pointers() const { return pointers_; }
 
   /// All but the variables, as one block.
   std::span<std::byte> block() const { return block_; }
   /// The zeros after each region, which show a write past its end.
-  std::vector<Extent> guard_zones() const;
+  std::vector<RegionPart> guard_zones() const;
   std::uint64_t hash(ArrayTools& tools) const;
 
   /// Further copies of the block, one after another, each with pointers to itself. They start at
@@ -69,7 +69,7 @@ class CaptureMemory {
 
  private:
   /// What an address of the program's points at. An end pointer gives an empty extent.
-  std::optional<Extent> find(std::uint64_t address) const;
+  std::optional<RegionPart> find(std::uint64_t address) const;
   void find_argument_pointers();
 
   struct Upload {
@@ -77,9 +77,9 @@ class CaptureMemory {
     const CapturedChunk* chunk = nullptr;
     std::byte* to = nullptr;
   };
-  std::vector<std::pair<Extent, Extent>> upload(const std::vector<Upload>& chunks);
-  std::vector<std::pair<Extent, Extent>> move_pointers(std::span<std::byte> bytes,
-                                                       Extent from) const;
+  std::vector<std::pair<RegionPart, RegionPart>> upload(const std::vector<Upload>& chunks);
+  std::vector<std::pair<RegionPart, RegionPart>> move_pointers(std::span<std::byte> bytes,
+                                                               RegionPart from) const;
 
   Device& device_;
   Stream& stream_;
@@ -91,7 +91,7 @@ class CaptureMemory {
   RegionPlaces places_;
   std::string arguments_;
   std::vector<ArgumentPointer> argument_pointers_;
-  std::vector<std::pair<Extent, Extent>> pointers_;
+  std::vector<std::pair<RegionPart, RegionPart>> pointers_;
 };
 
 }  // namespace syncscope

@@ -34,7 +34,7 @@ void add_arguments(ArrayStarts& starts, const CaptureFile& file, const CaptureMe
 }
 
 /// Where the saved chunks inside an extent end.
-Size end_of_data(const CapturedRegion& region, const Extent& extent) {
+Size end_of_data(const CapturedRegion& region, const RegionPart& extent) {
   Size end = extent.offset;
   for (const auto* chunks : {&region.before, &region.after}) {
     const auto after = std::ranges::upper_bound(*chunks, (extent.end() - 1) / kCaptureChunk, {},
@@ -69,15 +69,15 @@ Array CapturedArray::at(const RegionPlaces& places) const {
   return array;
 }
 
-std::optional<Extent> overlap_of(const Extent& a, const Extent& b) {
+std::optional<RegionPart> overlap_of(const RegionPart& a, const RegionPart& b) {
   const Size begin = std::max(a.offset, b.offset);
   const Size end = std::min(a.end(), b.end());
   if (a.region != b.region || begin >= end) return std::nullopt;
-  return Extent{a.region, begin, end - begin};
+  return RegionPart{a.region, begin, end - begin};
 }
 
-std::vector<Extent> changed_extents(const CapturedLaunch& launch) {
-  std::vector<Extent> changed;
+std::vector<RegionPart> changed_extents(const CapturedLaunch& launch) {
+  std::vector<RegionPart> changed;
   for (std::size_t i = 0; i < launch.regions.size(); ++i) {
     for (const CapturedChunk& chunk : launch.regions[i].after) {
       const Size offset = chunk.index * kCaptureChunk;
@@ -109,7 +109,7 @@ std::vector<CapturedArray> arrays_of(const CaptureFile& file, const CaptureMemor
     const auto [region, offset] = start->first;
     const auto next = std::next(start);
     const bool is_last = next == starts.end() || next->first.first != region;
-    Extent& extent = arrays.emplace_back(start->second).extent;
+    RegionPart& extent = arrays.emplace_back(start->second).extent;
     extent = {region, offset, (is_last ? regions[region].size : next->first.second) - offset};
     extent.size =
         std::min(extent.size, end_of_data(regions[region], extent) - offset + kLongestZeroTail);

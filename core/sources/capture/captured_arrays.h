@@ -12,7 +12,7 @@ namespace syncscope {
 /// A capture's memory from one pointer to the next, since a program may keep many arrays in one
 /// allocation.
 struct CapturedArray {
-  Extent extent;
+  RegionPart extent;
   std::optional<std::size_t> parameter;  ///< The one that points at it, or that holds that pointer.
   std::optional<Size> member;            ///< The pointer's offset in a struct.
   std::optional<Scalar> scalar;          ///< None if it is compared as raw bytes.
@@ -29,9 +29,9 @@ struct CapturedArray {
 std::vector<CapturedArray> arrays_of(const CaptureFile& file, const CaptureMemory& memory);
 
 /// The stretches of chunks that the launch changed.
-std::vector<Extent> changed_extents(const CapturedLaunch& launch);
+std::vector<RegionPart> changed_extents(const CapturedLaunch& launch);
 
 /// None if they are apart.
-std::optional<Extent> overlap_of(const Extent& a, const Extent& b);
+std::optional<RegionPart> overlap_of(const RegionPart& a, const RegionPart& b);
 
 }  // namespace syncscope

@@ -82,7 +82,7 @@ LoadedCapture::LoadedCapture(const Site& site, std::shared_ptr<const CaptureFile
   if (is_edited) tighten_tolerance();
 }
 
-Array LoadedCapture::live(const Extent& extent) const {
+Array LoadedCapture::live(const RegionPart& extent) const {
   return raw_array(memory_.places()[extent.region] + extent.offset, extent.size);
 }
 
@@ -102,10 +102,10 @@ void LoadedCapture::start_afresh() {
   agreement_ = "bit for bit";
   largest_error_ = 0;
   varies_in_order_ = false;
-  const std::vector<Extent> changed = changed_extents(file_->launch());
+  const std::vector<RegionPart> changed = changed_extents(file_->launch());
   for (std::size_t i = 0; i < arrays_.size(); ++i) {
-    for (const Extent& stretch : changed) {
-      if (const std::optional<Extent> part = overlap_of(arrays_[i].extent, stretch))
+    for (const RegionPart& stretch : changed) {
+      if (const std::optional<RegionPart> part = overlap_of(arrays_[i].extent, stretch))
         spans_.push_back({*part, i, tools_.copy_of(live(*part))});
     }
   }
@@ -149,7 +149,7 @@ void LoadedCapture::guess_types() {
     const bool is_setting =
         span == spans_.end() && !file_->launch().regions[array.extent.region].variable.empty();
     if (array.scalar || array.holds_pointers || is_setting) continue;
-    const Extent from = span != spans_.end() ? span->extent : array.extent;
+    const RegionPart from = span != spans_.end() ? span->extent : array.extent;
     const auto* const data = static_cast<std::byte*>(live(from).view.data);
     // A matrix may start with a row that is unlike the rest.
     const Size first = std::min(from.size, kSample);
@@ -216,12 +216,12 @@ std::string LoadedCapture::try_to_reproduce() {
     throw error.with_note(refusal_of(file_->launch(), error.what()));
   }
   guess_types();
-  const std::vector<Extent> changed = changed_extents(file_->launch());
+  const std::vector<RegionPart> changed = changed_extents(file_->launch());
   // Each stretch keeps its alignment, so that its arrays can be read as their types.
   constexpr Size kAlignment = 16;
   std::vector<Size> offsets;
   Size end = 0;
-  for (const Extent& stretch : changed) {
+  for (const RegionPart& stretch : changed) {
     offsets.push_back(end + (file_->launch().regions[stretch.region].address - end) % kAlignment);
     end = offsets.back() + stretch.size;
   }
@@ -229,13 +229,13 @@ std::string LoadedCapture::try_to_reproduce() {
   const auto place_of = [&](std::size_t region, Size offset) {
     const auto after = std::ranges::upper_bound(
         changed, std::pair(region, offset), {},
-        [](const Extent& one) { return std::pair(one.region, one.offset); });
+        [](const RegionPart& one) { return std::pair(one.region, one.offset); });
     const auto index = static_cast<std::size_t>(after - changed.begin()) - 1;
     return saved->data() + offsets[index] + (offset - changed[index].offset);
   };
   memory_.load_outputs(place_of);
   for (const Span& span : spans_) {
-    const Extent& extent = span.extent;
+    const RegionPart& extent = span.extent;
     const Array expected = raw_array(place_of(extent.region, extent.offset), extent.size);
     if (std::string fault = disagreement(span.array, live(extent), expected); !fault.empty())
       return fault;
@@ -335,7 +335,7 @@ void LoadedCapture::tighten_tolerance() {
 
 std::string LoadedCapture::first_change(const std::vector<std::string>& names) {
   const CapturedLaunch& launch = file_->launch();
-  for (const Extent& zone : memory_.guard_zones()) {
+  for (const RegionPart& zone : memory_.guard_zones()) {
     if (tools_.survey(live(zone)).high == 0) continue;
     const auto before = std::find_if(arrays_.rbegin(), arrays_.rend(), [&](const auto& array) {
       return array.extent.region == zone.region;

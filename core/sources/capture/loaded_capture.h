@@ -56,13 +56,13 @@ class LoadedCapture {
  private:
   /// Memory that the launch writes, with the values that it starts from.
   struct Span {
-    Extent extent;
+    RegionPart extent;
     std::size_t array = 0;
     Array start;
     bool matters = true;  ///< Otherwise the outputs do not depend on those values.
   };
 
-  Array live(const Extent& extent) const;
+  Array live(const RegionPart& extent) const;
   void run_original();
   void restore_all();
   void start_afresh();
@@ -74,7 +74,7 @@ class LoadedCapture {
   std::string disagreement(std::size_t array, const Array& ours, const Array& saved);
   [[noreturn]] void refuse(const std::string& reason) const;
   void find_overwritten();
-  bool is_overwritten(std::size_t array);
+  bool is_overwritten(std::size_t index);
   void tighten_tolerance();
   std::string first_change(const std::vector<std::string>& names);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/device/watchdog.h"
 #include "core/sources/check/checked_job.h"
 #include "core/sources/cuda_file/blas_reference.h"
 
@@ -32,6 +33,18 @@ bool has_rows_on_device(Instance& instance) {
 }
 
 }  // namespace
+
+Duration UserJob::launch_within_limit(const Site& site, Stream& stream) {
+  Watchdog* const watchdog = site.request.watchdog;
+  throw_if_stopped(site.request.stop);
+  const Duration time = host_time_of(site.device, [&] {
+    const Watchdog::Watch watch(watchdog);
+    launch(stream);
+    stream.synchronize();
+  });
+  if (watchdog && time > watchdog->limit()) throw watchdog->overrun();
+  return time;
+}
 
 bool UserWorkload::is_called(const std::string& name) const {
   return info().name == name || info().title == name || is_referred_to(given(), name);

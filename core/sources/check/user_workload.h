@@ -10,6 +10,13 @@
 
 namespace syncscope {
 
+/// Where a user's code runs. The stream is one that the device made.
+struct Site {
+  Device& device;
+  Stream& stream;
+  JobRequest request;
+};
+
 /// A job of a user's code, whose first set of buffers can be checked.
 class UserJob : public Job {
  public:
@@ -25,13 +32,10 @@ class UserJob : public Job {
 
   void launch_stage(std::size_t /*stage*/, Stream& stream) override { launch(stream); }
   std::span<std::byte> output() override { return {}; }
-};
 
-/// Where a user's code runs. The stream is one that the device made.
-struct Site {
-  Device& device;
-  Stream& stream;
-  JobRequest request;
+ protected:
+  /// Launches and waits, and gives the host's time for that. Throws past the launch limit.
+  Duration launch_within_limit(const Site& site, Stream& stream);
 };
 
 /// One of a plan's kernels, host functions or callables, which any other can be the reference of.

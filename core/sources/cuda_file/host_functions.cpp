@@ -9,6 +9,7 @@
 
 #include "core/model/axis.h"
 #include "core/model/errors.h"
+#include "core/model/format.h"
 #include "core/model/symbols.h"
 #include "core/model/words.h"
 #include "core/sources/cuda_file/library_source.h"

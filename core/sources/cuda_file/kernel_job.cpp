@@ -103,15 +103,8 @@ Array KernelJob::open(std::size_t index) {
 }
 
 Duration KernelJob::launch_and_wait(Stream& stream) {
-  Watchdog* const watchdog = site_.request.watchdog;
-  throw_if_stopped(site_.request.stop);
   use_copy(0);
-  const Duration time = host_time_of(site_.device, [&] {
-    const Watchdog::Watch watch(watchdog);
-    launch(stream);
-    stream.synchronize();
-  });
-  if (watchdog && time > watchdog->limit()) throw watchdog->overrun();
+  const Duration time = launch_within_limit(site_, stream);
   check_afterwards(stream);
   return time;
 }
