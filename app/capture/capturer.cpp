@@ -53,6 +53,7 @@ struct Capturer::Pending {
   HeldCall held;
   std::optional<Wanted> launch;
   std::shared_ptr<const Graph> graph;
+  std::vector<RunnableHandle> stages;
   std::optional<ProgramGraph::Muted> muted;
 };
 
@@ -225,7 +226,7 @@ void Capturer::run_in_stages(const Graph& graph, std::vector<Wanted>& all, CUstr
   auto* const launch = SYNCSCOPE_DRIVER(cuGraphLaunch);
   const std::int64_t began = recorder_.now();
   held.pause();
-  std::vector<RunnableHandle> stages;
+  std::vector<RunnableHandle>& stages = pending_->stages;
   std::size_t next = 0;
   for (const Wanted& wanted : all) {
     stages.push_back(graph.stage(next, wanted.node));

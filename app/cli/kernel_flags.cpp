@@ -255,8 +255,13 @@ std::vector<KernelChoice> KernelFlags::captured_choices(
 
 std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& files) const {
   if (!main_arguments_.empty() && !from_main_) throw InputError("main-args: it needs --from-main.");
-  if (std::ranges::any_of(files, is_capture_file) || (from_main_ && !files.empty()))
-    return captured_choices(files);
+  const bool is_captured =
+      std::ranges::any_of(files, is_capture_file) || (from_main_ && !files.empty());
+  return is_captured ? captured_choices(files) : made_up_choices(files);
+}
+
+std::vector<KernelChoice> KernelFlags::made_up_choices(
+    const std::vector<std::string>& files) const {
   KernelChoice choice = common_choice();
   choice.from_main = from_main_;
   if (files.empty() &&
@@ -265,7 +270,7 @@ std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& f
   std::vector<KernelChoice> choices;
   const bool is_mixed =
       std::ranges::any_of(files, is_python_file) && !std::ranges::all_of(files, is_python_file);
-  if (!files.empty() && std::ranges::all_of(files, is_python_file) && !names_.empty())
+  if (std::ranges::all_of(files, is_python_file) && !names_.empty())
     throw InputError("kernel: name a Python function with --call.");
   if (std::ranges::none_of(files, is_python_file) && !choice.source.python.empty())
     throw InputError("python: there is no .py file.");
@@ -280,8 +285,8 @@ std::vector<KernelChoice> KernelFlags::choices(const std::vector<std::string>& f
     const KernelChoice its = anchored_choice(is_mixed ? for_its_language(choice) : choice, ".");
     add_choices(its, calls, is_python_file(file) ? std::vector<std::string>() : names_, choices);
   }
-  for (KernelChoice& one : is_mixed ? std::span(choices) : std::span<KernelChoice>()) {
-    if (is_tensor_launcher(one)) one.inputs = anchored_choice(choice, ".").inputs;
+  for (KernelChoice& one : choices) {
+    if (is_mixed && is_tensor_launcher(one)) one.inputs = anchored_choice(choice, ".").inputs;
   }
   if (!reference_.empty()) set_reference(choices);
   return choices;

@@ -23,6 +23,7 @@ class KernelFlags {
   void set_reference(std::vector<KernelChoice>& choices) const;
 
   std::vector<KernelChoice> captured_choices(const std::vector<std::string>& files) const;
+  std::vector<KernelChoice> made_up_choices(const std::vector<std::string>& files) const;
 
   KernelChoice given_;
   std::vector<std::string> names_;

@@ -49,10 +49,11 @@ Table function_table(const KernelListing& listing) {
                                                       ? "a library's kernels"
                                                       : format_list(function.launches)});
   const auto first = std::ranges::find_if(listing.functions, can_be_called);
-  table.notes.push_back(first != listing.functions.end()
-                            ? "To time one, use " + flags_to_call(*first)
-                            : "These functions take PyTorch tensors, which SyncScope cannot "
-                              "create. Time their kernels instead.");
+  if (first != listing.functions.end())
+    table.notes.push_back("To time one, use " + flags_to_call(*first));
+  if (std::ranges::any_of(listing.functions, takes_tensors))
+    table.notes.emplace_back(
+        "For one that takes tensors, add their shapes to --call, as in --arg a=1024,768:half.");
   return table;
 }
 
@@ -95,6 +96,9 @@ Table kernel_table(const KernelListing& listing) {
 
 std::string format_listing(const KernelListing& listing) {
   if (is_python_file(listing.file)) return format_table(factory_table(listing), false);
+  if (is_capture_file(listing.file))
+    return fmt::format("{} holds a launch of {}, for {}.\n", listing.file,
+                       signature_of(listing.kernels.at(0)), listing.architecture);
   const std::string functions =
       listing.functions.empty() ? "" : format_table(function_table(listing), false) + "\n";
   return functions + format_table(kernel_table(listing), false);

@@ -1,5 +1,7 @@
 #include "core/sources/cuda_file/declarations.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -288,8 +290,9 @@ std::string as_if_preprocessed(const std::string& source) {
   for (const SourcePiece& piece : source_pieces(source, SourceLanguage::cpp))
     text += piece.kind == SourcePiece::Kind::code ? piece.text : " ";
   for (const char* continued : {"\\\r\n", "\\\n"}) text = replaced_everywhere(text, continued, " ");
-  for (const std::string word : {"global", "device", "host"})
-    text = replaced_everywhere(text, "__" + word + "__", "__attribute__((" + word + "))");
+  for (const char* word : {"global", "device", "host"})
+    text = replaced_everywhere(text, fmt::format("__{}__", word),
+                               fmt::format("__attribute__(({}))", word));
   return text;
 }
 

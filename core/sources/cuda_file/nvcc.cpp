@@ -86,6 +86,17 @@ std::string entries_of(const Compilation& compilation) {
                                 : instances_source(compilation.instances);
 }
 
+void link_pytorch(const Compilation& compilation, std::vector<std::string>& folders,
+                  std::vector<std::string>& command) {
+  const std::vector<std::string> headers = pytorch_folders(*compilation.texts);
+  if (headers.empty()) return;
+  const fs::path folder = folders.emplace_back(fs::path(headers.front()).parent_path() / "lib");
+  for (const char* name : {"c10", "c10_cuda", "torch", "torch_cpu", "torch_cuda", "torch_python"}) {
+    if (exists(folder / fmt::format("lib{}.so", name)))
+      command.push_back(fmt::format("-l{}", name));
+  }
+}
+
 /// Only what the entries reach is kept, so that the rest of a program need not link.
 void link_library(const Compilation& compilation, BuildFolder& folder,
                   std::vector<std::string> command, CompilerOutput& output) {
@@ -105,13 +116,7 @@ void link_library(const Compilation& compilation, BuildFolder& folder,
   std::vector<std::string> folders = source.library_folders;
   if (compilation.whole == Compilation::Whole::python_module) {
     command.emplace_back("-shared");
-    const std::vector<std::string> pytorch = pytorch_folders(*compilation.texts);
-    if (!pytorch.empty()) folders.push_back(fs::path(pytorch.front()).parent_path() / "lib");
-    for (const char* name :
-         {"c10", "c10_cuda", "torch", "torch_cpu", "torch_cuda", "torch_python"}) {
-      if (!pytorch.empty() && exists(fs::path(folders.back()) / fmt::format("lib{}.so", name)))
-        command.push_back(fmt::format("-l{}", name));
-    }
+    link_pytorch(compilation, folders, command);
   } else if (compilation.whole == Compilation::Whole::none) {
     command.emplace_back("-shared");
     folder.write("exports.txt", "{ global: syncscope_call_*; local: *; };\n");

@@ -105,7 +105,6 @@ cudaError_t runtime_call(const char* name, const void* arguments,
 
 void wait_for(cudaStream_t stream) { wait_until(free_time(stream)); }
 void wait_for_all() { wait_until(idle_time()); }
-void record_on_all_streams(CUevent event) { event->at = idle_time(); }
 
 bool enqueue(const Activity& activity, cudaStream_t stream) {
   CUstream_st& queue = stream_of(stream);

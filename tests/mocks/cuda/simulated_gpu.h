@@ -68,8 +68,7 @@ extern "C" CUresult simulated_variable(CUdeviceptr* address, std::size_t* bytes,
                                        const char* name);
 /// Without the callbacks.
 CUresult launch(const Kernel& kernel, const CUlaunchConfig& config, void** arguments);
-/// When all that is queued has ended.
-void record_on_all_streams(CUevent event);
+void wait_for_all();
 
 enum class Memory { unknown, device, pinned, managed };
 Memory memory_at(const void* address);

@@ -69,6 +69,7 @@ ValueDoubt doubt_of_values(const LaunchProbe& probe, const std::vector<Slot>& sl
     const auto times = differing_times(probe, {probe.shape, poisons}, counts_slower);
     if (!times) continue;
     std::vector<std::string> names;
+    names.reserve(poisons.size());
     for (const Poison& poison : poisons) names.push_back(slots[poison.slot].argument.key);
     return {
         fmt::format("Its time depends on the made-up values of {}: about {} on random ones, and "
