@@ -20,8 +20,6 @@ using recorder::argument;
 using recorder::result_in;
 
 constexpr Bytes kMostForAllCaptures{32 * kGi};
-/// Each needs a stage of its own, which is built from the whole graph.
-constexpr std::size_t kMostExtrasInGraph = 4;
 
 /// A longer file would end the program with SIGXFSZ.
 Bytes largest_file() {
@@ -53,7 +51,6 @@ struct Capturer::Pending {
   HeldCall held;
   std::optional<Wanted> launch;
   std::shared_ptr<const Graph> graph;
-  std::vector<RunnableHandle> stages;
   std::optional<ProgramGraph::Muted> muted;
 };
 
@@ -195,10 +192,10 @@ void Capturer::enter_graph(const CUpti_CallbackData& data, bool is_per_thread, s
   if (found == graphs_.end()) return;
   const std::shared_ptr<const Graph> graph = found->second;
   std::vector<Wanted> all;
-  std::size_t extras = 0;
   for (const GraphKernel& one : graph->kernels) {
     std::optional<Wanted> wanted = count(one.kernel, one.shape, site);
-    if (!wanted || (wanted->pick.is_extra && ++extras > kMostExtrasInGraph)) continue;
+    // Running the whole graph in stages is too dear for a second capture of a kernel.
+    if (!wanted || wanted->pick.is_extra) continue;
     all.emplace_back(*std::move(wanted)).node = one.node;
   }
   lock.unlock();
@@ -224,48 +221,32 @@ void Capturer::run_in_stages(const Graph& graph, std::vector<Wanted>& all, CUstr
                              const CUpti_CallbackData& data) {
   HeldCall& held = pending_->held;
   auto* const launch = SYNCSCOPE_DRIVER(cuGraphLaunch);
-  const std::int64_t began = recorder_.now();
   held.pause();
-  std::vector<RunnableHandle>& stages = pending_->stages;
-  std::size_t next = 0;
-  for (const Wanted& wanted : all) {
-    stages.push_back(graph.stage(next, wanted.node));
-    stages.push_back(graph.stage(wanted.node, next = wanted.node + 1));
-  }
-  stages.push_back(graph.stage(next, graph.nodes().size()));
+  const std::vector<RunnableHandle> stages = graph.stages();
   pending_->muted.emplace(graph);
-  std::unique_lock lock(mutex_);
-  picker_.note_pause(all.front().pick, std::chrono::nanoseconds(recorder_.now() - began));
-  lock.unlock();
 
-  const auto run = [&](const RunnableHandle& stage, const std::string& file) {
-    if (!stage) return;
-    held.resume(file);
-    if (launch(stage.get(), stream) == CUDA_SUCCESS ||
-        SYNCSCOPE_DRIVER(cuCtxSynchronize)() != CUDA_SUCCESS)
-      return;
-    static_cast<void>(std::fputs("SyncScope could not launch a part of a CUDA graph.\n", stderr));
-    std::abort();
-  };
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    Wanted& wanted = all[i];
-    run(stages[2 * i], {});
-    if (attempt(wanted, [&] { held.drain(); })) {
-      held.pause();
-      attempt(wanted, [&] {
-        save_before(wanted, LaunchCall(graph.nodes()[wanted.node]), data.context, true);
-      });
+  auto wanted = all.begin();
+  for (std::size_t node = 0; node < stages.size(); ++node) {
+    Wanted* const its = wanted != all.end() && wanted->node == node ? &*wanted++ : nullptr;
+    // The GPU is busy only if an earlier stage never ended.
+    if (its && attempt(*its, [&] { held.drain(); })) {
+      attempt(*its,
+              [&] { save_before(*its, LaunchCall(graph.nodes()[node]), data.context, true); });
     }
-    run(stages[2 * i + 1], wanted.file.filename());
-    if (wanted.saver) save_after(wanted, held);
-  }
-  run(stages.back(), {});
-  // The muted launch is no work of the program's.
-  try {
-    held.drain();
+    held.resume(its ? its->file.filename().string() : "");
+    if (launch(stages[node].get(), stream) != CUDA_SUCCESS &&
+        SYNCSCOPE_DRIVER(cuCtxSynchronize)() == CUDA_SUCCESS) {
+      static_cast<void>(std::fputs("SyncScope could not launch a part of a CUDA graph.\n", stderr));
+      std::abort();
+    }
+    if (its && its->saver) save_after(*its, held);
+    try {
+      held.drain();
+    } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch)
+      // The rest must run all the same.
+    }
+    // The next stage's preparation and the muted launch are no work of the program's.
     held.pause();
-  } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch)
-    // It then shows in the trace, which does no other harm.
   }
 }
 

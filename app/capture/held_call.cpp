@@ -1,7 +1,6 @@
 #include "app/capture/held_call.h"
 
 #include <atomic>
-#include <future>
 #include <memory>
 #include <thread>
 
@@ -24,18 +23,24 @@ std::chrono::nanoseconds patience() {
   throw Refusal(reason);
 }
 
-/// On another thread, so that the wait can be given up. Polling an event of cuCtxRecordEvent would
-/// need none, but a graph that is in flight can then fail.
 void drain_context(const RecorderHooks& recorder, CUcontext context, const char* if_it_lasts) {
-  std::packaged_task<void()> wait([ignore_thread = recorder.ignore_thread, context] {
-    ignore_thread();
-    SYNCSCOPE_REQUIRE(cuCtxSetCurrent, context);
-    require_success(SYNCSCOPE_DRIVER(cuCtxSynchronize)(), "the program's work");
+  SYNCSCOPE_REQUIRE(cuCtxPushCurrent, context);
+  const std::shared_ptr<void> visit(nullptr, [](void*) {
+    SYNCSCOPE_DRIVER(cuCtxPopCurrent)(nullptr);
   });
-  std::future<void> done = wait.get_future();
-  std::thread(std::move(wait)).detach();
-  if (done.wait_for(patience()) != std::future_status::ready) give_up(if_it_lasts);
-  done.get();
+  CUevent made = nullptr;
+  SYNCSCOPE_REQUIRE(cuEventCreate, &made, CU_EVENT_DISABLE_TIMING);
+  const std::shared_ptr<CUevent_st> event(made, SYNCSCOPE_DRIVER(cuEventDestroy));
+  require_success(need_driver_call<ContextCall>("cuCtxRecordEvent")(context, made),
+                  "cuCtxRecordEvent");
+  const std::int64_t deadline = recorder.now() + patience().count();
+  auto* const query = SYNCSCOPE_DRIVER(cuEventQuery);
+  CUresult result = CUDA_SUCCESS;
+  while ((result = query(made)) == CUDA_ERROR_NOT_READY) {
+    if (recorder.now() > deadline) give_up(if_it_lasts);
+    std::this_thread::yield();
+  }
+  require_success(result, "the program's work");
 }
 
 void keep_margin(const RecorderHooks& recorder) {

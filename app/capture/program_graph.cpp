@@ -81,11 +81,9 @@ struct Sinks {
     SYNCSCOPE_REQUIRE(cuModuleLoadData, &module, kEmptyKernel);
     SYNCSCOPE_REQUIRE(cuModuleGetFunction, &kernel, module, "syncscope_muted");
     SYNCSCOPE_REQUIRE(cuMemAlloc, &on_device, 256);
-    SYNCSCOPE_REQUIRE(cuMemHostAlloc, &on_host, 256, 0);
   }
   CUfunction kernel = nullptr;
   CUdeviceptr on_device = 0;
-  void* on_host = nullptr;
 };
 
 const Sinks& sinks_of_context() {
@@ -93,24 +91,6 @@ const Sinks& sinks_of_context() {
   unsigned long long id = 0;
   SYNCSCOPE_REQUIRE(cuCtxGetId, nullptr, &id);
   return (*by_context)[id];
-}
-
-void mute_copy(CUgraphNode node, const Sinks& sinks) {
-  CUDA_MEMCPY3D copy{};
-  SYNCSCOPE_REQUIRE(cuGraphMemcpyNodeGetParams, node, &copy);
-  unsigned type = copy.dstMemoryType;
-  if (type == CU_MEMORYTYPE_UNIFIED &&
-      SYNCSCOPE_DRIVER(cuPointerGetAttribute)(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                              copy.dstDevice) != CUDA_SUCCESS)
-    type = CU_MEMORYTYPE_HOST;
-  if (type == CU_MEMORYTYPE_ARRAY || copy.Height > 1 || copy.Depth > 1)
-    throw Refusal("its graph has a 2-D or 3-D copy");
-  copy.dstHost = sinks.on_host;
-  copy.dstDevice =
-      type == CU_MEMORYTYPE_HOST ? reinterpret_cast<CUdeviceptr>(sinks.on_host) : sinks.on_device;
-  copy.dstXInBytes = copy.dstY = copy.dstZ = 0;
-  copy.WidthInBytes = 1;
-  SYNCSCOPE_REQUIRE(cuGraphMemcpyNodeSetParams, node, &copy);
 }
 
 void mute_node(CUgraphNode node, const Sinks& sinks) {
@@ -129,18 +109,8 @@ void mute_node(CUgraphNode node, const Sinks& sinks) {
       fill = {sinks.on_device, 0, fill.value, fill.elementSize, 1, 1};
       return SYNCSCOPE_REQUIRE(cuGraphMemsetNodeSetParams, node, &fill);
     }
-    case CU_GRAPH_NODE_TYPE_HOST: {
-      const CUDA_HOST_NODE_PARAMS call{[](void*) {}};
-      return SYNCSCOPE_REQUIRE(cuGraphHostNodeSetParams, node, &call);
-    }
-    case CU_GRAPH_NODE_TYPE_MEMCPY:
-      return mute_copy(node, sinks);
-    case CU_GRAPH_NODE_TYPE_EMPTY:
-    case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
-    case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
-      return;
     default:
-      throw Refusal("its graph has a child graph, a semaphore or a memory operation");
+      throw Refusal("its graph has other nodes than kernels and memsets");
   }
 }
 
@@ -161,7 +131,6 @@ bool ProgramGraph::is_kernel(CUgraphNode node) {
 
 RunnableHandle ProgramGraph::stage(std::size_t first, std::size_t end) const {
   static auto* const remove = SYNCSCOPE_DRIVER(cuGraphDestroyNode);
-  if (first == end) return nullptr;
   const GraphHandle part = clone_of(copy_.get());
   std::vector<CUgraphNode> others;
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
@@ -171,6 +140,17 @@ RunnableHandle ProgramGraph::stage(std::size_t first, std::size_t end) const {
   CUgraphExec runnable = nullptr;
   SYNCSCOPE_REQUIRE(cuGraphInstantiateWithFlags, &runnable, part.get(), 0);
   return {runnable, SYNCSCOPE_DRIVER(cuGraphExecDestroy)};
+}
+
+std::vector<RunnableHandle> ProgramGraph::stages() const {
+  // Each is cut from a copy of the whole graph.
+  constexpr std::size_t kMostStages = 2000;
+  if (nodes_.size() > kMostStages)
+    throw Refusal(fmt::format("its graph has more than {} nodes", kMostStages));
+  std::vector<RunnableHandle> all;
+  all.reserve(nodes_.size());
+  for (std::size_t i = 0; i < nodes_.size(); ++i) all.push_back(stage(i, i + 1));
+  return all;
 }
 
 CUresult ProgramGraph::update_to(CUgraph graph) const {

@@ -12,8 +12,8 @@ using GraphHandle = std::shared_ptr<CUgraph_st>;
 using RunnableHandle = std::shared_ptr<CUgraphExec_st>;
 
 /// A copy of the graph behind one of the program's executable graphs, since the program may destroy
-/// its own. No call can be held inside a graph. So we launch it in stages, and turn the program's
-/// own launch into one that does nothing. Its calls throw Refusal.
+/// its own. No call can be held inside a graph. So we launch it node by node, and turn the
+/// program's own launch into one that does nothing. Its calls throw Refusal.
 class ProgramGraph {
  public:
   ProgramGraph(CUgraphExec runnable, CUgraph graph);
@@ -25,8 +25,9 @@ class ProgramGraph {
   /// Why it cannot be run in stages, and its nodes may no longer be used; empty if it can.
   std::string obstacle;
 
-  /// The nodes from `first` up to `end`, as a graph of their own. Null if there are none.
-  RunnableHandle stage(std::size_t first, std::size_t end) const;
+  /// Each node as a graph of its own. A graph of several nodes that is launched inside CUPTI's
+  /// callback can fail on the device, and take the program with it.
+  std::vector<RunnableHandle> stages() const;
 
   /// While it lives, a launch of the program's graph changes none of the program's memory.
   class Muted {
@@ -43,6 +44,8 @@ class ProgramGraph {
   };
 
  private:
+  /// The nodes from `first` up to `end`.
+  RunnableHandle stage(std::size_t first, std::size_t end) const;
   CUresult update_to(CUgraph graph) const;
 
   CUgraphExec runnable_;

@@ -15,9 +15,6 @@
 namespace syncscope {
 namespace {
 
-/// cuCtxWaitEvent and cuCtxRecordEvent, which headers before CUDA 12.5 lack.
-using ContextCall = CUresult(CUcontext, CUevent);
-
 /// A call of one of the library's entries; see library_source.
 struct EntryCall {
   using Entry = int(void** arguments, cudaStream_t stream, cudaStream_t for_default,

@@ -27,4 +27,7 @@ Function* need_driver_call(const char* name) {
   throw PointError(Status::unsupported, std::string("the NVIDIA driver has no ") + name);
 }
 
+/// cuCtxWaitEvent and cuCtxRecordEvent, which headers before CUDA 12.5 lack.
+using ContextCall = CUresult(CUcontext, CUevent);
+
 }  // namespace syncscope

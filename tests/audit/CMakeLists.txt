@@ -15,9 +15,9 @@ add_dependencies(syncscope-record-trace syncscope-audit)
 
 if(TARGET syncscope-capture)
   # They take the names under which the audit looks for NVIDIA's libraries.
-  add_library(syncscope-mock-driver SHARED ../mocks/cuda/driver.cpp)
+  add_library(syncscope-mock-driver SHARED ../mocks/cuda/driver.cpp ../mocks/cuda/driver_graphs.cpp)
   syncscope_sources(mocked ../mocks/cuda/*.cpp)
-  list(FILTER mocked EXCLUDE REGEX /driver.cpp$)
+  list(FILTER mocked EXCLUDE REGEX /driver[^/]*$)
   add_library(syncscope-mock-cuda SHARED ${mocked})
   set_target_properties(syncscope-mock-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
   set_target_properties(syncscope-mock-cuda PROPERTIES OUTPUT_NAME cupti SOVERSION 13)

@@ -94,6 +94,26 @@ TEST_F(SimulatedCapture, ALaunchIsPickedByItsIndexItsStepOrItsLine) {
             "bump, bump_each and take_ticket");
 }
 
+TEST_F(SimulatedCapture, AGraphsKernelIsCapturedAndEachNodeRunsOnceInEachLaunch) {
+  const std::string program = command_for("stateful.cu") + " capture";
+  const auto launches_of = [&](const std::string& flags) {
+    profile_unharmed(program, flags);
+    std::map<std::string, std::size_t> counts;
+    for (const KernelTotals& kernel : report.kernels) counts[kernel.name] += kernel.count;
+    return counts;
+  };
+  const auto plain = launches_of("");
+  for (const Size launch : {1, 2}) {
+    EXPECT_EQ(launches_of(fmt::format("--capture in_graph --capture-launch {}", launch)), plain);
+    EXPECT_EQ(CaptureFile(scratch / "in_graph.launch").launch().launch, launch);
+    const Plan plan{.timers = {"synced"},
+                    .sampling = {.count = 2},
+                    .kernels = {{{scratch / "in_graph.launch"}}}};
+    EXPECT_THAT(ids_of(run_to_end(gpu, plan).findings), Contains("capture-reproduces"));
+  }
+  EXPECT_EQ(launches_of("--capture 'bump(' --capture-grid 2"), plain) << "the last node";
+}
+
 TEST_F(SimulatedCapture, ReplaysComeFromTheOneRunAndLeaveNoFile) {
   const Plan plan{
       .task = Task::profile,

@@ -84,6 +84,9 @@ void add_captured_kernels() {
     for (int i = 0; i < value_at<int>(arguments, 0); ++i)
       value_at<int**>(arguments, 1)[i][kLength - 1] += 3;
   };
+  pretend_bodies()["_Z8in_graphPi"] = [](const LaunchShape&, void** arguments) {
+    *value_at<int*>(arguments, 0) = 3 * *value_at<int*>(arguments, 0) + 1;
+  };
   pretend_bodies()["_Z11take_ticketPi"] = [](const LaunchShape&, void** arguments) {
     int& tickets = *reinterpret_cast<int*>(pretend_variable("tickets"));
     value_at<int*>(arguments, 0)[tickets] = tickets + 1;

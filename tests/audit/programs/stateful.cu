@@ -40,6 +40,8 @@ __host__ __device__ void take_ticket_body(int* slots) {
   ++tickets;
 }
 
+__host__ __device__ void in_graph_body(int* data) { data[0] = 3 * data[0] + 1; }
+
 __device__ bool is_first() { return blockIdx.x + threadIdx.x + threadIdx.y == 0; }
 __global__ void bump(int* data) {
   if (is_first()) bump_body(data);
@@ -52,7 +54,7 @@ __global__ void take_ticket(int* slots) {
 }
 __global__ void gather(const int*) {}
 __global__ void in_graph(int* data) {
-  if (is_first()) data[1] = 3 * data[1] + 1;
+  if (is_first()) in_graph_body(data);
 }
 
 template <class Element = int>
@@ -89,6 +91,7 @@ void capture(int* data) {
   cudaStreamBeginCapture(captured, cudaStreamCaptureModeRelaxed);
   in_graph<<<1, 1, 0, captured>>>(data);
   gather<<<3, 1, 0, captured>>>(data);
+  bump<<<2, 1, 0, captured>>>(data);
   gather<<<3, 1, 0, beside>>>(data);
   gather<<<5, 1, 0, beside>>>(data);
   if (cudaStreamEndCapture(captured, &graph) != cudaSuccess) std::exit(9);
@@ -109,6 +112,7 @@ int main(int argc, char** argv) {
   const std::string job = argc > 1 ? argv[1] : "";
   give_body(bump, bump_body);
   give_body(bump_each, bump_each_body);
+  give_body(in_graph, in_graph_body);
   give_body(take_ticket, take_ticket_body);
 
   int* const data = on_device();

@@ -24,7 +24,8 @@ constexpr std::array kCallNames{
     "cudaMemcpyAsync_v3020", "cudaMemsetAsync_v3020", "cudaStreamBeginCapture_v10000",
     "cudaStreamEndCapture_v10000", "cudaGraphInstantiate_v12000", "cudaGraphLaunch_v10000",
     "cuDevicePrimaryCtxRetain", "cuModuleLoadData", "cuLaunchKernel", "cuLaunchKernelEx", "cuMemAlloc_v2",
-    "cuMemHostAlloc", "cuMemAllocManaged", "cuMemFree_v2", "cuStreamBeginCapture_v2", "cuStreamEndCapture"};
+    "cuMemHostAlloc", "cuMemAllocManaged", "cuMemFree_v2", "cuStreamBeginCapture_v2", "cuStreamEndCapture",
+    "cuGraphInstantiateWithFlags", "cuGraphLaunch"};
 // clang-format on
 
 CUpti_CallbackDomain domain_of(std::string_view name) {

@@ -43,9 +43,16 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
 }
 CUresult cuDeviceGetPCIBusId(char*, int, CUdevice) { return CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
+CUresult cuCtxPushCurrent(CUcontext) { return CUDA_SUCCESS; }
+CUresult cuCtxPopCurrent(CUcontext*) { return CUDA_SUCCESS; }
 CUresult cuCtxGetDevice(CUdevice* gpu) { return *gpu = 0, CUDA_SUCCESS; }
 
-CUresult cuCtxSynchronize() { return simulated::wait_for_all(), CUDA_SUCCESS; }
+CUresult cuEventCreate(CUevent* event, unsigned) { return as_driver(cudaEventCreate(event)); }
+CUresult cuEventDestroy(CUevent) { return CUDA_SUCCESS; }
+CUresult cuEventQuery(CUevent event) { return as_driver(cudaEventQuery(event)); }
+CUresult cuCtxRecordEvent(CUcontext, CUevent event) {
+  return simulated::record_on_all_streams(event), CUDA_SUCCESS;
+}
 
 CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
   return as_driver(

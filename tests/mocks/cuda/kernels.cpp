@@ -75,9 +75,11 @@ CUresult launch(const Kernel& kernel, const CUlaunchConfig& config, void** argum
   load(kernel);
   pass(4 * kMicrosecond);
   const Nanoseconds length = length_of(kernel, config, arguments);
-  if (enqueue({.name = kernel.name.c_str(), .length = length, .shape = config}, config.hStream) &&
-      kernel.body)
-    kernel.body(arguments);
+  Activity activity{
+      .name = kernel.name.c_str(), .length = length, .shape = config, .code = &kernel};
+  if (kernel.name.ends_with("Pi") && !kernel.name.ends_with("PPi"))
+    activity.argument = argument<void*>(arguments, 0);
+  if (enqueue(activity, config.hStream) && kernel.body) kernel.body(arguments);
   if (const char* const blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
       blocking && *blocking == '1')
     wait_for(config.hStream);

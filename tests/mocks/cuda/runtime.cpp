@@ -21,10 +21,6 @@ using simulated::pass;
 using simulated::traced_call;
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,clang-diagnostic-reserved-*)
-struct CUgraph_st {
-  std::vector<Activity> nodes;
-};
-
 struct CUstream_st {
   std::uint32_t id = 0;
   bool joins_default = true;
@@ -105,14 +101,26 @@ cudaError_t runtime_call(const char* name, const void* arguments,
 
 void wait_for(cudaStream_t stream) { wait_until(free_time(stream)); }
 void wait_for_all() { wait_until(idle_time()); }
+void record_on_all_streams(CUevent event) { event->at = idle_time(); }
 
 bool enqueue(const Activity& activity, cudaStream_t stream) {
   CUstream_st& queue = stream_of(stream);
-  if (queue.capture) return queue.capture->nodes.push_back(activity), false;
+  if (queue.capture) return queue.capture->nodes.push_back({activity}), false;
   const Nanoseconds start = std::max(now() + 3 * kMicrosecond, free_time(stream) + kMicrosecond);
   queue.free_at = start + activity.length;
   trace_work(activity, start, queue.id);
   return true;
+}
+
+void launch_graph(CUgraphExec runnable, CUstream stream) {
+  bool is_first = true;
+  for (CUgraphNode_st& node : reinterpret_cast<cudaGraph_t>(runnable)->nodes) {
+    if (node.is_removed) continue;
+    // Its kernels follow each other with no gap.
+    if (!std::exchange(is_first, false)) stream_of(stream).free_at -= kMicrosecond;
+    enqueue(node, stream);
+    if (void* argument = &node.argument; node.code && node.code->body) node.code->body(&argument);
+  }
 }
 
 }  // namespace simulated
@@ -198,19 +206,20 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* runnable, cudaGraph_t graph, unsigned long long) {
-  return call("cudaGraphInstantiate", Arguments{runnable, graph}, [&] {
-    *runnable = reinterpret_cast<cudaGraphExec_t>(&runtime().graphs.emplace_back(*graph));
+  const Arguments arguments{runnable, graph};
+  return call("cudaGraphInstantiate", arguments, [&] {
+    return traced_call("cuGraphInstantiateWithFlags", &arguments, [&] {
+      return *runnable = reinterpret_cast<cudaGraphExec_t>(&runtime().graphs.emplace_back(*graph)),
+             0;
+    });
   });
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t stream) {
-  return call("cudaGraphLaunch", Arguments{runnable, stream}, [&] {
-    const std::vector<Activity>& nodes = reinterpret_cast<cudaGraph_t>(runnable)->nodes;
-    for (const Activity& node : nodes) {
-      // Its kernels follow each other with no gap.
-      if (&node != nodes.data()) stream_of(stream).free_at -= kMicrosecond;
-      simulated::enqueue(node, stream);
-    }
+  const Arguments arguments{runnable, stream};
+  return call("cudaGraphLaunch", arguments, [&] {
+    return traced_call("cuGraphLaunch", &arguments,
+                       [&] { return simulated::launch_graph(runnable, stream), 0; });
   });
 }
 

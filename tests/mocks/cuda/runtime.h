@@ -25,5 +25,6 @@ cudaError_t call(const char* name, const auto& arguments, const auto& body) {
 /// Whether it will run, and is not captured.
 bool enqueue(const Activity& activity, cudaStream_t stream);
 void wait_for(cudaStream_t stream);
+void wait_for_all();
 
 }  // namespace simulated

@@ -7,6 +7,7 @@
 #include <cuda.h>
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -22,6 +23,8 @@ Nanoseconds now();
 void pass_until(Nanoseconds time, bool is_asleep = false);
 inline void pass(Nanoseconds length) { pass_until(now() + length); }
 
+struct Kernel;
+
 struct Activity {
   enum class Kind { kernel, upload, download, copy, fill };
 
@@ -31,6 +34,8 @@ struct Activity {
   std::size_t bytes = 0;
   bool is_pageable = false;
   CUlaunchConfig shape{};
+  const Kernel* code = nullptr;
+  void* argument = nullptr;  ///< For a graph, which keeps only that of a kernel that takes an int*.
 };
 
 /// Runs `body` between CUPTI's two callbacks for the call.
@@ -68,9 +73,23 @@ extern "C" CUresult simulated_variable(CUdeviceptr* address, std::size_t* bytes,
                                        const char* name);
 /// Without the callbacks.
 CUresult launch(const Kernel& kernel, const CUlaunchConfig& config, void** arguments);
-void wait_for_all();
+/// When all that is queued has ended.
+void record_on_all_streams(CUevent event);
 
 enum class Memory { unknown, device, pinned, managed };
 Memory memory_at(const void* address);
 
+void launch_graph(CUgraphExec runnable, CUstream stream);
+
 }  // namespace simulated
+
+struct CUgraphNode_st : simulated::Activity {
+  CUgraphNode origin = nullptr;  ///< In the graph that this one is a clone of.
+  bool is_removed = false;
+  void* parameter = nullptr;
+};
+
+/// It serves as its own executable graph too. Each node follows the one before it.
+struct CUgraph_st {
+  std::deque<CUgraphNode_st> nodes;
+};
