@@ -31,8 +31,7 @@ inline constexpr FindingKind kMemoryBound{
     .cause = "Its time depends on how many bytes it moves." SYNCSCOPE_IF_ROUGH,
     .remedy =
         "[[{?tiled}Its blocks read the same tiles many times. Use larger tiles, or order the "
-        "blocks "
-        "so that neighbours share them.]][[{!tiled}{!at_limit}Keep more loads in flight: "
+        "blocks so that neighbours share them.]][[{!tiled}{!at_limit}Keep more loads in flight: "
         "[[{!wide}use 16-byte loads, or ]]load several values before using any.]]"};
 
 inline constexpr FindingKind kL1Bound{
@@ -166,8 +165,8 @@ inline constexpr FindingKind kUncoalescedAccess{
         "used." SYNCSCOPE_IF_ROUGH,
     .remedy =
         "[[{!tensor}Make consecutive threads access consecutive addresses, through a tile in "
-        "shared memory if "
-        "necessary.]][[{?tensor}Move whole rows of each tile through shared memory, 16 bytes for "
+        "shared memory if necessary.]][[{?tensor}Move whole rows of each tile through shared "
+        "memory, 16 bytes for "
         "each thread, and let the fragments use that copy.]]"};
 
 inline constexpr FindingKind kWarpDivergence{

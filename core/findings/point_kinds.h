@@ -41,8 +41,7 @@ inline constexpr FindingKind kCapturedLaunchFailed{
     .observation = kPointsWithNoTime,
     .cause =
         "A capture is timed only if it reproduces its saved outputs, and an edit only if it runs "
-        "on "
-        "the same arguments."};
+        "on the same arguments."};
 
 inline constexpr FindingKind kCallableFailed{
     .id = "failed",

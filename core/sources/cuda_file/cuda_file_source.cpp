@@ -85,8 +85,7 @@ std::vector<FoundKernel> compile_and_find(const SourceContext& context) {
     if (!choice.inputs.empty())
       throw InputError(
           "inputs: only a Python function or a launcher of tensors takes it. To give a kernel the "
-          "same values, "
-          "make that function its reference.");
+          "same values, make that function its reference.");
     const std::set<std::string> axes = axes_compiled_in(choice.source, choice.name, context.space);
     found.push_back({.choice = choice,
                      .places = instance_coordinates(choice, axes, context),

@@ -53,13 +53,14 @@ KernelDeclaration with_callees(KernelDeclaration function, const Declarations& d
 }
 
 /// Those that take no parameters come first, since --setup can call them.
-std::map<std::string, std::vector<std::string>> unset_globals_of(const KernelDeclaration& whole,
-                                                                 const Declarations& declared) {
+std::map<std::string, std::vector<std::string>> unset_globals_of(
+    const KernelDeclaration& whole, const std::vector<KernelDeclaration>& wholes,
+    const std::set<std::string>& globals) {
   std::map<std::string, std::vector<std::string>> unset;
-  for (const std::string& global : declared.globals) {
+  for (const std::string& global : globals) {
     if (!whole.mentions.contains(global) || whole.assigns.contains(global)) continue;
-    for (const KernelDeclaration& other : declared.functions) {
-      if (!with_callees(other, declared).assigns.contains(global)) continue;
+    for (const KernelDeclaration& other : wholes) {
+      if (!other.assigns.contains(global)) continue;
       const bool is_setup = other.parameters.empty() && other.name != "main";
       std::vector<std::string>& setters = unset[global];
       setters.insert(is_setup ? setters.begin() : setters.end(),
@@ -121,9 +122,11 @@ std::vector<KernelInfo> take_entries(std::vector<KernelInfo>& kernels,
 std::vector<KernelInfo> list_functions(const Declarations& declared,
                                        std::vector<KernelInfo> entries) {
   std::vector<KernelInfo> functions;
-  for (const KernelDeclaration& one : declared.functions) {
-    const KernelDeclaration whole = with_callees(one, declared);
-    const std::set<std::string_view>& words = whole.mentions;
+  std::vector<KernelDeclaration> wholes = declared.functions;
+  for (KernelDeclaration& one : wholes) one = with_callees(std::move(one), declared);
+  for (std::size_t f = 0; f < wholes.size(); ++f) {
+    const KernelDeclaration& one = declared.functions[f];
+    const std::set<std::string_view>& words = wholes[f].mentions;
     const std::vector<std::string> launches = kernels_among(words, declared);
     bool has_entry = false;
     for (KernelInfo& entry : entries) {
@@ -131,7 +134,7 @@ std::vector<KernelInfo> list_functions(const Declarations& declared,
       for (std::size_t i = 0; i < entry.parameters.size(); ++i)
         entry.parameters[i].name = one.parameters[i].name;
       entry.launches = launches;
-      entry.unset_globals = unset_globals_of(whole, declared);
+      entry.unset_globals = unset_globals_of(wholes[f], wholes, declared.globals);
       functions.push_back(entry);
       has_entry = true;
     }
