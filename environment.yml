@@ -14,6 +14,7 @@ dependencies:
   - libiconv
   - zlib
   - zstd
+  - libsqlite
   - gtest
   - gmock
   - qt6-main

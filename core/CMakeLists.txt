@@ -31,5 +31,5 @@ foreach(target syncscope_core syncscope_core_light)
   target_compile_definitions(${target} PRIVATE SYNCSCOPE_AUDIT_FROM_BIN="${audit_from_bin}")
   target_link_libraries(${target} PUBLIC syncscope_base
     PRIVATE nlohmann_json::nlohmann_json Boost::headers Iconv::Iconv ZLIB::ZLIB
-            ${SYNCSCOPE_LIBDW} ${SYNCSCOPE_LIBELF} ${SYNCSCOPE_LIBZSTD})
+            SQLite::SQLite3 ${SYNCSCOPE_LIBDW} ${SYNCSCOPE_LIBELF} ${SYNCSCOPE_LIBZSTD})
 endforeach()

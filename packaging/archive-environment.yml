@@ -14,6 +14,7 @@ dependencies:
   - elfutils
   - zlib
   - zstd
+  - libsqlite
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static

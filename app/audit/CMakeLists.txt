@@ -13,6 +13,7 @@ target_include_directories(syncscope-audit PRIVATE ${PROJECT_SOURCE_DIR})
 # Optimised in every build, because its time is added to the program's timers. Fortified headers
 # would define the functions that it stands in for.
 target_compile_options(syncscope-audit PRIVATE -O2 -fno-exceptions -U_FORTIFY_SOURCE)
+set_source_files_properties(torch_operators.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
 # A program may bring its own, newer C++ library, so ours must be neither loaded first nor seen.
 target_link_options(syncscope-audit PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--gc-sections

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "app/audit/call_arguments.h"
-#include "app/audit/call_kinds.h"
+#include "core/trace/call_kinds.h"
 
 namespace syncscope::recorder {
 namespace {
@@ -22,11 +22,14 @@ std::atomic<std::uint64_t>& clockless_slot(std::uint64_t event) {
 
 Signature signature_of(std::string_view name) {
   using enum Signature;
-  const std::string_view stem = without_prefix(name);
+  const std::string_view stem = wire::without_prefix(name);
   const auto is = [&](auto... words) { return ((stem == words) || ...); };
   const auto begins = [&](auto... words) { return (stem.starts_with(words) || ...); };
   if (is("LaunchKernel", "LaunchCooperativeKernel")) return launches;
   if (is("LaunchKernelEx", "LaunchKernelExC")) return launches_by_config;
+  if (is("ProfilerStart")) return starts_profiler;
+  if (is("ProfilerStop")) return stops_profiler;
+  if (begins("GraphAdd") && stem.ends_with("Node")) return adds_node;
   if (begins("StreamQuery", "EventQuery")) return asks;
   if (name == "cudaEventCreate") return makes_event;
   if (is("EventCreate", "EventCreateWithFlags")) return makes_event_with_flags;
@@ -71,22 +74,10 @@ std::optional<wire::Operands> operands_of(Signature signature, const void* argum
   }
 }
 
-bool is_sampled_launch(Signature signature, const void* arguments) {
-  constexpr std::uint32_t kFirst = 8;
-  constexpr std::uint32_t kPeriod = 31;
-  // Where two share a slot, the later one's launches are only sampled more thinly.
-  static constinit std::array<std::atomic<std::uint32_t>, 1 << 16> counts{};
-  if (!arguments) return true;
-  std::uint64_t hash = argument(arguments, signature == Signature::launches_by_config ? 1 : 0);
-  const void* const shape =
-      signature == Signature::launches_by_config ? argument<const void*>(arguments, 0)
-      : signature == Signature::launches         ? static_cast<const char*>(arguments) + 8
-                                                 : nullptr;
-  for (std::size_t word = 0; shape && word < 3; ++word)
-    hash = (hash * kGoldenRatio) ^ argument(shape, word);
-  const std::uint32_t count =
-      counts[(hash * kGoldenRatio) >> 48].fetch_add(1, std::memory_order_relaxed);
-  return count < kFirst || count % kPeriod == 0;
+std::uint64_t launched_code(Signature signature, const void* arguments) {
+  const bool has_code = signature == Signature::launches || signature == Signature::takes_handle;
+  if (arguments && signature == Signature::launches_by_config) return argument(arguments, 1);
+  return arguments && has_code ? argument(arguments, 0) : 0;
 }
 
 void note_new_event(Signature signature, const void* arguments) {

@@ -23,6 +23,9 @@ enum class Signature : std::uint8_t {
   allocates_unknown,       ///< (handle*)
   launches,                ///< (kernel, grid, block)
   launches_by_config,      ///< (&{grid, block}, kernel)
+  starts_profiler,
+  stops_profiler,
+  adds_node,  ///< To a graph.
 };
 
 /// `name` is a plain one, such as "cudaEventRecord".
@@ -32,9 +35,8 @@ Signature signature_of(std::string_view name);
 std::optional<wire::Operands> operands_of(Signature signature, const void* arguments,
                                           bool has_succeeded);
 
-/// Counts a launch, and says whether it is one of those that stand for all of its kernel and shape:
-/// the first few, and now and then a later one.
-bool is_sampled_launch(Signature signature, const void* arguments);
+/// The handle of a launch's kernel or graph. Zero for other work.
+std::uint64_t launched_code(Signature signature, const void* arguments);
 
 /// Frameworks record many events only to order their streams, and make those without a clock.
 void note_new_event(Signature signature, const void* arguments);

@@ -4,40 +4,32 @@
 #include <unwind.h>
 
 #include <algorithm>
+#include <cstddef>
 
 #include "app/audit/modules.h"
 #include "app/audit/trace_writer.h"
 
 namespace syncscope::recorder {
 
-/// Unwinding takes microseconds. A stack that was unwound once is known again in nanoseconds, by
-/// finding the same return addresses in the same slots.
-struct KnownStack {
-  Caller caller;
-  Site site;
-  std::size_t depth;
-  bool has_slots;
-  std::array<std::uintptr_t, wire::kMostFrames> addresses;
-  std::array<const std::uintptr_t*, wire::kMostFrames> slots;
-
-  bool is_current() const {
-    // Innermost first: each match shows that the next slot is still part of the stack.
-    for (std::size_t i = 0; i < depth; ++i) {
-      if (*slots[i] != addresses[i]) return false;
-    }
-    return true;
-  }
-};
-
 struct SiteCache {
   std::size_t added;
-  std::array<KnownStack, 64> stacks;
+  KnownStack* latest;
+  std::array<KnownStack, 1024> stacks;
 };
 
 namespace {
 
+/// These are enough for an audit, which takes stacks inside the program's timers.
+constexpr std::size_t kFewStacks = 64;
+constexpr std::size_t kFewFrames = 24;
+
+struct Unwinding {
+  KnownStack stack;
+  std::size_t deepest;
+};
+
 _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* data) {
-  auto& stack = *static_cast<KnownStack*>(data);
+  auto& [stack, deepest] = *static_cast<Unwinding*>(data);
   const std::uintptr_t address = _Unwind_GetIP(context);
   if (address == 0) return _URC_END_OF_STACK;
   if (stack.depth == 0 && address != stack.caller.address) return _URC_NO_REASON;
@@ -47,56 +39,83 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* data) {
   stack.has_slots = stack.has_slots && *slot == address;
   stack.slots[stack.depth] = slot;
   stack.addresses[stack.depth] = address;
-  return ++stack.depth == wire::kMostFrames ? _URC_END_OF_STACK : _URC_NO_REASON;
+  return ++stack.depth == deepest ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
-KnownStack unwound(Caller caller) {
-  KnownStack stack{.caller = caller, .has_slots = true};
-  _Unwind_Backtrace(add_frame, &stack);
-  if (stack.depth > 0) return stack;
+KnownStack unwound(Caller caller, std::size_t deepest) {
+  Unwinding unwinding{{.caller = caller, .has_slots = true}, deepest};
+  _Unwind_Backtrace(add_frame, &unwinding);
+  if (unwinding.stack.depth > 0) return unwinding.stack;
   return {.caller = caller, .depth = 1, .has_slots = false, .addresses = {caller.address}};
 }
 
-std::uint32_t write_stack(const KnownStack& stack) {
-  std::array<wire::Frame, wire::kMostFrames> frames{};
+bool is_current(const KnownStack& stack, Caller caller) {
+  if (stack.caller.address != caller.address || stack.caller.stack != caller.stack ||
+      !stack.has_slots)
+    return false;
+  // Innermost first: each match shows that the next slot is still part of the stack.
   for (std::size_t i = 0; i < stack.depth; ++i) {
-    const Module* const module = module_at(stack.addresses[i]);
-    frames[i] = {stack.addresses[i] - (module ? module->bias : 0), module ? module->name : 0};
+    if (*stack.slots[i] != stack.addresses[i]) return false;
   }
-  const std::uint32_t id = new_id();
-  write_record({.type = wire::Type::site, .id = id}, frames.data(),
-               stack.depth * sizeof(wire::Frame));
-  return id;
+  return true;
 }
 
 SiteCache* own_cache() {
   SiteCache*& cache = this_thread().sites;
   if (cache) return cache;
-  void* const memory = mmap(nullptr, sizeof(SiteCache), PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-  return cache = memory == MAP_FAILED ? nullptr : static_cast<SiteCache*>(memory);
+  void* const memory =
+      mmap(nullptr, sizeof(SiteCache), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return nullptr;
+  // Touched together, so that a page fault does not fall into one timer after another.
+  std::memset(memory, 0, offsetof(SiteCache, stacks) + kFewStacks * sizeof(KnownStack));
+  return cache = static_cast<SiteCache*>(memory);
+}
+
+KnownStack& find_stack(SiteCache& cache, Caller caller, std::size_t deepest) {
+  const std::size_t capacity = request().is_profile ? cache.stacks.size() : kFewStacks;
+  KnownStack* const begin = cache.stacks.data();
+  KnownStack* const end = begin + std::min(cache.added, capacity);
+  KnownStack* known =
+      std::find_if(begin, end, [&](const KnownStack& stack) { return is_current(stack, caller); });
+  if (known != end) return *known;
+
+  KnownStack fresh = unwound(caller, deepest);
+  known = std::find_if(begin, end,
+                       [&](const KnownStack& stack) { return stack.addresses == fresh.addresses; });
+  fresh.site = known != end ? known->site : Site{write_stack(fresh.addresses.data(), fresh.depth)};
+  if (known == end) known = begin + cache.added++ % capacity;
+  return *known = fresh;
+}
+
+KnownStack* stack_of(Caller caller, std::size_t deepest) {
+  SiteCache* const cache = own_cache();
+  if (!cache) return nullptr;
+  KnownStack* const previous = cache->latest;
+  if (previous && previous->next && is_current(*previous->next, caller))
+    return cache->latest = previous->next;
+  cache->latest = &find_stack(*cache, caller, deepest);
+  if (previous) previous->next = cache->latest;
+  return cache->latest;
 }
 
 }  // namespace
 
 Site* site_of(Caller caller) {
-  SiteCache* const cache = own_cache();
-  if (!cache) return nullptr;
-  const auto begin = cache->stacks.begin();
-  const auto end = begin + std::min(cache->added, cache->stacks.size());
-  auto known = std::find_if(begin, end, [&](const KnownStack& stack) {
-    return stack.caller.address == caller.address && stack.caller.stack == caller.stack &&
-           stack.has_slots && stack.is_current();
-  });
-  if (known != end) return &known->site;
+  KnownStack* const stack = stack_of(caller, kFewFrames);
+  return stack ? &stack->site : nullptr;
+}
 
-  KnownStack fresh = unwound(caller);
-  known = std::find_if(begin, end,
-                       [&](const KnownStack& stack) { return stack.addresses == fresh.addresses; });
-  fresh.site = known != end ? known->site : Site{write_stack(fresh)};
-  if (known == end) known = begin + cache->added++ % cache->stacks.size();
-  *known = fresh;
-  return &known->site;
+const KnownStack* whole_stack_of(Caller caller) { return stack_of(caller, KnownStack::kDeepest); }
+
+std::uint32_t write_stack(const std::uintptr_t* addresses, std::size_t depth) {
+  std::array<wire::Frame, KnownStack::kDeepest> frames{};
+  for (std::size_t i = 0; i < depth; ++i) {
+    const Module* const module = module_at(addresses[i]);
+    frames[i] = {addresses[i] - (module ? module->bias : 0), module ? module->name : 0};
+  }
+  const std::uint32_t id = new_id();
+  write_record({.type = wire::Type::site, .id = id}, frames.data(), depth * sizeof(wire::Frame));
+  return id;
 }
 
 void release_sites() {
@@ -105,6 +124,6 @@ void release_sites() {
   cache = nullptr;
 }
 
-void warm_unwinder() { unwound(SYNCSCOPE_CALLER); }
+void warm_unwinder() { unwound(SYNCSCOPE_CALLER, kFewFrames); }
 
 }  // namespace syncscope::recorder

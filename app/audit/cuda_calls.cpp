@@ -1,13 +1,15 @@
 #ifdef SYNCSCOPE_CUPTI_FOLDER
 
-#include "app/audit/call_kinds.h"
 #include "app/audit/call_operands.h"
 #include "app/audit/capturing.h"
 #include "app/audit/cupti_api.h"
 #include "app/audit/flusher.h"
 #include "app/audit/loaded_code.h"
+#include "app/audit/profiled_calls.h"
 #include "app/audit/python_sites.h"
+#include "app/audit/torch_operators.h"
 #include "app/audit/trace_writer.h"
+#include "core/trace/call_kinds.h"
 
 namespace syncscope::recorder {
 namespace {
@@ -45,10 +47,8 @@ bool marks_a_time(const Followed& function, const CUpti_CallbackData& data) {
   return function.kind() == CallKind::event_record && may_time_with_event_in(data.functionParams);
 }
 
-constinit bool records_call_sites = false;
-
-/// A profile names the lines that launch and wait, and cProfile's functions are told apart by them.
-bool wants_lines() { return records_call_sites || this_thread().is_in_cprofile; }
+/// A profile names the lines that wait, and cProfile's functions are told apart by them.
+bool wants_lines() { return request().is_profile || this_thread().is_in_cprofile; }
 
 /// Finding a call's site costs time, so an audit does it only for a failure, and for a copy slow
 /// enough to be a large one.
@@ -59,19 +59,17 @@ bool may_be_reported(const Followed& function, const wire::Call& call) {
   const bool may_wait = kind == CallKind::allocation ||
                         (kind == CallKind::wait && function.signature != Signature::asks);
   return call.error != 0 || (copies && call.end - call.start > kSlowCopy) ||
-         (may_wait && wants_lines());
+         ((may_wait || kind == CallKind::load) && wants_lines());
 }
 
 /// These are the calls that a script's operator may make. An allocator waits while it holds a lock
 /// of its own, where taking the interpreter's could deadlock; an operator's wait follows its copy.
-bool needs_exact_line(const Followed& function, const wire::Call& call, const void* arguments) {
+bool needs_exact_line(const Followed& function, const wire::Call& call) {
   const CallKind kind = function.kind();
   if (kind > CallKind::wait || !wants_lines()) return false;
   if (kind == CallKind::wait)
     return open_call.follows_copy && function.signature != Signature::asks;
-  if (this_thread().is_in_cprofile) return true;
-  if (kind == CallKind::launch) return is_sampled_launch(function.signature, arguments);
-  return kind == CallKind::copy || may_be_reported(function, call);
+  return this_thread().is_in_cprofile || kind == CallKind::copy || may_be_reported(function, call);
 }
 
 std::uint32_t site_id(Caller caller) {
@@ -82,43 +80,80 @@ std::uint32_t site_id(Caller caller) {
 void open_outer_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
   open_call.has_loaded_code = false;
   open_call.site = 0;
+  if (request().is_profile) return note_call_start();
   // An event that follows no work probably starts a timer, so its site is found before it.
   if (open_call.follows_work || !marks_a_time(function, data)) return;
   if (const Entry entry; entry) open_call.site = site_id(caller);
 }
 
-void write_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
-  wire::Call call{function.head, static_cast<std::int64_t>(*data.correlationData), now(),
-                  data.correlationId};
-  if (data.functionReturnValue) std::memcpy(&call.error, data.functionReturnValue, 4);
-  if (!function.is_recorded()) {
-    if (call.error == 0) note_new_event(function.signature, data.functionParams);
-    return;
-  }
-  const CallKind kind = function.kind();
-  const bool is_mark = marks_a_time(function, data);
-  const bool is_idle = (kind == CallKind::wait && call.error == kNotReady) ||
-                       (kind == CallKind::event_record && !is_mark);
-  const Entry entry;
-  if (!entry || is_idle) return;
-  call.loads_code = open_call.has_loaded_code ? 1 : 0;
-  const bool is_exact = needs_exact_line(function, call, data.functionParams);
-  const Site* const line = is_exact ? script_site_now() : nullptr;
-  if (line) {
-    call.site = line->id;
-  } else if (kind == CallKind::launch && open_call.site != 0) {
+/// For a call that has none yet.
+void find_site(const Followed& function, bool is_mark, Caller caller, wire::Call& call) {
+  const bool is_exact = needs_exact_line(function, call);
+  if (is_exact) call.site = script_place_now().site;
+  if (call.site != 0) return;
+  if (open_call.site != 0 && (is_mark || call.kind == CallKind::launch)) {
     call.site = open_call.site;
   } else if (is_mark || may_be_reported(function, call) || (is_exact && !runs_script())) {
-    call.site = is_mark && open_call.site != 0 ? open_call.site : site_id(caller);
+    call.site = site_id(caller);
   }
-  write_whole(call);
+  if (call.site != 0) ask_for_script_site();
+}
+
+void note_unrecorded(Signature signature, const wire::Call& call, const void* arguments) {
+  const bool starts = signature == Signature::starts_profiler;
+  if (starts || signature == Signature::stops_profiler) {
+    write_whole(wire::Moment{{starts ? wire::Type::profiler_start : wire::Type::profiler_stop},
+                             call.start});
+  } else if (signature != Signature::adds_node && call.error == 0) {
+    note_new_event(signature, arguments);
+  }
+}
+
+void write_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
+  wire::Call call{function.is_recorded() ? function.kind() : CallKind::graph_build,
+                  function.head.id, static_cast<std::int64_t>(*data.correlationData), now(),
+                  data.correlationId};
+  if (data.functionReturnValue) std::memcpy(&call.error, data.functionReturnValue, 4);
+  const Entry entry;
+  if (!entry) return;
+  if (request().is_profile)
+    locate_call(call, launched_code(function.signature, data.functionParams), caller);
+  if (!function.is_recorded())
+    return note_unrecorded(function.signature, call, data.functionParams);
+  const bool is_mark = marks_a_time(function, data);
+  const bool is_idle = (call.kind == CallKind::wait && call.error == kNotReady) ||
+                       (call.kind == CallKind::event_record && !is_mark);
+  // A capture that began earlier still keeps its launches from running.
+  const bool is_capture =
+      call.kind == CallKind::capture_begin || call.kind == CallKind::capture_end;
+  if (is_idle || !(request().covers(call.start) || is_capture)) return;
+  call.loads_code = open_call.has_loaded_code;
+  if (call.site == 0) find_site(function, is_mark, caller, call);
+  write_packed(call);
   if (const auto operands = operands_of(function.signature, data.functionParams, call.error == 0))
     write_whole(*operands);
-  open_call.follows_work = kind <= CallKind::fill;
-  open_call.follows_copy = kind == CallKind::async_copy;
+  open_call.follows_work = call.kind <= CallKind::fill;
+  open_call.follows_copy = call.kind == CallKind::async_copy;
   ++this_thread().calls;
   this_thread().idle_dates = 0;
-  if (call.site != 0 && !line) ask_for_script_site();
+}
+
+constinit struct {
+  const CuptiApi* api = nullptr;
+  CUpti_SubscriberHandle subscriber = nullptr;
+} subscription;
+
+void note_graph_node(CUpti_CallbackId id, const CUpti_ResourceData& resource) {
+  const auto* const graph = static_cast<const CUpti_GraphData*>(resource.resourceDescriptor);
+  const Entry entry;
+  if (!graph || !entry) return;
+  const auto id_of = [](CUgraphNode node) {
+    std::uint64_t number = 0;
+    subscription.api->node_id(node, &number);
+    return number;
+  };
+  if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED) return note_new_node(id_of(graph->node));
+  note_cloned_node(id_of(graph->node), id_of(graph->originalNode));
 }
 
 void note_module(const CUpti_ResourceData& resource) {
@@ -152,8 +187,7 @@ constinit const capture::CaptureHooks* capturer = nullptr;
 std::uint32_t site_of_launch() {
   const Entry entry;
   if (!entry) return 0;
-  const Site* const line = script_site_now();
-  return open_call.site = line ? line->id : runs_script() ? 0 : site_id(open_call.caller);
+  return open_call.site = runs_script() ? script_place_now().site : site_id(open_call.caller);
 }
 
 void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
@@ -161,6 +195,8 @@ void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_C
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
     const auto& resource = *static_cast<const CUpti_ResourceData*>(details);
     if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED) note_module(resource);
+    if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED || id == CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED)
+      return note_graph_node(id, resource);
     if (capturer) capturer->on_resource(id, resource);
     return;
   }
@@ -195,14 +231,14 @@ void follow_driver_for_captures(const CuptiApi& api, CUpti_SubscriberHandle subs
 }  // namespace
 
 CUptiResult follow_calls(const CuptiApi& api) {
-  records_call_sites = std::getenv(wire::kCallSitesVariable) != nullptr;
-  CUpti_SubscriberHandle subscriber = nullptr;
+  subscription.api = &api;
+  CUpti_SubscriberHandle& subscriber = subscription.subscriber;
   if (const CUptiResult result = api.subscribe(&subscriber, on_callback, nullptr)) return result;
   for (const auto domain : {CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_CB_DOMAIN_DRIVER_API}) {
     for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
       const char* name = nullptr;
       if (api.callback_name(domain, id, &name) != CUPTI_SUCCESS || !name) continue;
-      const std::optional<CallKind> kind = kind_of_call(plain_call_name(name));
+      const std::optional<CallKind> kind = wire::kind_of_call(plain_call_name(name));
       const Signature signature = signature_of(plain_call_name(name));
       if (!kind && signature == Signature::ignored) continue;
       followed(domain, id) = {
@@ -213,8 +249,20 @@ CUptiResult follow_calls(const CuptiApi& api) {
   }
   capturer = start_capturing(site_of_launch);
   if (capturer) follow_driver_for_captures(api, subscriber);
+  if (request().is_profile) {
+    for (const auto id :
+         {CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED, CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED})
+      api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
+    start_profiling();
+  }
   return api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                              CUPTI_CBID_RESOURCE_MODULE_LOADED);
+}
+
+void stop_following_calls() {
+  // A captured launch must be seen to its end.
+  if (!capturer) subscription.api->enable_all(0, subscription.subscriber);
+  if (runs_script()) follow_operators(false);
 }
 
 }  // namespace syncscope::recorder

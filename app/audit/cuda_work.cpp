@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "app/audit/cupti_api.h"
@@ -29,12 +30,31 @@ struct WorkInbox {
   std::mutex spare_mutex;
   std::vector<std::uint8_t*> spare;
   std::mutex names_mutex;
-  std::map<std::string, std::uint32_t, std::less<>> names;
+  /// CUPTI gives all records of a kernel one copy of its name, which is checked to be the same.
+  std::unordered_map<const char*, std::pair<std::string, std::uint32_t>> names;
+  std::map<std::array<std::uint32_t, 12>, std::uint32_t> configs;
 
-  std::uint32_t name_id(std::string_view name) {
-    const auto known = names.find(name);
-    return known != names.end() ? known->second
-                                : names.emplace(name, write_name(name)).first->second;
+  std::uint32_t config_id(const CuptiWork& work) {
+    constexpr std::size_t kMostConfigs = 1 << 16;
+    // In the order of CuptiWork::Kind.
+    constexpr std::array kKinds{WorkKind::kernel, WorkKind::copy, WorkKind::pageable_upload,
+                                WorkKind::pageable_download, WorkKind::fill};
+    if (configs.size() + names.size() > kMostConfigs) {
+      configs.clear();
+      names.clear();
+    }
+    auto& [text, name] = names[work.name];
+    if (text != work.name) name = shared_name(text = work.name, SIZE_MAX);
+    const auto kind = static_cast<std::uint32_t>(work.kind);
+    std::uint32_t& id = configs[{name, work.grid[0], work.grid[1], work.grid[2], work.block[0],
+                                 work.block[1], work.block[2], work.stream, work.device, kind,
+                                 work.registers, work.shared_memory}];
+    if (id != 0) return id;
+    id = new_id();
+    write_whole(wire::Config{head_of(wire::Type::config, kKinds[kind], id), name, work.stream,
+                             work.device, work.grid, work.block, work.registers,
+                             work.shared_memory});
+    return id;
   }
 
   /// A profiler that reaches CUPTI past our guard may have given it another clock.
@@ -46,15 +66,12 @@ struct WorkInbox {
 
   void add(CuptiWork work) {
     if (!is_on_our_clock(work)) work.start = work.end = 0;
-    // In the order of CuptiWork::Kind.
-    constexpr std::array kKinds{WorkKind::kernel, WorkKind::copy, WorkKind::pageable_upload,
-                                WorkKind::pageable_download, WorkKind::fill};
     if (device < 0) device = static_cast<int>(work.device);
+    const auto end = static_cast<std::int64_t>(work.end);
+    if (end != 0 && end < request().from - wire::kPauseMargin) return;
     // Zeros, for work that had not ended, are kept: they tell that it was queued.
-    write_whole(wire::Work{
-        head_of(wire::Type::work, kKinds[static_cast<std::size_t>(work.kind)], name_id(work.name)),
-        static_cast<std::int64_t>(work.start), static_cast<std::int64_t>(work.end), work.bytes,
-        work.correlation, work.stream, work.grid, work.block, work.device});
+    write_packed(wire::Work{config_id(work), static_cast<std::int64_t>(work.start), end,
+                            work.correlation, work.node, work.bytes});
   }
 };
 
@@ -120,6 +137,11 @@ bool flush_work(bool unfinished_too) {
   return work_inbox->lent == 0;
 }
 
+void stop_tracing() {
+  stop_following_calls();
+  for (const auto kind : kCuptiWorkKinds) work_inbox->api.disable_activity(kind);
+}
+
 }  // namespace
 
 CUptiResult follow_work(const CuptiApi& api) {
@@ -129,7 +151,7 @@ CUptiResult follow_work(const CuptiApi& api) {
   for (const auto kind : kCuptiWorkKinds) {
     if (result == CUPTI_SUCCESS) result = api.enable_activity(kind);
   }
-  if (result == CUPTI_SUCCESS) start_flusher(flush_work);
+  if (result == CUPTI_SUCCESS) start_flusher(flush_work, stop_tracing);
   return result;
 }
 

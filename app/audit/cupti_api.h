@@ -23,9 +23,12 @@ struct CuptiApi {
   SYNCSCOPE_CUPTI_MEMBER(subscribe, cuptiSubscribe);
   SYNCSCOPE_CUPTI_MEMBER(callback_name, cuptiGetCallbackName);
   SYNCSCOPE_CUPTI_MEMBER(enable_callback, cuptiEnableCallback);
+  SYNCSCOPE_CUPTI_MEMBER(enable_all, cuptiEnableAllDomains);
   SYNCSCOPE_CUPTI_MEMBER(set_clock, cuptiActivityRegisterTimestampCallback);
   SYNCSCOPE_CUPTI_MEMBER(set_buffers, cuptiActivityRegisterCallbacks);
   SYNCSCOPE_CUPTI_MEMBER(enable_activity, cuptiActivityEnable);
+  SYNCSCOPE_CUPTI_MEMBER(disable_activity, cuptiActivityDisable);
+  SYNCSCOPE_CUPTI_MEMBER(node_id, cuptiGetGraphNodeId);
   SYNCSCOPE_CUPTI_MEMBER(next_record, cuptiActivityGetNextRecord);
   SYNCSCOPE_CUPTI_MEMBER(dropped_records, cuptiActivityGetNumDroppedRecords);
   SYNCSCOPE_CUPTI_MEMBER(flush, cuptiActivityFlushAll);
@@ -34,6 +37,8 @@ struct CuptiApi {
 
 /// Records the program's CUDA calls. `api` must outlive the process.
 CUptiResult follow_calls(const CuptiApi& api);
+/// For a program that runs on after its recording.
+void stop_following_calls();
 
 /// Records its kernels, copies and fills. `api` must outlive the process.
 CUptiResult follow_work(const CuptiApi& api);

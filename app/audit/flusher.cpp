@@ -24,6 +24,7 @@ constexpr std::int64_t kPatienceAtSignal = 200 * kMillisecond;
 
 constinit struct {
   Flush flush = nullptr;
+  void (*stop)() = nullptr;
   std::atomic<pid_t> process = 0;  ///< A forked child has no such thread.
   sem_t wake{};
   std::atomic<std::int64_t> deadline = 0;
@@ -47,10 +48,15 @@ void* run_flusher(void* /*unused*/) {
     const timespec until{next / 1'000'000'000, next % 1'000'000'000};
     sem_timedwait(&flusher.wake, &until);
     flusher.flush(false);
+    if (request().until == INT64_MAX || now() < request().until) continue;
+    flusher.stop();
+    flusher.deadline = now() + kPatienceAtExit;
   }
   while (!flusher.flush(false) && now() < flusher.deadline) sleep_briefly();
   flusher.flush(true);
   if (const Entry entry; entry) write_notice(wire::Notice::finished);
+  announce(wire::Milestone::finished);
+  if (request().until != INT64_MAX) close_writer();
   flusher.has_finished = true;
   return nullptr;
 }
@@ -90,19 +96,24 @@ void catch_fatal_signals() {
 
 }  // namespace
 
-void start_flusher(Flush flush) {
-  flusher.flush = flush;
-  sem_init(&flusher.wake, 0, 0);
-  // The program's signals must not be delivered to the new thread, which inherits this mask.
+bool start_own_thread(void* (*run)(void*)) {
+  // The new thread inherits this mask.
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   pthread_t thread{};
-  const bool has_started = pthread_create(&thread, nullptr, run_flusher, nullptr) == 0;
+  const bool has_started = pthread_create(&thread, nullptr, run, nullptr) == 0;
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (!has_started) return;
-  pthread_detach(thread);
+  if (has_started) pthread_detach(thread);
+  return has_started;
+}
+
+void start_flusher(Flush flush, void (*stop)()) {
+  flusher.flush = flush;
+  flusher.stop = stop;
+  sem_init(&flusher.wake, 0, 0);
+  if (!start_own_thread(run_flusher)) return;
   flusher.process = getpid();
   catch_fatal_signals();
   flush_at_exit();

@@ -2,6 +2,7 @@
 // names.
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <string>
@@ -45,6 +46,14 @@ std::string start_tracing() { return "this SyncScope was built without CUPTI's h
 
 #endif
 
+/// By the variables of torchrun, Open MPI and other MPIs.
+std::string process_name() {
+  for (const char* variable : {"RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK"}) {
+    if (const char* const rank = std::getenv(variable)) return std::string("rank ") + rank;
+  }
+  return "process " + std::to_string(getpid());
+}
+
 }  // namespace
 
 extern "C" int InitializeInjection() {
@@ -53,6 +62,7 @@ extern "C" int InitializeInjection() {
   if (!entry || has_started) return 1;
   has_started = true;
   const std::int64_t start = now();
+  if (start >= request().until) return 1;
   // The driver loads this library privately, so only a preloaded one is among the global symbols.
   void* const program = dlopen(nullptr, RTLD_LAZY);
   if (!dlsym(program, "syncscope_audit_wrap_clock")) write_notice(wire::Notice::not_preloaded);
@@ -65,9 +75,10 @@ extern "C" int InitializeInjection() {
   // The first search for a site is slow, and would otherwise fall into a timer.
   site_of(SYNCSCOPE_CALLER);
   const std::uint32_t name = write_name("start of the audit");
-  write_whole(wire::Call{head_of(wire::Type::call, wire::CallKind::audit, name), start, now()});
+  write_packed(wire::Call{wire::CallKind::audit, name, start, now()});
+  write_notice(wire::Notice::process, process_name());
   ++this_thread().calls;
-  count_cuda_start();
+  announce(wire::Milestone::started);
   return 1;
 }
 

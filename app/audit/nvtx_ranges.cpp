@@ -1,50 +1,73 @@
 // NVTX calls InitializeInjectionNvtx2 in the library that NVTX_INJECTION64_PATH names, once for
 // each module of the program that uses it.
 
-#ifdef SYNCSCOPE_CUPTI_FOLDER
+#include "app/audit/nvtx_ranges.h"
 
-#define NVTX_NO_IMPL
-#include <nvtx3/nvToolsExt.h>
-
+#include <algorithm>
 #include <bit>
 #include <cstring>
-#include <map>
-#include <mutex>
 #include <string>
 
 #include "app/audit/trace_writer.h"
+#include "core/trace/range_names.h"
+
+#ifdef SYNCSCOPE_CUPTI_FOLDER
+#define NVTX_NO_IMPL
+#include <nvtx3/nvToolsExt.h>
+#endif
 
 namespace syncscope::recorder {
 namespace {
 
-/// Needs an Entry.
+[[gnu::tls_model("initial-exec")]] constinit thread_local struct {
+  std::array<std::uint32_t, 16> names;
+  std::size_t depth;
+  std::size_t recorded;  ///< How many of them the trace has.
+} open_ranges{};
+
 std::uint32_t range_name(std::string_view text) {
+  constexpr std::size_t kMostNumberedNames = 1 << 16;
+  // PyTorch's emit_nvtx numbers each call of an operator.
+  text = text.substr(0, std::min(text.find(", seq = "), text.find(", op_id = ")));
+  if (const std::uint32_t name = shared_name(text, kMostNumberedNames)) return name;
   // A program may number its ranges without end.
-  constexpr std::size_t kMostRangeNames = 4096;
-  struct Names {
-    std::mutex mutex;
-    std::uint32_t generation = file_generation();
-    std::map<std::string, std::uint32_t, std::less<>> ids;
-  };
-  // Never freed: the program's threads may run on while it exits.
-  static auto* const names = new Names;
-  const std::lock_guard lock(names->mutex);
-  if (names->generation != file_generation()) names->ids.clear();
-  names->generation = file_generation();
-  if (names->ids.size() >= kMostRangeNames && !names->ids.contains(text)) text = "…";
-  const auto known = names->ids.find(text);
-  return known != names->ids.end() ? known->second
-                                   : names->ids.emplace(text, write_name(text)).first->second;
+  const std::uint32_t name = shared_name(trace::with_numbers_masked(text));
+  return name != 0 ? name : shared_name("…", SIZE_MAX);
 }
 
-int write_range(std::uint32_t name) {
-  write_whole(wire::Range{{.type = wire::Type::range, .id = name}, now()});
-  return NVTX_NO_PUSH_POP_TRACKING;
+}  // namespace
+
+void push_range(std::string_view text) {
+  const Entry entry;
+  if (!entry) return;
+  auto& [names, depth, recorded] = open_ranges;
+  names[std::min(depth++, names.size() - 1)] = range_name(text);
+  const std::int64_t at = now();
+  while (recorded < depth && request().covers(at)) {
+    const std::uint32_t name = names[std::min(recorded++, names.size() - 1)];
+    write_whole(wire::Range{{.type = wire::Type::range, .id = name}, at});
+  }
 }
+
+void pop_range() {
+  const Entry entry;
+  if (!entry || open_ranges.depth == 0 || --open_ranges.depth >= open_ranges.recorded) return;
+  --open_ranges.recorded;
+  write_whole(wire::Range{.at = now()});
+}
+
+std::uint32_t innermost_range() {
+  const auto& [names, depth, recorded] = open_ranges;
+  return depth == 0 ? 0 : names[std::min(depth, names.size()) - 1];
+}
+
+#ifdef SYNCSCOPE_CUPTI_FOLDER
+
+namespace {
 
 int push_text(const char* text) {
-  const Entry entry;
-  return entry ? write_range(range_name(text ? text : "")) : NVTX_NO_PUSH_POP_TRACKING;
+  push_range(text ? text : "");
+  return NVTX_NO_PUSH_POP_TRACKING;
 }
 
 int push_wide(const wchar_t* /*text*/) { return push_text(""); }
@@ -56,16 +79,22 @@ int push_event(const nvtxEventAttributes_t* event) {
   return push_text(is_registered ? std::bit_cast<const char*>(event->message.registered) : "");
 }
 
-int pop_range() {
-  const Entry entry;
-  return entry ? write_range(0) : NVTX_NO_PUSH_POP_TRACKING;
+int pop_latest() {
+  pop_range();
+  return NVTX_NO_PUSH_POP_TRACKING;
+}
+
+/// XLA names its operators only if it is given a domain.
+nvtxDomainHandle_t make_domain(const char* /*name*/) {
+  static constinit char any = 0;
+  return std::bit_cast<nvtxDomainHandle_t>(&any);
 }
 
 int push_in_domain(nvtxDomainHandle_t /*domain*/, const nvtxEventAttributes_t* event) {
   return push_event(event);
 }
 
-int pop_in_domain(nvtxDomainHandle_t /*domain*/) { return pop_range(); }
+int pop_in_domain(nvtxDomainHandle_t /*domain*/) { return pop_latest(); }
 
 /// The handle is a copy of the text, which lives as long as the program may use it.
 nvtxStringHandle_t register_text(nvtxDomainHandle_t /*domain*/, const char* text) {
@@ -89,13 +118,14 @@ extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t find_table) {
   take_over(*callbacks, NVTX_CB_MODULE_CORE, NVTX_CBID_CORE_RangePushA, push_text);
   take_over(*callbacks, NVTX_CB_MODULE_CORE, NVTX_CBID_CORE_RangePushW, push_wide);
   take_over(*callbacks, NVTX_CB_MODULE_CORE, NVTX_CBID_CORE_RangePushEx, push_event);
-  take_over(*callbacks, NVTX_CB_MODULE_CORE, NVTX_CBID_CORE_RangePop, pop_range);
+  take_over(*callbacks, NVTX_CB_MODULE_CORE, NVTX_CBID_CORE_RangePop, pop_latest);
+  take_over(*callbacks, NVTX_CB_MODULE_CORE2, NVTX_CBID_CORE2_DomainCreateA, make_domain);
   take_over(*callbacks, NVTX_CB_MODULE_CORE2, NVTX_CBID_CORE2_DomainRangePushEx, push_in_domain);
   take_over(*callbacks, NVTX_CB_MODULE_CORE2, NVTX_CBID_CORE2_DomainRangePop, pop_in_domain);
   take_over(*callbacks, NVTX_CB_MODULE_CORE2, NVTX_CBID_CORE2_DomainRegisterStringA, register_text);
   return 1;
 }
 
-}  // namespace syncscope::recorder
-
 #endif
+
+}  // namespace syncscope::recorder

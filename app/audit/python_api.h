@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <cstddef>
+#include <string>
 
 namespace syncscope::recorder {
 
@@ -55,7 +56,56 @@ struct PythonApi {
   int (*take_lock)() = find("PyGILState_Ensure");
   void (*return_lock)(int) = find("PyGILState_Release");
   Object (*raised)() = find("PyErr_Occurred");
+  Object (*item)(Object, Object) = find("PyObject_GetItem");
+  int (*next_entry)(Object, std::ptrdiff_t*, Object*, Object*) = find("PyDict_Next");
+  Object (*type_of)(Object) = find("PyObject_Type");
+  Object (*from_unsigned)(unsigned long) = find("PyLong_FromUnsignedLong");
+  Object (*of_sys)(const char*) = find("PySys_GetObject");
+  Object (*call_with)(Object, const char*, ...) = find("PyObject_CallFunction");
+  std::ptrdiff_t (*length)(Object) = find("PyObject_Size");
   Object none = static_cast<Object>(find("_Py_NoneStruct").address);
+};
+
+/// Owns a reference, or null. It needs the interpreter's lock.
+class Reference {
+ public:
+  Reference(const PythonApi& api, PythonObject* owned) : api_(api), object_(owned) {
+    if (!owned) api.clear_error();
+  }
+  Reference(const Reference&) = delete;
+  Reference& operator=(const Reference&) = delete;
+  ~Reference() { api_.release(object_); }
+
+  static Reference to(const PythonApi& api, PythonObject* borrowed) {
+    api.hold(borrowed);
+    return {api, borrowed};
+  }
+
+  PythonObject* get() const { return object_; }
+
+  // Each of these passes a failure on as null, -1 or an empty text.
+  Reference attribute(PythonObject* name) const {
+    return {api_, object_ ? api_.attribute(object_, name) : nullptr};
+  }
+  Reference operator[](PythonObject* key) const {
+    return {api_, object_ && key ? api_.item(object_, key) : nullptr};
+  }
+  Reference operator()() const { return {api_, object_ ? api_.call(object_, nullptr) : nullptr}; }
+
+  long number() const {
+    const long value = object_ ? api_.to_long(object_) : -1;
+    if (value == -1) api_.clear_error();
+    return value;
+  }
+
+  std::string text() const {
+    const Reference bytes(api_, object_ ? api_.path_bytes(object_) : nullptr);
+    return bytes.get() ? api_.bytes_text(bytes.get()) : "";
+  }
+
+ private:
+  const PythonApi& api_;
+  PythonObject* object_;
 };
 
 }  // namespace syncscope::recorder

@@ -4,15 +4,18 @@
 
 #include <atomic>
 #include <map>
+#include <unordered_map>
 #include <vector>
 
+#include "app/audit/torch_modules.h"
 #include "app/audit/trace_writer.h"
 
 namespace syncscope::recorder {
 namespace {
 
-constexpr std::size_t kMostScriptFrames = 12;
-constexpr std::size_t kMostScriptSites = 1 << 14;
+constexpr std::size_t kMostScriptSites = 1 << 16;
+/// Enough for a timer. A launch lies much deeper inside its framework.
+constexpr std::size_t kFewScriptFrames = 12;
 
 /// Guarded by the interpreter's lock.
 class ScriptSites {
@@ -21,58 +24,69 @@ class ScriptSites {
   const pthread_t main_thread = pthread_self();
   std::atomic<bool> is_asked = false;
 
-  Site* current() {
-    if (generation_ != file_generation()) sites_.clear();
-    generation_ = file_generation();
+  /// It may also name the module that is running there.
+  Site* from(PythonObject* frame, std::size_t deepest, std::uint32_t* module = nullptr) {
+    if (std::exchange(generation_, file_generation()) != file_generation()) {
+      sites_.clear();
+      codes_.clear();
+    }
     std::vector<PythonObject*> frames;
+    std::vector<PythonObject*> module_calls;
     Key key;
-    PythonObject* frame = api.current_frame();
-    if (frame) api.hold(frame);
-    while (frame && frame != api.none && frames.size() < kMostScriptFrames) {
+    api.hold(frame);
+    while (frame && frame != api.none && frames.size() < deepest) {
       frames.push_back(frame);
-      key.emplace_back(api.attribute(frame, code_), number(frame, instruction_));
+      key.emplace_back(&code_of(frame), number(frame, instruction_));
+      if (key.back().first->calls_module) module_calls.push_back(frame);
       frame = api.attribute(frame, back_);
     }
     auto known = sites_.find(key);
-    const bool is_new = known == sites_.end() && sites_.size() < kMostScriptSites;
-    if (is_new) known = sites_.emplace(key, Site{write_frames(frames, key)}).first;
-    // A new key keeps its code objects, so that their addresses are not used again.
-    for (const auto& [code, instruction] : key) api.release(is_new ? nullptr : code);
+    if (known == sites_.end() && sites_.size() < kMostScriptSites && !key.empty())
+      known = sites_.emplace(key, Site{write_frames(frames, key)}).first;
+    if (module) *module = shared_name(module_path(api, module_calls));
     for (PythonObject* held : frames) api.release(held);
     api.release(frame);
     api.clear_error();
     return known == sites_.end() ? nullptr : &known->second;
   }
 
- private:
-  using Key = std::vector<std::pair<PythonObject*, long>>;
-
-  long number(PythonObject* object, PythonObject* name) const {
-    PythonObject* const value = api.attribute(object, name);
-    const long result = value ? api.to_long(value) : 0;
-    api.release(value);
-    return result < 0 ? 0 : result;
+  Site* of_call(PythonObject* frame, std::uint32_t* module = nullptr) {
+    return from(frame, request().is_profile ? wire::kMostFrames : kFewScriptFrames, module);
   }
 
-  std::uint32_t write_text(PythonObject* object, PythonObject* name) const {
-    PythonObject* const text = object ? api.attribute(object, name) : nullptr;
-    PythonObject* const bytes = text ? api.path_bytes(text) : nullptr;
-    const std::uint32_t id = write_name(bytes ? api.bytes_text(bytes) : "?");
-    api.release(bytes);
-    api.release(text);
-    return id;
+ private:
+  struct Code {
+    std::uint32_t file = 0;
+    std::uint32_t function = 0;
+    bool calls_module = false;
+  };
+  using Key = std::vector<std::pair<const Code*, long>>;
+
+  long number(PythonObject* frame, PythonObject* name) const {
+    return std::max(Reference(api, api.attribute(frame, name)).number(), 0L);
+  }
+
+  const Code& code_of(PythonObject* frame) {
+    const Reference code(api, api.attribute(frame, code_));
+    const auto [known, is_new] = codes_.try_emplace(code.get());
+    if (!is_new) return known->second;
+    // So that its address is not used again.
+    api.hold(code.get());
+    const std::string function = code.attribute(function_).text();
+    return known->second = {write_name(code.attribute(file_).text()), write_name(function),
+                            function == kModuleCall};
   }
 
   std::uint32_t write_frames(const std::vector<PythonObject*>& frames, const Key& key) const {
-    std::array<wire::Frame, kMostScriptFrames> written{};
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-      written[i] = {static_cast<std::uint64_t>(key[i].second), write_text(key[i].first, file_),
-                    write_text(key[i].first, function_),
-                    static_cast<std::uint64_t>(number(frames[i], line_))};
+    std::vector<wire::Frame> written;
+    written.reserve(frames.size());
+    for (const auto& [code, instruction] : key) {
+      written.push_back({static_cast<std::uint64_t>(instruction), code->file, code->function,
+                         static_cast<std::uint64_t>(number(frames[written.size()], line_))});
     }
     const std::uint32_t id = new_id();
     write_record({.type = wire::Type::site, .id = id}, written.data(),
-                 frames.size() * sizeof(wire::Frame));
+                 written.size() * sizeof(wire::Frame));
     return id;
   }
 
@@ -85,6 +99,7 @@ class ScriptSites {
   PythonObject* file_ = name("co_filename");
   PythonObject* function_ = name("co_name");
   std::uint32_t generation_ = 0;
+  std::unordered_map<PythonObject*, Code> codes_;
   std::map<Key, Site> sites_;
 };
 
@@ -92,9 +107,10 @@ class ScriptSites {
 constinit std::atomic<ScriptSites*> script_sites = nullptr;
 
 int write_script_hint(void* /*unused*/) {
-  script_sites.load()->is_asked = false;
+  ScriptSites& sites = *script_sites.load();
+  sites.is_asked = false;
   const Entry entry;
-  if (const Site* const site = entry ? script_site() : nullptr)
+  if (const Site* const site = entry ? sites.of_call(sites.api.current_frame()) : nullptr)
     write_record(head_of(wire::Type::hint, wire::Hint::script, site->id));
   return 0;
 }
@@ -106,7 +122,10 @@ const PythonApi& start_python() {
   return script_sites.load()->api;
 }
 
-Site* script_site() { return script_sites.load()->current(); }
+Site* script_site() {
+  ScriptSites& sites = *script_sites.load();
+  return sites.from(sites.api.current_frame(), kFewScriptFrames);
+}
 
 bool is_python_running() {
   const auto is_running = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "Py_IsInitialized"));
@@ -115,16 +134,39 @@ bool is_python_running() {
 
 bool runs_script() { return script_sites != nullptr; }
 
-Site* script_site_now() {
-  ScriptSites* const sites = script_sites;
+ScriptLock::ScriptLock() {
+  const ScriptSites* const sites = script_sites;
   if (!sites || !sites->api.is_whole || sites->api.is_running() == 0 || !sites->api.own_state())
-    return nullptr;
-  const int state = sites->api.take_lock();
-  // Finding a site clears errors, and one that is on its way up must stay.
-  Site* const site =
-      !sites->api.raised() && sites->api.current_frame() ? sites->current() : nullptr;
-  sites->api.return_lock(state);
-  return site;
+    return;
+  state_ = sites->api.take_lock();
+  // Our own errors are cleared, and the program's must stay.
+  is_usable_ = !sites->api.raised();
+}
+
+ScriptLock::~ScriptLock() {
+  if (state_) script_sites.load()->api.return_lock(*state_);
+}
+
+ScriptPlace script_place_now() {
+  const ScriptLock lock;
+  ScriptPlace place;
+  if (!lock) return place;
+  ScriptSites& sites = *script_sites.load();
+  if (const Site* const site = sites.of_call(sites.api.current_frame(), &place.module))
+    place.site = site->id;
+  return place;
+}
+
+std::uint32_t script_site_of(pthread_t thread, std::size_t& thread_count) {
+  ScriptSites& sites = *script_sites.load();
+  const PythonApi& api = sites.api;
+  const Reference frames = Reference::to(api, api.of_sys("_current_frames"))();
+  if (frames.get()) thread_count = static_cast<std::size_t>(api.length(frames.get()));
+  for (const pthread_t one : {thread, sites.main_thread}) {
+    const Reference frame = frames[Reference(api, api.from_unsigned(one)).get()];
+    if (const Site* const site = sites.of_call(frame.get())) return site->id;
+  }
+  return 0;
 }
 
 bool ask_for_script_site() {

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <pthread.h>
+
+#include <optional>
+
 #include "app/audit/call_sites.h"
 #include "app/audit/python_api.h"
 
@@ -16,10 +20,34 @@ Site* script_site();
 /// False where no answer will come.
 bool ask_for_script_site();
 
+struct ScriptPlace {
+  std::uint32_t site = 0;
+  std::uint32_t module = 0;  ///< The name of the innermost torch.nn.Module that is running.
+};
+
 /// Takes the interpreter's lock to find that site at once. It is exact where the call came from an
-/// operator, after which the interpreter would run on before it answered. Null on a thread that
+/// operator, after which the interpreter would run on before it answered. Zeros on a thread that
 /// is not Python's. Needs an Entry, and the caller to hold no lock of an allocator's.
-Site* script_site_now();
+ScriptPlace script_place_now();
+
+/// The site of another thread, or of the main one if that runs no script. Needs the interpreter's
+/// lock and an Entry.
+std::uint32_t script_site_of(pthread_t thread, std::size_t& thread_count);
+
+/// Holds the interpreter's lock, if this thread is Python's and no exception is on its way up.
+class ScriptLock {
+ public:
+  ScriptLock();
+  ScriptLock(const ScriptLock&) = delete;
+  ScriptLock& operator=(const ScriptLock&) = delete;
+  ~ScriptLock();
+
+  explicit operator bool() const { return is_usable_; }
+
+ private:
+  std::optional<int> state_;
+  bool is_usable_ = false;
+};
 
 /// Whether the process has an interpreter, with our hook in it or not.
 bool is_python_running();

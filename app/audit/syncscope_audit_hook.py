@@ -61,6 +61,14 @@ def wrap_profiler() -> None:
     vars(module)["Profiler"] = type("Profiler", (original,), {"enable": enable, "disable": disable})
 
 
+def stop_sampler_at_exit() -> None:
+    """The library's own thread must not ask for the lock of an interpreter that is ending."""
+    import atexit
+    import ctypes
+
+    atexit.register(ctypes.CDLL(None).syncscope_audit_stop_sampler)
+
+
 def can_wrap_clocks() -> bool:
     """The library relies on CPython's object layout and on its global lock."""
     return sys.implementation.name == "cpython" and "t" not in sys.abiflags
@@ -82,6 +90,7 @@ def run_hidden_sitecustomize() -> None:
 
 try:
     if can_wrap_clocks():
+        stop_sampler_at_exit()
         wrap_clocks()
         wrap_profiler()
 except (ImportError, AttributeError, ValueError):

@@ -16,6 +16,8 @@
 #include <climits>
 #include <cstdlib>
 #include <ctime>
+#include <map>
+#include <mutex>
 #include <string>
 
 #include "app/audit/call_sites.h"
@@ -32,6 +34,8 @@ constexpr std::size_t kLargestChunk = 256 << 10;
 constinit struct {
   std::array<char, PATH_MAX> path{};
   std::size_t folder_length = 0;
+  Request request;
+  std::size_t largest = wire::kLargestFile;
   std::atomic<bool> is_open = false;
   std::atomic<bool> is_full = false;
   /// It stays mapped, since a thread that has no chunk may be the one to find the file full.
@@ -82,8 +86,8 @@ void* map_chunk(std::size_t size) {
   const std::size_t offset = output.size.fetch_add(size);
   rlimit limit{};
   getrlimit(RLIMIT_FSIZE, &limit);
-  errno = offset + size > wire::kLargestFile ? 0 : EFBIG;
-  if (offset + size > std::min<rlim_t>(wire::kLargestFile, limit.rlim_cur)) return nullptr;
+  errno = offset + size > output.largest ? 0 : EFBIG;
+  if (offset + size > std::min<rlim_t>(output.largest, limit.rlim_cur)) return nullptr;
   int cancel_state = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   void* memory = MAP_FAILED;
@@ -122,11 +126,40 @@ bool next_chunk(ThreadState& thread) {
       .size = static_cast<std::uint32_t>(size), .used = sizeof(head), .thread = thread.id};
   prctl(PR_GET_NAME, head.thread_name.data());
   thread.chunk = static_cast<wire::ChunkHead*>(std::memcpy(memory, &head, sizeof(head)));
+  thread.packer = {};
   wire::ChunkHead* none = nullptr;
   output.first_chunk.compare_exchange_strong(none, thread.chunk);
   if (!old) pthread_setspecific(output.thread_end, &thread);
   unmap_chunk(old);
   return true;
+}
+
+/// Null if the file is full.
+char* room_for(std::size_t size) {
+  ThreadState& thread = thread_state;
+  if (output.is_full.load(std::memory_order_relaxed)) return nullptr;
+  const bool fits = thread.chunk && thread.chunk->used + size <= thread.chunk->size;
+  return fits || next_chunk(thread) ? reinterpret_cast<char*>(thread.chunk) + thread.chunk->used
+                                    : nullptr;
+}
+
+void commit(std::size_t size) {
+  std::uint32_t& used = thread_state.chunk->used;
+  std::atomic_ref(used).store(used + static_cast<std::uint32_t>(size), std::memory_order_release);
+}
+
+void pack_into_chunk(const auto& record) {
+  if (char* const at = room_for(wire::kLargestPacked)) commit(thread_state.packer.pack(record, at));
+}
+
+void read_request() {
+  output.request.is_profile = std::getenv(wire::kCallSitesVariable) != nullptr;
+  if (output.request.is_profile && !std::getenv(wire::kCaptureVariable)) output.largest = SIZE_MAX;
+  for (const auto& [name, time] : {std::pair{wire::kFromVariable, &output.request.from},
+                                   {wire::kUntilVariable, &output.request.until}}) {
+    if (const char* const text = std::getenv(name))
+      std::from_chars(text, text + std::strlen(text), *time);
+  }
 }
 
 }  // namespace
@@ -155,17 +188,23 @@ void start_writer() {
   output.folder_length = std::strlen(folder);
   std::memcpy(output.path.data(), folder, output.folder_length);
   name_file();
+  read_request();
   output.is_open = pthread_key_create(&output.thread_end, release_thread) == 0 &&
                    pthread_atfork(nullptr, nullptr, restart_in_child) == 0;
 }
 
-void count_cuda_start() {
-  const std::string pipe =
-      std::string(output.path.data(), output.folder_length) + '/' + wire::kStartsPipe;
+void close_writer() { output.is_open = false; }
+
+const Request& request() { return output.request; }
+
+void announce(wire::Milestone milestone) {
+  // Not on the heap, whose lock a crashed thread may hold.
+  std::array<char, PATH_MAX> pipe = output.path;
+  std::strcpy(pipe.data() + output.folder_length + 1, wire::kStartsPipe);
   // Opened for reading too, so that a write raises no SIGPIPE if the audit has gone.
-  const int file = open(pipe.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  const int file = open(pipe.data(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
   if (file < 0) return;
-  [[maybe_unused]] const ssize_t written = write(file, "", 1);
+  [[maybe_unused]] const ssize_t written = write(file, &milestone, 1);
   close(file);
 }
 
@@ -186,23 +225,38 @@ std::int64_t now() {
 std::uint32_t new_id() { return ++output.ids; }
 
 void write_record(wire::Head head, const void* tail, std::size_t size) {
-  if (output.is_full.load(std::memory_order_relaxed)) return;
-  ThreadState& thread = thread_state;
-  head.size = static_cast<std::uint16_t>((sizeof(head) + size + 7) / 8 * 8);
-  const bool fits = thread.chunk && thread.chunk->used + head.size <= thread.chunk->size;
-  if (!fits && !next_chunk(thread)) return;
-  char* const at = reinterpret_cast<char*>(thread.chunk) + thread.chunk->used;
+  head.size = static_cast<std::uint16_t>(sizeof(head) + size);
+  char* const at = room_for(head.size);
+  if (!at) return;
   std::memcpy(at, &head, sizeof(head));
   if (size > 0) std::memcpy(at + sizeof(head), tail, size);
-  std::atomic_ref(thread.chunk->used)
-      .store(thread.chunk->used + head.size, std::memory_order_release);
+  commit(head.size);
 }
+
+void write_packed(const wire::Call& call) { pack_into_chunk(call); }
+void write_packed(const wire::Work& work) { pack_into_chunk(work); }
 
 std::uint32_t write_name(std::string_view text) {
   const std::uint32_t id = new_id();
   write_record({.type = wire::Type::name, .id = id}, text.data(),
                std::min(text.size(), wire::kLongestName));
   return id;
+}
+
+std::uint32_t shared_name(std::string_view text, std::size_t most) {
+  struct Names {
+    std::mutex mutex;
+    std::uint32_t generation = file_generation();
+    std::map<std::string, std::uint32_t, std::less<>> ids;
+  };
+  // Never freed: the program's threads may run on while it exits.
+  static auto* names = new Names;
+  if (text.empty()) return 0;
+  // A forked child may have inherited the lock in use.
+  if (names->generation != file_generation()) names = new Names;
+  const std::lock_guard lock(names->mutex);
+  if (const auto known = names->ids.find(text); known != names->ids.end()) return known->second;
+  return names->ids.size() < most ? names->ids.emplace(text, write_name(text)).first->second : 0;
 }
 
 void write_notice(wire::Notice notice, std::string_view text) {

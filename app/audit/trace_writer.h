@@ -4,7 +4,7 @@
 #include <ctime>
 #include <string_view>
 
-#include "core/trace/trace_format.h"
+#include "core/trace/packed_records.h"
 
 /// The preloaded library. It can be entered from a signal handler or from inside malloc, so the
 /// path of a clock read takes no memory from the heap and waits for no lock of its own.
@@ -14,6 +14,7 @@ struct SiteCache;
 
 struct ThreadState {
   wire::ChunkHead* chunk;
+  wire::Packer packer;
   SiteCache* sites;
   std::uint32_t id;
   std::uint32_t depth;          ///< Of CUDA calls, which nest.
@@ -48,8 +49,21 @@ class Entry {
 
 /// Reads the environment. Until then, nothing is recorded.
 void start_writer();
-/// Tells the audit that this process has a trace worth reading.
-void count_cuda_start();
+/// From now on, nothing is recorded.
+void close_writer();
+/// Tells the audit how far this process's trace has come.
+void announce(wire::Milestone milestone);
+
+/// What the environment asks for.
+struct Request {
+  bool is_profile = false;
+  std::int64_t from = 0;
+  std::int64_t until = INT64_MAX;
+
+  bool covers(std::int64_t time) const { return time >= from && time < until; }
+};
+const Request& request();
+
 /// Changes in a forked child, whose file knows none of its parent's names and sites.
 std::uint32_t file_generation();
 
@@ -63,6 +77,9 @@ std::uint32_t new_id();
 /// an Entry.
 void write_record(wire::Head head, const void* tail = nullptr, std::size_t size = 0);
 
+void write_packed(const wire::Call& call);
+void write_packed(const wire::Work& work);
+
 template <class Record>
 void write_whole(const Record& record) {
   write_record(record.head, reinterpret_cast<const char*>(&record) + sizeof(wire::Head),
@@ -75,6 +92,9 @@ wire::Head head_of(wire::Type type, Kind kind, std::uint32_t id = 0) {
 }
 
 std::uint32_t write_name(std::string_view text);
+/// Writes each text once, and takes a lock to know that. Zero for an empty text, and for a new one
+/// if there are already `most`.
+std::uint32_t shared_name(std::string_view text, std::size_t most = 1 << 18);
 void write_notice(wire::Notice notice, std::string_view text = {});
 
 }  // namespace syncscope::recorder

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "app/audit/call_kinds.h"
 #include "core/model/cuda_call_names.h"
+#include "core/trace/call_kinds.h"
 
 namespace syncscope::capture {
 
@@ -37,7 +37,7 @@ enum class CallRole : std::uint8_t {
 /// By name, since not every header has every call.
 constexpr CallRole role_of_call(std::string_view name) {
   using enum CallRole;
-  name = recorder::without_prefix(plain_call_name(name));
+  name = wire::without_prefix(plain_call_name(name));
   const auto is = [&](auto... words) { return ((name == words) || ...); };
   if (is("LaunchKernel")) return launches;
   if (is("LaunchCooperativeKernel")) return launches_cooperatively;

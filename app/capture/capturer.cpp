@@ -109,7 +109,7 @@ std::optional<Capturer::Wanted> Capturer::count(const Kernel& kernel, const trac
 }
 
 CapturedLaunch Capturer::head_of(const Wanted& wanted) {
-  const auto& [grid, block] = wanted.pick.group.first;
+  const auto& [grid, block, registers, shared_memory] = wanted.pick.group.first;
   return {.symbol = wanted.symbol,
           .grid = {grid.begin(), grid.end()},
           .block = {block.begin(), block.end()},

@@ -72,8 +72,8 @@ void LaunchCall::note_attribute(CUlaunchAttributeID id, const CUlaunchAttributeV
 }
 
 trace::Shape LaunchCall::shape() const {
-  return {{{config_.gridDimX, config_.gridDimY, config_.gridDimZ},
-           {config_.blockDimX, config_.blockDimY, config_.blockDimZ}}};
+  return {{config_.gridDimX, config_.gridDimY, config_.gridDimZ},
+          {config_.blockDimX, config_.blockDimY, config_.blockDimZ}};
 }
 
 CUfunction LaunchCall::function() const {

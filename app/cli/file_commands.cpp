@@ -22,12 +22,19 @@ std::vector<std::filesystem::path> inputs_among(const std::vector<std::string>& 
 }  // namespace
 
 int show_command(const std::vector<std::string>& files, const std::string& against,
-                 const ImportOptions& options, const Outputs& outputs) {
+                 std::optional<TotalsBy> grouping, const ImportOptions& options,
+                 const Outputs& outputs) {
   outputs.check(inputs_among(files));
   Recording all;
   for (const std::string& file : files) {
     Recording one = open_recording(file, options);
     std::ranges::move(one.runs, std::back_inserter(all.runs));
+  }
+  for (Run& run : grouping ? std::span(all.runs) : std::span<Run>()) {
+    if (!run.audit || run.audit->profiles.empty())
+      throw InputError("by: it needs a profile with a call tree, which " +
+                       in_quotes(describe_run(run)) + " is not.");
+    run.start.plan.audit.grouping = grouping;
   }
   if (!against.empty()) count_speedups_from(all, against);
   // Otherwise the report has them.

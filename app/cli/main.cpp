@@ -83,6 +83,14 @@ class CommandLine {
     audit.add_flag("--require-timers", audit_.requires_timers,
                    "Fail if the audit finds no timer to check");
     CLI::App& profile = add_program_command(kProfileHelp, Task::profile);
+    add_value_flag(profile, "--steps", audit_.steps, "FROM:TO",
+                   "Report only these steps of the main loop. They count from 0, and TO is\nleft "
+                   "out, as in 10:20");
+    add_value_flag(profile, "--delay", audit_.delay, "SECONDS",
+                   "Start recording this long after the program starts");
+    add_value_flag(profile, "--duration", audit_.duration, "SECONDS",
+                   "Record for this long, then report and leave the program running");
+    add_grouping_flag(profile);
     add_value_flag(profile, "--kernel", audit_.replayed, "PATTERN",
                    "Replay the kernels whose names contain PATTERN; * and ? are wildcards");
     // As one negated flag, the help would show it as --no-replay{false}. The last one given counts.
@@ -100,6 +108,13 @@ class CommandLine {
         ->trigger_on_parse();
     flags_.add_explaining(profile);
     add_capture_flags(profile);
+  }
+
+  void add_grouping_flag(CLI::App& command) {
+    add_parsed_flag(
+        command, "--by",
+        [this](const std::string& text) { audit_.grouping = parse_name<TotalsBy>("by", text); },
+        "WHAT", "Total a profile's GPU time by range, module, operator, line or kernel");
   }
 
   void add_capture_flags(CLI::App& profile) {
@@ -129,11 +144,13 @@ class CommandLine {
 
   void add_file_commands() {
     import_.catalogue = &backend_.catalogue();
-    CLI::App& show = add_command(
-        kShowHelp, [this] { return show_command(names_, flags_.against(), import_, outputs_); });
+    CLI::App& show = add_command(kShowHelp, [this] {
+      return show_command(names_, flags_.against(), audit_.grouping, import_, outputs_);
+    });
     show.add_option("FILE", names_, "The files to read; - is standard input")->required();
     add_import_flags(show, import_);
     flags_.add_against(show);
+    add_grouping_flag(show);
     outputs_.add_for_runs(show);
     outputs_.add_sarif(show);
 

@@ -6,12 +6,12 @@
 
 #include "benchmarks/scorecard.h"
 #include "core/audit/audit_analysis.h"
+#include "core/engine/trace_folder.h"
 #include "core/io/recording_file.h"
 #include "core/model/format.h"
 #include "core/profile/sync_costs.h"
 #include "core/statistics/statistics.h"
 #include "core/trace/debug_info.h"
-#include "core/trace/trace_folder.h"
 
 namespace syncscope {
 namespace {

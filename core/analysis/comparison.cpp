@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/analysis/diagnosis.h"
+#include "core/analysis/profile_comparison.h"
 #include "core/analysis/profiled_kernels.h"
 #include "core/device/backend.h"
 #include "core/findings/explanation_kinds.h"
@@ -33,7 +34,12 @@ std::string label_among(std::span<const Run> runs, const Run& run) {
 auto weight_of(const Change& change) {
   const bool is_decided = change.trend == Trend::slower || change.trend == Trend::faster;
   const double from_nothing = change.candidate > Duration::zero() ? HUGE_VAL : 0;
-  return std::tuple(change.trend == Trend::failed, is_decided,
+  if (change.is_detail)
+    return std::tuple(
+        false, false, false,
+        std::abs((change.candidate.value_or(Duration{}) - change.baseline.value_or(Duration{}))
+                     .count()));
+  return std::tuple(true, change.trend == Trend::failed, is_decided,
                     change.ratio ? std::abs(std::log(*change.ratio)) : from_nothing);
 }
 
@@ -99,9 +105,12 @@ class Comparer {
         candidate_(candidate),
         result_{.threshold = threshold, .rules = rules} {}
 
-  Comparison compare(const Pairing& pairing) {
+  Comparison compare(Pairing pairing) {
     result_.warnings = machine_changes(baseline_, candidate_);
     review_runs(pairing);
+    const std::vector<std::string> changes = work_changes(pairing);
+    result_.work_changed = !changes.empty();
+    add_profiles(pairing);
     for (const PointPair& pair : pairing.pairs) add(pair);
     for (const RunPoint& one : pairing.only_before) add_missing(one, Absence::from_candidate);
     for (const RunPoint& one : pairing.not_launched) add_missing(one, Absence::not_launched);
@@ -109,8 +118,6 @@ class Comparer {
     for (const RunPoint& one : pairing.only_after) add_new(one);
     add_timed();
     std::ranges::stable_sort(result_.changes, std::greater{}, weight_of);
-    const std::vector<std::string> changes = work_changes(pairing);
-    result_.work_changed = !changes.empty();
     std::ranges::copy(changes, std::back_inserter(result_.warnings));
     warn_of("Neither run has a time for {}.", untimed_);
     warn_of("Only the candidate launches {}.", new_kernels_);
@@ -140,6 +147,40 @@ class Comparer {
         result_.failures.push_back(
             fmt::format("the {} found no GPU, and was measured on the CPU queue", side));
     }
+  }
+
+  /// Profiles are judged by their steps, which takes their kernels out of the pairing.
+  void add_profiles(Pairing& pairing) {
+    Renames renames;
+    for (const PointPair& pair : pairing.pairs)
+      renames.emplace(pair.before.point->workload, pair.after.point->workload);
+    std::set<std::pair<const Run*, Coordinates>> judged;
+    for (const auto& [before, after] : pair_profiled_runs(baseline_, candidate_)) {
+      const std::size_t first = result_.changes.size();
+      compare_profiles(before, after, renames, result_);
+      for (Change& change : std::span(result_.changes).subspan(first)) {
+        change.run = runs_of({{before.run}, {after.run}});
+        if (!change.is_detail) doubt_if_failed(change, *before.run, *after.run);
+      }
+      judged.insert({{before.run, before.profile->at}, {after.run, after.profile->at}});
+    }
+    const auto is_judged = [&](const RunPoint& one) {
+      return launches_of(one) > 0 && judged.contains({one.run, program_run_of(one)});
+    };
+    std::erase_if(pairing.pairs, [&](const PointPair& pair) {
+      return is_judged(pair.before) && is_judged(pair.after);
+    });
+    for (std::vector<RunPoint>* lone :
+         {&pairing.only_before, &pairing.only_after, &pairing.not_launched, &pairing.unclear})
+      std::erase_if(*lone, is_judged);
+  }
+
+  /// Work that went wrong is often fast.
+  static void doubt_if_failed(Change& change, const Run& before, const Run& after) {
+    if (change.trend == Trend::slower || !(has_failed(before) || has_failed(after))) return;
+    change.trend = Trend::ambiguous;
+    change.note = fmt::format("the {} failed, so its time cannot be trusted",
+                              has_failed(after) ? "candidate" : "baseline");
   }
 
   void warn_of(fmt::format_string<std::string> sentence, const std::set<std::string>& names) {
@@ -211,13 +252,7 @@ class Comparer {
       const PointPair& pair = *next++;
       const Point& a = *pair.before.point;
       const Point& b = *pair.after.point;
-      // Work that went wrong is often fast.
-      if (change.trend != Trend::slower &&
-          (has_failed(*pair.before.run) || has_failed(*pair.after.run))) {
-        change.trend = Trend::ambiguous;
-        change.note = fmt::format("the {} failed, so its time cannot be trusted",
-                                  has_failed(*pair.after.run) ? "candidate" : "baseline");
-      }
+      doubt_if_failed(change, *pair.before.run, *pair.after.run);
       const std::string old_name =
           a.workload != b.workload && a.timer == b.timer ? shown_name(pair.before) : a.timer;
       change.note =
@@ -240,6 +275,11 @@ class Comparer {
 
 }  // namespace
 
+std::size_t Comparison::count_of(Trend trend) const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      changes, [&](const Change& change) { return change.trend == trend && !change.is_detail; }));
+}
+
 std::size_t Comparison::count_missing() const {
   return static_cast<std::size_t>(std::ranges::count_if(missing, [&](const MissingPoint& point) {
     return rules.is_strict || point.absence != Absence::not_launched;
@@ -253,12 +293,15 @@ std::vector<std::string> Comparison::objections() const {
       all.push_back(
           fmt::format("{} {}", format_plural(count, "point"), count == 1 ? of_one : of_several));
   };
-  const auto count_of = [&](Trend trend) {
-    return std::ranges::count(changes, trend, &Change::trend);
-  };
   if (all.empty() && changes.empty()) return {"no point was compared"};
   add(count_of(Trend::failed), "failed", "failed");
-  add(count_of(Trend::slower), "is slower", "are slower");
+  std::size_t slower = count_of(Trend::slower);
+  for (const Change& change : changes) {
+    if (change.timer != kStepTimer || change.trend != Trend::slower) continue;
+    all.push_back(join({change.title, format_coordinates(change.at)}, " at ") + " is slower");
+    --slower;
+  }
+  add(slower, "is slower", "are slower");
   if (!rules.allows_missing) add(count_missing(), "is missing", "are missing");
   if (!rules.is_strict) return all;
   add(count_of(Trend::ambiguous), "is ambiguous", "are ambiguous");

@@ -29,6 +29,8 @@ struct Change : Case {
   std::string note;
   std::string run;    ///< Which runs these are, where a file has several that could be meant.
   std::string title;  ///< The workload's name as it is shown.
+  /// It says what changed within a profile's step, and has no part in the verdict.
+  bool is_detail = false;
 };
 
 /// Why a point could not be compared.
@@ -60,7 +62,7 @@ struct PassRules {
 struct Comparison {
   double threshold = kDefaultThreshold;  ///< The least change that counts, as a share.
   PassRules rules;
-  std::vector<Change> changes;  ///< Failures first, and then the largest.
+  std::vector<Change> changes;  ///< Failures first, then the largest, then the details.
   std::vector<MissingPoint> missing;
   std::size_t unmatched = 0;          ///< Points with a time in only one of the two.
   std::size_t added = 0;              ///< Those of them that are new in the candidate.
@@ -68,6 +70,8 @@ struct Comparison {
   std::vector<std::string> warnings;
   bool work_changed = false;  ///< Some of the warnings are of a changed launch or problem shape.
 
+  /// Of those that the verdict rests on.
+  std::size_t count_of(Trend trend) const;
   /// The missing points that fail the candidate unless they are allowed.
   std::size_t count_missing() const;
   /// Why the candidate does not pass: "2 points are slower". Empty if it does.

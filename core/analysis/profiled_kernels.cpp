@@ -13,7 +13,7 @@
 namespace syncscope {
 namespace {
 
-constexpr std::array kShapeAxes{"grid", "threads", kBlockAxis};
+constexpr std::array kShapeAxes{"grid", "threads", kBlockAxis, kProblemAxis};
 
 /// The kernels that share a short name, on one side.
 struct SameNamed {

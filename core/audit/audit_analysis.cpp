@@ -66,7 +66,7 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
       report.untimed += coverage.untimed;
     }
     calls.add(process, view.queues);
-    kernels.add(process, false);
+    kernels.add(process);
   }
 
   if (!is_whole) analysis.findings.push_back(make_finding(kTimersTooDeep));

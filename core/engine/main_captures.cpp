@@ -4,6 +4,7 @@
 
 #include "core/engine/program_captures.h"
 #include "core/engine/program_run.h"
+#include "core/engine/trace_folder.h"
 #include "core/findings/make_finding.h"
 #include "core/findings/recording_gap_kinds.h"
 #include "core/findings/replay_kinds.h"
@@ -15,7 +16,6 @@
 #include "core/profile/profile_analysis.h"
 #include "core/sources/cuda_file/compiler.h"
 #include "core/trace/debug_info.h"
-#include "core/trace/trace_folder.h"
 
 namespace syncscope {
 namespace {
@@ -83,10 +83,10 @@ std::vector<std::string> MainCaptures::capture(const KernelChoice& choice, const
   const std::string ending = program.finish();
   trace::Trace trace = traces.read();
   trace::add_debug_info(trace);
-  trace::KernelRows all;
-  for (const trace::ProcessTrace& process : trace.processes) all.add(process, true);
-  const std::vector<trace::KernelRows::NamedRow> rows = all.named_rows();
-  const std::vector<trace::TakenCapture> taken = trace::read_captures(traces.path(), trace);
+  // All its launches can be captured, whatever part of the run it marks.
+  for (trace::ProcessTrace& process : trace.processes) process.marked.clear();
+  const std::vector<trace::KernelRows::NamedRow> rows = trace::profile_trace(trace).rows;
+  const std::vector<trace::TakenCapture> taken = read_captures(traces.path(), trace);
 
   std::vector<std::string> files;
   std::string refusal;

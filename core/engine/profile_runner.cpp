@@ -6,10 +6,15 @@
 namespace syncscope {
 
 RunFinished run_profile(JobContext job) {
-  TraceQuestion question{.call_sites = trace::CallSites::many, .analyse = trace::profile_trace};
+  const Plan& plan = job.order.plan;
+  const auto steps =
+      plan.audit.steps.empty() ? std::nullopt : std::optional(parse_step_range(plan.audit.steps));
+  TraceQuestion question{
+      .call_sites = trace::CallSites::many,
+      .analyse = [steps](const trace::Trace& trace) { return trace::profile_trace(trace, steps); },
+      .takes_parts = !plan.captures()};
   trace::ClockLog clocks;
   trace::Time logged{};
-  const Plan& plan = job.order.plan;
   if (plan.replays()) {
     question.while_running = [&, &backend = job.backend] {
       if (trace_clock() - logged < std::chrono::milliseconds(40)) return;
@@ -20,7 +25,7 @@ RunFinished run_profile(JobContext job) {
   if (plan.captures()) {
     question.use_captures = [&, &backend = job.backend, &stop = job.stop, &emit = job.emit](
                                 const RecordedRun& run, trace::Analysis& analysis) {
-      const std::vector<trace::TakenCapture> taken = trace::read_captures(run.folder, run.trace);
+      const std::vector<trace::TakenCapture> taken = read_captures(run.folder, run.trace);
       save_captures(plan.audit.capture, run, taken, analysis);
       if (!plan.replays()) return;
       std::ranges::move(trace::unmatched_patterns(analysis.rows, plan.audit.replayed),

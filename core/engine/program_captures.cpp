@@ -75,6 +75,30 @@ void validate_capture(const CaptureChoice& choice) {
                                  error ? error.message() : std::strerror(errno)));
 }
 
+std::vector<trace::TakenCapture> read_captures(const std::filesystem::path& folder,
+                                               const trace::Trace& trace) {
+  std::vector<trace::TakenCapture> taken;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (!is_capture_file(entry.path().native())) continue;
+    trace::TakenCapture one{entry.path()};
+    try {
+      one.launch = CaptureFile(one.file).launch();
+    } catch (const InputError&) {
+      continue;  // The program ended while it was being written.
+    }
+    for (const trace::ProcessTrace& process : trace.processes) {
+      const auto found = process.captured.find(one.file.filename());
+      if (found == process.captured.end() || !one.launch.refusal.empty()) continue;
+      one.process = &process;
+      one.work = &process.work[found->second];
+    }
+    if (!one.work && one.launch.refusal.empty()) one.launch.refusal = "its launch was not recorded";
+    taken.push_back(std::move(one));
+  }
+  std::ranges::sort(taken, {}, [](const trace::TakenCapture& one) { return one.launch.launch; });
+  return taken;
+}
+
 void annotate_capture(const trace::ChosenCapture& chosen, const KernelTotals& kernel) {
   CapturedLaunch launch = chosen.capture->launch;
   launch.in_program = chosen.in_program->end - chosen.in_program->start;

@@ -7,6 +7,9 @@
 
 namespace syncscope {
 
+std::vector<trace::TakenCapture> read_captures(const std::filesystem::path& folder,
+                                               const trace::Trace& trace);
+
 /// Throws InputError, also for a folder that cannot be written.
 void validate_capture(const CaptureChoice& choice);
 

@@ -59,7 +59,8 @@ Process start_program(const AuditPlan& plan, const Coordinates& at, ProcessOptio
 }
 
 trace::Time follow_program(Process& program, Attachment attachment, OutputRelay relay,
-                           const std::function<bool()>& must_end) {
+                           const std::function<bool()>& must_end,
+                           const std::function<bool()>& may_run_on) {
   const auto relay_output = [&](Duration timeout) {
     std::string output;
     program.exchange(output, timeout);
@@ -72,7 +73,11 @@ trace::Time follow_program(Process& program, Attachment attachment, OutputRelay 
   program.close_input();
   while (!program.has_ended()) {
     relay_output(std::chrono::milliseconds(10));
-    if (must_end()) escalation.press(program);
+    if (must_end()) {
+      escalation.press(program);
+    } else if (may_run_on && may_run_on()) {
+      break;
+    }
   }
   const trace::Time ended = trace_clock();
   // Not until the pipes close: something that the program started may hold them for ever.

@@ -26,8 +26,9 @@ class StartError : public InputError {
 Process start_program(const AuditPlan& plan, const Coordinates& at, ProcessOptions options);
 
 /// Relays its output until it has ended, and gives the time at which that was seen. Meanwhile it
-/// asks `must_end` about every 10 ms.
+/// asks `must_end` about every 10 ms, and returns early if it `may_run_on`.
 trace::Time follow_program(Process& program, Attachment attachment, OutputRelay relay,
-                           const std::function<bool()>& must_end);
+                           const std::function<bool()>& must_end,
+                           const std::function<bool()>& may_run_on = {});
 
 }  // namespace syncscope

@@ -1,5 +1,7 @@
 #include "core/engine/program_runner.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <optional>
@@ -78,27 +80,37 @@ class ProgramRunner {
     emit_(progress);
     if (order_.attachment != Attachment::captured) input_.rewind();
     const trace::Time began = trace_clock();
-    Process program = start_program(
-        plan_, at,
-        {.environment = question_.use_captures ? traces.capturing_environment(order_.plan)
-                                               : traces.environment(question_.call_sites),
-         .attachment = order_.attachment});
+    const trace::Window part = part_to_record(began);
+    std::vector<std::string> environment = question_.use_captures
+                                               ? traces.capturing_environment(order_.plan)
+                                               : traces.environment(question_.call_sites);
+    std::ranges::move(trace::TraceFolder::environment_for(part), std::back_inserter(environment));
+    Process program =
+        start_program(plan_, at, {.environment = environment, .attachment = order_.attachment});
     if (auto start = std::exchange(start_, {})) emit_(*std::move(start));
-    const trace::Time ended = follow_program(program, order_.attachment,
-                                             OutputRelay(emit_, order_.relays_all_output), [this] {
-                                               if (question_.while_running)
-                                                 question_.while_running();
-                                               return stop_.stop_requested();
-                                             });
+    const auto must_end = [this] {
+      if (question_.while_running) question_.while_running();
+      return stop_.stop_requested();
+    };
+    // The runs of a sweep must not overlap. A process that was killed never finishes its trace.
+    const auto may_run_on = [&] {
+      return at.empty() && trace_clock() > part.to &&
+             (traces.is_complete() || trace_clock() - part.to > std::chrono::seconds(5));
+    };
+    const trace::Time ended =
+        follow_program(program, order_.attachment, OutputRelay(emit_, order_.relays_all_output),
+                       must_end, may_run_on);
     const bool was_stopped = stop_.stop_requested();
+    const bool runs_on = !program.has_ended();
+    const std::string ending = runs_on ? leave_running(program) : program.finish();
 
     progress.activity = "Reading the trace";
     emit_(progress);
-    const trace::Trace trace = read_trace(traces, began, ended);
+    const trace::Trace trace = read_trace(traces, {began, ended}, part);
     trace::Analysis analysis = question_.analyse(trace);
-    analysis.report.ending = program.finish();
-    analysis.report.exit_status = program.exit_status();
-    if (program.exit_status() != 0 && !was_stopped)
+    analysis.report.ending = ending;
+    analysis.report.exit_status = runs_on ? 0 : program.exit_status();
+    if (analysis.report.exit_status != 0 && !was_stopped)
       analysis.findings.insert(analysis.findings.begin(),
                                make_finding(kProgramEndedBadly, "ending"_is(analysis.report.ending),
                                             "status"_is(program.exit_status())));
@@ -115,10 +127,26 @@ class ProgramRunner {
     return analysis;
   }
 
-  trace::Trace read_trace(const trace::TraceFolder& traces, trace::Time began, trace::Time ended) {
-    trace::Trace trace = traces.read();
-    trace.began = began;
-    trace.ended = ended;
+  trace::Window part_to_record(trace::Time began) const {
+    const auto after = [&](double seconds) {
+      return began + std::chrono::round<trace::Time>(std::chrono::duration<double>(seconds));
+    };
+    return {plan_.delay > 0 ? after(plan_.delay) : trace::Time::min(),
+            plan_.duration ? after(plan_.delay + *plan_.duration) : trace::Time::max()};
+  }
+
+  static std::string leave_running(Process& program) {
+    const pid_t id = program.id();
+    const std::string log = program.leave_running();
+    return fmt::format("is still running, as process {}{}", id,
+                       log.empty() ? "" : ", and now prints to " + log);
+  }
+
+  trace::Trace read_trace(const trace::TraceFolder& traces, trace::Window run, trace::Window part) {
+    trace::Trace trace = traces.read(question_.takes_parts ? trace::kInParts : trace::kWholeTrace);
+    trace.began = run.from;
+    trace.ended = run.to;
+    trace.recorded = part;
     trace.folder = plan_.folder;
     trace::add_debug_info(trace);
     trace::add_sources(trace);
@@ -178,6 +206,18 @@ void validate_program(const Plan& plan) {
   if (std::ranges::count(program.replayed, "") > 0)
     throw InputError(
         "kernel: it is empty; leave it out to replay the kernels that take the most time.");
+  constexpr double kLongestPart = 7 * 24 * 3600;
+  if (!program.steps.empty()) parse_step_range(program.steps);
+  if (!(program.delay >= 0 && program.delay <= kLongestPart))
+    throw InputError(fmt::format("delay: expected seconds from 0 to {}, and found {}.",
+                                 kLongestPart, program.delay));
+  if (program.duration && !(*program.duration > 0 && *program.duration <= kLongestPart))
+    throw InputError(fmt::format("duration: expected seconds above 0 and up to {}, and found {}.",
+                                 kLongestPart, *program.duration));
+  if (plan.captures() && (program.delay > 0 || program.duration))
+    throw InputError(
+        "delay and duration: launches are captured and replayed only in a whole run. Use --steps "
+        "or --capture-step instead.");
   if (std::error_code ignored;
       !program.folder.empty() && !std::filesystem::is_directory(program.folder, ignored))
     throw InputError("folder: there is no folder " + in_quotes(program.folder) + ".");

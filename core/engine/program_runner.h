@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "core/engine/runners.h"
+#include "core/engine/trace_folder.h"
 #include "core/trace/analysis.h"
-#include "core/trace/trace_folder.h"
 
 namespace syncscope {
 
@@ -19,6 +19,7 @@ struct RecordedRun {
 struct TraceQuestion {
   trace::CallSites call_sites = trace::CallSites::few;
   std::function<trace::Analysis(const trace::Trace&)> analyse;
+  bool takes_parts = false;             ///< See ProcessTrace::read_part.
   std::function<void()> while_running;  ///< Called about every 10 ms.
   /// With it, the program captures the launches that the plan wants.
   std::function<void(const RecordedRun&, trace::Analysis&)> use_captures;

@@ -35,6 +35,9 @@ void validate_pitfalls(const Plan& plan) {
 void validate_audit(const Plan& plan) {
   refuse_explain(plan);
   if (plan.audit.capture != CaptureChoice{}) throw InputError("capture: only a profile captures.");
+  if (!plan.audit.steps.empty() || plan.audit.delay != 0 || plan.audit.duration ||
+      plan.audit.grouping)
+    throw InputError("steps, delay, duration and by: only a profile takes them.");
   validate_program(plan);
 }
 

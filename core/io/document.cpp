@@ -81,6 +81,7 @@ std::variant<Document, PlainTable> sort_text(std::string_view text, ImportOption
   if (trimmed(text).empty()) throw InputError("it is empty.");
   if (is_record_stream(text)) return parse_record_stream(text);
   if (looks_like_json(trimmed(text))) return from_json_text(text, options);
+  if (auto recording = read_nsight_systems(text)) return *std::move(recording);
   refuse_wrapped_json(text);
   if (text.find('\0') != std::string_view::npos) {
     refuse_other_tools(text.substr(0, 100));

@@ -2,6 +2,7 @@
 
 #include "core/analysis/sweep_shape.h"
 #include "core/io/codec.h"
+#include "core/io/profile_json.h"
 #include "core/report/jobs/jobs.h"
 
 namespace syncscope {
@@ -52,9 +53,7 @@ void add_exported(Json& json, const Exported& exported) {
   if (exported.exit_status) json["exit_status"] = *exported.exit_status;
   for (const auto& [key, count] : exported.counts)
     json[key] = json.value(key, std::size_t{0}) + count;
-  if (!exported.sync_costs) return;
-  if (!json.contains("waits")) json["waits"] = Json::array();
-  for (const SyncCost& cost : *exported.sync_costs) json["waits"].push_back(encode(cost));
+  if (exported.profiled) add_profile_to_json(json, *exported.profiled);
 }
 
 std::string as_printed(const Json& json) { return format_json(json, Layout::indented) + "\n"; }

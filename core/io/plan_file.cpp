@@ -151,6 +151,8 @@ void read_member(const PlanEntry& entry, bool& to) { to = value_as<bool>(entry.k
 void read_member(const PlanEntry& entry, std::size_t& to) {
   to = ordinal_setting(entry.key, entry.number());
 }
+void read_member(const PlanEntry& entry, double& to) { to = entry.number(); }
+void read_member(const PlanEntry& entry, std::optional<double>& to) { to = entry.number(); }
 void read_member(const PlanEntry& entry, std::optional<bool>& to) {
   read_member(entry, to.emplace());
 }
@@ -187,7 +189,7 @@ constexpr PlanField plain_field(std::string_view name) {
 }
 
 // A profile is written as an audit with "profile": true, which every version can read.
-constexpr std::array<PlanField, 32> kPlanFields{{
+constexpr std::array<PlanField, 36> kPlanFields{{
     {"task", [](Plan& p, const PlanEntry& e) { p.task = parse_name<Task>(e.key, e.text()); },
      [](const Plan& p) {
        return p.task == Task::sweep ? Json()
@@ -210,6 +212,12 @@ constexpr std::array<PlanField, 32> kPlanFields{{
     plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::launch>("capture_launch"),
     plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::step>("capture_step"),
     plain_field<&Plan::audit, &AuditPlan::capture, &CaptureChoice::line>("capture_line"),
+    plain_field<&Plan::audit, &AuditPlan::steps>("steps"),
+    plain_field<&Plan::audit, &AuditPlan::delay>("delay"),
+    plain_field<&Plan::audit, &AuditPlan::duration>("duration"),
+    {"by",
+     [](Plan& p, const PlanEntry& e) { p.audit.grouping = parse_name<TotalsBy>(e.key, e.text()); },
+     [](const Plan& p) { return p.audit.grouping ? Json(name_of(*p.audit.grouping)) : Json(); }},
     plain_field<&Plan::explains>("explain"),
     plain_field<&Plan::reads_counters>("counters"),
     {"sizes", [](Plan& p, const PlanEntry& e) { p.sizes = sizes_field(e.value); },

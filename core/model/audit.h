@@ -11,6 +11,7 @@
 #include "core/model/finding.h"
 #include "core/model/location.h"
 #include "core/model/names.h"
+#include "core/model/profile.h"
 #include "core/model/units.h"
 
 namespace syncscope {
@@ -38,6 +39,12 @@ struct AuditPlan {
   std::vector<std::string> replayed;  ///< Patterns of their names. Empty: those that take the time.
 
   CaptureChoice capture;
+  // The part of its run that a profile covers. The times are seconds.
+  std::string steps;  ///< "10:20"
+  double delay = 0;
+  std::optional<double> duration;
+  std::optional<TotalsBy> grouping;  ///< None: whichever tells most.
+
   bool operator==(const AuditPlan&) const = default;
 };
 
@@ -89,6 +96,8 @@ struct Replay {
   bool operator==(const Replay&) const = default;
 };
 
+inline constexpr const char* kProblemAxis = "problem";
+
 /// A launch that a profile saved. Its data is only in its file.
 struct SavedCapture {
   std::string file;
@@ -100,7 +109,7 @@ struct SavedCapture {
   bool operator==(const SavedCapture&) const = default;
 };
 
-/// The launches of one kernel in one shape.
+/// The launches of one kernel in one shape that do the same work.
 struct KernelTotals {
   std::string name;  ///< Short, for reports.
   std::size_t count = 0;
@@ -117,6 +126,11 @@ struct KernelTotals {
   std::string full_name;  ///< Demangled, with its signature. It is what identifies the kernel.
   std::size_t other_locations = 0;
   std::optional<SavedCapture> capture;
+  std::size_t problem = 0;  ///< From 1, the longest first, where one shape does different work.
+  std::string operation;    ///< With its shapes: "aten::mm 8192x768, 768x768".
+  std::uint32_t registers = 0;
+  Bytes shared_memory;
+  Duration step_time{};  ///< On average in a step of the main loop.
 
   /// One extent is a number, as it would be when read back from CSV.
   Coordinates shape() const {
@@ -124,8 +138,10 @@ struct KernelTotals {
       const bool is_number = !text.empty() && text.find_first_not_of("0123456789") == text.npos;
       return is_number ? Value(std::strtod(text.c_str(), nullptr)) : Value(text);
     };
-    return grid.empty() ? Coordinates()
-                        : Coordinates{{"grid", value(grid)}, {"threads", value(block)}};
+    Coordinates axes;
+    if (!grid.empty()) axes = {{"grid", value(grid)}, {"threads", value(block)}};
+    if (problem > 0) axes[kProblemAxis] = static_cast<double>(problem);
+    return axes;
   }
 
   bool operator==(const KernelTotals&) const = default;
@@ -146,7 +162,7 @@ struct RunSplit {
   /// What it would save with no synchronisation at all. This is not one of the parts.
   Duration all_waits{};
   Coordinates at;
-  bool is_partial = false;  ///< It ends where the recording did, before the program.
+  bool is_partial = false;  ///< It covers only a part of the run.
 
   Duration whole() const { return start_up + busy + copying + idle; }
 
@@ -166,6 +182,7 @@ struct SyncCost {
   Duration waited{};  ///< In all.
   std::string call;
   Coordinates at;
+  Duration step_cost{};  ///< The same cost in a step of the main loop.
 
   bool operator==(const SyncCost&) const = default;
 };
@@ -182,6 +199,7 @@ struct AuditReport {
   Duration untimed{};                ///< The part of that outside any timer.
   std::vector<RunSplit> splits;      ///< A profile has one for each run that used the GPU.
   std::vector<SyncCost> waits;       ///< The costliest of each run first.
+  std::vector<ProgramProfile> profiles;  ///< One for each run that used the GPU.
   /// Only on its way to a Run, whose findings these replace, since a later run of the program can
   /// change them.
   std::optional<std::vector<Finding>> findings;

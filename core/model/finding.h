@@ -93,6 +93,8 @@ struct Finding {
     return fact(name) ? fact(name)->value : std::nullopt;
   }
   bool is_shortfall() const { return id == kProgramFailed || id == kNotRecorded; }
+  /// It says what a profiled program would gain, and stands in the order of that.
+  bool is_ranked() const { return fact("gain") && fact("spent"); }
   /// A warning of what was found, and not of what was missed.
   bool is_problem() const { return severity == Severity::warning && !is_shortfall(); }
   bool operator==(const Finding&) const = default;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 #include <vector>
 
 #include "core/model/format.h"
@@ -31,7 +32,46 @@ std::string differing_words(const NameWords& own,
   return join(words, ", ");
 }
 
+/// The functor, or the function that holds a lambda, lies deepest among the wrappers. What follows
+/// a function's name in parentheses is only its parameters.
+std::string_view telling_word(std::string_view arguments) {
+  std::string_view best;
+  std::tuple<int, std::ptrdiff_t> best_rank;
+  int depth = 0;
+  int parentheses = 0;
+  for (std::size_t at = 0; at < arguments.size() && (depth > 0 || arguments[at] == '<');) {
+    const std::string_view rest = arguments.substr(at);
+    const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_word_character));
+    const std::string_view after = rest.substr(word.size());
+    const std::string_view before = arguments.substr(0, at);
+    const bool is_plumbing = parentheses > 0 || word == "operator" || word == "lambda" ||
+                             before.ends_with("std::") || before.ends_with("c10::") ||
+                             after.starts_with("::");
+    const bool is_called = after.starts_with('<') || after.starts_with('(');
+    const std::tuple rank(is_called ? depth : 0,
+                          std::ranges::count_if(word, [](char c) { return c > '9' && c != '_'; }));
+    if (!word.empty() && !is_plumbing && rank > best_rank) {
+      best = word;
+      best_rank = rank;
+    }
+    depth += rest[0] == '<' ? 1 : rest[0] == '>' ? -1 : 0;
+    parentheses += rest[0] == '(' ? 1 : rest[0] == ')' ? -1 : 0;
+    at += std::max<std::size_t>(word.size(), 1);
+  }
+  return best;
+}
+
 }  // namespace
+
+std::string telling_name(const std::string& full_name) {
+  std::string name = short_name(full_name);
+  const std::string_view cut = "<…>";
+  if (!name.ends_with(cut)) return name;
+  name.resize(name.size() - cut.size());
+  const std::size_t arguments =
+      std::min(full_name.find(name + '<'), full_name.size() - name.size()) + name.size();
+  return fmt::format("{}<{}…>", name, telling_word(std::string_view(full_name).substr(arguments)));
+}
 
 std::map<std::string, std::string> distinct_kernel_names(std::map<std::string, std::string> names) {
   std::map<std::string, std::map<std::string, NameWords>> namesakes;

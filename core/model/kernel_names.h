@@ -9,6 +9,10 @@ namespace syncscope {
 /// About as much of a kernel's name as a report shows.
 inline constexpr std::size_t kShownNameLength = 56;
 
+/// A framework's kernels are instances of a few templates. Where the arguments are too long to
+/// show, this keeps the one that says what the kernel does: "reduce_kernel<sum_functor…>".
+std::string telling_name(const std::string& full_name);
+
 /// Takes kernels' short names by their full ones. Those that would look alike get the words in
 /// which their full names differ: "scale [float]" and "scale [__half]".
 std::map<std::string, std::string> distinct_kernel_names(std::map<std::string, std::string> names);

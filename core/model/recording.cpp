@@ -84,7 +84,8 @@ bool has_failed_check(const std::vector<OutputCheck>& checks) {
 }  // namespace
 
 void mark_kernel_table(RunStarted& start) {
-  if (!start.workloads.empty() && start.workloads.front().family == kProfileFamily)
+  if (start.plan.task != Task::profile && !start.workloads.empty() &&
+      start.workloads.front().family == kProfileFamily)
     start.plan.task = Task::kernel_table;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,12 +35,26 @@ struct Span {
 /// The id of a profile's timeline, whose spans of the kind `timer` are its synchronisations.
 inline constexpr const char* kProfileTimeline = "profile";
 
+/// A thread or a stream of a program.
+struct Lane {
+  std::string process;  ///< Empty if there is only one.
+  std::string name;
+
+  bool operator==(const Lane&) const = default;
+};
+
 /// Host calls, the work that they queued, and the stretches that timers read.
 struct Timeline {
   std::string id;
   std::string title;
   std::string source;  ///< What timed the work: CUPTI or events.
   std::vector<Span> spans;
+  // A program's has these too.
+  std::vector<Span> ranges;  ///< Its own, on the lanes of its threads.
+  std::vector<Span> steps;   ///< On the first lane of each process's streams.
+  std::vector<Lane> threads;
+  std::vector<Lane> streams;
+  std::map<std::string, std::string> full_names;  ///< Of the kernels, by the spans' names.
 
   bool operator==(const Timeline&) const = default;
 };

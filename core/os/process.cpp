@@ -14,6 +14,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -168,6 +169,28 @@ std::string Process::finish(Duration timeout) {
                        strsignal(WTERMSIG(status_)));
   }
   return fmt::format("exited with status {}", WEXITSTATUS(status_));
+}
+
+std::string Process::leave_running() {
+  std::string log;
+  std::vector<pid_t> children{std::exchange(pid_, -1)};
+  if (output_ >= 0 || error_ >= 0) {
+    std::error_code ignored;
+    log = std::filesystem::temp_directory_path(ignored) / "syncscope-output-XXXXXX";
+    int file = mkostemp(log.data(), O_APPEND | O_CLOEXEC);
+    if (file < 0) file = open((log = "/dev/null").c_str(), O_WRONLY | O_CLOEXEC);
+    for (int* pipe : {&output_, &error_}) {
+      if (pid_t cat = -1;
+          *pipe >= 0 && spawn(cat, {"cat"}, {.own_group = true}, {*pipe, file, file}) == 0)
+        children.push_back(cat);
+      close_descriptor(*pipe);
+    }
+    close_descriptor(file);
+  }
+  std::thread([children] {
+    for (const pid_t child : children) waitpid(child, nullptr, 0);
+  }).detach();
+  return log;
 }
 
 int Process::exit_status() const {

@@ -49,6 +49,9 @@ class Process {
   /// Waits up to `patience` for it to end, and kills it if it does not. Says how it ended.
   std::string finish(Duration timeout = std::chrono::seconds(2));
 
+  /// Lets it outlive us. If it prints to our pipes, gives the file that gets its output instead.
+  std::string leave_running();
+
   /// Once it has ended. As a shell gives it: 128 more than a signal's number.
   int exit_status() const;
   /// Once it has ended: the most memory that it, or any child that it waited for, held at once.

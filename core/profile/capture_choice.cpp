@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/findings/make_finding.h"
 #include "core/findings/replay_kinds.h"
-#include "core/io/capture_file.h"
-#include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/kernel_names.h"
 #include "core/model/names.h"
@@ -39,7 +38,8 @@ bool any_picks(const std::vector<std::string>& patterns, const NamedRow& row) {
 Duration duration_of(const Work& work) { return work.end - work.start; }
 
 /// Launches at least this long take half of the row's time.
-Duration time_carried_by(std::vector<Duration> times, Duration total) {
+Duration time_carried_by(std::vector<Duration> times) {
+  const Duration total = std::reduce(times.begin(), times.end());
   std::ranges::sort(times, std::greater());
   Duration sum{};
   for (const Duration time : times) {
@@ -79,7 +79,7 @@ class CaptureChooser {
                        const std::function<bool(const TakenCapture&)>& test) const {
     const NamedRow& row = rows_[index];
     ChosenCapture chosen{.row = index};
-    const Duration usual = time_carried_by(row.times, row.tally.total);
+    const Duration usual = time_carried_by(row.times);
     const auto rank = [&](const TakenCapture& one) {
       return std::pair(distance_between(duration_of(*one.work), usual), one.launch.launch);
     };
@@ -116,8 +116,8 @@ class CaptureChooser {
 
  private:
   static bool is_of(const NamedRow& row, const TakenCapture& one) {
-    return (!row.shape || (std::ranges::equal((*row.shape)[0], one.launch.grid) &&
-                           std::ranges::equal((*row.shape)[1], one.launch.block))) &&
+    return (!row.shape || (std::ranges::equal(row.shape->grid, one.launch.grid) &&
+                           std::ranges::equal(row.shape->block, one.launch.block))) &&
            demangled(one.launch.symbol.c_str()) == row.tally.full_name;
   }
 
@@ -235,29 +235,6 @@ ChosenCapture choose_for_kernel(const Trace& trace, const CaptureChooser& choose
 }
 
 }  // namespace
-
-std::vector<TakenCapture> read_captures(const std::filesystem::path& folder, const Trace& trace) {
-  std::vector<TakenCapture> taken;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (!is_capture_file(entry.path().native())) continue;
-    TakenCapture one{entry.path()};
-    try {
-      one.launch = CaptureFile(one.file).launch();
-    } catch (const InputError&) {
-      continue;  // The program ended while it was being written.
-    }
-    for (const ProcessTrace& process : trace.processes) {
-      const auto found = process.captured.find(one.file.filename());
-      if (found == process.captured.end() || !one.launch.refusal.empty()) continue;
-      one.process = &process;
-      one.work = &process.work[found->second];
-    }
-    if (!one.work && one.launch.refusal.empty()) one.launch.refusal = "its launch was not recorded";
-    taken.push_back(std::move(one));
-  }
-  std::ranges::sort(taken, {}, [](const TakenCapture& one) { return one.launch.launch; });
-  return taken;
-}
 
 std::vector<ChosenCapture> choose_replays(const Trace& trace, KernelRowList rows,
                                           const std::vector<TakenCapture>& taken,

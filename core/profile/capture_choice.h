@@ -20,8 +20,6 @@ struct TakenCapture {
   const Work* work = nullptr;  ///< Null for a refusal.
 };
 
-std::vector<TakenCapture> read_captures(const std::filesystem::path& folder, const Trace& trace);
-
 /// A row of a profile, and its launch that is to be saved or replayed.
 struct ChosenCapture {
   std::size_t row = 0;

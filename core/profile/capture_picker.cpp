@@ -71,7 +71,7 @@ bool CapturePicker::is_named(std::size_t id) {
 bool CapturePicker::admits_group(Kernel& kernel, const Group& group, const Shape& shape) {
   constexpr std::size_t kFirstGroups = 16;
   constexpr std::size_t kMostGroups = 64;
-  const Size blocks = product_of(shape[0]);
+  const Size blocks = product_of(shape.grid);
   if (kernel.groups_taken >= kFirstGroups && blocks < kernel.most_blocks / 2 * 3 &&
       (group.count < 8 || kernel.groups_taken >= kMostGroups))
     return false;
@@ -89,7 +89,7 @@ std::optional<CapturePicker::Pick> CapturePicker::count(std::size_t id, const Sh
   const bool has_number = saved_.launch > 0 || saved_.step > 0;
   if (kernel.is_saved && has_number && is_named(id)) return pick;
   const bool is_saved = kernel.is_saved && !has_number &&
-                        (saved_.grid.empty() || saved_.grid == format_extents(shape[0], "x"));
+                        (saved_.grid.empty() || saved_.grid == format_extents(shape.grid, "x"));
   if (!is_saved && !kernel.is_replayed) return std::nullopt;
 
   Group& group = kernel.groups[pick.group];

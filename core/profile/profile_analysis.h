@@ -4,7 +4,7 @@
 
 namespace syncscope::trace {
 
-/// Where a program's time went, and what its synchronisations cost.
-Analysis profile_trace(const Trace& trace);
+/// A program's steps, where its GPU time comes from, why its GPU is idle, and what could be gained.
+Analysis profile_trace(const Trace& trace, std::optional<StepRange> steps = {});
 
 }  // namespace syncscope::trace

@@ -1,137 +1,133 @@
 #include "core/profile/sync_costs.h"
 
 #include <algorithm>
-#include <map>
 
-#include "core/profile/trace_simulation.h"
-#include "core/trace/callers.h"
+#include "core/trace/call_findings.h"
+#include "core/trace/range_names.h"
 
 namespace syncscope::trace {
 namespace {
 
-/// Each takes a pass over the trace. The rest get their time in the call, which is a bound too.
+/// Each location takes a pass over the calls.
 constexpr std::size_t kMostSimulatedLocations = 256;
-constexpr std::size_t kMostSimulatedRuns = 16;
-constexpr std::size_t kShortestRun = 8;
-/// A kernel that is longer hides its launch.
-constexpr Time kTinyWork = std::chrono::microseconds(20);
-/// A longer pause between two launches is the host's own work.
-constexpr Time kLaunchPause = std::chrono::microseconds(100);
+constexpr std::size_t kMostSimulatedCalls = 64'000'000;
 
-struct CallGroup {
-  CostAtLocation total;
-  std::vector<std::uint32_t> steps;
-};
-
-class CallGroups {
- public:
-  explicit CallGroups(const ProcessTrace& process) : process_(process), locations_(process) {}
-
-  const Location& location_of(const Call& call) { return locations_.of(call.site); }
-
-  CallGroup& add(const Call& named, Time start, Time end) {
-    const Location& location = location_of(named);
-    CallGroup& group = by_location_[location];
-    SyncCost& cost = group.total.cost;
-    cost.location = location;
-    if (cost.call.empty() || named.kind == CallKind::wait) cost.call = process_.names[named.name];
-    ++cost.count;
-    cost.waited += end - start;
-    group.total.stretches.emplace_back(start, end - start);
-    return group;
+/// Another profiler's trace may have no stacks, and then its operators and ranges tell waits apart.
+Location location_of_wait(const TracePart& part, const SequencedCall& one) {
+  const ProcessTrace& process = part.process;
+  if (one.site != 0) return part.places.location_of(one.site);
+  for (const NameId name : {process.origins[one.origin].outer_operator,
+                            process.ranges[one.range].name, one.call->name}) {
+    if (name == 0) continue;
+    return {name == process.ranges[one.range].name ? with_numbers_masked(process.names[name])
+                                                   : process.names[name]};
   }
-
-  template <class Gain>
-  std::vector<CostAtLocation> costed(std::size_t most_simulated, const Gain& gain) && {
-    std::vector<CallGroup*> longest;
-    for (auto& [location, group] : by_location_) longest.push_back(&group);
-    std::ranges::stable_sort(longest, std::greater(),
-                             [](const CallGroup* one) { return one->total.cost.waited; });
-    std::vector<CostAtLocation> locations;
-    for (CallGroup* group : longest) {
-      SyncCost& cost = group->total.cost;
-      std::ranges::sort(group->steps);
-      cost.cost = locations.size() < most_simulated ? Duration(gain(group->steps)) : cost.waited;
-      locations.push_back(std::move(group->total));
-    }
-    std::ranges::stable_sort(locations, std::greater(),
-                             [](const CostAtLocation& one) { return one.cost.cost; });
-    return locations;
-  }
-
- private:
-  const ProcessTrace& process_;
-  CallingLocations locations_;
-  std::map<Location, CallGroup> by_location_;
-};
-
-void cost_waits(const ProcessTrace& process, const TraceSimulation& model, SyncCosts& costs) {
-  CallGroups groups(process);
-  std::vector<std::uint32_t> all;
-  const std::vector<TraceSimulation::Step>& steps = model.steps();
-  for (std::uint32_t index = 0; index < steps.size(); ++index) {
-    const Call& call = *steps[index].call;
-    // The time of polling lies between its calls, which are not recorded.
-    if (!steps[index].waits || process.names[call.name].ends_with("Query")) continue;
-    all.push_back(index);
-    // A framework's download is a copy and then a wait, and the program knows it as one call.
-    const Call* const next = index + 1 < steps.size() ? steps[index + 1].call : nullptr;
-    const bool leads_in = call.kind == CallKind::async_copy && next &&
-                          next->kind == CallKind::wait &&
-                          steps[index + 1].thread == steps[index].thread &&
-                          (call.site == 0 || groups.location_of(call) == groups.location_of(*next));
-    CallGroup& group = groups.add(leads_in ? *next : call, call.start, call.end);
-    if (leads_in) --group.total.cost.count;
-    group.steps.push_back(index);
-  }
-  costs.waits = std::move(groups).costed(
-      kMostSimulatedLocations, [&](const auto& waits) { return model.gain_without_waits(waits); });
-  costs.all_waits = model.gain_without_waits(all);
-}
-
-void cost_tiny_launches(const ProcessTrace& process, const TraceSimulation& model,
-                        SyncCosts& costs) {
-  const std::vector<TraceSimulation::Step>& steps = model.steps();
-  CallGroups groups(process);
-  // Only some launches have a site, so a run whose first has none is counted with the one before.
-  const Call* last_named = nullptr;
-  std::map<std::uint32_t, std::vector<std::uint32_t>> runs;
-  const auto close = [&](std::vector<std::uint32_t>& run) {
-    if (run.size() >= kShortestRun) {
-      const Call& first = *steps[run.front()].call;
-      const auto named = std::ranges::find_if(
-          run, [&](std::uint32_t index) { return steps[index].call->site != 0; });
-      if (first.site != 0 || (!last_named && named != run.end())) last_named = steps[*named].call;
-      CallGroup& group =
-          groups.add(last_named ? *last_named : first, first.start, steps[run.back()].call->end);
-      group.total.launches += run.size();
-      group.steps.insert(group.steps.end(), run.begin() + 1, run.end());
-    }
-    run.clear();
-  };
-  for (std::uint32_t index = 0; index < steps.size(); ++index) {
-    const TraceSimulation::Step& step = steps[index];
-    const Call& call = *step.call;
-    std::vector<std::uint32_t>& run = runs[step.thread];
-    const bool is_tiny = step.pieces == 1 && !step.waits && step.busy < kTinyWork &&
-                         !call.loads_code && call.end - call.start < kLaunchPause;
-    if (!is_tiny || (!run.empty() && call.start - steps[run.back()].call->end > kLaunchPause))
-      close(run);
-    if (is_tiny) run.push_back(index);
-  }
-  for (auto& [thread, run] : runs) close(run);
-  costs.tiny_launches = std::move(groups).costed(
-      kMostSimulatedRuns, [&](const auto& launches) { return model.gain_from_joining(launches); });
+  return {kUnknownLocation};
 }
 
 }  // namespace
 
-SyncCosts sync_costs_of(const ProcessTrace& process, std::span<const ThreadQueue> queues) {
-  const TraceSimulation model(process, queues);
-  SyncCosts costs;
-  cost_waits(process, model, costs);
-  cost_tiny_launches(process, model, costs);
+void SyncCosts::add_wait(const TracePart& part, CallIndex index, const GainMeter& meter) {
+  const SequencedCall& one = part.sequence.calls[index];
+  const Call& call = *one.call;
+  // A framework's download is a copy and then a wait, and the program knows it as one call.
+  const SequencedCall* const next = index + 1 < part.sequence.size() ? &one + 1 : nullptr;
+  const bool leads_in =
+      call.kind == CallKind::async_copy && next && next->lane == one.lane &&
+      next->call->kind == CallKind::wait && meter.waits(index + 1) &&
+      (one.site == 0 || part.places.location_of(one.site) == part.places.location_of(next->site));
+  Waits& waits = by_location_[location_of_wait(part, leads_in ? *next : one)];
+  if (waits.call.empty() || call.kind == CallKind::wait) waits.call = part.process.names[call.name];
+  const Scope scope = part.scopes[index];
+  waits.scopes.resize(std::max<std::size_t>(waits.scopes.size(), scope + 1));
+  for (Tally* tally :
+       {&all_, &waits.scopes[kWholeRun], scope > kWholeRun ? &waits.scopes[scope] : nullptr}) {
+    if (!tally) continue;
+    tally->count += leads_in ? 0 : 1;
+    tally->waited += call.end - call.start;
+  }
+  if (waits.stretches.size() < kMostStretches)
+    waits.stretches.emplace_back(call.start, call.end - call.start);
+  waits.edits.push_back({index, TraceSimulation::Change::no_wait});
+  if (one.pieces == 1 && is_large_pageable_copy(*part.sequence.pieces[one.first_piece]))
+    waits.is_pageable = true;
+}
+
+void SyncCosts::simulate(Waits& waits, GainMeter& meter) {
+  std::vector<Duration> gains = meter.gains_of(waits.edits);
+  std::vector<Duration> copy_gains;
+  if (waits.is_pageable) {
+    for (TraceSimulation::Edit& edit : waits.edits)
+      edit.change = TraceSimulation::Change::hidden_copy;
+    copy_gains = meter.gains_of(waits.edits);
+  }
+  gains.resize(waits.scopes.size());
+  copy_gains.resize(waits.scopes.size());
+  for (std::size_t scope = 0; scope < waits.scopes.size(); ++scope) {
+    Tally& tally = waits.scopes[scope];
+    if (tally.simulated == 0)
+      tally = {tally.count, tally.waited, static_cast<double>(tally.count), gains[scope],
+               copy_gains[scope]};
+  }
+}
+
+void SyncCosts::add(const TracePart& part, GainMeter& meter, std::span<const double> steps) {
+  steps_.resize(std::max(steps_.size(), steps.size()));
+  for (std::size_t scope = 0; scope < steps.size(); ++scope) steps_[scope] += steps[scope];
+  for (auto& [location, waits] : by_location_) waits.edits.clear();
+  Edits all;
+  for (CallIndex index = part.first_working_call(); index < part.sequence.size(); ++index) {
+    // The time of polling lies between its calls, which are not recorded.
+    if (!meter.waits(index) || part.scopes[index] < kWholeRun ||
+        part.process.names[part.sequence.calls[index].call->name].ends_with("Query"))
+      continue;
+    add_wait(part, index, meter);
+    all.push_back({index, TraceSimulation::Change::no_wait});
+  }
+  if (all_.simulated == 0 && !all.empty())
+    all_ = {all_.count, all_.waited, static_cast<double>(all_.count),
+            meter.gains_of(all)[kWholeRun]};
+  std::vector<Waits*> fresh;
+  for (auto& [location, waits] : by_location_) {
+    const auto is_new = [](const Tally& tally) { return tally.count > 0 && tally.simulated == 0; };
+    if (!waits.edits.empty() && std::ranges::any_of(waits.scopes, is_new)) fresh.push_back(&waits);
+  }
+  std::ranges::stable_sort(fresh, std::greater(),
+                           [](const Waits* one) { return one->scopes[kWholeRun].waited; });
+  fresh.resize(std::min(
+      {fresh.size(), kMostSimulatedLocations, kMostSimulatedCalls / (part.sequence.size() + 1)}));
+  for (Waits* waits : fresh) simulate(*waits, meter);
+}
+
+std::vector<SyncCost> SyncCosts::costs(Scope main) const {
+  std::vector<SyncCost> costs;
+  for (const auto& [location, waits] : by_location_) {
+    const Tally& whole = waits.scopes[kWholeRun];
+    costs.push_back({location, whole.count, whole.gain(), whole.waited, waits.call});
+    if (main > kWholeRun && main < waits.scopes.size())
+      costs.back().step_cost = waits.scopes[main].gain() / steps_[main];
+  }
+  std::ranges::stable_sort(costs, std::greater(),
+                           [](const SyncCost& one) { return std::pair(one.step_cost, one.cost); });
   return costs;
+}
+
+std::vector<Opportunity> SyncCosts::opportunities_in(Scope scope) const {
+  std::vector<Opportunity> all;
+  const double steps = scope == kWholeRun ? 1 : steps_.at(scope);
+  for (const auto& [location, waits] : by_location_) {
+    if (scope >= waits.scopes.size() || waits.scopes[scope].simulated == 0) continue;
+    const Tally& tally = waits.scopes[scope];
+    // Where the wait is what costs, pinning the memory would not help.
+    const bool is_copy = tally.copy_gain > 1.25 * tally.simulated_gain;
+    all.push_back({.kind = is_copy ? Opportunity::Kind::pageable_copy : Opportunity::Kind::wait,
+                   .location = location,
+                   .detail = waits.call,
+                   .count = static_cast<double>(tally.count) / steps,
+                   .spent = tally.waited / steps,
+                   .gain = (is_copy ? tally.copy_gain * tally.scale() : tally.gain()) / steps});
+  }
+  return all;
 }
 
 }  // namespace syncscope::trace

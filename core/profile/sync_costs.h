@@ -1,28 +1,51 @@
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
-
 #include "core/model/audit.h"
-#include "core/trace/queues.h"
+#include "core/profile/gain_meter.h"
 
 namespace syncscope::trace {
 
-/// A source location whose calls could be changed, and what that would gain.
-struct CostAtLocation {
-  SyncCost cost;
-  std::vector<std::pair<Time, Duration>> stretches;  ///< The start and the length of each use.
-  std::size_t launches = 0;                          ///< In all the runs of tiny launches.
-};
+/// The source locations at which a process waits for the GPU. A cost is for changing only one.
+class SyncCosts {
+ public:
+  /// `steps` says, by scope, how many the part has.
+  void add(const TracePart& part, GainMeter& meter, std::span<const double> steps);
 
-/// Each list has its costliest first. A cost is for changing only that location.
-struct SyncCosts {
-  std::vector<CostAtLocation> waits;
-  Duration all_waits{};
-  std::vector<CostAtLocation> tiny_launches;
-};
+  /// Over the whole run, the costliest first. The cost in a step is for the given scope.
+  std::vector<SyncCost> costs(Scope main) const;
+  Duration cost_of_all() const { return all_.gain(); }
+  std::vector<Opportunity> opportunities_in(Scope scope) const;
+  const std::vector<std::pair<Time, Duration>>& stretches_at(const Location& location) const {
+    return by_location_.at(location).stretches;
+  }
 
-SyncCosts sync_costs_of(const ProcessTrace& process, std::span<const ThreadQueue> queues);
+ private:
+  /// In a long run, only the first part that has such a wait is simulated.
+  struct Tally {
+    std::size_t count = 0;
+    Duration waited{};
+    double simulated = 0;  ///< How many of them.
+    Duration simulated_gain{};
+    Duration copy_gain{};
+
+    double scale() const { return simulated > 0 ? static_cast<double>(count) / simulated : 0; }
+    /// The time in the calls is a bound too.
+    Duration gain() const { return simulated > 0 ? simulated_gain * scale() : waited; }
+  };
+  struct Waits {
+    std::string call;
+    std::vector<Tally> scopes;
+    std::vector<std::pair<Time, Duration>> stretches;
+    Edits edits;  ///< In the latest part.
+    bool is_pageable = false;
+  };
+
+  void add_wait(const TracePart& part, CallIndex index, const GainMeter& meter);
+  static void simulate(Waits& waits, GainMeter& meter);
+
+  std::map<Location, Waits> by_location_;
+  std::vector<double> steps_;
+  Tally all_;
+};
 
 }  // namespace syncscope::trace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/analysis/profile_comparison.h"
 #include "core/model/format.h"
 
 namespace syncscope {
@@ -41,7 +42,7 @@ std::string comparison_sentence(const Comparison& comparison) {
   std::vector<std::string> parts;
   for (const Trend trend :
        {Trend::failed, Trend::slower, Trend::faster, Trend::ambiguous, Trend::same}) {
-    const auto count = std::ranges::count(comparison.changes, trend, &Change::trend);
+    const auto count = comparison.count_of(trend);
     if (count > 0)
       parts.push_back(
           fmt::format("{} {}", count, trend == Trend::same ? "the same" : name_of(trend)));
@@ -59,8 +60,13 @@ std::vector<std::string> comparison_alerts(const Comparison& comparison) {
   std::ranges::copy(comparison.warnings, std::back_inserter(alerts));
   // By workload, so that a long run of sizes cannot crowd another's name out.
   std::map<std::pair<Absence, std::string>, std::vector<const MissingPoint*>> missing;
-  for (const MissingPoint& point : comparison.missing)
-    missing[{point.absence, join({point.title, point.run}, " on ")}].push_back(&point);
+  for (const MissingPoint& point : comparison.missing) {
+    const auto says_it = [&](const Change& change) {
+      return change.is_detail && change.workload == point.workload;
+    };
+    if (std::ranges::none_of(comparison.changes, says_it))
+      missing[{point.absence, join({point.title, point.run}, " on ")}].push_back(&point);
+  }
   for (const auto& [key, points] : missing) {
     std::vector<std::string> cases;
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -82,6 +88,7 @@ Table changes_table(const Comparison& comparison) {
                          "95% interval", "verdict"}};
   std::vector<std::string> reasons;
   for (const Change& change : comparison.changes) {
+    if (change.is_detail) continue;
     std::string verdict = name_of(change.trend);
     if (!change.note.empty()) {
       if (std::ranges::count(reasons, change.note) == 0) reasons.push_back(change.note);
@@ -103,9 +110,31 @@ Table changes_table(const Comparison& comparison) {
   }
   for (std::size_t i = 0; i < reasons.size(); ++i)
     table.notes.push_back(fmt::format("({}) {}.", i + 1, capitalised(reasons[i])));
+  if (std::ranges::count(comparison.changes, kStepTimer, &Change::timer) > 0)
+    drop_empty_columns(table);
   if (comparison.added > 0)
     table.notes.push_back(format_plural(comparison.added, "point") +
                           " had a time only in the candidate.");
+  return table;
+}
+
+Table details_table(const Comparison& comparison) {
+  Table table{.title = "What changed",
+              .header = {"kernel or idle time", "at", "baseline", "candidate", "change", "note"}};
+  for (const Change& change : comparison.changes) {
+    if (!change.is_detail) continue;
+    const Duration before = change.baseline.value_or(Duration{});
+    const Duration after = change.candidate.value_or(Duration{});
+    Cell difference(
+        (after < before ? "−" : "+") + format_duration(std::chrono::abs(after - before)),
+        (after - before).count());
+    difference.tone = tone_of(change.trend);
+    table.rows.push_back({change.title, join({format_coordinates(change.at), change.run}, " · "),
+                          before > Duration{} ? duration_cell(before) : Cell(),
+                          after > Duration{} ? duration_cell(after) : Cell(), difference,
+                          change.note});
+  }
+  drop_empty_columns(table);
   return table;
 }
 

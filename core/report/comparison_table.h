@@ -12,6 +12,8 @@ std::string comparison_sentence(const Comparison& comparison);
 
 /// A row for each point.
 Table changes_table(const Comparison& comparison);
+/// What changed within the steps of two profiles, the largest change first.
+Table details_table(const Comparison& comparison);
 
 /// Failed runs, warnings and missing points.
 std::vector<std::string> comparison_alerts(const Comparison& comparison);

@@ -17,7 +17,7 @@ std::vector<Finding> findings_in_reading_order(const Run& run) {
   for (const Finding& finding : run.findings) {
     const std::size_t index = ordered.size();
     const std::size_t first =
-        finding.occurrence
+        finding.occurrence && !finding.is_ranked()
             ? first_of_kind.try_emplace({finding.id, finding.variant}, index).first->second
             : index;
     const bool is_note = finding.severity != Severity::warning;

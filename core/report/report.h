@@ -37,6 +37,11 @@ inline constexpr std::string_view kDeviceSection = "device";
 inline constexpr std::string_view kTimerErrorsSection = "timer-errors";
 inline constexpr std::string_view kTimersSection = "timers";
 inline constexpr std::string_view kRunsSection = "runs";
+inline constexpr std::string_view kStepsSection = "steps";
+inline constexpr std::string_view kIdleSection = "idle";
+inline constexpr std::string_view kTotalsSection = "totals";
+inline constexpr std::string_view kTreeSection = "tree";
+inline constexpr std::string_view kCallsSection = "calls";
 inline constexpr std::string_view kKernelsSection = "kernels";
 inline constexpr std::string_view kReplaysSection = "replays";
 inline constexpr std::string_view kSyncsSection = "syncs";
@@ -72,7 +77,8 @@ struct Report {
   /// The first few of a ranking, in cells that need no headings, in place of key figures. Its note,
   /// if it has one, labels a link to the whole ranking.
   Table leaders;
-  /// Wrong results, then warnings, then notes. Those of one kind are next to each other.
+  /// Wrong results, then warnings, then notes. Those of one kind are next to each other, unless
+  /// they are ranked by their gains.
   std::vector<Finding> findings;
   std::vector<Section> sections;
   /// Makes the charts. The choice's x must be that of the options.

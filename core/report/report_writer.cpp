@@ -105,7 +105,7 @@ class ReportWalk {
     for (const FindingGroup group : notes) {
       FindingText text = text_for(group);
       const bool is_answer =
-          group.front().verdict ||
+          group.front().verdict || (group.front().is_ranked() && explanations++ == 0) ||
           (report_.analysed && is_explaining(report_.analysed->run, group.front()) &&
            explanations++ < kBriefExplanations);
       if (!has_room && !is_answer) {

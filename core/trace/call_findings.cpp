@@ -35,12 +35,12 @@ std::string_view meaning_of_error(std::uint32_t error) {
   return known == kMeanings.end() ? "" : known->second;
 }
 
+}  // namespace
+
 bool is_large_pageable_copy(const Work& work) {
   return (work.kind == WorkKind::pageable_upload || work.kind == WorkKind::pageable_download) &&
          work.bytes >= kSmallestPageableCopy && work.has_ended();
 }
-
-}  // namespace
 
 void CallFindings::add(const ProcessTrace& process, const std::vector<ThreadQueue>& queues) {
   constexpr std::uint32_t kShuttingDown = 4;

@@ -7,6 +7,8 @@
 
 namespace syncscope::trace {
 
+bool is_large_pageable_copy(const Work& work);
+
 /// Gathers the problems that need no timer, such as failed launches and pageable copies, by their
 /// locations.
 class CallFindings {

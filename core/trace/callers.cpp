@@ -46,21 +46,24 @@ const Frame* called_frame(const ProcessTrace& process, std::span<const Frame> li
   return called == library.rend() ? nullptr : &*called;
 }
 
-Location calling_location(const ProcessTrace& process, SiteId site) {
-  const Site& frames = process.sites[site];
+/// The same, and past a kernel's host function, which has the kernel's name and calls its stub.
+Site::const_iterator past_stubs(const ProcessTrace& process, const Site& frames) {
   const auto function = [&](const Frame& frame) -> std::string_view {
     return process.names[frame.function];
   };
-  auto caller = past_runtime(process, frames);
-  // A kernel has a host function of its own name, which calls the stub.
-  if (caller != frames.begin() && frames.end() - caller > 1) {
-    const std::string_view stub = function(*(caller - 1));
-    const std::string_view name = bare_name(function(*caller));
-    if (has_piece(stub, {"device_stub_"}) && !name.empty() &&
-        (has_piece(stub, {fmt::format("{}{}", name.size(), name)}) ||
-         bare_name(stub).ends_with(fmt::format("stub_{}", name))))
-      ++caller;
-  }
+  const auto caller = past_runtime(process, frames);
+  if (caller == frames.begin() || frames.end() - caller <= 1) return caller;
+  const std::string_view stub = function(*(caller - 1));
+  const std::string_view name = bare_name(function(*caller));
+  const bool is_kernel = has_piece(stub, {"device_stub_"}) && !name.empty() &&
+                         (has_piece(stub, {fmt::format("{}{}", name.size(), name)}) ||
+                          bare_name(stub).ends_with(fmt::format("stub_{}", name)));
+  return is_kernel ? caller + 1 : caller;
+}
+
+Location calling_location(const ProcessTrace& process, SiteId site) {
+  const Site& frames = process.sites[site];
+  const auto caller = past_stubs(process, frames);
   const auto own = std::find_if(
       caller, frames.end(), [&](const Frame& frame) { return !is_library_frame(process, frame); });
   if (own != frames.end()) return location_of(process, *own);
@@ -69,7 +72,7 @@ Location calling_location(const ProcessTrace& process, SiteId site) {
   });
   if (framework != frames.end() && framework->module == 0 && framework->file != 0)
     return location_of(process, *framework);
-  if (framework == frames.end() || framework->module == 0) return {"an unknown location"};
+  if (framework == frames.end() || framework->module == 0) return {kUnknownLocation};
   return {std::string(last_part(process.names[framework->module]))};
 }
 
@@ -80,6 +83,11 @@ Site own_frames_of(const ProcessTrace& process, std::span<const Frame> frames) {
   std::ranges::copy_if(frames, std::back_inserter(own),
                        [&](const Frame& frame) { return !is_library_frame(process, frame); });
   return own;
+}
+
+Site calling_frames(const ProcessTrace& process, SiteId site) {
+  const Site& frames = process.sites[site];
+  return own_frames_of(process, {past_stubs(process, frames), frames.end()});
 }
 
 std::span<const Frame> library_frames(const ProcessTrace& process, SiteId site) {

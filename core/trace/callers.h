@@ -10,6 +10,8 @@
 
 namespace syncscope::trace {
 
+inline constexpr const char* kUnknownLocation = "an unknown location";
+
 /// The frames of a clock read that are the program's own. Empty if a library read the clock for
 /// its own ends.
 Site clock_read_frames(const ProcessTrace& process, SiteId site);
@@ -19,6 +21,9 @@ Site recording_frames(const ProcessTrace& process, const Call& record);
 
 /// Without those of libraries.
 Site own_frames_of(const ProcessTrace& process, std::span<const Frame> frames);
+
+/// Those of a CUDA call, without the runtime's and the stubs'.
+Site calling_frames(const ProcessTrace& process, SiteId site);
 
 /// The frames inside the innermost one that is the program's own, the outermost of them last.
 std::span<const Frame> library_frames(const ProcessTrace& process, SiteId site);

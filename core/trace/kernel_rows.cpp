@@ -3,53 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
-#include <unordered_map>
 
 #include "core/device/loaded_kernel.h"
 #include "core/model/format.h"
 #include "core/model/kernel_names.h"
-#include "core/model/symbols.h"
-#include "core/model/words.h"
 #include "core/statistics/statistics.h"
-#include "core/trace/callers.h"
 
 namespace syncscope::trace {
 namespace {
 
-constexpr std::size_t kMostShapes = 16;
+constexpr std::size_t kMostRowsOfAKernel = 64;
 constexpr std::size_t kMostKeptSamples = 1000;
 
-std::ptrdiff_t letters_in(std::string_view word) {
-  return std::ranges::count_if(word, [](char c) { return c > '9' && c != '_'; });
-}
-
-/// A framework's kernels are instances of a few templates. Where the arguments are too long to
-/// show, their longest name says which this is.
-std::string telling_name(const std::string& whole) {
-  std::string name = short_name(whole);
-  const std::string_view cut = "<…>";
-  if (!name.ends_with(cut)) return name;
-  name.resize(name.size() - cut.size());
-  std::string_view longest;
-  std::string_view rest =
-      std::string_view(whole).substr(std::min(whole.find(name) + name.size(), whole.size()));
-  for (int depth = 0; !rest.empty() && (depth > 0 || rest[0] == '<');) {
-    const auto length =
-        static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word_character) - rest.begin());
-    const bool is_parameter =
-        rest.substr(length).starts_with('&') || rest.substr(length).starts_with(" const");
-    const std::string_view word = rest.substr(0, length);
-    if (!is_parameter && letters_in(word) > letters_in(longest)) longest = word;
-    depth += rest[0] == '<' ? 1 : rest[0] == '>' ? -1 : 0;
-    rest.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return fmt::format("{}<{}…>", name, longest);
-}
-
-std::string shape_text(const Extents& extents) {
-  return extents[0] == 0 ? "" : format_extents(extents, "x");
-}
+using LaunchGroups = std::vector<const LaunchGroup*>;
 
 /// "forward +1". An empty name counts only among the others.
 std::string most_frequent(const std::map<std::string, std::size_t>& counts) {
@@ -59,93 +25,148 @@ std::string most_frequent(const std::map<std::string, std::size_t>& counts) {
   return counts.size() == 1 ? most->first : fmt::format("{} +{}", most->first, counts.size() - 1);
 }
 
-Duration sum_of(const std::vector<Duration>& times) {
-  return std::reduce(times.begin(), times.end());
+bool has_same_grid(const std::optional<Shape>& a, const std::optional<Shape>& b) {
+  return a && b ? a->grid == b->grid && a->block == b->block : !a && !b;
 }
 
-struct Origin {
-  SiteId site = 0;
-  NameId range = 0;
-};
+/// One grid can serve problems of any size, as cuBLAS's and grid-stride kernels' do.
+bool does_same_work(const LaunchGroup& a, const LaunchGroup& b) {
+  constexpr Duration kNoise{2};
+  if (!has_same_grid(a.shape, b.shape)) return false;
+  if (!a.shape) return true;
+  if (!a.shapes.empty() && !b.shapes.empty() && a.shapes != b.shapes) return false;
+  const double ratio = (a.mean() + kNoise) / (b.mean() + kNoise);
+  return std::max(ratio, 1 / ratio) < 1.4;
+}
 
-std::unordered_map<std::uint32_t, Origin> launch_origins(const ProcessTrace& process) {
-  std::unordered_map<std::uint32_t, Origin> origins;
-  for (const ThreadTrace& thread : process.threads) {
-    auto change = thread.ranges.begin();
-    NameId range = 0;
-    for (const Call& call : thread.calls) {
-      for (; change != thread.ranges.end() && change->at <= call.start; ++change)
-        range = change->name;
-      if (call.kind == CallKind::launch && call.site != 0)
-        origins[call.correlation].site = call.site;
-      if (call.kind == CallKind::launch && range != 0) origins[call.correlation].range = range;
-    }
+Duration total_of(const LaunchGroups& groups) {
+  Duration total{};
+  for (const LaunchGroup* group : groups) total += group->total;
+  return total;
+}
+
+/// The largest total first. Those that fit no row are together in the last.
+std::vector<LaunchGroups> rows_of(const std::vector<LaunchGroup>& groups) {
+  LaunchGroups sorted;
+  for (const LaunchGroup& group : groups) sorted.push_back(&group);
+  // Each row is known by its first group, so those with shapes come first.
+  std::ranges::stable_sort(sorted, std::greater(), [](const LaunchGroup* one) {
+    return std::pair(!one->shapes.empty(), one->total);
+  });
+  std::map<std::optional<Shape>, std::vector<LaunchGroups>> by_shape;
+  for (const LaunchGroup* group : sorted) {
+    std::vector<LaunchGroups>& alike =
+        by_shape[group->shape ? std::optional(Shape{group->shape->grid, group->shape->block})
+                              : std::nullopt];
+    const auto row = std::ranges::find_if(
+        alike, [&](const LaunchGroups& one) { return does_same_work(*one.front(), *group); });
+    (row != alike.end() ? *row : alike.emplace_back()).push_back(group);
   }
-  return origins;
+  std::vector<LaunchGroups> rows;
+  for (auto& [shape, alike] : by_shape) std::ranges::move(alike, std::back_inserter(rows));
+  std::ranges::stable_sort(rows, std::greater(), [](const LaunchGroups& row) {
+    return std::pair(row.front()->shape.has_value(), total_of(row));
+  });
+  for (; rows.size() > kMostRowsOfAKernel; rows.pop_back())
+    std::ranges::copy(rows.back(), std::back_inserter(rows[kMostRowsOfAKernel - 1]));
+  return rows;
+}
+
+KernelRows::NamedRow row_of(const LaunchGroups& groups) {
+  KernelRows::NamedRow row{.shape = groups.front()->shape};
+  KernelTotals& tally = row.tally;
+  ThinnedSamples samples;
+  std::map<Location, std::size_t> locations;
+  std::map<std::string, std::size_t> ranges;
+  std::map<std::string, std::size_t> operations;
+  for (const LaunchGroup* group : groups) {
+    if (row.shape && !does_same_work(*groups.front(), *group)) row.shape.reset();
+    tally.count += group->count;
+    tally.total += group->total;
+    tally.step_time += group->step_time;
+    samples.merge(group->samples);
+    if (!group->location.text.empty()) locations[group->location] += group->count;
+    ranges[group->range] += group->count;
+    if (!group->operation.empty())
+      operations[join({group->operation, groups.front()->shapes}, " ")] += group->count;
+  }
+  row.times = samples.times();
+  if (row.times.empty()) row.times.push_back(tally.total / static_cast<double>(tally.count));
+  tally.median = median_of(row.times);
+  tally.grid = tally.block = "other";
+  if (!row.shape) return row;
+  tally.grid = extents_text(row.shape->grid);
+  tally.block = extents_text(row.shape->block);
+  tally.registers = row.shape->registers;
+  tally.shared_memory = Bytes{row.shape->shared_memory};
+  tally.range = most_frequent(ranges);
+  tally.operation = most_frequent(operations);
+  if (locations.empty()) return row;
+  tally.location = std::ranges::max_element(locations, {}, [](const auto& entry) {
+                     return entry.second;
+                   })->first;
+  tally.other_locations = locations.size() - 1;
+  return row;
+}
+
+void number_problems(std::span<KernelRows::NamedRow> rows) {
+  for (KernelRows::NamedRow& row : rows) {
+    std::size_t alike = 0;
+    std::size_t longer = 0;
+    for (const KernelRows::NamedRow& other : rows) {
+      if (!has_same_grid(row.shape, other.shape)) continue;
+      ++alike;
+      longer +=
+          std::pair(other.tally.median, &other) > std::pair(row.tally.median, &std::as_const(row))
+              ? 1
+              : 0;
+    }
+    if (alike > 1) row.tally.problem = longer + 1;
+  }
 }
 
 }  // namespace
 
-void KernelRows::add(const ProcessTrace& process, bool with_origins) {
-  const auto origins =
-      with_origins ? launch_origins(process) : std::unordered_map<std::uint32_t, Origin>();
-  std::map<std::pair<NameId, std::uint32_t>, Row*> rows;
-  CallingLocations locations(process);
+std::string extents_text(const std::array<std::uint32_t, 3>& extents) {
+  return extents[0] == 0 ? "" : format_extents(extents, "x");
+}
+
+void KernelRows::add(const ProcessTrace& process) {
+  std::map<std::pair<NameId, std::uint32_t>, LaunchGroup> groups;
   for (const Work& work : process.work) {
     if (work.kind != WorkKind::kernel || !work.has_ended()) continue;
-    Row*& row = rows[{work.name, work.shape}];
-    if (!row) row = &kernels_[process.names[work.name]][process.shapes[work.shape]];
-    row->times.emplace_back(work.end - work.start);
-    if (!with_origins) continue;
-    const auto found = origins.find(work.correlation);
-    const Origin origin = found != origins.end() ? found->second : Origin{};
-    ++row->ranges[process.names[origin.range]];
-    if (origin.site != 0) ++row->locations[locations.of(origin.site)];
+    LaunchGroup& group = groups[{work.name, work.shape}];
+    ++group.count;
+    group.total += work.end - work.start;
+    group.samples.add(work.end - work.start);
   }
+  for (auto& [key, group] : groups) {
+    group.shape = process.shapes[key.second];
+    add(process.names[key.first], std::move(group));
+  }
+}
+
+void KernelRows::add(const std::string& full_name, LaunchGroup group) {
+  kernels_[full_name].push_back(std::move(group));
 }
 
 std::vector<KernelRows::NamedRow> KernelRows::named_rows() const {
   std::vector<NamedRow> all;
   std::map<std::string, std::string> names;
-  for (const auto& [whole, shapes] : kernels_) names[whole] = telling_name(whole);
+  for (const auto& [whole, groups] : kernels_) names[whole] = telling_name(whole);
   names = distinct_kernel_names(std::move(names));
-  for (const auto& [whole, shapes] : kernels_) {
-    const std::string& name = names.at(whole);
-    std::vector<NamedRow> rows;
-    for (const auto& [shape, row] : shapes) {
-      const auto location = std::ranges::max_element(
-          row.locations, {}, [](const auto& entry) { return entry.second; });
-      rows.push_back({{.name = name,
-                       .total = sum_of(row.times),
-                       .grid = shape_text(shape[0]),
-                       .block = shape_text(shape[1]),
-                       .location = row.locations.empty() ? Location{} : location->first,
-                       .range = most_frequent(row.ranges),
-                       .full_name = whole,
-                       .other_locations = std::max<std::size_t>(row.locations.size(), 1) - 1},
-                      row.times,
-                      shape});
+  for (const auto& [whole, groups] : kernels_) {
+    const std::size_t first = all.size();
+    for (const LaunchGroups& row : rows_of(groups)) {
+      KernelTotals& tally = all.emplace_back(row_of(row)).tally;
+      tally.name = names.at(whole);
+      tally.full_name = whole;
     }
-    std::ranges::stable_sort(rows, std::greater(),
-                             [](const NamedRow& row) { return row.tally.total; });
-    for (; rows.size() > kMostShapes; rows.pop_back()) {
-      NamedRow& others = rows[kMostShapes - 1];
-      others.times.insert(others.times.end(), rows.back().times.begin(), rows.back().times.end());
-      others.shape.reset();
-      others.tally = {.name = name,
-                      .total = others.tally.total + rows.back().tally.total,
-                      .grid = "other",
-                      .block = "other",
-                      .full_name = whole};
-    }
-    std::ranges::move(rows, std::back_inserter(all));
+    number_problems(std::span(all).subspan(first));
   }
-  for (NamedRow& row : all) {
-    row.tally.count = row.times.size();
-    row.tally.median = median_of(row.times);
-  }
-  std::ranges::stable_sort(all, std::greater(),
-                           [](const NamedRow& row) { return row.tally.total; });
+  std::ranges::stable_sort(all, std::greater(), [](const NamedRow& row) {
+    return std::pair(row.tally.step_time, row.tally.total);
+  });
   return all;
 }
 
@@ -163,7 +184,7 @@ Point KernelRows::NamedRow::point() const {
   point.note = join({"as it ran in the program", launch_locations(tally), tally.range}, "; ");
   const std::size_t kept = std::min(times.size(), kMostKeptSamples);
   for (std::size_t i = 0; i < kept; ++i) point.samples.push_back(times[i * times.size() / kept]);
-  point.summary = summarize(times);
+  point.summary.emplace(summarize(times)).count = tally.count;
   return point;
 }
 

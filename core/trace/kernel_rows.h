@@ -7,37 +7,51 @@
 
 #include "core/model/audit.h"
 #include "core/model/point.h"
+#include "core/statistics/thinned_samples.h"
 #include "core/trace/trace.h"
 
 namespace syncscope::trace {
 
-/// Gathers the kernels of all processes, in a row for each kernel and launch shape.
+/// Launches of one kernel that are known to be alike.
+struct LaunchGroup {
+  std::optional<Shape> shape;  ///< None where several are pooled.
+  std::size_t count = 0;
+  Duration total{};
+  ThinnedSamples samples;
+  // Only a profile has these.
+  Location location;
+  std::string range;
+  std::string operation;
+  std::string shapes;  ///< Of the operator's inputs.
+  Duration step_time{};
+
+  Duration mean() const { return total / static_cast<double>(std::max<std::size_t>(count, 1)); }
+};
+
+/// "128x64". Empty for what is no kernel.
+std::string extents_text(const std::array<std::uint32_t, 3>& extents);
+
+/// Gathers the kernels of all processes, in a row for each kernel, launch shape and amount of work.
 class KernelRows {
  public:
   struct NamedRow {
     KernelTotals tally;
-    std::vector<Duration> times;
-    std::optional<Shape> shape;  ///< None where several are pooled.
+    std::vector<Duration> times;  ///< Some of them, if they are many.
+    std::optional<Shape> shape;   ///< None where several are pooled.
 
     /// By the `cupti` timer.
     Point point() const;
   };
 
-  /// The origins are the lines and the ranges that launch them.
-  void add(const ProcessTrace& process, bool with_origins);
+  void add(const ProcessTrace& process);
+  void add(const std::string& full_name, LaunchGroup group);
 
   /// The largest total first.
   std::vector<NamedRow> named_rows() const;
   std::vector<KernelTotals> tallies() const;
 
  private:
-  struct Row {
-    std::vector<Duration> times;
-    std::map<Location, std::size_t> locations;
-    std::map<std::string, std::size_t> ranges;
-  };
-
-  std::map<std::string, std::map<Shape, Row>> kernels_;  ///< By their whole names.
+  std::map<std::string, std::vector<LaunchGroup>> kernels_;
 };
 
 }  // namespace syncscope::trace

@@ -42,6 +42,16 @@ std::string_view path_in_packages(std::string_view path) {
   return path;
 }
 
+/// torch.compile names its files by a hash, and torch.fx numbers its own.
+bool is_generated_script(std::string_view path) {
+  constexpr std::size_t kHashedLength = 55;
+  const std::string_view file = last_part(path);
+  return path.starts_with("<eval_with_key>") ||
+         (file.size() == kHashedLength && file.starts_with('c') &&
+          path.substr(0, path.size() - file.size())
+              .ends_with(std::string(file.substr(1, 2)) + '/'));
+}
+
 bool is_in_package(const ProcessTrace& process, const Frame& frame, Names packages) {
   const std::string_view path = path_in_packages(process.names[frame.file]);
   return frame.module == 0 && is_library_frame(process, frame) &&
@@ -117,7 +127,8 @@ bool is_library_frame(const ProcessTrace& process, const Frame& frame) {
   const std::string& file = process.names[frame.file];
   if (frame.module == 0) {
     return file.empty() || file.starts_with("<frozen") || file == "<timeit-src>" ||
-           is_installed_package(file) || has_piece(file, {"/syncscope-audit-"});
+           is_installed_package(file) || is_generated_script(file) ||
+           has_piece(file, {"/syncscope-audit-"});
   }
   if (is_library_module(process.names[frame.module]) || is_system_header(file)) return true;
   const std::string& function = process.names[frame.function];
@@ -144,6 +155,26 @@ bool is_compiler_frame(const ProcessTrace& process, const Frame& frame) {
   return is_in_package(process, frame,
                        {"torch/_dynamo/", "torch/_inductor/", "triton/compiler/", "numba/core/",
                         "numba_cuda/", "jax/_src/"});
+}
+
+bool is_compiling_frame(const ProcessTrace& process, const Frame& frame) {
+  return is_autotuner_frame(process, frame) ||
+         is_in_package(process, frame,
+                       {"torch/_dynamo/convert_frame", "torch/_inductor/compile_fx",
+                        "torch/_inductor/runtime/benchmarking", "triton/compiler/code",
+                        "jax/_src/compiler", "jax/_src/interpreters/partial_eval",
+                        "jax/_src/interpreters/mlir", "numba/core/compiler", "cupy/cuda/compiler"});
+}
+
+bool is_loader_frame(const ProcessTrace& process, const Frame& frame) {
+  return is_in_package(process, frame,
+                       {"torch/utils/data/", "tensorflow/python/data/", "nvidia/dali/", "grain/"});
+}
+
+std::string package_of(const ProcessTrace& process, const Frame& frame) {
+  if (frame.module != 0) return std::string(library_stem(process.names[frame.module]));
+  const std::string_view path = path_in_packages(process.names[frame.file]);
+  return std::string(path.substr(0, path.find_first_of("/.")));
 }
 
 }  // namespace syncscope::trace

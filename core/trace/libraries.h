@@ -31,5 +31,11 @@ bool is_progress_bar_frame(const ProcessTrace& process, const Frame& frame);
 /// One that compiles kernels while the program runs.
 bool is_compiler_frame(const ProcessTrace& process, const Frame& frame);
 bool is_autotuner_frame(const ProcessTrace& process, const Frame& frame);
+/// One that is on the stack only while code is compiled or tuned, and not when that code runs.
+bool is_compiling_frame(const ProcessTrace& process, const Frame& frame);
+bool is_loader_frame(const ProcessTrace& process, const Frame& frame);
+
+/// "numpy" or "libcudnn", for a library's frame.
+std::string package_of(const ProcessTrace& process, const Frame& frame);
 
 }  // namespace syncscope::trace

@@ -69,6 +69,11 @@ void leave_out_pauses(ProcessTrace& process) {
       index.close_up(call.end);
     }
   }
+  for (HostSample& sample : process.samples) index.close_up(sample.at);
+  for (Window& window : process.marked) {
+    index.close_up(window.from);
+    index.close_up(window.to);
+  }
   index.close_up(process.cut_at);
   index.close_up(process.device_launches_from);
 }

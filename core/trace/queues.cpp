@@ -44,6 +44,9 @@ class LaunchesThatRan {
         has_fault_ = has_fault_ || is_kernel_fault(call.error);
       }
     }
+    // A part of a trace may begin inside a capture.
+    if (process.read_part && !captures_.empty() && captures_.begin()->second < 0)
+      captures_[Time::min()] = 1;
     for (int open = 0; auto& [time, change] : captures_) change = open = std::max(open + change, 0);
   }
 
@@ -72,17 +75,24 @@ class LaunchesThatRan {
 WorkByCall::WorkByCall(const std::vector<Work>& work) : taken_(work.size()) {
   sorted_.reserve(work.size());
   for (const Work& piece : work) sorted_.push_back(&piece);
-  std::ranges::stable_sort(sorted_, {}, &Work::correlation);
+  if (!std::ranges::is_sorted(work, {}, &Work::correlation))
+    std::ranges::stable_sort(sorted_, {}, &Work::correlation);
 }
 
 std::span<const Work* const> WorkByCall::take(const Call& call) {
   if (call.kind > CallKind::fill) return {};
-  const auto first = std::ranges::lower_bound(sorted_, call.correlation, {}, &Work::correlation);
-  const auto end = std::ranges::upper_bound(sorted_, call.correlation, {}, &Work::correlation);
-  const auto index = static_cast<std::size_t>(first - sorted_.begin());
-  if (first == end || taken_[index]) return {};
-  taken_[index] = true;
-  return {first, end};
+  const auto is_its = [&](std::size_t index) {
+    return index < sorted_.size() && sorted_[index]->correlation == call.correlation;
+  };
+  if (!is_its(next_))
+    next_ = static_cast<std::size_t>(
+        std::ranges::lower_bound(sorted_, call.correlation, {}, &Work::correlation) -
+        sorted_.begin());
+  const std::size_t first = next_;
+  while (is_its(next_)) ++next_;
+  if (first == next_ || taken_[first]) return {};
+  taken_[first] = true;
+  return std::span(sorted_).subspan(first, next_ - first);
 }
 
 std::span<const Call> ThreadQueue::calls_between(Time from, Time to) const {

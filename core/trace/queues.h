@@ -17,6 +17,7 @@ class WorkByCall {
  private:
   std::vector<const Work*> sorted_;
   std::vector<bool> taken_;
+  std::size_t next_ = 0;  ///< Calls mostly ask in order.
 };
 
 /// What one call put on the GPU's queue. A graph's launch queues many pieces of work.

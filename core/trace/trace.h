@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -20,9 +21,11 @@ using wire::WorkKind;
 /// On the host's monotonic clock.
 using Time = std::chrono::nanoseconds;
 
-/// Indices into a process's names and sites. The first of each is empty, and stands for none.
+/// Indices into a process's tables. The first of each is empty, and stands for none.
 using NameId = std::uint32_t;
 using SiteId = std::uint32_t;
+using OriginId = std::uint32_t;
+using RangeId = std::uint32_t;
 
 /// A script's frame has no module. Compiled code has a file and a line once they are looked up.
 struct Frame {
@@ -57,7 +60,28 @@ struct Call {
   std::uint32_t error = 0;
   CallKind kind = CallKind::launch;
   bool loads_code = false;
+  bool is_annotated = false;   ///< See wire::Call.
   std::uint32_t operands = 0;  ///< An index into the process's; the first stands for none.
+  OriginId origin = 0;
+};
+
+/// See wire::Origin.
+struct Origin {
+  NameId module = 0;
+  NameId outer_operator = 0;
+  NameId inner_operator = 0;
+  NameId shapes = 0;
+  bool is_backward = false;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the comparison.
+  auto operator<=>(const Origin&) const = default;
+};
+
+/// Where a node was added to its graph.
+struct GraphNode {
+  SiteId site = 0;
+  OriginId origin = 0;
+  NameId range = 0;  ///< The innermost.
 };
 
 /// See wire::Operands.
@@ -78,18 +102,53 @@ struct Work {
   std::uint32_t stream = 0;
   WorkKind kind = WorkKind::kernel;
   std::uint16_t device = 0;
-  std::uint32_t shape = 0;  ///< An index into the process's; the first stands for none.
+  // Indices into the process's. The first of each stands for none.
+  std::uint32_t shape = 0;
+  std::uint32_t node = 0;
 
   bool has_ended() const { return end != Time{}; }
 };
 
-/// A kernel's grid and its block.
-using Shape = std::array<std::array<std::uint32_t, 3>, 2>;
+/// How a kernel was launched.
+struct Shape {
+  std::array<std::uint32_t, 3> grid{};
+  std::array<std::uint32_t, 3> block{};
+  std::uint32_t registers = 0;      ///< Of a thread.
+  std::uint32_t shared_memory = 0;  ///< Of a block, in bytes.
 
-/// From then on, this is the thread's innermost NVTX range.
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the comparison.
+  auto operator<=>(const Shape&) const = default;
+};
+
+/// A range of NVTX's or of record_function's, inside those that were open.
+struct Range {
+  RangeId parent = 0;
+  NameId name = 0;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the comparison.
+  auto operator<=>(const Range&) const = default;
+};
+
+/// From then on, this is the thread's innermost range.
 struct RangeChange {
   Time at{};
-  NameId name = 0;
+  RangeId range = 0;
+  bool opens = false;
+};
+
+/// Where the host was, while the threads that launch made no CUDA call.
+struct HostSample {
+  Time at{};
+  SiteId site = 0;
+};
+
+/// Of the host's time.
+struct Window {
+  Time from = Time::min();
+  Time to = Time::max();
+
+  bool holds(Time time) const { return time >= from && time < to; }
+  bool operator==(const Window&) const = default;
 };
 
 /// Reads and calls are in the order of their starts.
@@ -115,6 +174,13 @@ struct ProcessTrace {
   std::vector<Work> work;
   std::vector<Operands> operands{Operands{}};
   std::vector<Shape> shapes{Shape{}};
+  std::vector<Origin> origins{Origin{}};
+  std::vector<GraphNode> nodes{GraphNode{}};
+  std::vector<Range> ranges{Range{}};
+  std::vector<HostSample> samples;  ///< In order.
+  /// Between cudaProfilerStart and cudaProfilerStop, in order. None if it called neither.
+  std::vector<Window> marked;
+  std::string name;  ///< "rank 0"
   std::set<NameId> debug_kernels;
   /// For a source file that shares its name with another: as much of its path as tells them apart.
   std::map<NameId, std::string> file_labels;
@@ -128,16 +194,20 @@ struct ProcessTrace {
   int cut_error = 0;          ///< The errno of that; zero if it reached wire::kLargestFile.
   std::vector<Pause> pauses;  ///< In order. They are left out of all its other times.
   std::map<std::string, std::size_t> captured;  ///< An index into `work` for each capture's file.
+  /// If it is set, the calls, the work and the samples are still on the disk. It puts the next part
+  /// of them into a copy of this trace, in place of the last, and says whether more will follow.
+  std::function<bool(ProcessTrace&)> read_part;
 
   bool is_cut_short() const { return cut_at != Time{}; }
 
-  NameId add_name(std::string name) {
-    names.push_back(std::move(name));
+  NameId add_name(std::string text) {
+    names.push_back(std::move(text));
     return static_cast<NameId>(names.size() - 1);
   }
 
   bool uses_cuda() const {
-    return std::ranges::any_of(threads, [](const ThreadTrace& one) { return !one.calls.empty(); });
+    return read_part ||
+           std::ranges::any_of(threads, [](const ThreadTrace& one) { return !one.calls.empty(); });
   }
 
   bool has_call(CallKind kind) const {
@@ -154,6 +224,7 @@ struct Trace {
   /// When the command was started and when it had ended; zeros if that is unknown.
   Time began{};
   Time ended{};
+  Window recorded;                          ///< The part of the run that was asked for.
   std::string folder;                       ///< Where it ran. Empty: the current one.
   std::size_t cuda_starts = 0;              ///< How many processes said that they started CUDA.
   std::vector<std::string> unread_sources;  ///< Why some of the program's files were not read.

@@ -6,7 +6,8 @@
 
 /// What the preloaded library writes and `parse_trace` reads. Each process has a file, which is
 /// a row of chunks; each chunk is a row of one thread's records. Both ends run on one machine, so
-/// the records are plain structs. Times are nanoseconds of CLOCK_MONOTONIC.
+/// the records are plain structs, but for the two that packed_records.h makes small. Times are
+/// nanoseconds of CLOCK_MONOTONIC.
 namespace syncscope::wire {
 
 inline constexpr const char* kFolderVariable = "SYNCSCOPE_AUDIT_FOLDER";
@@ -17,13 +18,19 @@ inline constexpr const char* kCallSitesVariable = "SYNCSCOPE_RECORD_CALL_SITES";
 /// that folder, and leaves its files there.
 inline constexpr const char* kCaptureVariable = "SYNCSCOPE_CAPTURE_LIBRARY";
 inline constexpr const char* kCapturePlan = "plan.json";
-/// A named pipe in that folder, which gets a byte from each process that starts CUDA. It takes no
-/// room on the disk, so a process is counted even if it can write no trace.
+/// The times at which to start and to stop recording, where only a part of the run is wanted.
+inline constexpr const char* kFromVariable = "SYNCSCOPE_RECORD_FROM";
+inline constexpr const char* kUntilVariable = "SYNCSCOPE_RECORD_UNTIL";
+/// A named pipe in that folder, which gets a byte from each process that starts CUDA, and another
+/// once its trace is complete. It takes no room on the disk, so a process is counted even if it can
+/// write no trace.
 inline constexpr const char* kStartsPipe = "cuda-starts";
-inline constexpr std::uint64_t kMagic = 0x34'54'49'44'55'41'53'53;  // "SSAUDIT4"
+enum class Milestone : char { started, finished };
+inline constexpr std::uint64_t kMagic = 0x35'54'49'44'55'41'53'53;  // "SSAUDIT5"
 inline constexpr std::size_t kChunkAlignment = 4096;
+/// Of a trace that is analysed whole. A profile's is read in parts, and has no limit.
 inline constexpr std::size_t kLargestFile = std::size_t{256} << 20;
-inline constexpr std::size_t kMostFrames = 24;
+inline constexpr std::size_t kMostFrames = 128;
 /// It fits the smallest chunk. CUTLASS's kernels have symbols of several thousand characters.
 inline constexpr std::size_t kLongestName = 16'000;
 
@@ -48,7 +55,13 @@ enum class Type : std::uint8_t {
   notice,
   operands,
   range,
-  pause
+  pause,
+  config,
+  origin,
+  node,
+  sample,
+  profiler_start,
+  profiler_stop,
 };
 
 enum class Clock : std::uint8_t {
@@ -101,9 +114,10 @@ enum class Notice : std::uint8_t {
   python_unhooked,  ///< Python runs, and our sitecustomize did not.
   device_launches,  ///< Code that launches from the device was loaded. Its text is the time.
   no_capturing,     ///< The library that captures launches did not load. Its text says why.
+  process,          ///< Its text names the process, by its rank if it has one.
 };
 
-/// `size` counts this head and any tail, and is a multiple of 8.
+/// `size` counts this head and any tail.
 struct Head {
   Type type{};
   std::uint8_t kind = 0;  ///< The Clock, Hint, CallKind, WorkKind or Notice.
@@ -111,7 +125,7 @@ struct Head {
   std::uint32_t id = 0;  ///< The name or site that the record defines or refers to; 0 is none.
 };
 
-// A name is a Head and its text, padded with zeros. A site is a Head and its frames, innermost
+// A name is a Head and its text. A site is a Head and its frames, innermost
 // first. A hint is a Head, and so is a notice.
 
 struct Frame {
@@ -128,13 +142,45 @@ struct Read {
 };
 
 struct Call {
-  Head head;
+  CallKind kind{};
+  std::uint32_t name = 0;
   std::int64_t start = 0;
   std::int64_t end = 0;
   std::uint32_t correlation = 0;
-  std::uint32_t site = 0;  ///< Only a call that may be reported has one.
+  std::uint32_t site = 0;
+  std::uint32_t origin = 0;
   std::uint32_t error = 0;
-  std::uint32_t loads_code = 0;
+  bool loads_code = false;
+  bool is_annotated = false;  ///< Its site and its origin are complete, which took time.
+};
+
+/// What PyTorch was running when it made a call. Each is a name. The head's kind is 1 in a backward
+/// pass.
+struct Origin {
+  Head head{.type = Type::origin};
+  std::uint32_t module = 0;
+  std::uint32_t outer_operator = 0;  ///< The one that the script called, or the autograd node.
+  std::uint32_t inner_operator = 0;
+  std::uint32_t shapes = 0;  ///< Of the inner one's inputs.
+};
+
+/// A node of a graph, and where it was made: by a call, or else as a copy of another node.
+struct Node {
+  Head head{.type = Type::node};  ///< It names the innermost range.
+  std::uint64_t id = 0;
+  std::uint64_t original = 0;
+  std::uint32_t site = 0;
+  std::uint32_t origin = 0;
+};
+
+/// Longer than a framework takes between two launches. The host is sampled from then on.
+inline constexpr std::int64_t kHostPause = 150'000;
+
+/// A sample, whose head has the site where the host was between two CUDA calls; or a call of
+/// cudaProfilerStart or cudaProfilerStop.
+struct Moment {
+  Head head;
+  std::int64_t at = 0;
 };
 
 /// The arguments of the call before it. A handle is what the call made, and else what it took.
@@ -167,17 +213,25 @@ struct Pause {
   std::uint64_t correlation = 0;  ///< Of the call that was held.
 };
 
-struct Work {
-  Head head;
-  std::int64_t start = 0;
-  std::int64_t end = 0;
-  std::uint64_t bytes = 0;
-  std::uint32_t correlation = 0;
+/// What many pieces of work have in common. The head has their WorkKind.
+struct Config {
+  Head head{.type = Type::config};
+  std::uint32_t name = 0;
   std::uint32_t stream = 0;
+  std::uint32_t device = 0;
   std::array<std::uint32_t, 3> grid{};  ///< Zeros for what is no kernel.
   std::array<std::uint32_t, 3> block{};
-  std::uint32_t device = 0;
-  std::uint32_t unused = 0;
+  std::uint32_t registers = 0;
+  std::uint32_t shared_memory = 0;
+};
+
+struct Work {
+  std::uint32_t config = 0;
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  std::uint32_t correlation = 0;
+  std::uint64_t node = 0;  ///< Of a graph, if it is one.
+  std::uint64_t bytes = 0;
 };
 
 }  // namespace syncscope::wire

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <system_error>
-#include <unordered_set>
 
 #include "core/findings/make_finding.h"
 #include "core/findings/recording_gap_kinds.h"
@@ -28,8 +27,10 @@ Time first_unrecorded(std::span<const ThreadQueue> queues) {
 
 std::vector<Finding> missing_processes(const Trace& trace) {
   if (!trace.problems.empty()) return {make_finding(kTraceNotRead, "error"_is(trace.problems[0]))};
-  const auto seen = static_cast<std::size_t>(std::ranges::count_if(
-      trace.processes, [](const ProcessTrace& one) { return one.has_call(CallKind::audit); }));
+  const auto seen =
+      static_cast<std::size_t>(std::ranges::count_if(trace.processes, [](const ProcessTrace& one) {
+        return one.notices.contains(Notice::process);
+      }));
   if (seen >= trace.cuda_starts) return {};
   return {make_finding(kTraceNotWritten, "processes"_is(trace.cuda_starts),
                        "missing"_is(trace.cuda_starts - seen))};
@@ -65,18 +66,6 @@ std::vector<Finding> gaps_in(const Trace& trace, const ProcessTrace& process,
 Time recorded_until(const ProcessTrace& process, std::span<const ThreadQueue> queues) {
   return std::min({process.is_cut_short() ? process.cut_at : Time::max(), first_unrecorded(queues),
                    process.device_launches_from});
-}
-
-ProcessTrace part_before(const ProcessTrace& process, Time time) {
-  ProcessTrace part = process;
-  std::unordered_set<std::uint32_t> later;
-  for (ThreadTrace& thread : part.threads) {
-    const auto first = std::ranges::lower_bound(thread.calls, time, {}, &Call::start);
-    for (const Call& call : std::span(first, thread.calls.end())) later.insert(call.correlation);
-    thread.calls.erase(first, thread.calls.end());
-  }
-  std::erase_if(part.work, [&](const Work& work) { return later.contains(work.correlation); });
-  return part;
 }
 
 }  // namespace syncscope::trace

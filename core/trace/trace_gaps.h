@@ -15,7 +15,5 @@ std::vector<Finding> gaps_in(const Trace& trace, const ProcessTrace& process,
 
 /// Up to this time, all of its calls and their work were recorded. Time::max() if they always were.
 Time recorded_until(const ProcessTrace& process, std::span<const ThreadQueue> queues);
-/// Without the calls that started at `time` or later, and their work.
-ProcessTrace part_before(const ProcessTrace& process, Time time);
 
 }  // namespace syncscope::trace

@@ -3,212 +3,195 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cstring>
 #include <fstream>
-#include <map>
 #include <span>
-#include <unordered_map>
+#include <sstream>
 #include <utility>
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/trace/interner.h"
 #include "core/trace/pauses.h"
+#include "core/trace/trace_tables.h"
 
 namespace syncscope::trace {
 namespace {
 
-void require_of_trace(bool holds, std::string_view problem) {
-  if (!holds) throw InputError(fmt::format("The trace cannot be read: {}.", problem));
+template <class Item, class Key>
+void sort_if_needed(std::vector<Item>& items, Key key) {
+  if (!std::ranges::is_sorted(items, {}, key)) std::ranges::stable_sort(items, {}, key);
 }
 
-template <class Struct>
-Struct leading(std::string_view bytes) {
-  require_of_trace(bytes.size() >= sizeof(Struct), "a record is cut short");
-  Struct value;
-  std::memcpy(&value, bytes.data(), sizeof(value));
-  return value;
+/// Moves the items before the first that `stays`, and gives their number.
+template <class Item, class Stays>
+std::size_t move_front(std::vector<Item>& from, std::vector<Item>& to, Stays stays) {
+  const auto first = std::ranges::find_if(from, stays);
+  to.assign(from.begin(), first);
+  from.erase(from.begin(), first);
+  return to.size();
 }
 
-template <class Kind>
-Kind kind_up_to(const wire::Head& head, Kind last) {
-  require_of_trace(head.kind <= static_cast<std::uint8_t>(last), "a record has an unknown kind");
-  return static_cast<Kind>(head.kind);
-}
-
-/// Bounded, so that sums and differences of a few times cannot overflow.
-Time checked_time(std::int64_t nanoseconds) {
-  require_of_trace(nanoseconds >= 0 && nanoseconds < std::int64_t{1} << 59,
-                   "a time is out of range");
-  return Time{nanoseconds};
-}
-
-std::string text_up_to_zero(std::string_view bytes) {
-  return std::string(bytes.substr(0, std::min(bytes.find('\0'), wire::kLongestName)));
-}
-
-class TraceParser {
+/// Reads what happened in time. Work is written some time after its call, so it reads well past
+/// what it hands out.
+class EventReader {
  public:
-  ProcessTrace parse(std::string_view bytes) && {
-    require_of_trace(bytes.size() <= wire::kLargestFile, "it is larger than a trace can be");
-    // A record may use a name that another thread wrote later in the file.
-    for (const auto pass :
-         {&TraceParser::add_name, &TraceParser::add_site, &TraceParser::add_event})
-      visit_chunks(bytes, pass);
-    for (ThreadTrace& thread : trace_.threads) {
-      std::ranges::stable_sort(thread.reads, {}, &Read::at);
-      std::ranges::stable_sort(thread.calls, {}, &Call::start);
+  explicit EventReader(std::unique_ptr<std::istream> file)
+      : chunks_(std::move(file)),
+        ids_(read_tables(chunks_, trace_)),
+        located_(trace_.threads.size()),
+        open_ranges_(trace_.threads.size()) {}
+
+  const ProcessTrace& tables() const { return trace_; }
+  bool has_calls() const { return ids_.has_calls; }
+
+  /// Hands out about half as many records as it may hold. False if they are the last.
+  bool read_part(ProcessTrace& part, std::size_t most_held) {
+    while (next_chunk_ < chunks_.heads().size() && held() < most_held) read_chunk(next_chunk_++);
+    const bool is_last = next_chunk_ == chunks_.heads().size();
+    hand_out(part, is_last ? UINT64_MAX : middle_correlation());
+    for (ThreadTrace& thread : part.threads) {
+      sort_if_needed(thread.reads, &Read::at);
+      sort_if_needed(thread.calls, &Call::start);
     }
-    leave_out_pauses(trace_);
-    return std::move(trace_);
+    part.ranges = trace_.ranges;
+    part.pauses = std::exchange(trace_.pauses, {});
+    leave_out_pauses(part);
+    return !is_last;
   }
 
  private:
-  using Pass = void (TraceParser::*)(ThreadTrace&, const wire::Head&, std::string_view);
+  std::size_t index_of(const ThreadTrace& thread) const {
+    return static_cast<std::size_t>(&thread - trace_.threads.data());
+  }
 
-  void visit_chunks(std::string_view bytes, Pass pass) {
-    while (bytes.size() >= sizeof(wire::ChunkHead)) {
-      const auto chunk = leading<wire::ChunkHead>(bytes);
-      std::size_t size = wire::kChunkAlignment;
-      // Zeros are a chunk that was claimed just as the process ended.
-      if (chunk.magic != 0) {
-        require_of_trace(chunk.magic == wire::kMagic, "it is not from this version's library");
-        require_of_trace(
-            chunk.used >= sizeof(chunk) && chunk.used <= chunk.size && chunk.used <= bytes.size(),
-            "a chunk has a wrong size");
-        if (chunk.cut_at != 0) {
-          trace_.cut_at = checked_time(chunk.cut_at);
-          trace_.cut_error = chunk.cut_error;
-        }
-        visit_records(thread_of(chunk), bytes.substr(0, chunk.used).substr(sizeof(chunk)), pass);
-        size = chunk.size;
+  std::size_t held() const {
+    std::size_t count = trace_.work.size();
+    for (const ThreadTrace& thread : trace_.threads) count += thread.calls.size();
+    return count;
+  }
+
+  /// One that halves whichever is most: the work, or a thread's calls.
+  std::uint64_t middle_correlation() const {
+    const std::vector<Call>& calls =
+        std::ranges::max_element(trace_.threads, {}, [](const ThreadTrace& one) {
+          return one.calls.size();
+        })->calls;
+    return std::uint64_t{1} + (trace_.work.size() > calls.size()
+                                   ? trace_.work[trace_.work.size() / 2].correlation
+                                   : calls[calls.size() / 2].correlation);
+  }
+
+  /// A call and its work share their correlation id, and so stay together.
+  void hand_out(ProcessTrace& part, std::uint64_t first_kept) {
+    Time end = first_kept == UINT64_MAX ? Time::max() : Time::min();
+    for (std::size_t i = 0; i < located_.size(); ++i) {
+      std::vector<Call>& calls = part.threads[i].calls;
+      const std::size_t moved = move_front(trace_.threads[i].calls, calls, [&](const Call& call) {
+        return call.correlation >= first_kept;
+      });
+      located_[i].second -= std::min(located_[i].second, moved);
+      if (moved > 0) end = std::max(end, calls.back().start);
+    }
+    const auto is_later = [end](const auto& item) { return item.at > end; };
+    for (std::size_t i = 0; i < located_.size(); ++i) {
+      ThreadTrace& thread = trace_.threads[i];
+      const std::size_t moved = move_front(thread.reads, part.threads[i].reads, is_later);
+      located_[i].first -= std::min(located_[i].first, moved);
+      if (move_front(thread.ranges, part.threads[i].ranges, is_later) > 0)
+        thread.ranges.insert(thread.ranges.begin(), {end, part.threads[i].ranges.back().range});
+    }
+    move_front(trace_.samples, part.samples, is_later);
+    const auto is_handed_out = [&](const Work& work) { return work.correlation < first_kept; };
+    part.work.clear();
+    part.work.reserve(static_cast<std::size_t>(std::ranges::count_if(trace_.work, is_handed_out)));
+    std::ranges::copy_if(trace_.work, std::back_inserter(part.work), is_handed_out);
+    std::erase_if(trace_.work, is_handed_out);
+    hand_out_operands(part);
+  }
+
+  void hand_out_operands(ProcessTrace& part) {
+    part.operands = std::exchange(trace_.operands, {Operands{}});
+    for (ThreadTrace& thread : trace_.threads) {
+      for (Call& call : thread.calls) {
+        if (call.operands == 0) continue;
+        trace_.operands.push_back(part.operands[call.operands]);
+        call.operands = static_cast<std::uint32_t>(trace_.operands.size() - 1);
       }
-      bytes.remove_prefix(std::min(size, bytes.size()));
     }
   }
 
-  void visit_records(ThreadTrace& thread, std::string_view bytes, Pass pass) {
-    while (!bytes.empty()) {
-      const auto head = leading<wire::Head>(bytes);
-      require_of_trace(head.size >= sizeof(head) && head.size <= bytes.size(),
-                       "a record has a wrong size");
-      (this->*pass)(thread, head, bytes.substr(0, head.size));
-      bytes.remove_prefix(head.size);
-    }
+  void read_chunk(std::size_t chunk) {
+    ThreadTrace& thread = trace_.threads[ids_.threads[chunks_.heads()[chunk].thread]];
+    wire::Packer packer;
+    chunks_.visit_records(chunk, [&](wire::Type type, std::string_view record) {
+      if (type == wire::Type::call) return add_call(thread, packer.unpack_call(record));
+      if (type == wire::Type::work) return add_work(packer.unpack_work(record));
+      add_other(thread, type, record);
+    });
   }
 
-  ThreadTrace& thread_of(const wire::ChunkHead& chunk) {
-    const auto [known, is_new] = threads_.emplace(chunk.thread, trace_.threads.size());
-    require_of_trace(threads_.size() <= kMostThreads, "it has too many threads");
-    if (is_new) {
-      trace_.threads.push_back(
-          {text_up_to_zero({chunk.thread_name.data(), chunk.thread_name.size()})});
-    }
-    return trace_.threads[known->second];
-  }
-
-  /// A file that filled up may lack a name or a site, which is then the empty one.
-  static std::uint32_t index_in(const std::unordered_map<std::uint32_t, std::uint32_t>& indices,
-                                std::uint32_t id) {
-    const auto found = indices.find(id);
-    return id == 0 || found == indices.end() ? 0 : found->second;
-  }
-
-  void add_name(ThreadTrace& /*thread*/, const wire::Head& head, std::string_view record) {
-    if (head.type != wire::Type::name) return;
-    const auto [known, is_new] = texts_.emplace(text_up_to_zero(record.substr(sizeof(head))), 0);
-    if (is_new) known->second = trace_.add_name(known->first);
-    names_[head.id] = known->second;
-    require_of_trace(std::max(names_.size(), texts_.size()) <= kMostNames, "it has too many names");
-  }
-
-  void add_site(ThreadTrace& /*thread*/, const wire::Head& head, std::string_view record) {
-    if (head.type != wire::Type::site) return;
-    Site site;
-    for (record.remove_prefix(sizeof(head)); !record.empty();
-         record.remove_prefix(sizeof(wire::Frame))) {
-      const auto frame = leading<wire::Frame>(record);
-      const NameId file = index_in(names_, frame.file);
-      site.push_back(frame.function == 0
-                         ? Frame{file, frame.offset}
-                         : Frame{0, frame.offset, file, static_cast<std::uint32_t>(frame.line),
-                                 index_in(names_, frame.function)});
-    }
-    require_of_trace(site.size() <= wire::kMostFrames, "a site has too many frames");
-    const auto [known, is_new] = stacks_.emplace(site, trace_.sites.size());
-    if (is_new) trace_.sites.push_back(std::move(site));
-    require_of_trace(trace_.sites.size() <= kMostSites, "it has too many sites");
-    sites_[head.id] = known->second;
-  }
-
-  void add_event(ThreadTrace& thread, const wire::Head& head, std::string_view record) {
-    switch (head.type) {
-      case wire::Type::name:
-      case wire::Type::site:
-        return;
+  void add_other(ThreadTrace& thread, wire::Type type, std::string_view record) {
+    switch (type) {
       case wire::Type::read:
         return add_read(thread, leading<wire::Read>(record));
       case wire::Type::hint:
-        return add_hint(thread, head);
-      case wire::Type::call:
-        return add_call(thread, leading<wire::Call>(record));
-      case wire::Type::work:
-        return add_work(leading<wire::Work>(record));
-      case wire::Type::notice:
-        return add_notice(head);
+        return add_hint(thread, leading<wire::Head>(record));
       case wire::Type::range:
         return add_range(thread, leading<wire::Range>(record));
       case wire::Type::pause:
         return add_pause(leading<wire::Pause>(record));
       case wire::Type::operands:
         return add_operands(thread, leading<wire::Operands>(record));
+      case wire::Type::sample:
+        return add_sample(leading<wire::Moment>(record));
+      default:
+        return;
     }
-    require_of_trace(false, "a record has an unknown type");
   }
 
   void add_read(ThreadTrace& thread, const wire::Read& read) const {
     thread.reads.push_back({checked_time(read.at), Time{std::max<std::int64_t>(read.value, 0)},
-                            index_in(sites_, read.head.id),
-                            kind_up_to(read.head, wire::Clock::profile_off)});
+                            ids_.sites[read.head.id],
+                            kind_up_to(read.head.kind, wire::Clock::profile_off)});
   }
 
   void add_call(ThreadTrace& thread, const wire::Call& call) const {
     thread.calls.push_back({checked_time(call.start), checked_time(std::max(call.start, call.end)),
-                            index_in(names_, call.head.id), index_in(sites_, call.site),
-                            call.correlation, call.error,
-                            kind_up_to(call.head, CallKind::graph_build), call.loads_code != 0});
+                            ids_.names[call.name], ids_.sites[call.site], call.correlation,
+                            call.error, kind_up_to(call.kind, CallKind::graph_build),
+                            call.loads_code, call.is_annotated, 0, ids_.origins[call.origin]});
   }
 
-  void add_work(const wire::Work& work) {
+  void add_work(const wire::Work& packed) {
+    const auto config = ids_.configs.find(packed.config);
+    if (config == ids_.configs.end()) return;
     // CUPTI leaves a time that it could not collect at zero, or at its largest value.
-    const bool has_ended = work.start > 0 && work.end >= work.start;
-    trace_.work.push_back(
-        {checked_time(has_ended ? work.start : 0), checked_time(has_ended ? work.end : 0),
-         Bytes{work.bytes}, index_in(names_, work.head.id), work.correlation, work.stream,
-         kind_up_to(work.head, WorkKind::fill), static_cast<std::uint16_t>(work.device),
-         shape_id({work.grid, work.block})});
-  }
-
-  std::uint32_t shape_id(const Shape& shape) {
-    const auto [known, is_new] = shapes_.emplace(shape, trace_.shapes.size());
-    if (is_new) trace_.shapes.push_back(shape);
-    return known->second;
+    const bool has_ended = packed.start > 0 && packed.end >= packed.start;
+    Work& work = trace_.work.emplace_back(config->second);
+    work.start = checked_time(has_ended ? packed.start : 0);
+    work.end = checked_time(has_ended ? packed.end : 0);
+    work.bytes = Bytes{packed.bytes};
+    work.correlation = packed.correlation;
+    if (packed.node == 0) return;
+    if (const auto node = ids_.nodes.find(packed.node); node != ids_.nodes.end())
+      work.node = node->second;
   }
 
   void add_range(ThreadTrace& thread, const wire::Range& range) {
-    std::vector<NameId>& open = open_ranges_[&thread - trace_.threads.data()];
-    if (range.head.id != 0) {
-      open.push_back(index_in(names_, range.head.id));
-    } else if (!open.empty()) {
-      open.pop_back();
-    }
-    thread.ranges.push_back({checked_time(range.at), open.empty() ? 0 : open.back()});
+    RangeId& open = open_ranges_[index_of(thread)];
+    const bool opens = range.head.id != 0;
+    open = opens ? ranges_({open, ids_.names[range.head.id]}) : trace_.ranges[open].parent;
+    thread.ranges.push_back({checked_time(range.at), open, opens});
+  }
+
+  void add_sample(const wire::Moment& sample) {
+    trace_.samples.push_back({checked_time(sample.at), ids_.sites[sample.head.id]});
   }
 
   void add_pause(const wire::Pause& pause) {
     trace_.pauses.push_back({checked_time(pause.start), checked_time(pause.end),
                              static_cast<std::uint32_t>(pause.correlation),
-                             index_in(names_, pause.head.id)});
+                             ids_.names[pause.head.id]});
   }
 
   void add_operands(ThreadTrace& thread, const wire::Operands& operands) {
@@ -221,8 +204,8 @@ class TraceParser {
   }
 
   void add_hint(ThreadTrace& thread, const wire::Head& head) {
-    const wire::Hint hint = kind_up_to(head, wire::Hint::script);
-    if (hint == wire::Hint::script) return locate_in_script(thread, index_in(sites_, head.id));
+    const wire::Hint hint = kind_up_to(head.kind, wire::Hint::script);
+    if (hint == wire::Hint::script) return locate_in_script(thread, ids_.sites[head.id]);
     const auto read = std::find_if(thread.reads.rbegin(), thread.reads.rend(),
                                    [](const Read& one) { return one.clock != wire::Clock::date; });
     if (read == thread.reads.rend()) return;
@@ -230,7 +213,7 @@ class TraceParser {
   }
 
   void locate_in_script(ThreadTrace& thread, SiteId script) {
-    auto& [reads, calls] = located_[&thread - trace_.threads.data()];
+    auto& [reads, calls] = located_[index_of(thread)];
     for (; reads < thread.reads.size(); ++reads) {
       if (thread.reads[reads].clock == wire::Clock::date) thread.reads[reads].site = script;
     }
@@ -247,50 +230,36 @@ class TraceParser {
     }
   }
 
-  void add_notice(const wire::Head& head) {
-    const Notice notice = kind_up_to(head, Notice::no_capturing);
-    trace_.notices.insert(notice);
-    const NameId name = index_in(names_, head.id);
-    const std::string& text = trace_.names[name];
-    if (notice == Notice::device) trace_.device = text;
-    if (notice == Notice::no_tracing) trace_.tracing_error = text;
-    if (notice == Notice::no_capturing) trace_.capturing_error = text;
-    if (notice == Notice::debug_kernel) trace_.debug_kernels.insert(name);
-    std::int64_t number = 0;
-    std::from_chars(text.data(), text.data() + text.size(), number);
-    if (notice == Notice::cache_size) trace_.cache = Bytes{static_cast<Size>(number)};
-    if (notice == Notice::device_launches)
-      trace_.device_launches_from = std::min(trace_.device_launches_from, checked_time(number));
-  }
-
-  ProcessTrace trace_;
-  std::unordered_map<std::uint32_t, std::size_t> threads_;
-  std::unordered_map<std::uint32_t, NameId> names_;
-  std::unordered_map<std::uint32_t, SiteId> sites_;
-  std::map<std::string, NameId> texts_{{"", 0}};
-  std::map<Site, SiteId> stacks_{{Site{}, 0}};
-  std::map<Shape, std::uint32_t> shapes_{{Shape{}, 0}};
-  std::map<std::ptrdiff_t, std::vector<NameId>> open_ranges_;
+  ProcessTrace trace_;  ///< The tables, and what has been read but not handed out.
+  TraceChunks chunks_;
+  TraceIds ids_;
+  std::size_t next_chunk_ = 0;
   /// How many of each thread's reads and calls came before its latest hint of a script.
-  std::map<std::ptrdiff_t, std::pair<std::size_t, std::size_t>> located_;
+  std::vector<std::pair<std::size_t, std::size_t>> located_;
+  std::vector<RangeId> open_ranges_;
+  Interner<Range> ranges_{trace_.ranges};
 };
 
-std::string trace_file_bytes(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  require_of_trace(!error, error.message());
-  require_of_trace(size <= wire::kLargestFile, "it is larger than a trace can be");
-  std::string bytes(size, '\0');
-  std::ifstream file(path, std::ios::binary);
-  require_of_trace(!file.read(bytes.data(), std::ssize(bytes)).fail(), "its file does not open");
-  return bytes;
+ProcessTrace read_process(std::unique_ptr<std::istream> file, std::size_t most_held) {
+  const auto reader = std::make_shared<EventReader>(std::move(file));
+  ProcessTrace process = reader->tables();
+  if (most_held == kWholeTrace) {
+    reader->read_part(process, most_held);
+  } else if (reader->has_calls()) {
+    process.read_part = [reader, most_held](ProcessTrace& part) {
+      return reader->read_part(part, most_held);
+    };
+  }
+  return process;
 }
 
 }  // namespace
 
-ProcessTrace parse_trace(std::string_view bytes) { return TraceParser().parse(bytes); }
+ProcessTrace parse_trace(std::string_view bytes, std::size_t most_held) {
+  return read_process(std::make_unique<std::istringstream>(std::string(bytes)), most_held);
+}
 
-Trace read_traces(const std::filesystem::path& folder) {
+Trace read_traces(const std::filesystem::path& folder, std::size_t most_held) {
   // The names begin with a time, so the shorter ones are the older.
   std::set<std::pair<std::size_t, std::filesystem::path>> files;
   std::error_code error;
@@ -303,10 +272,10 @@ Trace read_traces(const std::filesystem::path& folder) {
   Bytes total;
   for (const auto& [length, path] : files) {
     try {
-      const std::string bytes = trace_file_bytes(path);
-      ProcessTrace process = parse_trace(bytes);
+      ProcessTrace process =
+          read_process(std::make_unique<std::ifstream>(path, std::ios::binary), most_held);
       if (!process.uses_cuda()) continue;
-      total = total + Bytes{bytes.size()};
+      if (!process.read_part) total = total + Bytes{file_size(path, error)};
       if (total > kLargestTrace) {
         trace.problems.push_back(
             fmt::format("The traces pass {}, so the later processes were left out.",

@@ -10,13 +10,18 @@ namespace syncscope::trace {
 inline constexpr std::size_t kMostThreads = 1 << 16;
 inline constexpr std::size_t kMostNames = 1 << 20;
 inline constexpr std::size_t kMostSites = 1 << 18;
-/// Of all the processes that used CUDA. Each file has its own limit, wire::kLargestFile.
-inline constexpr Bytes kLargestTrace{kGi};
+/// Of all the processes that are read whole. Each file has its own limit, wire::kLargestFile.
+inline constexpr Bytes kLargestTrace{512 * kMi};
+
+// How many calls and pieces of work a reader may hold. With any limit, they are left to
+// ProcessTrace::read_part.
+inline constexpr std::size_t kWholeTrace = SIZE_MAX;
+inline constexpr std::size_t kInParts = 3'000'000;
 
 /// One process's file. Throws InputError if it is damaged or passes a limit above.
-ProcessTrace parse_trace(std::string_view bytes);
+ProcessTrace parse_trace(std::string_view bytes, std::size_t most_held = kWholeTrace);
 
 /// Every file in the folder, oldest first. One that cannot be read becomes a problem.
-Trace read_traces(const std::filesystem::path& folder);
+Trace read_traces(const std::filesystem::path& folder, std::size_t most_held = kWholeTrace);
 
 }  // namespace syncscope::trace

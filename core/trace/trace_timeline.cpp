@@ -5,22 +5,15 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/model/format.h"
 #include "core/model/kernel_names.h"
-#include "core/model/symbols.h"
 
 namespace syncscope::trace {
 namespace {
 
-struct Stretch {
-  Time from = Time::min();
-  Time to = Time::max();
-
-  bool holds(Time time) const { return time >= from && time < to; }
-};
-
-Stretch stretch_to_show(const std::vector<ProcessView>& processes) {
+Window stretch_to_show(const std::vector<ProcessView>& processes) {
   std::vector<Time> starts;
   std::optional<Time> first_featured;
   for (const ProcessView& process : processes) {
@@ -31,9 +24,11 @@ Stretch stretch_to_show(const std::vector<ProcessView>& processes) {
       if (work.has_ended()) starts.push_back(work.start);
     }
     for (const Track& track : process.tracks) {
-      for (const auto& [start, length] : track.uses) starts.push_back(start);
-      const Time first = track.uses.front().first;
-      if (track.is_featured) first_featured = std::min(first_featured.value_or(first), first);
+      for (const auto& [start, length] : track.uses) {
+        if (!process.window.holds(start)) continue;
+        starts.push_back(start);
+        if (track.is_featured) first_featured = std::min(first_featured.value_or(start), start);
+      }
     }
   }
   if (starts.size() <= kMostSpans) return {};
@@ -49,9 +44,21 @@ Stretch stretch_to_show(const std::vector<ProcessView>& processes) {
 
 class TimelineBuilder {
  public:
-  explicit TimelineBuilder(Stretch stretch) : stretch_(stretch) {}
+  TimelineBuilder(Window stretch, const std::vector<ProcessView>& processes)
+      : stretch_(stretch), has_several_(processes.size() > 1) {
+    for (const ProcessView& process : processes) {
+      std::set<NameId> seen;
+      for (const Work& work : process.trace->work) {
+        const std::string& name = process.trace->names[work.name];
+        if (seen.insert(work.name).second) names_[name] = telling_name(name);
+      }
+    }
+    names_ = distinct_kernel_names(std::move(names_));
+    for (auto& [whole, name] : names_) name = abridged(name);
+  }
 
   void add(const ProcessView& process) {
+    process_ = process.trace;
     causes_.clear();
     threads_.clear();
     streams_.clear();
@@ -59,41 +66,72 @@ class TimelineBuilder {
     for (const Track& track : process.tracks) {
       const std::string name = fmt::format("{} ({})", track.location.text, track.label);
       for (const auto& [start, length] : track.uses) {
-        if (!stretch_.holds(start)) continue;
-        add_span({SpanKind::timer, name, start, start + length,
-                  lane_of(threads_, track.thread, thread_lanes_), -1, track.location.text,
-                  track.tone});
+        if (!stretch_.holds(start) || !process.window.holds(start)) continue;
+        add_span({SpanKind::timer, name, start, start + length, thread_lane(track.thread), -1,
+                  track.location.text, track.tone});
       }
     }
-    for (std::size_t i = 0; i < process.queues.size(); ++i)
+    for (std::size_t i = 0; i < process.queues.size(); ++i) {
       add_calls(*process.trace, process.queues[i], i);
+      add_ranges(process.trace->threads[i], i);
+    }
+    const int first_stream = static_cast<int>(timeline_.streams.size());
     add_work(*process.trace);
+    for (const Span& step : process.steps) {
+      if (!streams_.empty() && stretch_.holds(std::chrono::round<Time>(step.start)))
+        timeline_.steps.emplace_back(step).stream = first_stream;
+    }
   }
 
-  std::vector<Span> finish() && {
-    if (spans_.empty()) return {};
-    const Duration origin = std::ranges::min(spans_, {}, &Span::start).start;
+  Timeline finish() && {
+    if (timeline_.spans.empty()) return {};
+    const Duration origin = std::ranges::min(timeline_.spans, {}, &Span::start).start;
     // Rounded to nanoseconds, which keeps a saved recording short.
     const auto shifted = [&](Duration time) {
-      return Duration(std::chrono::round<Time>(time - origin));
+      return Duration(std::max(std::chrono::round<Time>(time - origin), Time{}));
     };
-    for (Span& span : spans_) {
-      span.start = shifted(span.start);
-      span.end = shifted(span.end);
+    for (std::vector<Span>* spans : {&timeline_.spans, &timeline_.ranges, &timeline_.steps}) {
+      for (Span& span : *spans) {
+        span.start = shifted(span.start);
+        span.end = shifted(span.end);
+      }
     }
-    return std::move(spans_);
+    return std::move(timeline_);
   }
 
  private:
-  static int lane_of(std::map<std::size_t, int>& lanes, std::size_t key, int& count) {
-    const auto [lane, is_new] = lanes.emplace(key, count);
-    if (is_new) ++count;
+  int lane_of(std::map<std::size_t, int>& known, std::size_t key, std::vector<Lane>& lanes,
+              const auto& name) {
+    const auto [lane, is_new] = known.emplace(key, lanes.size());
+    if (is_new) lanes.push_back({has_several_ ? process_->name : "", name()});
     return lane->second;
   }
 
+  int thread_lane(std::size_t thread) {
+    return lane_of(threads_, thread, timeline_.threads,
+                   [&] { return process_->threads[thread].name; });
+  }
+
+  /// One that is still open at the end has no length, and is left out.
+  void add_ranges(const ThreadTrace& thread, std::size_t index) {
+    std::vector<RangeChange> open;
+    for (const RangeChange& change : thread.ranges) {
+      if (change.opens) {
+        open.push_back(change);
+      } else if (!open.empty() && process_->ranges[open.back().range].parent == change.range) {
+        if (change.at > stretch_.from && open.back().at < stretch_.to &&
+            timeline_.ranges.size() < kMostSpans)
+          timeline_.ranges.push_back({SpanKind::timer,
+                                      process_->names[process_->ranges[open.back().range].name],
+                                      open.back().at, change.at, thread_lane(index)});
+        open.pop_back();
+      }
+    }
+  }
+
   bool add_span(Span span) {
-    if (spans_.size() == kMostSpans) return false;
-    spans_.push_back(std::move(span));
+    if (timeline_.spans.size() == kMostSpans) return false;
+    timeline_.spans.push_back(std::move(span));
     return true;
   }
 
@@ -105,30 +143,33 @@ class TimelineBuilder {
       const bool is_added =
           add_span({blocks ? SpanKind::blocked : SpanKind::call,
                     process.names[call.name] + (call.error != 0 ? " (failed)" : ""), call.start,
-                    call.end, lane_of(threads_, thread, thread_lanes_)});
+                    call.end, thread_lane(thread)});
       if (is_added && call.kind <= CallKind::fill)
-        causes_[call.correlation] = static_cast<int>(spans_.size() - 1);
+        causes_[call.correlation] = static_cast<int>(timeline_.spans.size() - 1);
     }
   }
 
   void add_work(const ProcessTrace& process) {
-    std::unordered_map<NameId, std::string> names;
     for (const Work& work : process.work) {
       if (!work.has_ended() || !stretch_.holds(work.start)) continue;
-      std::string& name = names[work.name];
-      if (name.empty()) name = abridged(short_name(process.names[work.name]));
+      const std::string& whole = process.names[work.name];
+      const std::string& name = names_.at(whole);
+      if (name != whole) timeline_.full_names.try_emplace(name, whole);
       const auto cause = causes_.find(work.correlation);
-      add_span({SpanKind::work, name, work.start, work.end,
-                lane_of(streams_, work.stream, stream_lanes_),
+      const int lane =
+          lane_of(streams_, std::size_t{work.device} << 32 | work.stream, timeline_.streams,
+                  [&] { return fmt::format("GPU {}, stream {}", work.device, work.stream); });
+      add_span({SpanKind::work, name, work.start, work.end, lane,
                 cause == causes_.end() ? -1 : cause->second});
     }
   }
 
-  Stretch stretch_;
-  std::vector<Span> spans_;
-  int thread_lanes_ = 0;
-  int stream_lanes_ = 0;
+  Window stretch_;
+  bool has_several_;
+  std::map<std::string, std::string> names_;  ///< Of the work, by its full names.
+  Timeline timeline_;
   // These are of the process that is being added.
+  const ProcessTrace* process_ = nullptr;
   std::unordered_map<std::uint32_t, int> causes_;
   std::map<std::size_t, int> threads_;
   std::map<std::size_t, int> streams_;
@@ -136,12 +177,38 @@ class TimelineBuilder {
 
 }  // namespace
 
+ProcessTrace excerpt_of(const ProcessTrace& process, Window window) {
+  ProcessTrace excerpt{.names = process.names, .ranges = process.ranges, .name = process.name};
+  std::unordered_set<std::uint32_t> called;
+  for (const ThreadTrace& thread : process.threads) {
+    ThreadTrace& kept = excerpt.threads.emplace_back(ThreadTrace{thread.name});
+    kept.calls = {std::ranges::lower_bound(thread.calls, window.from, {}, &Call::start),
+                  std::ranges::lower_bound(thread.calls, window.to, {}, &Call::start)};
+    for (const Call& call : kept.calls) called.insert(call.correlation);
+    // The ranges that are open at either end are kept whole.
+    const auto is_outside = [](const RangeChange& change) { return change.range == 0; };
+    const auto first = std::ranges::lower_bound(thread.ranges, window.from, {}, &RangeChange::at);
+    const auto last =
+        std::find_if(std::ranges::lower_bound(thread.ranges, window.to, {}, &RangeChange::at),
+                     thread.ranges.end(), is_outside);
+    kept.ranges = {
+        std::find_if(std::reverse_iterator(first), thread.ranges.rend(), is_outside).base(),
+        last == thread.ranges.end() ? last : last + 1};
+  }
+  std::ranges::copy_if(process.work, std::back_inserter(excerpt.work),
+                       [&](const Work& work) { return called.contains(work.correlation); });
+  return excerpt;
+}
+
 void add_timeline(Analysis& analysis, const std::vector<ProcessView>& processes, std::string id,
                   std::string title) {
-  const Stretch stretch = stretch_to_show(processes);
-  TimelineBuilder builder(stretch);
+  const Window stretch = stretch_to_show(processes);
+  TimelineBuilder builder(stretch, processes);
   for (const ProcessView& process : processes) builder.add(process);
-  analysis.timeline = {std::move(id), std::move(title), "CUPTI", std::move(builder).finish()};
+  analysis.timeline = std::move(builder).finish();
+  analysis.timeline.id = std::move(id);
+  analysis.timeline.title = std::move(title);
+  analysis.timeline.source = "CUPTI";
   if (stretch.to == Time::max()) return;
   analysis.report.notes.push_back(fmt::format(
       "The timeline shows only {} consecutive spans. The tables and findings cover the whole run.",

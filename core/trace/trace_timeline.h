@@ -22,7 +22,12 @@ struct ProcessView {
   const ProcessTrace* trace = nullptr;
   std::vector<ThreadQueue> queues;
   std::vector<Track> tracks;
+  std::vector<Span> steps;
+  Window window;  ///< If the trace is an excerpt.
 };
+
+/// Only the calls that start in the window, their work, and what a timeline shows beside them.
+ProcessTrace excerpt_of(const ProcessTrace& process, Window window);
 
 /// A run with more than kMostSpans shows a stretch that begins just before its first featured
 /// track.

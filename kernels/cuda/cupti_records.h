@@ -30,12 +30,16 @@ struct CuptiWork {
   std::uint32_t stream = 0;
   std::uint32_t correlation = 0;
   std::uint32_t graph = 0;  ///< Of the graph that it is a node of, if any.
+  std::uint64_t node = 0;
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
+  std::uint32_t registers = 0;
+  std::uint32_t shared_memory = 0;
 
   template <class Activity>
   static CuptiWork of(const Activity& a, Kind kind, const char* name, std::uint64_t bytes) {
-    return {kind, name, bytes, a.start, a.end, a.deviceId, a.streamId, a.correlationId, a.graphId};
+    return {kind,       name,       bytes,           a.start,   a.end,
+            a.deviceId, a.streamId, a.correlationId, a.graphId, a.graphNodeId};
   }
 };
 
@@ -68,6 +72,9 @@ inline std::optional<CuptiWork> read_cupti_work(const CUpti_Activity* record) {
     };
     work.grid = extents(kernel.gridX, kernel.gridY, kernel.gridZ);
     work.block = extents(kernel.blockX, kernel.blockY, kernel.blockZ);
+    work.registers = kernel.registersPerThread;
+    work.shared_memory =
+        static_cast<std::uint32_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory);
     return work;
   }
   if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
+#include "core/engine/trace_folder.h"
 #include "core/os/process.h"
 #include "core/trace/debug_info.h"
-#include "core/trace/trace_folder.h"
 #include "core/trace/trace_reader.h"
 #include "tests/audit/trace_text.h"
 

@@ -6,12 +6,12 @@
 #include <set>
 
 #include "core/audit/audit_analysis.h"
+#include "core/engine/trace_folder.h"
 #include "core/model/errors.h"
 #include "core/model/names.h"
 #include "core/os/files.h"
 #include "core/trace/callers.h"
 #include "core/trace/debug_info.h"
-#include "core/trace/trace_folder.h"
 #include "core/trace/trace_reader.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scratch.h"

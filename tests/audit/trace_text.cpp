@@ -60,7 +60,8 @@ class TraceTextWriter {
       line("work", name_of(work.kind), std::quoted(short_name(process.names[work.name])),
            work.start.count(), (work.end - work.start).count(), work.correlation, work.stream,
            work.bytes.count);
-      if (const auto& [grid, block] = process.shapes[work.shape]; work.shape != 0)
+      if (const auto& [grid, block, registers, shared_memory] = process.shapes[work.shape];
+          work.shape != 0)
         line("  shape", grid[0], grid[1], grid[2], block[0], block[1], block[2]);
     }
   }

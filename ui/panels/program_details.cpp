@@ -160,7 +160,7 @@ void ProgramDetails::show_comparison(const Run& run) {
   set_role(verdict_, comparison->has_regression() ? "error" : "good");
   verdict_->setText(qt_text(report.headline));
   show_notes(*alerts_, report.cautions);
-  changes_->show_tables({report.table(kChangesSection)});
+  changes_->show_tables(report.section(kChangesSection)->tables(Detail::full));
   setCurrentWidget(comparison_);
 }
 

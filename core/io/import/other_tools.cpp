@@ -17,7 +17,8 @@ struct OtherTool {
 constexpr const char* kUseTable =
     "Copy its sizes and times into a table with a heading for each column.";
 constexpr const char* kUseKernelSummary =
-    "Open the summary of kernels from nsys stats --report cuda_gpu_kern_sum.";
+    "Open the file that nsys export --type sqlite writes, or the summary of kernels from nsys "
+    "stats --report cuda_gpu_kern_sum.";
 constexpr const char* kUseNsys =
     "It times a whole program. For the times of the kernels, run the program under nsys, and open "
     "the summary from nsys stats.";
@@ -25,7 +26,7 @@ constexpr const char* kUseBandwidth =
     "Measure the link with the bandwidth command, or open the output of bandwidthTest or "
     "nvbandwidth.";
 
-constexpr std::array<OtherTool, 22> kOtherTools{{
+constexpr std::array<OtherTool, 21> kOtherTools{{
     {"nccl-tests", {"algbw", "busbw"}, kUseTable},
     {"PyTorch's profiler",
      {"self cpu", "# of calls"},
@@ -36,7 +37,6 @@ constexpr std::array<OtherTool, 22> kOtherTools{{
     {"an Nsight Compute report",
      {std::string_view("nvr\0", 4), ""},
      "Export it with ncu --import FILE --csv."},
-    {"an SQLite database, as Nsight Systems writes", {"sqlite format 3", ""}, kUseKernelSummary},
     {"an nvprof trace", {"regs", "ssmem"}, "Run nvprof without --print-gpu-trace."},
     {"an nvprof trace",
      {"registers per thread", "static smem"},

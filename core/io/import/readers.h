@@ -14,9 +14,12 @@ namespace syncscope {
 std::optional<Recording> read_nvbench_json(const Json& json);
 std::optional<Recording> read_google_benchmark(const Json& json);
 std::optional<Recording> read_kernel_tuner(const Json& json);
-/// The GPU's events in a Chrome trace, as PyTorch's profiler writes.
+/// A Chrome trace, as PyTorch's profiler writes.
 std::optional<Recording> read_trace_events(const Json& json);
 std::optional<Recording> read_nvbandwidth(const Json& json, const ImportOptions& options);
+
+/// An SQLite export.
+std::optional<Recording> read_nsight_systems(std::string_view bytes);
 
 /// It has no limit of size, since whatever we write must open.
 std::optional<Recording> read_own_csv(std::string_view text, const ImportOptions& options);

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "core/report/comparison_table.h"
+#include "core/report/jobs/jobs.h"
 #include "core/report/ranking_sentence.h"
-#include "core/report/report.h"
 
 namespace syncscope {
 namespace {
@@ -23,7 +23,9 @@ Color color_of_trend(Trend trend) {
 const Change* featured_change(const Comparison& comparison) {
   for (const Trend trend : {Trend::slower, Trend::faster}) {
     if (trend == Trend::faster && comparison.has_regression()) break;
-    const auto found = std::ranges::find(comparison.changes, trend, &Change::trend);
+    const auto found = std::ranges::find_if(comparison.changes, [&](const Change& change) {
+      return change.trend == trend && !change.is_detail;
+    });
     if (found != comparison.changes.end()) return &*found;
   }
   return nullptr;
@@ -53,7 +55,7 @@ std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison) {
   std::vector<KeyFigure> figures;
   for (const Trend trend :
        {Trend::failed, Trend::slower, Trend::faster, Trend::ambiguous, Trend::same}) {
-    const auto count = std::ranges::count(comparison.changes, trend, &Change::trend);
+    const auto count = comparison.count_of(trend);
     if (count > 0 || trend == Trend::slower || trend == Trend::faster)
       figures.push_back({capitalised(name_of(trend)), format_number(static_cast<double>(count)),
                          count == 1 ? "point" : "points",
@@ -79,6 +81,7 @@ ChartSet comparison_charts(const Comparison& comparison, const Run& candidate) {
   std::set<std::string> rows;
   for (const Change& change : comparison.changes) {
     if (chart.bars.size() == kMostChanges) break;
+    if (change.is_detail && !change.ratio) continue;
     std::string row = join({name_of_change(change), change.timer, change.run}, " · ");
     if (!rows.insert(row).second) row += fmt::format(" #{}", chart.bars.size() + 1);
     const double ratio = change.ratio.value_or(1);
@@ -106,8 +109,13 @@ ChartSet comparison_charts(const Comparison& comparison, const Run& candidate) {
 }  // namespace
 
 Report report_of(const Comparison& comparison, const Run* candidate) {
-  // A failed check must show every point that failed it, so a brief report is the full one.
-  const auto changes = [&comparison](Detail) { return std::vector{changes_table(comparison)}; };
+  // A failed check must show every point that failed it, even in a brief report.
+  const auto changes = [&comparison](Detail detail) {
+    std::vector tables{changes_table(comparison)};
+    if (Table details = details_table(comparison); !details.rows.empty())
+      tables.push_back(first_rows(std::move(details), detail));
+    return tables;
+  };
   return {.cautions = comparison_alerts(comparison),
           .headline = comparison_headline(comparison),
           .summary = comparison_sentence(comparison),

@@ -51,18 +51,29 @@ Cell extents_cell(const std::string& extents) {
 std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail detail) {
   if (!analysed.run.audit) return {};
   const std::vector<KernelTotals>& kernels = analysed.run.audit->kernels;
+  // A profile's shares are of its steady steps.
+  const bool has_steps = !analysed.run.audit->profiles.empty();
+  const auto part_of = [&](const KernelTotals& kernel) {
+    return has_steps ? kernel.step_time : kernel.total;
+  };
   std::map<Coordinates, Duration> totals;
-  for (const KernelTotals& kernel : kernels) totals[kernel.at] += kernel.total;
+  for (const KernelTotals& kernel : kernels) totals[kernel.at] += part_of(kernel);
   Table table{.title = "Kernels",
               .header = {"kernel", "at", "count", "total", "median", "share", "grid", "block",
-                         "launched at", "NVTX range"}};
+                         "launched at", "NVTX range", "operator", "registers", "shared memory"}};
+  const bool is_full = detail == Detail::full;
   for (const KernelTotals& kernel : kernels) {
-    table.rows.push_back({abridged(kernel.name), format_coordinates(kernel.at),
-                          quantity_cell(Quantity::plain, kernel.count), duration_cell(kernel.total),
-                          duration_cell(kernel.median),
-                          share_cell(kernel.total / std::max(totals[kernel.at], Duration{1e-3})),
-                          extents_cell(kernel.grid), extents_cell(kernel.block),
-                          launch_locations(kernel), abridged(kernel.range)});
+    const bool has_resources = is_full && kernel.registers > 0;
+    table.rows.push_back(
+        {abridged(kernel.name), format_coordinates(kernel.at),
+         quantity_cell(Quantity::plain, kernel.count), duration_cell(kernel.total),
+         duration_cell(kernel.median),
+         share_cell(part_of(kernel) / std::max(totals[kernel.at], Duration{1e-3})),
+         extents_cell(kernel.grid), extents_cell(kernel.block), launch_locations(kernel),
+         is_full || kernel.operation.empty() ? abridged(kernel.range) : "",
+         is_full ? kernel.operation : abridged(kernel.operation),
+         has_resources ? quantity_cell(Quantity::plain, kernel.registers) : Cell(),
+         has_resources ? quantity_cell(Quantity::bytes, kernel.shared_memory.value()) : Cell()});
     table.locations.push_back(kernel.location);
   }
   drop_empty_columns(table);

@@ -17,7 +17,7 @@ struct Exported {
   std::optional<std::vector<Point>> points;  ///< The CSV's rows, if they are not the run's points.
   std::optional<int> exit_status;
   std::vector<std::pair<const char*, std::size_t>> counts;  ///< By key. They add up over runs.
-  const std::vector<SyncCost>* sync_costs = nullptr;
+  const AuditReport* profiled = nullptr;
 };
 
 /// All that reports know of one job. Each is defined in its own file in this folder.

@@ -1,9 +1,10 @@
-// Where a user's program spends its time, and what each of its synchronisations costs.
+// A user's program by its steps: where its time goes, and what it could gain.
 // Of a sweep, the sentences and the key figures are about its last run.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <span>
@@ -11,6 +12,7 @@
 #include "core/model/kernel_names.h"
 #include "core/model/words.h"
 #include "core/report/jobs/jobs.h"
+#include "core/report/profile_tables.h"
 #include "core/report/sweep_chart.h"
 
 namespace syncscope {
@@ -145,7 +147,7 @@ std::string split_sentence(const AuditReport& report) {
       part(split.start_up), part(split.busy), part(split.copying), part(split.idle));
 }
 
-/// What takes most of the time after start-up, and the costliest synchronisation.
+/// For a recording that is older than steps, or one with no GPU work.
 std::string profile_headline(const AuditReport& report) {
   if (report.splits.empty()) return split_sentence(report);
   const RunSplit& split = report.splits.back();
@@ -159,8 +161,61 @@ std::string profile_headline(const AuditReport& report) {
   return sentence;
 }
 
-std::vector<KeyFigure> profile_key_figures(const AuditReport& report) {
+/// "A step takes 36 ms, and the GPU is idle for 23% of it." Then what would gain the most.
+std::string steps_headline(const Run& run, const ProgramLoop& loop) {
+  const bool is_uneven = std::chrono::abs(loop.mean - loop.median) > 0.1 * loop.median;
+  std::string sentence =
+      loop.is_whole_run
+          ? fmt::format(
+                "After start-up, the GPU is busy for {} of the run, which has no repeating step.",
+                format_share(1 - loop.idle_share()))
+          : fmt::format(
+                "A step{} takes {}{}, and the GPU is idle for {} of it.",
+                loop.process.empty() ? "" : " of " + loop.process,
+                format_duration(is_uneven ? loop.mean : loop.median),
+                is_uneven ? " on average" : "",
+                format_quantity(Quantity::share,
+                                std::max(std::round(loop.idle_share() * 1000), 0.0) / 1000, 2));
+  const auto first = std::ranges::find_if(run.findings, &Finding::is_ranked);
+  if (first == run.findings.end()) return sentence;
+  return fmt::format("{} {}{}, which costs up to {}.", sentence, first->title,
+                     first->occurrence ? " at " + first->occurrence->location.text : "",
+                     first->fact("gain")->text);
+}
+
+std::string steps_sentence(const ProgramProfile& profile) {
+  const ProgramLoop& loop = profile.loops.front();
+  const std::string part =
+      profile.selection.empty() ? "" : "This covers only " + profile.selection + ".";
+  if (loop.is_whole_run) return part;
+  return join(
+      {part,
+       fmt::format(
+           "Of {}{}, {} steady, with {} each. Their median is {}.",
+           format_plural(loop.all_steps, "step"),
+           loop.range.empty() ? "" : " that " + in_quotes(loop.range) + " marks",
+           format_number(static_cast<double>(loop.count), 15) + (loop.count == 1 ? " is" : " are"),
+           format_number(loop.launches) + (loop.launches == 1 ? " launch" : " launches"),
+           format_duration(loop.median))},
+      " ");
+}
+
+std::vector<KeyFigure> step_key_figures(const ProgramLoop& loop, const AuditReport& report) {
+  const RunSplit& split = report.splits.back();
+  return {
+      {"A step", format_duration(loop.median),
+       "the median of " + format_number(static_cast<double>(loop.count), 15)},
+      {"GPU busy", format_duration(loop.mean_busy), share_cell(1 - loop.idle_share()).text},
+      {"GPU idle", format_duration(loop.mean - loop.mean_busy), share_cell(loop.idle_share()).text},
+      {"Launches", format_number(loop.launches), "in a step"},
+      {title_of(split), format_duration(split.whole()), format_coordinates(split.at)}};
+}
+
+std::vector<KeyFigure> profile_key_figures(const Run& run, const AuditReport& report) {
   if (report.splits.empty()) return {};
+  if (const ProgramProfile* const profile = last_profile(run);
+      profile && !profile->loops.front().is_whole_run)
+    return step_key_figures(profile->loops.front(), report);
   const RunSplit& split = report.splits.back();
   std::vector<KeyFigure> figures{
       {title_of(split), format_duration(split.whole()), format_coordinates(split.at)}};
@@ -176,7 +231,7 @@ std::vector<Table> syncs_section(const AnalysedRun& analysed, Detail detail) {
   const AuditReport& report = *analysed.run.audit;
   Table table{.title = "Synchronisations",
               .header = {"source location", "at", "call", "count", "host waited", "costs at most",
-                         "of the run"},
+                         "after start-up", "in a step"},
               .notes = report.notes};
   for (const SyncCost& wait : report.waits) {
     const auto split = std::ranges::find(report.splits, wait.at, &RunSplit::at);
@@ -184,7 +239,10 @@ std::vector<Table> syncs_section(const AnalysedRun& analysed, Detail detail) {
         {wait.location.text, format_coordinates(wait.at), wait.call,
          quantity_cell(Quantity::plain, wait.count), duration_cell(wait.waited),
          duration_cell(wait.cost),
-         split != report.splits.end() ? share_cell(share_in(*split, wait.cost)) : Cell()});
+         split != report.splits.end()
+             ? share_cell(wait.cost / std::max(split->whole() - split->start_up, Duration{1e-3}))
+             : Cell(),
+         wait.step_cost > Duration{} ? duration_cell(wait.step_cost) : Cell()});
     table.locations.push_back(wait.location);
   }
   drop_empty_columns(table);
@@ -282,14 +340,16 @@ ChartSet profile_job_charts(const AnalysedRun& analysed, const ChartChoice& /*ch
 
 void write_profile_head(const AnalysedRun& analysed, Report& report) {
   const Run& run = analysed.run;
+  const ProgramProfile* const profile = last_profile(run);
   if (analysed.is_live) {
     report.headline = "The program is running…";
     report.when_no_charts = "The charts grow with each run of the program.";
   } else {
     report.headline = !run.audit ? "The program could not be profiled."
-                      : run.early_end().empty()
-                          ? profile_headline(*run.audit)
-                          : fmt::format("The profile is incomplete ({}).", run.early_end());
+                      : !run.early_end().empty()
+                          ? fmt::format("The profile is incomplete ({}).", run.early_end())
+                      : profile ? steps_headline(run, profile->loops.front())
+                                : profile_headline(*run.audit);
     report.when_no_charts = "No GPU work was recorded.";
     report.when_no_findings = run.audit ? "No synchronisation was seen."
                                         : "There are none, because the program was not profiled.";
@@ -297,20 +357,32 @@ void write_profile_head(const AnalysedRun& analysed, Report& report) {
   if (!run.audit) return;
   // With no split, a complete profile's headline has said so.
   const bool is_said = run.audit->splits.empty() && run.early_end().empty();
-  report.summary = join(
-      {is_said ? "" : split_sentence(*run.audit), "The program " + run.audit->ending + "."}, " ");
-  report.key_figures = profile_key_figures(*run.audit);
+  report.summary =
+      join({profile && !run.early_end().empty() ? steps_headline(run, profile->loops.front()) : "",
+            profile ? steps_sentence(*profile) : "", is_said ? "" : split_sentence(*run.audit),
+            run.is_imported() ? "" : "The program " + run.audit->ending + "."},
+           " ");
+  report.key_figures = profile_key_figures(run, *run.audit);
+  if (profile && profile->loops.front().is_annotated)
+    report.cautions.emplace_back(
+        "The run has so few steps that the profiler was still finding their modules and operators, "
+        "which slows the host. For true times, run at least six.");
 }
 
 Exported exported_profile(const Run& run) {
   if (!run.audit) return {};
-  return {.exit_status = run.audit->exit_status, .sync_costs = &run.audit->waits};
+  return {.exit_status = run.audit->exit_status, .profiled = &*run.audit};
 }
 
 constexpr std::array kProfileSections{SectionKind{kRunsSection, "Runs", runs_section},
+                                      SectionKind{kStepsSection, "Steps", steps_section},
+                                      SectionKind{kIdleSection, "Idle", idle_section},
+                                      SectionKind{kTreeSection, "Call tree", tree_section},
+                                      SectionKind{kTotalsSection, "Totals", totals_section},
                                       kProgramKernelTables,
                                       SectionKind{kReplaysSection, "Replays", replays_section},
                                       SectionKind{kSyncsSection, "Synchronisations", syncs_section},
+                                      SectionKind{kCallsSection, "Calls", calls_section},
                                       kLimitTables,
                                       kDeviceTables};
 

@@ -25,7 +25,7 @@ constexpr std::array kCallNames{
     "cudaStreamEndCapture_v10000", "cudaGraphInstantiate_v12000", "cudaGraphLaunch_v10000",
     "cuDevicePrimaryCtxRetain", "cuModuleLoadData", "cuLaunchKernel", "cuLaunchKernelEx", "cuMemAlloc_v2",
     "cuMemHostAlloc", "cuMemAllocManaged", "cuMemFree_v2", "cuStreamBeginCapture_v2", "cuStreamEndCapture",
-    "cuGraphInstantiateWithFlags", "cuGraphLaunch"};
+    "cuGraphInstantiateWithFlags", "cuGraphLaunch", "cudaProfilerStart_v4000", "cudaProfilerStop_v4000"};
 // clang-format on
 
 CUpti_CallbackDomain domain_of(std::string_view name) {
@@ -45,6 +45,7 @@ struct Tracer {
   CUpti_BuffersCallbackRequestFunc request = nullptr;
   CUpti_BuffersCallbackCompleteFunc complete = nullptr;
   std::atomic<std::uint32_t> correlations = 0;
+  std::atomic<bool> is_muted = false;
   std::mutex mutex;
   std::deque<Record> records;
 };
@@ -74,7 +75,7 @@ int traced_call(std::string_view name, const void* arguments, const std::functio
       std::ranges::find_if(
           kCallNames, [&](std::string_view one) { return one.substr(0, one.find('_')) == name; }) -
       kCallNames.begin());
-  if (!tracer().enabled.contains({domain_of(name), id})) return body();
+  if (tracer().is_muted || !tracer().enabled.contains({domain_of(name), id})) return body();
   int result = 0;
   std::uint64_t kept = 0;
   CUpti_CallbackData data{
@@ -96,7 +97,7 @@ int traced_call(std::string_view name, const void* arguments, const std::functio
 
 void trace_work(const Activity& activity, Nanoseconds start, std::uint32_t stream) {
   using enum Activity::Kind;
-  if (!tracer().request) return;
+  if (!tracer().request || tracer().is_muted) return;
   Record record;
   std::memset(&record, 0, sizeof(record));
   if (activity.kind == kernel) {
@@ -154,6 +155,16 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, 
 CUptiResult cuptiEnableCallback(std::uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain domain,
                                 CUpti_CallbackId id) {
   tracer().enabled.emplace(domain, id);
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiEnableAllDomains(std::uint32_t enable, CUpti_SubscriberHandle) {
+  tracer().is_muted = enable == 0;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetGraphNodeId(CUgraphNode node, std::uint64_t* id) {
+  *id = reinterpret_cast<std::uintptr_t>(node);
   return CUPTI_SUCCESS;
 }
 

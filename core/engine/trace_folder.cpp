@@ -1,11 +1,11 @@
-#include "core/trace/trace_folder.h"
+#include "core/engine/trace_folder.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <system_error>
 
@@ -15,7 +15,6 @@
 #include "core/os/files.h"
 #include "core/os/parallel.h"
 #include "core/os/process.h"
-#include "core/trace/trace_reader.h"
 
 namespace syncscope::trace {
 namespace {
@@ -71,13 +70,30 @@ TraceFolder::~TraceFolder() {
                [&](std::size_t i, std::size_t) { unlink(files[i].c_str()); });
 }
 
-Trace TraceFolder::read() const {
+std::size_t TraceFolder::count_of(wire::Milestone milestone) const {
+  std::array<char, 4096> bytes{};
+  for (ssize_t count = 0; (count = ::read(starts_, bytes.data(), bytes.size())) > 0;)
+    milestones_.append(bytes.data(), static_cast<std::size_t>(count));
+  return static_cast<std::size_t>(std::ranges::count(milestones_, static_cast<char>(milestone)));
+}
+
+bool TraceFolder::is_complete() const {
+  const std::size_t finished = count_of(wire::Milestone::finished);
+  return finished >= count_of(wire::Milestone::started);
+}
+
+Trace TraceFolder::read(std::size_t most_held) const {
   // Counted first, so that a process which starts meanwhile is not missed among the traces.
-  int starts = 0;
-  ioctl(starts_, FIONREAD, &starts);
-  Trace trace = read_traces(path());
-  trace.cuda_starts = static_cast<std::size_t>(starts);
+  const std::size_t starts = count_of(wire::Milestone::started);
+  Trace trace = read_traces(path(), most_held);
+  trace.cuda_starts = starts;
   return trace;
+}
+
+std::vector<std::string> TraceFolder::environment_for(Window part) {
+  if (part == Window{}) return {};
+  return {fmt::format("{}={}", wire::kFromVariable, std::max(part.from, Time{}).count()),
+          fmt::format("{}={}", wire::kUntilVariable, part.to.count())};
 }
 
 std::vector<std::string> TraceFolder::environment(CallSites call_sites) const {

@@ -6,7 +6,7 @@
 #include "core/model/cuda_call_names.h"
 #include "core/trace/trace_format.h"
 
-namespace syncscope::recorder {
+namespace syncscope::wire {
 
 constexpr std::string_view without_prefix(std::string_view name) {
   return name.substr(name.starts_with("cuda") ? 4 : name.starts_with("cu") ? 2 : 0);
@@ -14,8 +14,8 @@ constexpr std::string_view without_prefix(std::string_view name) {
 
 /// What a function of the CUDA runtime or driver does, if the audit follows it. Names are used
 /// because the numbers of CUPTI's callbacks grow with each release.
-constexpr std::optional<wire::CallKind> kind_of_call(std::string_view name) {
-  using enum wire::CallKind;
+constexpr std::optional<CallKind> kind_of_call(std::string_view name) {
+  using enum CallKind;
   name = without_prefix(name);
   const auto begins = [&](auto... words) { return (name.starts_with(words) || ...); };
   if (begins("LaunchKernel", "LaunchCooperative", "GraphLaunch")) return launch;
@@ -35,4 +35,4 @@ constexpr std::optional<wire::CallKind> kind_of_call(std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace syncscope::recorder
+}  // namespace syncscope::wire

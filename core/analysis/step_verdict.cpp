@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/analysis/profile_comparison.h"
+#include "core/model/format.h"
+#include "core/statistics/ratio.h"
+#include "core/statistics/significance.h"
+#include "core/statistics/statistics.h"
+
+namespace syncscope {
+namespace {
+
+/// From one process to the next, the same host code takes this much longer or shorter, even where
+/// the driver's own calls show no change.
+constexpr double kStepDrift = 0.10;
+/// A host that is slower than this is no longer the same machine.
+constexpr double kMostStepDrift = 0.5;
+/// The same for a kernel, and for the gap before it.
+constexpr Duration kLaunchDrift{0.3};
+constexpr std::size_t kFewestSteps = 3;
+
+/// The mean, with the interval that its batches give it.
+Summary mean_of(const ProgramLoop& loop) {
+  const auto count = static_cast<double>(loop.batches.size());
+  Summary summary{.count = loop.batches.size(), .median = loop.mean};
+  if (loop.batches.size() < kFewestSteps) return summary;
+  double squares = 0;
+  for (const Duration batch : loop.batches) squares += std::pow((batch - loop.mean).count(), 2);
+  // About Student's t at 95%.
+  const Duration reach{(2 + 3 / (count - 1.7)) * std::sqrt(squares / (count - 1) / count)};
+  summary.interval = Interval{loop.mean - reach, loop.mean + reach};
+  return summary;
+}
+
+Summary median_step(const ProgramLoop& loop) {
+  return loop.samples.size() < kFewestSteps ? Summary{.count = loop.count, .median = loop.median}
+                                            : summarize(loop.samples);
+}
+
+/// How much of the time by which `longer` exceeds `shorter` the host's own speed could explain. It
+/// cannot make the GPU busier.
+Duration drift_between(const ProgramLoop& shorter, const ProgramLoop& longer, Duration distance) {
+  const double calls =
+      shorter.launch_call > Duration{} ? longer.launch_call / shorter.launch_call - 1 : 0;
+  const double drift = std::min(kStepDrift + std::max(calls, 0.0), kMostStepDrift);
+  const Duration idler = distance - std::max(longer.mean_busy - shorter.mean_busy, Duration{});
+  return std::clamp(idler, Duration{},
+                    drift * std::max(shorter.mean - shorter.waiting, Duration{}));
+}
+
+void judge(Change& change, const ProgramLoop& before, const ProgramLoop& after,
+           Summary (*summary_of)(const ProgramLoop&), double threshold) {
+  const Summary old_step = summary_of(before);
+  const Summary new_step = summary_of(after);
+  change.baseline = old_step.median;
+  change.candidate = new_step.median;
+  if (const std::optional<Ratio> ratio = ratio_of(new_step, old_step)) {
+    change.ratio = ratio->value;
+    change.ratio_low = ratio->low;
+    change.ratio_high = ratio->high;
+  }
+  const bool is_loss = new_step.median > old_step.median;
+  const Summary& shorter = is_loss ? old_step : new_step;
+  const Summary& longer = is_loss ? new_step : old_step;
+  const Duration distance = longer.median - shorter.median;
+  const Duration allowed = std::max(threshold * old_step.median,
+                                    kLaunchDrift * std::min(before.launches, after.launches) / 8);
+  const bool has_spread = shorter.interval && longer.interval;
+  if (has_spread) change.p = gap_p(shorter, longer, distance);
+  const Duration drift =
+      is_loss ? drift_between(before, after, distance) : drift_between(after, before, distance);
+  if (distance <= allowed) {
+    const bool may_be_slower =
+        has_spread && change.ratio_high > 1 + 2 * std::max(threshold, kStepDrift);
+    change.trend = may_be_slower ? Trend::ambiguous : Trend::same;
+    if (may_be_slower) change.note = "the steps vary too much to rule out a loss; run more of them";
+  } else if (distance - drift <= allowed) {
+    change.note =
+        "the GPU's work takes as long as before, and the host's speed varies by this much between "
+        "runs";
+  } else if (has_spread ? facing_reach(shorter, longer) >= distance - drift
+                        : distance < 0.25 * shorter.median) {
+    change.note = "the steps vary by more than the difference; run more of them";
+  } else {
+    change.trend = is_loss ? Trend::slower : Trend::faster;
+  }
+}
+
+/// One sample of a whole run says little, since starting libraries takes twice as long from a cold
+/// disk. The GPU's own time is steady.
+Change judge_whole_runs(const ProgramLoop& before, const ProgramLoop& after, double threshold) {
+  constexpr Duration kStartUpNoise = std::chrono::milliseconds(500);
+  Change change{.baseline = before.mean_busy, .candidate = after.mean_busy};
+  change.note = "with no steps in both, this is the GPU's busy time in the whole run";
+  const Duration allowed =
+      std::max({threshold * before.mean_busy, kLaunchDrift * before.launches, Duration{20}});
+  const Duration loss = after.mean_busy - before.mean_busy;
+  change.trend = loss > allowed ? Trend::slower : -loss > allowed ? Trend::faster : Trend::same;
+  if (change.trend != Trend::slower &&
+      after.mean > (1 + std::max(threshold, 2 * kStepDrift)) * before.mean + Duration{1000}) {
+    change = {.baseline = before.mean, .candidate = after.mean};
+    change.trend = after.mean > 2 * before.mean + kStartUpNoise ? Trend::slower : Trend::ambiguous;
+    change.note = "with no steps in both, this is one sample of the whole run after start-up";
+  }
+  if (*change.baseline > Duration{}) change.ratio = *change.candidate / *change.baseline;
+  return change;
+}
+
+}  // namespace
+
+Change judge_steps(const ProgramLoop& before, const ProgramLoop& after, double threshold) {
+  if (before.is_whole_run) return judge_whole_runs(before, after, threshold);
+  Change usual;
+  judge(usual, before, after, median_step, threshold);
+  // A stall in every few steps leaves the median alone.
+  Change mean;
+  judge(mean, before, after, mean_of, threshold);
+  const bool means_decide = mean.trend == Trend::slower
+                                ? usual.trend != Trend::slower
+                                : usual.trend == Trend::slower && mean.ratio_high < 1 + threshold;
+  if (!means_decide) return usual;
+  mean.note = join({"these are the mean steps, since the steps are uneven", mean.note}, "; ");
+  return mean;
+}
+
+}  // namespace syncscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/profile/call_sequence.h"
+
+namespace syncscope::trace {
+
+/// When the GPU ran any of a process's work.
+class BusyTime {
+ public:
+  struct Stretch {
+    Time start{};
+    Time end{};
+    Time before{};             ///< The length of all the earlier ones.
+    CallIndex call = kNoCall;  ///< That of its first work.
+  };
+
+  enum class Of { all_work, kernels };
+  BusyTime(const CallSequence& sequence, Of kind);
+
+  const std::vector<Stretch>& stretches() const { return stretches_; }
+  /// The index of the first that starts after then.
+  std::size_t first_after(Time time) const;
+  Time within(Window window) const { return up_to(window.to) - up_to(window.from); }
+
+ private:
+  Time up_to(Time time) const;
+
+  std::vector<Stretch> stretches_;
+  mutable std::size_t latest_ = 0;  ///< Questions mostly come in order.
+};
+
+}  // namespace syncscope::trace

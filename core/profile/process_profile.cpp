@@ -1,0 +1,273 @@
+#include "core/profile/process_profile.h"
+
+#include <algorithm>
+
+#include "core/profile/host_gains.h"
+#include "core/trace/pauses.h"
+#include "core/trace/trace_gaps.h"
+
+namespace syncscope::trace {
+namespace {
+
+/// A loop with less of the run's time and of its work is part of setting up.
+constexpr double kSmallestLoop = 0.05;
+
+std::pair<Duration, Duration> time_and_busy(const std::vector<TimedStep>& steps) {
+  std::pair<Duration, Duration> sums;
+  for (const TimedStep& step : steps) {
+    if (step.is_long) continue;
+    sums.first += step.time();
+    sums.second += step.busy;
+  }
+  return sums;
+}
+
+Window overlap_of(Window a, Window b) { return {std::max(a.from, b.from), std::min(a.to, b.to)}; }
+
+}  // namespace
+
+ProcessProfile::ProcessProfile(const Trace& trace, const ProcessTrace& process,
+                               std::optional<StepRange> steps, SharedTotals& shared)
+    : trace_(trace), process_(process), steps_(steps), places_(process) {
+  if (process.read_part) {
+    ProcessTrace part = process;
+    for (bool has_more = true; has_more;) {
+      has_more = part.read_part(part);
+      add_part(part, shared);
+    }
+  } else {
+    add_part(process, shared);
+  }
+  finish();
+}
+
+void ProcessProfile::add_part(const ProcessTrace& process, SharedTotals& shared) {
+  ++parts_;
+  TracePart part(process, namer_, places_);
+  shared.findings.add(process, part.queues);
+  std::ranges::move(gaps_in(trace_, process, part.queues), std::back_inserter(shared.gaps));
+  // Past a gap, the work that is missing would count as an idle GPU.
+  complete_until_ = std::min(complete_until_, recorded_until(process, part.queues));
+  has_several_lanes_ = has_several_lanes_ || part.sequence.lanes > 1;
+
+  std::vector<PartLoop> loops = find_loops(part);
+  const std::vector<Window> windows = select(part, loops);
+  const CallIndex complete = part.sequence.first_from(complete_until_);
+  for (const Window& window : windows) {
+    const CallIndex to = part.sequence.first_from(window.to);
+    for (CallIndex index = part.sequence.first_from(window.from); index < to; ++index)
+      part.scopes[index] = index < complete ? kWholeRun : kCounted;
+  }
+  for (auto& [found, steps] : loops) totals_[scope_of_loop(found.id)].add_steps(part, found, steps);
+  add_times(part, windows);
+  for (const auto& [found, steps] : loops)
+    totals_[scope_of_loop(found.id)].describe_slow_steps(part, steps);
+  launches_.add(part, windows);
+  shared.tables.add(part, windows);
+  if (part.sequence.size() > 0) add_gains(part, loops);
+  if (excerpt_.work.empty()) keep_excerpt(part, loops);
+}
+
+std::vector<ProcessProfile::PartLoop> ProcessProfile::find_loops(const TracePart& part) {
+  std::vector<PartLoop> loops;
+  if (part.sequence.pieces.empty()) return loops;
+  const Window whole{part.busy.stretches().front().start, part.busy.stretches().back().end};
+  for (FoundLoop& found : finder_.find(part.process, part.sequence, places_)) {
+    totals_.resize(std::max<std::size_t>(totals_.size(), scope_of_loop(found.id) + 1));
+    LoopTotals& totals = totals_[scope_of_loop(found.id)];
+    std::vector<TimedStep> steps = time_steps(part, found, totals.steps_seen);
+    const auto [time, busy] = time_and_busy(steps);
+    const double share =
+        std::max(time / std::max(whole.to - whole.from, Time{1}),
+                 found.has_kernels ? busy / std::max(part.busy.within(whole), Time{1}) : 0);
+    if (!found.is_marked && totals.steps_seen == 0 && share < kSmallestLoop) continue;
+    totals.steps_seen += steps.size();
+    found.steps.clear();
+    loops.push_back({std::move(found), std::move(steps)});
+  }
+  for (PartLoop& loop : loops) {
+    for (TimedStep& step : loop.steps) {
+      step.holds_loop =
+          step.is_long && std::ranges::any_of(loops, [&](const PartLoop& other) {
+            const auto next =
+                std::ranges::upper_bound(other.steps, step.from, {}, &TimedStep::from);
+            return &other != &loop && next != other.steps.end() && next->from < step.to;
+          });
+    }
+  }
+  const auto main = std::ranges::max_element(loops, {}, [](const PartLoop& loop) {
+    return std::tuple(loop.found.is_marked, loop.found.has_kernels,
+                      time_and_busy(loop.steps).first);
+  });
+  if (!main_loop_ && main != loops.end()) main_loop_ = main->found.id;
+  return loops;
+}
+
+/// The flags take the place of the program's own cudaProfilerStart and cudaProfilerStop.
+std::vector<Window> ProcessProfile::select(const TracePart& part,
+                                           const std::vector<PartLoop>& loops) const {
+  if (!steps_)
+    return trace_.recorded == Window{} && !part.process.marked.empty()
+               ? part.process.marked
+               : std::vector{trace_.recorded};
+  Window window{Time::max(), Time::min()};
+  const auto start_of = [&](CallIndex index) {
+    return index < part.sequence.size() ? part.sequence.calls[index].call->start : Time::max();
+  };
+  for (const auto& [found, steps] : loops) {
+    for (const TimedStep& step : steps) {
+      if (found.id == main_loop_ && steps_->holds(step.number))
+        window = {std::min(window.from, start_of(step.from)), start_of(step.to)};
+    }
+  }
+  return window.from < window.to ? std::vector{window} : std::vector<Window>();
+}
+
+void ProcessProfile::add_times(const TracePart& part, const std::vector<Window>& windows) {
+  const BusyTime kernels(part.sequence, BusyTime::Of::kernels);
+  const auto add_idle = [&](PlaceId place, Time time, CallIndex next) {
+    totals_[kWholeRun].add_idle(place, time);
+    if (part.scopes[next] > kWholeRun) totals_[part.scopes[next]].add_idle(place, time);
+  };
+  CallIndex index = 0;
+  const auto pass_calls_before = [&](Time time) {
+    for (; index < part.sequence.size() && part.sequence.calls[index].call->start < time; ++index) {
+      const SequencedCall& one = part.sequence.calls[index];
+      for (const Work* work : part.sequence.work_of(one))
+        work_end_ = std::max(work_end_, work->end);
+      first_call_ = std::min(first_call_, one.call->start);
+      last_call_ = std::max(last_call_, one.call->end);
+      const Scope scope = part.scopes[index];
+      const HostActivity activity = places_[part.host.place_of(index)].activity;
+      if (scope >= kWholeRun) totals_[kWholeRun].add_call(one, activity);
+      if (scope > kWholeRun) totals_[scope].add_call(one, activity);
+    }
+  };
+  for (const Window& selected : windows) {
+    const Window window = overlap_of(selected, {.to = complete_until_});
+    if (window.from >= window.to || part.busy.stretches().empty()) continue;
+    pass_calls_before(window.from);
+    // The GPU may still be working on what was launched before.
+    Window span{std::max(work_end_, window.from)};
+    if (work_end_ == Time::min())
+      span.from = std::max(span.from, part.busy.stretches().front().start);
+    pass_calls_before(window.to);
+    span.to = part.sequence.pieces.empty() ? std::min(window.to, part.busy.stretches().back().end)
+                                           : work_end_;
+    if (span.from >= span.to) continue;
+    worked_ = {std::min(worked_.from, span.from), span.to};
+    length_ += span.to - span.from;
+    busy_ += part.busy.within(span);
+    kernel_time_ += kernels.within(span);
+    part.host.visit_idle_in(part.busy, span, add_idle);
+  }
+  pass_calls_before(Time::max());
+}
+
+void ProcessProfile::add_gains(const TracePart& part, const std::vector<PartLoop>& loops) {
+  GainMeter meter(part);
+  std::vector<double> steps(totals_.size());
+  for (const PartLoop& loop : loops) {
+    const Scope scope = scope_of_loop(loop.found.id);
+    steps[scope] = static_cast<double>(std::ranges::count_if(loop.steps, &TimedStep::is_steady));
+    if (steps[scope] > 0 && !host_gains_.contains(scope))
+      host_gains_[scope] = host_opportunities(part, meter, scope, steps[scope]);
+  }
+  if (host_gains_.empty() && length_ > Time{}) {
+    host_gains_[kWholeRun] = host_opportunities(part, meter, kWholeRun, 1);
+    simulated_run_ = length_;
+  }
+  waits_.add(part, meter, steps);
+}
+
+/// If it is too long, from its first steady step on.
+void ProcessProfile::keep_excerpt(const TracePart& part, const std::vector<PartLoop>& loops) {
+  const auto is_selected = [](Scope scope) { return scope >= kWholeRun; };
+  const auto index_of = [&](auto scope) {
+    return static_cast<CallIndex>(scope - part.scopes.begin());
+  };
+  CallSpan span{
+      index_of(std::ranges::find_if(part.scopes, is_selected)),
+      index_of(std::find_if(part.scopes.rbegin(), part.scopes.rend(), is_selected).base())};
+  if (span.from >= span.to) return;
+  const auto spans_before = [&](CallIndex index) {
+    return index + part.sequence.calls[index].first_piece;
+  };
+  if (spans_before(span.to - 1) - spans_before(span.from) > kMostSpans && main_loop_) {
+    const CallIndex steady = index_of(std::ranges::find(part.scopes, scope_of_loop(*main_loop_)));
+    if (steady < span.to) span.from = steady;
+  }
+  CallIndex end = span.from + 1;
+  while (end < span.to && spans_before(end) - spans_before(span.from) <= 2 * kMostSpans) ++end;
+  excerpt_window_ = {span.from == 0 ? Time::min() : part.sequence.calls[span.from].call->start,
+                     end < part.sequence.size() ? part.sequence.calls[end].call->start
+                                                : part.sequence.calls.back().call->end};
+  excerpt_ = excerpt_of(part.process, excerpt_window_);
+  for (const PartLoop& loop : loops) {
+    for (const TimedStep& step : loop.steps) {
+      if (loop.found.id == main_loop_ && step.from >= span.from && step.to <= end)
+        excerpt_steps_.push_back({SpanKind::timer, "step " + std::to_string(step.number),
+                                  step.window.from, step.window.to});
+    }
+  }
+}
+
+void ProcessProfile::finish() {
+  totals_[kWholeRun].add_stretch(length_, busy_);
+  for (Scope scope = kWholeRun; scope < totals_.size(); ++scope) {
+    if (scope > kWholeRun && totals_[scope].steps_seen == 0) continue;
+    Loop loop{scope, totals_[scope].is_marked, totals_[scope].has_kernels,
+              totals_[scope].finish(places_), std::move(host_gains_[scope])};
+    if (loop.facts.count == 0) continue;
+    for (Opportunity& one : loop.opportunities) {
+      const double scale = scope == kWholeRun ? Duration(length_) / simulated_run_ : 1;
+      one.count *= scale;
+      one.spent *= scale;
+      // The host can only give the GPU's idle time back.
+      one.gain = std::min(one.gain * scale, loop.facts.mean - loop.facts.mean_busy);
+    }
+    std::ranges::move(waits_.opportunities_in(scope), std::back_inserter(loop.opportunities));
+    loops_.push_back(std::move(loop));
+  }
+  // What repeats only while it is annotated, as a search for an algorithm does, is a warm-up.
+  if (std::ranges::any_of(loops_, [](const Loop& loop) {
+        return !loop.facts.is_whole_run && !loop.facts.is_annotated;
+      }))
+    std::erase_if(loops_,
+                  [](const Loop& loop) { return loop.facts.is_annotated && !loop.is_marked; });
+  std::ranges::stable_sort(loops_, std::greater(), [](const Loop& loop) {
+    return std::tuple(!loop.facts.is_whole_run, loop.is_marked, loop.has_kernels,
+                      loop.facts.total());
+  });
+}
+
+RunSplit ProcessProfile::split() const {
+  const bool is_whole = !steps_ && trace_.recorded == Window{} && process_.marked.empty();
+  const Time loading = totals_[kWholeRun].idle_for(HostActivity::compiling, places_);
+  RunSplit split{loading, kernel_time_, busy_ - kernel_time_, length_ - busy_ - loading,
+                 waits_.cost_of_all()};
+  split.is_partial = !is_whole || complete_until_ != Time::max();
+  if (!is_whole) return split;
+  Window run{trace_.began, without_pauses(process_, trace_.ended)};
+  // A program may have a clock of its own, as in a time namespace.
+  if (worked_.from < run.from || worked_.from - run.to > std::chrono::seconds(1))
+    run = {first_call_, last_call_};
+  split.start_up += std::max(worked_.from - std::min(run.from, first_call_), Time{});
+  split.idle +=
+      std::max(std::min(std::max(run.to, last_call_), complete_until_) - worked_.to, Time{});
+  return split;
+}
+
+void ProcessProfile::add_launches(std::span<const ScopeSteps> scopes, KernelRows& rows,
+                                  std::vector<CallPath>& paths) {
+  launches_.finish(process_, places_, scopes, rows, paths);
+}
+
+ProcessView ProcessProfile::view() const {
+  return {.trace = &excerpt_,
+          .queues = thread_queues(excerpt_),
+          .steps = excerpt_steps_,
+          .window = excerpt_window_};
+}
+
+}  // namespace syncscope::trace

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <optional>
+
+#include "core/profile/call_totals.h"
+#include "core/profile/launch_totals.h"
+#include "core/profile/loop_totals.h"
+#include "core/profile/sync_costs.h"
+#include "core/trace/call_findings.h"
+#include "core/trace/trace_timeline.h"
+
+namespace syncscope::trace {
+
+/// What all the processes add to.
+struct SharedTotals {
+  CallTables tables;
+  CallFindings findings;
+  std::vector<Finding> gaps;
+};
+
+/// Goes through one process's trace, a part at a time, and keeps only its totals.
+class ProcessProfile {
+ public:
+  ProcessProfile(const Trace& trace, const ProcessTrace& process, std::optional<StepRange> steps,
+                 SharedTotals& shared);
+
+  struct Loop {
+    Scope scope = kWholeRun;
+    bool is_marked = false;
+    bool has_kernels = false;
+    ProgramLoop facts;
+    std::vector<Opportunity> opportunities;
+  };
+
+  /// The main one first, and the whole run last. None if it had no work in the selection.
+  const std::vector<Loop>& loops() const { return loops_; }
+  const std::string& name() const { return process_.name; }
+  /// For a profile of several processes.
+  void name_loops() {
+    for (Loop& loop : loops_) loop.facts.process = name();
+  }
+  const SyncCosts& waits() const { return waits_; }
+  RunSplit split() const;
+  /// Of its main loop, selected or not.
+  std::size_t step_count() const {
+    return main_loop_ ? totals_[scope_of_loop(*main_loop_)].steps_seen : 0;
+  }
+  bool has_several_lanes() const { return has_several_lanes_; }
+  bool was_read_in_parts() const { return parts_ > 1; }
+
+  void add_launches(std::span<const ScopeSteps> scopes, KernelRows& rows,
+                    std::vector<CallPath>& paths);
+  /// As much of it as a timeline shows. It refers to this.
+  ProcessView view() const;
+
+ private:
+  struct PartLoop {
+    FoundLoop found;
+    std::vector<TimedStep> steps;
+  };
+
+  void add_part(const ProcessTrace& process, SharedTotals& shared);
+  std::vector<PartLoop> find_loops(const TracePart& part);
+  std::vector<Window> select(const TracePart& part, const std::vector<PartLoop>& loops) const;
+  void add_times(const TracePart& part, const std::vector<Window>& windows);
+  void add_gains(const TracePart& part, const std::vector<PartLoop>& loops);
+  void keep_excerpt(const TracePart& part, const std::vector<PartLoop>& loops);
+  void finish();
+
+  const Trace& trace_;
+  const ProcessTrace& process_;
+  std::optional<StepRange> steps_;
+  HostPlaces places_;
+  LaunchNamer namer_;
+  StepFinder finder_;
+  LaunchTotals launches_;
+  SyncCosts waits_;
+  std::vector<LoopTotals> totals_{kWholeRun + 1};  ///< By scope.
+  std::map<Scope, std::vector<Opportunity>> host_gains_;
+  Time simulated_run_{};  ///< The length of the part whose gains stand for the whole run's.
+  std::optional<std::size_t> main_loop_;
+  std::vector<Loop> loops_;
+  ProcessTrace excerpt_;
+  Window excerpt_window_;
+  std::vector<Span> excerpt_steps_;
+  std::size_t parts_ = 0;
+  bool has_several_lanes_ = false;
+  // What the split needs.
+  Time complete_until_ = Time::max();
+  Window worked_{Time::max(),
+                 Time::min()};   ///< From the first selected work to the end of the last.
+  Time work_end_ = Time::min();  ///< Of all parts so far, selected or not.
+  Time last_call_ = Time::min();
+  Time first_call_ = Time::max();
+  Time length_{};
+  Time busy_{};
+  Time kernel_time_{};
+};
+
+}  // namespace syncscope::trace
