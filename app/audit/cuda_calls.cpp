@@ -116,8 +116,13 @@ void write_call(const Followed& function, const CUpti_CallbackData& data, Caller
   if (data.functionReturnValue) std::memcpy(&call.error, data.functionReturnValue, 4);
   const Entry entry;
   if (!entry) return;
+  const bool is_kernel = function.signature == Signature::launches ||
+                         function.signature == Signature::launches_by_config;
   if (request().is_profile)
-    locate_call(call, launched_code(function.signature, data.functionParams), caller);
+    locate_call(call,
+                {launched_code(function.signature, data.functionParams),
+                 is_kernel ? data.symbolName : nullptr},
+                caller);
   if (!function.is_recorded())
     return note_unrecorded(function.signature, call, data.functionParams);
   const bool is_mark = marks_a_time(function, data);

@@ -7,6 +7,7 @@
 #include "app/audit/nvtx_ranges.h"
 #include "app/audit/python_sites.h"
 #include "app/audit/trace_writer.h"
+#include "core/trace/hashing.h"
 
 namespace syncscope::recorder {
 namespace {
@@ -19,11 +20,23 @@ namespace {
 /// An interpreter's stacks are too many to keep, and hold none of the user's lines.
 constinit bool is_unhooked_python = false;
 
-void annotate_call(wire::Call& call, std::uint64_t code) {
+/// A library that compiles a kernel for each shape gives it a new handle, but the same name.
+std::uint64_t identity_of(LaunchedCode code) {
+  using Known = std::array<std::pair<std::uint64_t, std::uint64_t>, 1024>;
+  // Never freed, since a thread may launch while it ends.
+  static thread_local auto* const known = new Known;
+  if (!code.symbol) return code.handle;
+  auto& [handle, name] = (*known)[trace::mixed({code.handle}) % known->size()];
+  if (std::exchange(handle, code.handle) != code.handle)
+    name = std::hash<std::string_view>()(code.symbol);
+  return name;
+}
+
+void annotate_call(wire::Call& call, LaunchedCode code) {
   // After this long, the time to check the line no longer matters.
   constexpr std::int64_t kLongPause = 2'000'000;
-  const Annotation annotation =
-      annotate_launch(code != 0 ? code : call.name, call.start - profiled.latest_end > kLongPause);
+  const Annotation annotation = annotate_launch(code.handle != 0 ? identity_of(code) : call.name,
+                                                call.start - profiled.latest_end > kLongPause);
   call.site = annotation.site;
   call.origin = annotation.origin;
   call.is_annotated = annotation.is_complete;
@@ -37,7 +50,7 @@ void start_profiling() {
   start_sampler();
 }
 
-void locate_call(wire::Call& call, std::uint64_t code, Caller caller) {
+void locate_call(wire::Call& call, LaunchedCode code, Caller caller) {
   using wire::CallKind;
   const std::uint64_t node = std::exchange(profiled.new_node, 0);
   const bool is_wanted = node != 0 || request().covers(call.start);

@@ -11,9 +11,14 @@ void start_profiling();
 /// This one needs no Entry.
 void note_call_start();
 
-/// Gives the call its site and its origin, as far as they can be had now. `code` is the kernel or
-/// the graph that it launched.
-void locate_call(wire::Call& call, std::uint64_t code, Caller caller);
+/// The kernel or the graph of a launch.
+struct LaunchedCode {
+  std::uint64_t handle = 0;
+  const char* symbol = nullptr;
+};
+
+/// Gives the call its site and its origin, as far as they can be had now.
+void locate_call(wire::Call& call, LaunchedCode code, Caller caller);
 
 // The nodes of graphs, whose work has no call of its own.
 /// The running call made it, and `locate_call` will say where that is.

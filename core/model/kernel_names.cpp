@@ -36,7 +36,7 @@ std::string differing_words(const NameWords& own,
 /// a function's name in parentheses is only its parameters.
 std::string_view telling_word(std::string_view arguments) {
   std::string_view best;
-  std::tuple<int, std::ptrdiff_t> best_rank;
+  std::tuple<bool, int, std::ptrdiff_t> best_rank;
   int depth = 0;
   int parentheses = 0;
   for (std::size_t at = 0; at < arguments.size() && (depth > 0 || arguments[at] == '<');) {
@@ -48,7 +48,8 @@ std::string_view telling_word(std::string_view arguments) {
                              before.ends_with("std::") || before.ends_with("c10::") ||
                              after.starts_with("::");
     const bool is_called = after.starts_with('<') || after.starts_with('(');
-    const std::tuple rank(is_called ? depth : 0,
+    const bool does_the_work = after.starts_with('(') || word.find("unctor") != word.npos;
+    const std::tuple rank(does_the_work, is_called ? depth : 0,
                           std::ranges::count_if(word, [](char c) { return c > '9' && c != '_'; }));
     if (!word.empty() && !is_plumbing && rank > best_rank) {
       best = word;

@@ -28,7 +28,7 @@ std::string describe_activity(const IdleCause& cause) {
   // In the order of HostActivity.
   constexpr std::array kTexts{
       "the data loader",   "host code",  "a library", "launches",
-      "a synchronisation", "allocating", "compiling", "gaps between queued kernels"};
+      "a synchronisation", "allocating", "compiling", "gaps between queued work"};
   return cause.detail.empty() ? kTexts.at(static_cast<std::size_t>(cause.activity)) : cause.detail;
 }
 

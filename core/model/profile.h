@@ -73,7 +73,7 @@ struct ProgramLoop {
   std::string process;  ///< Empty if only one used the GPU.
   bool is_whole_run = false;
   std::string range;  ///< The program's own, if that marks the steps.
-  Location location;  ///< Of a step's first launch.
+  Location location;  ///< A line of its body.
   std::size_t all_steps = 0;
   std::size_t count = 0;
   bool is_annotated = false;  ///< It has too few steps but those that the profiler slowed.

@@ -24,6 +24,18 @@ class RangeCursor {
   RangeId range_ = 0;
 };
 
+/// A framework's own threads may launch more than the script does, as XLA's do while they tune.
+std::tuple<bool, bool, Time> weight_of(const ProcessTrace& process, const ThreadQueue& queue) {
+  bool runs_script = false;
+  Time work{};
+  for (const Queued& queued : queue.queued()) {
+    const Site& site = process.sites[queued.call->site];
+    runs_script = runs_script || (!site.empty() && site.front().module == 0);
+    work += queued.last->end - queued.start;
+  }
+  return {!queue.queued().empty() && !queue.is_delegate(), runs_script, work};
+}
+
 void add_thread(CallSequence& sequence, std::span<const ThreadQueue> queues, std::uint16_t thread) {
   const ThreadQueue& queue = queues[thread];
   // The main thread waits while its delegate works, so the two move together.
@@ -71,10 +83,10 @@ void add_pieces(CallSequence& sequence, const ProcessTrace& process) {
 
 CallSequence::CallSequence(const ProcessTrace& process, std::span<const ThreadQueue> queues)
     : lanes(1) {
-  const auto main = std::ranges::max_element(queues, {}, [](const ThreadQueue& queue) {
-    return queue.is_delegate() ? 0 : queue.queued().size();
-  });
-  main_thread = static_cast<std::uint16_t>(main - queues.begin());
+  std::vector<std::tuple<bool, bool, Time>> weights;
+  weights.reserve(queues.size());
+  for (const ThreadQueue& queue : queues) weights.push_back(weight_of(process, queue));
+  main_thread = static_cast<std::uint16_t>(std::ranges::max_element(weights) - weights.begin());
   std::size_t count = 0;
   for (const ThreadQueue& queue : queues) count += queue.thread().calls.size();
   calls.reserve(count);

@@ -12,6 +12,9 @@ namespace syncscope::trace {
 using CallIndex = std::uint32_t;
 inline constexpr CallIndex kNoCall = UINT32_MAX;
 
+/// From the end of a call until an idle GPU starts its work.
+inline constexpr Time kLongestLatency = std::chrono::microseconds(30);
+
 /// The calls from one index up to another.
 struct CallSpan {
   CallIndex from = 0;

@@ -31,6 +31,11 @@ class HostGains {
     for (const Target& target :
          lines_among(places_for({HostActivity::own_code, HostActivity::library})))
       all.push_back(measure(target));
+    for (const PlaceId place : places_for({HostActivity::synchronising})) {
+      // Those that are CUDA calls are simulated as such.
+      if (part_.places[place].site != 0 && all.size() < 2 * kMostSimulatedLines)
+        all.push_back(measure({Opportunity::Kind::wait, {place}}));
+    }
     for (const auto& [kind, activity] : {std::pair{Opportunity::Kind::loader, HostActivity::loader},
                                          {Opportunity::Kind::allocations, HostActivity::allocating},
                                          {Opportunity::Kind::compiling, HostActivity::compiling},

@@ -1,5 +1,7 @@
 #include "core/profile/host_places.h"
 
+#include <fmt/format.h>
+
 #include "core/trace/libraries.h"
 
 namespace syncscope::trace {
@@ -66,19 +68,25 @@ PlaceId HostPlaces::of_sample(SiteId site) {
       return last_part(process_.names[frame.file]) == "fetch.py";
     });
     place = {.activity = HostActivity::loader, .location = place.location, .is_waiting = !fetches};
+  } else if (is_script && is_waiting_frame(process_, frames.front())) {
+    place = {HostActivity::synchronising, place.location, package_of(process_, frames.front())};
   } else if (!library.empty()) {
     // Compiled code leaves the frames of its latest CUDA call behind, until it calls again.
     const std::string& module = process_.names[frames.front().module];
     const Frame& called = is_script ? frames.front() : library.back();
     const std::string package = package_of(process_, called);
+    const std::string_view file = last_part(process_.names[called.file]);
     if (!is_cuda_module(module) && !package.empty() && !package.starts_with('<'))
-      place = {HostActivity::library, place.location, package};
+      place = {
+          HostActivity::library, place.location,
+          is_script && file != package + ".py" ? fmt::format("{} ({})", package, file) : package};
   }
+  place.site = site;
   return known->second = add(std::move(place));
 }
 
-PlaceId HostPlaces::before_call(SiteId site, RangeId range) {
-  const bool loads = has_piece(process_.names[process_.ranges[range].name], {"DataLoader"});
+PlaceId HostPlaces::before_call(SiteId site, std::string_view range) {
+  const bool loads = has_piece(range, {"DataLoader"});
   return add({.activity = loads ? HostActivity::loader : HostActivity::own_code,
               .location = location_of(site),
               .is_waiting = loads,

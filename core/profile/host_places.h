@@ -18,6 +18,7 @@ struct HostPlace {
   std::string detail;         ///< See IdleCause.
   bool is_waiting = false;    ///< For a loader's workers, which are no faster if the host is.
   bool is_unsampled = false;  ///< The location is only that of the next CUDA call.
+  SiteId site = 0;            ///< One of those that it stands for.
 };
 
 /// Those of one process. Ids last from one part of its trace to the next.
@@ -32,7 +33,7 @@ class HostPlaces {
   PlaceId of_call(HostActivity activity, SiteId site, NameId call = 0);
   PlaceId of_sample(SiteId site);
   /// For a pause with no samples, before a call at that site.
-  PlaceId before_call(SiteId site, RangeId range);
+  PlaceId before_call(SiteId site, std::string_view range);
 
   /// Whether a compiler or an autotuner is on that stack.
   bool is_compiling(SiteId site);

@@ -90,8 +90,8 @@ PlaceId HostTime::unsampled_place(const ProcessTrace& process, CallIndex index,
   if (process.names[one.call->name].starts_with("cuModuleLoad") ||
       sequence_.calls[one.previous].call->kind == CallKind::load)
     return places.of_call(HostActivity::compiling, sites_[index]);
-  return places.before_call(sites_[index],
-                            range_in_middle(process.threads[sequence_.main_thread], one));
+  const RangeId range = range_in_middle(process.threads[sequence_.main_thread], one);
+  return places.before_call(sites_[index], process.names[process.ranges[range].name]);
 }
 
 }  // namespace syncscope::trace

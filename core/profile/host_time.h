@@ -33,7 +33,9 @@ class HostTime {
   void visit_idle(Window idle, CallIndex next, Add add) const {
     const Call& call = *sequence_.calls[next].call;
     if (call.end <= idle.from) return add(queued_, idle.to - idle.from);
-    add_part(calls_[next].own, call.end, idle.to, idle, add);
+    // Work that starts much later was held up by another process, or by an event.
+    add_part(calls_[next].own, call.end, call.end + kLongestLatency, idle, add);
+    add_part(queued_, call.end + kLongestLatency, idle.to, idle, add);
     for (CallIndex index = next; index != kNoCall;) {
       const SequencedCall& one = sequence_.calls[index];
       add_part(calls_[index].own, one.call->start, one.call->end, idle, add);

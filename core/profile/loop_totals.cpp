@@ -52,6 +52,50 @@ std::map<std::pair<NameId, SiteId>, Time> work_in(const TracePart& part, const T
   return times;
 }
 
+/// The user's frames, the outermost first.
+std::vector<Location> lines_at(const ProcessTrace& process, SiteId site) {
+  std::vector<Location> lines;
+  for (const Frame& frame : calling_frames(process, site))
+    lines.insert(lines.begin(), location_of(process, frame));
+  return lines;
+}
+
+/// Of the function in which a step's stacks part, the line that launches most.
+Location location_of_loop(const TracePart& part, const TimedStep& step) {
+  std::map<SiteId, std::size_t> sites;
+  for (CallIndex index = step.from; index < step.to; ++index)
+    sites[part.sequence.calls[index].site] += part.sequence.calls[index].pieces;
+  std::map<std::vector<Location>, std::size_t> stacks;
+  for (const auto& [site, count] : sites) stacks[lines_at(part.process, site)] += count;
+  stacks.erase(std::vector<Location>());
+  if (stacks.empty()) return {};
+  const std::vector<Location>& first = stacks.begin()->first;
+  const auto common = static_cast<std::size_t>(
+      std::ranges::mismatch(first, stacks.rbegin()->first).in1 - first.begin());
+  std::map<Location, std::size_t> lines;
+  for (const auto& [stack, count] : stacks)
+    lines[stack[std::min(common, stack.size() - 1)]] += count;
+  return std::ranges::max_element(lines, {}, [](const auto& line) { return line.second; })->first;
+}
+
+/// The time before a step's first launch also holds the end of the step before. That lies further
+/// down in the loop's body.
+bool ends_step_before(const TracePart& part, const TimedStep& step, PlaceId place) {
+  bool is_before = false;
+  CallIndex first = step.from;
+  for (; first < step.to; ++first) {
+    part.host.visit_before(first, {},
+                           [&](PlaceId one, Time) { is_before = is_before || one == place; });
+    if (part.sequence.calls[first].call->kind == CallKind::launch) break;
+  }
+  if (!is_before || first == step.to || step.number == 0) return false;
+  const std::vector<Location> own = lines_at(part.process, part.places[place].site);
+  const std::vector<Location> launch = lines_at(part.process, part.sequence.calls[first].site);
+  const auto [line, other] = std::ranges::mismatch(own, launch);
+  return line != own.end() && other != launch.end() && line->path == other->path &&
+         line->line > other->line;
+}
+
 }  // namespace
 
 std::vector<TimedStep> time_steps(const TracePart& part, const FoundLoop& loop,
@@ -108,12 +152,14 @@ void LoopTotals::add_steps(TracePart& part, const FoundLoop& loop, std::vector<T
   slow_from_ = std::max({median + median / 2, median + Time{wire::kHostPause},
                          upper + 3 * (upper - time_at(chosen, 0.25))});
   drop_lone_slow_steps(chosen, slow_from_);
-  if (loop_.count == 0)
-    loop_.location = part.places[part.host.place_of(chosen.front()->from)].location;
+  if (loop_.count == 0) loop_.location = location_of_loop(part, *chosen.front());
   for (TimedStep* step : chosen) {
     step->is_steady = true;
-    std::fill(part.scopes.begin() + step->from, part.scopes.begin() + step->to,
-              scope_of_loop(loop.id));
+    // What the host does long after the last step's work is no part of it.
+    const Time over = step->window.to + step->time() + Time{wire::kHostPause};
+    for (CallIndex index = step->from;
+         index < step->to && part.sequence.calls[index].call->start < over; ++index)
+      part.scopes[index] = scope_of_loop(loop.id);
     loop_.is_annotated = loop_.is_annotated || step->is_annotated;
     ++loop_.count;
     add_stretch(step->time(), step->busy);
@@ -186,6 +232,7 @@ SlowStep LoopTotals::describe(const TracePart& part, const TimedStep& step,
     const auto [id, time] = longest(idle);
     const HostPlace& place = part.places[id];
     slow.location = place.location;
+    if (ends_step_before(part, step, id)) --slow.number;
     slow.difference = fmt::format("the GPU is idle for {} longer during {}", format_duration(time),
                                   describe_activity({place.activity, {}, place.detail}));
   }

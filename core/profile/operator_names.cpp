@@ -25,8 +25,9 @@ void name_from_xla(CallPath& path) {
       path.outer_operator = path.inner_operator = program;
     const std::string name = xla_field(range, "name=");
     const std::string instruction = xla_field(range, "hlo_op=");
-    if (!name.empty() || !instruction.empty())
-      path.inner_operator = name.empty() ? instruction : name;
+    // The nodes that a library adds to a graph have only the graph's name.
+    if (!instruction.empty() && !instruction.starts_with("command_buffer"))
+      path.inner_operator = name.find('/') != name.npos ? name : instruction;
   }
   std::erase_if(path.ranges, is_xla_range);
 }

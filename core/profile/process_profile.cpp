@@ -85,6 +85,14 @@ std::vector<ProcessProfile::PartLoop> ProcessProfile::find_loops(const TracePart
     found.steps.clear();
     loops.push_back({std::move(found), std::move(steps)});
   }
+  const auto main = std::ranges::max_element(loops, {}, [](const PartLoop& loop) {
+    return std::tuple(loop.found.is_marked, loop.found.has_kernels,
+                      time_and_busy(loop.steps).first);
+  });
+  if (!main_loop_ && main != loops.end()) {
+    main_loop_ = main->found.id;
+    drop_searches(part, main->steps, loops);
+  }
   for (PartLoop& loop : loops) {
     for (TimedStep& step : loop.steps) {
       step.holds_loop =
@@ -95,12 +103,22 @@ std::vector<ProcessProfile::PartLoop> ProcessProfile::find_loops(const TracePart
           });
     }
   }
-  const auto main = std::ranges::max_element(loops, {}, [](const PartLoop& loop) {
-    return std::tuple(loop.found.is_marked, loop.found.has_kernels,
-                      time_and_busy(loop.steps).first);
-  });
-  if (!main_loop_ && main != loops.end()) main_loop_ = main->found.id;
   return loops;
+}
+
+/// A library that times its algorithms does so in the main loop's first steps, at the same lines.
+void ProcessProfile::drop_searches(const TracePart& part, const std::vector<TimedStep>& main,
+                                   std::vector<PartLoop>& loops) const {
+  std::set<SiteId> sites;
+  const TimedStep& usual = main[main.size() / 2];
+  for (CallIndex index = usual.from; index < usual.to; ++index)
+    sites.insert(part.sequence.calls[index].site);
+  sites.erase(0);
+  const CallIndex warm = main[std::min<std::size_t>(main.size() - 1, 2)].from;
+  std::erase_if(loops, [&](const PartLoop& loop) {
+    return loop.found.id != main_loop_ && loop.steps.back().to <= warm &&
+           sites.contains(part.sequence.calls[loop.steps.back().from].site);
+  });
 }
 
 /// The flags take the place of the program's own cudaProfilerStart and cudaProfilerStop.

@@ -39,6 +39,7 @@ class ProcessProfile {
   void name_loops() {
     for (Loop& loop : loops_) loop.facts.process = name();
   }
+  bool has_notice(Notice notice) const { return process_.notices.contains(notice); }
   const SyncCosts& waits() const { return waits_; }
   RunSplit split() const;
   /// Of its main loop, selected or not.
@@ -61,6 +62,8 @@ class ProcessProfile {
 
   void add_part(const ProcessTrace& process, SharedTotals& shared);
   std::vector<PartLoop> find_loops(const TracePart& part);
+  void drop_searches(const TracePart& part, const std::vector<TimedStep>& main,
+                     std::vector<PartLoop>& loops) const;
   std::vector<Window> select(const TracePart& part, const std::vector<PartLoop>& loops) const;
   void add_times(const TracePart& part, const std::vector<Window>& windows);
   void add_gains(const TracePart& part, const std::vector<PartLoop>& loops);

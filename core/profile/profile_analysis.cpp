@@ -49,13 +49,13 @@ std::vector<Track> tracks_of(const ProcessProfile& process, const std::vector<Fi
                       process.waits().stretches_at(wait.location), tracks.empty()});
   }
   // In the order of Opportunity::Kind.
-  constexpr std::array kLabels{
-      "",           "",         "tiny launches", "tiny launches", "host work", "data loader",
-      "allocating", "compiling"};
+  constexpr std::array kLabels{"costly",        "",          "tiny launches",
+                               "tiny launches", "host work", "data loader",
+                               "allocating",    "compiling"};
   for (const Loop& loop : process.loops()) {
     for (const Opportunity& one : loop.opportunities) {
       if (!one.stretches.empty() && is_worth_saying(one, loop.facts) &&
-          is_blamed(one.location, false))
+          is_blamed(one.location, one.kind == Opportunity::Kind::wait))
         tracks.push_back({one.location, kLabels.at(static_cast<std::size_t>(one.kind)),
                           Tone::doubtful, 0, one.stretches});
     }
@@ -181,7 +181,8 @@ class Profiler {
           "The program was paused for {} to capture launches. That is left out of these times, but "
           "not of those that it prints. The GPU finishes its queued work before each pause.",
           format_duration(paused)));
-    if (trace_.has_notice(Notice::python_unhooked))
+    if (std::ranges::any_of(
+            working_, [](const auto* one) { return one->has_notice(Notice::python_unhooked); }))
       notes.emplace_back(
           "The script's source lines were not recorded. That needs CPython with ctypes and the "
           "global interpreter lock, started without -E, -I or -S, and with PYTHONPATH kept.");

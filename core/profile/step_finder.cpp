@@ -16,7 +16,6 @@ struct Candidate {
   std::uint32_t period = 0;   ///< The usual number of events from one turn to the next.
   std::uint32_t typical = 0;  ///< Where a turn of that length starts.
   std::size_t covered = 0;    ///< The events in turns of about that length.
-  bool is_optimized = false;  ///< Each turn has a step of an optimizer.
 
   std::size_t count() const { return marker->at.size(); }
 };
@@ -42,11 +41,8 @@ class LoopSearch {
     const Candidate surest = std::ranges::max(candidates, {}, [](const Candidate& one) {
       return std::tuple(one.marker->kind, -static_cast<int>(one.marker->depth), one.count());
     });
-    if (surest.marker->kind > MarkerKind::optimizer) return surest;
-    const bool is_optimized = surest.marker->kind == MarkerKind::optimizer;
-    Candidate first = first_in_step(is_optimized ? surest : choose_level(candidates), candidates);
-    first.is_optimized = is_optimized;
-    return first;
+    if (surest.marker->kind != MarkerKind::recurring) return surest;
+    return first_in_step(choose_level(candidates), candidates);
   }
 
   /// A loop whose launches differ only in their arguments shows its length in its kernels' times.
@@ -89,13 +85,12 @@ class LoopSearch {
       const std::uint32_t from = at[i];
       const bool is_last = i + turns >= at.size() || limits_[from] < at[i + turns];
       const std::uint32_t to =
-          is_last
-              ? std::min(limits_[from],
-                         std::max(loop.marker->kind >= MarkerKind::named && i + turns >= at.size()
-                                      ? loop.marker->last_end
-                                      : 0,
-                                  from + usual))
-              : at[i + turns];
+          is_last ? std::min(limits_[from], std::max(loop.marker->kind != MarkerKind::recurring &&
+                                                             i + turns >= at.size()
+                                                         ? loop.marker->last_end()
+                                                         : 0,
+                                                     from + usual))
+                  : at[i + turns];
       const bool is_long = to - from > 2 * usual + 4;
       const bool is_short = is_last && (to - from < usual - usual / 10 ||
                                         (loop.marker->range.empty() && !ends_alike(loop, to)));
@@ -138,7 +133,7 @@ class LoopSearch {
       return {};
     if (at.size() == 1)
       return Candidate{
-          &marker, std::max(std::min(marker.last_end, limits_[at[0]]), at[0] + 1) - at[0], at[0]};
+          &marker, std::max(std::min(marker.last_end(), limits_[at[0]]), at[0] + 1) - at[0], at[0]};
     std::vector<std::uint32_t> lengths(at.size() - 1);
     for (std::size_t i = 0; i < lengths.size(); ++i)
       lengths[i] = std::min(at[i + 1], limits_[at[i]]) - at[i];
@@ -207,8 +202,10 @@ class LoopSearch {
       return has_other_modules && outer.count() >= std::min(kManySteps, repeats);
     const double own =
         std::max(launches / outer.period, time / std::max(work_time(outer.typical, end), Time{1}));
-    return repeats <= kFewRepeats || own >= 0.2 ||
-           (own >= 0.02 && outer.count() >= std::min(kManySteps, repeats));
+    // Two kernels that take turns on two buffers add nothing to the inner loop.
+    const bool adds = outer.period > repeats * inner.period;
+    return adds && (repeats <= kFewRepeats || own >= 0.2 ||
+                    (own >= 0.02 && outer.count() >= std::min(kManySteps, repeats)));
   }
 
   /// Of all that happens once in each of a loop's steps, what comes first.
@@ -247,9 +244,9 @@ std::vector<FoundLoop> StepFinder::find(const ProcessTrace& process, const CallS
     auto known = std::ranges::find(known_, marker.symbol, &Known::symbol);
     if (known == known_.end()) {
       const bool is_named = marker.kind >= MarkerKind::named;
-      known =
-          known_.insert(known, {marker.symbol, is_named ? 1 : search.turns_in_a_step(*chosen),
-                                is_named ? marker.range : "", is_named || chosen->is_optimized});
+      known = known_.insert(known,
+                            {marker.symbol, is_named ? 1 : search.turns_in_a_step(*chosen),
+                             is_named ? marker.range : "", marker.kind != MarkerKind::recurring});
     }
     loops.push_back({static_cast<std::size_t>(known - known_.begin()), known->range,
                      known->is_marked, search.has_kernels(*chosen),

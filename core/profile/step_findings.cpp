@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::size_t kMostGainFindings = 6;
 constexpr double kBusyEnough = 0.9;
+constexpr double kFewestGraphLaunches = 8;
+/// The program may need a synchronisation, so a gain that is nearly as large and certain comes
+/// first.
+constexpr double kWeightOfAWait = 0.85;
 
 Finding located(Finding finding, const Location& location, std::size_t count, Duration time) {
   if (!location.text.empty()) finding.occurrence = Occurrence{location, count, time};
@@ -76,7 +80,7 @@ bool is_worth_saying(const Opportunity& opportunity, const ProgramLoop& loop) {
   // A graph would still gain the gaps between kernels that are queued in time, but those are small.
   const bool is_graph = opportunity.kind == Opportunity::Kind::launches ||
                         opportunity.kind == Opportunity::Kind::launches_at_line;
-  if (is_graph && opportunity.count * (loop.is_whole_run ? 1 : 8) < 8) return false;
+  if (is_graph && opportunity.count < (loop.is_whole_run ? kFewestGraphLaunches : 1)) return false;
   return opportunity.gain * static_cast<double>(loop.count) >= Duration{100} &&
          opportunity.gain >= (is_graph ? 0.05 : 0.01) * loop.mean;
 }
@@ -90,7 +94,9 @@ std::vector<Finding> step_findings(std::span<const ProcessProfile::Loop* const> 
     }
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& one) {
-    return one.first->gain * static_cast<double>(one.second->count);
+    const bool is_wait = one.first->kind == Opportunity::Kind::wait;
+    return one.first->gain * static_cast<double>(one.second->count) *
+           (is_wait ? kWeightOfAWait : 1);
   });
   std::vector<Finding> findings;
   std::set<std::pair<Opportunity::Kind, Location>> said;

@@ -13,14 +13,27 @@ namespace {
 MarkerKind kind_of_range(const std::string& name) {
   if (name.starts_with("ProfilerStep")) return MarkerKind::profiler;
   if (name.starts_with("Optimizer.step")) return MarkerKind::optimizer;
+  // An operator's or a compiler's range may hold such a word too.
+  if (name.find(':') != name.npos && name.find(": ") == name.npos) return MarkerKind::recurring;
   std::string words = lower_case(name);
   std::ranges::replace_if(
       words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
   const auto names_a_step = [](std::string_view word) {
-    return word == "step" || word == "iter" || word == "iteration" || word == "batch";
+    return word == "step" || word == "iter" || word == "iteration";
   };
   return std::ranges::any_of(split(words, ' '), names_a_step) ? MarkerKind::named
                                                               : MarkerKind::recurring;
+}
+
+/// An optimizer's step ends the program's. So each starts where the one before ended.
+void start_after_ends(Marker& marker) {
+  std::vector<std::uint32_t>& ends = marker.ends;
+  if (ends.size() < 2) return marker.at.clear();
+  const std::uint32_t length = ends.back() - ends[ends.size() - 2];
+  marker.at = {ends[0] - std::min(ends[0], length)};
+  marker.at.insert(marker.at.end(), ends.begin(), ends.end() - 1);
+  marker.at.erase(std::unique(marker.at.begin(), marker.at.end()), marker.at.end());
+  if (marker.at.back() == ends.back()) marker.at.pop_back();
 }
 
 std::size_t depth_of(const ProcessTrace& process, RangeId range) {
@@ -57,7 +70,10 @@ StepEvents StepSymbols::events_of(const ProcessTrace& process, const CallSequenc
     events.symbols.push_back(known->second);
   }
   if (!events.calls.empty()) add_ranges(process, sequence, events);
-  for (std::uint32_t symbol = 0; Marker & marker : events.markers) marker.symbol = symbol++;
+  for (std::uint32_t symbol = 0; Marker & marker : events.markers) {
+    marker.symbol = symbol++;
+    if (marker.kind == MarkerKind::optimizer) start_after_ends(marker);
+  }
   return events;
 }
 
@@ -72,7 +88,7 @@ void StepSymbols::add_ranges(const ProcessTrace& process, const CallSequence& se
       ++position;
     const RangeId closed = std::exchange(open, change.range);
     if (!change.opens) {
-      if (symbols.contains(closed)) events.markers[symbols.at(closed)].last_end = position;
+      if (symbols.contains(closed)) events.markers[symbols.at(closed)].ends.push_back(position);
       continue;
     }
     const auto [known, is_new] = symbols.try_emplace(open);

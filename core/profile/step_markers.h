@@ -17,9 +17,11 @@ struct Marker {
   std::uint32_t symbol = 0;
   MarkerKind kind = MarkerKind::recurring;
   std::string range;
-  std::size_t depth = 0;          ///< Of that range.
-  std::vector<std::uint32_t> at;  ///< Positions among the events.
-  std::uint32_t last_end = 0;     ///< Where the range was last closed.
+  std::size_t depth = 0;            ///< Of that range.
+  std::vector<std::uint32_t> at;    ///< Positions among the events.
+  std::vector<std::uint32_t> ends;  ///< Of that range.
+
+  std::uint32_t last_end() const { return ends.empty() ? 0 : ends.back(); }
 };
 
 /// What the main lane of a sequence does, in order. What a compiler launches is left out.

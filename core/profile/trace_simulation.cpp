@@ -53,7 +53,7 @@ class TraceSimulation::Pass {
     const bool is_held = step.is_pinned && edit.saved == Time{};
     const Time start = call.start - (is_held ? Time{} : lane.ahead + edit.saved);
     for (std::uint32_t index = one.first_piece; index < one.first_piece + one.pieces; ++index)
-      run(index, start, edit.change);
+      run(index, start, call.end - call.start, edit.change);
 
     Time end = edit.change == Change::no_call ? start : start + (call.end - call.start);
     if (step.waits && edit.change != Change::no_call)
@@ -73,14 +73,17 @@ class TraceSimulation::Pass {
     Time covered_end{};
   };
 
-  void run(std::uint32_t index, Time issued, Change change) {
+  void run(std::uint32_t index, Time issued, Time call_time, Change change) {
     const Piece& piece = model_.pieces_[index];
     const bool follows = change == Change::no_call || change == Change::hidden_copy;
-    Time start = issued + (follows ? Time{} : piece.latency);
+    // A longer delay has another cause than the launch, and stays.
+    const auto shortened = [&](Time delay, Time usual, Time to) {
+      return follows ? std::min(delay, to) + std::max(delay - usual, Time{}) : delay;
+    };
+    Time start = issued + shortened(piece.latency, call_time + kLongestLatency, {});
     for (const std::uint32_t earlier : {piece.before, piece.across}) {
       if (earlier != kNone)
-        start = std::max(start,
-                         ends_[earlier] + (follows ? std::min(piece.gap, kPieceGap) : piece.gap));
+        start = std::max(start, ends_[earlier] + shortened(piece.gap, kLongestLatency, kPieceGap));
     }
     const Work& work = *model_.sequence_.pieces[index];
     ends_[index] = change == Change::hidden_copy ? start : start + (work.end - work.start);

@@ -30,8 +30,8 @@ struct PathTotals {
 };
 
 std::string operator_of(const CallPath& path) {
-  return path.is_backward && !path.inner_operator.empty() ? path.inner_operator + " (backward)"
-                                                          : path.inner_operator;
+  return abridged(path.inner_operator) +
+         (path.is_backward && !path.inner_operator.empty() ? " (backward)" : "");
 }
 
 std::string group_of(const CallPath& path, TotalsBy grouping) {

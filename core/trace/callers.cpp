@@ -20,12 +20,32 @@ bool begins_with_any(std::string_view text, Words words) {
 /// The CUDA runtime is usually linked into the program, where only its names tell it apart.
 bool is_runtime_function(std::string_view function) {
   if (function.starts_with("cudaError ")) function.remove_prefix(function.find(' ') + 1);
-  return begins_with_any(
-      function,
-      {"cudaLaunch", "cudaGraphLaunch", "cudaMemcpy", "cudaMemset", "cudaMalloc", "cudaFree",
-       "cudaDeviceSync", "cudaStreamSync", "cudaEventSync", "cudaStreamQuery", "cudaEventQuery",
-       "cudaEventRecord", "cudaEventElapsedTime", "__cuda", "cudart::", "libcudart_static",
-       "__device_stub_", "__wrapper__device_stub_", "void __wrapper__device_stub_"});
+  return begins_with_any(function, {"cudaLaunch",
+                                    "cudaGraph",
+                                    "cudaHost",
+                                    "cudaMemcpy",
+                                    "cudaMemset",
+                                    "cudaMalloc",
+                                    "cudaFree",
+                                    "cudaDeviceSync",
+                                    "cudaStreamSync",
+                                    "cudaEventSync",
+                                    "cudaStreamQuery",
+                                    "cudaEventQuery",
+                                    "cudaEventRecord",
+                                    "cudaEventElapsedTime",
+                                    "__cuda",
+                                    "cudart::",
+                                    "libcudart_static",
+                                    "__device_stub_",
+                                    "__wrapper__device_stub_",
+                                    "void __wrapper__device_stub_"});
+}
+
+/// Code from a string is the program's under `python -c`, and else what a library has generated.
+bool is_own_frame(const ProcessTrace& process, const Frame& frame, std::span<const Frame> stack) {
+  const auto is_string = [&](const Frame& one) { return process.names[one.file] == "<string>"; };
+  return !is_library_frame(process, frame) && (!is_string(frame) || is_string(stack.back()));
 }
 
 /// Just outside the outermost frame of the runtime, or the innermost frame if there is none.
@@ -64,8 +84,9 @@ Site::const_iterator past_stubs(const ProcessTrace& process, const Site& frames)
 Location calling_location(const ProcessTrace& process, SiteId site) {
   const Site& frames = process.sites[site];
   const auto caller = past_stubs(process, frames);
-  const auto own = std::find_if(
-      caller, frames.end(), [&](const Frame& frame) { return !is_library_frame(process, frame); });
+  const auto own = std::find_if(caller, frames.end(), [&](const Frame& frame) {
+    return is_own_frame(process, frame, frames);
+  });
   if (own != frames.end()) return location_of(process, *own);
   const auto framework = std::find_if(caller, frames.end(), [&](const Frame& frame) {
     return !is_cuda_module(process.names[frame.module]);
@@ -81,7 +102,7 @@ Location calling_location(const ProcessTrace& process, SiteId site) {
 Site own_frames_of(const ProcessTrace& process, std::span<const Frame> frames) {
   Site own;
   std::ranges::copy_if(frames, std::back_inserter(own),
-                       [&](const Frame& frame) { return !is_library_frame(process, frame); });
+                       [&](const Frame& frame) { return is_own_frame(process, frame, frames); });
   return own;
 }
 
@@ -93,7 +114,7 @@ Site calling_frames(const ProcessTrace& process, SiteId site) {
 std::span<const Frame> library_frames(const ProcessTrace& process, SiteId site) {
   const Site& frames = process.sites[site];
   return {frames.begin(), std::ranges::find_if_not(frames, [&](const Frame& frame) {
-            return is_library_frame(process, frame);
+            return !is_own_frame(process, frame, frames);
           })};
 }
 

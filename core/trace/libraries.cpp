@@ -171,6 +171,12 @@ bool is_loader_frame(const ProcessTrace& process, const Frame& frame) {
                        {"torch/utils/data/", "tensorflow/python/data/", "nvidia/dali/", "grain/"});
 }
 
+bool is_waiting_frame(const ProcessTrace& process, const Frame& frame) {
+  return is_in_package(process, frame, {"jax/"}) &&
+         has_piece(process.names[frame.function], {"_value", "block", "__array__"}) &&
+         is_one_of(last_part(process.names[frame.file]), {"array.py", "api.py"});
+}
+
 std::string package_of(const ProcessTrace& process, const Frame& frame) {
   if (frame.module != 0) return std::string(library_stem(process.names[frame.module]));
   const std::string_view path = path_in_packages(process.names[frame.file]);

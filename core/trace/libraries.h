@@ -34,6 +34,8 @@ bool is_autotuner_frame(const ProcessTrace& process, const Frame& frame);
 /// One that is on the stack only while code is compiled or tuned, and not when that code runs.
 bool is_compiling_frame(const ProcessTrace& process, const Frame& frame);
 bool is_loader_frame(const ProcessTrace& process, const Frame& frame);
+/// One that waits for the GPU with no CUDA call, since another thread makes that.
+bool is_waiting_frame(const ProcessTrace& process, const Frame& frame);
 
 /// "numpy" or "libcudnn", for a library's frame.
 std::string package_of(const ProcessTrace& process, const Frame& frame);

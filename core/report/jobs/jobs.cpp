@@ -62,15 +62,19 @@ std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail d
               .header = {"kernel", "at", "count", "total", "median", "share", "grid", "block",
                          "launched at", "NVTX range", "operator", "registers", "shared memory"}};
   const bool is_full = detail == Detail::full;
+  const bool has_operators = !kernels.empty() && !kernels.front().operation.empty();
   for (const KernelTotals& kernel : kernels) {
     const bool has_resources = is_full && kernel.registers > 0;
+    // An operator's shapes say more than its grid, and a terminal has no room for both.
+    const bool has_grid = is_full || !has_operators;
     table.rows.push_back(
         {abridged(kernel.name), format_coordinates(kernel.at),
          quantity_cell(Quantity::plain, kernel.count), duration_cell(kernel.total),
          duration_cell(kernel.median),
          share_cell(part_of(kernel) / std::max(totals[kernel.at], Duration{1e-3})),
-         extents_cell(kernel.grid), extents_cell(kernel.block), launch_locations(kernel),
-         is_full || kernel.operation.empty() ? abridged(kernel.range) : "",
+         has_grid ? extents_cell(kernel.grid) : Cell(),
+         has_grid ? extents_cell(kernel.block) : Cell(), launch_locations(kernel),
+         has_grid ? abridged(kernel.range) : "",
          is_full ? kernel.operation : abridged(kernel.operation),
          has_resources ? quantity_cell(Quantity::plain, kernel.registers) : Cell(),
          has_resources ? quantity_cell(Quantity::bytes, kernel.shared_memory.value()) : Cell()});
