@@ -24,6 +24,7 @@ _syncscope() {
     words=$("$program" --help | awk '/^[^ ]/ { here = tolower($1) ~ /^subcommands/ } here && /^  [a-z]/ { print $1 }')
   else
     case $before in
+      --by) words="range module operator line kernel" ;;
       --cache) words="hot cold rotate" ;;
       --group) words="kernels timers" ;;
       --metric) words="time bandwidth flops error speedup" ;;

@@ -136,26 +136,34 @@ void take_sample(std::int64_t quiet_since) {
   if (sample.head.id != 0) write_whole(sample);
 }
 
+/// A sample holds a script up for up to 100 µs. Short pauses matter only if they recur, so they can
+/// be sampled seldom, and a long pause needs few samples too.
+bool is_sample_due(std::int64_t pause, std::int64_t since_sample) {
+  constexpr std::int64_t kLongPause = 3'000'000;
+  constexpr std::int64_t kRarely = 15'000'000;
+  if (pause < wire::kHostPause) return false;
+  if (pause < kLongPause) return since_sample >= (runs_script() ? kRarely : 0);
+  return since_sample >= std::max(pause / 8, kLongPause);
+}
+
 void* run_sampler(void* /*unused*/) {
-  constexpr std::int64_t kLongestPeriod = 50'000'000;
+  constexpr std::int64_t kLongestSleep = 50'000'000;
   this_thread().depth = 1;
   std::uint32_t random = 1;
-  for (std::int64_t period = 0; is_sampling;) {
+  std::int64_t sampled = 0;
+  for (std::int64_t pause = 0; is_sampling;) {
     // Uneven, so as not to keep time with the steps.
     random = random * 1'664'525 + 1'013'904'223;
-    sleep_for(std::min(period + 300'000 + (random >> 13), kLongestPeriod));
-    period = 0;
+    sleep_for(std::min(pause / 16 + 300'000 + (random >> 13), kLongestSleep));
     const std::int64_t quiet_since = watched.quiet_since;
-    if (quiet_since == 0) continue;
-    const std::int64_t start = now();
-    if (start >= request().until) break;
-    if (start - quiet_since < wire::kHostPause || start < request().from) continue;
+    const std::int64_t time = quiet_since != 0 ? now() : 0;
+    pause = std::max<std::int64_t>(time - quiet_since, 0);
+    if (time >= request().until) break;
+    if (time < request().from || !is_sample_due(pause, time - sampled)) continue;
     is_in_sample = true;
     if (is_sampling) take_sample(quiet_since);
     is_in_sample = false;
-    // A sample holds a script up, and a long pause needs few.
-    period = std::max((start - quiet_since) / 8,
-                      std::min<std::int64_t>(10 * (now() - start), 2'000'000));
+    sampled = time;
   }
   return nullptr;
 }

@@ -68,9 +68,11 @@ inline constexpr CommandHelp kAuditHelp{
 
 inline constexpr CommandHelp kProfileHelp{
     "profile", "Run your program, and show where its time goes",
-    "The program runs unchanged. The report lists its kernels, and the cost of each\n"
-    "synchronisation: how much sooner the program could end without it.",
+    "The program runs unchanged. The report finds its repeating step, gives the GPU's time by\n"
+    "line, module and operator, says why the GPU is idle, and ranks what could be gained.",
     "  syncscope-cli profile -- python3 train.py\n"
+    "  syncscope-cli profile --steps 10:20 --by module -- python3 train.py\n"
+    "  syncscope-cli profile --delay 60 --duration 5 -- python3 server.py\n"
     "  syncscope-cli profile --capture spmv --capture-to captures -- ./solver\n"
     "  syncscope-cli profile --kernel softmax --explain -- ./your_program"};
 

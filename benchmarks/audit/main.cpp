@@ -9,7 +9,6 @@
 #include "core/engine/trace_folder.h"
 #include "core/io/recording_file.h"
 #include "core/model/format.h"
-#include "core/profile/sync_costs.h"
 #include "core/statistics/statistics.h"
 #include "core/trace/debug_info.h"
 
@@ -37,22 +36,6 @@ void score_launches(Scorecard& card) {
   card.note("A launch", format_duration(median_of(plain)));
   card.note("A launch under audit", format_duration(median_of(audited)));
   card.add("Added to a launch", format_duration(added), "2 µs", added <= Duration(2));
-}
-
-void score_profile(Scorecard& card) {
-  std::vector<Duration> times;
-  for (const std::size_t launches : {100'000, 1'000'000}) {
-    const trace::TraceFolder folder;
-    const Duration cost = cost_of_a_launch(launches, folder.environment(trace::CallSites::many));
-    if (times.empty()) card.note("A launch under a profile", format_duration(cost));
-    const trace::Trace trace = folder.read();
-    const trace::ProcessTrace& process = trace.processes.at(0);
-    times.push_back(
-        wall_time_of([&] { trace::sync_costs_of(process, trace::thread_queues(process)); }));
-  }
-  card.add("Costs of synchronisations in a million launches, against a tenth of them",
-           fmt::format("{}, {}", format_duration(times[1]), format_ratio(times[1] / times[0])),
-           "15×", times[1] <= 15 * times[0]);
 }
 
 Run run_of_cli(std::vector<std::string> words) {
@@ -145,7 +128,6 @@ int main() {
     Scorecard card;
     score_launches(card);
     const std::string device = score_analysis(card);
-    score_profile(card);
     score_replays(card);
     card.print("Audit, " + device);
     return 0;

@@ -44,7 +44,9 @@ struct Side {
 
   /// Takes so many of its steps as one.
   void join_steps(double steps) {
-    for (Duration* time : {&loop.mean, &loop.mean_busy, &loop.waiting}) *time *= steps;
+    for (Duration* time : {&loop.mean, &loop.mean_busy}) *time *= steps;
+    for (Duration& time : loop.host_times) time *= steps;
+    loop.waits *= steps;
     for (Duration& batch : loop.batches) batch *= steps;
     for (IdleCause& cause : loop.idle) cause.idle *= steps;
     for (auto& [name, kernel] : kernels)
@@ -58,14 +60,17 @@ struct Side {
   KernelsInStep kernels;
 };
 
-/// From 0 to 1, by the launches that they have in common.
+/// From 0 to 1: the share of the first's GPU time that the second launches about as often.
 double likeness(const Side& a, const Side& b) {
-  double common = 0;
+  Duration all{1e-3};
+  Duration common{};
   for (const auto& [name, kernel] : a.kernels) {
+    all += kernel.time;
     if (const auto other = b.kernels.find(name); other != b.kernels.end())
-      common += std::min(kernel.count / a.loop.launches, other->second.count / b.loop.launches);
+      common += kernel.time *
+                std::min(kernel.count / other->second.count, other->second.count / kernel.count);
   }
-  return common;
+  return common / all;
 }
 
 bool is_same_process(const ProgramLoop& a, const ProgramLoop& b) {
@@ -123,8 +128,9 @@ class ProfileComparer {
       if (is_taken[i] || loop.is_whole_run != old_side.loop.is_whole_run ||
           (!is_main && !is_same_process(loop, old_side.loop)))
         continue;
-      const double alike = likeness(old_side, news_[i]) +
-                           (loop.location.text == old_side.loop.location.text ? 0.25 : 0);
+      const double alike =
+          likeness(old_side, news_[i]) +
+          (loop.location.text == old_side.loop.location.text || (is_main && i == 0) ? 0.3 : 0);
       if (alike <= best_likeness + (best ? 0.2 : 0)) continue;
       best = i;
       best_likeness = alike;
@@ -206,11 +212,10 @@ class ProfileComparer {
       const KernelInStep after = in(new_side);
       const bool is_in_both = before.count > 0 && after.count > 0;
       if (is_in_both && std::chrono::abs(after.time - before.time) < smallest) continue;
-      const std::string count =
-          std::abs(after.count - before.count) > 0.05 * before.count
-              ? fmt::format("{} launches became {}", format_number(before.count),
-                            format_number(after.count))
-              : "";
+      const std::string count = std::abs(after.count - before.count) > 0.05 * before.count
+                                    ? fmt::format("launches: {} → {}", format_number(before.count),
+                                                  format_number(after.count))
+                                    : "";
       add_detail(name, join({abridged(kernel.title), kernel.location.text}, " at "), "cupti",
                  before.time, after.time,
                  is_in_both         ? count
@@ -232,17 +237,18 @@ class ProfileComparer {
     std::map<std::string, Idle> causes;
     for (const std::size_t side : {0U, 1U}) {
       for (const IdleCause& cause : (side == 0 ? before : after).idle) {
-        Idle& idle = causes[describe_activity(cause)];
+        Idle& idle = causes[(cause.activity == HostActivity::ahead ? "" : "idle during ") +
+                            describe_activity(cause)];
         idle.sides.at(side) += cause.idle;
         idle.growth[cause.location.text] += side == 0 ? -cause.idle : cause.idle;
       }
     }
-    for (const auto& [activity, idle] : causes) {
+    for (const auto& [name, idle] : causes) {
       const Duration growth = idle.sides[1] - idle.sides[0];
       if (std::chrono::abs(growth) < smallest) continue;
       const auto line = std::ranges::max_element(
           idle.growth, {}, [&](const auto& entry) { return entry.second / growth; });
-      const std::string name = "idle during " + activity;
+
       add_detail(name, join({name, line->first}, " at "), kIdleTimer, idle.sides[0], idle.sides[1],
                  {});
     }

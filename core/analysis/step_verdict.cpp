@@ -36,19 +36,49 @@ Summary mean_of(const ProgramLoop& loop) {
 }
 
 Summary median_step(const ProgramLoop& loop) {
-  return loop.samples.size() < kFewestSteps ? Summary{.count = loop.count, .median = loop.median}
-                                            : summarize(loop.samples);
+  if (loop.samples.size() < kFewestSteps) return {.count = loop.count, .median = loop.median};
+  Summary summary = summarize(loop.samples);
+  // Steps that drift together count as few samples, whose interval would reach to the outliers.
+  std::vector<Duration> sorted = loop.samples;
+  std::ranges::sort(sorted);
+  const std::size_t tenth = sorted.size() / 10;
+  summary.interval = Interval{std::max(summary.bounds().low, sorted[tenth]),
+                              std::min(summary.bounds().high, sorted[sorted.size() - 1 - tenth])};
+  return summary;
+}
+
+/// What `longer` does on the host that a slower host would not add: more launches, and activities
+/// that have more than doubled.
+Duration new_host_work(const ProgramLoop& shorter, const ProgramLoop& longer) {
+  using enum HostActivity;
+  const double more_launches =
+      std::max(longer.launches - shorter.launches, 0.0) / std::max(longer.launches, 1.0);
+  Duration work = more_launches * longer.host_time(launching);
+  // Which of these two a short pause is put on depends on few samples.
+  const auto code = [](const ProgramLoop& loop) {
+    return loop.host_time(own_code) + loop.host_time(library);
+  };
+  work +=
+      std::max(code(longer) - 2 * code(shorter) - 0.25 * shorter.host_time(launching), Duration{});
+  for (const HostActivity activity : {loader, allocating, compiling})
+    work += std::max(longer.host_time(activity) - 2 * shorter.host_time(activity), Duration{});
+  return work;
 }
 
 /// How much of the time by which `longer` exceeds `shorter` the host's own speed could explain. It
-/// cannot make the GPU busier.
+/// cannot make the GPU busier, and adds no synchronisation.
 Duration drift_between(const ProgramLoop& shorter, const ProgramLoop& longer, Duration distance) {
   const double calls =
       shorter.launch_call > Duration{} ? longer.launch_call / shorter.launch_call - 1 : 0;
-  const double drift = std::min(kStepDrift + std::max(calls, 0.0), kMostStepDrift);
-  const Duration idler = distance - std::max(longer.mean_busy - shorter.mean_busy, Duration{});
-  return std::clamp(idler, Duration{},
-                    drift * std::max(shorter.mean - shorter.waiting, Duration{}));
+  const double drift =
+      std::min((longer.waits < 1.5 * shorter.waits + 1 ? kStepDrift : 0) + std::max(calls, 0.0),
+               kMostStepDrift);
+  const Duration on_host = std::max(shorter.mean - shorter.host_time(HostActivity::synchronising),
+                                    shorter.mean - shorter.mean_busy);
+  const Duration unexplained = distance -
+                               std::max(longer.mean_busy - shorter.mean_busy, Duration{}) -
+                               new_host_work(shorter, longer);
+  return std::clamp(unexplained, Duration{}, drift * std::max(on_host, Duration{}));
 }
 
 void judge(Change& change, const ProgramLoop& before, const ProgramLoop& after,

@@ -229,7 +229,7 @@ void fields(SlowStep& v, auto f) { f("step", v.number); f("time_us", v.time); f(
 void fields(ProgramLoop& v, auto f) {
   f("process", v.process); f("whole_run", v.is_whole_run); f("range", v.range); fields(v.location, f);
   f("all_steps", v.all_steps); f("count", v.count); f("annotated", v.is_annotated); f("median_us", v.median);
-  f("mean_us", v.mean); f("busy_us", v.busy); f("mean_busy_us", v.mean_busy); f("waiting_us", v.waiting);
+  f("mean_us", v.mean); f("busy_us", v.busy); f("mean_busy_us", v.mean_busy); f("host_us", v.host_times); f("waits", v.waits);
   f("launches", v.launches); f("launch_call_us", v.launch_call); f("samples_us", v.samples); f("batches_us", v.batches);
   f("idle", v.idle); f("slow_count", v.slow_count); f("slowest", v.slowest);
 }

@@ -81,8 +81,9 @@ struct ProgramLoop {
   Duration mean{};
   Duration busy{};  ///< The median.
   Duration mean_busy{};
-  Duration waiting{};  ///< The host's mean time in synchronisations.
+  std::vector<Duration> host_times;  ///< The means, by HostActivity.
   double launches = 0;
+  double waits = 0;
   Duration launch_call{};         ///< The median time of one, which shows the host's speed.
   std::vector<Duration> samples;  ///< In order, and thinned out if they are many.
   std::vector<Duration> batches;  ///< The means of equal runs of steps.
@@ -90,6 +91,10 @@ struct ProgramLoop {
   std::size_t slow_count = 0;
   std::vector<SlowStep> slowest;
 
+  Duration host_time(HostActivity activity) const {
+    const auto index = static_cast<std::size_t>(activity);
+    return index < host_times.size() ? host_times[index] : Duration{};
+  }
   Duration total() const { return mean * static_cast<double>(count); }
   double idle_share() const { return mean > Duration{} ? 1 - mean_busy / mean : 0; }
   bool operator==(const ProgramLoop&) const = default;

@@ -45,6 +45,7 @@ struct Opportunity {
   double count = 0;
   Duration spent{};  ///< By the host.
   Duration gain{};
+  Duration copying{};  ///< The GPU's time in copies that would go too.
   std::vector<std::pair<Time, Duration>> stretches;  ///< The start and the length of some uses.
 };
 

@@ -17,12 +17,18 @@ struct Target {
 class HostGains {
  public:
   HostGains(const TracePart& part, GainMeter& meter, Scope scope, double steps)
-      : part_(part), meter_(meter), scope_(scope), steps_(steps), spent_(part.places.size()) {
+      : part_(part),
+        meter_(meter),
+        scope_(scope),
+        steps_(steps),
+        spent_(part.places.size()),
+        calls_(spent_.size()) {
     for (CallIndex index = part.first_working_call() + 1; index < part.sequence.size(); ++index) {
       if (!TracePart::counts_for(part.scopes[index], scope)) continue;
       part.host.visit_before(index, {}, [&](PlaceId place, Time time) { spent_[place] += time; });
       const Call& call = *part.sequence.calls[index].call;
       spent_[part.host.place_of(index)] += call.end - call.start;
+      ++calls_[part.host.place_of(index)];
     }
   }
 
@@ -30,7 +36,7 @@ class HostGains {
     std::vector<Opportunity> all;
     for (const Target& target :
          lines_among(places_for({HostActivity::own_code, HostActivity::library})))
-      all.push_back(measure(target));
+      all.push_back(measure(with_its_copies(target)));
     for (const PlaceId place : places_for({HostActivity::synchronising})) {
       // Those that are CUDA calls are simulated as such.
       if (part_.places[place].site != 0 && all.size() < 2 * kMostSimulatedLines)
@@ -51,6 +57,8 @@ class HostGains {
   }
 
  private:
+  using Change = TraceSimulation::Change;
+
   std::vector<PlaceId> places_for(std::initializer_list<HostActivity> activities) const {
     std::vector<PlaceId> places;
     for (PlaceId place = 0; place < spent_.size(); ++place) {
@@ -82,6 +90,31 @@ class HostGains {
     return targets;
   }
 
+  /// A line that saves a checkpoint also copies it from the GPU.
+  Target with_its_copies(Target target) const {
+    const PlaceId first = target.places.front();
+    for (const PlaceId place : places_for({HostActivity::synchronising})) {
+      if (part_.places[place].location == part_.places[first].location &&
+          !part_.places[first].is_unsampled &&
+          part_.places[place].detail.find("Memcpy") != std::string::npos &&
+          spent_[place] < spent_[first])
+        target.places.push_back(place);
+    }
+    return target;
+  }
+
+  /// A graph cannot hold the waits and the allocations that lie all through a step. They must go
+  /// first, and what that gains is not the graph's.
+  Change before_a_graph(CallIndex index) const {
+    constexpr double kOften = 4;
+    const PlaceId place = part_.host.place_of(index);
+    if (part_.places[place].activity == HostActivity::allocating && scope_ != kWholeRun)
+      return Change::no_call;
+    const bool is_frequent =
+        scope_ != kWholeRun && static_cast<double>(calls_[place]) >= kOften * steps_;
+    return is_frequent && meter_.waits(index) ? Change::no_wait : Change::none;
+  }
+
   /// One line's launches are easier to change than a whole step's.
   void narrow_to_line(Opportunity& all, const Target& launches) {
     const Target line{Opportunity::Kind::launches_at_line, {launches.places.front()}};
@@ -95,7 +128,10 @@ class HostGains {
     for (const PlaceId place : target.places) is_target[place] = true;
     const HostPlace& first = part_.places[target.places.front()];
     Opportunity found{target.kind, first.location, first.detail, {}, first.is_unsampled};
+    const bool is_graph = target.kind == Opportunity::Kind::launches ||
+                          target.kind == Opportunity::Kind::launches_at_line;
     Edits edits;
+    Edits first_edits;
     for (CallIndex index = part_.first_working_call() + 1; index < part_.sequence.size(); ++index) {
       if (!TracePart::counts_for(part_.scopes[index], scope_)) continue;
       TraceSimulation::Edit edit{index};
@@ -104,24 +140,33 @@ class HostGains {
       });
       // A graph is already one call.
       if (is_target[part_.host.place_of(index)] && part_.sequence.calls[index].pieces <= 1)
-        edit.change = TraceSimulation::Change::no_call;
-      if (edit.saved == Time{} && edit.change == TraceSimulation::Change::none) continue;
-      edits.push_back(edit);
-      add_use(found, edit);
+        edit.change =
+            target.kind == Opportunity::Kind::host_code ? Change::hidden_copy : Change::no_call;
+      const bool is_edited = edit.saved > Time{} || edit.change != Change::none;
+      if (is_edited) add_use(found, edit);
+      const Change needed = is_graph ? before_a_graph(index) : Change::none;
+      if (needed != Change::none) first_edits.push_back({index, edit.change = needed});
+      if (is_edited || needed != Change::none) edits.push_back(edit);
     }
     found.count /= steps_;
     found.spent /= steps_;
-    found.gain = meter_.gains_of(edits).at(scope_) / steps_;
+    const Duration first_gain =
+        first_edits.empty() ? Duration{} : meter_.gains_of(first_edits).at(scope_);
+    found.gain = std::max(meter_.gains_of(edits).at(scope_) - first_gain, Duration{}) / steps_;
     return found;
   }
 
   void add_use(Opportunity& found, const TraceSimulation::Edit& edit) const {
     const SequencedCall& one = part_.sequence.calls[edit.call];
-    const bool has_call = edit.change != TraceSimulation::Change::none;
+    const bool has_call = edit.change != Change::none;
     const Time start = edit.saved > Time{} ? one.quiet_since : one.call->start;
     const Time end = has_call ? one.call->end : one.call->start;
     found.spent += edit.saved + (end - one.call->start);
     found.count += has_call && (one.pieces > 0 || one.call->kind == CallKind::allocation) ? 1 : 0;
+    if (edit.change == Change::hidden_copy) {
+      for (const Work* work : part_.sequence.work_of(one))
+        found.copying += (work->end - work->start) / steps_;
+    }
     auto& stretches = found.stretches;
     if (!stretches.empty() && stretches.back().first + stretches.back().second >= start) {
       stretches.back().second = end - stretches.back().first;
@@ -141,7 +186,9 @@ class HostGains {
   GainMeter& meter_;
   Scope scope_;
   double steps_;
-  std::vector<Time> spent_;  ///< By place.
+  // By place.
+  std::vector<Time> spent_;
+  std::vector<std::size_t> calls_;
 };
 
 }  // namespace

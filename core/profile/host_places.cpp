@@ -10,8 +10,7 @@ HostPlaces::HostPlaces(const ProcessTrace& process)
     : process_(process),
       locations_(process),
       launches_(process.sites.size()),
-      site_traits_(process.sites.size()),
-      file_traits_(process.names.size()) {}
+      site_traits_(process.sites.size()) {}
 
 PlaceId HostPlaces::add(HostPlace place) {
   if (place.location.text == kUnknownLocation) place.location = {};
@@ -30,11 +29,11 @@ bool HostPlaces::has_frame(SiteId site, Trait trait) {
   if (traits != 0) return (traits & bit(trait)) != 0;
   traits = bit(Trait::known);
   for (const Frame& frame : process_.sites[site]) {
-    std::uint8_t& of_file = file_traits_[frame.file];
-    if (of_file == 0)
-      of_file = bit(Trait::known) | bit(Trait::compiling, is_compiling_frame(process_, frame)) |
-                bit(Trait::loader, is_loader_frame(process_, frame));
-    traits |= of_file;
+    std::uint8_t& own = function_traits_[{frame.file, frame.function}];
+    if (own == 0)
+      own = bit(Trait::known) | bit(Trait::compiling, is_compiling_frame(process_, frame)) |
+            bit(Trait::loader, is_loader_frame(process_, frame));
+    traits |= own;
   }
   return (traits & bit(trait)) != 0;
 }

@@ -53,7 +53,7 @@ class HostPlaces {
   std::map<std::tuple<HostActivity, SiteId, NameId>, PlaceId> calls_;
   std::unordered_map<SiteId, PlaceId> samples_;
   std::vector<std::uint8_t> site_traits_;
-  std::vector<std::uint8_t> file_traits_;
+  std::map<std::pair<NameId, NameId>, std::uint8_t> function_traits_;
 };
 
 }  // namespace syncscope::trace

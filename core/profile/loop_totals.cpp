@@ -14,17 +14,26 @@ namespace {
 constexpr std::size_t kMostSlowSteps = 5;
 using Steps = std::vector<TimedStep*>;
 
-Time time_at(Steps steps, double quantile) {
-  const auto nth =
-      steps.begin() + static_cast<std::ptrdiff_t>(quantile * static_cast<double>(steps.size() - 1));
-  std::ranges::nth_element(steps, nth, {}, &TimedStep::time);
-  return (*nth)->time();
+/// The lower quartile, the median and the upper quartile.
+std::array<Time, 3> quartiles_of(const Steps& steps) {
+  std::vector<Time> times;
+  times.reserve(steps.size());
+  for (const TimedStep* step : steps) times.push_back(step->time());
+  const auto at = [&](std::ptrdiff_t quarters) {
+    return times.begin() + (std::ssize(times) - 1) * quarters / 4;
+  };
+  std::ranges::nth_element(times, at(2));
+  std::nth_element(times.begin(), at(1), at(2));
+  const Time median = *at(2);
+  const Time lower = *at(1);
+  std::nth_element(at(2), at(3), times.end());
+  return {lower, median, *at(3)};
 }
 
 void drop_warm_up(Steps& steps) {
   constexpr std::size_t kEnough = 4;
   if (steps.size() < kEnough || steps.front()->number != 0) return;
-  const Time usual = time_at(steps, 0.5);
+  const Time usual = quartiles_of(steps)[1];
   const auto first =
       std::find_if(steps.begin() + 1, steps.begin() + std::ssize(steps) / 4 + 1,
                    [&](const TimedStep* step) { return step->time() <= usual + usual / 4; });
@@ -33,11 +42,12 @@ void drop_warm_up(Steps& steps) {
 
 /// Slow steps that recur are part of the loop's time. One or two alone would only skew its mean.
 void drop_lone_slow_steps(Steps& steps, Time slow_from) {
-  Steps slowest(std::min<std::size_t>(steps.size(), 3));
-  std::ranges::partial_sort_copy(steps, slowest, std::greater(), &TimedStep::time,
-                                 &TimedStep::time);
-  const Time third = slowest.back()->time();
-  const Time limit = third > slow_from ? 3 * third : slow_from;
+  std::vector<Time> slow;
+  for (const TimedStep* step : steps) {
+    if (step->time() > slow_from) slow.push_back(step->time());
+  }
+  std::ranges::sort(slow, std::greater());
+  const Time limit = slow.size() > 2 ? 3 * slow[2] : slow_from;
   std::erase_if(steps, [&](const TimedStep* step) { return step->time() > limit; });
 }
 
@@ -116,7 +126,7 @@ std::vector<TimedStep> time_steps(const TracePart& part, const FoundLoop& loop,
       first_work = std::min(first_work, part.sequence.pieces[one.first_piece]->start);
       for (const Work* work : part.sequence.work_of(one)) end = std::max(end, work->end);
     }
-    step.is_annotated = 16 * annotated > step.launches;
+
     Time start = part.sequence.calls[step.from].call->start;
     if (!steps.empty() && steps.back().to == step.from) {
       start = steps.back().window.to;
@@ -126,6 +136,8 @@ std::vector<TimedStep> time_steps(const TracePart& part, const FoundLoop& loop,
     }
     step.window = {start, std::max(start, end)};
     step.busy = part.busy.within(step.window);
+    // Annotating slows only the host, and so not a step that keeps the GPU busy.
+    step.is_annotated = 16 * annotated > step.launches && step.busy < 0.95 * step.time();
     steps.push_back(step);
   }
   return steps;
@@ -147,10 +159,9 @@ void LoopTotals::add_steps(TracePart& part, const FoundLoop& loop, std::vector<T
     std::erase_if(chosen, is_annotated);
   slow_from_ = Time::max();
   if (chosen.empty()) return;
-  const Time median = time_at(chosen, 0.5);
-  const Time upper = time_at(chosen, 0.75);
-  slow_from_ = std::max({median + median / 2, median + Time{wire::kHostPause},
-                         upper + 3 * (upper - time_at(chosen, 0.25))});
+  const auto [lower, median, upper] = quartiles_of(chosen);
+  slow_from_ =
+      std::max({median + median / 2, median + Time{wire::kHostPause}, upper + 3 * (upper - lower)});
   drop_lone_slow_steps(chosen, slow_from_);
   if (loop_.count == 0) loop_.location = location_of_loop(part, *chosen.front());
   for (TimedStep* step : chosen) {
@@ -174,10 +185,19 @@ void LoopTotals::add_stretch(Time length, Time busy) {
   busy_ += busy;
 }
 
-void LoopTotals::add_call(const SequencedCall& one, HostActivity activity) {
+void LoopTotals::add_call(const TracePart& part, CallIndex index) {
+  const auto add = [&](PlaceId place, Time time) {
+    host_times_[static_cast<std::size_t>(part.places[place].activity)] += time;
+  };
+  const SequencedCall& one = part.sequence.calls[index];
   const Time length = one.call->end - one.call->start;
+  const HostActivity activity = part.places[part.host.place_of(index)].activity;
   launches_ += one.pieces;
-  if (activity == HostActivity::synchronising) waiting_ += length;
+  // Other threads only help the main one, which is what the steps wait for.
+  if (one.lane != 0) return;
+  part.host.visit_before(index, {}, add);
+  add(part.host.place_of(index), length);
+  waits_ += activity == HostActivity::synchronising ? 1 : 0;
   if (activity == HostActivity::launching && one.pieces > 0) launch_calls_.add(length);
 }
 
@@ -263,7 +283,8 @@ ProgramLoop LoopTotals::finish(const HostPlaces& places) const {
   const auto count = static_cast<double>(loop.count);
   loop.mean = total / count;
   loop.mean_busy = busy_ / count;
-  loop.waiting = waiting_ / count;
+  for (const Time time : host_times_) loop.host_times.emplace_back(time / count);
+  loop.waits = static_cast<double>(waits_) / count;
   loop.launches = static_cast<double>(launches_) / count;
   loop.samples = times_.times();
   loop.batches = batches_.means();

@@ -29,7 +29,7 @@ class LoopTotals {
   void add_steps(TracePart& part, const FoundLoop& loop, std::vector<TimedStep>& steps);
   /// For the whole run.
   void add_stretch(Time length, Time busy);
-  void add_call(const SequencedCall& one, HostActivity activity);
+  void add_call(const TracePart& part, CallIndex index);
   void add_idle(PlaceId place, Time time);
   /// Once their idle time has been added.
   void describe_slow_steps(const TracePart& part, const std::vector<TimedStep>& steps);
@@ -48,7 +48,8 @@ class LoopTotals {
   ProgramLoop loop_;
   Time total_{};
   Time busy_{};
-  Time waiting_{};
+  std::array<Time, kNames<HostActivity>.size()> host_times_{};
+  std::size_t waits_ = 0;
   std::size_t launches_ = 0;
   Time slow_from_ = Time::max();  ///< In the latest part.
   ThinnedSamples times_;

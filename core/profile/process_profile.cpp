@@ -156,9 +156,9 @@ void ProcessProfile::add_times(const TracePart& part, const std::vector<Window>&
       first_call_ = std::min(first_call_, one.call->start);
       last_call_ = std::max(last_call_, one.call->end);
       const Scope scope = part.scopes[index];
-      const HostActivity activity = places_[part.host.place_of(index)].activity;
-      if (scope >= kWholeRun) totals_[kWholeRun].add_call(one, activity);
-      if (scope > kWholeRun) totals_[scope].add_call(one, activity);
+
+      if (scope >= kWholeRun) totals_[kWholeRun].add_call(part, index);
+      if (scope > kWholeRun) totals_[scope].add_call(part, index);
     }
   };
   for (const Window& selected : windows) {
@@ -242,7 +242,8 @@ void ProcessProfile::finish() {
       one.count *= scale;
       one.spent *= scale;
       // The host can only give the GPU's idle time back.
-      one.gain = std::min(one.gain * scale, loop.facts.mean - loop.facts.mean_busy);
+      one.gain =
+          std::min(one.gain * scale, loop.facts.mean - loop.facts.mean_busy + one.copying * scale);
     }
     std::ranges::move(waits_.opportunities_in(scope), std::back_inserter(loop.opportunities));
     loops_.push_back(std::move(loop));

@@ -47,7 +47,11 @@ class LoopSearch {
 
   /// A loop whose launches differ only in their arguments shows its length in its kernels' times.
   std::size_t turns_in_a_step(const Candidate& loop) const {
-    constexpr std::size_t kMostTurns = 32;
+    // Two or three optimizers may take turns. Other turns are one step only if their calls are
+    // alike.
+    const bool is_optimizer = loop.marker->kind == MarkerKind::optimizer;
+    const std::size_t most_turns = is_optimizer ? 3 : 32;
+    if (!is_optimizer && !has_equal_turns(loop)) return 1;
     constexpr std::size_t kEnoughTurns = 512;
     const std::vector<std::uint32_t>& at = loop.marker->at;
     std::vector<Duration> times;
@@ -62,7 +66,7 @@ class LoopSearch {
       return alike / static_cast<double>(times.size() - distance);
     };
     if (times.size() < 2 * kFewestSteps || share_alike(1) > 0.7) return 1;
-    for (std::size_t turns = 2; turns <= std::min(kMostTurns, times.size() / kFewestSteps);
+    for (std::size_t turns = 2; turns <= std::min(most_turns, times.size() / kFewestSteps);
          ++turns) {
       if (share_alike(turns) > 0.9) return turns;
     }
@@ -120,6 +124,13 @@ class LoopSearch {
       for (const Work* work : sequence_.work_of(call_at(from))) time += work->end - work->start;
     }
     return time;
+  }
+
+  static bool has_equal_turns(const Candidate& loop) {
+    const std::vector<std::uint32_t>& at = loop.marker->at;
+    std::size_t equal = 0;
+    for (std::size_t i = 1; i < at.size(); ++i) equal += at[i] - at[i - 1] == loop.period ? 1 : 0;
+    return at.size() - equal <= 2 + at.size() / 50;
   }
 
   bool ends_alike(const Candidate& loop, std::uint32_t end) const {

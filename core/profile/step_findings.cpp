@@ -33,13 +33,14 @@ Finding finding_of(const Opportunity& one, const ProgramLoop& loop) {
   const double count = std::round(one.count);
   const auto steps = static_cast<double>(loop.count);
   return located(
-      make_finding(kKinds.at(static_cast<std::size_t>(one.kind)), "location"_is(one.location),
-                   "gain"_is(one.gain), "share"_is(as_share(std::min(one.gain / loop.mean, 1.0))),
-                   "step"_is(!loop.is_whole_run), "spent"_is(one.spent),
-                   "count"_is(only_if(count > 1, count)),
-                   "detail"_is(describe_activity({.detail = one.detail})),
-                   "all"_is(one.kind == Opportunity::Kind::launches), "next"_is(one.next),
-                   "before"_is(one.is_unsampled)),
+      make_finding(
+          kKinds.at(static_cast<std::size_t>(one.kind)), "location"_is(one.location),
+          "gain"_is(one.gain), "share"_is(as_share(std::min(one.gain / loop.mean, 1.0))),
+          "step"_is(!loop.is_whole_run), "spent"_is(one.spent),
+          "count"_is(only_if(count > 1 && one.kind != Opportunity::Kind::host_code, count)),
+          "detail"_is(describe_activity({.detail = one.detail})),
+          "all"_is(one.kind == Opportunity::Kind::launches), "next"_is(one.next),
+          "before"_is(one.is_unsampled)),
       one.location, static_cast<std::size_t>(std::max(one.count, 1.0) * steps), one.spent * steps);
 }
 

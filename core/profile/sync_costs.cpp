@@ -107,8 +107,7 @@ std::vector<SyncCost> SyncCosts::costs(Scope main) const {
     if (main > kWholeRun && main < waits.scopes.size())
       costs.back().step_cost = waits.scopes[main].gain() / steps_[main];
   }
-  std::ranges::stable_sort(costs, std::greater(),
-                           [](const SyncCost& one) { return std::pair(one.step_cost, one.cost); });
+  std::ranges::stable_sort(costs, std::greater(), [](const SyncCost& one) { return one.cost; });
   return costs;
 }
 

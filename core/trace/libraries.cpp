@@ -158,12 +158,13 @@ bool is_compiler_frame(const ProcessTrace& process, const Frame& frame) {
 }
 
 bool is_compiling_frame(const ProcessTrace& process, const Frame& frame) {
-  return is_autotuner_frame(process, frame) ||
-         is_in_package(process, frame,
-                       {"torch/_dynamo/convert_frame", "torch/_inductor/compile_fx",
-                        "torch/_inductor/runtime/benchmarking", "triton/compiler/code",
-                        "jax/_src/compiler", "jax/_src/interpreters/partial_eval",
-                        "jax/_src/interpreters/mlir", "numba/core/compiler", "cupy/cuda/compiler"});
+  return (is_autotuner_frame(process, frame) &&
+          has_piece(process.names[frame.function], {"bench"})) ||
+         is_in_package(
+             process, frame,
+             {"torch/_dynamo/convert_frame", "torch/_inductor/graph.py",
+              "torch/_inductor/runtime/benchmarking", "triton/compiler/code", "jax/_src/compiler",
+              "jax/_src/interpreters/mlir", "numba/core/compiler", "cupy/cuda/compiler"});
 }
 
 bool is_loader_frame(const ProcessTrace& process, const Frame& frame) {

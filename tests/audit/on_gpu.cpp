@@ -5,6 +5,7 @@
 #include "core/io/document.h"
 #include "kernels/system_backend.h"
 #include "tests/audit/marked_programs.h"
+#include "tests/audit/marked_steps.h"
 #include "tests/audit/replayed_kernels.h"
 #include "tests/audit/wait_gains.h"
 #include "tests/support/counter_refusal.h"
@@ -51,6 +52,13 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
     return open_recording(scratch / "a.syncscope").runs.at(0);
   }
 
+  syncscope::Run profile(const std::string& command) const {
+    const Printed printed =
+        scratch.shell("rm -f a.syncscope; $cli profile --save a.syncscope -- " + command);
+    EXPECT_EQ(printed.status, 0) << printed.out << printed.err;
+    return open_recording(scratch / "a.syncscope").runs.at(0);
+  }
+
   /// The program must run once, and give the results that it gives alone.
   AuditReport profile_unharmed(const std::string& command, const std::string& flags = "") const {
     const std::string alone =
@@ -84,6 +92,24 @@ std::vector<std::string> programs_for_gpu() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Programs, AuditOnGpu, testing::ValuesIn(programs_for_gpu()));
+
+TEST_F(AuditOnGpu, ATrainingLoopHasItsModulesAndEachSlowdownItsLine) {
+  const std::string command = command_for("steps.py");
+  if (command.empty()) GTEST_SKIP() << "no PyTorch";
+  expect_steps_explained([&](const std::string& mode) {
+    const syncscope::Run run = profile(command + " " + mode);
+    return std::pair(run.audit.value_or(AuditReport{}), run.findings);
+  });
+}
+
+TEST_F(AuditOnGpu, CompiledHostCodeHasItsLineAndTheProfilerApiIsHonoured) {
+  const std::string command = command_for("steps.cu");
+  if (command.empty()) GTEST_SKIP() << "no nvcc";
+  expect_first_finding(profile(command + " host").findings, "host-work",
+                       line_marked("steps.cu", "host"));
+  EXPECT_THAT(profile(command + " marked").audit.value_or(AuditReport{}).kernels,
+              ElementsAre(Field(&KernelTotals::count, 10), Field(&KernelTotals::count, 10)));
+}
 
 TEST_F(AuditOnGpu, AWaitsCostIsWhatRemovingItGains) {
   const std::string command = command_for("waits.cu");

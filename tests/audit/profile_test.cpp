@@ -7,7 +7,6 @@
 #include "core/findings/recording_gap_kinds.h"
 #include "core/model/kernel_names.h"
 #include "core/profile/profile_analysis.h"
-#include "core/profile/sync_costs.h"
 #include "tests/audit/finding_matchers.h"
 #include "tests/audit/scripted_program.h"
 #include "tests/support/matchers.h"
@@ -32,11 +31,10 @@ TEST_F(ScriptedProfile, ALongWaitBehindABusyGpuCostsNothingAndAShortOneMayCostMu
   EXPECT_EQ(report.waits.at(1).location.text, "main.cu:1");
   EXPECT_NEAR(report.waits.at(1).waited.count(), 500'000, 100);
   EXPECT_LT(report.waits.at(1).cost.count(), 500);
-  EXPECT_THAT(ids_of(profile().findings), ElementsAre("costly-wait", "free-waits"));
-  const std::vector<Finding> findings = profile().findings;
-  EXPECT_EQ(fact_text(findings.at(0), "location"), "main.cu:2");
-  EXPECT_NEAR(findings.at(0).number("share").value_or(0), 0.054, 0.001);
-  EXPECT_THAT(findings.at(1), has_kind(kOtherSynchronisationsAreCheap));
+  const Finding costly = finding_with(profile().findings, "costly-wait");
+  EXPECT_EQ(fact_text(costly, "location"), "main.cu:2");
+  EXPECT_NEAR(costly.number("share").value_or(0), 0.5, 0.01);
+  EXPECT_THAT(profile().findings.back(), has_kind(kOtherSynchronisationsAreCheap));
 }
 
 TEST_F(ScriptedProfile, TwoWaitsThatCoverEachOtherCostOnlyTogether) {
@@ -44,7 +42,8 @@ TEST_F(ScriptedProfile, TwoWaitsThatCoverEachOtherCostOnlyTogether) {
   const AuditReport report = profile().report;
   EXPECT_LT(report.waits.at(0).cost.count(), 500);
   EXPECT_NEAR(report.splits.at(0).all_waits.count(), 30'000, 1000);
-  EXPECT_THAT(profile().findings, ElementsAre(has_kind(kNoCostlySynchronisation)));
+  EXPECT_THAT(ids_of(profile().findings), ElementsAre("host-work", "free-waits"));
+  EXPECT_THAT(profile().findings.back(), has_kind(kNoCostlySynchronisation));
 }
 
 TEST_F(ScriptedProfile, CostsAreTheGainsOfRandomPrograms) {
@@ -61,12 +60,12 @@ TEST_F(ScriptedProfile, CostsAreTheGainsOfRandomPrograms) {
   };
   for (unsigned seed = 0; seed < 20; ++seed) {
     const ScriptedProgram whole = write(seed, 0);
-    const SyncCosts costs = sync_costs_of(whole.process, thread_queues(whole.process));
-    ASSERT_EQ(costs.waits.size(), 5U);
-    for (const CostAtLocation& wait : costs.waits) {
-      const Duration gain = whole.now() - write(seed, wait.cost.location.line).now();
-      EXPECT_NEAR(wait.cost.cost.count(), gain.count(), 0.05 * gain.count() + 10)
-          << seed << wait.cost.location.text;
+    const std::vector<SyncCost> waits = profile_trace({{whole.process}}).report.waits;
+    ASSERT_EQ(waits.size(), 5U);
+    for (const SyncCost& wait : waits) {
+      const Duration gain = whole.now() - write(seed, wait.location.line).now();
+      EXPECT_NEAR(wait.cost.count(), gain.count(), 0.05 * gain.count() + 10)
+          << seed << wait.location.text;
     }
   }
 }
@@ -75,15 +74,14 @@ TEST_F(ScriptedProfile, AGraphIsOfferedOnlyWhereTheHostIsTheLimit) {
   program.launch(100'000);
   for (int i = 0; i < 1000; ++i) program.launch(1).at(1).host(15);
   program.wait().at(2);
-  EXPECT_THAT(ids_of(profile().findings), ElementsAre("free-waits"));
+  EXPECT_THAT(ids_of(profile().findings), Not(Contains("tiny-launches")));
 
-  program.launch(1).at(3);
-  for (int i = 0; i < 1000; ++i) program.launch(1).host(15);
+  program = {};
+  for (int i = 0; i < 1000; ++i) program.launch(1).at(3).host(15);
   program.wait().at(4);
   const Finding finding = finding_with(profile().findings, "tiny-launches");
   EXPECT_EQ(fact_text(finding, "location"), "main.cu:3");
-  EXPECT_EQ(finding.number("launches"), 1001);
-  EXPECT_NEAR(finding.number("gain").value_or(0), 18'000, 100);
+  EXPECT_NEAR(finding.number("gain").value_or(0), 18, 0.1);
 }
 
 TEST_F(ScriptedProfile, TheSplitAddsUpToTheRun) {
@@ -160,16 +158,16 @@ TEST_F(ScriptedProfile, AKernelKeepsItsIdentityWhateverOthersRun) {
 }
 
 TEST_F(ScriptedProfile, EachShapeHasItsRowUntilThereAreTooMany) {
-  for (std::uint32_t blocks = 1; blocks <= 40; ++blocks) {
+  for (std::uint32_t blocks = 1; blocks <= 88; ++blocks) {
     program.launch(static_cast<int>(blocks * blocks));
     program.process.work.back().shape = blocks;
-    program.process.shapes.push_back({{{blocks, 2, 1}, {256, 1, 1}}});
+    program.process.shapes.push_back({{blocks, 2, 1}, {256, 1, 1}});
   }
   const std::vector<KernelTotals> kernels = profile().report.kernels;
-  ASSERT_EQ(kernels.size(), 16U);
-  EXPECT_EQ(std::tie(kernels[0].grid, kernels[0].count), std::tuple("other", 25U));
-  EXPECT_EQ(std::tie(kernels[1].grid, kernels[1].block, kernels[1].median),
-            std::tuple("40x2", "256", Duration{1600}));
+  ASSERT_EQ(kernels.size(), 64U);
+  EXPECT_EQ(std::ranges::find(kernels, "other", &KernelTotals::grid)->count, 25U);
+  EXPECT_EQ(std::tie(kernels[0].grid, kernels[0].block, kernels[0].median),
+            std::tuple("88x2", "256", Duration{88 * 88}));
 }
 
 TEST_F(ScriptedProfile, InstancesOfOneLongTemplateAreToldApart) {
@@ -181,6 +179,21 @@ TEST_F(ScriptedProfile, InstancesOfOneLongTemplateAreToldApart) {
   EXPECT_THAT(profile().report.kernels,
               ElementsAre(Field(&KernelTotals::name, "each<CUDAFunctor_add…>"),
                           Field(&KernelTotals::name, "each<MulFunctorOfTwo…>")));
+}
+
+TEST(KernelNames, TheFunctorOrTheLambdasFunctionIsKept) {
+  EXPECT_EQ(
+      telling_name(
+          "void at::native::vectorized_elementwise_kernel<4, "
+          "at::native::BinaryFunctor<c10::BFloat16, "
+          "float, at::native::binary_internal::MulFunctor<float> >, std::array<char*, 3ul> >(int)"),
+      "vectorized_elementwise_kernel<MulFunctor…>");
+  EXPECT_EQ(telling_name("void "
+                         "at::native::unrolled_kernel<at::native::direct_copy(at::"
+                         "TensorIteratorBase&)::{lambda()#3}::"
+                         "operator()() const::{lambda(float)#1}, 4, TrivialOffsetCalculator<1, "
+                         "unsigned int> >(int)"),
+            "unrolled_kernel<direct_copy…>");
 }
 
 TEST(KernelNames, LongOnesThatStartAlikeGetTheWordsThatDiffer) {

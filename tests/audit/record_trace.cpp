@@ -10,15 +10,21 @@
 
 int main(int argc, char** argv) {
   using namespace syncscope;
+  const bool is_profile = argc > 1 && std::string_view(argv[1]) == "--profile";
+  argc -= is_profile ? 1 : 0;
+  argv += is_profile ? 1 : 0;
   if (argc < 2) {
-    std::fputs("Usage: syncscope-record-trace PROGRAM [ARGS] | FOLDER_OF_TRACE_FILES\n", stderr);
+    std::fputs("Usage: syncscope-record-trace [--profile] PROGRAM [ARGS] | FOLDER_OF_TRACE_FILES\n",
+               stderr);
     return 2;
   }
   const trace::TraceFolder folder;
   const bool is_recorded = std::filesystem::is_directory(argv[1]);
   if (!is_recorded) {
     Process({argv + 1, argv + argc},
-            {.environment = folder.environment(), .attachment = Attachment::output_to_error})
+            {.environment =
+                 folder.environment(is_profile ? trace::CallSites::many : trace::CallSites::few),
+             .attachment = Attachment::output_to_error})
         .finish(std::chrono::minutes(5));
   }
   trace::Trace trace = trace::read_traces(is_recorded ? argv[1] : folder.path());

@@ -43,6 +43,32 @@ class ScriptedProgram {
     return queue(WorkKind::kernel, length, stream);
   }
 
+  /// The same for a kernel of this name, from this line.
+  ScriptedProgram& kernel(const std::string& name, int length, std::uint32_t line = 0) {
+    launch(length).process.work.back().name = name_id(name);
+    return line != 0 ? at(line) : *this;
+  }
+
+  /// The host works at this line, where it is sampled.
+  ScriptedProgram& sampled(int length, std::uint32_t line) {
+    process.samples.push_back({now_ + std::chrono::microseconds(length / 2), site_of(line, 0)});
+    return host(length);
+  }
+
+  ScriptedProgram& push(const std::string& name) {
+    const Range range{range_, name_id(name)};
+    const auto known = std::ranges::find(process.ranges, range);
+    range_ = static_cast<RangeId>(known - process.ranges.begin());
+    if (known == process.ranges.end()) process.ranges.push_back(range);
+    thread().ranges.push_back({now_, range_, true});
+    return *this;
+  }
+
+  ScriptedProgram& pop() {
+    thread().ranges.push_back({now_, range_ = process.ranges[range_].parent});
+    return *this;
+  }
+
   /// A blocking copy to the host.
   ScriptedProgram& copy(int length, Bytes bytes = {64}) {
     call(CallKind::copy, 5);
@@ -71,6 +97,12 @@ class ScriptedProgram {
  private:
   ThreadTrace& thread() { return process.threads.front(); }
 
+  NameId name_id(const std::string& name) {
+    const auto known = std::ranges::find(process.names, name);
+    return known != process.names.end() ? static_cast<NameId>(known - process.names.begin())
+                                        : process.add_name(name);
+  }
+
   SiteId site_of(std::uint32_t line, std::uint32_t caller) {
     Site site{{module_, line, file_, line}};
     if (caller != 0) site.push_back({module_, caller, file_, caller});
@@ -97,6 +129,7 @@ class ScriptedProgram {
   Time now_ = std::chrono::seconds(1);
   std::array<Time, 2> free_at_{};
   std::uint32_t correlation_ = 0;
+  RangeId range_ = 0;
 };
 
 }  // namespace syncscope::trace

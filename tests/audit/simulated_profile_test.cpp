@@ -54,7 +54,7 @@ TEST_F(SimulatedProfile, TwoProfilesCompareAndASweepGivesEachKernelACurve) {
   EXPECT_EQ(scratch.shell("$cli compare a.csv a.syncscope").status, 0);
   const Printed compared = scratch.shell("$cli compare before.syncscope a.syncscope");
   EXPECT_EQ(compared.status, 1);
-  EXPECT_THAT(compared.out, testing::ContainsRegex("mine[^\n]*slower"));
+  EXPECT_THAT(compared.out, testing::ContainsRegex("mine[^\n]*\\+800 µs"));
 
   const Chart curves =
       report_of(audited(program + " {n}", 0, "--axis n=100,400")).charts({}, {}).charts.at(1);
@@ -73,7 +73,8 @@ TEST_F(SimulatedProfile, AnOverloadIsComparedWithItselfWhenAnotherComes) {
   audited(program + " 100", 0);
   scratch.shell("mv a.syncscope before.syncscope");
   audited(program + " 100 half", 0);
-  EXPECT_EQ(scratch.shell("$cli compare before.syncscope a.syncscope").status, 0);
+  EXPECT_THAT(scratch.shell("$cli compare before.syncscope a.syncscope").out,
+              testing::ContainsRegex("scale .__half.[^\n]*new"));
   audited(program + " 1000 half", 0);
   EXPECT_THAT(printed.out, AllOf(HasSubstr("scale [float]"), HasSubstr("scale [__half]")));
   const Printed compared = scratch.shell("$cli compare --csv - before.syncscope a.syncscope");

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <iomanip>
 #include <map>
+#include <span>
 #include <sstream>
 #include <utility>
 
+#include "core/model/kernel_names.h"
 #include "core/model/names.h"
 #include "core/model/symbols.h"
 #include "core/trace/callers.h"
@@ -14,10 +16,10 @@
 namespace syncscope {
 
 template <>
-inline constexpr std::array<std::string_view, 11> kNames<trace::Notice>{
+inline constexpr std::array<std::string_view, 13> kNames<trace::Notice>{
     "device",          "no-tracing",   "not-preloaded", "work-lost",          "finished",
     "launch-blocking", "debug-kernel", "cache-size",    "profiler-displaced", "python-unhooked",
-    "device-launches"};
+    "device-launches", "no-capturing", "process"};
 template <>
 inline constexpr std::array<std::string_view, 8> kNames<wire::Clock>{
     "wall", "steady", "raw", "processor", "other", "date", "profile-on", "profile-off"};
@@ -53,16 +55,26 @@ class TraceTextWriter {
     if (process.cache > Bytes{}) line("cache", process.cache.count);
     for (const NameId kernel : process.debug_kernels)
       line("debug", std::quoted(short_name(process.names[kernel])));
+    for (const Origin& origin : std::span(process.origins).subspan(1))
+      line("origin", quoted(origin.module), quoted(origin.outer_operator),
+           quoted(origin.inner_operator), quoted(origin.shapes), origin.is_backward);
+    for (const Range& range : std::span(process.ranges).subspan(1))
+      line("range", range.parent, quoted(range.name));
     for (const ThreadTrace& thread : process.threads) {
       if (!thread.reads.empty() || !thread.calls.empty()) write_thread(thread);
     }
+    for (const HostSample& sample : process.samples)
+      line("sample", sample.at.count(), written_site(sample.site));
+    for (const GraphNode& node : std::span(process.nodes).subspan(1))
+      line("node", written_site(node.site), node.origin, quoted(node.range));
     for (const Work& work : process.work) {
-      line("work", name_of(work.kind), std::quoted(short_name(process.names[work.name])),
+      line("work", name_of(work.kind), std::quoted(telling_name(process.names[work.name])),
            work.start.count(), (work.end - work.start).count(), work.correlation, work.stream,
            work.bytes.count);
       if (const auto& [grid, block, registers, shared_memory] = process.shapes[work.shape];
           work.shape != 0)
         line("  shape", grid[0], grid[1], grid[2], block[0], block[1], block[2]);
+      if (work.node != 0) line("  of-node", work.node);
     }
   }
 
@@ -71,6 +83,10 @@ class TraceTextWriter {
     out_ << word;
     ((out_ << ' ' << values), ...);
     out_ << '\n';
+  }
+
+  std::string quoted(NameId name) const {
+    return (std::ostringstream() << std::quoted(process_.names[name])).str();
   }
 
   SiteId written_site(SiteId site) {
@@ -112,11 +128,13 @@ class TraceTextWriter {
            written_site(read.site), read.is_spent, read.is_no_timer);
     }
     for (const RangeChange& range : thread.ranges)
-      line("range", range.at.count(), std::quoted(process_.names[range.name]));
+      line("in-range", range.at.count(), range.range, range.opens);
     for (const Call& call : thread.calls) {
       line("call", name_of(call.kind), std::quoted(process_.names[call.name]), call.start.count(),
            (call.end - call.start).count(), call.correlation, written_site(call.site), call.error,
            call.loads_code);
+      if (call.origin != 0 || call.is_annotated)
+        line("  annotated", call.origin, call.is_annotated);
       if (call.operands == 0) continue;
       const Operands& operands = process_.operands[call.operands];
       line("  operands", operands.first, operands.second, operands.amount,
@@ -156,12 +174,15 @@ class TraceTextLine {
           static_cast<std::uint32_t>(process_.operands.size());
       process_.operands.push_back({number<std::uint64_t>(), number<std::uint64_t>(),
                                    number<std::int64_t>(), number<SiteId>()});
-    } else if (word == "range") {
-      process_.threads.back().ranges.push_back({number<Time>(), name()});
+
     } else if (word == "shape") {
-      process_.work.back().shape = static_cast<std::uint32_t>(process_.shapes.size());
-      for (auto& extents : process_.shapes.emplace_back())
-        in_ >> extents[0] >> extents[1] >> extents[2];
+      Shape& shape = process_.shapes.emplace_back();
+      for (auto* extents : {&shape.grid, &shape.block})
+        in_ >> (*extents)[0] >> (*extents)[1] >> (*extents)[2];
+      // Equal shapes have one index.
+      const auto first = std::ranges::find(process_.shapes, shape);
+      process_.work.back().shape = static_cast<std::uint32_t>(first - process_.shapes.begin());
+      if (&*first != &shape) process_.shapes.pop_back();
     } else if (word == "cache") {
       in_ >> process_.cache.count;
     } else if (word == "debug") {
@@ -171,7 +192,7 @@ class TraceTextLine {
       begin(work);
       in_ >> work.stream >> work.bytes.count;
     } else {
-      in_.setstate(std::ios::failbit);
+      add_of_profile(word);
     }
   }
 
@@ -182,6 +203,27 @@ class TraceTextLine {
   }
 
  private:
+  void add_of_profile(const std::string& word) {
+    if (word == "origin") {
+      process_.origins.push_back({name(), name(), name(), name(), number<bool>()});
+    } else if (word == "annotated") {
+      Call& call = process_.threads.back().calls.back();
+      in_ >> call.origin >> call.is_annotated;
+    } else if (word == "range") {
+      process_.ranges.push_back({number<RangeId>(), name()});
+    } else if (word == "in-range") {
+      process_.threads.back().ranges.push_back({number<Time>(), number<RangeId>(), number<bool>()});
+    } else if (word == "sample") {
+      process_.samples.push_back({number<Time>(), number<SiteId>()});
+    } else if (word == "node") {
+      process_.nodes.push_back({number<SiteId>(), number<OriginId>(), name()});
+    } else if (word == "of-node") {
+      in_ >> process_.work.back().node;
+    } else {
+      in_.setstate(std::ios::failbit);
+    }
+  }
+
   template <class Event>
   void begin(Event& event) {
     event.kind = named<decltype(event.kind)>();

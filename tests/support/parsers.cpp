@@ -18,8 +18,9 @@
 #include "core/model/expression.h"
 #include "core/model/format.h"
 #include "core/model/size_list.h"
+#include "core/profile/profile_analysis.h"
 #include "core/report/run_charts.h"
-#include "core/trace/trace_format.h"
+#include "core/trace/packed_records.h"
 #include "core/trace/trace_reader.h"
 #include "tests/support/runs.h"
 #include "tests/support/tool_files.h"
@@ -96,7 +97,10 @@ void check_expression(std::string_view text) {
           "a whole number keeps to its bounds");
 }
 
-void check_trace(std::string_view bytes) { trace::audit_trace({{trace::parse_trace(bytes)}}); }
+void check_trace(std::string_view bytes) {
+  trace::audit_trace({{trace::parse_trace(bytes)}});
+  trace::profile_trace({{trace::parse_trace(bytes, 1)}});
+}
 
 /// Two clock reads around a launch whose kernel outlasts them, as the audit's library writes it.
 std::string short_trace() {
@@ -112,9 +116,15 @@ std::string short_trace() {
     add(Frame{.offset = site, .file = 1});
   }
   add(Read{{Type::read, 1, sizeof(Read), 1}, 1000, 1000});
-  add(Call{{Type::call, 0, sizeof(Call), 1}, 2000, 5000, 7});
+  Packer packer;
+  const auto pack = [&](const auto& record) {
+    std::array<char, kLargestPacked> packed{};
+    bytes.append(packed.data(), packer.pack(record, packed.data()));
+  };
+  pack(Call{CallKind::launch, 1, 2000, 5000, 7});
   add(Read{{Type::read, 1, sizeof(Read), 2}, 6000, 6000});
-  add(wire::Work{{Type::work, 0, sizeof(wire::Work), 1}, 5500, 900'000, 0, 7});
+  add(Config{{Type::config, 0, sizeof(Config), 3}, 1});
+  pack(wire::Work{3, 5500, 900'000, 7});
   const ChunkHead head{
       .size = kChunkAlignment, .used = static_cast<std::uint32_t>(bytes.size()), .thread = 1};
   std::memcpy(bytes.data(), &head, sizeof(head));

@@ -15,6 +15,7 @@
 #include "ui/panels/capture_form.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/explain_boxes.h"
+#include "ui/panels/part_form.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -22,9 +23,9 @@ namespace syncscope {
 ProgramForm::ProgramForm()
     : audit_(make_choice("job-audit", "Audit",
                          "Check the program's own timers, and find those that are wrong.")),
-      profile_(
-          make_choice("job-profile", "Profile",
-                      "See where the program's time goes, and what each synchronisation costs.")),
+      profile_(make_choice(
+          "job-profile", "Profile",
+          "See the program's steps, where its GPU time goes, and why its GPU is idle.")),
       program_(described(
           new QLineEdit, "program", "Program",
           "A program that uses CUDA, or python3 for a script. It is not changed or rebuilt.")),
@@ -48,6 +49,7 @@ ProgramForm::ProgramForm()
           "Any part of a kernel's name. * matches any text, and ? matches one character.")),
       explain_(new ExplainBoxes),
       capture_(new CaptureForm),
+      part_(new PartForm),
       axes_(new AxesForm(AxesOf::program)),
       advice_(make_label({}, "muted")) {
   QVBoxLayout* const column = make_column(this, 12, 12);
@@ -62,6 +64,7 @@ ProgramForm::ProgramForm()
   audit_fields_ = make_titled_field(ignored_, "main.cu:31 log.py");
   audit_fields_->layout()->addWidget(requires_timers_);
   column->addWidget(audit_fields_);
+  column->addWidget(part_);
   column->addWidget(replays_);
   replay_fields_ = make_titled_field(replayed_, "Those that take the most time");
   replay_fields_->layout()->addWidget(explain_);
@@ -73,6 +76,7 @@ ProgramForm::ProgramForm()
   for (QLineEdit* field : {program_, arguments_, folder_, ignored_, replayed_})
     connect(field, &QLineEdit::textChanged, this, &ProgramForm::changed);
   connect(capture_, &CaptureForm::changed, this, &ProgramForm::changed);
+  connect(part_, &PartForm::changed, this, &ProgramForm::changed);
   connect(requires_timers_, &QCheckBox::toggled, this, &ProgramForm::changed);
   connect(axes_, &AxesForm::changed, this, &ProgramForm::changed);
   connect(replays_, &QCheckBox::toggled, this, &ProgramForm::show_job);
@@ -98,6 +102,7 @@ void ProgramForm::show_job() {
   replays_->setHidden(!profile_->isChecked());
   replay_fields_->setHidden(!profile_->isChecked() || !replays_->isChecked());
   capture_->setHidden(!profile_->isChecked());
+  part_->setHidden(!profile_->isChecked());
   advice_->setText(
       QString("The program runs once, unmodified, while SyncScope records its %1 and its GPU work. "
               "For source lines, build it with -\u2060g%2.")
@@ -120,6 +125,7 @@ void ProgramForm::show_plan(const Plan& plan) {
   replayed_->setText(qt_text(join_words(plan.audit.replayed)));
   explain_->show_plan(plan);
   capture_->show_choice(plan.audit.capture);
+  part_->show_plan(plan.audit);
   axes_->show_plan(plan);
   (plan.task == Task::profile ? profile_ : audit_)->setChecked(true);
 }
@@ -138,6 +144,7 @@ Plan ProgramForm::plan() const {
   AuditPlan& job = plan.audit;
   if (profile_->isChecked()) {
     job.capture = capture_->choice();
+    part_->fill_in(job);
     if (replays_->isChecked()) {
       job.replays = true;
       job.replayed = split_words(replayed_->text().toStdString(), "Kernels to replay");

@@ -13,6 +13,7 @@ namespace syncscope {
 
 class AxesForm;
 class CaptureForm;
+class PartForm;
 class ExplainBoxes;
 
 /// A program of the user's, and whether to audit it or to profile it.
@@ -46,6 +47,7 @@ class ProgramForm : public QWidget {
   QLineEdit* replayed_;
   ExplainBoxes* explain_;
   CaptureForm* capture_;
+  PartForm* part_;
   QWidget* audit_fields_ = nullptr;
   QWidget* replay_fields_ = nullptr;
   AxesForm* axes_;

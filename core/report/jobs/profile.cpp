@@ -178,9 +178,10 @@ std::string steps_headline(const Run& run, const ProgramLoop& loop) {
                                 std::max(std::round(loop.idle_share() * 1000), 0.0) / 1000, 2));
   const auto first = std::ranges::find_if(run.findings, &Finding::is_ranked);
   if (first == run.findings.end() || first->number("share") < 0.03) return sentence;
-  return fmt::format("{} {}{}, which costs up to {}.", sentence, first->title,
-                     first->occurrence ? " at " + first->occurrence->location.text : "",
-                     first->fact("gain")->text);
+  return fmt::format(
+      "{} {}{}, which costs up to {}.", sentence, first->title,
+      first->occurrence && !first->fact("all") ? " at " + first->occurrence->location.text : "",
+      first->fact("gain")->text);
 }
 
 std::string steps_sentence(const ProgramProfile& profile) {

@@ -138,6 +138,13 @@ cudaError_t cudaDeviceSynchronize() {
   return call("cudaDeviceSynchronize", Arguments{}, simulated::wait_for_all);
 }
 
+extern "C" cudaError_t cudaProfilerStart() {
+  return call("cudaProfilerStart", Arguments{}, [] {});
+}
+extern "C" cudaError_t cudaProfilerStop() {
+  return call("cudaProfilerStop", Arguments{}, [] {});
+}
+
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   return call("cudaStreamCreate", Arguments{}, [&] {
     *stream = &runtime().streams.emplace_back(

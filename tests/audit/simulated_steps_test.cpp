@@ -1,0 +1,123 @@
+// What the recorder adds to a profile, on programs that run on the simulated GPU.
+
+#include <nlohmann/json.hpp>
+
+#include "core/profile/profile_analysis.h"
+#include "core/trace/trace_reader.h"
+#include "tests/audit/marked_steps.h"
+#include "tests/audit/simulated_audit.h"
+
+#ifdef SYNCSCOPE_MOCK_CUDA
+
+namespace syncscope::trace {
+namespace {
+
+class SimulatedSteps : public SimulatedAudit {
+ protected:
+  SimulatedSteps() { job = "profile"; }
+};
+
+TEST_F(SimulatedSteps, CompiledCodeHasItsFunctionsItsHostLineAndItsMarkedPart) {
+  const std::string program = command_for("steps.cu");
+  expect_first_finding(audited(program + " host", 0).findings, "host-work",
+                       line_marked("steps.cu", "host"));
+  const CallPath& path = report.profiles.at(0).paths.at(0);
+  EXPECT_THAT(path.callers, ElementsAre(StartsWith("main, steps.cu:"),
+                                        "smooth, " + line_marked("steps.cu", "smooth")));
+  EXPECT_EQ(path.time_in(0), Duration{1500});
+
+  audited(program + " marked", 0);
+  EXPECT_THAT(report.kernels,
+              ElementsAre(Field(&KernelTotals::count, 10), Field(&KernelTotals::count, 10)));
+  EXPECT_THAT(printed.out, HasSubstr("cudaProfilerStart"));
+  audited(program + " marked", 0, "--steps 30:35");
+  EXPECT_EQ(report.kernels.at(0).count, 5U);
+  audited(program, 1, "--steps 50:");
+  EXPECT_THAT(printed.out, HasSubstr("40 steps"));
+}
+
+TEST_F(SimulatedSteps, EachLayerHasItsModuleInEveryStepThoughFewAreAnnotated) {
+  audited(
+      script("import torch.nn as nn\n"
+             "def part(): torch.cuda.launch('same', 100)\n"
+             "layers = nn.Module(**{str(i): nn.Module(mlp=nn.Module(part)) for i in range(20)})\n"
+             "for layer in layers._modules.values(): layer.forward = layer._modules['mlp']\n"
+             "def forward():\n"
+             "    for layer in layers._modules.values(): layer()\n"
+             "    torch.cuda.launch('head', 300)\n"
+             "model = nn.Module(forward, layers=layers)\n"
+             "for _ in range(100): model()\n"
+             "for _ in range(3000): torch.cuda.launch('same', 100)\n"),
+      0, "--json");
+  const nlohmann::json json = nlohmann::json::parse(printed.out);
+  std::map<std::string, int> counts;
+  for (const nlohmann::json& kernel : json.at("kernels"))
+    counts[kernel.at("place").get<std::string>() + " " + kernel.at("module").get<std::string>()] +=
+        kernel.at("count").get<int>();
+  EXPECT_EQ(counts["a.py:11 Module"], 100);
+  // Until the line is next checked, the later loop is taken for the model.
+  for (int layer = 0; layer < 20; ++layer)
+    EXPECT_NEAR(counts[fmt::format("a.py:6 layers.{}.mlp", layer)], 100, 20) << layer;
+  EXPECT_NEAR(counts["a.py:14 "], 3000, 251);
+}
+
+TEST_F(SimulatedSteps, PythonsLineHasTheIdleTimeInTheJsonAndPerfettoHasFullNamesAndSteps) {
+  audited(script("import select\n"
+                 "for _ in range(20):\n"
+                 "    torch.cuda.launch('_Z5scalePf', 2000)\n"
+                 "    torch.cuda.synchronize()\n"
+                 "    torch.runtime.usleep(6000); select.select([], [], [], 0.01)\n"),
+          0, "--json --trace t.json");
+  const nlohmann::json json = nlohmann::json::parse(printed.out);
+  EXPECT_NEAR(json.at("steps").at("median_us").get<double>(), 8000, 100);
+  EXPECT_EQ(json.at("steps").at("busy_us"), 2000);
+  EXPECT_EQ(json.at("idle").at(0).at("place"), "a.py:9");
+  EXPECT_NEAR(json["idle"][0].at("idle_us").get<double>() / json["steps"].at("count").get<double>(),
+              6000, 100);
+  EXPECT_THAT(read_text_file(scratch / "t.json"),
+              AllOf(HasSubstr("\"scale(float*)\""), HasSubstr("\"step 19\"")));
+  EXPECT_THAT(scratch.shell("$cli show --by line a.syncscope").out,
+              ContainsRegex("GPU time by line\n.*\n +a.py:7 +2 ms"));
+}
+
+TEST_F(SimulatedSteps, ATraceGivesTheSameTotalsInPartsAsWhole) {
+  audited("sh -c '" +
+              script("for i in range(8000):\n"
+                     "    torch.cuda.launch('first', 30)\n"
+                     "    torch.cuda.launch('second', 50)\n"
+                     "    torch.cuda.synchronize()\n"
+                     "    if i % 100 == 0: __import__('select').select([], [], [], 0.004)\n") +
+              "; cp $SYNCSCOPE_AUDIT_FOLDER/*.trace .'",
+          0);
+  const Analysis whole = profile_trace(read_traces(scratch.path()));
+  const Analysis parts = profile_trace(read_traces(scratch.path(), 40'000));
+  EXPECT_THAT(parts.report.notes, Contains(HasSubstr("The whole run is counted")));
+  EXPECT_TRUE(parts.is_wholly_recorded());
+  for (const std::size_t row : {0U, 1U}) {
+    const KernelTotals& kernel = parts.report.kernels.at(row);
+    EXPECT_EQ(std::tie(kernel.count, kernel.total, kernel.other_locations),
+              std::tuple(8000U, whole.report.kernels.at(row).total, 0U));
+  }
+  const ProgramLoop& loop = parts.report.profiles.at(0).loops.at(0);
+  EXPECT_NEAR(static_cast<double>(loop.all_steps), 8000, 5);
+  EXPECT_NEAR(loop.mean.count(), whole.report.profiles.at(0).loops.at(0).mean.count(), 0.5);
+  EXPECT_EQ(parts.report.waits.at(0).count, 8000U);
+}
+
+TEST_F(SimulatedSteps, AfterADurationTheProgramRunsOnAndBadPartsAreRefused) {
+  scratch.write("server",
+                "echo $$ >pid; while [ ! -e stop ]; do sleep 0.05; done; echo served >done\n");
+  printed = scratch.shell(
+      "$cli profile --duration 0.2 -- sh server >report 2>&1; cat report; touch stop; "
+      "while [ ! -s done ] && kill -0 $(cat pid); do sleep 0.05; done; cat done");
+  EXPECT_THAT(printed.out, AllOf(HasSubstr("is still running"), testing::EndsWith("served\n")));
+  for (const char* flags :
+       {"--duration 0", "--delay -1", "--steps 7", "--by colour", "--delay 1 --replay"})
+    EXPECT_EQ(scratch.shell(fmt::format("$cli profile {} -- touch ran", flags)).status, 2) << flags;
+  EXPECT_FALSE(exists(scratch / "ran"));
+}
+
+}  // namespace
+}  // namespace syncscope::trace
+
+#endif
