@@ -24,7 +24,7 @@ target_link_libraries(syncscope_test_support PUBLIC syncscope_kernels)
 syncscope_sources(sources core/*.cpp kernels/*.cpp app/*.cpp audit/*_test.cpp)
 add_executable(syncscope-tests ${sources})
 target_link_libraries(syncscope-tests PRIVATE syncscope_test_support GTest::gmock GTest::gtest_main
-                                              nlohmann_json::nlohmann_json)
+                                              nlohmann_json::nlohmann_json SQLite::SQLite3)
 if(SYNCSCOPE_CUPTI_INCLUDE)
   target_include_directories(syncscope-tests SYSTEM PRIVATE ${SYNCSCOPE_CUPTI_INCLUDE} ${CUDAToolkit_INCLUDE_DIRS})
 endif()

@@ -29,7 +29,7 @@ enum class Milestone : char { started, finished };
 inline constexpr std::uint64_t kMagic = 0x35'54'49'44'55'41'53'53;  // "SSAUDIT5"
 inline constexpr std::size_t kChunkAlignment = 4096;
 /// Of a trace that is analysed whole. A profile's is read in parts, and has no limit.
-inline constexpr std::size_t kLargestFile = std::size_t{256} << 20;
+inline constexpr std::size_t kLargestFile = std::size_t{128} << 20;
 inline constexpr std::size_t kMostFrames = 128;
 /// It fits the smallest chunk. CUTLASS's kernels have symbols of several thousand characters.
 inline constexpr std::size_t kLongestName = 16'000;

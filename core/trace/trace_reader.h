@@ -11,7 +11,7 @@ inline constexpr std::size_t kMostThreads = 1 << 16;
 inline constexpr std::size_t kMostNames = 1 << 20;
 inline constexpr std::size_t kMostSites = 1 << 18;
 /// Of all the processes that are read whole. Each file has its own limit, wire::kLargestFile.
-inline constexpr Bytes kLargestTrace{512 * kMi};
+inline constexpr Bytes kLargestTrace{256 * kMi};
 
 // How many calls and pieces of work a reader may hold. With any limit, they are left to
 // ProcessTrace::read_part.

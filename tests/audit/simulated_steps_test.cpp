@@ -77,7 +77,7 @@ TEST_F(SimulatedSteps, PythonsLineHasTheIdleTimeInTheJsonAndPerfettoHasFullNames
   EXPECT_THAT(read_text_file(scratch / "t.json"),
               AllOf(HasSubstr("\"scale(float*)\""), HasSubstr("\"step 19\"")));
   EXPECT_THAT(scratch.shell("$cli show --by line a.syncscope").out,
-              ContainsRegex("GPU time by line\n.*\n +a.py:7 +2 ms"));
+              testing::ContainsRegex("GPU time by line\n.*\n +a.py:7 +2 ms"));
 }
 
 TEST_F(SimulatedSteps, ATraceGivesTheSameTotalsInPartsAsWhole) {
