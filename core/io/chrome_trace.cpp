@@ -117,11 +117,11 @@ class TimelineWriter {
   }
 
  private:
-  Lane lane_of(const Slice& slice) const {
-    const std::vector<Lane>& lanes = slice.is_on_gpu() ? timeline_.streams : timeline_.threads;
+  LaneName lane_of(const Slice& slice) const {
+    const std::vector<LaneName>& lanes = slice.is_on_gpu() ? timeline_.streams : timeline_.threads;
     return slice.stream >= 0 && slice.stream < std::ssize(lanes)
                ? lanes[static_cast<std::size_t>(slice.stream)]
-               : Lane{};
+               : LaneName{};
   }
 
   int process_named(const std::string& name) {

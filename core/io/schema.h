@@ -142,7 +142,7 @@ void fields(Span& v, auto f) {
   f("kind", v.kind); f("name", v.name); f("start_us", v.start); f("end_us", v.end);
   f("stream", v.stream); f("cause", v.cause); f("place", v.location); f("tone", v.tone);
 }
-void fields(Lane& v, auto f) { f("process", v.process); f("name", v.name); }
+void fields(LaneName& v, auto f) { f("process", v.process); f("name", v.name); }
 void fields(Timeline& v, auto f) {
   f("id", v.id); f("title", v.title); f("source", v.source); f("spans", v.spans);
   f("ranges", v.ranges); f("steps", v.steps); f("threads", v.threads); f("streams", v.streams); f("full_names", v.full_names);

@@ -36,11 +36,11 @@ struct Span {
 inline constexpr const char* kProfileTimeline = "profile";
 
 /// A thread or a stream of a program.
-struct Lane {
+struct LaneName {
   std::string process;  ///< Empty if there is only one.
   std::string name;
 
-  bool operator==(const Lane&) const = default;
+  bool operator==(const LaneName&) const = default;
 };
 
 /// Host calls, the work that they queued, and the stretches that timers read.
@@ -52,8 +52,8 @@ struct Timeline {
   // A program's has these too.
   std::vector<Span> ranges;  ///< Its own, on the lanes of its threads.
   std::vector<Span> steps;   ///< On the first lane of each process's streams.
-  std::vector<Lane> threads;
-  std::vector<Lane> streams;
+  std::vector<LaneName> threads;
+  std::vector<LaneName> streams;
   std::map<std::string, std::string> full_names;  ///< Of the kernels, by the spans' names.
 
   bool operator==(const Timeline&) const = default;

@@ -100,7 +100,7 @@ class TimelineBuilder {
   }
 
  private:
-  int lane_of(std::map<std::size_t, int>& known, std::size_t key, std::vector<Lane>& lanes,
+  int lane_of(std::map<std::size_t, int>& known, std::size_t key, std::vector<LaneName>& lanes,
               const auto& name) {
     const auto [lane, is_new] = known.emplace(key, lanes.size());
     if (is_new) lanes.push_back({has_several_ ? process_->name : "", name()});

@@ -96,7 +96,7 @@ class ScriptedReplay : public testing::Test {
     std::map<NameId, Size> counts;
     for (const Work& work : process.work) {
       const std::string& name = process.names[work.name];
-      const auto [grid, block] = process.shapes.at(work.shape);
+      const auto& [grid, block, registers, shared_memory] = process.shapes.at(work.shape);
       if (!is_collective(name))
         taken.push_back({{},
                          {.symbol = name,
@@ -188,7 +188,7 @@ TEST(CapturePauses, TheyAreClosedUpAndTheWorkInThemIsDropped) {
 TEST(CapturePicking, EveryShapeIsTakenOnceAndRepeatsOnlyWhileThatIsCheap) {
   CapturePicker picker({.task = Task::profile, .audit = {.capture = {{"add"}}}});
   const std::size_t add = picker.id_of("add");
-  const auto shape_of = [](unsigned blocks) { return Shape{{{blocks, 1, 1}, {32, 1, 1}}}; };
+  const auto shape_of = [](unsigned blocks) { return Shape{{blocks, 1, 1}, {32, 1, 1}}; };
   EXPECT_FALSE(picker.count(picker.id_of("other"), shape_of(1), 0));
   EXPECT_FALSE(picker.count(picker.id_of("nccl_add"), shape_of(1), 0));
   EXPECT_TRUE(picker.count(add, shape_of(1), 0));

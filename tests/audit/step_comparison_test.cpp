@@ -24,7 +24,7 @@ syncscope::Run profile_of_steps(int count, const std::function<void(ScriptedProg
           .audit = analysis.report};
 }
 
-Comparison compared(const syncscope::Run& before, const syncscope::Run& after) {
+Comparison by_step(const syncscope::Run& before, const syncscope::Run& after) {
   return compare({&before, 1}, {&after, 1});
 }
 
@@ -33,15 +33,15 @@ void usual_step(ScriptedProgram& program, int /*step*/) {
 }
 
 TEST(StepComparison, MoreLaunchesOfAsFastAKernelFail) {
-  const Comparison comparison = compared(profile_of_steps(50, usual_step),
-                                         profile_of_steps(50, [](ScriptedProgram& program, int) {
-                                           program.kernel("gemm", 3000, 1)
-                                               .kernel("gemm", 3000, 1)
-                                               .kernel("fused", 100, 2)
-                                               .wait()
-                                               .at(3)
-                                               .sampled(1200, 9);
-                                         }));
+  const Comparison comparison = by_step(profile_of_steps(50, usual_step),
+                                        profile_of_steps(50, [](ScriptedProgram& program, int) {
+                                          program.kernel("gemm", 3000, 1)
+                                              .kernel("gemm", 3000, 1)
+                                              .kernel("fused", 100, 2)
+                                              .wait()
+                                              .at(3)
+                                              .sampled(1200, 9);
+                                        }));
   EXPECT_THAT(comparison.objections(), ElementsAre("a step is slower"));
   EXPECT_THAT(comparison.changes,
               ElementsAre(Field(&Change::title, "a step"), Field(&Change::note, "launches: 1 → 2"),
@@ -58,12 +58,12 @@ TEST(StepComparison, AStallInEveryFewStepsFailsAndOneAloneDoesNot) {
     });
   };
   const syncscope::Run before = profile_of_steps(100, usual_step);
-  EXPECT_TRUE(compared(before, stalling(5)).has_regression());
-  EXPECT_FALSE(compared(before, stalling(100)).has_regression());
+  EXPECT_TRUE(by_step(before, stalling(5)).has_regression());
+  EXPECT_FALSE(by_step(before, stalling(100)).has_regression());
 }
 
 TEST(StepComparison, AKernelThatIsSlowerInAStepThatIsNotPasses) {
-  const Comparison comparison = compared(
+  const Comparison comparison = by_step(
       profile_of_steps(50, usual_step), profile_of_steps(50, [](ScriptedProgram& program, int) {
         program.kernel("gemm", 2600, 1).kernel("norm", 800, 2).wait().at(3).sampled(200, 9);
       }));
@@ -82,15 +82,15 @@ TEST(StepComparison, AHostsDriftPassesAndAsMuchNewWorkDoesNot) {
     });
   };
   const syncscope::Run before = launch_bound(44, 0);
-  EXPECT_EQ(compared(before, launch_bound(44, 0)).changes.at(0).trend, Trend::same);
-  EXPECT_EQ(compared(before, launch_bound(50, 0)).changes.at(0).trend, Trend::ambiguous);
-  EXPECT_EQ(compared(before, launch_bound(44, 300)).changes.at(0).trend, Trend::slower);
-  EXPECT_EQ(compared(before, launch_bound(70, 0)).changes.at(0).trend, Trend::slower);
+  EXPECT_EQ(by_step(before, launch_bound(44, 0)).changes.at(0).trend, Trend::same);
+  EXPECT_EQ(by_step(before, launch_bound(50, 0)).changes.at(0).trend, Trend::ambiguous);
+  EXPECT_EQ(by_step(before, launch_bound(44, 300)).changes.at(0).trend, Trend::slower);
+  EXPECT_EQ(by_step(before, launch_bound(70, 0)).changes.at(0).trend, Trend::slower);
 }
 
 TEST(StepComparison, AnotherLengthOfRunComparesOneStepAndSaysSo) {
   const Comparison comparison =
-      compared(profile_of_steps(50, usual_step), profile_of_steps(200, usual_step));
+      by_step(profile_of_steps(50, usual_step), profile_of_steps(200, usual_step));
   EXPECT_FALSE(comparison.has_regression());
   EXPECT_THAT(comparison.warnings, Contains(HasSubstr("ran 50 steps")));
 }
@@ -100,8 +100,8 @@ TEST(StepComparison, WithNoStepsTheGpusTimeDecides) {
     return profile_of_steps(
         1, [=](ScriptedProgram& program, int) { program.kernel("solve", length, 1).wait(); });
   };
-  EXPECT_FALSE(compared(once(5000), once(5100)).has_regression());
-  EXPECT_THAT(compared(once(5000), once(6000)).objections(), ElementsAre("the run is slower"));
+  EXPECT_FALSE(by_step(once(5000), once(5100)).has_regression());
+  EXPECT_THAT(by_step(once(5000), once(6000)).objections(), ElementsAre("the run is slower"));
 }
 
 }  // namespace

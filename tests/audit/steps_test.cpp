@@ -188,8 +188,8 @@ TEST_F(ScriptedSteps, EachProcessHasItsStepsAndItsLanes) {
   const std::vector<ProgramLoop>& all = analysis.report.profiles.at(0).loops;
   EXPECT_EQ(std::tie(all.at(0).process, all[0].median), std::tuple("rank 0", Duration{1005}));
   EXPECT_EQ(std::tie(all.at(1).process, all[1].median), std::tuple("rank 1", Duration{1105}));
-  EXPECT_THAT(analysis.timeline.streams,
-              ElementsAre(Field(&Lane::process, "rank 0"), Field(&Lane::process, "rank 1")));
+  EXPECT_THAT(analysis.timeline.streams, ElementsAre(Field(&LaneName::process, "rank 0"),
+                                                     Field(&LaneName::process, "rank 1")));
 }
 
 TEST(StepRanges, TheyAreSlices) {
