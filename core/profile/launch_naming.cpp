@@ -34,9 +34,6 @@ void LaunchNamer::name(const ProcessTrace& process, CallSequence& sequence) {
 }
 
 void LaunchNamer::learn(std::span<const Launch> launches) {
-  const auto end_run = [this] {
-    if (annotated_.back().kind != 0) annotated_.emplace_back();
-  };
   for (const Launch& launch : launches) {
     if (!launch.call->call->is_annotated) {
       end_run();
@@ -46,6 +43,24 @@ void LaunchNamer::learn(std::span<const Launch> launches) {
     annotated_.push_back({launch.kind, launch.shape, launch.call->site, launch.call->origin});
   }
   end_run();
+}
+
+/// A short loop is annotated for only a few turns. More are added, or any longer run of the same
+/// kernels would match it better.
+void LaunchNamer::end_run() {
+  constexpr std::ptrdiff_t kEnough = 256;
+  const std::ptrdiff_t length =
+      std::ranges::find(annotated_.rbegin(), annotated_.rend(), 0, &Annotated::kind) -
+      annotated_.rbegin();
+  if (length == 0) return;
+  for (std::ptrdiff_t period = 1; length < kEnough && 4 * period <= length; ++period) {
+    const auto last = annotated_.rbegin();
+    if (!std::equal(last, last + length / 2, last + period)) continue;
+    for (std::ptrdiff_t i = length; i < kEnough; ++i)
+      annotated_.push_back(annotated_.end()[-period]);
+    break;
+  }
+  annotated_.emplace_back();
 }
 
 void LaunchNamer::name_thread(std::span<const Launch> launches) {

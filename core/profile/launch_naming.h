@@ -26,6 +26,8 @@ class LaunchNamer {
     std::uint32_t shape = 0;
     SiteId site = 0;
     OriginId origin = 0;
+
+    bool operator==(const Annotated&) const = default;
   };
   struct Match {
     std::size_t start = 0;
@@ -33,6 +35,7 @@ class LaunchNamer {
   };
 
   void learn(std::span<const Launch> launches);
+  void end_run();
   void name_thread(std::span<const Launch> launches);
   Match best_match(std::span<const Launch> launches, std::size_t at) const;
   std::size_t length_from(std::size_t start, std::span<const Launch> launches) const;

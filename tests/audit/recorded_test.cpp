@@ -6,8 +6,9 @@
 
 #include "core/audit/audit_analysis.h"
 #include "core/os/files.h"
+#include "core/profile/profile_analysis.h"
 #include "tests/audit/finding_matchers.h"
-#include "tests/audit/marked_programs.h"
+#include "tests/audit/marked_steps.h"
 #include "tests/audit/trace_text.h"
 #include "tests/support/matchers.h"
 
@@ -85,6 +86,14 @@ TEST(RecordedAudit, TimelineTiesEachPieceOfWorkToItsCall) {
   EXPECT_THAT(spans, Contains(AllOf(Field(&Span::location, testing::Ne(std::nullopt)),
                                     Field(&Span::tone, testing::Ne(std::nullopt)))));
   EXPECT_EQ(std::ranges::count(spans, SpanKind::blocked, &Span::kind), 3);
+}
+
+TEST(RecordedProfile, ATrainingLoopHasItsModulesAndEachSlowdownItsLineAndGain) {
+  expect_steps_explained([](const std::string& mode) {
+    const Analysis analysis = profile_trace(parse_trace_text(
+        read_text_file(kAuditTests / "traces" / ("steps.py." + mode + ".txt.gz"))));
+    return std::pair(analysis.report, analysis.findings);
+  });
 }
 
 }  // namespace

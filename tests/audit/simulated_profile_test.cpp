@@ -24,14 +24,16 @@ TEST_F(SimulatedProfile, CostsAreTheGainsAndKernelsHaveTheirShapesLinesAndRanges
   const syncscope::Run run = audited(program, 0);
   expect_costs_near_gains(report, scratch.shell(program + " measure").out);
 
-  ASSERT_THAT(report.kernels, testing::SizeIs(2));
-  const KernelTotals& bound = report.kernels[1];
+  const auto row = std::ranges::find(report.kernels, "2", &KernelTotals::grid);
+  ASSERT_NE(row, report.kernels.end());
+  const KernelTotals& bound = *row;
   EXPECT_EQ(std::tie(bound.name, bound.grid, bound.block, bound.range),
             std::tuple("spin", "2", "32", "bound"));
   EXPECT_EQ(bound.count, 10U);
   EXPECT_THAT(bound.location.text, testing::MatchesRegex("waits.cu:[0-9]+"));
-  EXPECT_EQ(run.points.at(1).timer, "cupti");
-  EXPECT_NEAR(run.points.at(1).summary.value_or(Summary{}).median.count(), 3000, 1);
+  const Point& point = run.points.at(static_cast<std::size_t>(row - report.kernels.begin()));
+  EXPECT_EQ(point.timer, "cupti");
+  EXPECT_NEAR(point.summary.value_or(Summary{}).median.count(), 3000, 1);
   EXPECT_THAT(report.splits, SizeIs(1));
 }
 

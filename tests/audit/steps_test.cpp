@@ -38,11 +38,11 @@ TEST_F(ScriptedSteps, AStepIsNeitherALayerNorTheTimeBetweenTwoLogLines) {
   }
   const ProgramLoop loop = loops().at(0);
   EXPECT_EQ(loop.all_steps, 200U);
-  EXPECT_EQ(loop.count, 198U);
+  EXPECT_EQ(loop.count, 199U);
   EXPECT_NEAR(loop.median.count(), 1505, 1);
   EXPECT_EQ(loop.busy, Duration{1000});
   EXPECT_EQ(loop.idle.at(0).location.text, "main.cu:30");
-  EXPECT_NEAR(loop.idle.at(0).idle.count(), 500, 1);
+  EXPECT_NEAR(loop.idle.at(0).idle.count(), 500.0 * 198 / 199, 0.1);
   EXPECT_THAT(loop.slowest, IsEmpty());
 }
 

@@ -19,11 +19,12 @@ syncscope::Run imported_trace(const std::string& bytes) {
 }
 
 /// Each step of 10 ms waits 6 ms for its loader, and runs a product forwards and backwards.
-std::string torch_trace() {
+std::string torch_trace(bool has_stacks = true) {
   std::string events;
   for (int step = 0; step < 5; ++step) {
     const auto add = [&](const char* category, const std::string& name, int thread, int from,
                          int length, const std::string& details = "") {
+      if (!has_stacks && category == std::string_view("python_function")) return;
       events += fmt::format(
           R"({{"ph":"X","cat":"{}","name":"{}","pid":1,"tid":{},"ts":{},"dur":{},"args":{{{}}}}},)",
           category, name, thread, 1'700'000'000'000'000 + step * 10'000 + from, length, details);
@@ -39,6 +40,7 @@ std::string torch_trace() {
     add("user_annotation", fmt::format("ProfilerStep#{}", step), 1, 0, 9999);
     add("user_annotation", "enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__", 1, 1,
         6000);
+    add("python_function", "torch/utils/data/dataloader.py(700): __next__", 1, 0, 6002);
     add("python_function", "nn.Module: Net_0", 1, 6005, 100);
     add("python_function", "net.py(12): forward", 1, 6006, 90);
     add("python_function", "nn.Module: Linear_3", 1, 6007, 80);
@@ -63,6 +65,7 @@ TEST(TraceImport, PyTorchsHasItsStepsItsTreeAndItsIdleCauses) {
   EXPECT_EQ(profile.loops.at(0).median, Duration{10'000});
   EXPECT_EQ(profile.loops[0].idle.at(0).activity, HostActivity::loader);
   EXPECT_EQ(run.findings.at(0).id, "slow-loader");
+  EXPECT_EQ(imported_trace(torch_trace(false)).findings.at(0).id, "slow-loader");
   EXPECT_THAT(profile.paths,
               AllOf(Each(AllOf(Field(&CallPath::module, "Linear_3"),
                                Field(&CallPath::inner_operator, "aten::mm"),

@@ -15,6 +15,7 @@ __attribute__((noinline)) void write_log() {
 
 __attribute__((noinline)) void smooth(unsigned microseconds) {
   spin<<<1, 1>>>(microseconds);  // smooth
+  cudaGetLastError();            // Or the launch would be a tail call, which leaves no frame.
 }
 
 int main(int argc, char** argv) {
