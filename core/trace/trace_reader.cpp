@@ -46,7 +46,9 @@ class EventReader {
 
   /// Hands out about half as many records as it may hold. False if they are the last.
   bool read_part(ProcessTrace& part, std::size_t most_held) {
-    while (next_chunk_ < chunks_.heads().size() && held() < most_held) read_chunk(next_chunk_++);
+    while (next_chunk_ < chunks_.heads().size() &&
+           (held() < most_held || (held() / 2 < most_held && lacks_work())))
+      read_chunk(next_chunk_++);
     const bool is_last = next_chunk_ == chunks_.heads().size();
     hand_out(part, is_last ? UINT64_MAX : middle_correlation());
     for (ThreadTrace& thread : part.threads) {
@@ -68,6 +70,10 @@ class EventReader {
     std::size_t count = trace_.work.size();
     for (const ThreadTrace& thread : trace_.threads) count += thread.calls.size();
     return count;
+  }
+
+  bool lacks_work() const {
+    return trace_.work.empty() || trace_.work.back().correlation < middle_correlation();
   }
 
   /// One that halves whichever is most: the work, or a thread's calls.

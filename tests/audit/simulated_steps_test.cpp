@@ -82,11 +82,11 @@ TEST_F(SimulatedSteps, PythonsLineHasTheIdleTimeInTheJsonAndPerfettoHasFullNames
 
 TEST_F(SimulatedSteps, ATraceGivesTheSameTotalsInPartsAsWhole) {
   audited("sh -c '" +
-              script("for i in range(8000):\n"
+              script("for i in range(20000):\n"
                      "    torch.cuda.launch('first', 30)\n"
                      "    torch.cuda.launch('second', 50)\n"
                      "    torch.cuda.synchronize()\n"
-                     "    if i % 100 == 0: __import__('select').select([], [], [], 0.004)\n") +
+                     "    if i % 100 == 0: __import__('select').select([], [], [], 0.01)\n") +
               "; cp $SYNCSCOPE_AUDIT_FOLDER/*.trace .'",
           0);
   const Analysis whole = profile_trace(read_traces(scratch.path()));
@@ -96,12 +96,12 @@ TEST_F(SimulatedSteps, ATraceGivesTheSameTotalsInPartsAsWhole) {
   for (const std::size_t row : {0U, 1U}) {
     const KernelTotals& kernel = parts.report.kernels.at(row);
     EXPECT_EQ(std::tie(kernel.count, kernel.total, kernel.other_locations),
-              std::tuple(8000U, whole.report.kernels.at(row).total, 0U));
+              std::tuple(20000U, whole.report.kernels.at(row).total, 0U));
   }
   const ProgramLoop& loop = parts.report.profiles.at(0).loops.at(0);
-  EXPECT_NEAR(static_cast<double>(loop.all_steps), 8000, 5);
+  EXPECT_NEAR(static_cast<double>(loop.all_steps), 20000, 10);
   EXPECT_NEAR(loop.mean.count(), whole.report.profiles.at(0).loops.at(0).mean.count(), 0.5);
-  EXPECT_EQ(parts.report.waits.at(0).count, 8000U);
+  EXPECT_EQ(parts.report.waits.at(0).count, 20000U);
 }
 
 TEST_F(SimulatedSteps, AfterADurationTheProgramRunsOnAndBadPartsAreRefused) {
