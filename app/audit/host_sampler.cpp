@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "app/audit/flusher.h"
@@ -116,10 +117,14 @@ wire::Moment script_sample(std::int64_t quiet_since) {
   const bool is_late = sample.at - asked > kPromptly;
   if (threads > 1 || (threads == 1 && is_late)) adjust_switch_interval(api, threads == 1);
   api.return_lock(state);
-  if (threads > 1 && is_late && sample.at - asked < kUsualSwitchInterval) {
-    // If the next operator gave the lock up, its line is not where the time went.
-    sleep_for(wire::kHostPause / 2);
-    if (watched.quiet_since != quiet_since) sample.head.id = 0;
+  static constinit wire::Moment interrupted;
+  if (threads <= 1 || !is_late || sample.at - asked >= kUsualSwitchInterval) {
+    interrupted = is_late ? sample : wire::Moment{};
+  } else if (interrupted.at > quiet_since && interrupted.head.id != 0) {
+    // The script gave the lock up by itself, so the wait belongs to the code that ran before.
+    write_whole(wire::Moment{std::exchange(interrupted, {}).head, sample.at - 1});
+  } else {
+    sample.head.id = 0;
   }
   return sample;
 }

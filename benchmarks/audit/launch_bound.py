@@ -1,10 +1,13 @@
-"""Trains a transformer so small that launches set its pace, and prints a step's time in µs.
+"""Trains a transformer so small that launches set its pace.
 
-With an argument, it runs under torch.profiler.
+Usage: launch_bound.py SOCKET [profiled]
+
+For each line from the socket, it runs some steps and answers with their mean time in µs. So
+several copies can take turns. With `profiled`, it runs under torch.profiler.
 """
 
-import contextlib
-import statistics
+import os
+import socket
 import sys
 import time
 
@@ -14,13 +17,27 @@ layer = torch.nn.TransformerEncoderLayer(128, 4, 512, batch_first=True)
 model = torch.nn.TransformerEncoder(layer, 12, enable_nested_tensor=False).cuda()
 optimizer = torch.optim.AdamW(model.parameters())
 batch = torch.randn(4, 64, 128, device="cuda")
-times = []
-with torch.profiler.profile() if len(sys.argv) > 1 else contextlib.nullcontext():
-    for _ in range(60):
-        start = time.perf_counter()
+
+
+def time_steps(count: int) -> float:
+    start = time.perf_counter()
+    for _ in range(count):
         optimizer.zero_grad()
         model(batch).square().mean().backward()
         optimizer.step()
         torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-print(statistics.median(times[10:]) * 1e6)
+    return (time.perf_counter() - start) / count * 1e6
+
+
+profiler = torch.profiler.profile() if len(sys.argv) > 2 else None
+if profiler:
+    profiler.start()
+time_steps(10)
+turns = socket.socket(socket.AF_UNIX)
+turns.connect(sys.argv[1])
+for _ in turns.makefile():
+    time_steps(1)
+    turns.sendall(f"{time_steps(4)}\n".encode())
+if profiler:
+    # It would take minutes to gather its events.
+    os._exit(0)

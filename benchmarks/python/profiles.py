@@ -5,14 +5,18 @@ Usage: profiles.py FOLDER_OF_THE_BUILT_PROGRAMS [NSYS]
 
 from __future__ import annotations
 
+import contextlib
 import json
+import operator
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from scorecard import Scorecard
 
@@ -31,25 +35,47 @@ def shortest_times(commands: dict[str, list[str]], rounds: int) -> dict[str, flo
     return {name: min(one[name] for one in times) for name in commands}
 
 
-def score_overheads(profilers: dict[str, list[str]], launches: str) -> None:
-    def under_each(program: list[str]) -> dict[str, list[str]]:
-        return {"nothing": program} | {name: one + program for name, one in profilers.items()}
-
-    times = shortest_times(under_each([launches, "40000"]), 7)
+def score_launches(profilers: dict[str, list[str]], launches: str) -> None:
+    prefixes: dict[str, list[str]] = {"nothing": [], **profilers}
+    times = shortest_times({name: [*one, launches, "40000"] for name, one in prefixes.items()}, 7)
     added = {name: times[name] - times["nothing"] for name in profilers}
     score(
         added["SyncScope"] < added.get("Nsight Systems", 0),
         f"Added to an empty launch of {times['nothing']:.2f} µs: "
         + ", ".join(f"{name} {one:.2f} µs" for name, one in added.items()),
     )
-    step = [sys.executable, str(PROGRAMS / "launch_bound.py")]
-    times = shortest_times(under_each(step), 4)
-    times["torch.profiler"] = first_number([*step, "profiled"])
+
+
+def times_in_turns(commands: dict[str, list[str]], address: str) -> dict[str, list[float]]:
+    """A shared host's speed swings by half within seconds, so the programs take short turns."""
+    with contextlib.ExitStack() as stack:
+        server = stack.enter_context(socket.create_server(address, family=socket.AF_UNIX))
+        server.settimeout(120)
+        programs = {}
+        for name, command in commands.items():
+            stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+            with server.accept()[0] as connection:
+                programs[name] = stack.enter_context(connection.makefile("rw"))
+        times: dict[str, list[float]] = {name: [] for name in commands}
+        for _ in range(60):
+            for name, program in programs.items():
+                print(file=program, flush=True)
+                times[name].append(float(program.readline()))
+    return times
+
+
+def score_steps(profilers: dict[str, list[str]], folder: Path) -> None:
+    address = str(folder / "turns")
+    step = [sys.executable, str(PROGRAMS / "launch_bound.py"), address]
+    commands = {name: one + step for name, one in profilers.items()}
+    commands |= {"torch.profiler": [*step, "profiled"], "nothing, again": step}
+    times = times_in_turns({"nothing": step} | commands, address)
     plain = times.pop("nothing")
+    ratios = {name: median(map(operator.truediv, one, plain)) for name, one in times.items()}
     score(
-        times["SyncScope"] <= 1.1 * plain,
-        f"A launch-bound step of {plain / 1000:.1f} ms is slower by: "
-        + ", ".join(f"{name} {one / plain - 1:.1%}" for name, one in times.items()),
+        ratios["SyncScope"] <= 1.1,
+        f"A launch-bound step of {median(plain) / 1000:.1f} ms is slower under: "
+        + "; ".join(f"{name} {one - 1:.1%}" for name, one in ratios.items()),
     )
 
 
@@ -89,7 +115,8 @@ def main() -> int:
         if nsys:
             flags = ["-t", "cuda,nvtx", "-s", "none", "-f", "true", "-o", f"{folder}/nsys"]
             profilers["Nsight Systems"] = [nsys, "profile", *flags]
-        score_overheads(profilers, launches)
+        score_launches(profilers, launches)
+        score_steps(profilers, Path(folder))
         score_coverage(cli)
         score_long_run(cli, launches, Path(folder))
     return score.exit_status

@@ -90,7 +90,7 @@ TEST_F(SimulatedSteps, ATraceGivesTheSameTotalsInPartsAsWhole) {
               "; cp $SYNCSCOPE_AUDIT_FOLDER/*.trace .'",
           0);
   const Analysis whole = profile_trace(read_traces(scratch.path()));
-  const Analysis parts = profile_trace(read_traces(scratch.path(), 20'000));
+  const Analysis parts = profile_trace(read_traces(scratch.path(), 50'000));
   EXPECT_THAT(parts.report.notes, Contains(HasSubstr("The whole run is counted")));
   EXPECT_TRUE(parts.is_wholly_recorded());
   for (const std::size_t row : {0U, 1U}) {
