@@ -1,6 +1,6 @@
 """Trains a transformer so small that launches set its pace.
 
-Usage: launch_bound.py SOCKET [profiled]
+Usage: launch_bound.py [profiled] SOCKET
 
 For each line from the socket, it runs some steps and answers with their mean time in µs. So
 several copies can take turns. With `profiled`, it runs under torch.profiler.
@@ -34,7 +34,7 @@ if profiler:
     profiler.start()
 time_steps(10)
 turns = socket.socket(socket.AF_UNIX)
-turns.connect(sys.argv[1])
+turns.connect(sys.argv[-1])
 for _ in turns.makefile():
     time_steps(1)
     turns.sendall(f"{time_steps(4)}\n".encode())

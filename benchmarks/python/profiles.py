@@ -46,18 +46,23 @@ def score_launches(profilers: dict[str, list[str]], launches: str) -> None:
     )
 
 
-def times_in_turns(commands: dict[str, list[str]], address: str) -> dict[str, list[float]]:
+def times_in_turns(commands: dict[str, list[str]], folder: Path) -> dict[str, list[float]]:
     """A shared host's speed swings by half within seconds, so the programs take short turns."""
     with contextlib.ExitStack() as stack:
-        server = stack.enter_context(socket.create_server(address, family=socket.AF_UNIX))
-        server.settimeout(120)
+        servers = {}
+        for number, (name, command) in enumerate(commands.items()):
+            address = str(folder / f"turns{number}")
+            servers[name] = stack.enter_context(
+                socket.create_server(address, family=socket.AF_UNIX)
+            )
+            servers[name].settimeout(120)
+            stack.enter_context(subprocess.Popen([*command, address], stdout=subprocess.DEVNULL))
         programs = {}
-        for name, command in commands.items():
-            stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+        for name, server in servers.items():
             with server.accept()[0] as connection:
                 programs[name] = stack.enter_context(connection.makefile("rw"))
         times: dict[str, list[float]] = {name: [] for name in commands}
-        for _ in range(60):
+        for _ in range(50):
             for name, program in programs.items():
                 print(file=program, flush=True)
                 times[name].append(float(program.readline()))
@@ -65,11 +70,10 @@ def times_in_turns(commands: dict[str, list[str]], address: str) -> dict[str, li
 
 
 def score_steps(profilers: dict[str, list[str]], folder: Path) -> None:
-    address = str(folder / "turns")
-    step = [sys.executable, str(PROGRAMS / "launch_bound.py"), address]
+    step = [sys.executable, str(PROGRAMS / "launch_bound.py")]
     commands = {name: one + step for name, one in profilers.items()}
     commands |= {"torch.profiler": [*step, "profiled"], "nothing, again": step}
-    times = times_in_turns({"nothing": step} | commands, address)
+    times = times_in_turns({"nothing": step} | commands, folder)
     plain = times.pop("nothing")
     ratios = {name: median(map(operator.truediv, one, plain)) for name, one in times.items()}
     score(
