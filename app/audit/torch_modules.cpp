@@ -30,8 +30,8 @@ std::string module_path(const PythonApi& api, std::span<PythonObject* const> cal
   std::string path;
   // Its frame keeps it alive.
   PythonObject* parent = nullptr;
-  for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
-    const Reference module = Reference::to(api, *call).attribute(kLocals)[kSelf];
+  for (std::size_t i = calls.size(); i-- > 0;) {
+    const Reference module = Reference::to(api, calls[i]).attribute(kLocals)[kSelf];
     if (!module.get() || module.get() == parent) continue;
     std::string step;
     for (int levels = 1; parent && step.empty() && levels <= kMostLevels; ++levels)

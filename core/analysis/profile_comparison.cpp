@@ -22,8 +22,8 @@ struct KernelInStep {
 using KernelsInStep = std::map<std::string, KernelInStep>;
 
 /// One loop of one side.
-struct Side {
-  Side(const ProfiledRun& of, std::size_t index, const Renames& renames)
+struct ProfileSide {
+  ProfileSide(const ProfiledRun& of, std::size_t index, const Renames& renames)
       : loop(of.profile->loops[index]) {
     std::map<std::string_view, std::string_view> full_names;
     for (const KernelTotals& kernel : of.run->audit->kernels) {
@@ -61,7 +61,7 @@ struct Side {
 };
 
 /// From 0 to 1: the share of the first's GPU time that the second launches about as often.
-double likeness(const Side& a, const Side& b) {
+double likeness(const ProfileSide& a, const ProfileSide& b) {
   Duration all{1e-3};
   Duration common{};
   for (const auto& [name, kernel] : a.kernels) {
@@ -92,7 +92,7 @@ class ProfileComparer {
     const bool have_steps = !olds_.front().loop.is_whole_run && !news_.front().loop.is_whole_run;
     std::vector<bool> is_taken(news_.size());
     bool is_first = true;
-    for (Side& old_side : olds_) {
+    for (ProfileSide& old_side : olds_) {
       if (old_side.loop.is_whole_run == have_steps) continue;
       const std::optional<std::size_t> match = match_for(old_side, is_taken, is_first);
       if (!match) {
@@ -119,8 +119,8 @@ class ProfileComparer {
   }
 
   /// The main loop is always compared, even if all its kernels are new.
-  std::optional<std::size_t> match_for(const Side& old_side, const std::vector<bool>& is_taken,
-                                       bool is_main) const {
+  std::optional<std::size_t> match_for(const ProfileSide& old_side,
+                                       const std::vector<bool>& is_taken, bool is_main) const {
     std::optional<std::size_t> best;
     double best_likeness = is_main ? -1 : 0.5;
     for (std::size_t i = 0; i < news_.size(); ++i) {
@@ -140,7 +140,7 @@ class ProfileComparer {
 
   /// A change can make an inner or an outer loop look like the step. Then the kernel that takes the
   /// most time is launched as often in all, in another number of steps.
-  void align_steps(Side& old_side, Side& new_side) {
+  void align_steps(ProfileSide& old_side, ProfileSide& new_side) {
     const double more =
         static_cast<double>(new_side.loop.all_steps) / static_cast<double>(old_side.loop.all_steps);
     if (old_side.kernels.empty() || std::max(more, 1 / more) < 1.5) return;
@@ -168,7 +168,7 @@ class ProfileComparer {
     return result_.changes.emplace_back(std::move(change));
   }
 
-  void add_pair(Side& old_side, Side& new_side, bool is_main) {
+  void add_pair(ProfileSide& old_side, ProfileSide& new_side, bool is_main) {
     if (!old_side.loop.is_whole_run) align_steps(old_side, new_side);
     const ProgramLoop& loop = new_side.loop;
     const std::string name = join({loop.is_whole_run ? "the run"
@@ -201,11 +201,11 @@ class ProfileComparer {
     add(std::move(change), name, title, timer);
   }
 
-  void add_kernels(const Side& old_side, const Side& new_side, Duration smallest) {
+  void add_kernels(const ProfileSide& old_side, const ProfileSide& new_side, Duration smallest) {
     KernelsInStep all = new_side.kernels;
     all.insert(old_side.kernels.begin(), old_side.kernels.end());
     for (const auto& [name, kernel] : all) {
-      const auto in = [&name = name](const Side& side) {
+      const auto in = [&name = name](const ProfileSide& side) {
         return side.kernels.contains(name) ? side.kernels.at(name) : KernelInStep{};
       };
       const KernelInStep before = in(old_side);
@@ -256,8 +256,8 @@ class ProfileComparer {
 
   Coordinates at_;
   Comparison& result_;
-  std::vector<Side> olds_;
-  std::vector<Side> news_;
+  std::vector<ProfileSide> olds_;
+  std::vector<ProfileSide> news_;
 };
 
 std::vector<ProfiledRun> profiled_runs(std::span<const Run> runs) {

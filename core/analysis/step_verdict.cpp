@@ -103,10 +103,12 @@ void judge(Change& change, const ProgramLoop& before, const ProgramLoop& after,
   const Duration drift =
       is_loss ? drift_between(before, after, distance) : drift_between(after, before, distance);
   if (distance <= allowed) {
-    const bool may_be_slower =
-        has_spread && change.ratio_high > 1 + 2 * std::max(threshold, kStepDrift);
-    change.trend = may_be_slower ? Trend::ambiguous : Trend::same;
-    if (may_be_slower) change.note = "the steps vary too much to rule out a loss; run more of them";
+    const double margin = allowed / old_step.median;
+    if (has_spread && change.ratio_low >= 1 - margin && change.ratio_high <= 1 + margin) {
+      change.trend = Trend::same;
+    } else {
+      change.note = "the steps are too few or too uneven to rule out a change; run more of them";
+    }
   } else if (distance - drift <= allowed) {
     change.note =
         "the GPU's work takes as long as before, and the host's speed varies by this much between "

@@ -20,7 +20,7 @@ constexpr std::size_t kMostShapesInPaths = 16;
 /// Four to a doubling. Times that differ by less than the offset are noise.
 int bin_of(Time time) {
   const auto offset = static_cast<std::uint64_t>(time.count()) + 2000;
-  const int shift = std::bit_width(offset) - 3;
+  const int shift = 61 - std::countl_zero(offset);
   return 4 * shift + static_cast<int>(offset >> shift);
 }
 
@@ -42,7 +42,7 @@ std::vector<std::string> callers_at(const ProcessTrace& process, SiteId site) {
 
 LaunchTotals::Tally LaunchTotals::Bin::tally_for(Scope wanted) const {
   Tally sum;
-  for (Scope scope = 0; scope < scopes.size(); ++scope) {
+  for (Scope scope = 0; scope < static_cast<Scope>(scopes.size()); ++scope) {
     if (!TracePart::counts_for(scope, wanted)) continue;
     sum.count += scopes[scope].count;
     sum.total += scopes[scope].total;

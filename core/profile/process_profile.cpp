@@ -232,7 +232,7 @@ void ProcessProfile::keep_excerpt(const TracePart& part, const std::vector<PartL
 
 void ProcessProfile::finish() {
   totals_[kWholeRun].add_stretch(length_, busy_);
-  for (Scope scope = kWholeRun; scope < totals_.size(); ++scope) {
+  for (Scope scope = kWholeRun; scope < static_cast<Scope>(totals_.size()); ++scope) {
     if (scope > kWholeRun && totals_[scope].steps_seen == 0) continue;
     Loop loop{scope, totals_[scope].is_marked, totals_[scope].has_kernels,
               totals_[scope].finish(places_), std::move(host_gains_[scope])};

@@ -201,7 +201,8 @@ std::vector<Table> tree_section(const AnalysedRun& analysed, Detail detail) {
   const bool is_cut = detail == Detail::brief && times.size() > kBriefBranches;
   const ProgramLoop& loop = profile->loops.front();
   Table table{.title = "Call tree",
-              .header = {"caller", "GPU time", share_heading(loop), "launches"}};
+              .header = {"caller", "GPU time", share_heading(loop), "launches"},
+              .is_tree = true};
   TreeWriter(table, loop, is_cut ? std::min(times[kBriefBranches] * 1.0001, times[0]) : Duration{})
       .write_children(root, "");
   return unless_empty(std::move(table));

@@ -54,6 +54,7 @@ struct Table {
   std::vector<std::string> notes;
   std::vector<Location> locations;  ///< In the user's program: one for each row, or none.
   std::size_t rows_left_out = 0;    ///< By a brief report.
+  bool is_tree = false;  ///< Its first column is indented, and numbered only to keep the order.
 };
 
 /// Names and their values, with no header.

@@ -88,6 +88,19 @@ TEST(StepComparison, AHostsDriftPassesAndAsMuchNewWorkDoesNot) {
   EXPECT_EQ(by_step(before, launch_bound(70, 0)).changes.at(0).trend, Trend::slower);
 }
 
+TEST(StepComparison, UnevenStepsPassButAreNotCalledTheSame) {
+  const auto uneven = [](unsigned spread) {
+    std::mt19937 random(1);
+    return profile_of_steps(20, [&](ScriptedProgram& program, int) {
+      program.kernel("work", 1000 + static_cast<int>(random() % spread), 1).wait();
+    });
+  };
+  EXPECT_EQ(by_step(uneven(10), uneven(10)).changes.at(0).trend, Trend::same);
+  const Comparison comparison = by_step(uneven(400), uneven(400));
+  EXPECT_EQ(comparison.changes.at(0).trend, Trend::ambiguous);
+  EXPECT_FALSE(comparison.has_regression());
+}
+
 TEST(StepComparison, AnotherLengthOfRunComparesOneStepAndSaysSo) {
   const Comparison comparison =
       by_step(profile_of_steps(50, usual_step), profile_of_steps(200, usual_step));

@@ -27,7 +27,7 @@ std::string torch_trace(bool has_stacks = true) {
       if (!has_stacks && category == std::string_view("python_function")) return;
       events += fmt::format(
           R"({{"ph":"X","cat":"{}","name":"{}","pid":1,"tid":{},"ts":{},"dur":{},"args":{{{}}}}},)",
-          category, name, thread, 1'700'000'000'000'000 + step * 10'000 + from, length, details);
+          category, name, thread, 1'700'000'000'000'000 + step * 10'000L + from, length, details);
     };
     const auto launch = [&](int thread, int at, int id) {
       const std::string correlation = fmt::format(R"("correlation":{})", 10 * step + id);

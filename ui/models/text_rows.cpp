@@ -24,8 +24,10 @@ bool TextRows::show_table(const Table& table) {
     const auto is_short = [&](const auto& row) {
       return row[column].detail.empty() && row[column].text.size() < 8;
     };
-    is_right_[column] = numeric_[column] || (column > 0 && numeric_[column - 1] &&
-                                             std::ranges::all_of(table_.rows, is_short));
+    const bool is_tree = column == 0 && table_.is_tree;
+    is_right_[column] =
+        (numeric_[column] && !is_tree) ||
+        (column > 0 && numeric_[column - 1] && std::ranges::all_of(table_.rows, is_short));
   }
   endResetModel();
   return true;

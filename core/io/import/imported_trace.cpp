@@ -52,12 +52,11 @@ void ImportedProcess::add_span(std::int64_t thread, HostSpan span) {
   if (span.end >= span.start) spans_[index_of(thread)].push_back(std::move(span));
 }
 
-void ImportedProcess::name_thread(std::int64_t thread, std::string name) {
-  if (threads_.contains(thread))
-    trace_.threads[index_of(thread)].name = printable(std::move(name), "");
+void ImportedProcess::name_thread(std::int64_t thread, const std::string& name) {
+  if (threads_.contains(thread)) trace_.threads[index_of(thread)].name = printable(name, "");
 }
 
-trace::ProcessTrace ImportedProcess::finish(std::string name, std::string device) {
+trace::ProcessTrace ImportedProcess::finish(const std::string& name, const std::string& device) {
   std::unordered_set<std::uint32_t> queued;
   for (const trace::Work& work : trace_.work) queued.insert(work.correlation);
   for (trace::ThreadTrace& thread : trace_.threads) {
@@ -79,8 +78,8 @@ trace::ProcessTrace ImportedProcess::finish(std::string name, std::string device
                        thread.calls.end());
   }
   apply_host_spans(trace_, std::move(spans_));
-  trace_.name = printable(std::move(name), "");
-  trace_.device = printable(std::move(device), "");
+  trace_.name = printable(name, "");
+  trace_.device = printable(device, "");
   trace_.notices.insert(trace::Notice::finished);
   return std::move(trace_);
 }

@@ -20,10 +20,10 @@ class ImportedProcess {
   /// The work lacks its name and its shape.
   void add_work(trace::Work work, const std::string& name, const trace::Shape& shape = {});
   void add_span(std::int64_t thread, HostSpan span);
-  void name_thread(std::int64_t thread, std::string name);
+  void name_thread(std::int64_t thread, const std::string& name);
 
   bool has_work() const { return !trace_.work.empty(); }
-  trace::ProcessTrace finish(std::string name, std::string device);
+  trace::ProcessTrace finish(const std::string& name, const std::string& device);
 
  private:
   std::size_t index_of(std::int64_t thread);

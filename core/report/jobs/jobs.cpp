@@ -60,7 +60,7 @@ std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail d
   for (const KernelTotals& kernel : kernels) totals[kernel.at] += part_of(kernel);
   Table table{.title = "Kernels",
               .header = {"kernel", "at", "count", "total", "median", "share", "grid", "block",
-                         "launched at", "NVTX range", "operator", "registers", "shared memory"}};
+                         "launched at", "operator", "NVTX range", "registers", "shared memory"}};
   const bool is_full = detail == Detail::full;
   const bool has_operators = !kernels.empty() && !kernels.front().operation.empty();
   for (const KernelTotals& kernel : kernels) {
@@ -74,8 +74,8 @@ std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail d
          share_cell(part_of(kernel) / std::max(totals[kernel.at], Duration{1e-3})),
          has_grid ? extents_cell(kernel.grid) : Cell(),
          has_grid ? extents_cell(kernel.block) : Cell(), launch_locations(kernel),
-         has_grid ? abridged(kernel.range) : "",
          is_full ? kernel.operation : abridged(kernel.operation),
+         has_grid ? abridged(kernel.range) : "",
          has_resources ? quantity_cell(Quantity::plain, kernel.registers) : Cell(),
          has_resources ? quantity_cell(Quantity::bytes, kernel.shared_memory.value()) : Cell()});
     table.locations.push_back(kernel.location);

@@ -186,8 +186,7 @@ std::string steps_headline(const Run& run, const ProgramLoop& loop) {
 
 std::string steps_sentence(const ProgramProfile& profile) {
   const ProgramLoop& loop = profile.loops.front();
-  const std::string part =
-      profile.selection.empty() ? "" : "This covers only " + profile.selection + ".";
+  std::string part = profile.selection.empty() ? "" : "This covers only " + profile.selection + ".";
   if (loop.is_whole_run) return part;
   return join(
       {part,
