@@ -45,7 +45,7 @@ std::string torch_trace(bool has_stacks = true) {
     add("python_function", "net.py(12): forward", 1, 6006, 90);
     add("python_function", "nn.Module: Linear_3", 1, 6007, 80);
     add("python_function", "torch/nn/modules/linear.py(130): forward", 1, 6008, 70);
-    add("cpu_op", "aten::mm", 1, 6010, 30, node + R"(,"Input Dims":[[64,8],[8,16]])");
+    add("cpu_op", "aten::mm", 1, 6010, 30, node + R"(,"Input Dims":[[64,8],[8,16.0]])");
     launch(1, 6020, 1);
     add("cpu_op", "autograd::engine::evaluate_function: MmBackward0", 2, 7500, 100, node);
     add("cpu_op", "aten::mm", 2, 7510, 50);

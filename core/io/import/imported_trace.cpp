@@ -95,13 +95,16 @@ std::string shapes_in(std::string_view lists) {
   std::string shapes;
   const char* before = "";
   int depth = 0;
+  bool is_fraction = false;
   for (const char c : lists) {
+    const bool is_digit = c >= '0' && c <= '9';
+    is_fraction = c == '.' || (is_fraction && is_digit);
     depth += c == '[' ? 1 : c == ']' ? -1 : 0;
     if (depth == 0) break;
     if (c == '[' && !shapes.empty()) before = ", ";
     if (c == ',' && depth == 2 && *before == 0 && !shapes.empty()) before = "x";
     // Deeper lists are of many tensors.
-    if (c >= '0' && c <= '9' && depth == 2) (shapes += std::exchange(before, "")) += c;
+    if (is_digit && !is_fraction && depth == 2) (shapes += std::exchange(before, "")) += c;
   }
   return shapes;
 }
