@@ -84,6 +84,7 @@ void fields(Point& v, auto f) {
   f("tick_us", v.tick); f("reason", v.reason); f("joules", v.joules); f("samples_us", v.samples);
 }
 void fields(Location& v, auto f) { f("place", v.text); f("place_path", v.path); f("place_line", v.line); }
+void fields(SourceExcerpt& v, auto f) { f("path", v.path); f("first_line", v.first_line); f("lines", v.lines); }
 void fields(Addition& v, auto f) { fields(v.location, f); f("line", v.line); }
 void fields(Occurrence& v, auto f) {
   fields(v.location, f); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); f("addition", v.addition);
@@ -264,6 +265,7 @@ void fields(Run& v, auto f) {
   f("points", v.points); f("figures", v.charts); f("timelines", v.timelines);
   f("listings", v.listings); f("audit", v.audit); f("output", v.output); f("turns", v.interleaved);
   f("examinations", v.trial_results); f("explanations", v.explanations); f("soaks", v.soaks); f("checks", v.checks);
+  f("excerpts", v.excerpts);
 }
 void fields(RunView& v, auto f) {
   f("ordinal", v.ordinal); f("ink", v.color); f("batch", v.batch); f("beside", v.beside);
@@ -292,8 +294,8 @@ void fields(Comparison& v, auto f) {
 
 /// The name of each kind of Record, in the variant's order.
 inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
-    "survey",      "started",     "progress", "calibration", "link_check", "point", "figure",
-    "timeline",    "finding",     "finished", "listing",     "output",     "audit", "turns",
-    "examination", "explanation", "underway", "soak",        "check"};
+    "survey",      "started",     "progress", "calibration", "link_check", "point",  "figure",
+    "timeline",    "finding",     "finished", "listing",     "output",     "audit",  "turns",
+    "examination", "explanation", "underway", "soak",        "check",      "excerpt"};
 
 }  // namespace syncscope

@@ -3,6 +3,7 @@
 #include <compare>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace syncscope {
 
@@ -16,6 +17,15 @@ struct Location {
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a null pointer in the comparison.
   auto operator<=>(const Location&) const = default;
+};
+
+/// Consecutive lines of a user's file, which a run keeps for machines that lack the file.
+struct SourceExcerpt {
+  std::string path;
+  int first_line = 1;
+  std::vector<std::string> lines;
+
+  bool operator==(const SourceExcerpt&) const = default;
 };
 
 /// Only for what a user types, such as "src/main.cu:31", and for what version 0.1 stored. A text

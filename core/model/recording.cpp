@@ -68,6 +68,7 @@ struct Applier {
     earlier->steps.insert(earlier->steps.end(), check.steps.begin(), check.steps.end());
     if (check.in_double) earlier->in_double = check.in_double;
   }
+  void operator()(SourceExcerpt excerpt) const { run.excerpts.push_back(std::move(excerpt)); }
   void operator()(RunFinished finish) const { run.finish = std::move(finish); }
 };
 

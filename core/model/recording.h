@@ -99,7 +99,7 @@ struct StepStarted {
 using Record =
     std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Chart, Timeline,
                  Finding, RunFinished, KernelListing, ProgramOutput, AuditReport, InterleavedRounds,
-                 TrialResult, Explanation, StepStarted, Soak, OutputCheck>;
+                 TrialResult, Explanation, StepStarted, Soak, OutputCheck, SourceExcerpt>;
 using Emit = std::function<void(Record)>;
 
 struct Run {
@@ -120,6 +120,7 @@ struct Run {
   std::vector<Explanation> explanations;
   std::vector<Soak> soaks;
   std::vector<OutputCheck> checks;
+  std::vector<SourceExcerpt> excerpts;  ///< The lines that its findings are about.
 
   void apply(Record record);
   /// The description of a workload of this run, or a bare one for a name that has none.
