@@ -6,6 +6,7 @@
 #include "core/analysis/conclude.h"
 #include "core/engine/main_captures.h"
 #include "core/engine/runners.h"
+#include "core/engine/source_excerpts.h"
 #include "core/engine/tensor_modules.h"
 #include "core/engine/user_code_run.h"
 #include "core/sources/source.h"
@@ -73,6 +74,7 @@ void run_plan(Backend& backend, const Order& order, const std::stop_token& stop,
     if (std::holds_alternative<Point>(record)) run.points.back().samples = std::vector<Duration>();
     emit(std::move(record));
   };
+  const ExcerptReader sources(order);
   RunFinished finish;
   try {
     finish = run_job(backend, order, stop, keep_and_emit, run);
@@ -88,6 +90,7 @@ void run_plan(Backend& backend, const Order& order, const std::stop_token& stop,
   // A child that runs users' kernels may have seen only part of the run.
   if (!order.resume) {
     for (Finding& finding : derived_findings(run)) emit(std::move(finding));
+    for (SourceExcerpt& excerpt : sources.excerpts_of(run)) emit(std::move(excerpt));
   }
   finish.wall_time = std::chrono::steady_clock::now() - began;
   emit(std::move(finish));
