@@ -1,6 +1,7 @@
 #include "ui/documents.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QTimer>
 #include <algorithm>
 
@@ -23,13 +24,14 @@ constexpr const char* kPastedTable = "Pasted table";
 
 }  // namespace
 
-void Documents::show_recording(Recording recording, const std::string& name) {
+void Documents::show_recording(Recording recording, const std::string& name,
+                               const QString& folder) {
   const Plan plan = recording.runs.front().start.plan;
   notice_.clear_hint();
   if (name.empty()) {
     workbench_.runs().adopt(std::move(recording));
   } else {
-    workbench_.runs().open(std::move(recording), name);
+    workbench_.runs().open(std::move(recording), name, folder);
   }
   Page& shown = window_.turn_to(plan.task);
   if (!plan.pitfalls.empty()) shown.show_plan(plan);
@@ -37,7 +39,7 @@ void Documents::show_recording(Recording recording, const std::string& name) {
 
 bool Documents::show_document(const TextSource& source,
                               const std::function<Document(const ImportOptions&)>& read,
-                              ImportOptions options) {
+                              ImportOptions options, const QString& folder) {
   options.catalogue = &workbench_.catalogue();
   Document document;
   try {
@@ -57,7 +59,7 @@ bool Documents::show_document(const TextSource& source,
   const bool is_table =
       !first.start.columns.empty() && preview_table(source.read(options), options);
   show_recording(std::get<Recording>(std::move(document)),
-                 source.name == kPastedTable ? "" : source.name);
+                 source.name == kPastedTable ? "" : source.name, folder);
   if (is_table) offer_columns(source, options);
   return true;
 }
@@ -102,7 +104,8 @@ void Documents::open(const std::filesystem::path& path, const ImportOptions& opt
   } else if (!show_document(
                  {document_name(path),
                   [path](const ImportOptions& told) { return read_document_text(path, told); }},
-                 [&](const ImportOptions& told) { return open_document(path, told); }, options)) {
+                 [&](const ImportOptions& told) { return open_document(path, told); }, options,
+                 QFileInfo(QString::fromStdString(path.string())).absolutePath())) {
     return;
   }
   window_.preferences().add_recent_file(path);

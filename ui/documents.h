@@ -17,8 +17,9 @@ class Documents {
   Documents(MainWindow& window, Workbench& workbench, NoticeBar& notice, StatusStrip& status)
       : window_(window), workbench_(workbench), notice_(notice), status_(status) {}
 
-  /// With no `name` it has no file, and so joins the history.
-  void show_recording(Recording recording, const std::string& name);
+  /// With no `name` it has no file, and so joins the history. `folder` is the file's, where its
+  /// sources may be too.
+  void show_recording(Recording recording, const std::string& name, const QString& folder = {});
   Sheet sheet() const;
   /// What the page in front shows.
   Publication publication() const;
@@ -41,7 +42,7 @@ class Documents {
   /// Asks the user what `read` cannot tell. False if they cancel.
   bool show_document(const TextSource& source,
                      const std::function<Document(const ImportOptions&)>& read,
-                     ImportOptions options);
+                     ImportOptions options, const QString& folder = {});
   /// Says how the newest run's table was read, and offers to read it otherwise.
   void offer_columns(const TextSource& source, const ImportOptions& options);
   void remove_batch(int batch);

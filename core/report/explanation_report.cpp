@@ -195,15 +195,15 @@ std::vector<Table> explanation_tables(const Run& run) {
 }
 
 Table instruction_table(const std::vector<InstructionSamples>& instructions) {
-  Table table{.header = {"offset", "samples", "stall", "SASS", "PTX", "line"}};
+  Table table{.header = {"samples", "SASS", "stall", "PTX", "line", "offset"}};
   for (const InstructionSamples& one : instructions) {
-    table.rows.push_back(
-        {{fmt::format("{:04x}", one.offset), static_cast<double>(one.offset)},
-         one.share >= 0.0005 ? Cell{fmt::format("{:.1f}%", 100 * one.share), one.share} : Cell(),
-         one.share >= 0.0005 ? replaced_everywhere(one.stall, "_", " ") : "",
-         one.sass,
-         one.ptx,
-         place_of(one)});
+    const bool is_sampled = one.share >= 0.0005;
+    table.rows.push_back({is_sampled ? share_cell(one.share) : Cell(),
+                          one.sass,
+                          is_sampled ? replaced_everywhere(one.stall, "_", " ") : "",
+                          one.ptx,
+                          place_of(one),
+                          {fmt::format("{:04x}", one.offset), static_cast<double>(one.offset)}});
     table.locations.push_back({place_of(one), one.file, one.line});
   }
   drop_empty_columns(table);

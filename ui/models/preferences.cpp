@@ -75,6 +75,22 @@ void Preferences::add_recent_file(const std::filesystem::path& path) {
   set("recent_files", files.mid(0, kMostRecentFiles));
 }
 
+std::vector<MovedPath> Preferences::moved_sources() const {
+  const QStringList paths = get("moved_sources").toStringList();
+  std::vector<MovedPath> moves;
+  for (qsizetype i = 0; i + 1 < paths.size(); i += 2) moves.push_back({paths[i], paths[i + 1]});
+  return moves;
+}
+
+void Preferences::add_moved_source(const MovedPath& move) {
+  constexpr int kMostMoves = 50;
+  QStringList paths{move.from, move.to};
+  for (const auto& [from, to] : moved_sources()) {
+    if (from != move.from || to != move.to) paths << from << to;
+  }
+  set("moved_sources", paths.mid(0, qsizetype{2} * kMostMoves));
+}
+
 QStringList Preferences::targets() const { return get("targets").toStringList(); }
 
 }  // namespace syncscope

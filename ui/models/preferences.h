@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "core/model/plan.h"
 #include "ui/theme.h"
@@ -20,6 +21,12 @@ struct Home {
 
 /// The user's own, by the XDG rules.
 Home users_home();
+
+/// A folder or a file of another machine, and where the user has said that it is here.
+struct MovedPath {
+  QString from;
+  QString to;
+};
 
 /// What the window remembers. A value that cannot be read counts as missing.
 class Preferences {
@@ -50,6 +57,10 @@ class Preferences {
   /// The command that opens a source, with {file} and {line}. Empty until the user has chosen.
   QString editor() const { return get("editor").toString(); }
   void set_editor(const QString& command) { set("editor", command); }
+
+  /// Newest first.
+  std::vector<MovedPath> moved_sources() const;
+  void add_moved_source(const MovedPath& move);
 
  private:
   QVariant get(const QString& key) const;

@@ -20,7 +20,12 @@ std::string HeldRun::full_label() const {
   return card.name.empty() && card.ordinal > 0 ? join({document_name, label()}, ": ") : label();
 }
 
-RunLibrary::RunLibrary(const std::filesystem::path& history) : keeper_(history) {
+QString HeldRun::find_source(const std::string& named) const {
+  return sources.find(named, excerpted_lines(run.excerpts, named)).path;
+}
+
+RunLibrary::RunLibrary(const Home& home)
+    : keeper_(home.history), preferences_(std::make_shared<Preferences>(home.settings)) {
   connect(&keeper_, &RunKeeper::problem_reported, this, &RunLibrary::problem_reported);
 }
 
@@ -71,8 +76,11 @@ void RunLibrary::catch_up() {
     held.card.is_baseline = card.is_baseline;
   }
   for (auto& [id, card] : kept)
-    runs_.push_back(
-        {.card = std::move(card), .is_loaded = false, .number = ++numbers_, .batch = new_batch()});
+    runs_.push_back({.card = std::move(card),
+                     .is_loaded = false,
+                     .number = ++numbers_,
+                     .batch = new_batch(),
+                     .sources = {.preferences = preferences_}});
   if (gone == 0 && kept.empty() && !is_renamed) return;
   Q_EMIT removed();
   Q_EMIT changed();
@@ -142,6 +150,7 @@ Recording RunLibrary::recording_of(const std::vector<const HeldRun*>& runs) cons
 HeldRun& RunLibrary::add(HeldRun held) {
   held.card.describe(held.run);
   held.card.follow(cards());
+  held.sources.preferences = preferences_;
   fronts_[held.task()] = held.number = ++numbers_;
   return runs_.emplace_back(std::move(held));
 }
@@ -171,7 +180,7 @@ void RunLibrary::adopt(Recording recording) {
   Q_EMIT changed();
 }
 
-int RunLibrary::open(Recording recording, const std::string& name) {
+int RunLibrary::open(Recording recording, const std::string& name, const QString& folder) {
   const int document = new_batch();
   const bool has_views = recording.views.size() == recording.runs.size();
   std::map<int, int> batches{{0, 0}};
@@ -186,7 +195,8 @@ int RunLibrary::open(Recording recording, const std::string& name) {
     HeldRun& held = add({.run = std::move(recording.runs[index]),
                          .batch = document,
                          .document = document,
-                         .document_name = name});
+                         .document_name = name,
+                         .sources = {folder}});
     held.card.ordinal = counts[held.task()] > 1 ? ++ordinals[held.task()] : 0;
     if (!has_views) continue;
     const RunView& view = recording.views[index];
@@ -264,10 +274,21 @@ void RunLibrary::toggle_baseline(int number) {
   Q_EMIT changed();
 }
 
-void RunLibrary::add_explanation(int number, Explanation explanation) {
+void RunLibrary::add_explanation(int number, Explanation explanation,
+                                 const std::vector<SourceExcerpt>& excerpts) {
   HeldRun& held = at(number);
   held.run.apply(std::move(explanation));
+  for (const SourceExcerpt& excerpt : excerpts) {
+    if (std::ranges::count(held.run.excerpts, excerpt) == 0) held.run.apply(excerpt);
+  }
   conclude(held.run);
+  keep(held);
+  Q_EMIT changed();
+}
+
+void RunLibrary::add_timeline(int number, Timeline timeline) {
+  HeldRun& held = at(number);
+  held.run.apply(std::move(timeline));
   keep(held);
   Q_EMIT changed();
 }

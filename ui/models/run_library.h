@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "core/model/run_card.h"
+#include "ui/models/preferences.h"
 #include "ui/models/run_keeper.h"
+#include "ui/models/source_finder.h"
 
 namespace syncscope {
 
@@ -27,12 +29,15 @@ struct HeldRun {
   std::optional<bool> ticked;  ///< Whether the user has ticked or unticked it.
   int document = 0;            ///< The file that it is open from; 0 for a run of the user's own.
   std::string document_name;
+  SourceFinder sources;
 
   /// That of the page on which it is listed.
   Task task() const { return card.task; }
   std::string label() const;
   /// The same, with its file's name where it could be taken for another's.
   std::string full_label() const;
+  /// Where this machine has a source file that the run names. Empty if it has none.
+  QString find_source(const std::string& named) const;
 };
 
 /// The runs that the window lists: those of the history, which are loaded when they are first
@@ -41,7 +46,7 @@ class RunLibrary : public QObject {
   Q_OBJECT
 
  public:
-  explicit RunLibrary(const std::filesystem::path& history);
+  explicit RunLibrary(const Home& home);
 
   /// Takes in the journals of windows that ended midway, lists the history, and shows the newest
   /// run of each task.
@@ -68,8 +73,9 @@ class RunLibrary : public QObject {
   void keep(HeldRun& held, const std::shared_ptr<Journal>& journal = {});
   /// Keeps runs that have no file, as a pasted table has none.
   void adopt(Recording recording);
-  /// Shows a file's runs as they were saved. Gives the number of that document.
-  int open(Recording recording, const std::string& name);
+  /// Shows a file's runs as they were saved. Gives the number of that document. Their sources
+  /// are also looked for in `folder`.
+  int open(Recording recording, const std::string& name, const QString& folder = {});
   void close(int document);
 
   void bring_to_front(int number);
@@ -77,8 +83,11 @@ class RunLibrary : public QObject {
   /// Pinning the baseline again unpins it.
   void toggle_baseline(int number);
   void rename(int number, const std::string& name);
-  /// One that was measured later, which is then kept with the run.
-  void add_explanation(int number, Explanation explanation);
+  // What was measured later, which is then kept with the run.
+  void add_explanation(int number, Explanation explanation,
+                       const std::vector<SourceExcerpt>& excerpts = {});
+  void add_timeline(int number, Timeline timeline);
+
   void remove(int number);
   /// The run that undo_remove would bring back, or null.
   const HeldRun* last_removed() const { return removed_.empty() ? nullptr : &removed_.back(); }
@@ -101,6 +110,7 @@ class RunLibrary : public QObject {
   void announce_removal();
 
   RunKeeper keeper_;
+  std::shared_ptr<Preferences> preferences_;
   std::list<HeldRun> runs_;
   std::list<HeldRun> removed_;
   std::map<Task, int> fronts_;

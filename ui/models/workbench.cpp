@@ -10,7 +10,7 @@
 namespace syncscope {
 
 Workbench::Workbench(Backend& backend, const Home& home)
-    : backend_(backend), journals_(home.journals), runs_(home.history) {
+    : backend_(backend), journals_(home.journals), runs_(home) {
   connect(&runs_, &RunLibrary::problem_reported, this, &Workbench::problem_reported);
   target(kThisMachine);
   connect(&timer_, &QTimer::timeout, this, [this] {

@@ -112,6 +112,7 @@ void DetailsTabs::show_marks() {
   const Point* const point = selected_point();
   const Explanation* const why =
       point && compile_error_.empty() ? run_->explanation_of(*point) : nullptr;
+  source_->set_run(why ? held_ : nullptr);
   source_->show_notes(
       why ? explanation_notes(*why) : compiler_notes(compile_error_), file_,
       why ? QDateTime::fromString(qt_text(run_->start.date), Qt::ISODate) : QDateTime());
@@ -249,7 +250,7 @@ void DetailsTabs::take_explanation(const RunFinished& finish, const Run* run) {
     // Run on its own, a workload may have had a shorter name.
     Explanation explanation = run->explanations.front();
     static_cast<Case&>(explanation) = explained_case_;
-    workbench_.runs().add_explanation(number, std::move(explanation));
+    workbench_.runs().add_explanation(number, std::move(explanation), run->excerpts);
   }
   show_selection();
 }

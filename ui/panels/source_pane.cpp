@@ -1,33 +1,33 @@
 #include "ui/panels/source_pane.h"
 
 #include <QComboBox>
-#include <QFile>
+#include <QDir>
+#include <QFileDialog>
 #include <QFileInfo>
 #include <QHBoxLayout>
-#include <QScopedValueRollback>
 #include <QSplitter>
 #include <algorithm>
 #include <iterator>
 
 #include "core/model/format.h"
-#include "core/report/explanation_report.h"
+#include "ui/models/run_library.h"
 #include "ui/panels/controls.h"
+#include "ui/panels/instruction_list.h"
 #include "ui/panels/source_text.h"
-#include "ui/panels/text_table.h"
 #include "ui/text.h"
-#include "ui/theme.h"
 
 namespace syncscope {
 namespace {
 
-/// Null if it cannot be read. A recording can name any path, so a pipe or a huge file is left
-/// alone.
-QString code_in(const QFileInfo& source) {
-  constexpr qint64 kLargestShown = 4 << 20;
-  QFile file(source.filePath());
-  if (!source.isFile() || source.size() > kLargestShown || !file.open(QIODevice::ReadOnly))
-    return {};
-  return QString::fromUtf8(file.read(source.size()));
+std::string last_names_of(const std::string& path, int count) {
+  return QString::fromStdString(path).section('/', -count).toStdString();
+}
+
+std::vector<SourceMark> marks_in(const std::string& file, const SourceNotes& notes) {
+  std::vector<SourceMark> marks;
+  std::ranges::copy_if(notes.marks, std::back_inserter(marks),
+                       [&](const SourceMark& mark) { return mark.file == file; });
+  return marks;
 }
 
 }  // namespace
@@ -37,130 +37,197 @@ SourcePane::SourcePane()
                        "Choose among the files that have notes.")),
       state_(make_line("source-state", "muted")),
       rest_(make_label({}, "error")),
+      recorded_(make_link("recorded-source", "Show the recorded lines",
+                          "Switch between the file as it is now and the lines that the run kept.")),
+      locate_(make_link("locate-source", "Locate…",
+                        "Choose this file on this machine. The files around it are then found "
+                        "too, in this run and in later ones.")),
       edit_(make_link("edit-source", "Open in editor",
                       "Open this line in your editor. Choose the editor under File → Editor.")),
       text_(new SourceText),
-      instructions_(new TextTable("instructions", "SASS and PTX")),
-      ptx_(make_line("instruction-ptx", "muted")) {
+      instructions_(new InstructionList) {
   files_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  files_->setMaximumWidth(260);
   rest_->setObjectName("source-messages");
   rest_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   rest_->setContentsMargins(10, 0, 10, 4);
-  QHBoxLayout* const row = make_row(nullptr, {files_, {state_, 1}, edit_}, 10);
+  QHBoxLayout* const row = make_row(nullptr, {files_, {state_, 1}, recorded_, locate_, edit_}, 10);
   row->setContentsMargins(8, 3, 10, 3);
   QVBoxLayout* const column = make_column(this, 0, 0);
   column->addLayout(row);
   column->addWidget(rest_);
   auto* const halves = new QSplitter;
+  halves->setHandleWidth(1);
   halves->addWidget(text_);
-  QVBoxLayout* const right = make_column(new QWidget(halves), 0, 0);
-  right->addWidget(instructions_, 1);
-  right->addWidget(ptx_);
-  ptx_->setFont(fixed_font());
-  ptx_->setContentsMargins(8, 4, 8, 4);
-  halves->setSizes({1000, 1000});
+  halves->addWidget(instructions_);
+  halves->setSizes({1150, 1000});
   column->addWidget(halves, 1);
-  instructions_->setFont(fixed_font());
-  instructions_->parentWidget()->hide();
+  show_state();
+
   connect(text_, &QPlainTextEdit::cursorPositionChanged, this, &SourcePane::follow_line);
-  connect(instructions_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-          &SourcePane::follow_instruction);
-  connect(files_, &QComboBox::activated, this, &SourcePane::show_file);
-  connect(edit_, &QToolButton::clicked, this, [this] {
-    Q_EMIT edit_requested(files_->currentData().toString(), text_->current_line());
+  connect(text_, &SourceText::line_chosen, this, [this](int line) {
+    const std::string file = current_file();
+    Q_EMIT line_chosen({last_names_of(file, 1) + ":" + std::to_string(line), file, line});
   });
+  connect(instructions_, &InstructionList::line_wanted, this,
+          [this](const Location& place) { go_to(place.path, place.line); });
+  connect(files_, &QComboBox::activated, this, &SourcePane::show_file);
+  connect(recorded_, &QToolButton::clicked, this, [this] {
+    prefers_excerpts_ = !prefers_excerpts_;
+    show_text();
+  });
+  connect(locate_, &QToolButton::clicked, this, &SourcePane::locate);
+  connect(edit_, &QToolButton::clicked, this, &SourcePane::edit);
 }
 
 bool SourcePane::is_empty() const { return files_->count() == 0 && notes_.instructions.empty(); }
 
+std::string SourcePane::current_file() const {
+  return files_->currentData().toString().toStdString();
+}
+
+void SourcePane::set_run(const HeldRun* held) {
+  const SourceFinder finder = held ? held->sources : SourceFinder();
+  const std::vector<SourceExcerpt> none;
+  const std::vector<SourceExcerpt>& excerpts = held ? held->run.excerpts : none;
+  has_new_run_ = has_new_run_ || finder.folder != finder_.folder ||
+                 finder.preferences != finder_.preferences || excerpts != excerpts_;
+  finder_ = finder;
+  excerpts_ = excerpts;
+}
+
+int SourcePane::list_file(const std::string& file) {
+  const QString path = QString::fromStdString(file);
+  if (file.empty() || files_->findData(path) >= 0) return files_->findData(path);
+  const bool has_twin = files_->findText(qt_text(last_names_of(file, 1))) >= 0;
+  files_->addItem(qt_text(last_names_of(file, has_twin ? 2 : 1)), path);
+  files_->setItemData(files_->count() - 1, as_markup(qt_text(file)), Qt::ToolTipRole);
+  return files_->count() - 1;
+}
+
 void SourcePane::show_notes(const SourceNotes& notes, const std::string& file,
                             const QDateTime& date) {
-  if (notes == notes_ && file == file_ && date == date_ &&
-      QFileInfo(files_->currentData().toString()).lastModified() == modified_)
+  if (!std::exchange(has_new_run_, false) && notes == notes_ && file == file_ && date == date_ &&
+      QFileInfo(found_.path).lastModified() == modified_)
     return;
   notes_ = notes;
   file_ = file;
   date_ = date;
   files_->clear();
-  const auto list = [this](const std::string& name) {
-    const QString path = QString::fromStdString(name);
-    if (!name.empty() && files_->findData(path) < 0)
-      files_->addItem(qt_text(QFileInfo(path).fileName().toStdString()), path);
-  };
-  for (const SourceMark& mark : notes.marks) list(mark.file);
-  list(file);
+  for (const SourceMark& mark : notes.marks) list_file(mark.file);
+  list_file(file);
 
   const QString rest = qt_text(notes.rest);
   constexpr int kMostLines = 5;
   rest_->setText(rest.section('\n', 0, kMostLines - 1).left(800));
   rest_->setToolTip(as_markup(rest.left(4000)));
   rest_->setVisible(!rest.isEmpty());
-  instructions_->show_table(instruction_table(notes.instructions));
-  instructions_->parentWidget()->setHidden(notes.instructions.empty());
-  for (QWidget* part : std::initializer_list<QWidget*>{files_, text_})
-    part->setHidden(files_->count() == 0);
+  instructions_->show_instructions(notes.instructions);
   show_file();
-  follow_line();
 }
 
-/// Selects the line's instruction with the most samples, or with no source that of the whole
-/// kernel.
 void SourcePane::follow_line() {
-  const std::string file = files_->currentData().toString().toStdString();
-  const auto is_here = [&](const InstructionSamples& one) {
-    return text_->isHidden() || (one.file == file && one.line == text_->current_line());
-  };
-  const std::vector<InstructionSamples>& all = notes_.instructions;
-  const auto hottest = std::ranges::max_element(
-      all, {}, [&](const InstructionSamples& one) { return is_here(one) ? one.share : -1; });
-  if (is_following_ || hottest == all.end()) return;
-  const QScopedValueRollback following(is_following_, true);
-  instructions_->select_row(is_here(*hottest) ? static_cast<int>(hottest - all.begin()) : -1);
-  instructions_->scrollTo(instructions_->currentIndex(), QAbstractItemView::PositionAtCenter);
-}
-
-void SourcePane::follow_instruction() {
-  // Its column is often out of sight.
-  const auto row = static_cast<std::size_t>(instructions_->current_row());
-  const std::string ptx = row < notes_.instructions.size() ? notes_.instructions[row].ptx : "";
-  show_or_hide(*ptx_, ptx.empty() ? "" : "PTX: " + ptx);
-  const std::optional<Location> place = instructions_->current_location();
-  if (is_following_ || !place) return;
-  const QScopedValueRollback following(is_following_, true);
-  go_to(place->path, place->line);
+  instructions_->follow_line(current_file(), text_->current_line());
 }
 
 void SourcePane::show_file() {
-  const QFileInfo source(files_->currentData().toString());
-  const QString code = code_in(source);
-  modified_ = source.lastModified();
-  std::vector<SourceMark> marks;
-  std::ranges::copy_if(notes_.marks, std::back_inserter(marks),
-                       [path = source.filePath().toStdString()](const SourceMark& mark) {
-                         return mark.file == path;
-                       });
-  text_->show_source(code, marks);
+  const std::string file = current_file();
+  excerpted_ = excerpted_lines(excerpts_, file);
+  found_ = file.empty() ? FoundSource() : finder_.find(file, excerpted_);
+  modified_ = QFileInfo(found_.path).lastModified();
+  // Samples mean nothing beside other code, but a finding's line is often the one just edited.
+  prefers_excerpts_ = !notes_.instructions.empty();
+  show_text();
+}
+
+bool SourcePane::shows_excerpts() const {
+  return found_.path.isEmpty() || (found_.differs && prefers_excerpts_);
+}
+
+void SourcePane::show_text(int unkept_line) {
+  std::vector<SourceMark> marks = marks_in(current_file(), notes_);
+  if (unkept_line > 0)
+    marks.push_back({current_file(), unkept_line, Tone::plain, "The run did not keep this line."});
+  text_->show_source(shows_excerpts() ? excerpted_ : found_.lines, marks,
+                     is_python_file(current_file()) ? SourceLanguage::python : SourceLanguage::cpp);
   const auto weight = [](const SourceMark& mark) { return std::pair(mark.tone, mark.heat); };
   if (!marks.empty()) text_->go_to(std::ranges::max(marks, {}, weight).line);
+  follow_line();
+  show_state();
+}
 
-  const bool is_stale = source.isNativePath() && date_.isValid() && modified_ > date_.addSecs(1);
-  state_->setText(
-      files_->count() == 0 ? "This kernel has no line information, so only its SASS is shown."
-      : code.isNull()
-          ? qt_text(source.filePath().toStdString()) + " cannot be read on this machine."
-      : is_stale ? "This file has changed since the run, so the notes may be on the wrong lines."
-      : marks.empty() || marks.front().heat > 0 ? ""
-                                                : qt_text(format_plural(marks.size(), "note")));
-  set_role(state_, (code.isNull() && files_->count() > 0) || is_stale ? "warning" : "muted");
-  edit_->setVisible(!code.isNull() && source.isNativePath());
+void SourcePane::show_state() {
+  const QString named = QString::fromStdString(current_file());
+  const bool is_missing = !named.isEmpty() && found_.path.isEmpty();
+  const bool is_native = QFileInfo(found_.path).isNativePath();
+  const bool has_moved = !found_.path.isEmpty() && found_.path != QDir::cleanPath(named);
+  // A copy's date says nothing of its text.
+  const bool is_newer = is_native && !has_moved && date_.isValid() && modified_ > date_.addSecs(1);
+  const std::vector<SourceMark> marks = marks_in(current_file(), notes_);
+  std::string state;
+  if (named.isEmpty()) {
+    state = "This kernel has no line information, so only its SASS is shown.";
+  } else if (is_missing) {
+    state = excerpted_.empty()
+                ? current_file() + " is not on this machine."
+                : "The file is not on this machine. These are the lines that the run kept.";
+  } else if (found_.differs && prefers_excerpts_) {
+    state = "The file has changed since the run. These are the lines that the run kept.";
+  } else if (found_.differs || is_newer) {
+    state = "This file has changed since the run, so the notes may be on the wrong lines.";
+  } else if (has_moved) {
+    state = "Found at " + found_.path.toStdString();
+  } else if (!marks.empty() && marks.front().heat == 0) {
+    state = format_plural(marks.size(), "note");
+  }
+  state_->setText(qt_text(state));
+  state_->setToolTip(as_markup(qt_text(join({state, current_file()}, "\n"))));
+  const bool is_doubtful = is_missing       ? excerpted_.empty()
+                           : found_.differs ? !prefers_excerpts_
+                                            : is_newer;
+  set_role(state_, is_doubtful ? "warning" : "muted");
+  recorded_->setText(prefers_excerpts_ ? "Show the file" : "Show the recorded lines");
+  recorded_->setVisible(found_.differs);
+  locate_->setVisible(finder_.preferences &&
+                      (is_missing || (found_.differs && !finder_.folder.isEmpty())));
+  edit_->setVisible(is_missing ? finder_.preferences != nullptr : is_native);
+  for (QWidget* part : std::initializer_list<QWidget*>{files_, text_})
+    part->setHidden(named.isEmpty());
 }
 
 void SourcePane::go_to(const std::string& file, int line) {
-  const int index = files_->findData(QString::fromStdString(file));
+  const std::string before = current_file();
+  const int index = list_file(file);
   if (index < 0) return;
   files_->setCurrentIndex(index);
+  if (file != before || QFileInfo(found_.path).lastModified() != modified_) show_file();
+  if (text_->go_to(line) || !shows_excerpts()) return;
+  // Or the line that was current would seem to be this one.
+  show_text(line);
+  text_->go_to(line);
+}
+
+std::string SourcePane::code_at(const std::string& file, int line) const {
+  NumberedLines lines = excerpted_lines(excerpts_, file);
+  if (lines.contains(line)) return lines[line];
+  FoundSource found = finder_.find(file, lines);
+  return found.differs ? "" : found.lines[line];
+}
+
+bool SourcePane::locate() {
+  const std::string file = current_file();
+  const QString name = qt_text(last_names_of(file, 1));
+  const QString path = QFileDialog::getOpenFileName(this, "Locate " + name, finder_.folder);
+  if (path.isEmpty()) return false;
+  const int line = text_->current_line();
+  finder_.remember(file, path);
   show_file();
   text_->go_to(line);
+  return !found_.path.isEmpty();
+}
+
+void SourcePane::edit() {
+  if (!found_.path.isEmpty() || locate()) Q_EMIT edit_requested(found_.path, text_->current_line());
 }
 
 }  // namespace syncscope

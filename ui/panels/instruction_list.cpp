@@ -1,0 +1,103 @@
+#include "ui/panels/instruction_list.h"
+
+#include <QAbstractProxyModel>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+#include <algorithm>
+
+#include "core/report/explanation_report.h"
+#include "ui/panels/controls.h"
+#include "ui/panels/share_bar.h"
+#include "ui/panels/text_table.h"
+
+namespace syncscope {
+
+/// Draws the samples as bars, and tints the rows of the current source line.
+class InstructionList::Rows : public QStyledItemDelegate {
+ public:
+  explicit Rows(InstructionList& list) : QStyledItemDelegate(&list), list_(list) {}
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
+    const auto* const sorted = static_cast<const QAbstractProxyModel*>(index.model());
+    const InstructionSamples& one =
+        list_.instructions_.at(static_cast<std::size_t>(sorted->mapToSource(index).row()));
+    if (one.line > 0 && one.line == list_.tinted_.line && one.file == list_.tinted_.path)
+      painter->fillRect(option.rect, with_alpha(current_theme().accent, 0.09));
+    QStyledItemDelegate::paint(painter, option, index);
+    if (!is_share(index)) return;
+    painter->save();
+    painter->setFont(option.font);
+    paint_share_bar(*painter, option.rect.adjusted(4, 2, -4, -2), one.share,
+                    index.data().toString());
+    painter->restore();
+  }
+
+ protected:
+  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+    // The operands of a wgmma would push every later column out of sight. The tooltip has them.
+    constexpr int kLongestShown = 38;
+    QStyledItemDelegate::initStyleOption(option, index);
+    if (is_share(index)) option->text.clear();
+    if (option->text.size() > kLongestShown) option->text = option->text.left(kLongestShown) + "…";
+  }
+
+ private:
+  static bool is_share(const QModelIndex& index) {
+    return index.column() == 0 && index.data().toString().endsWith('%');
+  }
+
+  const InstructionList& list_;
+};
+
+InstructionList::InstructionList()
+    : table_(new TextTable("instructions", "SASS and PTX")),
+      ptx_(make_line("instruction-ptx", "muted")) {
+  table_->setFont(fixed_font());
+  table_->setAlternatingRowColors(false);
+  table_->setItemDelegate(new Rows(*this));
+  table_->verticalHeader()->setMinimumSectionSize(1);
+  table_->verticalHeader()->setDefaultSectionSize(QFontMetrics(fixed_font()).height() + 2);
+  ptx_->setFont(fixed_font());
+  ptx_->setContentsMargins(8, 4, 8, 4);
+  QVBoxLayout* const column = make_column(this, 0, 0);
+  column->addWidget(table_, 1);
+  column->addWidget(ptx_);
+  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          &InstructionList::take_selection);
+  hide();
+}
+
+void InstructionList::show_instructions(std::vector<InstructionSamples> instructions) {
+  instructions_ = std::move(instructions);
+  table_->show_table(instruction_table(instructions_));
+  setHidden(instructions_.empty());
+}
+
+void InstructionList::follow_line(const std::string& file, int line) {
+  const auto is_here = [&](const InstructionSamples& one) {
+    return file.empty() || (one.file == file && one.line == line);
+  };
+  const auto hottest = std::ranges::max_element(
+      instructions_, {},
+      [&](const InstructionSamples& one) { return is_here(one) ? one.share : -1; });
+  if (is_following_ || hottest == instructions_.end()) return;
+  const QScopedValueRollback following(is_following_, true);
+  table_->select_row(is_here(*hottest) ? static_cast<int>(hottest - instructions_.begin()) : -1);
+  table_->scrollTo(table_->currentIndex(), QAbstractItemView::PositionAtCenter);
+}
+
+void InstructionList::take_selection() {
+  // Its column is often out of sight.
+  const auto row = static_cast<std::size_t>(table_->current_row());
+  const std::string ptx = row < instructions_.size() ? instructions_[row].ptx : "";
+  show_or_hide(*ptx_, ptx.empty() ? "" : "PTX: " + ptx);
+  tinted_ = table_->current_location().value_or(Location{});
+  table_->viewport()->update();
+  if (is_following_ || tinted_.line == 0) return;
+  const QScopedValueRollback following(is_following_, true);
+  Q_EMIT line_wanted(Location(tinted_));
+}
+
+}  // namespace syncscope
