@@ -133,6 +133,7 @@ void ProgramDetails::show_source(const Run& run) {
     notes.marks.insert(notes.marks.begin(), heat.marks.begin(), heat.marks.end());
     notes.instructions = heat.instructions;
   }
+  source_->set_run(held_);
   source_->show_notes(notes, {}, QDateTime::fromString(qt_text(run.start.date), Qt::ISODate));
   offer_tab(source_, !source_->is_empty());
 }
