@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include <QApplication>
+#include <QFileInfo>
 #include <QScreen>
 #include <QTimer>
 #include <algorithm>
@@ -263,8 +264,9 @@ int run_desktop(Backend& backend, int argc, char** argv) {
     Recording recording = open_recording(request.file, request.import);
     if (!request.against.empty()) count_speedups_from(recording, request.against);
     for (const Run& run : recording.runs) std::ranges::for_each(cautions_of(run), say);
-    window.documents().show_recording(std::move(recording),
-                                      std::filesystem::path(request.file).stem());
+    window.documents().show_recording(
+        std::move(recording), std::filesystem::path(request.file).stem(),
+        QFileInfo(QString::fromStdString(request.file)).absolutePath());
     choose_charts(window, request);
     return export_all(window, request);
   }
