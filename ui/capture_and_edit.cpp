@@ -20,8 +20,7 @@ void CaptureAndEdit::begin(const HeldRun& held, const KernelTotals& kernel) {
     return open(SavedCapture(*kernel.capture));
   const Plan plan = capture_plan(held.run, kernel);
   awaited_ = kernel.full_name;
-  if (held.launcher) return window_.workbench().start(plan, {*held.launcher});
-  window_.offer_plan(plan);
+  window_.follow_up(held, plan);
 }
 
 void CaptureAndEdit::follow(const Run* run) {

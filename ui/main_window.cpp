@@ -122,6 +122,9 @@ void MainWindow::add_page(const PageKind& kind) {
           [this](const HeldRun& held, const KernelTotals& kernel) {
             attempt([&] { capture_and_edit_.begin(held, kernel); });
           });
+  connect(page, &Page::follow_up_requested, this, [this](const HeldRun& held, const Plan& plan) {
+    attempt([&] { follow_up(held, plan); });
+  });
   connect(page, &Page::run_requested, this, &MainWindow::start);
   connect(page, &Page::rerun_requested, this, [this](const Plan& plan, int beside) {
     attempt([&] { workbench_.start(plan, picker_->launchers(), beside); });
@@ -233,8 +236,13 @@ void MainWindow::repeat(const HeldRun& held) {
   offer_plan(plan);
 }
 
+void MainWindow::follow_up(const HeldRun& held, const Plan& plan) {
+  held.launcher ? workbench_.start(plan, {*held.launcher}) : offer_plan(plan);
+}
+
 void MainWindow::offer_plan(const Plan& plan) {
   show_plan(plan);
+  page().workspace().hold_open(Side::left);
   notice_->show_notice(
       "This run was opened from a file, and would run the code that the file names. Check the "
       "settings, and then press Run.");

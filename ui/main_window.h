@@ -41,8 +41,8 @@ class MainWindow : public QMainWindow {
   // These throw InputError.
 
   void show_plan(const Plan& plan);
-  /// For a plan from a file, whose code the user may not have seen.
-  void offer_plan(const Plan& plan);
+  /// Runs a plan where a run was measured. For a run from a file, it only fills in the settings.
+  void follow_up(const HeldRun& held, const Plan& plan);
   /// Runs a plan as it is, on its page.
   void run(const Plan& plan);
 
@@ -63,6 +63,8 @@ class MainWindow : public QMainWindow {
   void connect_parts();
   void start(const Plan& plan);
   void repeat(const HeldRun& held);
+  /// For a plan from a file, whose code the user may not have seen.
+  void offer_plan(const Plan& plan);
   /// Says what is wrong with the devices, or else how to begin.
   void greet();
   void explain_end(const RunFinished& finish, const Run* run);

@@ -60,6 +60,10 @@ QString style_sheet_of(const Theme& theme) {
     QTabBar::tab:hover { color: @text; }
     QTabBar::tab:selected:focus { background: @grid; }
     QTreeView::item { padding: 1px 0; }
+    #tree::item { padding: 2px 6px 2px 0; border: none; }
+    #tree::item:selected { background: @chosen; color: @text; }
+    #tree { selection-background-color: transparent; show-decoration-selected: 0; }
+    #focus-header { border-top: 1px solid @border; }
     QTableView::item { padding: 0 6px; border: none; }
     QTableView::item:selected, QListWidget::item:selected, QTreeWidget::item:selected {
       background: @chosen; color: @text; }

@@ -23,8 +23,7 @@ Plan timeline_plan(const Run& run);
 int measure_command(Backend& backend, const Plan& plan, const std::vector<std::string>& launchers,
                     const Outputs& outputs, const std::string& plan_file);
 int show_command(const std::vector<std::string>& files, const std::string& against,
-                 std::optional<TotalsBy> grouping, const ImportOptions& options,
-                 const Outputs& outputs);
+                 const AuditPlan& choice, const ImportOptions& options, const Outputs& outputs);
 int compare_command(const CompareRequest& request, const ImportOptions& options,
                     const Outputs& outputs);
 /// `plan` is a survey.

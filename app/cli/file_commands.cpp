@@ -6,6 +6,7 @@
 #include "app/program.h"
 #include "core/analysis/ranking.h"
 #include "core/io/document.h"
+#include "core/profile/part_of_run.h"
 #include "core/report/compare_recordings.h"
 #include "core/report/comparison_table.h"
 
@@ -22,8 +23,13 @@ std::vector<std::filesystem::path> inputs_among(const std::vector<std::string>& 
 }  // namespace
 
 int show_command(const std::vector<std::string>& files, const std::string& against,
-                 std::optional<TotalsBy> grouping, const ImportOptions& options,
-                 const Outputs& outputs) {
+                 const AuditPlan& choice, const ImportOptions& options, const Outputs& outputs) {
+  const std::optional<TotalsBy> grouping = choice.grouping;
+  const bool wants_part = !choice.steps.empty() || choice.delay != 0 || choice.duration;
+  if (wants_part && outputs.wants_points())
+    throw InputError(
+        "--save, --csv and --samples-csv hold a whole run, so they do not combine with --steps, "
+        "--delay or --duration.");
   outputs.check(inputs_among(files));
   Recording all;
   for (const std::string& file : files) {
@@ -36,6 +42,8 @@ int show_command(const std::vector<std::string>& files, const std::string& again
                        in_quotes(describe_run(run)) + " is not.");
     run.start.plan.audit.grouping = grouping;
   }
+  for (Run& run : wants_part ? std::span(all.runs) : std::span<Run>())
+    run = trace::part_of_run(run, choice);
   if (!against.empty()) count_speedups_from(all, against);
   // Otherwise the report has them.
   for (const Run& run : outputs.claims_standard_output() ? std::span(all.runs) : std::span<Run>()) {

@@ -145,12 +145,18 @@ class CommandLine {
   void add_file_commands() {
     import_.catalogue = &backend_.catalogue();
     CLI::App& show = add_command(kShowHelp, [this] {
-      return show_command(names_, flags_.against(), audit_.grouping, import_, outputs_);
+      return show_command(names_, flags_.against(), audit_, import_, outputs_);
     });
     show.add_option("FILE", names_, "The files to read; - is standard input")->required();
     add_import_flags(show, import_);
     flags_.add_against(show);
     add_grouping_flag(show);
+    add_value_flag(show, "--steps", audit_.steps, "FROM:TO",
+                   "Report only these steps of a profile");
+    add_value_flag(show, "--delay", audit_.delay, "SECONDS",
+                   "Report a profile only from this long after its program started");
+    add_value_flag(show, "--duration", audit_.duration, "SECONDS",
+                   "Report only this much of a profile");
     outputs_.add_for_runs(show);
     outputs_.add_sarif(show);
 

@@ -25,6 +25,7 @@ class Outputs {
   bool claims_standard_output() const;
 
   bool wants_trace() const { return !trace_.empty(); }
+  bool wants_points() const { return !csv_.empty() || !samples_csv_.empty() || !save_.empty(); }
   /// Empty unless a recording goes to a file.
   std::filesystem::path recording_file() const;
   /// Throws InputError for outputs that cannot work or would destroy something, before anything is

@@ -24,7 +24,7 @@ using KernelsInStep = std::map<std::string, KernelInStep>;
 /// One loop of one side.
 struct ProfileSide {
   ProfileSide(const ProfiledRun& of, std::size_t index, const Renames& renames)
-      : loop(of.profile->loops[index]) {
+      : loop(of.profile->loops[index]), compared{index} {
     std::map<std::string_view, std::string_view> full_names;
     for (const KernelTotals& kernel : of.run->audit->kernels) {
       if (kernel.at == of.profile->at) full_names[kernel.name] = kernel.full_name;
@@ -46,6 +46,7 @@ struct ProfileSide {
   void join_steps(double steps) {
     for (Duration* time : {&loop.mean, &loop.mean_busy}) *time *= steps;
     for (Duration& time : loop.host_times) time *= steps;
+    compared.steps = steps;
     loop.waits *= steps;
     for (Duration& batch : loop.batches) batch *= steps;
     for (IdleCause& cause : loop.idle) cause.idle *= steps;
@@ -58,6 +59,7 @@ struct ProfileSide {
 
   ProgramLoop loop;
   KernelsInStep kernels;
+  ComparedLoop compared;
 };
 
 /// From 0 to 1: the share of the first's GPU time that the second launches about as often.
@@ -88,20 +90,23 @@ class ProfileComparer {
       news_.emplace_back(after, i, Renames{});
   }
 
-  void compare() {
+  /// Gives the first pair.
+  std::optional<std::array<ComparedLoop, 2>> compare() {
+    std::optional<std::array<ComparedLoop, 2>> main;
     const bool have_steps = !olds_.front().loop.is_whole_run && !news_.front().loop.is_whole_run;
     std::vector<bool> is_taken(news_.size());
-    bool is_first = true;
+
     for (ProfileSide& old_side : olds_) {
       if (old_side.loop.is_whole_run == have_steps) continue;
-      const std::optional<std::size_t> match = match_for(old_side, is_taken, is_first);
+      const std::optional<std::size_t> match = match_for(old_side, is_taken, !main);
       if (!match) {
         result_.warnings.push_back(
             fmt::format("Only the baseline has {}.", name_of_loop(old_side.loop)));
         continue;
       }
       is_taken[*match] = true;
-      add_pair(old_side, news_[*match], std::exchange(is_first, false));
+      add_pair(old_side, news_[*match], !main);
+      if (!main) main = {old_side.compared, news_[*match].compared};
     }
     for (std::size_t i = 0; i < news_.size(); ++i) {
       if (have_steps && !is_taken[i] && !news_[i].loop.is_whole_run)
@@ -109,6 +114,7 @@ class ProfileComparer {
                                                name_of_loop(news_[i].loop),
                                                format_duration(news_[i].loop.total())));
     }
+    return main;
   }
 
  private:
@@ -291,6 +297,12 @@ std::vector<std::pair<ProfiledRun, ProfiledRun>> pair_profiled_runs(
     });
   }
   return pairs;
+}
+
+std::optional<std::array<ComparedLoop, 2>> compared_loops(const ProfiledRun& before,
+                                                          const ProfiledRun& after) {
+  Comparison unused;
+  return ProfileComparer(before, after, {}, unused).compare();
 }
 
 void compare_profiles(const ProfiledRun& before, const ProfiledRun& after, const Renames& renames,

@@ -23,6 +23,15 @@ std::vector<std::pair<ProfiledRun, ProfiledRun>> pair_profiled_runs(std::span<co
 void compare_profiles(const ProfiledRun& before, const ProfiledRun& after, const Renames& renames,
                       Comparison& comparison);
 
+/// The loop that each side's verdict rests on, and how many of its steps count as one.
+struct ComparedLoop {
+  std::size_t loop = 0;
+  double steps = 1;
+};
+/// The baseline's first. None if the two have no loop in common.
+std::optional<std::array<ComparedLoop, 2>> compared_loops(const ProfiledRun& before,
+                                                          const ProfiledRun& after);
+
 /// The times, the ratio and the trend of a loop's step, or of a whole run.
 Change judge_steps(const ProgramLoop& before, const ProgramLoop& after, double threshold);
 

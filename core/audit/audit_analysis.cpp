@@ -78,14 +78,12 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
   const std::set<Location> dropped = ignore_locations(analysis, trace, ignored);
   for (ProcessView& view : views) {
     for (Track& track : view.tracks) {
-      if (!track.is_featured || !dropped.contains(track.location)) continue;
-      track.label = name_of(Soundness::ignored);
-      track.tone = tone_of(Soundness::ignored);
-      track.is_featured = false;
+      if (track.verdict == Soundness::wrong && dropped.contains(track.location))
+        track.verdict = Soundness::ignored;
     }
   }
   if (lacks_lines) report.notes.emplace_back("Compile with -g to see files and lines.");
-  add_timeline(analysis, views, "audit", "The program's CUDA calls, GPU work and timers");
+  analysis.timeline = audit_timeline(trace, views);
   return analysis;
 }
 

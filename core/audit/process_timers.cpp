@@ -143,12 +143,8 @@ TimerCoverage judge_timers(const Trace& trace, ProcessView& view, TimerTotals& t
     const TimerLocation location =
         location_of_timer(process, timer, source, judgement.verdict == Soundness::wrong);
     totals.add(process, location, timer.measurements, judgement);
-    Track& track = view.tracks.emplace_back(Track{location.start,
-                                                  name_of(judgement.verdict),
-                                                  tone_of(judgement.verdict),
-                                                  timer.found->thread,
-                                                  {},
-                                                  judgement.verdict == Soundness::wrong});
+    Track& track =
+        view.tracks.emplace_back(Track{location.start, judgement.verdict, timer.found->thread});
     for (const Measurement& timed : timer.measurements)
       track.uses.emplace_back(timed.start, timed.length);
     coverage.lacks_lines = coverage.lacks_lines || timer.start.file == 0;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/audit/audit_timeline.h"
 #include "core/audit/timer_totals.h"
-#include "core/trace/trace_timeline.h"
 
 namespace syncscope::trace {
 

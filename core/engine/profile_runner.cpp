@@ -1,6 +1,7 @@
 #include "core/engine/program_captures.h"
 #include "core/engine/program_run.h"
 #include "core/engine/replay_runner.h"
+#include "core/profile/live_profiler.h"
 #include "core/profile/profile_analysis.h"
 
 namespace syncscope {
@@ -13,6 +14,10 @@ RunFinished run_profile(JobContext job) {
       .call_sites = trace::CallSites::many,
       .analyse = [steps](const trace::Trace& trace) { return trace::profile_trace(trace, steps); },
       .takes_parts = !plan.captures()};
+  question.follow = [steps](const std::filesystem::path& folder, trace::Trace blank) {
+    return [profiler = std::make_shared<trace::LiveProfiler>(folder, std::move(blank), steps)](
+               const std::stop_token& stop) { return profiler->update(stop); };
+  };
   trace::ClockLog clocks;
   trace::Time logged{};
   if (plan.replays()) {

@@ -41,8 +41,13 @@ class ProgramRunner {
       trace::Analysis analysis =
           run_at(values[done], {.done = done, .total = values.size() > 1 ? values.size() : 0});
       series_.add(values[done], analysis);
-      if (!analysis.timeline.spans.empty()) timeline = std::move(analysis.timeline);
-      if (done + 1 < values.size()) emit_so_far(series_);
+      // Its labels refer to the last profile.
+      if (!analysis.timeline.empty() &&
+          (timeline.empty() || !question_.follow || !analysis.report.profiles.empty()))
+        timeline = std::move(analysis.timeline);
+      if (done + 1 == values.size()) continue;
+      emit_so_far(series_);
+      if (order_.is_watched()) emit_timeline(timeline);
     }
     if (start_) {
       throw_if_stopped(stop_);
@@ -56,7 +61,7 @@ class ProgramRunner {
     report.findings.emplace();
     emit_(std::move(report));
     for (const Finding& finding : findings) emit_(finding);
-    if (!timeline.spans.empty()) emit_(std::move(timeline));
+    emit_timeline(std::move(timeline));
     throw_if_stopped(stop_);
     const std::string shortfalls = describe_shortfalls(findings);
     return {shortfalls.empty() ? Outcome::completed : Outcome::failed, shortfalls};
@@ -88,8 +93,13 @@ class ProgramRunner {
     Process program =
         start_program(plan_, at, {.environment = environment, .attachment = order_.attachment});
     if (auto start = std::exchange(start_, {})) emit_(*std::move(start));
-    const auto must_end = [this] {
+    const trace::Trace blank{.began = began, .recorded = part, .folder = plan_.folder};
+    std::optional<LiveFollower> live;
+    if (question_.follow && order_.is_watched())
+      live.emplace(question_.follow(traces.path(), blank));
+    const auto must_end = [&] {
       if (question_.while_running) question_.while_running();
+      if (auto so_far = live ? live->take() : std::nullopt) emit_live(at, *std::move(so_far));
       return stop_.stop_requested();
     };
     // The runs of a sweep must not overlap. A process that was killed never finishes its trace.
@@ -100,13 +110,14 @@ class ProgramRunner {
     const trace::Time ended =
         follow_program(program, order_.attachment, OutputRelay(emit_, order_.relays_all_output),
                        must_end, may_run_on);
+    live.reset();
     const bool was_stopped = stop_.stop_requested();
     const bool runs_on = !program.has_ended();
     const std::string ending = runs_on ? leave_running(program) : program.finish();
 
     progress.activity = "Reading the trace";
     emit_(progress);
-    const trace::Trace trace = read_trace(traces, {began, ended}, part);
+    const trace::Trace trace = read_trace(traces, blank, ended);
     trace::Analysis analysis = question_.analyse(trace);
     analysis.report.ending = ending;
     analysis.report.exit_status = runs_on ? 0 : program.exit_status();
@@ -121,6 +132,7 @@ class ProgramRunner {
       trace::ProgramSeries so_far = series_;
       so_far.add(at, analysis);
       emit_so_far(so_far);
+      emit_timeline(analysis.timeline);
       question_.use_captures({at, trace, traces.path()}, analysis);
       emit_cases(analysis, at);
     }
@@ -142,12 +154,13 @@ class ProgramRunner {
                        log.empty() ? "" : ", and now prints to " + log);
   }
 
-  trace::Trace read_trace(const trace::TraceFolder& traces, trace::Window run, trace::Window part) {
+  trace::Trace read_trace(const trace::TraceFolder& traces, const trace::Trace& blank,
+                          trace::Time ended) {
     trace::Trace trace = traces.read(question_.takes_parts ? trace::kInParts : trace::kWholeTrace);
-    trace.began = run.from;
-    trace.ended = run.to;
-    trace.recorded = part;
-    trace.folder = plan_.folder;
+    trace.began = blank.began;
+    trace.ended = ended;
+    trace.recorded = blank.recorded;
+    trace.folder = blank.folder;
     trace::add_debug_info(trace);
     trace::add_sources(trace);
     has_seen_cuda_ = has_seen_cuda_ || trace.cuda_starts > 0 || !trace.processes.empty();
@@ -162,6 +175,27 @@ class ProgramRunner {
     AuditReport report = report_of(series);
     report.findings = series.findings();
     emit_(std::move(report));
+  }
+
+  void emit_live(const Coordinates& at, trace::Analysis analysis) const {
+    trace::ProgramSeries so_far = series_;
+    analysis.report.ending = "was still running";
+    so_far.add(at, analysis);
+    LiveProfile live{report_of(so_far), std::move(analysis.timeline)};
+    live.report.findings = so_far.findings();
+    emit_(std::move(live));
+  }
+
+  /// A long one goes in pieces, since a record has a limit.
+  void emit_timeline(Timeline timeline) const {
+    constexpr std::size_t kBlocksInRecord = 512;
+    const std::vector<SpanBlock> blocks = std::exchange(timeline.blocks, {});
+    for (std::span rest(blocks); !rest.empty(); timeline.first_block += timeline.blocks.size()) {
+      const auto piece = rest.first(std::min(rest.size(), kBlocksInRecord));
+      timeline.blocks.assign(piece.begin(), piece.end());
+      emit_(timeline);
+      rest = rest.subspan(piece.size());
+    }
   }
 
   void emit_cases(trace::Analysis& analysis, const Coordinates& at) const {

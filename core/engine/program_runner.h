@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/engine/live_follower.h"
 #include "core/engine/runners.h"
 #include "core/engine/trace_folder.h"
 #include "core/trace/analysis.h"
@@ -21,6 +22,9 @@ struct TraceQuestion {
   std::function<trace::Analysis(const trace::Trace&)> analyse;
   bool takes_parts = false;             ///< See ProcessTrace::read_part.
   std::function<void()> while_running;  ///< Called about every 10 ms.
+  /// Gives what to ask of the traces in a folder while a window watches. The trace has no
+  /// processes.
+  std::function<LiveFollower::Question(const std::filesystem::path&, trace::Trace)> follow;
   /// With it, the program captures the launches that the plan wants.
   std::function<void(const RecordedRun&, trace::Analysis&)> use_captures;
   /// Adds what depends on all the runs so far.

@@ -110,7 +110,8 @@ inline constexpr FindingKind kGpuBound{
     .id = "gpu-bound",
     .title = "The GPU's own work is the limit",
     .observation =
-        "The GPU is busy for {busy} of [[{?step}a step]][[{!step}the run after start-up]]. The "
+        "The GPU is busy for {busy} of [[{?step}a step]][[{!step}{!selected}the run after "
+        "start-up]][[{!step}{?selected}the selection]]. The "
         "largest part is {name}[[ at {location}]], with {time} ({share}).",
     .cause = "The host keeps the GPU supplied, so only less or faster GPU work can help.",
     .remedy = "Start at the top of the call tree. --explain says what limits each kernel."};

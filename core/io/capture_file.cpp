@@ -1,6 +1,5 @@
 #include "core/io/capture_file.h"
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -10,6 +9,7 @@
 #include <cstring>
 #include <memory>
 
+#include "core/io/base64.h"
 #include "core/io/codec.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
@@ -20,8 +20,6 @@
 
 namespace syncscope {
 namespace {
-
-namespace base64 = boost::beast::detail::base64;
 
 /// The file starts with it. Its last byte is the format's version.
 constexpr std::string_view kCaptureMagic = "SyncScope launch\n1";
@@ -124,8 +122,7 @@ std::string_view flaw_in(const CapturedLaunch& launch) {
 }
 
 int open_packed(std::string_view packed) {
-  std::string bytes(base64::decoded_size(packed.size()) + 3, '\0');
-  bytes.resize(base64::decode(bytes.data(), packed.data(), packed.size()).first);
+  const std::string bytes = from_base64(packed);
   const int file = memfd_create("launch", MFD_CLOEXEC);
   if (write_at(file, bytes, 0)) return file;
   close(file);
@@ -289,10 +286,7 @@ std::string pack_capture(const std::filesystem::path& path) {
     throw InputError(fmt::format(
         "{}: a capture of over {} is not sent. Copy it to that machine, and give its path there.",
         path.string(), format_bytes(kLargestSentCapture)));
-  const std::string bytes = read_text_file(path, kLargestSentCapture);
-  std::string text(base64::encoded_size(bytes.size()), '\0');
-  text.resize(base64::encode(text.data(), bytes.data(), bytes.size()));
-  return text;
+  return to_base64(read_text_file(path, kLargestSentCapture));
 }
 
 }  // namespace syncscope

@@ -11,36 +11,31 @@
 #include "core/io/json.h"
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/timeline/listed_spans.h"
 
 namespace syncscope {
 namespace {
 
 constexpr int kLanes = 1 << 20;
 
-/// A span, and which of a timeline's lists it is from.
-struct Slice : Span {
-  enum class List { spans, ranges, steps };
-  List list = List::spans;
+/// Perfetto slows down beyond this, and the JSON takes a gigabyte to write.
+constexpr std::size_t kMostSlices = 300'000;
 
-  bool is_on_gpu() const { return kind == SpanKind::work || list == List::steps; }
-};
+/// Only those of a packed timeline have labels.
+using Slice = trace::ListedSpan;
 
-std::vector<Slice> slices_of(const Timeline& timeline) {
-  std::vector<Slice> slices;
-  for (const auto& [spans, list] : {std::pair{&timeline.spans, Slice::List::spans},
-                                    {&timeline.ranges, Slice::List::ranges},
-                                    {&timeline.steps, Slice::List::steps}}) {
-    for (const Span& span : *spans) slices.push_back({span, list});
-  }
-  return slices;
+trace::SpanList slices_of(const Timeline& timeline) {
+  if (timeline.spans.empty()) return trace::listed_spans(timeline, kMostSlices);
+  trace::SpanList list;
+  for (const Span& span : timeline.spans) list.spans.push_back({span});
+  return list;
 }
 
-/// Each thread has a track for its timers and one for its calls. The streams' tracks follow, and
-/// then those of ranges and of steps.
+/// A lane is a track. In a list, each thread has one for its timers and one for its calls, and the
+/// streams' follow.
 int track_of(const Slice& slice) {
   const int lane = std::clamp(slice.stream, 0, kLanes - 1);
-  if (slice.list != Slice::List::spans)
-    return (slice.list == Slice::List::ranges ? 3 : 4) * kLanes + 1 + lane;
+  if (slice.label) return 1 + lane;
   if (slice.kind == SpanKind::work) return 2 * kLanes + 1 + lane;
   return 2 * lane + (slice.kind == SpanKind::timer ? 1 : 2);
 }
@@ -84,15 +79,20 @@ std::vector<int> tracks_for(const std::vector<Slice>& spans) {
 }
 
 /// Each of a program's processes is one of Perfetto's.
-class TimelineWriter {
+class PerfettoWriter {
  public:
-  TimelineWriter(Json& events, int& processes, const Run& run, const Timeline& timeline)
+  PerfettoWriter(Json& events, int& processes, const Run& run, const Timeline& timeline,
+                 std::vector<Slice> slices)
       : events_(events),
         count_(processes),
         run_(run),
         timeline_(timeline),
-        slices_(slices_of(timeline)),
-        tracks_(tracks_for(slices_)) {}
+        slices_(std::move(slices)),
+        tracks_(tracks_for(slices_)) {
+    if (!run.audit || run.audit->kernels.empty()) return;
+    const std::vector<KernelTotals>& all = run.audit->kernels;
+    kernels_ = {std::ranges::find(all, all.back().at, &KernelTotals::at), all.end()};
+  }
 
   void write() {
     if (slices_.empty()) process_named("");
@@ -102,13 +102,12 @@ class TimelineWriter {
       if (named.insert(tracks_[i]).second)
         add_name("thread_name", process_of(slice), tracks_[i],
                  track_name(slice) + (tracks_[i] == track_of(slice) ? "" : ", overlapping"));
-      const auto whole = timeline_.full_names.find(slice.name);
+
       const bool is_work = slice.kind == SpanKind::work;
-      event("X", is_work && whole != timeline_.full_names.end() ? whole->second : slice.name,
-            i)["dur"] =
+      event("X", full_name_of(slice), i)["dur"] =
           in_whole_nanoseconds(in_whole_nanoseconds(slice.end) - in_whole_nanoseconds(slice.start))
               .count();
-      if (!is_work || slice.cause < 0 || slice.cause >= std::ssize(timeline_.spans)) continue;
+      if (!is_work || slice.cause < 0 || slice.cause >= std::ssize(slices_)) continue;
       // An arrow from the call to its work.
       const std::size_t arrow = events_.size();
       event("s", "queues", static_cast<std::size_t>(slice.cause))["id"] = arrow;
@@ -117,11 +116,13 @@ class TimelineWriter {
   }
 
  private:
-  LaneName lane_of(const Slice& slice) const {
-    const std::vector<LaneName>& lanes = slice.is_on_gpu() ? timeline_.streams : timeline_.threads;
-    return slice.stream >= 0 && slice.stream < std::ssize(lanes)
-               ? lanes[static_cast<std::size_t>(slice.stream)]
-               : LaneName{};
+  std::string full_name_of(const Slice& slice) const {
+    if (!slice.label) return slice.name;
+    if (slice.kind == SpanKind::idle || slice.kind == SpanKind::host)
+      return join({slice.name, slice.location.value_or("")}, " at ");
+    const bool has_row = slice.label->kernel && *slice.label->kernel < kernels_.size();
+    return has_row ? kernels_[*slice.label->kernel].full_name
+                   : slice.label->full_name.value_or(slice.name);
   }
 
   int process_named(const std::string& name) {
@@ -131,23 +132,31 @@ class TimelineWriter {
                join({name, timeline_.title, run_.start.device.name, run_.early_end()}, " · "));
     return known->second;
   }
-  int process_of(const Slice& slice) { return process_named(lane_of(slice).process); }
+  int process_of(const Slice& slice) {
+    const bool has_several = slice.label && timeline_.processes.size() > 1;
+    return process_named(
+        has_several ? timeline_.processes[timeline_.lanes[slice.label->lane].process] : "");
+  }
 
   std::string track_name(const Slice& slice) {
-    const std::string own = lane_of(slice).name;
-    if (slice.list == Slice::List::steps) return "Steps";
-    if (slice.kind == SpanKind::work)
-      return !own.empty()
-                 ? own
+    // In the order of LaneKind.
+    constexpr std::array kNamesOfLanes{"Steps", "Timers", "GPU idle", "Ranges", "Host", "Stream"};
+    const TimelineLane lane =
+        slice.label ? timeline_.lanes[slice.label->lane]
+                    : TimelineLane{.kind = slice.kind == SpanKind::work    ? LaneKind::stream
+                                           : slice.kind == SpanKind::timer ? LaneKind::timers
+                                                                           : LaneKind::thread,
+                                   .number = static_cast<std::size_t>(std::max(slice.stream, 0))};
+    if (lane.kind == LaneKind::stream)
+      return !lane.name.empty()
+                 ? lane.name
                  : fmt::format(
                        "Stream {}",
                        streams_.try_emplace(slice.stream, streams_.size() + 1).first->second);
-    const std::string name = slice.list == Slice::List::ranges ? "Ranges"
-                             : slice.kind == SpanKind::timer   ? "Timers"
-                                                               : "Host";
-    return slice.stream <= 0
+    const std::string name = kNamesOfLanes.at(static_cast<std::size_t>(lane.kind));
+    return lane.number == 0 || lane.kind == LaneKind::steps
                ? name
-               : join({fmt::format("{}, thread {}", name, slice.stream + 1LL), own}, ", ");
+               : join({fmt::format("{}, thread {}", name, lane.number + 1), lane.name}, ", ");
   }
 
   void add_name(const char* what, int process, int track, const std::string& text) {
@@ -174,6 +183,7 @@ class TimelineWriter {
   const Timeline& timeline_;
   const std::vector<Slice> slices_;
   const std::vector<int> tracks_;
+  std::span<const KernelTotals> kernels_;  ///< Of the last run.
   std::map<std::string, int> processes_;
   std::map<int, std::size_t> streams_;
 };
@@ -183,9 +193,13 @@ class TimelineWriter {
 std::string format_chrome_trace(const Recording& recording) {
   Json events = Json::array();
   int process = 0;
+  bool is_whole = true;
   for (const Run& run : recording.runs) {
-    for (const Timeline& timeline : run.timelines)
-      TimelineWriter(events, process, run, timeline).write();
+    for (const Timeline& timeline : run.timelines) {
+      trace::SpanList list = slices_of(timeline);
+      is_whole = is_whole && list.is_whole;
+      PerfettoWriter(events, process, run, timeline, std::move(list.spans)).write();
+    }
   }
   // A program that never used the GPU has an empty trace.
   const auto ran_program = [](const Run& run) { return run.job().runs_program; };
@@ -195,6 +209,11 @@ std::string format_chrome_trace(const Recording& recording) {
   for (const Run& run : recording.runs) {
     if (!run.early_end().empty()) trace["otherData"]["incomplete"] = early_end_sentence(run);
   }
+  if (!is_whole)
+    trace["otherData"]["excerpt"] = fmt::format(
+        "This is about {} spans of a longer timeline. For others, use show with --steps, or with "
+        "--delay and --duration.",
+        format_count(kMostSlices));
   return format_json(trace, Layout::one_line) + "\n";
 }
 

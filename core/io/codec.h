@@ -3,6 +3,7 @@
 // Turns the values of schema.h into JSON and back.
 #include <type_traits>
 
+#include "core/io/base64.h"
 #include "core/io/json.h"
 #include "core/io/migration.h"
 #include "core/io/schema.h"
@@ -35,6 +36,8 @@ inline Json encode(const StoredParameters& parameters) {
   }
   return object;
 }
+
+inline Json encode(const SpanBlock& block) { return to_base64(*block.bytes); }
 
 template <class T>
 Json encode(const T& value) {
@@ -84,6 +87,12 @@ inline void decode(const Json& json, std::string_view name, StoredParameters& pa
     parameters.at[item.key()] =
         value.is_number() ? Value(value.get<double>()) : Value(value.get<std::string>());
   }
+}
+
+inline void decode(const Json& json, std::string_view name, SpanBlock& block) {
+  if (!json.is_string()) reject_value(name, "text", json);
+  block.bytes =
+      std::make_shared<const std::string>(from_base64(json.get_ref<const std::string&>()));
 }
 
 /// A missing field keeps its default, and an unknown one is passed over. Throws InputError.

@@ -74,7 +74,9 @@ void Journal::give_up(int code) {
 }
 
 void Journal::append(const Record& record, const RecordSource& source) {
-  if (std::holds_alternative<Progress>(record) || std::holds_alternative<Survey>(record)) return;
+  if (std::holds_alternative<Progress>(record) || std::holds_alternative<Survey>(record) ||
+      std::holds_alternative<LiveProfile>(record))
+    return;
   const std::string line = format_record_line(record, source) + '\n';
   const std::lock_guard lock(mutex_);
   if (is_discarded_ || !problem_.empty()) return;

@@ -71,7 +71,11 @@ std::string format_json_report(const Recording& recording) {
     }
     add_exported(json, job_report(run).exported(run));
   }
-  json["runs"] = encode(recording.runs);
+  json["runs"] = Json::array();
+  for (Run run : recording.runs) {
+    run.timelines.clear();
+    json["runs"].push_back(encode(run));
+  }
   for (auto from = recording.runs.begin(); Json & run : json["runs"]) {
     if (const Report report = report_of(*from++); !report.analysed->ranking.empty())
       run["ranking"] = ranking_to_json(report);

@@ -143,10 +143,20 @@ void fields(Span& v, auto f) {
   f("kind", v.kind); f("name", v.name); f("start_us", v.start); f("end_us", v.end);
   f("stream", v.stream); f("cause", v.cause); f("place", v.location); f("tone", v.tone);
 }
-void fields(LaneName& v, auto f) { f("process", v.process); f("name", v.name); }
+void fields(TimelineLane& v, auto f) {
+  f("kind", v.kind); f("process", v.process); f("name", v.name); f("number", v.number); f("depth", v.depth); f("loop", v.loop);
+}
+void fields(HostTraits& v, auto f) {
+  f("cause", v.activity); f("detail", v.detail); f("waiting", v.is_waiting); f("unsampled", v.is_unsampled); f("native", v.is_native);
+}
+void fields(SpanLabel& v, auto f) {
+  f("kind", v.kind); f("lane", v.lane); f("name", v.name); f("at", v.location); f("tone", v.tone); f("host", v.host);
+  f("work", v.work); f("path", v.path); f("kernel", v.kernel); f("full_name", v.full_name);
+}
 void fields(Timeline& v, auto f) {
   f("id", v.id); f("title", v.title); f("source", v.source); f("spans", v.spans);
-  f("ranges", v.ranges); f("steps", v.steps); f("threads", v.threads); f("streams", v.streams); f("full_names", v.full_names);
+  f("processes", v.processes); f("main_process", v.main_process); f("lanes", v.lanes); f("labels", v.labels);
+  f("blocks", v.blocks); f("first_block", v.first_block);
 }
 
 void fields(ColumnUse& v, auto f) {
@@ -212,7 +222,7 @@ void fields(KernelTotals& v, auto f) {
   f("name", v.name); f("full_name", v.full_name); f("count", v.count); f("total_us", v.total);
   f("median_us", v.median); f("grid", v.grid); f("block", v.block); fields(v.location, f);
   f("other_places", v.other_locations); f("range", v.range); f("replay", v.replay); f("capture", v.capture);
-  f("problem", v.problem); f("operator", v.operation); f("registers", v.registers); f("shared_memory", v.shared_memory); f("step_us", v.step_time);
+  f("problem", v.problem); f("operator", v.operation); f("registers", v.registers); f("shared_memory", v.shared_memory); f("step_us", v.step_time); f("title", v.title);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(RunSplit& v, auto f) {
@@ -228,7 +238,7 @@ void fields(SyncCost& v, auto f) {
 void fields(IdleCause& v, auto f) { fields(v.location, f); f("cause", v.activity); f("detail", v.detail); f("step_us", v.idle); }
 void fields(SlowStep& v, auto f) { f("step", v.number); f("time_us", v.time); f("difference", v.difference); fields(v.location, f); }
 void fields(ProgramLoop& v, auto f) {
-  f("process", v.process); f("whole_run", v.is_whole_run); f("range", v.range); fields(v.location, f);
+  f("process", v.process); f("whole_run", v.is_whole_run); f("selected", v.is_selected); f("range", v.range); fields(v.location, f);
   f("all_steps", v.all_steps); f("count", v.count); f("annotated", v.is_annotated); f("median_us", v.median);
   f("mean_us", v.mean); f("busy_us", v.busy); f("mean_busy_us", v.mean_busy); f("host_us", v.host_times); f("waits", v.waits);
   f("launches", v.launches); f("launch_call_us", v.launch_call); f("samples_us", v.samples); f("batches_us", v.batches);
@@ -238,19 +248,20 @@ void fields(CallPath& v, auto f) {
   f("name", v.name); f("is_kernel", v.is_kernel); f("grid", v.grid); f("ranges", v.ranges); f("callers", v.callers);
   fields(v.location, f); f("module", v.module); f("outer_operator", v.outer_operator); f("operator", v.inner_operator);
   f("shapes", v.shapes); f("backward", v.is_backward); f("count", v.count); f("total_us", v.total);
-  f("steps_us", v.step_times); f("step_counts", v.step_counts);
+  f("steps_us", v.step_times); f("step_counts", v.step_counts); f("title", v.title);
 }
 void fields(CallTotals& v, auto f) { f("name", v.name); fields(v.location, f); f("count", v.count); f("total_us", v.total); f("bytes", v.bytes); }
 void fields(ProgramProfile& v, auto f) {
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
   f("selection", v.selection); f("loops", v.loops); f("paths", v.paths); f("calls", v.calls);
-  f("allocations", v.allocations); f("copies", v.copies);
+  f("allocations", v.allocations); f("copies", v.copies); f("caller_lines", v.caller_lines);
 }
 void fields(AuditReport& v, auto f) {
   f("ending", v.ending); f("exit_status", v.exit_status); f("device", v.device); f("timers", v.timers);
   f("kernels", v.kernels); f("notes", v.notes); f("sources", v.sources); f("work_us", v.work); f("untimed_us", v.untimed);
   f("splits", v.splits); f("waits", v.waits); f("profiles", v.profiles); f("findings", v.findings);
 }
+void fields(LiveProfile& v, auto f) { f("audit", v.report); f("timeline", v.timeline); }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }
 void fields(FailedImport& v, auto f) { f("file", v.file); f("status", v.status); f("note", v.note); }
 void fields(Order& v, auto f) {
@@ -294,8 +305,8 @@ void fields(Comparison& v, auto f) {
 
 /// The name of each kind of Record, in the variant's order.
 inline constexpr std::array<std::string_view, std::variant_size_v<Record>> kRecordNames{
-    "survey",      "started",     "progress", "calibration", "link_check", "point",  "figure",
-    "timeline",    "finding",     "finished", "listing",     "output",     "audit",  "turns",
-    "examination", "explanation", "underway", "soak",        "check",      "excerpt"};
+    "survey",      "started",     "progress", "calibration", "link_check", "point",   "figure",
+    "timeline",    "finding",     "finished", "listing",     "output",     "audit",   "turns",
+    "examination", "explanation", "underway", "soak",        "check",      "excerpt", "live"};
 
 }  // namespace syncscope

@@ -131,6 +131,7 @@ struct KernelTotals {
   std::uint32_t registers = 0;
   Bytes shared_memory;
   Duration step_time{};  ///< On average in a step of the main loop.
+  std::string title;     ///< Only a profile has it. See kernel_title.
 
   /// One extent is a number, as it would be when read back from CSV.
   Coordinates shape() const {

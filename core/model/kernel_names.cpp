@@ -62,7 +62,37 @@ std::string_view telling_word(std::string_view arguments) {
   return best;
 }
 
+/// The narrowest, since a wider one is then only what it computes in.
+std::string_view element_type_in(const std::string& full_name) {
+  using Type = std::pair<std::string_view, std::string_view>;
+  constexpr std::array kTypes{Type{"Float8_e4m3fn", "fp8"}, Type{"Float8_e5m2", "fp8"},
+                              Type{"BFloat16", "bf16"},     Type{"__nv_bfloat16", "bf16"},
+                              Type{"Half", "fp16"},         Type{"__half", "fp16"},
+                              Type{"float", "fp32"},        Type{"double", "fp64"},
+                              Type{"long", "int64"},        Type{"bool", "bool"}};
+  const NameWords words = words_in(full_name);
+  for (const auto& [word, type] : kTypes) {
+    if (std::ranges::count(words, word) > 0) return type;
+  }
+  return {};
+}
+
 }  // namespace
+
+std::string kernel_title(const std::string& name, const std::string& full_name,
+                         std::string_view operation, bool serves_several) {
+  operation = operation.substr(operation.find_last_of(":/") + 1);
+  // A fused kernel is named after its operators.
+  if (operation.empty() || operation.starts_with("fused ")) return abridged(name);
+  const bool is_template = name.find('<') != name.npos;
+  const std::string_view type = is_template && serves_several ? element_type_in(full_name) : "";
+  const std::string_view bare = bare_name(full_name);
+  const bool says_little = serves_several || bare.starts_with("Kernel") || bare == "kernel";
+  return abridged(fmt::format("{} · {}", trimmed(operation),
+                              !type.empty()                 ? type
+                              : is_template && !says_little ? bare
+                                                            : std::string_view(name)));
+}
 
 std::string telling_name(const std::string& full_name) {
   std::string name = short_name(full_name);

@@ -27,6 +27,11 @@ bool kernel_matches(const std::string& pattern, const std::string& name);
 /// kernel's.
 bool is_kernel_named(std::string_view name, const std::string& full_name);
 
+/// What a kernel does for the operator that launched it. Where one template serves several
+/// operators, its name says nothing, and its type of element stands in its place: "mul · bf16".
+std::string kernel_title(const std::string& name, const std::string& full_name,
+                         std::string_view operation, bool serves_several);
+
 /// Cut to about kShownNameLength, keeping what tells it from the kernels that look alike.
 std::string abridged(std::string name);
 

@@ -47,6 +47,9 @@ struct Order {
   std::optional<std::size_t> explained_replays;
   /// One that this process measured a moment ago. It is never sent to another.
   std::optional<Calibration> calibration;
+
+  /// Whether a window follows the run, here or through a launcher. A terminal does not.
+  bool is_watched() const { return attachment == Attachment::captured && !relays_all_output; }
 };
 
 }  // namespace syncscope

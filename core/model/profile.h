@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -72,8 +73,9 @@ struct SlowStep {
 struct ProgramLoop {
   std::string process;  ///< Empty if only one used the GPU.
   bool is_whole_run = false;
-  std::string range;  ///< The program's own, if that marks the steps.
-  Location location;  ///< A line of its body.
+  bool is_selected = false;  ///< It was worked out afterwards, from a stretch of the timeline.
+  std::string range;         ///< The program's own, if that marks the steps.
+  Location location;         ///< A line of its body.
   std::size_t all_steps = 0;
   std::size_t count = 0;
   bool is_annotated = false;  ///< It has too few steps but those that the profiler slowed.
@@ -118,6 +120,7 @@ struct CallPath {
   /// On average in a step of each of the profile's loops. Zeros at the end are left out.
   std::vector<Duration> step_times;
   std::vector<double> step_counts;
+  std::string title;  ///< See kernel_title.
 
   Duration time_in(std::size_t loop) const {
     return loop < step_times.size() ? step_times[loop] : Duration{};
@@ -150,6 +153,7 @@ struct ProgramProfile {
   std::vector<CallTotals> calls;  ///< They have no locations.
   std::vector<CallTotals> allocations;
   std::vector<CallTotals> copies;
+  std::map<std::string, Location> caller_lines;  ///< By the paths' names for them.
 
   bool operator==(const ProgramProfile&) const = default;
 };

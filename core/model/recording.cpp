@@ -34,7 +34,18 @@ struct Applier {
   void operator()(LinkCheck check) const { run.link_check = std::move(check); }
   void operator()(Point point) const { run.points.push_back(std::move(point)); }
   void operator()(Chart chart) const { replace_or_add(run.charts, std::move(chart)); }
-  void operator()(Timeline timeline) const { replace_or_add(run.timelines, std::move(timeline)); }
+  void operator()(Timeline timeline) const {
+    const auto kept = static_cast<std::ptrdiff_t>(std::exchange(timeline.first_block, 0));
+    if (const auto old = std::ranges::find(run.timelines, timeline.id, &Timeline::id);
+        old != run.timelines.end() && kept > 0)
+      timeline.blocks.insert(timeline.blocks.begin(), old->blocks.begin(),
+                             old->blocks.begin() + std::min(kept, std::ssize(old->blocks)));
+    replace_or_add(run.timelines, std::move(timeline));
+  }
+  void operator()(LiveProfile live) const {
+    (*this)(std::move(live.report));
+    (*this)(std::move(live.timeline));
+  }
   void operator()(Finding finding) const { run.findings.push_back(std::move(finding)); }
   void operator()(KernelListing listing) const { run.listings.push_back(std::move(listing)); }
   void operator()(const ProgramOutput& output) const { run.output += output.text; }

@@ -95,11 +95,18 @@ struct StepStarted {
       false;  ///< If it ends the child, a fresh one repeats the whole step without it.
 };
 
+/// A running program's profile so far. Its timeline refers to its report, so they come together.
+/// The profile of the whole trace replaces it.
+struct LiveProfile {
+  AuditReport report;
+  Timeline timeline;
+};
+
 /// Everything that the engine says. Records are values, so they cross threads and pipes alike.
-using Record =
-    std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Chart, Timeline,
-                 Finding, RunFinished, KernelListing, ProgramOutput, AuditReport, InterleavedRounds,
-                 TrialResult, Explanation, StepStarted, Soak, OutputCheck, SourceExcerpt>;
+using Record = std::variant<Survey, RunStarted, Progress, Calibration, LinkCheck, Point, Chart,
+                            Timeline, Finding, RunFinished, KernelListing, ProgramOutput,
+                            AuditReport, InterleavedRounds, TrialResult, Explanation, StepStarted,
+                            Soak, OutputCheck, SourceExcerpt, LiveProfile>;
 using Emit = std::function<void(Record)>;
 
 struct Run {

@@ -22,6 +22,18 @@ class BusyTime {
   std::size_t first_after(Time time) const;
   Time within(Window window) const { return up_to(window.to) - up_to(window.from); }
 
+  /// Calls `visit` with each gap that ends in the window, and the call whose work ended it.
+  template <class Visit>
+  void visit_gaps(Window window, Visit visit) const {
+    const std::vector<Stretch>& all = stretches_;
+    for (std::size_t i = first_after(window.from); i < all.size() && all[i].start <= window.to;
+         ++i) {
+      if (all[i].call != kNoCall)
+        visit(Window{i == 0 ? window.from : std::max(window.from, all[i - 1].end), all[i].start},
+              all[i].call);
+    }
+  }
+
  private:
   Time up_to(Time time) const;
 

@@ -46,9 +46,6 @@ struct Opportunity {
   Duration spent{};  ///< By the host.
   Duration gain{};
   Duration copying{};  ///< The GPU's time in copies that would go too.
-  std::vector<std::pair<Time, Duration>> stretches;  ///< The start and the length of some uses.
 };
-
-inline constexpr std::size_t kMostStretches = 20'000;
 
 }  // namespace syncscope::trace

@@ -159,19 +159,13 @@ class HostGains {
   void add_use(Opportunity& found, const TraceSimulation::Edit& edit) const {
     const SequencedCall& one = part_.sequence.calls[edit.call];
     const bool has_call = edit.change != Change::none;
-    const Time start = edit.saved > Time{} ? one.quiet_since : one.call->start;
+
     const Time end = has_call ? one.call->end : one.call->start;
     found.spent += edit.saved + (end - one.call->start);
     found.count += has_call && (one.pieces > 0 || one.call->kind == CallKind::allocation) ? 1 : 0;
     if (edit.change == Change::hidden_copy) {
       for (const Work* work : part_.sequence.work_of(one))
         found.copying += (work->end - work->start) / steps_;
-    }
-    auto& stretches = found.stretches;
-    if (!stretches.empty() && stretches.back().first + stretches.back().second >= start) {
-      stretches.back().second = end - stretches.back().first;
-    } else if (stretches.size() < kMostStretches) {
-      stretches.emplace_back(start, end - start);
     }
     // Compiled code that calls nothing is only known to come after the latest call.
     const bool is_native = one.site != 0 && part_.process.sites[one.site].front().module != 0;

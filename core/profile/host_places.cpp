@@ -6,11 +6,23 @@
 
 namespace syncscope::trace {
 
-HostPlaces::HostPlaces(const ProcessTrace& process)
-    : process_(process),
-      locations_(process),
-      launches_(process.sites.size()),
-      site_traits_(process.sites.size()) {}
+HostPlaces::HostPlaces(const ProcessTrace& process) : process_(process), locations_(process) {
+  fit_sites();
+}
+
+void HostPlaces::fit_sites() {
+  launches_.resize(process_.sites.size());
+  site_traits_.resize(process_.sites.size());
+}
+
+void HostPlaces::assume(SiteId site, HostPlace place, bool is_sample) {
+  locations_.assume(site, place.location);
+  const bool compiles = place.activity == HostActivity::compiling;
+  site_traits_[site] = static_cast<std::uint8_t>(Trait::known) |
+                       (compiles ? static_cast<std::uint8_t>(Trait::compiling) : 0);
+  place.site = place.is_unsampled ? 0 : site;
+  if (is_sample) samples_[site] = add(std::move(place));
+}
 
 PlaceId HostPlaces::add(HostPlace place) {
   if (place.location.text == kUnknownLocation) place.location = {};

@@ -39,6 +39,11 @@ class HostPlaces {
   bool is_compiling(SiteId site);
   const Location& location_of(SiteId site) { return locations_.of(site); }
 
+  /// For a trace that is rebuilt from a timeline, whose sites have no frames to judge by.
+  void assume(SiteId site, HostPlace place, bool is_sample);
+  /// Call it for each part, since a running program's sites grow.
+  void fit_sites();
+
  private:
   enum class Trait : std::uint8_t { compiling = 1, loader = 2, known = 4 };
 

@@ -14,7 +14,8 @@ class HostTime {
  public:
   HostTime(const ProcessTrace& process, const CallSequence& sequence, HostPlaces& places);
 
-  // Each of these calls `add` with a place and a time.
+  // Each of these calls `add` with a place and a time. The first two give a Window for the time,
+  // if it takes one.
 
   /// The part of the time before a call that lies in the window.
   template <class Add>
@@ -32,7 +33,7 @@ class HostTime {
   template <class Add>
   void visit_idle(Window idle, CallIndex next, Add add) const {
     const Call& call = *sequence_.calls[next].call;
-    if (call.end <= idle.from) return add(queued_, idle.to - idle.from);
+    if (call.end <= idle.from) return add_part(queued_, idle.from, idle.to, idle, add);
     // Work that starts much later was held up by another process, or by an event.
     add_part(calls_[next].own, call.end, call.end + kLongestLatency, idle, add);
     add_part(queued_, call.end + kLongestLatency, idle.to, idle, add);
@@ -48,14 +49,9 @@ class HostTime {
   /// All of the GPU's idle time in a window. `add` also gets the call that ended it.
   template <class Add>
   void visit_idle_in(const BusyTime& busy, Window window, Add add) const {
-    const std::vector<BusyTime::Stretch>& all = busy.stretches();
-    for (std::size_t i = busy.first_after(window.from); i < all.size() && all[i].start <= window.to;
-         ++i) {
-      const CallIndex next = all[i].call;
-      if (next == kNoCall) continue;
-      visit_idle({i == 0 ? window.from : std::max(window.from, all[i - 1].end), all[i].start}, next,
-                 [&](PlaceId place, Time time) { add(place, time, next); });
-    }
+    busy.visit_gaps(window, [&](Window idle, CallIndex next) {
+      visit_idle(idle, next, [&](PlaceId place, Time time) { add(place, time, next); });
+    });
   }
 
   static constexpr Time kPause{wire::kHostPause};
@@ -71,8 +67,13 @@ class HostTime {
   };
 
   static void add_part(PlaceId place, Time from, Time to, Window window, auto& add) {
-    const Time part = std::min(to, window.to) - std::max(from, window.from);
-    if (part > Time{}) add(place, part);
+    const Window part{std::max(from, window.from), std::min(to, window.to)};
+    if (part.from >= part.to) return;
+    if constexpr (std::is_invocable_v<decltype(add), PlaceId, Window>) {
+      add(place, part);
+    } else {
+      add(place, part.to - part.from);
+    }
   }
 
   void place_calls(HostPlaces& places);

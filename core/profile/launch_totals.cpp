@@ -24,7 +24,8 @@ int bin_of(Time time) {
   return 4 * shift + static_cast<int>(offset >> shift);
 }
 
-std::vector<std::string> callers_at(const ProcessTrace& process, SiteId site) {
+std::vector<std::string> callers_at(const ProcessTrace& process, SiteId site,
+                                    std::map<std::string, Location>& lines) {
   std::vector<std::string> callers;
   for (const Frame& frame : calling_frames(process, site)) {
     const std::string& function = process.names[frame.function];
@@ -34,6 +35,7 @@ std::vector<std::string> callers_at(const ProcessTrace& process, SiteId site) {
         frame.file == 0 && !name.empty()
             ? name
             : join({name == "<module>" ? "" : name, location_of(process, frame).text}, ", "));
+    if (frame.file != 0) lines.try_emplace(callers.front(), location_of(process, frame));
   }
   return callers;
 }
@@ -83,24 +85,30 @@ void LaunchTotals::fold_numbered_ranges(const ProcessTrace& process) {
   }
 }
 
-void LaunchTotals::add(const TracePart& part, std::span<const Window> windows) {
+std::vector<BinId> LaunchTotals::add(const TracePart& part, std::span<const Window> windows) {
+  std::vector<BinId> bins(part.process.work.size(), kNoBin);
+  const auto bin_for = [&](const Work* work) -> BinId& {
+    return bins[static_cast<std::size_t>(work - part.process.work.data())];
+  };
   fold_numbered_ranges(part.process);
   for (CallIndex index = 0; index < part.sequence.size(); ++index) {
     const SequencedCall& one = part.sequence.calls[index];
     if (part.scopes[index] == kLeftOut) continue;
     for (const Work* work : part.sequence.work_of(one))
-      add_work(part.process, *work, {one.site, one.origin, folded_[one.range], 0, one.has_shapes},
-               part.scopes[index]);
+      bin_for(work) = add_work(part.process, *work,
+                               {one.site, one.origin, folded_[one.range], 0, one.has_shapes},
+                               part.scopes[index]);
   }
   for (const Work* work : part.sequence.uncalled) {
     if (std::ranges::any_of(windows,
                             [&](const Window& window) { return window.holds(work->start); }))
-      add_work(part.process, *work, {}, kWholeRun);
+      bin_for(work) = add_work(part.process, *work, {}, kWholeRun);
   }
+  return bins;
 }
 
-void LaunchTotals::add_work(const ProcessTrace& process, const Work& work, Caller caller,
-                            Scope scope) {
+BinId LaunchTotals::add_work(const ProcessTrace& process, const Work& work, Caller caller,
+                             Scope scope) {
   const GraphNode& node = process.nodes[work.node];
   if (node.site != 0 || node.origin != 0) {
     caller = {node.site != 0 ? node.site : caller.site, node.origin, caller.range};
@@ -110,13 +118,14 @@ void LaunchTotals::add_work(const ProcessTrace& process, const Work& work, Calle
   const Time time = work.end - work.start;
   const int index = bin_of(time);
   auto bin = std::ranges::lower_bound(leaf.bins, index, {}, &Bin::index);
-  if (bin == leaf.bins.end() || bin->index != index) bin = leaf.bins.insert(bin, {index});
+  if (bin == leaf.bins.end() || bin->index != index) bin = leaf.bins.insert(bin, {index, bins_++});
   bin->shortest = std::min(bin->shortest, time);
   bin->longest = std::max(bin->longest, time);
   if (scope >= bin->scopes.size()) bin->scopes.resize(scope + 1);
   ++bin->scopes[scope].count;
   bin->scopes[scope].total += time;
   leaf.samples.add(time);
+  return bin->id;
 }
 
 LaunchTotals::Leaf& LaunchTotals::leaf_of(const Work& work, const Caller& caller) {
@@ -127,14 +136,14 @@ LaunchTotals::Leaf& LaunchTotals::leaf_of(const Work& work, const Caller& caller
     return mixed({context, shape, caller.has_shapes ? 1U : 0U});
   };
   if (const auto known = by_key_.find(key_of(work.shape)); known != by_key_.end())
-    return *known->second;
+    return leaves_[known->second];
   const bool is_pooled = ++shape_counts_[context] > kMostShapesInRows;
-  Leaf*& leaf = by_key_[key_of(is_pooled ? UINT64_MAX : work.shape)];
-  if (!leaf)
-    leaf = &leaves_.emplace_back(Leaf{work.name, work.kind,
-                                      is_pooled ? std::nullopt : std::optional(work.shape), caller,
-                                      context});
-  return *leaf;
+  const auto [leaf, is_new] =
+      by_key_.try_emplace(key_of(is_pooled ? UINT64_MAX : work.shape), leaves_.size());
+  if (is_new)
+    leaves_.push_back({work.name, work.kind, is_pooled ? std::nullopt : std::optional(work.shape),
+                       caller, context});
+  return leaves_[leaf->second];
 }
 
 /// One line may launch one grid for problems of several sizes, which shows as gaps among its times.
@@ -182,15 +191,17 @@ CallPath LaunchTotals::path_of(const ProcessTrace& process, HostPlaces& places,
   return path;
 }
 
-void LaunchTotals::finish(const ProcessTrace& process, HostPlaces& places,
-                          std::span<const ScopeSteps> scopes, KernelRows& rows,
-                          std::vector<CallPath>& paths) const {
+std::vector<BinHome> LaunchTotals::finish(const ProcessTrace& process, HostPlaces& places,
+                                          std::span<const ScopeSteps> scopes, KernelRows& rows,
+                                          ProgramProfile& profile) const {
+  std::vector<CallPath>& paths = profile.paths;
+  std::vector<BinHome> homes(bins_);
   std::unordered_map<SiteId, std::vector<std::string>> callers;
   std::map<std::uint64_t, std::size_t> pooled;
   for (const Leaf& leaf : leaves_) {
     CallPath blank = path_of(process, places, leaf);
     const auto [known, is_new] = callers.try_emplace(leaf.caller.site);
-    if (is_new) known->second = callers_at(process, leaf.caller.site);
+    if (is_new) known->second = callers_at(process, leaf.caller.site, profile.caller_lines);
     blank.callers = known->second;
     for (const std::span<const Bin> bins : problems_of(leaf)) {
       const std::size_t at = shape_counts_.at(leaf.context) > kMostShapesInPaths
@@ -205,9 +216,12 @@ void LaunchTotals::finish(const ProcessTrace& process, HostPlaces& places,
           .shapes = blank.shapes};
       for (const Bin& bin : bins) add_bin(bin, scopes, paths[at], group);
       group.samples.merge(leaf.samples, bins.front().shortest, bins.back().longest);
-      if (blank.is_kernel) rows.add(blank.name, std::move(group));
+      BinHome home{at};
+      if (blank.is_kernel) home.group = rows.add(blank.name, std::move(group));
+      for (const Bin& bin : bins) homes[bin.id] = home;
     }
   }
+  return homes;
 }
 
 void LaunchTotals::add_bin(const Bin& bin, std::span<const ScopeSteps> scopes, CallPath& path,

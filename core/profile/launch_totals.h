@@ -15,15 +15,27 @@ struct ScopeSteps {
   std::size_t count = 1;
 };
 
+/// Stands for pieces of work that are alike, and take about the same time.
+using BinId = std::uint32_t;
+inline constexpr BinId kNoBin = UINT32_MAX;
+
+/// Where a bin was counted.
+struct BinHome {
+  std::size_t path = 0;
+  std::optional<std::size_t> group;  ///< See KernelRows::add.
+};
+
 /// Adds up a process's work by what it is and where it came from.
 class LaunchTotals {
  public:
   /// Work whose call was not recorded counts if it starts in one of the windows.
-  void add(const TracePart& part, std::span<const Window> windows);
+  /// Gives the bin of each piece of the process's work.
+  std::vector<BinId> add(const TracePart& part, std::span<const Window> windows);
 
-  /// The paths have their kernels' full names.
-  void finish(const ProcessTrace& process, HostPlaces& places, std::span<const ScopeSteps> scopes,
-              KernelRows& rows, std::vector<CallPath>& paths) const;
+  /// The profile's new paths have their kernels' full names. Gives the home of each bin.
+  std::vector<BinHome> finish(const ProcessTrace& process, HostPlaces& places,
+                              std::span<const ScopeSteps> scopes, KernelRows& rows,
+                              ProgramProfile& profile) const;
 
  private:
   struct Caller {
@@ -40,6 +52,7 @@ class LaunchTotals {
   /// Times within about a fifth of each other.
   struct Bin {
     int index = 0;
+    BinId id = 0;
     Time shortest = Time::max();
     Time longest{};
     std::vector<Tally> scopes;  ///< Each has only what is of exactly that scope.
@@ -59,13 +72,14 @@ class LaunchTotals {
   static std::vector<std::span<const Bin>> problems_of(const Leaf& leaf);
   static void add_bin(const Bin& bin, std::span<const ScopeSteps> scopes, CallPath& path,
                       LaunchGroup& group);
-  void add_work(const ProcessTrace& process, const Work& work, Caller caller, Scope scope);
+  BinId add_work(const ProcessTrace& process, const Work& work, Caller caller, Scope scope);
   Leaf& leaf_of(const Work& work, const Caller& caller);
   void fold_numbered_ranges(const ProcessTrace& process);
   CallPath path_of(const ProcessTrace& process, HostPlaces& places, const Leaf& leaf) const;
 
   std::deque<Leaf> leaves_;
-  std::unordered_map<std::uint64_t, Leaf*> by_key_;
+  std::unordered_map<std::uint64_t, std::size_t> by_key_;
+  BinId bins_ = 0;
   std::unordered_map<std::uint64_t, std::size_t> shape_counts_;  ///< By context.
   /// For each of the process's ranges, an index into the paths of names.
   std::vector<std::uint32_t> folded_;

@@ -26,23 +26,17 @@ Window overlap_of(Window a, Window b) { return {std::max(a.from, b.from), std::m
 
 }  // namespace
 
-ProcessProfile::ProcessProfile(const Trace& trace, const ProcessTrace& process,
-                               std::optional<StepRange> steps, SharedTotals& shared)
-    : trace_(trace), process_(process), steps_(steps), places_(process) {
-  if (process.read_part) {
-    ProcessTrace part = process;
-    for (bool has_more = true; has_more;) {
-      has_more = part.read_part(part);
-      add_part(part, shared);
-    }
-  } else {
-    add_part(process, shared);
-  }
-  finish();
-}
+ProcessProfile::ProcessProfile(const Trace& trace, std::size_t number,
+                               std::optional<StepRange> steps)
+    : trace_(trace),
+      process_(trace.processes.at(number)),
+      steps_(steps),
+      places_(process_),
+      spans_(number) {}
 
 void ProcessProfile::add_part(const ProcessTrace& process, SharedTotals& shared) {
   ++parts_;
+  places_.fit_sites();
   TracePart part(process, namer_, places_);
   shared.findings.add(process, part.queues);
   std::ranges::move(gaps_in(trace_, process, part.queues), std::back_inserter(shared.gaps));
@@ -59,13 +53,14 @@ void ProcessProfile::add_part(const ProcessTrace& process, SharedTotals& shared)
       part.scopes[index] = index < complete ? kWholeRun : kCounted;
   }
   for (auto& [found, steps] : loops) totals_[scope_of_loop(found.id)].add_steps(part, found, steps);
-  add_times(part, windows);
-  for (const auto& [found, steps] : loops)
+  const std::vector<Window> worked = add_times(part, windows);
+  for (const auto& [found, steps] : loops) {
     totals_[scope_of_loop(found.id)].describe_slow_steps(part, steps);
-  launches_.add(part, windows);
+    spans_.add_steps(shared.timeline, part, scope_of_loop(found.id), steps);
+  }
+  spans_.add_part(shared.timeline, part, windows, worked, launches_.add(part, windows));
   shared.tables.add(part, windows);
   if (part.sequence.size() > 0) add_gains(part, loops);
-  if (excerpt_.work.empty()) keep_excerpt(part, loops);
 }
 
 std::vector<ProcessProfile::PartLoop> ProcessProfile::find_loops(const TracePart& part) {
@@ -141,7 +136,9 @@ std::vector<Window> ProcessProfile::select(const TracePart& part,
   return window.from < window.to ? std::vector{window} : std::vector<Window>();
 }
 
-void ProcessProfile::add_times(const TracePart& part, const std::vector<Window>& windows) {
+std::vector<Window> ProcessProfile::add_times(const TracePart& part,
+                                              const std::vector<Window>& windows) {
+  std::vector<Window> worked;
   const BusyTime kernels(part.sequence, BusyTime::Of::kernels);
   const auto add_idle = [&](PlaceId place, Time time, CallIndex next) {
     totals_[kWholeRun].add_idle(place, time);
@@ -174,12 +171,14 @@ void ProcessProfile::add_times(const TracePart& part, const std::vector<Window>&
                                            : work_end_;
     if (span.from >= span.to) continue;
     worked_ = {std::min(worked_.from, span.from), span.to};
+    worked.push_back(span);
     length_ += span.to - span.from;
     busy_ += part.busy.within(span);
     kernel_time_ += kernels.within(span);
     part.host.visit_idle_in(part.busy, span, add_idle);
   }
   pass_calls_before(Time::max());
+  return worked;
 }
 
 void ProcessProfile::add_gains(const TracePart& part, const std::vector<PartLoop>& loops) {
@@ -196,38 +195,6 @@ void ProcessProfile::add_gains(const TracePart& part, const std::vector<PartLoop
     simulated_run_ = length_;
   }
   waits_.add(part, meter, steps);
-}
-
-/// If it is too long, from its first steady step on.
-void ProcessProfile::keep_excerpt(const TracePart& part, const std::vector<PartLoop>& loops) {
-  const auto is_selected = [](Scope scope) { return scope >= kWholeRun; };
-  const auto index_of = [&](auto scope) {
-    return static_cast<CallIndex>(scope - part.scopes.begin());
-  };
-  CallSpan span{
-      index_of(std::ranges::find_if(part.scopes, is_selected)),
-      index_of(std::find_if(part.scopes.rbegin(), part.scopes.rend(), is_selected).base())};
-  if (span.from >= span.to) return;
-  const auto spans_before = [&](CallIndex index) {
-    return index + part.sequence.calls[index].first_piece;
-  };
-  if (spans_before(span.to - 1) - spans_before(span.from) > kMostSpans && main_loop_) {
-    const CallIndex steady = index_of(std::ranges::find(part.scopes, scope_of_loop(*main_loop_)));
-    if (steady < span.to) span.from = steady;
-  }
-  CallIndex end = span.from + 1;
-  while (end < span.to && spans_before(end) - spans_before(span.from) <= 2 * kMostSpans) ++end;
-  excerpt_window_ = {span.from == 0 ? Time::min() : part.sequence.calls[span.from].call->start,
-                     end < part.sequence.size() ? part.sequence.calls[end].call->start
-                                                : part.sequence.calls.back().call->end};
-  excerpt_ = excerpt_of(part.process, excerpt_window_);
-  for (const PartLoop& loop : loops) {
-    for (const TimedStep& step : loop.steps) {
-      if (loop.found.id == main_loop_ && step.from >= span.from && step.to <= end)
-        excerpt_steps_.push_back({SpanKind::timer, "step " + std::to_string(step.number),
-                                  step.window.from, step.window.to});
-    }
-  }
 }
 
 void ProcessProfile::finish() {
@@ -275,18 +242,6 @@ RunSplit ProcessProfile::split() const {
   split.idle +=
       std::max(std::min(std::max(run.to, last_call_), complete_until_) - worked_.to, Time{});
   return split;
-}
-
-void ProcessProfile::add_launches(std::span<const ScopeSteps> scopes, KernelRows& rows,
-                                  std::vector<CallPath>& paths) {
-  launches_.finish(process_, places_, scopes, rows, paths);
-}
-
-ProcessView ProcessProfile::view() const {
-  return {.trace = &excerpt_,
-          .queues = thread_queues(excerpt_),
-          .steps = excerpt_steps_,
-          .window = excerpt_window_};
 }
 
 }  // namespace syncscope::trace

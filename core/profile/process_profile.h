@@ -5,14 +5,15 @@
 #include "core/profile/call_totals.h"
 #include "core/profile/launch_totals.h"
 #include "core/profile/loop_totals.h"
+#include "core/profile/profile_spans.h"
 #include "core/profile/sync_costs.h"
 #include "core/trace/call_findings.h"
-#include "core/trace/trace_timeline.h"
 
 namespace syncscope::trace {
 
 /// What all the processes add to.
 struct SharedTotals {
+  TimelineWriter timeline;
   CallTables tables;
   CallFindings findings;
   std::vector<Finding> gaps;
@@ -21,8 +22,12 @@ struct SharedTotals {
 /// Goes through one process's trace, a part at a time, and keeps only its totals.
 class ProcessProfile {
  public:
-  ProcessProfile(const Trace& trace, const ProcessTrace& process, std::optional<StepRange> steps,
-                 SharedTotals& shared);
+  /// For the process of that number. It refers to the trace and to that process's tables.
+  ProcessProfile(const Trace& trace, std::size_t number, std::optional<StepRange> steps);
+
+  void add_part(const ProcessTrace& process, SharedTotals& shared);
+  /// After the last part, and before any question.
+  void finish();
 
   struct Loop {
     Scope scope = kWholeRun;
@@ -49,10 +54,11 @@ class ProcessProfile {
   bool has_several_lanes() const { return has_several_lanes_; }
   bool was_read_in_parts() const { return parts_ > 1; }
 
-  void add_launches(std::span<const ScopeSteps> scopes, KernelRows& rows,
-                    std::vector<CallPath>& paths);
-  /// As much of it as a timeline shows. It refers to this.
-  ProcessView view() const;
+  std::vector<BinHome> add_launches(std::span<const ScopeSteps> scopes, KernelRows& rows,
+                                    ProgramProfile& profile) {
+    return launches_.finish(process_, places_, scopes, rows, profile);
+  }
+  const ProfileSpans& spans() const { return spans_; }
 
  private:
   struct PartLoop {
@@ -60,15 +66,13 @@ class ProcessProfile {
     std::vector<TimedStep> steps;
   };
 
-  void add_part(const ProcessTrace& process, SharedTotals& shared);
   std::vector<PartLoop> find_loops(const TracePart& part);
   void drop_searches(const TracePart& part, const std::vector<TimedStep>& main,
                      std::vector<PartLoop>& loops) const;
   std::vector<Window> select(const TracePart& part, const std::vector<PartLoop>& loops) const;
-  void add_times(const TracePart& part, const std::vector<Window>& windows);
+  /// Gives the stretches of the GPU's time that it counted.
+  std::vector<Window> add_times(const TracePart& part, const std::vector<Window>& windows);
   void add_gains(const TracePart& part, const std::vector<PartLoop>& loops);
-  void keep_excerpt(const TracePart& part, const std::vector<PartLoop>& loops);
-  void finish();
 
   const Trace& trace_;
   const ProcessTrace& process_;
@@ -83,9 +87,7 @@ class ProcessProfile {
   Time simulated_run_{};  ///< The length of the part whose gains stand for the whole run's.
   std::optional<std::size_t> main_loop_;
   std::vector<Loop> loops_;
-  ProcessTrace excerpt_;
-  Window excerpt_window_;
-  std::vector<Span> excerpt_steps_;
+  ProfileSpans spans_;
   std::size_t parts_ = 0;
   bool has_several_lanes_ = false;
   // What the split needs.

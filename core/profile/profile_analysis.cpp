@@ -1,225 +1,24 @@
 #include "core/profile/profile_analysis.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <list>
-
-#include "core/findings/cuda_call_kinds.h"
-#include "core/findings/make_finding.h"
-#include "core/findings/profile_kinds.h"
-#include "core/model/format.h"
-#include "core/profile/step_findings.h"
+#include "core/profile/profiler.h"
 
 namespace syncscope::trace {
-namespace {
-
-using Loop = ProcessProfile::Loop;
-
-std::string describe_selection(const Trace& trace, std::optional<StepRange> steps) {
-  if (steps)
-    return steps->to == SIZE_MAX ? fmt::format("the steps from {} on", steps->from)
-                                 : fmt::format("steps {} to {}", steps->from, steps->to - 1);
-  const auto into_run = [&](Time time) {
-    return format_duration(std::max(time, trace.began) - trace.began);
-  };
-  if (trace.recorded.to != Time::max())
-    return fmt::format("the time from {} to {}", into_run(trace.recorded.from),
-                       into_run(trace.recorded.to));
-  if (trace.recorded.from != Time::min()) return "the time after " + into_run(trace.recorded.from);
-  const bool is_marked = std::ranges::any_of(
-      trace.processes, [](const ProcessTrace& one) { return !one.marked.empty(); });
-  return is_marked ? "the part that cudaProfilerStart and cudaProfilerStop mark" : "";
-}
-
-std::vector<Track> tracks_of(const ProcessProfile& process, const std::vector<Finding>& findings) {
-  std::vector<Track> tracks;
-  const auto is_blamed = [&](const Location& location, bool as_wait) {
-    return std::ranges::any_of(findings, [&](const Finding& finding) {
-      return finding.is_ranked() && finding.occurrence &&
-             finding.occurrence->location == location &&
-             as_wait == (finding.is(kCostlySynchronisation) || finding.is(kCostlyPageableCopy));
-    });
-  };
-  for (const SyncCost& wait : process.waits().costs(process.loops().front().scope)) {
-    const bool is_costly =
-        is_blamed(wait.location, true) || process.split().is_worth_saying(wait.cost);
-    tracks.push_back({wait.location, is_costly ? "costly" : "free",
-                      is_costly ? Tone::bad : Tone::plain, 0,
-                      process.waits().stretches_at(wait.location), tracks.empty()});
-  }
-  // In the order of Opportunity::Kind.
-  constexpr std::array kLabels{"costly",        "",          "tiny launches",
-                               "tiny launches", "host work", "data loader",
-                               "allocating",    "compiling"};
-  for (const Loop& loop : process.loops()) {
-    for (const Opportunity& one : loop.opportunities) {
-      if (!one.stretches.empty() && is_worth_saying(one, loop.facts) &&
-          is_blamed(one.location, one.kind == Opportunity::Kind::wait))
-        tracks.push_back({one.location, kLabels.at(static_cast<std::size_t>(one.kind)),
-                          Tone::doubtful, 0, one.stretches});
-    }
-  }
-  return tracks;
-}
-
-class Profiler {
- public:
-  Profiler(const Trace& trace, std::optional<StepRange> steps)
-      : trace_(trace), analysis_(describe_trace(trace)) {
-    profile_.selection = describe_selection(trace, steps);
-    for (const ProcessTrace& process : trace.processes)
-      processes_.emplace_back(trace, process, steps, shared_);
-    for (ProcessProfile& process : processes_) {
-      if (!process.loops().empty()) working_.push_back(&process);
-    }
-    if (working_.empty() && !profile_.selection.empty() && !processes_.empty()) {
-      const std::size_t count = steps ? processes_.front().step_count() : 0;
-      shared_.gaps.push_back(make_finding(kNothingSelected, "selection"_is(profile_.selection),
-                                          "steps"_is(only_if(count > 0, count)),
-                                          "no_loop"_is(steps && count == 0)));
-    }
-  }
-
-  Analysis analyse() && {
-    analysis_.add_gaps(shared_.gaps);
-    order_processes();
-    add_loops();
-    add_launches();
-    shared_.tables.fill_in(profile_);
-    add_findings();
-    add_notes();
-    std::vector<ProcessView> views;
-    for (const ProcessProfile* process : working_)
-      views.emplace_back(process->view()).tracks = tracks_of(*process, analysis_.findings);
-    add_timeline(analysis_, views, kProfileTimeline,
-                 "The program's CUDA calls, GPU work and synchronisations");
-    if (!working_.empty()) analysis_.report.profiles.push_back(std::move(profile_));
-    return std::move(analysis_);
-  }
-
- private:
-  /// The one that keeps its GPU busiest leads, and the rest follow by name. Ranks that are about
-  /// alike keep their order, so that two runs list them alike.
-  void order_processes() {
-    std::ranges::stable_sort(working_, {}, [](const ProcessProfile* one) {
-      return std::pair(one->name().size(), one->name());
-    });
-    const auto busy_of = [](const ProcessProfile* one) {
-      return one->loops().back().facts.mean_busy;
-    };
-    const auto busiest = std::ranges::max_element(working_, {}, busy_of);
-    const auto leader = std::ranges::find_if(
-        working_, [&](const ProcessProfile* one) { return busy_of(one) >= busy_of(*busiest) / 2; });
-    if (leader != working_.end()) std::rotate(working_.begin(), leader, leader + 1);
-  }
-
-  /// A process's whole run stands for its steps if it has none.
-  void add_loops() {
-    for (const bool is_main : {true, false}) {
-      for (ProcessProfile* process : working_) {
-        if (working_.size() > 1) process->name_loops();
-        for (const Loop& loop : process->loops()) {
-          if (is_main != (!loop.facts.is_whole_run || process->loops().size() == 1)) continue;
-          scopes_[process].push_back({loop.scope, profile_.loops.size(), loop.facts.count});
-          profile_.loops.push_back(loop.facts);
-          if (is_main) judged_.push_back(&loop);
-        }
-      }
-    }
-  }
-
-  void add_launches() {
-    KernelRows rows;
-    for (ProcessProfile& process : processes_)
-      process.add_launches(scopes_[&process], rows, profile_.paths);
-    analysis_.rows = rows.named_rows();
-    std::map<std::string_view, std::string_view> names;
-    for (const KernelRows::NamedRow& row : analysis_.rows) {
-      analysis_.report.kernels.push_back(row.tally);
-      analysis_.points.push_back(row.point());
-      names[row.tally.full_name] = row.tally.name;
-    }
-    for (CallPath& path : profile_.paths) {
-      if (path.is_kernel) path.name = names.at(path.name);
-    }
-    std::ranges::stable_sort(profile_.paths, std::greater(), [](const CallPath& path) {
-      return std::pair(path.time_in(0), path.total);
-    });
-  }
-
-  void add_findings() {
-    std::vector<Finding>& findings = analysis_.findings;
-    std::ranges::move(step_findings(judged_, profile_), std::back_inserter(findings));
-    if (!working_.empty()) {
-      const ProcessProfile& leader = *working_.front();
-      AuditReport& report = analysis_.report;
-      report.splits.push_back(leader.split());
-      report.waits = leader.waits().costs(leader.loops().front().scope);
-      if (auto free = free_waits(report.waits, report.splits.back(), findings))
-        findings.push_back(*std::move(free));
-    }
-    for (Finding& finding : shared_.findings.findings()) {
-      const auto says_it = [&](const Finding& other) {
-        return other.id == finding.id && other.occurrence && finding.occurrence &&
-               other.occurrence->location == finding.occurrence->location;
-      };
-      if (!finding.is(kLargePageableCopy) ||
-          (profile_.selection.empty() && std::ranges::none_of(findings, says_it)))
-        findings.push_back(std::move(finding));
-    }
-  }
-
-  void add_notes() {
-    std::vector<std::string>& notes = analysis_.report.notes;
-    Duration paused{};
-    for (const ProcessTrace& process : trace_.processes) {
-      for (const Pause& pause : process.pauses) paused += pause.end - pause.start;
-    }
-    if (paused > Duration{})
-      notes.push_back(fmt::format(
-          "The program was paused for {} to capture launches. That is left out of these times, but "
-          "not of those that it prints. The GPU finishes its queued work before each pause.",
-          format_duration(paused)));
-    if (std::ranges::any_of(
-            working_, [](const auto* one) { return one->has_notice(Notice::python_unhooked); }))
-      notes.emplace_back(
-          "The script's source lines were not recorded. That needs CPython with ctypes and the "
-          "global interpreter lock, started without -E, -I or -S, and with PYTHONPATH kept.");
-    if (working_.empty()) return;
-    if (working_.size() > 1)
-      notes.push_back(fmt::format(
-          "{} processes used the GPU, and each has its own steps. Counts and totals are of them "
-          "all. Times in a step and the costs of synchronisations are those of {}.",
-          working_.size(), working_.front()->name()));
-    if (working_.front()->has_several_lanes())
-      notes.emplace_back(
-          "Several threads queue GPU work. How they wait for each other is not recorded, so the "
-          "costs of their synchronisations are rough.");
-    if (working_.front()->was_read_in_parts())
-      notes.emplace_back(
-          "The whole run is counted. Costs and gains were simulated on about its first million "
-          "launches.");
-    notes.emplace_back(
-        "These times were measured under the profiler, which slows each CUDA call a little. The "
-        "cost of a synchronisation is the time saved by removing only that one, if the GPU has "
-        "room for the work that could then overlap.");
-  }
-
-  const Trace& trace_;
-  Analysis analysis_;
-  ProgramProfile profile_;
-  SharedTotals shared_;
-  std::list<ProcessProfile> processes_;
-  std::vector<ProcessProfile*> working_;
-  std::vector<const Loop*> judged_;
-  std::map<const ProcessProfile*, std::vector<ScopeSteps>> scopes_;
-};
-
-}  // namespace
 
 Analysis profile_trace(const Trace& trace, std::optional<StepRange> steps) {
-  return Profiler(trace, steps).analyse();
+  Profiler profiler(trace, steps);
+  for (std::size_t number = 0; number < trace.processes.size(); ++number) {
+    const ProcessTrace& process = trace.processes[number];
+    if (!process.read_part) {
+      profiler.add_part(number, process);
+      continue;
+    }
+    ProcessTrace part = process;
+    for (bool has_more = true; has_more;) {
+      has_more = part.read_part(part);
+      profiler.add_part(number, part);
+    }
+  }
+  return std::move(profiler).analyse();
 }
 
 }  // namespace syncscope::trace

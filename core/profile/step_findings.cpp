@@ -63,16 +63,17 @@ std::optional<Finding> gpu_bound(const ProgramProfile& profile) {
   const ProgramLoop& loop = profile.loops.front();
   std::map<std::pair<std::string, Location>, Duration> times;
   for (const CallPath& path : profile.paths)
-    times[{path.inner_operator.empty() ? abridged(path.name) : path.inner_operator,
-           path.location}] += path.time_in(0);
+    if (path.count_in(0) > 0)
+      times[{path.inner_operator.empty() ? abridged(path.name) : path.inner_operator,
+             path.location}] += path.time_in(0);
   if (1 - loop.idle_share() < kBusyEnough || times.empty()) return {};
   const auto& [key, time] =
       *std::ranges::max_element(times, {}, [](const auto& entry) { return entry.second; });
-  return located(
-      make_finding(kGpuBound, "busy"_is(as_share(1 - loop.idle_share())),
-                   "step"_is(!loop.is_whole_run), "name"_is(key.first), "location"_is(key.second),
-                   "time"_is(time), "share"_is(as_share(std::min(time / loop.mean, 1.0)))),
-      key.second, loop.count, time);
+  return located(make_finding(kGpuBound, "busy"_is(as_share(1 - loop.idle_share())),
+                              "step"_is(!loop.is_whole_run), "selected"_is(loop.is_selected),
+                              "name"_is(key.first), "location"_is(key.second), "time"_is(time),
+                              "share"_is(as_share(std::min(time / loop.mean, 1.0)))),
+                 key.second, loop.count, time);
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kMostSimulatedLocations = 256;
 constexpr std::size_t kMostSimulatedCalls = 64'000'000;
 
-/// Another profiler's trace may have no stacks, and then its operators and ranges tell waits apart.
+}  // namespace
+
 Location location_of_wait(const TracePart& part, const SequencedCall& one) {
   const ProcessTrace& process = part.process;
   if (one.site != 0) return part.places.location_of(one.site);
@@ -24,8 +25,6 @@ Location location_of_wait(const TracePart& part, const SequencedCall& one) {
   }
   return {kUnknownLocation};
 }
-
-}  // namespace
 
 void SyncCosts::add_wait(const TracePart& part, CallIndex index, const GainMeter& meter) {
   const SequencedCall& one = part.sequence.calls[index];
@@ -46,8 +45,7 @@ void SyncCosts::add_wait(const TracePart& part, CallIndex index, const GainMeter
     tally->count += leads_in ? 0 : 1;
     tally->waited += call.end - call.start;
   }
-  if (waits.stretches.size() < kMostStretches)
-    waits.stretches.emplace_back(call.start, call.end - call.start);
+
   waits.edits.push_back({index, TraceSimulation::Change::no_wait});
   if (one.pieces == 1 && is_large_pageable_copy(*part.sequence.pieces[one.first_piece]))
     waits.is_pageable = true;

@@ -5,6 +5,9 @@
 
 namespace syncscope::trace {
 
+/// Another profiler's trace may have no stacks, and then its operators and ranges tell waits apart.
+Location location_of_wait(const TracePart& part, const SequencedCall& one);
+
 /// The source locations at which a process waits for the GPU. A cost is for changing only one.
 class SyncCosts {
  public:
@@ -15,9 +18,6 @@ class SyncCosts {
   std::vector<SyncCost> costs(Scope main) const;
   Duration cost_of_all() const { return all_.gain(); }
   std::vector<Opportunity> opportunities_in(Scope scope) const;
-  const std::vector<std::pair<Time, Duration>>& stretches_at(const Location& location) const {
-    return by_location_.at(location).stretches;
-  }
 
  private:
   /// In a long run, only the first part that has such a wait is simulated.
@@ -35,7 +35,7 @@ class SyncCosts {
   struct Waits {
     std::string call;
     std::vector<Tally> scopes;
-    std::vector<std::pair<Time, Duration>> stretches;
+
     Edits edits;  ///< In the latest part.
     bool is_pageable = false;
   };

@@ -8,6 +8,7 @@
 #include "core/model/kernel_names.h"
 #include "core/report/jobs/jobs.h"
 #include "core/report/profile_tables.h"
+#include "core/report/profile_tree.h"
 
 namespace syncscope {
 namespace {
@@ -29,46 +30,19 @@ struct PathTotals {
   }
 };
 
-std::string operator_of(const CallPath& path) {
-  return abridged(path.inner_operator) +
-         (path.is_backward && !path.inner_operator.empty() ? " (backward)" : "");
-}
-
-std::string group_of(const CallPath& path, TotalsBy grouping) {
-  switch (grouping) {
-    case TotalsBy::range:
-      return join(path.ranges, " > ");
-    case TotalsBy::module:
-      return path.module;
-    case TotalsBy::operation:
-      return operator_of(path);
-    case TotalsBy::line:
-      return path.location.text;
-    default:
-      return abridged(path.name);
-  }
-}
-
 /// The first that names most of the time, and parts it.
 std::optional<TotalsBy> telling_grouping(const ProgramProfile& profile) {
   for (const TotalsBy grouping : {TotalsBy::operation, TotalsBy::range, TotalsBy::line}) {
-    std::set<std::string> groups;
-    Duration balance{};
-    for (const CallPath& path : profile.paths) {
-      const std::string group = group_of(path, grouping);
-      balance += group.empty() ? -path.time_in(0) : path.time_in(0);
-      if (path.count_in(0) > 0) groups.insert(group);
-    }
-    if (groups.size() > 1 && balance > Duration{}) return grouping;
+    if (is_telling(profile, grouping)) return grouping;
   }
   return {};
 }
 
-void add_row(Table& table, const std::string& name, const PathTotals& totals,
+void add_row(Table& table, const std::string& name, const ProfileNode& totals,
              const ProgramLoop& loop) {
   table.rows.push_back({name, duration_cell(totals.time), share_cell(totals.time / loop.mean),
                         quantity_cell(Quantity::plain, totals.count)});
-  table.locations.push_back(totals.location());
+  table.locations.push_back(totals.location);
 }
 
 Table totals_by(const ProgramProfile& profile, TotalsBy grouping) {
@@ -83,7 +57,8 @@ Table totals_by(const ProgramProfile& profile, TotalsBy grouping) {
   Table table{.title = "GPU time by " + name_of(grouping),
               .header = {name_of(grouping), "GPU time", share_heading(loop), "launches"}};
   for (const auto& [name, totals] : sorted)
-    add_row(table, name.empty() ? "(none)" : name, totals, loop);
+    add_row(table, name.empty() ? "(none)" : name,
+            {.time = totals.time, .count = totals.count, .location = totals.location()}, loop);
   if (grouping == TotalsBy::line) return table;
   table.header.emplace_back("launched at");
   for (std::size_t row = 0; row < sorted.size(); ++row) {
@@ -95,61 +70,27 @@ Table totals_by(const ProgramProfile& profile, TotalsBy grouping) {
   return table;
 }
 
-struct TreeNode {
-  std::string name;
-  PathTotals totals;
-  std::vector<TreeNode> children;
-
-  TreeNode& child(const std::string& wanted) {
-    const auto found = std::ranges::find(children, wanted, &TreeNode::name);
-    return found != children.end() ? *found : children.emplace_back(TreeNode{wanted});
-  }
-};
-
-/// A model's layers repeat, so they are one branch.
-std::string without_indices(std::string_view module) {
-  std::vector<std::string> parts;
-  for (const std::string_view part : split(module, '.'))
-    parts.emplace_back(!part.empty() && part.find_first_not_of("0123456789") == part.npos ? "*"
-                                                                                          : part);
-  return join(parts, ".");
-}
-
-std::vector<std::string> branch_of(const CallPath& path) {
-  std::vector<std::string> names = path.ranges;
-  if (path.is_backward) names.emplace_back("backward pass");
-  names.insert(names.end(), path.callers.begin(), path.callers.end());
-  names.push_back(without_indices(path.module));
-  if (path.outer_operator != path.inner_operator) names.push_back(path.outer_operator);
-  names.push_back(join({path.inner_operator, path.shapes}, " "));
-  names.push_back(abridged(path.name));
-  std::erase(names, "");
-  return names;
-}
-
 class TreeWriter {
  public:
   TreeWriter(Table& table, const ProgramLoop& loop, Duration shortest)
       : table_(table), loop_(loop), shortest_(shortest) {}
 
-  void write_children(TreeNode& node, const std::string& indent) {
-    std::ranges::stable_sort(node.children, std::greater(),
-                             [](const TreeNode& one) { return one.totals.time; });
-    for (TreeNode& child : node.children) {
-      if (child.totals.time < shortest_) {
+  void write_children(const ProfileNode& node, const std::string& indent) {
+    for (const ProfileNode& child : node.children) {
+      if (child.time < shortest_) {
         table_.rows_left_out += size_of(child);
         continue;
       }
-      add_row(table_, indent + abridged(child.name), child.totals, loop_);
+      add_row(table_, indent + abridged(child.name), child, loop_);
       table_.rows.back().front().number = static_cast<double>(table_.rows.size());
       write_children(child, indent + "· ");
     }
   }
 
  private:
-  static std::size_t size_of(const TreeNode& node) {
+  static std::size_t size_of(const ProfileNode& node) {
     std::size_t size = 1;
-    for (const TreeNode& child : node.children) size += size_of(child);
+    for (const ProfileNode& child : node.children) size += size_of(child);
     return size;
   }
 
@@ -158,9 +99,9 @@ class TreeWriter {
   Duration shortest_;
 };
 
-void list_times(const TreeNode& node, std::vector<Duration>& times) {
-  for (const TreeNode& child : node.children) {
-    times.push_back(child.totals.time);
+void list_times(const ProfileNode& node, std::vector<Duration>& times) {
+  for (const ProfileNode& child : node.children) {
+    times.push_back(child.time);
     list_times(child, times);
   }
 }
@@ -187,12 +128,7 @@ std::vector<Table> tree_section(const AnalysedRun& analysed, Detail detail) {
   constexpr std::size_t kBriefBranches = 14;
   const ProgramProfile* const profile = last_profile(analysed.run);
   if (!profile || (detail == Detail::brief && analysed.run.start.plan.audit.grouping)) return {};
-  TreeNode root;
-  for (const CallPath& path : profile->paths) {
-    if (path.count_in(0) == 0) continue;
-    for (TreeNode* node = &root; const std::string& name : branch_of(path))
-      (node = &node->child(name))->totals.add(path);
-  }
+  const ProfileNode root = profile_tree({profile}, {});
   std::vector<Duration> times;
   list_times(root, times);
   // With no callers, it would only list the kernels again.

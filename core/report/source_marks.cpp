@@ -53,10 +53,11 @@ bool is_excerpt(std::string_view line) {
          line.find(" detected in the compilation of ") != std::string_view::npos;
 }
 
-/// Each kernel's source location and its times. In a sweep they are many, and stand in the chart.
+/// Each kernel's source location and its times. In a sweep they are many, and stand in the chart. A
+/// profile with a call tree has each line's share instead.
 std::vector<std::pair<Location, std::string>> kernel_lines(const Run& run) {
   std::vector<std::pair<Location, std::string>> lines;
-  if (!run.audit) return lines;
+  if (!run.audit || !run.audit->profiles.empty()) return lines;
   for (const KernelTotals& kernel : run.audit->kernels) {
     if (!kernel.at.empty()) continue;
     lines.emplace_back(

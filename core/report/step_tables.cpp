@@ -99,7 +99,7 @@ const ProgramProfile* last_profile(const Run& run) {
 }
 
 std::string share_heading(const ProgramLoop& loop) {
-  return loop.is_whole_run ? "of the run" : "of a step";
+  return !loop.is_whole_run ? "of a step" : loop.is_selected ? "of the selection" : "of the run";
 }
 
 std::vector<Table> steps_section(const AnalysedRun& analysed, Detail detail) {

@@ -37,6 +37,10 @@ class CallingLocations {
   explicit CallingLocations(const ProcessTrace& process) : process_(process) {}
 
   const Location& of(SiteId site);
+  /// For a site whose frames were not kept.
+  void assume(SiteId site, const Location& location) {
+    known_[site] = location.text.empty() ? Location{kUnknownLocation} : location;
+  }
 
  private:
   const ProcessTrace& process_;

@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <span>
 #include <system_error>
+#include <utility>
 
 #include "core/model/symbols.h"
 #include "core/trace/libraries.h"
@@ -125,13 +127,14 @@ class ModuleInfo {
   std::map<std::uint64_t, std::vector<SourceFrame>> known_;
 };
 
-void describe_sites(ProcessTrace& process, std::map<std::string, ModuleInfo>& modules) {
+void describe_sites(ProcessTrace& process, std::map<std::string, ModuleInfo>& modules,
+                    std::size_t first = 0) {
   std::map<std::string, NameId> added{{"", 0}};
   const auto name_id = [&](const std::string& name) {
     const auto [known, is_new] = added.emplace(name, 0);
     return is_new ? known->second = process.add_name(name) : known->second;
   };
-  for (Site& site : process.sites) {
+  for (Site& site : std::span(process.sites).subspan(first)) {
     Site described;
     for (const Frame& frame : site) {
       const std::string path = process.names[frame.module];
@@ -152,6 +155,16 @@ void describe_sites(ProcessTrace& process, std::map<std::string, ModuleInfo>& mo
 }
 
 }  // namespace
+
+std::function<void(ProcessTrace&)> debug_info_adder() {
+  return [modules = std::make_shared<std::map<std::string, ModuleInfo>>(), names = std::size_t{0},
+          sites = std::size_t{0}](ProcessTrace& process) mutable {
+    for (std::string& name : std::span(process.names).subspan(names))
+      name = demangled(name.c_str());
+    describe_sites(process, *modules, std::exchange(sites, process.sites.size()));
+    names = process.names.size();
+  };
+}
 
 void add_debug_info(Trace& trace) {
   std::map<std::string, ModuleInfo> modules;

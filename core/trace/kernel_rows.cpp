@@ -81,6 +81,7 @@ KernelRows::NamedRow row_of(const LaunchGroups& groups) {
   std::map<std::string, std::size_t> operations;
   for (const LaunchGroup* group : groups) {
     if (row.shape && !does_same_work(*groups.front(), *group)) row.shape.reset();
+    row.groups.push_back(group->number);
     tally.count += group->count;
     tally.total += group->total;
     tally.step_time += group->step_time;
@@ -146,8 +147,8 @@ void KernelRows::add(const ProcessTrace& process) {
   }
 }
 
-void KernelRows::add(const std::string& full_name, LaunchGroup group) {
-  kernels_[full_name].push_back(std::move(group));
+std::size_t KernelRows::add(const std::string& full_name, LaunchGroup group) {
+  return kernels_[full_name].emplace_back(std::move(group)).number = groups_++;
 }
 
 std::vector<KernelRows::NamedRow> KernelRows::named_rows() const {

@@ -24,6 +24,7 @@ struct LaunchGroup {
   std::string operation;
   std::string shapes;  ///< Of the operator's inputs.
   Duration step_time{};
+  std::size_t number = 0;  ///< KernelRows counts them.
 
   Duration mean() const { return total / static_cast<double>(std::max<std::size_t>(count, 1)); }
 };
@@ -36,15 +37,17 @@ class KernelRows {
  public:
   struct NamedRow {
     KernelTotals tally;
-    std::vector<Duration> times;  ///< Some of them, if they are many.
-    std::optional<Shape> shape;   ///< None where several are pooled.
+    std::vector<Duration> times;      ///< Some of them, if they are many.
+    std::optional<Shape> shape;       ///< None where several are pooled.
+    std::vector<std::size_t> groups;  ///< Their numbers.
 
     /// By the `cupti` timer.
     Point point() const;
   };
 
   void add(const ProcessTrace& process);
-  void add(const std::string& full_name, LaunchGroup group);
+  /// Gives the group's number.
+  std::size_t add(const std::string& full_name, LaunchGroup group);
 
   /// The largest total first.
   std::vector<NamedRow> named_rows() const;
@@ -52,6 +55,7 @@ class KernelRows {
 
  private:
   std::map<std::string, std::vector<LaunchGroup>> kernels_;
+  std::size_t groups_ = 0;
 };
 
 }  // namespace syncscope::trace

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/model/work_kind.h"
+
 /// What the preloaded library writes and `parse_trace` reads. Each process has a file, which is
 /// a row of chunks; each chunk is a row of one thread's records. Both ends run on one machine, so
 /// the records are plain structs, but for the two that packed_records.h makes small. Times are
@@ -99,7 +101,7 @@ enum class CallKind : std::uint8_t {
   graph_build,  ///< Makes a graph that can be launched.
 };
 
-enum class WorkKind : std::uint8_t { kernel, copy, pageable_upload, pageable_download, fill };
+using syncscope::WorkKind;
 
 enum class Notice : std::uint8_t {
   device,

@@ -31,37 +31,89 @@ std::size_t move_front(std::vector<Item>& from, std::vector<Item>& to, Stays sta
   return to.size();
 }
 
+}  // namespace
+
 /// Reads what happened in time. Work is written some time after its call, so it reads well past
 /// what it hands out.
 class EventReader {
  public:
-  explicit EventReader(std::unique_ptr<std::istream> file)
-      : chunks_(std::move(file)),
-        ids_(read_tables(chunks_, trace_)),
-        located_(trace_.threads.size()),
-        open_ranges_(trace_.threads.size()) {}
+  explicit EventReader(std::unique_ptr<std::istream> file) : chunks_(std::move(file)) {
+    take_in_chunks();
+  }
 
-  const ProcessTrace& tables() const { return trace_; }
+  /// For a file that has grown.
+  void look_again() {
+    chunks_.look_again();
+    take_in_chunks();
+  }
+
+  /// With what has been read but not handed out.
+  ProcessTrace& tables() { return trace_; }
   bool has_calls() const { return ids_.has_calls; }
 
   /// Hands out about half as many records as it may hold. False if they are the last.
   bool read_part(ProcessTrace& part, std::size_t most_held) {
-    while (next_chunk_ < chunks_.heads().size() &&
+    read_on(most_held);
+    const bool is_last = next_chunk_ == progress_.size();
+    hand_out(part, is_last ? UINT64_MAX : middle_correlation());
+    put_in_order(part, std::exchange(trace_.pauses, {}));
+    return !is_last;
+  }
+
+  /// The same where more may come, so only if it holds that many. Pauses shift all later times, and
+  /// so keep a trace in one part.
+  bool read_full_part(ProcessTrace& part, std::size_t most_held) {
+    read_on(trace_.pauses.empty() ? most_held : kWholeTrace);
+    if (held() < most_held || !trace_.pauses.empty()) return false;
+    const std::size_t before = held();
+    hand_out(part, middle_correlation());
+    put_in_order(part, {});
+    return held() < before;
+  }
+
+  void copy_rest(ProcessTrace& part) const {
+    part.threads = trace_.threads;
+    part.work = trace_.work;
+    part.operands = trace_.operands;
+    part.samples = trace_.samples;
+    put_in_order(part, trace_.pauses);
+  }
+
+ private:
+  struct ChunkProgress {
+    std::size_t used = 0;
+    std::size_t done = 0;
+    wire::Packer packer;
+  };
+
+  /// The tables are read further than the events, which may refer to another chunk's last records.
+  void take_in_chunks() {
+    progress_.resize(chunks_.heads().size());
+    for (std::size_t chunk = 0; chunk < progress_.size(); ++chunk)
+      progress_[chunk].used = chunks_.heads()[chunk].used;
+    next_chunk_ = 0;
+    chunks_.look_again();
+    read_tables_(chunks_);
+    located_.resize(trace_.threads.size());
+    open_ranges_.resize(trace_.threads.size());
+  }
+
+  void read_on(std::size_t most_held) {
+    while (next_chunk_ < progress_.size() &&
            (held() < most_held || (held() / 2 < most_held && lacks_work())))
       read_chunk(next_chunk_++);
-    const bool is_last = next_chunk_ == chunks_.heads().size();
-    hand_out(part, is_last ? UINT64_MAX : middle_correlation());
+  }
+
+  void put_in_order(ProcessTrace& part, std::vector<Pause> pauses) const {
     for (ThreadTrace& thread : part.threads) {
       sort_if_needed(thread.reads, &Read::at);
       sort_if_needed(thread.calls, &Call::start);
     }
     part.ranges = trace_.ranges;
-    part.pauses = std::exchange(trace_.pauses, {});
+    part.pauses = std::move(pauses);
     leave_out_pauses(part);
-    return !is_last;
   }
 
- private:
   std::size_t index_of(const ThreadTrace& thread) const {
     return static_cast<std::size_t>(&thread - trace_.threads.data());
   }
@@ -128,12 +180,16 @@ class EventReader {
 
   void read_chunk(std::size_t chunk) {
     ThreadTrace& thread = trace_.threads[ids_.threads[chunks_.heads()[chunk].thread]];
-    wire::Packer packer;
-    chunks_.visit_records(chunk, [&](wire::Type type, std::string_view record) {
-      if (type == wire::Type::call) return add_call(thread, packer.unpack_call(record));
-      if (type == wire::Type::work) return add_work(packer.unpack_work(record));
-      add_other(thread, type, record);
-    });
+    ChunkProgress& progress = progress_[chunk];
+    wire::Packer& packer = progress.packer;
+    chunks_.visit_records(chunk, progress.done, progress.used,
+                          [&](wire::Type type, std::string_view record) {
+                            if (type == wire::Type::call)
+                              return add_call(thread, packer.unpack_call(record));
+                            if (type == wire::Type::work)
+                              return add_work(packer.unpack_work(record));
+                            add_other(thread, type, record);
+                          });
   }
 
   void add_other(ThreadTrace& thread, wire::Type type, std::string_view record) {
@@ -239,12 +295,16 @@ class EventReader {
   ProcessTrace trace_;  ///< The tables, and what has been read but not handed out.
   TraceChunks chunks_;
   TraceIds ids_;
+  std::function<void(TraceChunks&)> read_tables_ = table_reader(trace_, ids_);
+  std::vector<ChunkProgress> progress_;
   std::size_t next_chunk_ = 0;
   /// How many of each thread's reads and calls came before its latest hint of a script.
   std::vector<std::pair<std::size_t, std::size_t>> located_;
   std::vector<RangeId> open_ranges_;
   Interner<Range> ranges_{trace_.ranges};
 };
+
+namespace {
 
 ProcessTrace read_process(std::unique_ptr<std::istream> file, std::size_t most_held) {
   const auto reader = std::make_shared<EventReader>(std::move(file));
@@ -264,6 +324,21 @@ ProcessTrace read_process(std::unique_ptr<std::istream> file, std::size_t most_h
 ProcessTrace parse_trace(std::string_view bytes, std::size_t most_held) {
   return read_process(std::make_unique<std::istringstream>(std::string(bytes)), most_held);
 }
+
+GrowingTrace::GrowingTrace(const std::filesystem::path& file)
+    : reader_(
+          std::make_shared<EventReader>(std::make_unique<std::ifstream>(file, std::ios::binary))) {}
+
+ProcessTrace& GrowingTrace::read_tables() {
+  reader_->look_again();
+  return reader_->tables();
+}
+
+bool GrowingTrace::has_calls() const { return reader_->has_calls(); }
+bool GrowingTrace::take_part(ProcessTrace& part, std::size_t most_held) {
+  return reader_->read_full_part(part, most_held);
+}
+void GrowingTrace::copy_rest(ProcessTrace& part) const { reader_->copy_rest(part); }
 
 Trace read_traces(const std::filesystem::path& folder, std::size_t most_held) {
   // The names begin with a time, so the shorter ones are the older.

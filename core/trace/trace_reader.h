@@ -24,4 +24,25 @@ ProcessTrace parse_trace(std::string_view bytes, std::size_t most_held = kWholeT
 /// Every file in the folder, oldest first. One that cannot be read becomes a problem.
 Trace read_traces(const std::filesystem::path& folder, std::size_t most_held = kWholeTrace);
 
+class EventReader;
+
+/// The file of a process that is still running. All of this throws InputError.
+class GrowingTrace {
+ public:
+  explicit GrowingTrace(const std::filesystem::path& file);
+
+  /// Looks at the file again. Entries keep their indices, and their owner may describe them
+  /// further.
+  ProcessTrace& read_tables();
+  bool has_calls() const;
+  // A part is a copy of the tables.
+  /// Moves the older half of its calls and work there, if they are that many.
+  bool take_part(ProcessTrace& part, std::size_t most_held);
+  /// What is left when no more parts come.
+  void copy_rest(ProcessTrace& part) const;
+
+ private:
+  std::shared_ptr<EventReader> reader_;
+};
+
 }  // namespace syncscope::trace

@@ -4,6 +4,8 @@
 #include <istream>
 #include <memory>
 #include <string>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "core/trace/packed_records.h"
@@ -39,17 +41,22 @@ inline Time checked_time(std::int64_t nanoseconds) {
   return Time{nanoseconds};
 }
 
-/// As the file was when it was opened, though its process may still be writing.
+/// As the file was when it was last looked at, though its process may still be writing.
 class TraceChunks {
  public:
   explicit TraceChunks(std::unique_ptr<std::istream> file);
 
+  /// Chunks keep their indices.
+  void look_again();
   const std::vector<wire::ChunkHead>& heads() const { return heads_; }
 
-  /// Calls `visit` with the type and the bytes of each record of a chunk.
+  /// Calls `visit` with the type and the bytes of each record of a chunk, from byte `done` of its
+  /// records until the chunk has `used` so many. It moves `done` on.
   template <class Visit>
-  void visit_records(std::size_t chunk, Visit visit) {
-    for (std::string_view bytes = read(chunk); !bytes.empty();) {
+  void visit_records(std::size_t chunk, std::size_t& done, std::size_t used, Visit visit) {
+    if (used <= done + sizeof(wire::ChunkHead)) return;
+    const std::size_t from = std::exchange(done, used - sizeof(wire::ChunkHead));
+    for (std::string_view bytes = read(chunk, from, done); !bytes.empty();) {
       const auto type = static_cast<wire::Type>(bytes[0]);
       const bool is_packed = wire::is_packed(type) && bytes.size() >= wire::kPackedHead;
       const std::size_t size =
@@ -63,11 +70,12 @@ class TraceChunks {
   }
 
  private:
-  std::string_view read(std::size_t chunk);
+  std::string_view read(std::size_t chunk, std::size_t from, std::size_t to);
 
   std::unique_ptr<std::istream> file_;
   std::vector<wire::ChunkHead> heads_;
   std::vector<std::streamoff> offsets_;
+  std::unordered_map<std::streamoff, std::size_t> by_offset_;
   std::string buffer_;
 };
 

@@ -14,15 +14,18 @@ std::string text_up_to_zero(std::string_view bytes) {
 
 class TableReader {
  public:
-  explicit TableReader(ProcessTrace& trace) : trace_(trace) {}
+  TableReader(ProcessTrace& trace, TraceIds& ids) : trace_(trace), ids_(ids) {}
 
-  TraceIds read(TraceChunks& chunks) && {
+  void operator()(TraceChunks& chunks) {
+    kept_.clear();
+    done_.resize(chunks.heads().size());
     for (std::size_t chunk = 0; chunk < chunks.heads().size(); ++chunk) {
       add_chunk(chunks.heads()[chunk]);
-      chunks.visit_records(chunk, [&](wire::Type type, std::string_view record) {
-        if (!wire::is_packed(type)) add_or_keep(type, record);
-        ids_.has_calls = ids_.has_calls || type == wire::Type::call;
-      });
+      chunks.visit_records(chunk, done_[chunk], chunks.heads()[chunk].used,
+                           [&](wire::Type type, std::string_view record) {
+                             if (!wire::is_packed(type)) add_or_keep(type, record);
+                             ids_.has_calls = ids_.has_calls || type == wire::Type::call;
+                           });
     }
     // A record may use a name or a site that another thread wrote later in the file.
     for (const std::string& record : kept_[wire::Type::site]) add_site(record);
@@ -34,7 +37,6 @@ class TableReader {
       add_notice(leading<wire::Head>(record));
     add_nodes();
     add_marked_windows();
-    return std::move(ids_);
   }
 
  private:
@@ -120,6 +122,7 @@ class TableReader {
   /// Many programs only call cudaProfilerStop, as they end.
   void add_marked_windows() {
     std::vector<Window>& marked = trace_.marked;
+    marked.clear();
     const bool ever_starts =
         std::ranges::any_of(marks_, [](const auto& mark) { return mark.second; });
     if (!ever_starts && !marks_.empty()) marked.push_back({.to = marks_.rbegin()->first});
@@ -148,7 +151,8 @@ class TableReader {
   }
 
   ProcessTrace& trace_;
-  TraceIds ids_;
+  TraceIds& ids_;
+  std::vector<std::size_t> done_;  ///< By chunk.
   std::set<std::uint32_t> threads_;
   std::map<wire::Type, std::vector<std::string>> kept_;
   std::unordered_map<std::uint64_t, wire::Node> nodes_;
@@ -160,8 +164,8 @@ class TableReader {
 
 }  // namespace
 
-TraceIds read_tables(TraceChunks& chunks, ProcessTrace& trace) {
-  return TableReader(trace).read(chunks);
+std::function<void(TraceChunks&)> table_reader(ProcessTrace& trace, TraceIds& ids) {
+  return TableReader(trace, ids);
 }
 
 }  // namespace syncscope::trace

@@ -36,7 +36,8 @@ struct TraceIds {
   bool has_calls = false;
 };
 
-/// Reads all but what happened in time: the names, the sites, the notices and so on.
-TraceIds read_tables(TraceChunks& chunks, ProcessTrace& trace);
+/// Gives a function that reads all but what happened in time: the names, the sites, the notices and
+/// so on. Each call reads what is new.
+std::function<void(TraceChunks&)> table_reader(ProcessTrace& trace, TraceIds& ids);
 
 }  // namespace syncscope::trace

@@ -10,7 +10,6 @@
 #include <memory>
 
 #include "ui/charts/chart_scene.h"
-#include "ui/charts/timeline_painter.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -33,22 +32,22 @@ class SheetLayout {
                  QFontMetricsF(scaled_font(1))
                      .boundingRect(column, Qt::TextWordWrap, qt_text(sheet.subtitle))
                      .height()};
-    if (sheet.timeline) lanes_ = std::make_unique<TimelineLanes>(*sheet.timeline);
-    const double timeline_height = lanes_ ? TimelinePainter::height_for(*lanes_) : 0;
+    double drawings_height = 0;
+    for (const Drawing& drawing : sheet.drawings) drawings_height += drawing.height;
 
     charts_ = {0, subtitle_.bottom() + 8, kSheetWidth, 0};
     if (!sheet.charts.empty()) {
-      const double natural = sheet.charts.size() == 2 || lanes_ ? 420 : 540;
+      const double natural = sheet.charts.size() == 2 || !sheet.drawings.empty() ? 420 : 540;
       scene_.set_charts(sheet.charts);
       scene_.framing() = sheet.framing;
       scene_.lay_out(
-          {kSheetWidth, height > 0 ? height - charts_.top() - timeline_height - 8 : natural});
+          {kSheetWidth, height > 0 ? height - charts_.top() - drawings_height - 8 : natural});
       charts_.setHeight(scene_.sceneRect().height());
     }
-    timeline_ = {0, charts_.bottom(), kSheetWidth, timeline_height};
+    drawings_ = {0, charts_.bottom(), kSheetWidth, drawings_height};
   }
 
-  QSizeF size() const { return {kSheetWidth, std::ceil(timeline_.bottom()) + 8}; }
+  QSizeF size() const { return {kSheetWidth, std::ceil(drawings_.bottom()) + 8}; }
 
   void paint(QPaintDevice& device, QSizeF room) {
     const Theme& theme = light_theme();
@@ -65,9 +64,9 @@ class SheetLayout {
     painter.setFont(scaled_font(1));
     painter.drawText(subtitle_, Qt::TextWordWrap | Qt::TextDontClip, qt_text(sheet_.subtitle));
     if (!sheet_.charts.empty()) scene_.render(&painter, charts_, scene_.sceneRect());
-    if (lanes_) {
-      TimelinePainter(*lanes_, theme, timeline_, sheet_.timeline_range.value_or(lanes_->whole()))
-          .paint(painter);
+    for (double top = std::round(drawings_.top()); const Drawing& drawing : sheet_.drawings) {
+      drawing.paint(painter, theme, QRectF(0, top, kSheetWidth, drawing.height));
+      top += drawing.height;
     }
   }
 
@@ -76,11 +75,11 @@ class SheetLayout {
 
   const Sheet& sheet_;
   ChartScene scene_;
-  std::unique_ptr<TimelineLanes> lanes_;
+
   QRectF title_;
   QRectF subtitle_;
   QRectF charts_;
-  QRectF timeline_;
+  QRectF drawings_;
 };
 
 template <class Write>

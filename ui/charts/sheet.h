@@ -1,13 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "core/model/timeline.h"
 #include "core/report/scale.h"
+
+class QPainter;
+class QRectF;
 
 namespace syncscope {
 
@@ -17,16 +20,24 @@ struct Framing {
   std::set<std::string> hidden;       ///< Series.
 };
 
+struct Theme;
+
+/// A view that is no chart, as it goes into a picture. It owns what it draws.
+struct Drawing {
+  std::string id;
+  double height = 0;
+  std::function<void(QPainter&, const Theme&, const QRectF&)> paint;
+};
+
 /// Everything that goes into an exported picture.
 struct Sheet {
   std::string title;
   std::string subtitle;  ///< Names the device.
   std::vector<Chart> charts;
   Framing framing;
-  std::optional<Timeline> timeline;
-  std::optional<Range> timeline_range;
+  std::vector<Drawing> drawings;  ///< Under the charts.
 
-  bool empty() const { return charts.empty() && !timeline; }
+  bool empty() const { return charts.empty() && drawings.empty(); }
 };
 
 }  // namespace syncscope

@@ -15,9 +15,6 @@ class TimelineOverview : public QWidget {
  public:
   explicit TimelineOverview(TimelineView& view);
 
-  /// They get a tick each.
-  void set_matches(std::vector<const Span*> matches);
-
  protected:
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
@@ -28,7 +25,7 @@ class TimelineOverview : public QWidget {
   void draw_strip();
 
   TimelineView& view_;
-  std::vector<const Span*> matches_;
+
   QImage strip_;  ///< Null when it is out of date.
   const Theme* theme_ = nullptr;
 };

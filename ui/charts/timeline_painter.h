@@ -1,55 +1,53 @@
 #pragma once
 
 #include <QPainter>
-#include <optional>
-#include <unordered_set>
 
-#include "ui/charts/timeline_lanes.h"
-#include "ui/theme.h"
+#include "core/timeline/track_pixels.h"
+#include "ui/charts/timeline_layout.h"
 
 namespace syncscope {
 
 /// What stands out in a timeline.
 struct Emphasis {
-  const Span* selected = nullptr;
+  std::optional<trace::FoundSpan> selected;
   std::optional<Range> range;
-  std::optional<std::unordered_set<const Span*>> matches;  ///< All others fade.
+  std::optional<trace::SpanSet> matches;  ///< All others fade.
 };
 
-/// By its kind, and for an audited timer by its verdict.
-QColor color_of_span(const Theme& theme, const Span& span);
-
-/// Draws a stretch of a timeline in a box, on the screen or into a file.
+/// Draws a timeline's rows, on the screen or into a file.
 class TimelinePainter {
  public:
-  TimelinePainter(const TimelineLanes& lanes, const Theme& theme, const QRectF& box, Range range);
+  TimelinePainter(QPainter& painter, const TimelineLayout& layout, const Theme& theme,
+                  const Emphasis& emphasis);
 
-  static double height_for(const TimelineLanes& lanes);
-
-  void paint(QPainter& painter, const Emphasis& emphasis = {}) const;
-  double time_at(double x) const;
-  const Span* span_at(QPointF point) const;
+  void paint();
 
  private:
-  double x_of(double time) const;
-  QRectF lane_box(std::size_t lane) const;
-  QRectF span_box(const Span& span, std::size_t lane) const;
-  /// The spans in view, skipping those that would fall on a pixel that is already drawn.
-  std::vector<const Span*> visible(std::size_t lane) const;
+  bool is_faded(std::uint32_t label) const;
+  QColor fill_of(std::uint32_t label, double share = 1) const;
+  void fill_pixels(const QRectF& box, std::size_t from, std::size_t to, const QColor& color) const;
+  void paint_caption(const QRectF& box, const std::string& name, const QColor& ground,
+                     std::optional<trace::Time> length = {}) const;
+  void paint_axis() const;
+  void paint_row(std::size_t row) const;
+  void paint_spans(std::size_t row) const;
+  void paint_wide_spans(std::size_t row) const;
+  void paint_busy(std::size_t row) const;
+  void paint_phases(std::size_t row) const;
+  void paint_brackets(std::size_t row) const;
+  void paint_far_matches(std::size_t row) const;
 
-  void paint_header(QPainter& painter) const;
-  void paint_axis(QPainter& painter) const;
-  void paint_spans(QPainter& painter, std::size_t lane, const Emphasis& emphasis) const;
-  void paint_brackets(QPainter& painter, const Emphasis& emphasis) const;
-  void paint_selection(QPainter& painter, const Emphasis& emphasis) const;
-  void paint_arrows(QPainter& painter, std::size_t lane) const;
-
-  const TimelineLanes& lanes_;
+  QPainter& painter_;
+  const TimelineLayout& layout_;
+  const TimelineRows& rows_;
   const Theme& theme_;
-  QRectF box_;
-  Range range_;
-  double em_;
-  QRectF area_;
+  const Emphasis& emphasis_;
+  std::size_t width_;  ///< In the device's pixels.
+  std::vector<trace::TrackPixels> tracks_;
 };
+
+/// The key to its colours, at the right end of a line. Gives what is left of the line.
+QRectF paint_timeline_key(QPainter& painter, const TimelineRows& rows, const Theme& theme,
+                          QRectF line);
 
 }  // namespace syncscope

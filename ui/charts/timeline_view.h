@@ -7,9 +7,11 @@
 #include "ui/charts/sheet.h"
 #include "ui/charts/timeline_painter.h"
 
+class QScrollBar;
+
 namespace syncscope {
 
-/// A timeline in which the wheel zooms, a click selects a span and a drag measures a range.
+/// A timeline in which the wheel zooms, a click selects a span and a drag selects a range.
 class TimelineView : public QWidget {
   Q_OBJECT
 
@@ -18,19 +20,26 @@ class TimelineView : public QWidget {
 
   /// Null shows the placeholder. The same timeline again keeps its zoom.
   void set_timeline(const Timeline* timeline);
+  /// The same for one that has its index already.
+  void set_rows(std::shared_ptr<const TimelineRows> rows, bool keeps_range);
   void set_placeholder(const QString& text);
-  const TimelineLanes* lanes() const { return lanes_.get(); }
+  /// For a page that has the title and the key itself.
+  void set_has_header(bool has_header);
+  const TimelineRows* rows() const { return rows_.get(); }
   void add_to(Sheet& sheet) const;
 
   Range range() const { return range_; }
   void show_range(Range range);
   /// Selects a span, and zooms to it and as far as `reach` from its start.
-  void show_span(const Span& span, Duration reach = {});
-  /// The same for the first measurement of the timer at this location, or for a typical call of
-  /// the synchronisation there.
-  void show_timer(const std::string& location, Duration reach);
-  /// Fades all other spans; with none given, nothing fades.
-  void set_matches(const std::optional<std::vector<const Span*>>& matches);
+  void show_span(const trace::FoundSpan& span, Duration reach = {});
+  /// Selects a span, and moves or zooms only if it would not show.
+  void reveal_span(const trace::FoundSpan& span);
+  void mark_span(std::optional<trace::FoundSpan> span);
+  void mark_range(std::optional<Range> range);
+  /// Fades all other spans; with none given, nothing fades. A search's matches come before these.
+  void set_matches(std::optional<trace::SpanSet> matches, bool are_of_search = false);
+  const Emphasis& emphasis() const { return emphasis_; }
+  TimelineLayout row_layout() const;
 
   /// Of the span under the pointer, or else of what is selected.
   QString readout() const;
@@ -40,9 +49,16 @@ class TimelineView : public QWidget {
   void timeline_changed();
   void range_changed();
   void readout_changed();
+  void matches_changed();
+  // The user's own doing.
+  void moved();
+  void span_chosen(const syncscope::trace::FoundSpan& span);
+  void range_chosen(const syncscope::Range& range);
+  void nothing_chosen();
 
  protected:
   void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -60,17 +76,22 @@ class TimelineView : public QWidget {
     bool moved = false;
   };
 
-  TimelinePainter painter() const { return {*lanes_, current_theme(), rect(), range_}; }
-  void select(const Span* span, std::optional<Range> range);
-  void hover(const Span* span);
+  void fit_scroll_bar();
+  void move_to(Range range);
+  void hover(std::optional<trace::FoundSpan> span);
 
-  std::unique_ptr<TimelineLanes> lanes_;
+  std::optional<Timeline> source_;  ///< As set_timeline had it.
+  std::shared_ptr<const TimelineRows> rows_;
+  QScrollBar* scroll_;
   Range range_;
   Emphasis emphasis_;
-  const Span* hovered_ = nullptr;
+  std::array<std::optional<trace::SpanSet>, 2> matches_;  ///< The second are a search's.
+  std::optional<trace::FoundSpan> hovered_;
   std::optional<Grab> grab_;
   bool came_by_keyboard_ = false;
+  bool has_header_ = true;
   QString placeholder_;
+  QString error_;
 };
 
 }  // namespace syncscope

@@ -42,6 +42,15 @@ Plan capture_plan(const Run& run, const KernelTotals& kernel) {
   return plan;
 }
 
+Plan kernel_explanation_plan(const Run& run, const KernelTotals& kernel) {
+  Plan plan = capture_plan(run, kernel);
+  plan.audit.replays = true;
+  plan.audit.replayed = std::exchange(plan.audit.capture, {}).patterns;
+  plan.explains = true;
+  plan.reads_counters = run.start.plan.reads_counters;
+  return plan;
+}
+
 Plan ceilings_plan(const Run& run) {
   return {.task = Task::ceilings, .device = run.start.device.id};
 }

@@ -22,9 +22,10 @@ Page::Page(const PageKind& kind, Workbench& workbench)
   connect(run_list_, &RunList::repeat_requested, this, &Page::repeat_requested);
 }
 
-void Page::lay_out(Workspace::Parts parts) {
+void Page::lay_out(Workspace::Parts parts, QWidget* details) {
   parts.head = head_;
   parts.right = make_stack(run_list_, parts.right ? make_stack(parts.right, findings_) : findings_);
+  if (details) static_cast<QVBoxLayout*>(parts.right->layout())->addWidget(details, 2);
   make_column(this, 0, 0)->addWidget(workspace_ = new Workspace(parts));
   connect(workspace_, &Workspace::arranged, head_,
           [this] { head_->set_lists_warnings(!workspace_->is_open(Side::right)); });

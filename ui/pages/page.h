@@ -46,13 +46,15 @@ class Page : public QWidget {
   /// The same, with the runs of the batch `beside` kept in view.
   void rerun_requested(const syncscope::Plan& plan, int beside);
   void repeat_requested(const syncscope::HeldRun& held);
+  /// For a plan that runs a run's program again, where that ran.
+  void follow_up_requested(const syncscope::HeldRun& held, const syncscope::Plan& plan);
   void plan_wanted(const syncscope::Plan& plan);
   void edit_requested(const QString& file, int line);
   void capture_requested(const syncscope::HeldRun& held, const syncscope::KernelTotals& kernel);
 
  protected:
-  /// Adds the head, and on the right the runs and the findings.
-  void lay_out(Workspace::Parts parts);
+  /// Adds the head, and on the right the runs and the findings, with any `details` under them.
+  void lay_out(Workspace::Parts parts, QWidget* details = nullptr);
   /// Null where the page has no run.
   const HeldRun* front() const { return workbench_.runs().front(task()); }
   /// The run that the page reports on, or null.

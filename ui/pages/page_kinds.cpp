@@ -50,12 +50,13 @@ constexpr std::array kPageKinds{
              .no_findings = "Each wrong timer will appear here, with its source line.",
              .tab = "Program",
              .make = make_page<ProgramPage>},
-    PageKind{.task = Task::profile,
-             .question = "Where does your program's time go?",
-             .description = "Runs your program unmodified, and shows its kernels and the cost of "
-                            "each synchronisation.",
-             .no_charts = "Enter a program, and press Run.",
-             .no_findings = "Each costly synchronisation will appear here, with its source line."},
+    PageKind{
+        .task = Task::profile,
+        .question = "Where does your program's time go?",
+        .description = "Runs your program unmodified, and shows its steps, where its GPU time "
+                       "goes, and why its GPU is idle.",
+        .no_charts = "Enter a program, and press Run.",
+        .no_findings = "What the program could gain will appear here, each with its source line."},
     PageKind{.task = Task::calibration,
              .question = "How accurate is each timer on this device?",
              .description =

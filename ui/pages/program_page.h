@@ -1,16 +1,19 @@
 #pragma once
 
+#include "core/report/step_comparison.h"
 #include "ui/pages/page.h"
-
-class QStackedWidget;
+#include "ui/program/program_selection.h"
 
 namespace syncscope {
 
-class ProgramDetails;
+class CompareBar;
+class FocusPane;
 class ProgramForm;
-class TimelinePanel;
+class ProgramTabs;
+class ProgramViews;
+struct Pick;
 
-/// A program to audit or to profile, and its timeline, tables, output and findings.
+/// A program to audit or to profile, and its views, which all follow one selection.
 class ProgramPage : public Page {
   Q_OBJECT
 
@@ -23,20 +26,38 @@ class ProgramPage : public Page {
   Sheet sheet() const override;
   std::optional<Comparison> comparison() const override;
 
+  ProgramSelection& selection() { return *selection_; }
+
  protected:
   Task planned_task() const override;
 
  private:
-  QWidget* make_views();
-  void show_charts(const Report& report);
-  /// Selects the timer or the synchronisation there in the timeline.
-  void show_location(const Location& location);
+  void connect_parts();
+  /// True if the comparison has changed. That of the steps refers to the selection's copy of the
+  /// run.
+  bool follow_comparison(bool has_new_copy);
+  /// Turns to the view and the tab that have the answer.
+  void open_on_answer(bool has_new_comparison);
+  void show_selection(bool is_other_run = false);
+  Report shown_report() const;
+  void show_head();
+  void show_explanation(Report& report);
+  void choose_finding(const Finding& finding);
+  void choose_bar(const Pick& pick);
+  void explain(const KernelTotals& kernel);
+  void follow_focus(const QObject* source);
+  void go_to_line(const Location& location);
 
+  ProgramSelection* selection_;
   ProgramForm* form_;
-  TimelinePanel* timeline_;
-  QStackedWidget* views_;
-  QWidget* view_choice_;
-  ProgramDetails* details_;
+  CompareBar* compare_;
+  ProgramViews* views_;
+  ProgramTabs* tabs_;
+  FocusPane* focus_;
+  std::optional<StepComparison> steps_;
+  std::optional<Finding> cause_;  ///< What the headline names.
+  std::optional<Case> explained_;
+  bool has_shown_result_ = false;
 };
 
 }  // namespace syncscope

@@ -1,5 +1,7 @@
 #include "ui/panels/findings_panel.h"
 
+#include <QScrollBar>
+#include <QTimer>
 #include <algorithm>
 #include <memory>
 
@@ -78,6 +80,23 @@ void FindingsPanel::add_line(const Finding& finding) {
       },
       Qt::QueuedConnection);
   line->setChecked(finding.verdict || finding.comes_first);
+}
+
+void FindingsPanel::mark(const std::function<bool(const Finding&)>& wanted) {
+  const auto found = std::ranges::find_if(shown_, wanted);
+  QAbstractButton* const line =
+      findChildren<QAbstractButton*>("finding").value(found - shown_.begin());
+  if (marked_ && marked_ != line) marked_->setChecked(false);
+  marked_ = line;
+  if (!line) return;
+  line->setChecked(true);
+  // Later, since the panel has not changed its size yet.
+  QTimer::singleShot(0, line, [line, scroller = findChild<QScrollArea*>()] {
+    scroller->verticalScrollBar()->setValue(
+        std::min(line->parentWidget()->y() - 4,
+                 std::max(scroller->verticalScrollBar()->value(),
+                          line->parentWidget()->geometry().bottom() - scroller->height())));
+  });
 }
 
 QString FindingsPanel::summary() const {

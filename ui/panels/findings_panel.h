@@ -1,6 +1,9 @@
 #pragma once
 
+#include <QAbstractButton>
+#include <QPointer>
 #include <QWidget>
+#include <functional>
 #include <vector>
 
 #include "core/model/finding.h"
@@ -21,6 +24,8 @@ class FindingsPanel : public QWidget {
   void set_footnote(const QString& text);
   /// `when_empty` says why there are none.
   void set_findings(const std::vector<Finding>& findings, const QString& when_empty);
+  /// Opens the first that is wanted, and closes the one that this opened before.
+  void mark(const std::function<bool(const Finding&)>& wanted);
   /// "1 warning, 2 notes"; empty with none.
   QString summary() const;
 
@@ -34,6 +39,7 @@ class FindingsPanel : public QWidget {
   QLabel* empty_;
   QLabel* footnote_;
   std::vector<Finding> shown_;
+  QPointer<QAbstractButton> marked_;
 };
 
 }  // namespace syncscope

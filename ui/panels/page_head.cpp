@@ -1,6 +1,7 @@
 #include "ui/panels/page_head.h"
 
 #include <QHBoxLayout>
+#include <QPushButton>
 
 #include "core/model/format.h"
 #include "ui/panels/controls.h"
@@ -19,7 +20,11 @@ PageHead::PageHead()
       cautions_(make_label({}, "warning")),
       strip_(new KeyStrip),
       all_(make_link("whole-ranking", "The whole ranking",
-                     "Show the whole ranking, with confidence intervals.")) {
+                     "Show the whole ranking, with confidence intervals.")),
+      cause_(described(
+          new QPushButton, "go-to-cause", "Go to the line",
+          "Show the line that the headline names, and a typical instance in the timeline.")) {
+  cause_->hide();
   alert_->setObjectName("alert");
   alert_->setProperty("role", "alert");
   summary_->setObjectName("summary");
@@ -28,13 +33,21 @@ PageHead::PageHead()
   QHBoxLayout* const figures = make_row(nullptr, {{strip_, 1}});
   figures->setContentsMargins(0, 3, 0, 1);
   figures->addWidget(all_, 0, Qt::AlignBottom);
+  figures->addWidget(cause_, 0, Qt::AlignVCenter);
   QVBoxLayout* const header = make_header({alert_, headline_, summary_, cautions_});
   header->insertLayout(header->indexOf(summary_), origin);
   header->addLayout(figures);
   make_column(this, 0, 0)->addLayout(header);
   connect(all_, &QToolButton::clicked, this, &PageHead::ranking_wanted);
   connect(warnings_, &QToolButton::clicked, this, &PageHead::findings_wanted);
+  connect(cause_, &QPushButton::clicked, this, &PageHead::cause_wanted);
   show_report({});
+}
+
+void PageHead::offer_cause(const std::string& location) {
+  cause_->setText("Go to " + fontMetrics().elidedText(as_menu_text(location), Qt::ElideLeft,
+                                                      scaled_font(16).pixelSize()));
+  cause_->setHidden(location.empty());
 }
 
 void PageHead::show_report(const Report& report) {

@@ -6,6 +6,7 @@
 #include "ui/charts/sheet.h"
 
 class QLabel;
+class QPushButton;
 class QToolButton;
 
 namespace syncscope {
@@ -20,6 +21,8 @@ class PageHead : public QWidget {
   PageHead();
 
   void show_report(const Report& report);
+  /// A link to the source location that the headline names. Empty for none.
+  void offer_cause(const std::string& location);
   /// For when the list of findings is hidden.
   void set_lists_warnings(bool lists);
   /// With the alert and the headline as its title, and the cautions in its subtitle.
@@ -28,6 +31,7 @@ class PageHead : public QWidget {
  Q_SIGNALS:
   void ranking_wanted();
   void findings_wanted();
+  void cause_wanted();
 
  private:
   void show_warnings(const std::vector<Finding>& findings);
@@ -40,6 +44,7 @@ class PageHead : public QWidget {
   QLabel* cautions_;
   KeyStrip* strip_;
   QToolButton* all_;
+  QPushButton* cause_;
   bool lists_warnings_ = false;
   Sheet sheet_;
 };

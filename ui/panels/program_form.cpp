@@ -113,6 +113,12 @@ void ProgramForm::show_job() {
 
 Task ProgramForm::task() const { return profile_->isChecked() ? Task::profile : Task::audit; }
 
+void ProgramForm::show_task(Task task) {
+  (task == Task::profile ? profile_ : audit_)->setChecked(true);
+}
+
+bool ProgramForm::is_empty() const { return program_->text().trimmed().isEmpty(); }
+
 void ProgramForm::show_plan(const Plan& plan) {
   const std::vector<std::string>& command = plan.audit.command;
   if (command.empty()) return;
@@ -127,7 +133,7 @@ void ProgramForm::show_plan(const Plan& plan) {
   capture_->show_choice(plan.audit.capture);
   part_->show_plan(plan.audit);
   axes_->show_plan(plan);
-  (plan.task == Task::profile ? profile_ : audit_)->setChecked(true);
+  show_task(plan.task);
 }
 
 Plan ProgramForm::plan() const {

@@ -27,6 +27,9 @@ class ProgramForm : public QWidget {
   /// Throws an InputError if no program is named.
   Plan plan() const;
   Task task() const;
+  void show_task(Task task);
+  /// Whether it names no program.
+  bool is_empty() const;
 
  Q_SIGNALS:
   void changed();

@@ -34,10 +34,12 @@ TablePanel& ReportTabs::panel_for(const Section& section) {
   panel = new TablePanel(qt_text(section.id), qt_text(section.title));
   TextTable* const table = &panel->table();
   add_filtered(*table);
-  connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this, table] {
-    if (const std::optional<Location> location = table->current_location())
-      Q_EMIT row_chosen(*location);
-  });
+  connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this, table, id = section.id] {
+            if (table->current_row() >= 0)
+              Q_EMIT row_chosen(id, table->current_row(),
+                                table->current_location().value_or(Location{}));
+          });
   return *panel;
 }
 

@@ -20,8 +20,8 @@ class ReportTabs : public QTabWidget {
   ReportTabs();
 
  Q_SIGNALS:
-  /// A row that is about a source location was selected.
-  void row_chosen(const syncscope::Location& location);
+  /// `row` is its index in its table, however that is sorted. The location may be empty.
+  void row_chosen(std::string_view section, int row, const syncscope::Location& location);
 
  protected:
   void add_tab(QWidget* page, const QString& title, const QString& tip);

@@ -25,7 +25,7 @@ TimelinePanel::TimelinePanel()
 
   auto* const tools = new QWidget;
   QVBoxLayout* const lines = make_column(tools, 0, 3);
-  lines->setContentsMargins(12, 0, 12, 5);
+  lines->setContentsMargins(16, 0, 16, 4);
   lines->addWidget(overview_);
   QHBoxLayout* const row = make_row(nullptr, {{readout_, 1}, count_, search_}, 8);
   lines->addLayout(row);
@@ -36,7 +36,7 @@ TimelinePanel::TimelinePanel()
 
   connect(view_, &TimelineView::readout_changed, this, &TimelinePanel::show_readout);
   connect(view_, &TimelineView::timeline_changed, this, [this, tools] {
-    tools->setVisible(view_->lanes() != nullptr);
+    tools->setVisible(view_->rows() != nullptr);
     search();
     show_readout();
   });
@@ -45,19 +45,30 @@ TimelinePanel::TimelinePanel()
 }
 
 void TimelinePanel::search() {
-  const std::string text = view_->lanes() ? search_->text().trimmed().toStdString() : "";
-  matches_ = text.empty() ? std::vector<const Span*>() : view_->lanes()->matching(text);
-  next_ = 0;
-  view_->set_matches(text.empty() ? std::nullopt : std::optional(matches_));
-  overview_->set_matches(matches_);
+  const std::string text = view_->rows() ? lower_case(search_->text().trimmed().toStdString()) : "";
+  const auto has_it = [&](const std::string& name) {
+    return lower_case(name).find(text) != std::string::npos;
+  };
+  matches_ = text.empty() ? trace::SpanSet()
+                          : trace::SpanSet(view_->rows()->index(), [&](const SpanLabel& label) {
+                              return has_it(label.name) || has_it(label.full_name.value_or("")) ||
+                                     has_it(label.location.value_or(Location{}).text);
+                            });
+  shown_match_.reset();
+  view_->set_matches(text.empty() ? std::nullopt : std::optional(matches_), true);
   count_->setText(text.empty() ? QString() : qt_text(format_plural(matches_.size(), "span")));
 }
 
 void TimelinePanel::show_next_match() {
   if (matches_.empty()) return;
-  view_->show_span(*matches_[next_]);
-  count_->setText(qt_text(fmt::format("{} of {}", next_ + 1, matches_.size())));
-  next_ = (next_ + 1) % matches_.size();
+  const trace::TimelineIndex& index = view_->rows()->index();
+  if (shown_match_) shown_match_ = trace::neighbour_of(index, matches_, *shown_match_, true);
+  if (!shown_match_)
+    shown_match_ = trace::neighbour_of(index, matches_,
+                                       {{.start = index.whole().from - trace::Time{1}}}, true);
+  if (!shown_match_) return;
+  view_->show_span(*shown_match_);
+  Q_EMIT view_->span_chosen(trace::FoundSpan(*shown_match_));
 }
 
 void TimelinePanel::show_readout() {
@@ -65,7 +76,7 @@ void TimelinePanel::show_readout() {
   readout_->setToolTip(text.isEmpty() ? text : as_markup(text));
   set_role(readout_, text.isEmpty() ? "muted" : nullptr);
   readout_->setText(text.isEmpty()
-                        ? "Click a bar for details, drag to measure a range, or Shift+drag to pan."
+                        ? "Click a bar for details, drag to select a range, or Shift+drag to pan."
                         : text.replace('\n', " · "));
 }
 

@@ -31,8 +31,8 @@ class TimelinePanel : public QWidget {
   QLineEdit* search_;
   QLabel* count_;
   QLabel* readout_;
-  std::vector<const Span*> matches_;
-  std::size_t next_ = 0;
+  trace::SpanSet matches_;
+  std::optional<trace::FoundSpan> shown_match_;
 };
 
 }  // namespace syncscope

@@ -41,7 +41,8 @@ QToolButton* make_fold_button(const QString& id, Qt::ArrowType arrow, const QStr
 
 }  // namespace
 
-Workspace::Workspace(const Parts& parts) : head_(parts.head), tabs_(parts.lower) {
+Workspace::Workspace(const Parts& parts)
+    : head_(parts.head), tabs_(parts.lower), lower_share_(parts.lower_share) {
   make_side(Side::left, parts.left_title, parts.left, 256);
   make_side(Side::right, "Runs", parts.right, 296);
   make_lower(parts.lower_height);
@@ -59,7 +60,7 @@ Workspace::Workspace(const Parts& parts) : head_(parts.head), tabs_(parts.lower)
   connect(columns_, &QSplitter::splitterMoved, this,
           [this](int, int handle) { pane(handle == 1 ? Side::left : Side::right).chosen = true; });
   connect(rows, &QSplitter::splitterMoved, this, [this] {
-    if (is_open(Side::lower)) pane(Side::lower).chosen = true;
+    if (is_open(Side::lower)) pane(Side::lower).chosen = is_lower_sized_ = true;
   });
   show_panes();
 }
@@ -102,6 +103,8 @@ bool Workspace::wants_room_of(Side folding) const {
   const int high = height() - std::max(head_height_, head_->heightForWidth(wide)) -
                    (has_details_ ? taken(Side::lower, tabs_->tabBar()->sizeHint().height()) : 0);
   if (!has_result_) return folding == Side::lower ? high < 220 : wide < 520;
+  if (lower_share_ > 0)
+    return folding == Side::lower ? high < 130 : wide < (folding == Side::left ? 1000 : 600);
   // Half of a laptop's screen is enough on any larger one.
   constexpr int kEnough = 1366 * 768 / 2;
   return wide * high < std::min(kEnough, window()->width() * window()->height() * 53 / 100);
@@ -116,14 +119,21 @@ void Workspace::arrange() {
       one.size = side == Side::lower ? one.widget->height() : one.widget->width();
     one.is_open = one.is_held || one.chosen.value_or(true);
   }
+  const bool follows_height = lower_share_ > 0 && !is_lower_sized_;
+  if (follows_height) pane(Side::lower).size = qRound(lower_share_ * height());
   head_height_ = std::max(head_height_, head_->heightForWidth(width()));
   // With nothing to show yet, the setup is what the user needs.
   for (const Side side : {Side::lower, has_result_ ? Side::left : Side::right,
                           has_result_ ? Side::right : Side::left}) {
     Pane& one = pane(side);
-    if (!one.chosen && !one.is_held && wants_room_of(side)) one.is_open = false;
+    if (!one.chosen && !one.is_held &&
+        (wants_room_of(side) || (side == Side::left && !needs_left_)))
+      one.is_open = false;
   }
   show_panes();
+  if (follows_height && is_open(Side::lower))
+    static_cast<QSplitter*>(tabs_->parentWidget())
+        ->setSizes({height() - pane(Side::lower).size, pane(Side::lower).size});
 }
 
 void Workspace::show_panes() {
@@ -165,6 +175,11 @@ void Workspace::set_right_title(const QString& title) { pane(Side::right).button
 
 void Workspace::set_has_details(bool has_details) {
   has_details_ = has_details;
+  arrange();
+}
+
+void Workspace::set_needs_left(bool needs_left) {
+  needs_left_ = needs_left;
   arrange();
 }
 

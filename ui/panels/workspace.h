@@ -25,6 +25,8 @@ class Workspace : public QWidget {
     QTabWidget* lower = nullptr;  ///< It folds down to its tabs.
     QWidget* right = nullptr;
     int lower_height = 205;
+    /// Of the height. With it, the tabs are part of the result, and the sides fold before they do.
+    double lower_share = 0;
     QWidget* head = nullptr;  ///< Over the chart.
   };
 
@@ -34,6 +36,8 @@ class Workspace : public QWidget {
   void set_has_result(bool has_result);
   void set_right_title(const QString& title);
   void set_has_details(bool has_details);
+  /// If not, it folds unless the user has opened it.
+  void set_needs_left(bool needs_left);
   void set_chart_only(bool is_only);
 
   bool is_open(Side side) const { return pane(side).is_open; }
@@ -79,6 +83,9 @@ class Workspace : public QWidget {
   QSplitter* columns_ = nullptr;
   int head_height_ = 0;  ///< The most since the last resize, so that panels do not come and go.
   bool has_result_ = false;
+  double lower_share_;
+  bool is_lower_sized_ = false;  ///< By the user.
+  bool needs_left_ = true;
   bool has_details_ = true;
   bool is_chart_only_ = false;
 };

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/model/kernel_names.h"
+#include "core/report/profile_tables.h"
 #include "core/report/tables.h"
 
 namespace syncscope {
@@ -58,17 +59,22 @@ std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail d
   };
   std::map<Coordinates, Duration> totals;
   for (const KernelTotals& kernel : kernels) totals[kernel.at] += part_of(kernel);
+  const ProgramProfile* const profile = last_profile(analysed.run);
   Table table{.title = "Kernels",
-              .header = {"kernel", "at", "count", "total", "median", "share", "grid", "block",
-                         "launched at", "operator", "NVTX range", "registers", "shared memory"}};
+              .header = {"kernel", "at", "count", "total",
+                         profile && profile->loops.front().is_selected ? "mean" : "median", "share",
+                         "grid", "block", "launched at", "operator", "NVTX range", "registers",
+                         "shared memory", "function"}};
   const bool is_full = detail == Detail::full;
   const bool has_operators = !kernels.empty() && !kernels.front().operation.empty();
   for (const KernelTotals& kernel : kernels) {
     const bool has_resources = is_full && kernel.registers > 0;
     // An operator's shapes say more than its grid, and a terminal has no room for both.
     const bool has_grid = is_full || !has_operators;
+    const bool has_title =
+        is_full && !kernel.title.empty() && kernel.title != abridged(kernel.name);
     table.rows.push_back(
-        {abridged(kernel.name), format_coordinates(kernel.at),
+        {has_title ? kernel.title : abridged(kernel.name), format_coordinates(kernel.at),
          quantity_cell(Quantity::plain, kernel.count), duration_cell(kernel.total),
          duration_cell(kernel.median),
          share_cell(part_of(kernel) / std::max(totals[kernel.at], Duration{1e-3})),
@@ -77,7 +83,8 @@ std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail d
          is_full ? kernel.operation : abridged(kernel.operation),
          has_grid ? abridged(kernel.range) : "",
          has_resources ? quantity_cell(Quantity::plain, kernel.registers) : Cell(),
-         has_resources ? quantity_cell(Quantity::bytes, kernel.shared_memory.value()) : Cell()});
+         has_resources ? quantity_cell(Quantity::bytes, kernel.shared_memory.value()) : Cell(),
+         has_title ? abridged(kernel.name) : ""});
     table.locations.push_back(kernel.location);
   }
   drop_empty_columns(table);

@@ -9,128 +9,18 @@
 #include <map>
 #include <span>
 
+#include "core/findings/profile_kinds.h"
 #include "core/model/kernel_names.h"
 #include "core/model/words.h"
 #include "core/report/jobs/jobs.h"
+#include "core/report/profile_charts.h"
 #include "core/report/profile_tables.h"
-#include "core/report/sweep_chart.h"
 
 namespace syncscope {
 namespace {
 
-struct SplitPart {
-  const char* name;
-  Duration RunSplit::*time;
-  Color color;
-};
-
-constexpr std::array kSplitParts{SplitPart{"Start-up", &RunSplit::start_up, Color::grey},
-                                 SplitPart{"GPU busy", &RunSplit::busy, Color::blue},
-                                 SplitPart{"Copying", &RunSplit::copying, Color::green},
-                                 SplitPart{"GPU idle", &RunSplit::idle, Color::orange}};
-
-const char* title_of(const RunSplit& split) {
-  return split.is_partial ? "The recorded part" : "The run";
-}
-
 double share_in(const RunSplit& split, Duration time) {
   return time / std::max(split.whole(), Duration{1e-3});
-}
-
-Chart split_chart(const AuditReport& report) {
-  Chart chart{.id = "split", .title = "Where the run's time went", .x = {"Time", Quantity::time}};
-  for (const RunSplit& split : report.splits) {
-    double from = 0;
-    for (const SplitPart& part : kSplitParts) {
-      const double to = from + (split.*part.time).count();
-      chart.bars.push_back({split.at.empty() ? title_of(split) : format_coordinates(split.at),
-                            part.name, part.color, from, to});
-      from = to;
-    }
-  }
-  return chart;
-}
-
-/// Names kernels for the rows of a chart, where two with one label would share a row.
-class KernelLabels {
- public:
-  explicit KernelLabels(const std::vector<KernelTotals>& all) : all_(all) {}
-  std::string next(const KernelTotals& kernel);
-
- private:
-  const std::vector<KernelTotals>& all_;
-  std::map<std::string, int> uses_;
-};
-
-std::string KernelLabels::next(const KernelTotals& kernel) {
-  const bool has_several = std::ranges::any_of(all_, [&](const KernelTotals& other) {
-    return other.full_name == kernel.full_name && other.shape() != kernel.shape();
-  });
-  const std::string label =
-      abridged(kernel.name) +
-      (has_several ? fmt::format(", {} of {}", kernel.grid, kernel.block) : "");
-  const int use = ++uses_[label];
-  return use > 1 ? fmt::format("{} ({})", label, use) : label;
-}
-
-Chart totals_chart(const std::vector<KernelTotals>& kernels) {
-  constexpr std::size_t kMostKernelBars = 8;
-  Chart chart{.id = "kernels",
-              .title = kernels.size() > kMostKernelBars
-                           ? fmt::format("The {} longest of {} kernels and shapes", kMostKernelBars,
-                                         kernels.size())
-                           : "Kernels",
-              .x = {"Time of all launches", Quantity::time}};
-  KernelLabels labels(kernels);
-  for (const KernelTotals& kernel :
-       std::span(kernels).first(std::min(kernels.size(), kMostKernelBars))) {
-    chart.bars.push_back(
-        {labels.next(kernel), kSplitParts[1].name, kSplitParts[1].color, 0, kernel.total.count()});
-  }
-  return chart;
-}
-
-/// In each run a kernel stands for its shape that takes the most time, which is listed first.
-std::vector<Chart> kernel_curves(const Run& run, const std::vector<KernelTotals>& kernels) {
-  constexpr std::size_t kMostKernelCurves = 8;
-  std::vector<std::string> names;
-  for (const KernelTotals& kernel : kernels) {
-    if (kernel.at == kernels.back().at && names.size() < kMostKernelCurves &&
-        std::ranges::count(names, kernel.full_name) == 0)
-      names.push_back(kernel.full_name);
-  }
-  const std::string title = "One launch of each kernel";
-  Run sweep{.start = {.plan = run.start.plan,
-                      .workloads = {{.name = title, .title = title, .size_unit = "n"}}}};
-  std::map<std::pair<std::string, Coordinates>, int> shapes;
-  for (const KernelTotals& kernel : kernels) {
-    if (std::ranges::count(names, kernel.full_name) == 0 ||
-        shapes[{kernel.full_name, kernel.at}]++ > 0)
-      continue;
-    // Each curve of a set is a timer's, so the kernel stands in for one.
-    Point& point = sweep.points.emplace_back();
-    point.workload = title;
-    point.at = kernel.at;
-    point.timer = kernel.full_name;
-    point.summary = Summary{kernel.count, kernel.median};
-  }
-  std::vector<Chart> charts;
-  for (const CurveSet& set : curve_sets(sweep)) {
-    Chart& chart = charts.emplace_back(Chart{.id = "kernels/" + set.title(),
-                                             .title = set.title(),
-                                             .x = x_axis_of(set),
-                                             .y = {"Time", Quantity::time, true},
-                                             .names_ends = true});
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      const Curve* const curve = set.by_timer(names[i]);
-      if (!curve) continue;
-      Series& series =
-          chart.series.emplace_back(Series{abridged(run.workload(names[i]).title), nth_color(i)});
-      for (const CurvePoint& reading : curve->readings)
-        series.vertices.push_back({reading.x, reading.time.count()});
-    }
-  }
-  return charts;
 }
 
 std::string split_sentence(const AuditReport& report) {
@@ -161,33 +51,63 @@ std::string profile_headline(const AuditReport& report) {
   return sentence;
 }
 
-/// "A step takes 36 ms, and the GPU is idle for 23% of it." Then what would gain the most.
-std::string steps_headline(const Run& run, const ProgramLoop& loop) {
-  const bool is_uneven = std::chrono::abs(loop.mean - loop.median) > 0.1 * loop.median;
-  std::string sentence =
-      loop.is_whole_run
-          ? fmt::format(
-                "After start-up, the GPU is busy for {} of the run, which has no repeating step.",
-                format_share(1 - loop.idle_share()))
-          : fmt::format(
-                "A step{} takes {}{}, and the GPU is idle for {} of it.",
-                loop.process.empty() ? "" : " of " + loop.process,
-                format_duration(is_uneven ? loop.mean : loop.median),
-                is_uneven ? " on average" : "",
-                format_quantity(Quantity::share,
-                                std::max(std::round(loop.idle_share() * 1000), 0.0) / 1000, 2));
-  const auto first = std::ranges::find_if(run.findings, &Finding::is_ranked);
-  if (first == run.findings.end() || first->number("share") < 0.03) return sentence;
-  return fmt::format(
-      "{} {}{}, which costs up to {}.", sentence, first->title,
-      first->occurrence && !first->fact("all") ? " at " + first->occurrence->location.text : "",
-      first->fact("gain")->text);
+/// What would gain the most, or else what keeps the GPU busiest. Null if nothing stands out.
+const Finding* largest_cause(const Run& run) {
+  auto first = std::ranges::find_if(run.findings, &Finding::is_ranked);
+  if (first != run.findings.end() && first->number("share") >= 0.03) return &*first;
+  first = std::ranges::find_if(run.findings, [](const Finding& one) { return one.is(kGpuBound); });
+  return first != run.findings.end() ? &*first : nullptr;
+}
+
+std::string idle_percent(const ProgramLoop& loop) {
+  return format_quantity(Quantity::share,
+                         std::max(std::round(loop.idle_share() * 1000), 0.0) / 1000, 2);
+}
+
+/// The median, unless that would hide slow steps.
+bool shows_mean(const ProgramLoop& loop) {
+  return std::chrono::abs(loop.mean - loop.median) > 0.1 * loop.median;
+}
+
+/// "A step takes 36 ms, and the GPU is idle for 23% of it."
+std::string step_sentence(const ProgramProfile& profile) {
+  const ProgramLoop& loop = profile.loops.front();
+  if (loop.is_whole_run)
+    return loop.is_selected ? fmt::format("In {}, the GPU is idle for {} of the time.",
+                                          profile.selection, idle_percent(loop))
+                            : fmt::format(
+                                  "After start-up, the GPU is busy for {} of the run, which has no "
+                                  "repeating step.",
+                                  format_share(1 - loop.idle_share()));
+  const std::string step = !loop.is_selected ? "A step"
+                           : loop.count == 1 ? capitalised(profile.selection)
+                                             : "In " + profile.selection + ", a step";
+  return fmt::format("{}{} takes {}{}, and the GPU is idle for {} of it.", step,
+                     loop.process.empty() ? "" : " of " + loop.process,
+                     format_duration(shows_mean(loop) ? loop.mean : loop.median),
+                     shows_mean(loop) ? " on average" : "", idle_percent(loop));
+}
+
+std::string steps_headline(const Run& run, const ProgramProfile& profile) {
+  const Finding* const cause = largest_cause(run);
+  if (!cause) return step_sentence(profile);
+  const std::string where = cause->occurrence ? " at " + cause->occurrence->location.text : "";
+  if (cause->is_ranked())
+    return fmt::format("{} {}{}, which costs up to {}.", step_sentence(profile), cause->title,
+                       cause->fact("all") ? "" : where, cause->fact("gain")->text);
+  const Fact* const name = cause->fact("name");
+  const Fact* const time = cause->fact("time");
+  return join(
+      {step_sentence(profile), name && time ? fmt::format("The largest part is {}{}, with {}.",
+                                                          name->text, where, time->text)
+                                            : ""},
+      " ");
 }
 
 std::string steps_sentence(const ProgramProfile& profile) {
   const ProgramLoop& loop = profile.loops.front();
   std::string part = profile.selection.empty() ? "" : "This covers only " + profile.selection + ".";
-  if (loop.is_whole_run) return part;
+  if (loop.is_whole_run || loop.is_selected) return part;
   return join(
       {part,
        fmt::format(
@@ -202,19 +122,27 @@ std::string steps_sentence(const ProgramProfile& profile) {
 
 std::vector<KeyFigure> step_key_figures(const ProgramLoop& loop, const AuditReport& report) {
   const RunSplit& split = report.splits.back();
-  return {
-      {"A step", format_duration(loop.median),
-       "the median of " + format_number(static_cast<double>(loop.count), 15)},
-      {"GPU busy", format_duration(loop.mean_busy), share_cell(1 - loop.idle_share()).text},
-      {"GPU idle", format_duration(loop.mean - loop.mean_busy), share_cell(loop.idle_share()).text},
-      {"Launches", format_number(loop.launches), "in a step"},
-      {title_of(split), format_duration(split.whole()), format_coordinates(split.at)}};
+  const std::string count = format_number(static_cast<double>(loop.count), 15);
+  const auto share = [](double part) { return share_cell(part).text; };
+  std::vector<KeyFigure> figures{
+      {loop.is_whole_run ? "The selection"
+       : loop.count == 1 ? "The step"
+                         : "A step",
+       format_duration(shows_mean(loop) ? loop.mean : loop.median),
+       loop.count == 1 ? "" : (shows_mean(loop) ? "the mean of " : "the median of ") + count},
+      {"GPU busy", format_duration(loop.mean_busy), share(1 - loop.idle_share())},
+      {"GPU idle", format_duration(loop.mean - loop.mean_busy), share(loop.idle_share())},
+      {"Launches", format_number(loop.launches), loop.count == 1 ? "" : "in a step"}};
+  if (!loop.is_selected && !split.is_partial)
+    figures.push_back(
+        {title_of(split), format_duration(split.whole()), format_coordinates(split.at)});
+  return figures;
 }
 
 std::vector<KeyFigure> profile_key_figures(const Run& run, const AuditReport& report) {
   if (report.splits.empty()) return {};
   if (const ProgramProfile* const profile = last_profile(run);
-      profile && !profile->loops.front().is_whole_run)
+      profile && (!profile->loops.front().is_whole_run || profile->loops.front().is_selected))
     return step_key_figures(profile->loops.front(), report);
   const RunSplit& split = report.splits.back();
   std::vector<KeyFigure> figures{
@@ -229,9 +157,12 @@ std::vector<KeyFigure> profile_key_figures(const Run& run, const AuditReport& re
 std::vector<Table> syncs_section(const AnalysedRun& analysed, Detail detail) {
   if (!analysed.run.audit) return {};
   const AuditReport& report = *analysed.run.audit;
+  const ProgramProfile* const profile = last_profile(analysed.run);
   Table table{.title = "Synchronisations",
               .header = {"source location", "at", "call", "count", "host waited", "costs at most",
-                         "after start-up", "in a step"},
+                         profile && profile->loops.front().is_selected ? "of the selection"
+                                                                       : "after start-up",
+                         "in a step"},
               .notes = report.notes};
   for (const SyncCost& wait : report.waits) {
     const auto split = std::ranges::find(report.splits, wait.at, &RunSplit::at);
@@ -294,72 +225,32 @@ std::vector<Table> replays_section(const AnalysedRun& analysed, Detail detail) {
   return unless_empty(first_rows(std::move(table), detail));
 }
 
-/// The longest replayed kernels of the last run. None if none was replayed.
-std::optional<Chart> replay_chart(const AuditReport& report) {
-  constexpr std::size_t kMostReplayRows = 8;
-  Chart chart{.id = "replays",
-              .title = "In the program and replayed alone",
-              .x = {"Time ÷ that of a replay with a hot cache", Quantity::ratio}};
-  KernelLabels labels(report.kernels);
-  std::size_t rows = 0;
-  for (const KernelTotals& kernel : report.kernels) {
-    const Replay replay = kernel.replay.value_or(Replay{});
-    if (kernel.at != report.kernels.back().at || !replay.difference || rows++ >= kMostReplayRows)
-      continue;
-    const std::string row = labels.next(kernel);
-    const Duration hot = std::max(replay.hot.value_or(Duration{}), Duration{1e-3});
-    const auto dot = [&](const char* name, Color color, const std::optional<Duration>& time) {
-      const double ratio = time.value_or(hot) / hot;
-      return Bar{row, name, color, ratio, ratio, ratio, format_duration(time.value_or(hot))};
-    };
-    std::array dots{dot("Hot", Color::red, hot), dot("Cold", Color::sky, replay.cold),
-                    dot("In the program", Color::black, replay.in_program)};
-    // The last has the row's label, and lies on top of those that it agrees with.
-    if (dots[1].to > 1.05 * dots[2].to) std::swap(dots[1], dots[2]);
-    chart.bars.insert(chart.bars.end(), dots.begin(), dots.end());
-  }
-  return chart.bars.empty() ? std::nullopt : std::optional(chart);
-}
-
-/// The split of each run, and the kernels: by their totals, or in a sweep each as a curve.
-ChartSet profile_job_charts(const AnalysedRun& analysed, const ChartChoice& /*choice*/,
-                            const std::vector<Overlay>& /*overlays*/) {
-  const Run& run = analysed.run;
-  if (!run.audit || run.audit->splits.empty()) return {};
-  const AuditReport& report = *run.audit;
-  std::vector<Chart> charts{split_chart(report)};
-  if (report.kernels.empty()) return {.charts = std::move(charts)};
-  if (report.kernels.back().at.empty()) {
-    charts.push_back(totals_chart(report.kernels));
-  } else {
-    std::ranges::move(kernel_curves(run, report.kernels), std::back_inserter(charts));
-  }
-  if (auto replays = replay_chart(report)) charts.push_back(*std::move(replays));
-  return {.charts = std::move(charts)};
-}
-
 void write_profile_head(const AnalysedRun& analysed, Report& report) {
   const Run& run = analysed.run;
   const ProgramProfile* const profile = last_profile(run);
+  const std::string steps = profile ? steps_headline(run, *profile) : "";
   if (analysed.is_live) {
-    report.headline = "The program is running…";
-    report.when_no_charts = "The charts grow with each run of the program.";
+    report.headline = profile ? "So far: " + steps : "The program is running…";
+    report.when_no_charts = "The steps and the timeline appear as the program launches its work.";
   } else {
-    report.headline = !run.audit ? "The program could not be profiled."
-                      : !run.early_end().empty()
-                          ? fmt::format("The profile is incomplete ({}).", run.early_end())
-                      : profile ? steps_headline(run, profile->loops.front())
-                                : profile_headline(*run.audit);
+    report.headline =
+        !run.audit ? "The program could not be profiled."
+        : !run.early_end().empty()
+            ? join({fmt::format("The profile is incomplete ({}).", run.early_end()), steps}, " ")
+        : profile ? steps
+                  : profile_headline(*run.audit);
     report.when_no_charts = "No GPU work was recorded.";
-    report.when_no_findings = run.audit ? "No synchronisation was seen."
-                                        : "There are none, because the program was not profiled.";
+    report.when_no_findings = !run.audit ? "There are none, because the program was not profiled."
+                              : profile  ? "Nothing stands out."
+                                         : "No synchronisation was seen.";
   }
+  if (profile) report.featured_finding = largest_cause(run);
   if (!run.audit) return;
   // With no split, a complete profile's headline has said so.
-  const bool is_said = run.audit->splits.empty() && run.early_end().empty();
+  const bool is_said = (run.audit->splits.empty() && run.early_end().empty()) ||
+                       (profile && profile->loops.front().is_selected);
   report.summary =
-      join({profile && !run.early_end().empty() ? steps_headline(run, profile->loops.front()) : "",
-            profile ? steps_sentence(*profile) : "", is_said ? "" : split_sentence(*run.audit),
+      join({profile ? steps_sentence(*profile) : "", is_said ? "" : split_sentence(*run.audit),
             run.is_imported() ? "" : "The program " + run.audit->ending + "."},
            " ");
   report.key_figures = profile_key_figures(run, *run.audit);

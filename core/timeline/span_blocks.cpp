@@ -1,0 +1,131 @@
+// A block is one Zstandard frame. It holds the count of its spans, and then five columns of LEB128
+// numbers: labels, starts, lengths, overlaps and amounts. The arithmetic wraps around.
+
+#include "core/timeline/span_blocks.h"
+
+#include <zstd.h>
+
+#include <array>
+
+#include "core/model/errors.h"
+
+namespace syncscope::trace {
+namespace {
+
+constexpr std::size_t kColumns = 5;
+constexpr std::size_t kLongestNumber = 10;
+/// Keeps sums and differences of a few times in range.
+constexpr std::uint64_t kTimeLimit = std::uint64_t{1} << 58;
+
+void put_number(std::string& column, std::uint64_t number) {
+  for (; number >= 0x80; number >>= 7) column += static_cast<char>(number | 0x80);
+  column += static_cast<char>(number);
+}
+
+/// The sign goes into the lowest bit, so that a small step back is short too.
+constexpr std::uint64_t zigzag(std::uint64_t difference) {
+  return difference << 1 ^ (0 - (difference >> 63));
+}
+constexpr std::uint64_t unzigzag(std::uint64_t number) { return number >> 1 ^ (0 - (number & 1)); }
+constexpr std::uint64_t bits_of(Time time) { return static_cast<std::uint64_t>(time.count()); }
+constexpr Time time_of_bits(std::uint64_t bits) { return Time{static_cast<std::int64_t>(bits)}; }
+
+[[noreturn]] void reject_block() { throw InputError("The timeline in this recording is damaged."); }
+
+class NumberReader {
+ public:
+  explicit NumberReader(std::string_view bytes) : at_(bytes.data()), end_(at_ + bytes.size()) {}
+
+  std::uint64_t next() {
+    std::uint64_t number = 0;
+    for (unsigned shift = 0; at_ != end_ && shift < 64; shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(*at_++);
+      number |= std::uint64_t{byte & 0x7FU} << shift;
+      if (byte < 0x80) return number;
+    }
+    reject_block();
+  }
+
+ private:
+  const char* at_;
+  const char* end_;
+};
+
+/// Each column ends one of Zstandard's own blocks, and so gets its own code tables.
+std::string compressed_columns(const std::array<std::string, kColumns>& columns) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  std::size_t size = 0;
+  for (const std::string& column : columns) size += column.size();
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setPledgedSrcSize(context.get(), size);
+  std::string bytes(ZSTD_compressBound(size) + 64 * kColumns, '\0');
+  ZSTD_outBuffer out{bytes.data(), bytes.size(), 0};
+  for (const std::string& column : columns) {
+    ZSTD_inBuffer in{column.data(), column.size(), 0};
+    if (ZSTD_compressStream2(context.get(), &out, &in,
+                             &column == &columns.back() ? ZSTD_e_end : ZSTD_e_flush) != 0)
+      throw std::bad_alloc();
+  }
+  return bytes.substr(0, out.pos);
+}
+
+}  // namespace
+
+SpanBlock pack_spans(std::span<const PackedSpan> spans) {
+  std::array<std::string, kColumns> columns;
+  put_number(columns[0], spans.size());
+  std::array<std::uint64_t, 2> ends{};
+  std::uint64_t amount = 0;
+  for (const PackedSpan& span : spans) {
+    const unsigned side = span.is_on_gpu ? 1 : 0;
+    put_number(columns[0], std::uint64_t{span.label} << 1 | side);
+    put_number(columns[1],
+               zigzag(bits_of(span.start) - std::exchange(ends[side], bits_of(span.end))));
+    put_number(columns[2], bits_of(span.length()));
+    put_number(columns[3], bits_of(span.overlap));
+    put_number(columns[4],
+               span.amount == 0 ? 0 : 1 + zigzag(span.amount - std::exchange(amount, span.amount)));
+  }
+  return {std::make_shared<const std::string>(compressed_columns(columns))};
+}
+
+void unpack_spans(const SpanBlock& block, std::size_t labels, std::vector<PackedSpan>& spans) {
+  const std::string& bytes = *block.bytes;
+  const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+  if (size > kMostSpansInBlock * kColumns * kLongestNumber) reject_block();
+  std::string columns(size, '\0');
+  if (ZSTD_decompress(columns.data(), size, bytes.data(), bytes.size()) != size) reject_block();
+
+  NumberReader numbers(columns);
+  const std::uint64_t count = numbers.next();
+  if (count > std::min<std::uint64_t>(kMostSpansInBlock, size / kColumns)) reject_block();
+  spans.resize(count);
+  for (PackedSpan& span : spans) {
+    const std::uint64_t tag = numbers.next();
+    if (tag >> 1 >= labels) reject_block();
+    span.label = static_cast<std::uint32_t>(tag >> 1);
+    span.is_on_gpu = (tag & 1) != 0;
+  }
+  for (PackedSpan& span : spans) span.start = time_of_bits(unzigzag(numbers.next()));
+  std::array<std::uint64_t, 2> ends{};
+  for (PackedSpan& span : spans) {
+    std::uint64_t& end = ends[span.is_on_gpu ? 1 : 0];
+    const std::uint64_t start = end + bits_of(span.start);
+    const std::uint64_t length = numbers.next();
+    if (start + kTimeLimit >= 2 * kTimeLimit || length >= kTimeLimit) reject_block();
+    span.start = time_of_bits(start);
+    span.end = time_of_bits(end = start + length);
+  }
+  for (PackedSpan& span : spans)
+    span.overlap = time_of_bits(std::min(numbers.next(), bits_of(span.length())));
+  std::uint64_t amount = 0;
+  for (PackedSpan& span : spans) {
+    const std::uint64_t number = numbers.next();
+    span.amount = number == 0 ? 0 : amount += unzigzag(number - 1);
+  }
+}
+
+}  // namespace syncscope::trace

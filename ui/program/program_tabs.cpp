@@ -1,0 +1,165 @@
+#include "ui/program/program_tabs.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScopedValueRollback>
+#include <algorithm>
+
+#include "core/report/focus_details.h"
+#include "core/report/profile_tables.h"
+#include "ui/panels/controls.h"
+#include "ui/panels/source_pane.h"
+#include "ui/panels/table_panel.h"
+#include "ui/panels/text_table.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+namespace syncscope {
+
+ProgramTabs::ProgramTabs(Workbench& workbench, ProgramSelection& selection)
+    : workbench_(workbench),
+      selection_(selection),
+      tree_(new TreePanel(selection)),
+      changes_(new TablePanel("kernel-changes", "The kernels against the baseline's")),
+      output_(described(new QPlainTextEdit, "output", "Output", "What the program printed.")),
+      source_(new SourcePane) {
+  output_->setReadOnly(true);
+  output_->setFrameShape(QFrame::NoFrame);
+  output_->setFont(fixed_font());
+  output_->setMaximumBlockCount(20'000);
+  output_->setPlaceholderText("What the program prints will appear here.");
+  add_tab(tree_, "Tree", "Where the GPU's time goes, and why it is idle, from the top down.");
+  add_tab(changes_, "Changes",
+          "The steps, the kernels and the idle time, against the pinned baseline's.");
+  add_tab(source_, "Source", "The program's source, with each finding at its line.");
+  add_tab(output_, "Output", "What the program printed.");
+  offer_tab(tree_, false);
+  offer_tab(changes_, false);
+  filter_->setFixedWidth(scaled_font(8.5).pixelSize());
+  auto* const corner = new QWidget;
+  make_row(corner, {tree_->tools(), filter_}, 8);
+  corner->setContentsMargins(0, 2, 8, 1);
+  setCornerWidget(corner);
+  add_filtered(changes_->table());
+
+  connect(filter_, &QLineEdit::textChanged, tree_, &TreePanel::filter);
+  const auto offer_tools = [this] {
+    filter_->setEnabled(currentWidget() != source_ && currentWidget() != output_);
+    tree_->tools()->setVisible(currentWidget() == tree_);
+  };
+  connect(this, &QTabWidget::currentChanged, this, offer_tools);
+  offer_tools();
+  connect(this, &ReportTabs::row_chosen, this, &ProgramTabs::choose_row);
+  connect(&selection, &ProgramSelection::focus_changed, this, &ProgramTabs::follow_focus);
+  connect(source_, &SourcePane::edit_requested, this, &ProgramTabs::edit_requested);
+  connect(source_, &SourcePane::line_chosen, this, [this](const Location& line) {
+    const std::optional<Location> known =
+        location_of_line(selection_.shown(), line.path, line.line);
+    selection_.select(known ? std::optional(selection_.maker().on_line(*known)) : std::nullopt,
+                      source_);
+  });
+}
+
+void ProgramTabs::show_run(const HeldRun* held, const Report& report,
+                           const std::vector<std::string>& elsewhere) {
+  {
+    const QScopedValueRollback following(is_following_, true);
+    // The tree has these two.
+    std::vector<Section> sections = report.sections;
+    std::erase_if(sections, [](const Section& section) {
+      return section.id == kTreeSection || section.id == kTotalsSection;
+    });
+    show_sections(sections, changes_, elsewhere);
+  }
+  offer_tab(tree_, last_profile(selection_.run()) != nullptr);
+  source_->set_run(held);
+  source_->show_notes(program_notes(selection_.shown()), {},
+                      QDateTime::fromString(qt_text(selection_.run().start.date), Qt::ISODate));
+  offer_tab(source_, !source_->is_empty());
+  follow_focus(nullptr);
+}
+
+void ProgramTabs::show_changes(const Report& comparison) {
+  const Section* const changes = comparison.section(kChangesSection);
+  offer_tab(changes_, changes != nullptr);
+  if (!changes) return;
+  changes_->show_tables(changes->tables(Detail::full));
+  setCurrentWidget(isTabVisible(indexOf(tree_)) ? static_cast<QWidget*>(tree_) : changes_);
+}
+
+void ProgramTabs::turn_to_result() {
+  int first = 0;
+  while (first + 1 < count() && (!isTabVisible(first) || widget(first) == source_)) ++first;
+  setCurrentIndex(first);
+}
+
+bool ProgramTabs::turn_to_line(const Location& location) {
+  const std::optional<SourceMark> line = source_of_location(selection_.run(), location);
+  if (!line) return false;
+  source_->go_to(line->file, line->line);
+  offer_tab(source_, true);
+  setCurrentWidget(source_);
+  return true;
+}
+
+void ProgramTabs::choose_row(std::string_view section, int row, const Location& location) {
+  const Run& shown = selection_.shown();
+  if (is_following_ || !shown.audit) return;
+  const auto index = static_cast<std::size_t>(row);
+  const FocusMaker maker = selection_.maker();
+  const ProgramProfile* const profile = last_profile(shown);
+  const TablePanel* const panel = section_tab(section);
+  if (section == kKernelsSection && index < shown.audit->kernels.size()) {
+    selection_.select(maker.on_kernel(shown.audit->kernels[index]), panel);
+  } else if (section == kIdleSection && profile && panel->choices().currentIndex() == 0 &&
+             index < profile->loops.front().idle.size()) {
+    selection_.select(maker.on_node({.name = describe_activity(profile->loops.front().idle[index]),
+                                     .location = location,
+                                     .causes = {index}}),
+                      panel);
+  } else if (!location.text.empty()) {
+    selection_.select(maker.on_host_at(location), panel);
+  }
+}
+
+void ProgramTabs::follow_focus(const QObject* source) {
+  const QScopedValueRollback following(is_following_, true);
+  const Focus focus = selection_.focus().value_or(Focus());
+  const Run& shown = selection_.shown();
+  for (TablePanel* panel : section_tabs()) {
+    if (panel == source) continue;
+    if (panel != section_tab(kKernelsSection) || !shown.audit) {
+      focus.location.text.empty() ? panel->table().select_row(-1)
+                                  : panel->table().select_location(focus.location);
+      continue;
+    }
+    const std::vector<KernelTotals>& kernels = shown.audit->kernels;
+    const auto row = std::ranges::find_if(kernels, [&](const KernelTotals& one) {
+      return focus.kernel && is_same_row(one, *focus.kernel);
+    });
+    panel->table().select_row(row != kernels.end() ? static_cast<int>(row - kernels.begin()) : -1);
+  }
+  if (const auto line = source_of_location(shown, focus.location); line && source != source_)
+    source_->go_to(line->file, line->line);
+}
+
+void ProgramTabs::show_output(const HeldRun* held) {
+  const int number = held ? held->number : 0;
+  if (std::exchange(shown_number_, number) != number) {
+    output_->clear();
+    shown_output_ = 0;
+    setCurrentWidget(output_);
+  }
+  if (!held) return;
+  const std::string& output = held->run.output;
+  // Whole lines while it runs, so that no character is cut in two.
+  const std::size_t end = workbench_.is_live(*held) ? output.rfind('\n') + 1 : output.size();
+  if (end <= shown_output_) return;
+  std::string_view fresh = std::string_view(output).substr(shown_output_, end - shown_output_);
+  shown_output_ = end;
+  if (fresh.ends_with('\n')) fresh.remove_suffix(1);
+  output_->appendPlainText(qt_text(fresh));
+}
+
+}  // namespace syncscope
