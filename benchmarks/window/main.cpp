@@ -72,6 +72,11 @@ int main(int argc, char** argv) {
   if (role == "--show-once") return show_once(home_in(argv[1]));
   Scorecard card;
   const TemporaryFolder folder("benchmark");
+  if (role.ends_with(".syncscope") || role == "profile") {
+    score_large_profile(card, home_in(folder.path()), role == "profile" ? "" : std::string(role));
+    card.print("On the " + QApplication::platformName().toStdString() + " platform");
+    return 0;
+  }
   score_start(card, "From starting the process to a painted window", folder.path());
   fill_history(home_in(folder.path()));
   score_start(card, "The same with " + format_plural(kKeptRuns, "kept run"), folder.path());
@@ -79,5 +84,6 @@ int main(int argc, char** argv) {
   score_live_window(card, home_in(folder.path()));
   score_zooming(card);
   score_editing(card);
+  score_large_profile(card, home_in(folder.path() / "profile"), {});
   card.print("On the " + QApplication::platformName().toStdString() + " platform");
 }

@@ -27,12 +27,17 @@ Recording recording_of(Size points) {
   return {{std::move(run)}};
 }
 
-struct Cost {
-  Duration time{};
-  double bytes = 0;
-};
+Cost cost_of_opening(Size points) {
+  const QTemporaryDir folder;
+  const std::string file = folder.filePath("big.syncscope").toStdString();
+  cost_of([&] { write_file(file, format_recording(recording_of(points))); });
+  return cost_of([&] {
+    output_of({sibling_program("syncscope"), file, "--size", "1000", "--export", file + ".png"});
+  });
+}
 
-/// Each step has a process of its own, since a process keeps its highest use of memory for good.
+}  // namespace
+
 Cost cost_of(const std::function<void()>& step) {
   rusage usage{};
   int status = 0;
@@ -47,17 +52,6 @@ Cost cost_of(const std::function<void()>& step) {
   if (status != 0) throw std::runtime_error("a step of the benchmark failed");
   return {time, static_cast<double>(usage.ru_maxrss) * 1024};
 }
-
-Cost cost_of_opening(Size points) {
-  const QTemporaryDir folder;
-  const std::string file = folder.filePath("big.syncscope").toStdString();
-  cost_of([&] { write_file(file, format_recording(recording_of(points))); });
-  return cost_of([&] {
-    output_of({sibling_program("syncscope"), file, "--size", "1000", "--export", file + ".png"});
-  });
-}
-
-}  // namespace
 
 void score_opening(Scorecard& card) {
   const Cost one = cost_of_opening(1000);

@@ -10,6 +10,15 @@ void score_editing(Scorecard& card);
 void score_zooming(Scorecard& card);
 void score_live_window(Scorecard& card, const Home& home);
 void score_opening(Scorecard& card);
+/// With no recording, it makes one up.
+void score_large_profile(Scorecard& card, const Home& home, std::string recording);
+
+struct Cost {
+  Duration time{};
+  double bytes = 0;
+};
+/// Each step has a process of its own, since a process keeps its highest use of memory for good.
+Cost cost_of(const std::function<void()>& step);
 
 /// What `score_live_window` starts as a launcher: it writes 1,000 made-up points a second.
 void stream_points();

@@ -5,7 +5,6 @@
 
 #include "benchmarks/window/sections.h"
 #include "ui/charts/chart_view.h"
-#include "ui/charts/timeline_view.h"
 
 namespace syncscope {
 namespace {
@@ -27,19 +26,6 @@ Duration longest_frame_while_zooming(QWidget& view) {
   return longest;
 }
 
-void score_timeline(Scorecard& card) {
-  Timeline timeline;
-  for (int i = 0; i < 50'000; ++i) {
-    timeline.spans.push_back({SpanKind::call, "launch", Duration{i * 9.0}, Duration{i * 9.0 + 4}});
-    timeline.spans.push_back(
-        {SpanKind::work, "kernel", Duration{i * 10.0 + 5}, Duration{i * 10.0 + 14}, i % 2, 2 * i});
-  }
-  TimelineView view;
-  view.resize(1360, 300);
-  view.set_timeline(&timeline);
-  score_stall(card, "Zooming a timeline of 100,000 spans", longest_frame_while_zooming(view));
-}
-
 void score_chart(Scorecard& card) {
   std::mt19937 random(1);
   std::lognormal_distribution<double> noise(0, 0.1);
@@ -59,9 +45,6 @@ void score_chart(Scorecard& card) {
 
 }  // namespace
 
-void score_zooming(Scorecard& card) {
-  score_chart(card);
-  score_timeline(card);
-}
+void score_zooming(Scorecard& card) { score_chart(card); }
 
 }  // namespace syncscope

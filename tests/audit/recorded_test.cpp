@@ -7,6 +7,7 @@
 #include "core/audit/audit_analysis.h"
 #include "core/os/files.h"
 #include "core/profile/profile_analysis.h"
+#include "core/timeline/listed_spans.h"
 #include "tests/audit/finding_matchers.h"
 #include "tests/audit/marked_steps.h"
 #include "tests/audit/trace_text.h"
@@ -75,7 +76,8 @@ TEST(RecordedAudit, TrueTimesAreThoseOfTheKnownKernel) {
 }
 
 TEST(RecordedAudit, TimelineTiesEachPieceOfWorkToItsCall) {
-  const std::vector<Span> spans = analysis_of_recorded("right_graph.cu").timeline.spans;
+  const Timeline timeline = analysis_of_recorded("right_graph.cu").timeline;
+  const std::vector<ListedSpan> spans = listed_spans(timeline, SIZE_MAX).spans;
   std::map<std::string, int> causes;
   for (const Span& span : spans) {
     if (span.kind == SpanKind::work) ++causes[spans.at(static_cast<std::size_t>(span.cause)).name];

@@ -5,9 +5,9 @@
 #include "core/audit/audit_analysis.h"
 #include "core/findings/cuda_call_kinds.h"
 #include "core/findings/recording_gap_kinds.h"
+#include "core/timeline/listed_spans.h"
 #include "core/trace/callers.h"
 #include "core/trace/libraries.h"
-#include "core/trace/trace_timeline.h"
 #include "tests/audit/finding_matchers.h"
 #include "tests/audit/scripted_program.h"
 #include "tests/support/matchers.h"
@@ -309,14 +309,16 @@ TEST_F(AuditRules, MissingTracerIsAnErrorAndNoCleanReport) {
               HasSubstr("libcupti was not found"));
 }
 
-TEST_F(AuditRules, LongTimelineKeepsTheStretchWithTheBug) {
-  for (std::size_t i = 0; i < kMostSpans / 2 + 100; ++i) program.launch(1);
+TEST_F(AuditRules, ALongTimelineIsWholeAndItsExcerptHasTheBug) {
+  constexpr std::size_t kLaunches = 60'000;
+  for (std::size_t i = 0; i < kLaunches; ++i) program.launch(1);
   program.read(1).launch(1000).read(2).launch(1);
   const Analysis found = analysis();
-  EXPECT_EQ(found.timeline.spans.size(), kMostSpans);
-  EXPECT_EQ(found.timeline.spans.front().name, "main.cu:1 (wrong)");
-  EXPECT_EQ(found.report.kernels.at(0).count, kMostSpans / 2 + 102);
-  EXPECT_THAT(found.report.notes, Contains(HasSubstr("100,000")));
+  EXPECT_THAT(listed_spans(found.timeline, SIZE_MAX).spans, SizeIs(2 * (kLaunches + 2) + 1));
+  const SpanList excerpt = listed_spans(found.timeline, 1000);
+  EXPECT_FALSE(excerpt.is_whole);
+  EXPECT_LT(excerpt.spans.size(), kLaunches);
+  EXPECT_EQ(std::ranges::count(excerpt.spans, "main.cu:1 (wrong)", &Span::name), 1);
 }
 
 TEST(AuditNames, LibrariesAreKnownByWholeNames) {

@@ -2,8 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fstream>
+
+#include "core/profile/live_profiler.h"
 #include "core/profile/profile_analysis.h"
-#include "core/trace/trace_reader.h"
+#include "core/timeline/timeline_index.h"
+#include "core/trace/trace_records.h"
 #include "tests/audit/marked_steps.h"
 #include "tests/audit/simulated_audit.h"
 
@@ -102,6 +106,55 @@ TEST_F(SimulatedSteps, ATraceGivesTheSameTotalsInPartsAsWhole) {
   EXPECT_NEAR(static_cast<double>(loop.all_steps), 20000, 10);
   EXPECT_NEAR(loop.mean.count(), whole.report.profiles.at(0).loops.at(0).mean.count(), 0.5);
   EXPECT_EQ(parts.report.waits.at(0).count, 20000U);
+}
+
+TEST_F(SimulatedSteps, AGrowingTraceIsProfiledAsItGrowsAndOnlyItsNewBlocksAreSent) {
+  audited("sh -c '" +
+              script("for i in range(12000):\n"
+                     "    torch.cuda.launch('first', 30)\n"
+                     "    torch.cuda.launch('second', 50)\n"
+                     "    torch.cuda.synchronize()\n"
+                     "    if i % 100 == 0: __import__('select').select([], [], [], 0.005)\n") +
+              "; mkdir whole live; cp $SYNCSCOPE_AUDIT_FOLDER/*.trace whole'",
+          0);
+  std::string bytes;
+  for (const auto& entry : std::filesystem::directory_iterator(scratch / "whole")) {
+    if (entry.file_size() > bytes.size()) bytes = read_text_file(entry.path());
+  }
+  const std::filesystem::path growing = scratch.write("live/1-1.trace", "");
+  LiveProfiler live(scratch / "live", {}, std::nullopt, 20'000);
+  EXPECT_FALSE(live.update());
+
+  syncscope::Run run;
+  std::vector<std::size_t> steps;
+  std::size_t kept = 0;
+  std::ofstream file(growing, std::ios::binary);
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const std::size_t size = std::min<std::size_t>(
+        std::max<std::size_t>(leading<wire::ChunkHead>(rest).size, wire::kChunkAlignment),
+        rest.size());
+    file << rest.substr(0, size) << std::flush;
+    rest.remove_prefix(size);
+    std::optional<Analysis> so_far = live.update();
+    if (!so_far) continue;
+    EXPECT_TRUE(so_far->is_wholly_recorded());
+    kept = so_far->timeline.first_block;
+    run.apply(LiveProfile{so_far->report, so_far->timeline});
+    steps.push_back(TimelineIndex(run.timelines.at(0)).steps().size());
+  }
+  EXPECT_GT(kept, 0U);
+  EXPECT_LT(steps.at(0), 11'000U);
+  EXPECT_NEAR(static_cast<double>(steps.back()), 12'000, 20);
+  EXPECT_EQ(run.audit.value_or(AuditReport{}).kernels.at(0).count, 12'000U);
+  EXPECT_FALSE(live.update()) << "nothing is new";
+}
+
+TEST_F(SimulatedSteps, ShowReportsAPartOfARecording) {
+  audited(command_for("steps.cu"), 0);
+  EXPECT_THAT(scratch.shell("$cli show --steps 10:12 --trace t.json a.syncscope").out,
+              HasSubstr("In steps 10 to 11, a step takes"));
+  EXPECT_THAT(scratch.read("t.json"), HasSubstr("smooth"));
+  EXPECT_EQ(scratch.shell("$cli show --steps 10:12 --save b.syncscope a.syncscope").status, 2);
 }
 
 TEST_F(SimulatedSteps, AfterADurationTheProgramRunsOnAndBadPartsAreRefused) {

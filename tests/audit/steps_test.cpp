@@ -5,6 +5,7 @@
 
 #include "core/findings/profile_kinds.h"
 #include "core/profile/profile_analysis.h"
+#include "core/timeline/listed_spans.h"
 #include "tests/audit/finding_matchers.h"
 #include "tests/audit/scripted_program.h"
 #include "tests/support/matchers.h"
@@ -83,7 +84,8 @@ TEST_F(ScriptedSteps, TheProgramsOwnRangesMarkStepsOfAnyLength) {
   const ProgramProfile& found = analysis.report.profiles.at(0);
   EXPECT_EQ(std::tie(found.loops.at(0).range, found.loops[0].all_steps), std::tuple("step N", 12U));
   EXPECT_THAT(found.paths, ElementsAre(Field(&CallPath::ranges, ElementsAre("step N"))));
-  EXPECT_THAT(analysis.timeline.ranges, Contains(Field(&Span::name, "step 11")));
+  EXPECT_THAT(listed_spans(analysis.timeline, SIZE_MAX).spans,
+              Contains(AllOf(Field(&Span::kind, SpanKind::range), Field(&Span::name, "step 11"))));
 }
 
 TEST_F(ScriptedSteps, AnOptimizersStepEndsOneThatAccumulatesGradients) {
@@ -188,8 +190,8 @@ TEST_F(ScriptedSteps, EachProcessHasItsStepsAndItsLanes) {
   const std::vector<ProgramLoop>& all = analysis.report.profiles.at(0).loops;
   EXPECT_EQ(std::tie(all.at(0).process, all[0].median), std::tuple("rank 0", Duration{1005}));
   EXPECT_EQ(std::tie(all.at(1).process, all[1].median), std::tuple("rank 1", Duration{1105}));
-  EXPECT_THAT(analysis.timeline.streams, ElementsAre(Field(&LaneName::process, "rank 0"),
-                                                     Field(&LaneName::process, "rank 1")));
+  EXPECT_THAT(analysis.timeline.processes, ElementsAre("rank 1", "rank 0"));
+  EXPECT_EQ(analysis.timeline.main_process, 1U);
 }
 
 TEST(StepRanges, TheyAreSlices) {

@@ -100,7 +100,9 @@ TEST_F(Window, AnyPointOfASweepCanBeTraced) {
   wait_for_end();
   const Sheet sheet = window->page().sheet();
   EXPECT_EQ(sheet.charts.size(), 1U);
-  EXPECT_THAT(sheet.timeline.value_or(Timeline{}).spans, Contains(Field(&Span::name, "naive")));
+  EXPECT_THAT(sheet.drawings, ElementsAre(Field(&Drawing::id, "timeline")));
+  EXPECT_THAT(part<TimelineView>("timeline").rows()->timeline().labels,
+              Contains(Field(&SpanLabel::name, "naive")));
 }
 
 TEST_F(Window, TheBandwidthPageCallsTheCpuQueueHostMemory) {

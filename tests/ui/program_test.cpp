@@ -5,6 +5,7 @@
 
 #include "tests/support/matchers.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/charts/timeline_view.h"
 
 namespace syncscope {
 namespace {
@@ -43,8 +44,8 @@ TEST_F(Window, AnAuditFromAFileShowsItsFindingsAndIsNotRunAgainUnseen) {
   EXPECT_THAT(column_of("timers", 5), ElementsAre("wrong"));
   EXPECT_THAT(column_of("kernels", 2), ElementsAre("4 ms"));
   part<QTableView>("timers").selectRow(0);
-  EXPECT_THAT(window->page().sheet().timeline_range,
-              testing::Optional(Field(&Range::high, AllOf(testing::Gt(2000), testing::Lt(4000)))));
+  EXPECT_THAT(part<TimelineView>("timeline").range().high,
+              AllOf(testing::Gt(2000), testing::Lt(4000)));
   choose_with_file("export-trace", scratch / "audit");
   EXPECT_THAT(scratch.read("audit.trace.json"),
               AllOf(HasSubstr("traceEvents"), HasSubstr("main.cu:31")));
@@ -248,12 +249,12 @@ TEST_F(Window, AProfilesSynchronisationSelectsItsSpanAndTwoProfilesCompare) {
   open_run(profile_at(300));
   EXPECT_THAT(text_of("headline"),
               AllOf(HasSubstr("60%"), HasSubstr("a.cu:2"), HasSubstr("100 µs")));
+  click("audit-curves");
   EXPECT_THAT(window->page().sheet().charts, testing::SizeIs(3));
   EXPECT_EQ(part<QTableView>("replays").model()->index(0, 5).data().toString(), "cache");
   part<QTableView>("syncs").selectRow(0);
-  EXPECT_THAT(
-      window->page().sheet().timeline_range,
-      testing::Optional(Field(&Range::low, AllOf(testing::Gt(48'000), testing::Lt(50'000)))));
+  EXPECT_THAT(part<TimelineView>("timeline").range().low,
+              AllOf(testing::Gt(48'000), testing::Lt(50'000)));
 
   EXPECT_FALSE(window->page().comparison());
   part<QAction>("pin").trigger();

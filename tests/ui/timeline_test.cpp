@@ -9,18 +9,59 @@
 namespace syncscope {
 namespace {
 
-TEST(TimelineLanes, EachThreadHasALaneUntilThereAreTooMany) {
+TimelineRows rows_of_timeline(const Timeline& timeline) {
+  return TimelineRows(std::make_shared<trace::TimelineIndex>(timeline));
+}
+
+QPoint middle_of_row(const TimelineView& view, const std::string& name) {
+  const std::vector<TimelineRows::Row>& rows = view.rows()->rows();
+  const auto row = std::ranges::find(rows, name, &TimelineRows::Row::name);
+  return row == rows.end() ? QPoint()
+                           : view.row_layout()
+                                 .row_box(static_cast<std::size_t>(row - rows.begin()))
+                                 .center()
+                                 .toPoint();
+}
+
+TEST(TimelineView, EachThreadHasARowAndTooManyScroll) {
   Timeline timeline;
-  for (int thread = 0; thread < 6; ++thread)
+  for (int thread = 0; thread < 30; ++thread)
     timeline.spans.push_back({SpanKind::call, "launch", {}, Duration{1}, thread});
   timeline.spans.push_back({SpanKind::work, "kernel", Duration{1}, Duration{2}, 0, 1});
-  const TimelineLanes lanes(timeline);
-  const auto named = [](const char* name) { return Field(&Lane::name, name); };
-  EXPECT_THAT(lanes.lanes(), ElementsAre(named("Timers"), named("Thread 1"), named("Thread 2"),
-                                         named("Thread 3"), named("Others"), named("Stream")));
-  EXPECT_EQ(lanes.lanes()[4].spans.size(), 3U);
-  EXPECT_EQ(lanes.lane_of(timeline.spans[1]), 2U);
-  EXPECT_EQ(lanes.lane_of(timeline.spans[5]), 4U);
+  TimelineView view;
+  view.resize(800, 240);
+  view.show();
+  view.set_timeline(&timeline);
+  EXPECT_THAT(view.rows()->rows(),
+              AllOf(testing::SizeIs(31), Contains(Field(&TimelineRows::Row::name, "Thread 30"))));
+  EXPECT_GT(middle_of_row(view, "Stream").y(), view.height());
+  turn_wheel(view, {10, 100}, -40);
+  EXPECT_LT(middle_of_row(view, "Stream").y(), view.height());
+}
+
+TEST(TimelineView, ALaneIsShadedByItsBusyShare) {
+  const auto strength_at = [](double busy) {
+    Timeline timeline;
+    for (int i = 0; i < 30'000; ++i)
+      timeline.spans.push_back(
+          {SpanKind::work, "kernel", Duration{i * 100.0}, Duration{(i + busy) * 100}});
+    TimelineView view;
+    view.resize(800, 200);
+    view.set_timeline(&timeline);
+    const double ground = current_theme().surface.red();
+    return (view.grab().toImage().pixelColor(middle_of_row(view, "Stream")).red() - ground) /
+           (current_theme().color(Color::blue).red() - ground);
+  };
+  EXPECT_NEAR(strength_at(0.07), 0.15, 0.05);
+  EXPECT_NEAR(strength_at(0.5), 0.5, 0.05);
+  EXPECT_NEAR(strength_at(1), 1, 0.02);
+}
+
+TEST(TimelineView, ADamagedTimelineShowsNone) {
+  const Timeline damaged{.blocks = {{std::make_shared<std::string>("no block")}}};
+  TimelineView view;
+  view.set_timeline(&damaged);
+  EXPECT_EQ(view.rows(), nullptr);
 }
 
 TEST(TimelineView, ZoomsPansAndNamesWhatIsUnderThePointer) {
@@ -34,7 +75,7 @@ TEST(TimelineView, ZoomsPansAndNamesWhatIsUnderThePointer) {
   view.resize(800, 240);
   view.set_timeline(&timeline);
   const Range whole = view.range();
-  const QPoint on_stream(500, 185);
+  const QPoint on_stream = middle_of_row(view, "Stream");
   turn_wheel(view, on_stream, 25);
   const Range close = view.range();
   EXPECT_LT(close.length(), whole.length() / 1000);
@@ -55,7 +96,7 @@ Timeline two_streams() {
 }
 
 TEST(TimelineReadout, WorkThatOverlapsCountsOnce) {
-  EXPECT_THAT(describe_range(TimelineLanes(two_streams()), {20, 120}),
+  EXPECT_THAT(describe_range(trace::TimelineIndex(two_streams()), {20, 120}),
               StartsWith("Range of 100 µs\nDevice busy 30 µs (30%)\nHost blocked 10 µs (10%)"));
 }
 
@@ -90,13 +131,17 @@ TEST(TimelinePanel, SearchesMeasuresARangeAndFollowsItsOverview) {
   EXPECT_TRUE(view.range().holds(500) && !view.range().holds(995));
 }
 
-TEST(TimelinePainter, ATimerHasItsVerdictsColor) {
+TEST(TimelineRows, ATimerHasItsVerdictsColorAndEachKernelItsOwn) {
   const Theme& theme = light_theme();
-  EXPECT_EQ(color_of_span(theme, {.kind = SpanKind::timer, .tone = Tone::bad}),
-            theme.color(Tone::bad));
-  EXPECT_EQ(color_of_span(theme, {.kind = SpanKind::timer, .tone = Tone::good}),
-            theme.color(Tone::good));
-  EXPECT_EQ(color_of_span(theme, {SpanKind::timer, "naive"}), theme.text);
+  const TimelineRows timers =
+      rows_of_timeline({.spans = {{.kind = SpanKind::timer, .tone = Tone::bad},
+                                  {.kind = SpanKind::timer, .tone = Tone::good},
+                                  {SpanKind::timer, "naive"}}});
+  EXPECT_EQ(timers.color_of(theme, 0), theme.color(Tone::bad));
+  EXPECT_EQ(timers.color_of(theme, 1), theme.color(Tone::good));
+  EXPECT_EQ(timers.color_of(theme, 2), theme.text);
+  const TimelineRows kernels = rows_of_timeline(two_streams());
+  EXPECT_NE(kernels.color_of_kernel(theme, "gemm"), kernels.color_of_kernel(theme, "softmax"));
 }
 
 }  // namespace
