@@ -13,6 +13,7 @@
 #include "core/model/errors.h"
 #include "core/model/format.h"
 #include "core/model/safe_text.h"
+#include "core/os/installation.h"
 #include "kernels/system_backend.h"
 
 namespace syncscope {
@@ -95,7 +96,7 @@ bool interrupted() { return signalled != 0; }
 int run_program(int argc, char** argv, const std::function<int(Backend&)>& body) {
   try {
     handle_signals();
-    SystemBackend backend;
+    SystemBackend backend(server_for());
     if (argc != 2 || std::string_view(argv[1]) != "--serve") return body(backend);
     serve_order(backend, [] { return signalled.load(); });
     if (interrupted()) say("Interrupted by a signal.");

@@ -7,6 +7,8 @@ dependencies:
   - cmake>=3.25
   - ninja
   - patchelf
+  - jq
+  - xz
   - fmt
   - nlohmann_json
   - cli11
@@ -15,6 +17,11 @@ dependencies:
   - zlib
   - zstd
   - libsqlite
+  # From 6.10 on, it has the Wayland client too.
+  - qt6-main>=6.10
+  - qt6-charts
+  - libgl-devel
+  - fonts-conda-forge
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static

@@ -8,6 +8,7 @@
 #include <charconv>
 
 #include "app/command_line.h"
+#include "app/desktop/bundled_qt.h"
 #include "app/program.h"
 #include "core/engine/launcher.h"
 #include "core/io/document.h"
@@ -93,7 +94,8 @@ std::optional<int> parse_request(int argc, char** argv, Request& request) {
   app.add_option("--x", request.x, "The parameter on the x axis")->type_name("AXIS");
   app.add_option("--y", request.y, "The tuning parameter for the rows of a heat map")
       ->type_name("AXIS");
-  app.add_option("--against", request.against, "The baseline for speed-ups")->type_name("WORKLOAD");
+  app.add_option("--against", request.against, "What speed-ups are measured against")
+      ->type_name("WORKLOAD");
   app.add_option("--title", request.title, "The title of a picture (default: the headline)")
       ->type_name("TEXT");
   app.add_option("--device", request.device, "The device to use in place of the plan's")
@@ -198,19 +200,28 @@ void check_request(const Request& request, bool has_display) {
   for (const std::string& launcher : request.launchers) launcher_command(launcher);
 }
 
-/// Gives whether there is a display.
-bool choose_platform(int argc, char** argv) {
-  // Qt aborts with no display, though --help and exports need none.
-  const bool has_display =
-      std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                          [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
-  // It also aborts on one that has gone, as after a dropped ssh connection.
-  const bool needs_no_window = std::any_of(argv + 1, argv + argc, [](std::string_view word) {
+bool has_a_display() {
+  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                             [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+}
+
+/// The command line, as Qt is to read it.
+std::vector<std::string> words_for_qt(std::vector<std::string> words) {
+  // Qt takes "--title TEXT" for its own, and would leave us none.
+  if (const auto flag = std::find(words.begin(), words.end() - 1, "--title");
+      flag != words.end() - 1) {
+    *flag += "=" + flag[1];
+    words.erase(flag + 1);
+  }
+  // Qt aborts with no display, though --help and exports need none. It also aborts on one that has
+  // gone, as after a dropped ssh connection.
+  const bool needs_no_window = std::ranges::any_of(words, [](const std::string& word) {
     return word.starts_with("--export") || word == "--help" || word == "--version";
   });
-  if ((!has_display || needs_no_window) && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-  return has_display;
+  // As a flag, because a user's program would inherit a variable.
+  if ((!has_a_display() || needs_no_window) && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+    words.insert(words.begin() + 1, {"-platform", "offscreen"});
+  return words;
 }
 
 void open_what_is_asked(MainWindow& window, const Request& request, bool scripted) {
@@ -230,18 +241,12 @@ void open_what_is_asked(MainWindow& window, const Request& request, bool scripte
 }
 
 int run_desktop(Backend& backend, int argc, char** argv) {
-  const bool has_display = choose_platform(argc, argv);
-  // Qt takes "--title TEXT" for its own, and would leave us none.
-  std::vector<char*> words(argv, argv + argc);
-  std::string title = "--title=";
-  if (const auto flag = std::find(words.begin(), words.end() - 1, std::string_view("--title"));
-      flag != words.end() - 1) {
-    *flag = title.append(flag[1]).data();
-    words.erase(flag + 1);
-  }
+  std::vector<std::string> words = words_for_qt({argv, argv + argc});
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
   argc = static_cast<int>(words.size());
-  words.push_back(nullptr);
-  argv = words.data();
+  argv = pointers.data();
+  use_bundled_qt();
   const QApplication application(argc, argv);
   // The offscreen platform remarks on this at every start, and it means nothing to the user.
   static const QtMessageHandler plain = qInstallMessageHandler(
@@ -250,7 +255,7 @@ int run_desktop(Backend& backend, int argc, char** argv) {
       });
   Request request;
   if (const auto status = parse_request(argc, argv, request)) return *status;
-  check_request(request, has_display);
+  check_request(request, has_a_display());
   const bool scripted = !request.exports.empty();
 
   // A script must get the same picture on every machine, and leave no trace.
