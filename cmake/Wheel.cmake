@@ -18,4 +18,4 @@ endif()
 install(TARGETS syncscope-cli COMPONENT cli RUNTIME_DEPENDENCY_SET libraries)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${bundled} COMPONENT cli
         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
-install(FILES packaging/archive-libraries.txt DESTINATION ${bundled} COMPONENT cli)
+install(FILES packaging/wheel-libraries.txt DESTINATION ${bundled} COMPONENT cli)
