@@ -4,7 +4,7 @@ if(NOT Python3_FOUND OR NOT TARGET syncscope-python)
 endif()
 
 set(python_tests Python.OnGpu)
-foreach(name Package Files Imports Faults Checks Comparing)
+foreach(name Package Files Imports Faults Checks Comparing Window)
   string(TOLOWER test_${name} module)
   add_test(NAME Python.${name} COMMAND Python3::Interpreter -B -m unittest ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
