@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "core/model/errors.h"
 
@@ -27,8 +28,8 @@ TimelineRecorder::TimelineRecorder(Device& device, Stream& stream, const Action&
   warm_up();
   stream.synchronize();
   // The event is stamped between the call and the wake-up, which ties the two clocks together.
-  stream.record(*origin_);
   const Duration queued = device.now();
+  stream.record(*origin_);
   stream.synchronize();
   origin_time_ = (queued + device.now()) / 2;
 }
@@ -42,11 +43,17 @@ void TimelineRecorder::host_span(SpanKind kind, const std::string& name, const A
 }
 
 void TimelineRecorder::event_span(Span span, Stream& stream, const Action& action) {
-  Pending pending{std::move(span), device_.make_event(), device_.make_event()};
+  Pending pending{std::move(span), device_.make_event(), device_.make_event(), &stream};
+  pending.queued = device_.now();
   stream.record(*pending.start);
   action();
   stream.record(*pending.end);
   pending_.push_back(std::move(pending));
+}
+
+void TimelineRecorder::wait_for(Stream& stream) {
+  stream.synchronize();
+  waits_.push_back({&stream, pending_.size(), device_.now()});
 }
 
 void TimelineRecorder::call_with_work(SpanKind kind, const std::string& name, Stream& stream,
@@ -66,11 +73,11 @@ void TimelineRecorder::queue(const std::string& name, Stream& stream, const Acti
 }
 
 void TimelineRecorder::queue_and_wait(const std::string& name, Stream& stream, const Action& call) {
-  call_with_work(SpanKind::blocked, name, stream, call, [&] { stream.synchronize(); });
+  call_with_work(SpanKind::blocked, name, stream, call, [&] { wait_for(stream); });
 }
 
 void TimelineRecorder::synchronize(Stream& stream) {
-  host_span(SpanKind::blocked, "synchronise", [&] { stream.synchronize(); });
+  host_span(SpanKind::blocked, "synchronise", [&] { wait_for(stream); });
 }
 
 void TimelineRecorder::host_timer(const std::string& name, const Action& timed) {
@@ -89,12 +96,34 @@ void TimelineRecorder::add_traced_work() {
   // The profiler's clock is tied to ours only to about this much.
   constexpr Duration kSlack{0.5};
   std::vector<int> lanes;
+  const std::size_t first = spans_.size();
+  Duration too_early{};
   for (TracedWork& work : tracer_->collect()) {
     const auto after = calls.upper_bound(work.issued.value_or(work.start) + kSlack);
     if (after == calls.begin()) continue;  // The warm-up.
     spans_.push_back({SpanKind::work, std::move(work.name), work.start, work.end,
                       lane_of(lanes, work.stream), std::prev(after)->second});
+    too_early = std::max(too_early, std::prev(after)->first - work.start);
   }
+  for (Span& span : std::span(spans_).subspan(first)) {
+    span.start += too_early;
+    span.end += too_early;
+  }
+}
+
+/// On a busy host the first estimate can be out by milliseconds. But no event is stamped after a
+/// wait for it has ended, nor before it was queued.
+Duration TimelineRecorder::time_of_origin() const {
+  Duration origin = origin_time_;
+  for (const Wait& wait : waits_) {
+    const auto before = std::span(pending_).first(wait.events_before);
+    const auto last = std::find_if(before.rbegin(), before.rend(),
+                                   [&](const Pending& one) { return one.stream == wait.stream; });
+    if (last != before.rend()) origin = std::min(origin, wait.end - last->end->since(*origin_));
+  }
+  for (const Pending& pending : pending_)
+    origin = std::max(origin, pending.queued - pending.start->since(*origin_));
+  return origin;
 }
 
 /// A call that takes far longer than its fellows was waiting: for room in the queue, or for a copy.
@@ -113,10 +142,11 @@ void TimelineRecorder::mark_slow_calls() {
 Timeline TimelineRecorder::finish(const std::string& id, const std::string& title) {
   mark_slow_calls();
   if (tracer_) add_traced_work();
+  const Duration origin = time_of_origin();
   for (Pending& pending : pending_) {
     Span& span = spans_.emplace_back(std::move(pending.span));
-    span.start = origin_time_ + pending.start->since(*origin_);
-    span.end = origin_time_ + pending.end->since(*origin_);
+    span.start = origin + pending.start->since(*origin_);
+    span.end = origin + pending.end->since(*origin_);
   }
   const Duration zero =
       spans_.empty() ? Duration{} : std::ranges::min(spans_, {}, &Span::start).start;

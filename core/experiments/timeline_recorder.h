@@ -39,13 +39,22 @@ class TimelineRecorder {
     Span span;
     std::unique_ptr<Event> start;
     std::unique_ptr<Event> end;
+    const Stream* stream = nullptr;
+    Duration queued{};
+  };
+  struct Wait {
+    const Stream* stream = nullptr;
+    std::size_t events_before = 0;  ///< How many spans were pending.
+    Duration end{};
   };
 
   void host_span(SpanKind kind, const std::string& name, const Action& action);
   void event_span(Span span, Stream& stream, const Action& action);
   void call_with_work(SpanKind kind, const std::string& name, Stream& stream, const Action& call,
                       const Action& then);
+  void wait_for(Stream& stream);
   void add_traced_work();
+  Duration time_of_origin() const;
   void mark_slow_calls();
 
   Device& device_;
@@ -54,6 +63,7 @@ class TimelineRecorder {
   Duration origin_time_{};
   std::vector<Span> spans_;
   std::vector<Pending> pending_;
+  std::vector<Wait> waits_;
   std::vector<const Stream*> streams_;
 };
 
