@@ -55,6 +55,8 @@ std::optional<Gap> widest_gap(const std::vector<CurveSet>& sets) {
     const Curve* const naive = set.apparent();
     const Curve* const truth = set.truest();
     if (!naive || !truth) continue;
+    // A test of latency gives the time of one read among many, which is not what a timer reads.
+    if (set.workload.is_bandwidth_test() && truth->readings.back().bandwidth() <= 0) continue;
     for (const CurvePoint& reading : naive->readings) {
       const CurvePoint* const real = truth->at(reading.x);
       if (!real || reading.time <= Duration::zero()) continue;
