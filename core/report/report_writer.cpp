@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/report/explanation_report.h"
 
@@ -77,6 +78,16 @@ class ReportWalk {
   void write_finding(FindingGroup group) {
     const FindingText text = text_for(group);
     lines_ += estimated_lines(text);
+    write_advising_once(text);
+  }
+
+  /// Ranked findings of one kind lie apart, in the order of their gains.
+  void write_advising_once(FindingText text) {
+    if (!text.cause.empty() && !text.remedy.empty() &&
+        !advised_.emplace(text.cause, text.remedy).second) {
+      text.cause.clear();
+      text.remedy = "The cause and the fix are as for the same finding above.";
+    }
     writer_.finding(text);
   }
 
@@ -113,7 +124,7 @@ class ReportWalk {
         text.cause.clear();
         text.remedy.clear();
       }
-      writer_.finding(text);
+      write_advising_once(std::move(text));
     }
   }
 
@@ -122,6 +133,7 @@ class ReportWalk {
   ReportWriter& writer_;
   std::size_t lines_ = 6;  ///< An estimate for a terminal, which starts with the head's.
   bool has_left_out_ = false;
+  std::set<std::pair<std::string, std::string>> advised_;
 };
 
 }  // namespace
