@@ -57,7 +57,7 @@ void PlanFlags::add_explaining(CLI::App& command) {
 
 void PlanFlags::add_against(CLI::App& command) {
   add_text(command, "--against", against_, "WORKLOAD",
-           "The baseline for speed-ups (default: the first workload)");
+           "What speed-ups are measured against (default: the first workload)");
 }
 
 void PlanFlags::apply_axes(Plan& plan) const {

@@ -79,7 +79,7 @@ constexpr std::array kMetricKinds{
                .shown_in = ShownIn::nothing},
     MetricKind{.name = "speedup",
                .title = "Speed-up",
-               .description = "How many times as fast as the baseline each candidate is.",
+               .description = "How many times as fast each candidate is as the one under Against.",
                .quantity = Quantity::ratio,
                .shown_in = ShownIn::nothing},
     time_column("tick_us", ShownIn::csv,

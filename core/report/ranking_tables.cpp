@@ -111,11 +111,11 @@ std::string method_note(const Ranking& ranking, const ComparisonGroup& group) {
   std::string note = group.no_winner_reason == NoWinnerReason::unlike_timers
                          ? "No single timer measured all the candidates."
                          : fmt::format("Measured with the {} timer.", first.point->timer);
-  note += fmt::format(
-      fmt::runtime(baseline && baseline->summary
-                       ? " The baseline for speed-ups is {}."
-                       : " There are no speed-ups, because the baseline, {}, has no time here."),
-      ranking.label(ranking.baseline));
+  note +=
+      fmt::format(fmt::runtime(baseline && baseline->summary
+                                   ? " Speed-ups are measured against {}."
+                                   : " There are no speed-ups against {}, which has no time here."),
+                  ranking.label(ranking.baseline));
   if (retimed != group.ranked_cases.end()) {
     note += fmt::format(" The closest {} were timed again in {} interleaved rounds.",
                         std::ranges::count_if(group.ranked_cases, &RankedCase::interleaved),

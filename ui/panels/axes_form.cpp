@@ -29,9 +29,10 @@ AxesForm::AxesForm(AxesOf subject)
       where_(described(new QLineEdit, "where", "Where",
                        "Run only the combinations that meet this condition, such as BM*BN <= 16384 "
                        "or T != half.")),
-      against_(described(new QLineEdit, "against", "Against",
-                         "The baseline for speed-ups: a workload or a configuration, such as "
-                         "cublas-sgemm or TILE=16.")),
+      against_(
+          described(new QLineEdit, "against", "Against",
+                    "What speed-ups are measured against: a workload or a configuration, such as "
+                    "cublas-sgemm or TILE=16.")),
       status_(make_label({}, "muted")) {
   status_->setObjectName("axes-status");
   where_->setPlaceholderText("Every combination");

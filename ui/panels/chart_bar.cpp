@@ -71,7 +71,7 @@ ChartBar::ChartBar(bool are_transfers)
       choice_.x);
   y_list_ =
       add_list("y-axis", "Rows", "The tuning parameter for the rows of the heat map.", choice_.y);
-  against_list_ = add_list("baseline", "Against", "The baseline for speed-ups.", against_);
+  against_list_ = add_list("baseline", "Against", "What speed-ups are measured against.", against_);
   row->addWidget(ceilings_);
   row->add_tail(make_scales());
   connect(ceilings_, &QToolButton::clicked, this, &ChartBar::ceilings_requested);

@@ -164,8 +164,8 @@ def sweep(
     together: {"M,N": [(64, 32), (8, 4)]}.
 
     Each is checked against `reference`, within `tolerance`. A winner must win both on the GPU and
-    in a loop of calls, unless `rank_by` names the timer that decides. `against` is the baseline for
-    speed-ups. `bytes` and `flops` give the work of one call, and `where` keeps only some
+    in a loop of calls, unless `rank_by` names the timer that decides. Speed-ups are measured
+    against `against`. `bytes` and `flops` give the work of one call, and `where` keeps only some
     combinations; all three are expressions in the axes. The other parameters are as in `time`.
 
     An exception fails one point, and the sweep goes on. Ctrl+C reaches the caller, and

@@ -81,7 +81,7 @@ Table leaders_table(const Run& run, const Ranking& ranking) {
     const RankingRow& row = all[index];
     // Between different kinds of work, a speed-up here would read as a verdict.
     const std::string speedup = group.no_winner_reason == NoWinnerReason::unlike_work ? ""
-                                : is_baseline                                         ? "baseline"
+                                : is_baseline ? format_speedup(1)
                                               : worded("", row.speedup, " as fast");
     leaders.rows.push_back({row.label.text, row.time.text, row.rate.text,
                             worded("", row.of_peak, " of peak"), speedup,
