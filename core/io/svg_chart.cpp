@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/io/markup.h"
+#include "core/report/heat_scale.h"
 #include "core/report/palette.h"
 #include "core/report/scale.h"
 
@@ -36,7 +38,7 @@ class SvgChart {
     draw_axes();
     for (const Series& series : chart_.series) draw_series(series);
     for (const Bar& bar : chart_.bars) draw_bar(bar);
-    for (const Tile& tile : chart_.tiles) draw_tile(tile);
+    if (!chart_.tiles.empty()) draw_tiles();
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {} {}" font-size="12" fill="#1b2430">{}{}</svg>)",
         kSvgWidth, bottom_ + 44, html_element("title", chart_.title), svg_);
@@ -67,7 +69,9 @@ class SvgChart {
             Stroke stroke = Stroke::solid) {
     svg_ += fmt::format(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="{}"{}/>)",
                         points, color, width,
-                        stroke == Stroke::solid ? "" : R"( stroke-dasharray="5 4")");
+                        stroke == Stroke::solid    ? ""
+                        : stroke == Stroke::dotted ? R"( stroke-dasharray="2 3")"
+                                                   : R"( stroke-dasharray="6 4")");
   }
 
   static std::string between(double x1, double y1, double x2, double y2) {
@@ -131,16 +135,29 @@ class SvgChart {
          bar.label.empty() ? label_of(chart_.x, bar.to - bar.from) : bar.label);
   }
 
-  void draw_tile(const Tile& tile) {
-    const double from = x_of(tile.from);
-    const double width = x_of(tile.to) - from;
+  void draw_cell(const Tile& tile, double from, double width, double top) {
+    const std::uint32_t fill = tile.is_tied    ? 0xB6D3EF
+                               : tile.marked   ? rgb_of(Color::blue)
+                               : tile.heat < 0 ? 0xE9ECF0
+                                               : rgb_of_heat(tile.heat);
     svg_ += fmt::format(
-        R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" fill="{}" fill-opacity="{:.2f}" stroke="#fff">{}</rect>)",
-        from, top_of(tile.row), width, kSvgRow, svg_color(tile.heat < 0 ? Color::grey : Color::sky),
-        0.1 + 0.9 * std::max(tile.heat, 0.0), html_element("title", tile.detail));
+        R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" fill="#{:06x}" stroke="#fff">{}</rect>)",
+        from, top, width, kSvgRow, fill, html_element("title", tile.detail));
     if (width_of(tile.label) < width)
-      text(from + width / 2, top_of(tile.row) + 17, tile.label,
-           tile.marked ? R"(text-anchor="middle" font-weight="bold")" : R"(text-anchor="middle")");
+      text(from + width / 2, top + 17, tile.label,
+           fmt::format(R"(text-anchor="middle" fill="#{:06x}")", rgb_of_text_on(fill)));
+  }
+
+  void draw_tiles() {
+    for (const Tile& tile : chart_.tiles)
+      draw_cell(tile, x_of(tile.from), x_of(tile.to) - x_of(tile.from), top_of(tile.row));
+    constexpr double kPitch = 48;
+    const std::vector<Tile> key = heat_key(chart_);
+    double x = (kSvgWidth + width_of(kHeatKeyTitle) - kPitch * static_cast<double>(key.size())) / 2;
+    text(x - 8, bottom_ + 63, kHeatKeyTitle, R"(text-anchor="end" fill="#5e6977")");
+    for (const Tile& tile : key)
+      draw_cell(tile, std::exchange(x, x + kPitch), kPitch, bottom_ + 46);
+    bottom_ += kSvgRow + 8;
   }
 
   const Chart& chart_;

@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/model/format.h"
+#include "core/report/heat_scale.h"
 #include "core/report/ranking_sentence.h"
 
 namespace syncscope {
 namespace {
 
-/// A tile that is this many times slower than the best gets the full colour.
-constexpr double kHottestRatio = 3;
 constexpr std::size_t kMostLines = 64;
 
 struct Spot {
@@ -55,8 +53,7 @@ Tile tile_of(const Spot& spot, const std::string& where, std::optional<Metric> m
             .label = metric ? name_of(ranked.point->status) : "–",
             .detail = where + ": " + ranked.point->note};
   const double ratio = spot.best->time() > Duration::zero() ? ranked.time() / spot.best->time() : 1;
-  Tile tile{.heat = std::clamp(std::log(std::max(ratio, 1.0)) / std::log(kHottestRatio), 0.0, 1.0),
-            .marked = &ranked == spot.best || !beats(*spot.best, ranked)};
+  Tile tile{.heat = heat_of(ratio), .marked = &ranked == spot.best || !beats(*spot.best, ranked)};
   tile.is_tied = tile.marked && !spot.is_best_alone;
   const std::string verdict = !tile.marked ? "" : spot.is_best_alone ? "best" : "tied";
   // All of one length, so that they all fit their tiles or none does.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/model/format.h"
+#include "core/report/curve_styles.h"
 #include "core/report/ranking_sentence.h"
 #include "core/report/sweep_chart.h"
 
@@ -113,14 +114,14 @@ Coordinates held_by_all(const Sets& sets) {
 }
 
 void add_estimates(Chart& chart, Series series,
-                   const std::vector<std::pair<double, Estimate>>& estimates) {
+                   const std::vector<std::pair<double, Estimate>>& estimates, bool shows_interval) {
   Band band{.series = {series.name}, .color = series.color};
   for (const auto& [x, estimate] : estimates) {
     series.vertices.push_back({x, estimate.value});
     band.lower.push_back({x, estimate.low});
     band.upper.push_back({x, estimate.high});
   }
-  if (series.stroke == Stroke::solid) chart.bands.push_back(std::move(band));
+  if (shows_interval) chart.bands.push_back(std::move(band));
   chart.series.push_back(std::move(series));
 }
 
@@ -156,9 +157,10 @@ void add_overlay(Chart& chart, const std::vector<std::pair<const CurveSet*, Seri
           estimates.emplace_back(placed->x, *estimate);
       }
       std::ranges::sort(estimates, {}, &std::pair<double, Estimate>::first);
-      if (!estimates.empty())
-        add_estimates(chart, {series.name + " · " + overlay.name, series.color, Stroke::dotted},
-                      estimates);
+      if (estimates.empty()) continue;
+      chart.names_ends = false;
+      add_estimates(chart, {series.name + " · " + overlay.name, series.color, Stroke::dotted},
+                    estimates, false);
     }
   }
 }
@@ -190,6 +192,25 @@ Chart blank_chart(const Sets& sets, const Ranking& ranking, Metric metric) {
   return chart;
 }
 
+std::vector<CurveStyle> styles_for(const Run& run, const Sets& sets, const Ranking& ranking,
+                                   bool has_overlays) {
+  std::vector<Case> curves;
+  for (const CurveSet* set : sets) curves.push_back({set->workload.name, set->held});
+  // Other runs are dotted in their kernels' colours, so each curve then needs its own.
+  std::vector<CurveStyle> styles = has_overlays ? std::vector<CurveStyle>() : grid_styles(curves);
+  if (!styles.empty()) return styles;
+  const auto is_baseline = [&](const CurveSet* set) {
+    return !ranking.empty() && candidate_of(*set) == ranking.baseline;
+  };
+  const bool sets_off_baseline = std::ranges::count_if(sets, is_baseline) == 1 &&
+                                 (!run.start.plan.against.empty() || sets.size() == kMostCurves);
+  for (std::size_t colors = 0; const CurveSet* set : sets) {
+    const bool is_black = sets_off_baseline ? is_baseline(set) : colors + 1 == kMostCurves;
+    styles.push_back({is_black ? Color::black : nth_color(colors++)});
+  }
+  return styles;
+}
+
 void add_chart_of(ChartSet& chart_set, const Run& run, const Sets& all, const Ranking& ranking,
                   const ChartChoice& choice, const std::vector<Overlay>& overlays) {
   const Sets sets = those_with_room(all, ranking);
@@ -200,24 +221,19 @@ void add_chart_of(ChartSet& chart_set, const Run& run, const Sets& all, const Ra
   const Coordinates shared = held_by_all(sets);
   const Gauge gauge(ranking, choice.metric);
   std::vector<std::pair<const CurveSet*, Series>> drawn;
-  const auto is_baseline = [&](const CurveSet* set) {
-    return !ranking.empty() && candidate_of(*set) == ranking.baseline;
-  };
-  const bool sets_off_baseline = std::ranges::count_if(sets, is_baseline) == 1 &&
-                                 (!run.start.plan.against.empty() || sets.size() == kMostCurves);
-  for (std::size_t colors = 0; const CurveSet* set : sets) {
-    const bool is_black = sets_off_baseline ? is_baseline(set) : colors + 1 == kMostCurves;
+  const std::vector<CurveStyle> styles = styles_for(run, sets, ranking, !overlays.empty());
+  for (auto style = styles.begin(); const CurveSet* set : sets) {
     Coordinates own = set->held;
     std::erase_if(own, [&](const auto& entry) { return shared.contains(entry.first); });
-    const Series series{join({set->workload.title, format_coordinates(own)}, ", "),
-                        is_black ? Color::black : nth_color(colors++)};
+    const auto [color, stroke] = *style++;
+    const Series series{join({set->workload.title, format_coordinates(own)}, ", "), color, stroke};
     std::vector<std::pair<double, Estimate>> estimates;
     for (const CurvePoint& reading : set->truest()->readings) {
       if (const auto estimate = gauge.of(*set, reading))
         estimates.emplace_back(reading.x, *estimate);
     }
     if (estimates.empty()) continue;
-    add_estimates(chart, series, estimates);
+    add_estimates(chart, series, estimates, true);
     chart_set.anchor(run, chart.id, series.name, *set->truest());
     drawn.emplace_back(set, series);
   }

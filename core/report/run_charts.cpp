@@ -61,7 +61,7 @@ void add_timer_charts(ChartSet& chart_set, const Run& run, std::vector<const Cur
   for (const CurveSet* set : sets) {
     Chart& chart = chart_set.charts.emplace_back(sweep_chart(run, *set, choice.metric));
     for (const Curve& curve : set->curves)
-      chart_set.anchor(run, chart.id, series_name(curve.timer), curve);
+      chart_set.anchor(run, chart.id, series_name(*set, curve), curve);
     for (std::size_t i = 0; i < overlays.size(); ++i) {
       const CurveSet* const other = counterpart_of(*set, sets.size() == 1, others[i]);
       if (!other) continue;

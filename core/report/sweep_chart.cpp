@@ -43,8 +43,9 @@ std::optional<Vertex> vertex_of(const Curve* truth, const CurvePoint& reading, D
   return Vertex{x, time / real->time};
 }
 
-void add_curve(Chart& chart, const Curve* truth, const Curve& curve, Metric metric) {
-  Series series{series_name(curve.timer), curve.timer.color, curve.timer.stroke(), {}};
+void add_curve(Chart& chart, const CurveSet& set, const Curve& curve, Metric metric) {
+  const Curve* const truth = set.truest();
+  Series series{series_name(set, curve), curve.timer.color, curve.timer.stroke(), {}};
   Band confidence{.series = {series.name}, .color = series.color};
   for (const CurvePoint& reading : curve.readings) {
     const auto middle = vertex_of(truth, reading, reading.time, metric);
@@ -61,14 +62,16 @@ void add_curve(Chart& chart, const Curve* truth, const Curve& curve, Metric metr
 }
 
 /// Shades where the naive timer reads less than the work takes.
-void add_gap(Chart& chart, const Curve& naive, const Curve& truth, Metric metric) {
-  Band gap{.series = {series_name(naive.timer), series_name(truth.timer)},
+void add_gap(Chart& chart, const CurveSet& set, Metric metric) {
+  const Curve& naive = *set.apparent();
+  const Curve& truth = *set.truest();
+  Band gap{.series = {series_name(set, naive), series_name(set, truth)},
            .color = naive.timer.color};
   for (const CurvePoint& reading : naive.readings) {
     const CurvePoint* const real = truth.at(reading.x);
     if (!real) continue;
-    const auto lower = vertex_of(&truth, reading, reading.time, metric);
-    const auto upper = vertex_of(&truth, reading, std::max(reading.time, real->time), metric);
+    const auto lower = vertex_of(&truth, reading, std::min(reading.time, real->time), metric);
+    const auto upper = vertex_of(&truth, reading, real->time, metric);
     if (!lower || !upper) continue;
     gap.lower.push_back(*lower);
     gap.upper.push_back(*upper);
@@ -170,6 +173,16 @@ std::string series_name(const TimerKind& timer) {
   return timer.apparent ? timer.title + " (apparent)" : timer.title;
 }
 
+std::string series_name(const CurveSet& set, const Curve& curve) {
+  // Nothing says that one column of a user's table is truer than another.
+  const bool is_true_time = &curve == set.truest() && set.curves.size() > 1 && curve.timer.make;
+  return series_name(curve.timer) + (is_true_time ? " (true time)" : "");
+}
+
+std::string legend_name(const Band& band) {
+  return band.series.size() > 1 ? "Missed by the naive timer" : "";
+}
+
 Chart sweep_chart(const Run& run, const CurveSet& set, Metric metric) {
   metric = available_metric(set, metric);
   Chart chart{.id = join({set.workload.name, format_coordinates(set.held)}, " "),
@@ -178,8 +191,8 @@ Chart sweep_chart(const Run& run, const CurveSet& set, Metric metric) {
               .y = value_axis(run, set, metric)};
 
   const Curve* const truth = set.truest();
-  if (truth && set.apparent()) add_gap(chart, *set.apparent(), *truth, metric);
-  for (const Curve& curve : set.curves) add_curve(chart, truth, curve, metric);
+  if (truth && set.apparent()) add_gap(chart, set, metric);
+  for (const Curve& curve : set.curves) add_curve(chart, set, curve, metric);
   if (truth) add_marks(chart, run, set, *truth);
   return chart;
 }

@@ -17,6 +17,10 @@ Axis x_axis_of(const CurveSet& set);
 
 /// A timer's name in a legend. One whose times are not real says so.
 std::string series_name(const TimerKind& timer);
+/// The same, and among several curves, the one that stands for the true time says so.
+std::string series_name(const CurveSet& set, const Curve& curve);
+/// Empty for the interval around one curve.
+std::string legend_name(const Band& band);
 
 /// A reading of another run's set, at its x in this one. None where this has no such position.
 std::optional<CurvePoint> placed_on(const CurveSet& set, const CurveSet& other, CurvePoint reading);

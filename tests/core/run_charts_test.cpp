@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/io/svg_chart.h"
+#include "core/report/curve_styles.h"
+#include "core/report/heat_scale.h"
 #include "core/report/report.h"
-#include "core/report/sweep_chart.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {
@@ -23,8 +25,7 @@ TEST(RunCharts, SeveralKernelsShareAChartAndOneKeepsItsTimers) {
   EXPECT_THAT(charts_of(run, {.metric = Metric::speedup}).at(0).series.at(1).vertices,
               ElementsAre(Vertex{1, 1.0 / 3}, Vertex{2, 0.5}));
   EXPECT_THAT(charts_of(overlay_run()).at(0).series,
-              ElementsAre(named(series_name(find_timer("naive"))),
-                          named(series_name(find_timer("events")))));
+              ElementsAre(named("Naive host timer (apparent)"), named("Events (true time)")));
 }
 
 TEST(RunCharts, AnyAxisCanRunAlongXAndTheRestMakeCurves) {
@@ -67,6 +68,59 @@ TEST(RunCharts, TwoTuningAxesMakeAHeatMapWithItsFailures) {
   EXPECT_THAT(charts_of(run, {Grouping::kernels}).at(0).bars, SizeIs(5));
 }
 
-}  // namespace
+TEST(RunCharts, AHeatMapTellsSmallRatiosAndLargeOnesApartAndItsKeyHasTheirColours) {
+  RunData run = tuning_run();
+  const std::array ratios{1.25, 1.5, 3.0, 1.0, 30.0, 500.0};
+  for (std::size_t i = 0; i < ratios.size(); ++i) run.points[i].summary = around(150 * ratios[i]);
+  const Chart map = charts_of(run).back();
+  const auto heat_at = [](const std::vector<Tile>& tiles, const char* label) {
+    return tiles
+        .at(static_cast<std::size_t>(std::ranges::find(tiles, label, &Tile::label) - tiles.begin()))
+        .heat;
+  };
+  const std::vector<Tile> key = heat_key(map);
+  EXPECT_NEAR(heat_at(map.tiles, "450 µs"), heat_at(key, "3×"), 1e-9);
+  EXPECT_NEAR(heat_at(map.tiles, "4.5 ms"), heat_at(key, "30×"), 1e-9);
+  EXPECT_EQ(heat_at(map.tiles, "75 ms"), 1);
+  EXPECT_GT(heat_at(key, "30×") - heat_at(key, "3×"), 0.3);
+  EXPECT_GT(heat_at(key, "1.5×") - heat_at(key, "1.25×"), 0.1);
+  EXPECT_THAT(format_svg(map), AllOf(HasSubstr(kHeatKeyTitle), HasSubstr(">30×<")));
+  EXPECT_THAT(format_svg(charts_of(run).front()), Not(HasSubstr(kHeatKeyTitle)));
+}
 
+TEST(RunCharts, KernelsByValuesHaveAColourForEachKernelAndAStrokeForEachValue) {
+  RunData run = candidates_run({{"a", {}}, {"b", {}}, {"c", {}}});
+  for (const char* kernel : {"a", "b", "c"}) {
+    for (const int k : {8, 16, 32}) {
+      for (const Size n : {1U, 2U})
+        run.points.emplace_back(timed_point(kernel, n, "events", k)).at["K"] = k;
+    }
+  }
+  const Chart chart = charts_of(run).at(0);
+  ASSERT_THAT(chart.series, SizeIs(9));
+  EXPECT_THAT(chart.bands, SizeIs(9));
+  for (std::size_t i = 0; i < 9; ++i) {
+    EXPECT_EQ(chart.series[i].color, nth_color(i / 3));
+    EXPECT_EQ(chart.series[i].stroke, static_cast<Stroke>(i % 3));
+  }
+  const Chart overlaid = report_of(run).charts({}, {{&run, "before"}}).charts.at(0);
+  EXPECT_EQ(std::ranges::count(overlaid.series, Stroke::dotted, &Series::stroke), 9);
+  EXPECT_FALSE(overlaid.names_ends);
+}
+
+TEST(RunCharts, TheStrokesGoToTheKernelsWhereThereAreMoreValuesThanStrokes) {
+  const auto styles = [](int kernels, int values) {
+    std::vector<Case> curves;
+    curves.reserve(static_cast<std::size_t>(kernels) * static_cast<std::size_t>(values));
+    for (int i = 0; i < kernels * values; ++i)
+      curves.push_back({std::to_string(i / values), {{"K", i % values}}});
+    return grid_styles(curves);
+  };
+  EXPECT_EQ(styles(2, 5).at(9), (CurveStyle{nth_color(4), Stroke::dashed}));
+  EXPECT_THAT(styles(1, 3), IsEmpty());
+  EXPECT_THAT(styles(3, 1), IsEmpty());
+  EXPECT_THAT(styles(4, 4), IsEmpty());
+}
+
+}  // namespace
 }  // namespace syncscope

@@ -105,7 +105,7 @@ TEST_F(Window, TheLegendHidesASeriesAndItsShading) {
   open_run(overlay_run());
   QTest::mouseClick(charts().viewport(), Qt::LeftButton, {}, {40, 12});
   EXPECT_THAT(charts().contents().plot(0).chart.series,
-              ElementsAre(Field(&Series::name, "Events")));
+              ElementsAre(Field(&Series::name, "Events (true time)")));
   EXPECT_THAT(charts().contents().plot(0).chart.bands, Each(Field(&Band::color, Color::blue)));
 }
 

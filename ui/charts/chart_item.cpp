@@ -9,6 +9,7 @@
 
 #include "ui/charts/end_names.h"
 #include "ui/charts/pens.h"
+#include "ui/charts/tiles.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -109,7 +110,9 @@ void ChartItem::place(const QRectF& box, Range x, Range y) {
   setTitle(wrapped_title(plot_.chart.title, box.width() - 30));
   const double names = room_for_end_names(plot_.chart, box.size());
   overlay_->name_ends_in(names);
-  setMargins({4, 0, names > 0 ? qRound(names) : 10, 0});
+  const double key = room_for_heat_key(plot_.chart);
+  overlay_->put_heat_key_in({0, box.height() - key, box.width(), key});
+  setMargins({4, 0, names > 0 ? qRound(names) : 10, qRound(key)});
   set_ticks();
   layout()->invalidate();
   layout()->activate();

@@ -10,6 +10,7 @@
 #include "ui/charts/chart_item.h"
 #include "ui/charts/end_names.h"
 #include "ui/charts/legend_item.h"
+#include "ui/charts/tiles.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -54,6 +55,11 @@ struct Cells {
   int rows = 1;
 };
 
+double height_for_rows(const Chart& chart, double em) {
+  const std::size_t rows = Plot{chart}.rows().size() + (chart.marks.empty() ? 0 : 1);
+  return (6 + 1.25 * static_cast<double>(rows)) * em + room_for_heat_key(chart);
+}
+
 Cells cells_for(const std::vector<Chart>& charts, QSizeF room) {
   const double em = scaled_font(1).pixelSize();
   const auto items = static_cast<int>(charts.size());
@@ -64,11 +70,7 @@ Cells cells_for(const std::vector<Chart>& charts, QSizeF room) {
       // A longer name is cut in its middle.
       least.setWidth(std::max(least.width(), std::min(name, 16 * em) + 18 * em));
     }
-    if (chart.has_rows())
-      least.setHeight(
-          std::max(least.height(), (6 + 1.25 * static_cast<double>(Plot{chart}.rows().size() +
-                                                                   (chart.marks.empty() ? 0 : 1))) *
-                                       em));
+    if (chart.has_rows()) least.setHeight(std::max(least.height(), height_for_rows(chart, em)));
   }
   const int columns = columns_for(items, room, least);
   const int rows = std::max(1, (items + columns - 1) / columns);

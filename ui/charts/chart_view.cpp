@@ -152,6 +152,13 @@ void ChartView::focusInEvent(QFocusEvent* event) {
   came_by_keyboard_ =
       event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
   QGraphicsView::focusInEvent(event);
+  // Unlike other widgets, a graphics view is not repainted when its focus changes.
+  viewport()->update();
+}
+
+void ChartView::focusOutEvent(QFocusEvent* event) {
+  QGraphicsView::focusOutEvent(event);
+  viewport()->update();
 }
 
 bool ChartView::viewportEvent(QEvent* event) {

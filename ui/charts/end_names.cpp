@@ -30,12 +30,11 @@ void spread(std::vector<EndName>& names, double pitch, double top, double bottom
 }  // namespace
 
 double room_for_end_names(const Chart& chart, QSizeF item) {
+  if (!chart.names_ends) return 0;
   const QFontMetricsF metrics(scaled_font(0.92));
   double widest = 0;
-  for (const Series& series : chart.series) {
-    if (!chart.names_ends || series.stroke != Stroke::solid) return 0;
+  for (const Series& series : chart.series)
     widest = std::max(widest, metrics.horizontalAdvance(qt_text(series.name)));
-  }
   const double needed = widest + kLeaderLength + 8;
   const bool fits = needed < item.width() / 3 &&
                     metrics.height() * static_cast<double>(chart.series.size() + 4) < item.height();

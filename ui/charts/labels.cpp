@@ -57,6 +57,22 @@ class LabelPlacer {
     labels_.push_back(std::move(label));
   }
 
+  /// A dot's box, widened over the other dots of its row that its label would be printed on.
+  QRectF clear_of_other_dots(const Bar& dot, QRectF whole, double label_width) const {
+    std::vector<QRectF> others;
+    for (const Bar& bar : plot_.chart.bars) {
+      if (bar.row == dot.row) others.push_back(plot_.bar_box(bar));
+    }
+    std::ranges::sort(others, {}, &QRectF::left);
+    for (const QRectF& other : others) {
+      if (other.right() > whole.right() && other.left() < whole.right() + label_width + 12)
+        whole |= other;
+    }
+    // With no room on the right, the label goes to the left of them all.
+    if (whole.right() + label_width + 6 > plot_.area.right()) whole |= others.front();
+    return whole;
+  }
+
   void place_at_end(const Bar& bar, QRectF whole) {
     const Bar& first = *std::ranges::find(plot_.chart.bars, bar.row, &Bar::row);
     const double length = bar.to - first.from;
@@ -66,6 +82,7 @@ class LabelPlacer {
     const QRectF& area = plot_.area;
     QRectF box({}, size_of(text));
     box.moveCenter(whole.center());
+    if (bar.value) whole = clear_of_other_dots(bar, whole, box.width());
     box.moveLeft(std::max(whole.right() + (bar.value ? 6 : 3), area.left()));
     for (const QLineF& rule : rules_) {
       if (crosses(rule, box)) box.moveLeft(rule.x1() + 2);

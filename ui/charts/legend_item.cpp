@@ -3,6 +3,7 @@
 #include <QFontMetricsF>
 #include <algorithm>
 
+#include "core/report/sweep_chart.h"
 #include "ui/charts/pens.h"
 #include "ui/text.h"
 
@@ -17,13 +18,20 @@ constexpr double kLegendMargin = 14;
 void LegendItem::set_entries(const std::vector<Chart>& charts,
                              const std::set<std::string>& hidden) {
   entries_.clear();
-  const auto add = [&](const std::string& name, Color color, Stroke stroke, bool is_series) {
-    if (name.empty() || std::ranges::count(entries_, name, &Entry::name) > 0) return;
-    entries_.push_back({name, color, stroke, is_series, hidden.contains(name), {}});
+  const auto is_hidden = [&](const std::string& name) { return hidden.contains(name); };
+  const auto add = [&](Entry entry) {
+    if (!entry.name.empty() && std::ranges::count(entries_, entry.name, &Entry::name) == 0)
+      entries_.push_back(std::move(entry));
   };
   for (const Chart& chart : charts) {
-    for (const Series& series : chart.series) add(series.name, series.color, series.stroke, true);
-    for (const Bar& bar : chart.bars) add(bar.name, bar.color, Stroke::filled, false);
+    for (const Series& series : chart.series)
+      add({series.name, series.color, series.stroke, Kind::series, is_hidden(series.name)});
+    for (const Bar& bar : chart.bars) add({bar.name, bar.color, Stroke::filled, Kind::bar});
+  }
+  for (const Chart& chart : charts) {
+    for (const Band& band : chart.bands)
+      add({legend_name(band), band.color, Stroke::filled, Kind::band,
+           std::ranges::any_of(band.series, is_hidden)});
   }
 }
 
@@ -46,7 +54,7 @@ double LegendItem::wrap(double width) {
 
 std::string LegendItem::series_at(QPointF point) const {
   for (const Entry& entry : entries_) {
-    if (isVisible() && entry.is_series && entry.box.contains(mapFromScene(point)))
+    if (isVisible() && entry.kind == Kind::series && entry.box.contains(mapFromScene(point)))
       return entry.name;
   }
   return {};
@@ -55,17 +63,26 @@ std::string LegendItem::series_at(QPointF point) const {
 std::vector<std::string> LegendItem::series_names() const {
   std::vector<std::string> names;
   for (const Entry& entry : entries_) {
-    if (entry.is_series) names.push_back(entry.name);
+    if (entry.kind == Kind::series) names.push_back(entry.name);
   }
+  return names;
+}
+
+std::vector<std::string> LegendItem::all_names() const {
+  std::vector<std::string> names(entries_.size());
+  std::ranges::transform(entries_, names.begin(), &Entry::name);
   return names;
 }
 
 void LegendItem::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWidget*) {
   painter->setFont(scaled_font(1));
   for (const Entry& entry : entries_) {
-    painter->setOpacity(entry.hidden ? 0.3 : 1);
+    const double opacity = entry.hidden ? 0.3 : 1;
+    // A small patch needs more colour than a large area to look the same.
+    painter->setOpacity(entry.kind == Kind::band ? opacity * 0.3 : opacity);
     paint_key(*painter, theme_, entry.color, entry.stroke,
               {entry.box.topLeft(), QSizeF(kKeyWidth, entry.box.height())});
+    painter->setOpacity(opacity);
     painter->setPen(theme_.text);
     painter->drawText(entry.box.adjusted(kKeyWidth + 6, 0, 8, 0), Qt::AlignVCenter,
                       qt_text(entry.name));

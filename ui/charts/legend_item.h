@@ -20,17 +20,20 @@ class LegendItem : public QGraphicsItem {
   /// The series under a point of the scene; empty when there is none.
   std::string series_at(QPointF point) const;
   std::vector<std::string> series_names() const;
+  /// With those of bars and shaded areas.
+  std::vector<std::string> all_names() const;
 
   QRectF boundingRect() const override { return bounds_; }
   void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
 
  private:
+  enum class Kind { series, bar, band };
   struct Entry {
     std::string name;
     Color color;
     Stroke stroke;
-    bool is_series;
-    bool hidden;
+    Kind kind;
+    bool hidden = false;
     QRectF box;
   };
 

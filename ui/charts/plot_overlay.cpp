@@ -6,7 +6,7 @@
 #include "ui/charts/labels.h"
 #include "ui/charts/pens.h"
 #include "ui/charts/readout.h"
-#include "ui/text.h"
+#include "ui/charts/tiles.h"
 
 namespace syncscope {
 
@@ -17,7 +17,7 @@ PlotOverlay::PlotOverlay(const Plot& plot, const Theme& theme, QGraphicsItem* pa
 
 void PlotOverlay::refresh() {
   prepareGeometryChange();
-  bounds_ = plot_.area.adjusted(0, 0, end_room_, 0);
+  bounds_ = plot_.area.adjusted(0, 0, end_room_, 0) | key_box_;
   update();
 }
 
@@ -88,26 +88,6 @@ void PlotOverlay::paint_bars(QPainter& painter) const {
   }
 }
 
-void PlotOverlay::paint_tiles(QPainter& painter) const {
-  const std::vector<std::string> rows = plot_.rows();
-  for (const Tile& tile : plot_.chart.tiles) {
-    const QRectF box = plot_.tile_box(tile, rows).adjusted(1, 1, -1, -1);
-    painter.fillRect(box, tile.marked ? with_alpha(theme_.accent, tile.is_tied ? 0.3 : 1)
-                          : tile.heat < 0
-                              ? theme_.grid
-                              : with_alpha(theme_.color(Color::orange), 0.07 + 0.68 * tile.heat));
-    QString label = qt_text(tile.label);
-    // A number and its unit take two lines where one is too wide.
-    if (painter.fontMetrics().horizontalAdvance(label) + 4 > box.width()) label.replace(' ', '\n');
-    const QSizeF needed = painter.fontMetrics().size(0, label);
-    const bool fits = needed.width() + 2 <= box.width() && needed.height() <= box.height() + 4;
-    painter.setPen(tile.marked && !tile.is_tied ? Qt::white
-                   : tile.heat < 0              ? theme_.muted
-                                                : theme_.text);
-    if (fits || tile.marked) painter.drawText(box, Qt::AlignCenter, fits ? label : "•");
-  }
-}
-
 void PlotOverlay::paint_marks(QPainter& painter) const {
   painter.setPen(QPen(theme_.muted, 1, Qt::DotLine));
   for (const Mark& mark : plot_.chart.marks) {
@@ -151,12 +131,13 @@ void PlotOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem*, QWid
   painter->save();
   painter->setFont(scaled_font(0.92));
   if (end_room_ > 0) paint_end_names(*painter, plot_, theme_);
+  if (!key_box_.isEmpty()) paint_heat_key(*painter, plot_.chart, theme_, key_box_);
   painter->setClipRect(plot_.area, Qt::IntersectClip);
   paint_crowded(*painter);
   paint_marks(*painter);
   if (highlighted_) paint_highlight(*painter, *highlighted_);
   paint_bars(*painter);
-  paint_tiles(*painter);
+  paint_tiles(*painter, plot_, theme_);
   for (const Series& series : plot_.chart.series) paint_markers(*painter, series);
   paint_labels(*painter);
   painter->restore();

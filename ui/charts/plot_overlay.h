@@ -19,6 +19,8 @@ class PlotOverlay : public QGraphicsItem {
   void refresh();
   /// The width beside the plot for its series' names; 0 for none.
   void name_ends_in(double room) { end_room_ = room; }
+  /// Empty for a chart that is no heat map.
+  void put_heat_key_in(const QRectF& box) { key_box_ = box; }
   void highlight(std::optional<Pick> pick);
 
   QRectF boundingRect() const override { return bounds_; }
@@ -28,7 +30,6 @@ class PlotOverlay : public QGraphicsItem {
   void paint_markers(QPainter& painter, const Series& series) const;
   void paint_crowded(QPainter& painter) const;
   void paint_bars(QPainter& painter) const;
-  void paint_tiles(QPainter& painter) const;
   void paint_marks(QPainter& painter) const;
   void paint_labels(QPainter& painter) const;
   void paint_highlight(QPainter& painter, const Pick& pick) const;
@@ -36,6 +37,7 @@ class PlotOverlay : public QGraphicsItem {
   const Plot& plot_;
   const Theme& theme_;
   QRectF bounds_;
+  QRectF key_box_;
   double end_room_ = 0;
   std::optional<Pick> highlighted_;
 };
