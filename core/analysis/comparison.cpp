@@ -121,6 +121,10 @@ class Comparer {
     std::ranges::copy(changes, std::back_inserter(result_.warnings));
     warn_of("Neither run has a time for {}.", untimed_);
     warn_of("Only the candidate launches {}.", new_kernels_);
+    // Each run of a program that is swept gives its own.
+    std::set<std::string> said;
+    std::erase_if(result_.warnings,
+                  [&](const std::string& one) { return !said.insert(one).second; });
     return std::move(result_);
   }
 

@@ -92,10 +92,10 @@ double threshold_setting(double percent);
 /// must have a time. They are judged together, since noise gets a chance at each of them.
 std::vector<Change> judge_trends(std::span<const PointPair> pairs, double threshold);
 
-/// Sentences on how the machines of the two sides differ.
+/// A sentence on how the machines of the two sides differ, if they do.
 std::vector<std::string> machine_changes(std::span<const Run> baseline,
                                          std::span<const Run> candidate);
-/// Sentences on changed launches, arguments and shapes: at most one of a kind for each workload.
+/// A sentence on the launches, arguments and shapes that changed, if any did.
 std::vector<std::string> work_changes(const Pairing& pairing);
 
 }  // namespace syncscope

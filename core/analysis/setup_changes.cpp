@@ -82,14 +82,15 @@ class WorkChanges {
     add_common(old_settings, new_settings);
   }
 
-  std::vector<std::string> sentences;
+  /// Each change, and the workloads that it holds for.
+  std::map<std::string, std::vector<std::string>> found;
 
  private:
   void add(const std::string& what, const std::string& before, const std::string& after) {
     if (!reported_.emplace(workload_, what).second) return;
-    sentences.push_back(fmt::format("{}: {} changed from {} to {}", workload_, what,
-                                    before.empty() ? "(not set)" : before,
-                                    after.empty() ? "(not set)" : after));
+    found[fmt::format("{} changed from {} to {}", what, before.empty() ? "(not set)" : before,
+                      after.empty() ? "(not set)" : after)]
+        .push_back(workload_);
   }
 
   void add_common(const Settings& before, const Settings& after) {
@@ -135,7 +136,7 @@ std::string driver_of(const RunStarted& start) {
 
 std::vector<std::string> machine_changes(std::span<const Run> baseline,
                                          std::span<const Run> candidate) {
-  std::vector<std::string> sentences;
+  std::vector<std::string> changes;
   const auto review = [&](const char* what, std::string (*read)(const RunStarted&)) {
     const auto values = [&](std::span<const Run> runs) {
       std::set<std::string> found;
@@ -145,24 +146,27 @@ std::vector<std::string> machine_changes(std::span<const Run> baseline,
     const std::string before = values(baseline);
     const std::string after = values(candidate);
     if (before != after && !before.empty() && !after.empty())
-      sentences.push_back(
-          fmt::format("The machines differ: the {} changed from {} to {}.", what, before, after));
+      changes.push_back(fmt::format("the {} changed from {} to {}", what, before, after));
   };
   review("device", [](const RunStarted& s) { return s.device.name; });
   review("host", [](const RunStarted& s) { return s.machine.host; });
   review("processor", [](const RunStarted& s) { return s.machine.processor; });
   review("driver", driver_of);
-  return sentences;
+  if (changes.empty()) return {};
+  return {"The machines differ: " + join(changes, "; ") + "."};
 }
 
 std::vector<std::string> work_changes(const Pairing& pairing) {
   WorkChanges changes;
-  changes.sentences = pairing.changed_axes;
   for (const PointPair& pair : pairing.pairs) changes.review(pair);
-  for (std::string& sentence : changes.sentences)
-    sentence =
-        fmt::format("The launch configuration or the problem shape differs for {}.", sentence);
-  return changes.sentences;
+  std::vector<std::string> parts = pairing.changed_axes;
+  std::map<std::vector<std::string>, std::vector<std::string>> by_workloads;
+  for (const auto& [change, workloads] : changes.found) by_workloads[workloads].push_back(change);
+  for (const auto& [workloads, theirs] : by_workloads)
+    parts.push_back(format_list(workloads) + ": " + join(theirs, "; "));
+  if (parts.empty()) return {};
+  return {"The launch configuration or the problem shape differs for " + join(parts, "; and for ") +
+          "."};
 }
 
 }  // namespace syncscope

@@ -71,15 +71,16 @@ inline constexpr FindingKind kReplayDiffersUnexplained{
 
 inline constexpr FindingKind kReplaySkipped{
     .id = "replay-skipped",
-    .title = "A kernel could not be replayed alone",
+    .title = "{kernels} could not be replayed alone",
+    .group_title = "Some kernels could not be replayed alone",
     .observation = "{kernels} could not be replayed: {reason}."};
 
 inline constexpr FindingKind kNoKernelMatches{
     .id = "kernel-unmatched",
     .severity = Severity::warning,
-    .title = "No kernel has that name",
+    .title = "No kernel's name contains {pattern}",
     .observation =
-        "No kernel's name contains {pattern}. The program launched [[{kernels}]][[{!kernels}no "
+        "Nothing matches {pattern}. The program launched [[{kernels}]][[{!kernels}no "
         "kernels]].",
     .remedy = "Give any part of a name. * stands for any text, and ? for one character."};
 
@@ -96,7 +97,8 @@ inline constexpr FindingKind kLaunchSaved{
 
 inline constexpr FindingKind kLaunchNotSaved{.id = "capture-failed",
                                              .severity = Severity::warning,
-                                             .title = "A launch could not be captured",
+                                             .title = "A launch of {kernel} could not be captured",
+                                             .group_title = "Some launches could not be captured",
                                              .observation = "{kernel} was not captured: {reason}."};
 
 }  // namespace syncscope

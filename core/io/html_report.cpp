@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "core/io/markup.h"
@@ -16,7 +17,7 @@ constexpr std::string_view kHtmlHead = R"(<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>SyncScope report</title>
 <style>
-body { font: 15px/1.5 system-ui, sans-serif; color: #1b2430; max-width: 1000px; margin: 2em auto; padding: 0 1em; }
+body { font: 15px/1.5 system-ui, sans-serif; color: #1b2430; max-width: 1100px; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word; }
 h1 { font-size: 1.45em; line-height: 1.3; margin: .3em 0 .2em; }
 article + article { margin-top: 3em; border-top: 1px solid #e9ecf0; padding-top: 1em; }
 img { width: 100%; }
@@ -25,10 +26,16 @@ img { width: 100%; }
 section { border-left: 3px solid #0b6bcb; padding-left: 1em; margin: 1.2em 0; }
 section.warning { border-color: #e08e00; }
 h3, p { margin: .3em 0; }
-table { border-collapse: collapse; margin: 1.5em 0 .5em; font-variant-numeric: tabular-nums; }
+.table { width: fit-content; max-width: 100%; margin: 1.5em 0 .5em; }
+@media screen { .table { overflow: auto; max-height: 36em; } }
+table { border-collapse: collapse; font-size: .93em; font-variant-numeric: tabular-nums; }
 caption { text-align: left; font-weight: bold; white-space: nowrap; }
-th, td { padding: .15em .9em; text-align: right; border-bottom: 1px solid #e9ecf0; }
+th, td { padding: .15em .6em; text-align: right; vertical-align: top; border-bottom: 1px solid #e9ecf0; }
+th { vertical-align: bottom; position: sticky; top: 0; background: #fff; }
+td { white-space: nowrap; }
 th:first-child, td:first-child { text-align: left; padding-left: 0; }
+.words, .long { text-align: left; }
+td.long { white-space: normal; overflow-wrap: anywhere; min-width: 20em; }
 small { display: block; color: #5e6977; }
 </style>
 )";
@@ -44,6 +51,7 @@ constexpr std::string_view kFragmentStyle = R"(<style>
 .syncscope tr { background: #fff !important; }
 .syncscope th, .syncscope td { padding: .15em .8em; text-align: right; border-bottom: 1px solid #e9ecf0; }
 .syncscope th:first-child, .syncscope td:first-child { text-align: left; padding-left: 0; }
+.syncscope .words, .syncscope .long { text-align: left; }
 .syncscope section { border-left: 3px solid #0b6bcb; padding-left: .8em; margin: .8em 0; }
 .syncscope section.warning { border-color: #e08e00; }
 .syncscope h3 { font-size: 1em !important; margin: 0 !important; } .syncscope p { margin: .2em 0 !important; }
@@ -51,16 +59,33 @@ constexpr std::string_view kFragmentStyle = R"(<style>
 </style>
 )";
 
+/// Words are set to the left, and long ones wrap, so that a kernel's name cannot widen the page.
+const char* class_of_column(const Table& table, std::size_t column) {
+  constexpr std::size_t kLongestUnwrapped = 32;
+  bool has_words = false;
+  bool has_numbers = false;
+  for (const std::vector<Cell>& row : table.rows) {
+    if (column >= row.size() || row[column].text.empty()) continue;
+    const Cell& cell = row[column];
+    if (cell.text.size() > kLongestUnwrapped) return R"(class="long")";
+    has_words = has_words || std::isalpha(static_cast<unsigned char>(cell.text.front())) != 0;
+    has_numbers = has_numbers || cell.number;
+  }
+  return has_words && !has_numbers ? R"(class="words")" : "";
+}
+
 std::string html_table(const Table& table) {
-  std::string html = "<table>" + html_element("caption", table.title);
+  std::string html = R"(<div class="table"><table>)" + html_element("caption", table.title);
+  std::vector<const char*> classes;
   const auto add_row = [&](const char* tag, const std::vector<std::string>& cells) {
+    while (classes.size() < cells.size()) classes.push_back(class_of_column(table, classes.size()));
     html += "\n<tr>";
-    for (const std::string& cell : cells) html += html_element(tag, cell);
+    for (std::size_t i = 0; i < cells.size(); ++i) html += html_element(tag, cells[i], classes[i]);
     html += "</tr>";
   };
   if (!table.rows.empty() && !table.header.empty()) add_row("th", table.header);
   for (const auto& row : table.rows) add_row("td", texts_of(row));
-  html += "</table>\n";
+  html += "</table></div>\n";
   for (const std::string& note : table.notes) html += html_element("small", note);
   return html;
 }
@@ -96,12 +121,14 @@ class HtmlWriter : public ReportWriter {
   void charts() override { add(pictures_); }
 
   void tables(const std::vector<Table>& section) override {
-    for (const Table& table : section) add(html_table(table));
+    // On a page, the notes come before the tables, which can run to hundreds of rows.
+    std::string& part = !folds_ ? last_ : is_folding_ ? folded_ : html_;
+    for (const Table& table : section) part += html_table(table);
     is_folding_ = folds_;
   }
 
   std::string written() const {
-    if (folded_.empty()) return html_;
+    if (folded_.empty()) return html_ + last_;
     return html_ + "<details>" + html_element("summary", "In full") + folded_ + "</details>";
   }
 
@@ -113,6 +140,7 @@ class HtmlWriter : public ReportWriter {
   bool is_folding_ = false;
   std::string html_;
   std::string folded_;
+  std::string last_;
 };
 
 std::string html_of(const Report& report, std::string pictures, bool folds) {

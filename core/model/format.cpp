@@ -44,7 +44,8 @@ std::string format_number(double value, int digits) {
 }
 
 std::string format_duration(Duration time, int digits) {
-  if (time.count() == 0) return "0 µs";
+  // Less than a picosecond is what rounding leaves of a difference.
+  if (std::abs(time.count()) < 1e-6) return "0 µs";
   return in_best_unit(time.count() * 1000, 1000, {"ns", "µs", "ms", "s"}, digits);
 }
 

@@ -1,7 +1,10 @@
+#include "core/report/finding_text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "core/model/kernel_names.h"
 #include "core/report/report.h"
 
 namespace syncscope {
@@ -23,6 +26,18 @@ std::string text_under(const Finding& heading, const Finding& finding, bool with
 }
 
 }  // namespace
+
+std::string origin_of_finding(const Finding& finding) {
+  const std::string location = finding.occurrence.value_or(Occurrence{}).location.text;
+  const std::string subject = abridged(finding.subject);
+  const bool is_named = subject == location || finding.title.find(subject) != std::string::npos ||
+                        finding.title.find(finding.subject) != std::string::npos;
+  const std::string gain = finding.is_ranked()
+                               ? fmt::format("up to {}{}", finding.fact("gain")->text,
+                                             finding.fact("step") ? " a step" : "")
+                               : "";
+  return join({location, is_named ? "" : subject, gain}, " · ");
+}
 
 std::string describe_addition(const Finding& finding) {
   const std::optional<Addition> addition = finding.occurrence.value_or(Occurrence{}).addition;

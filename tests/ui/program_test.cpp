@@ -81,7 +81,7 @@ TEST_F(Window, AFindingSelectsItsSpanAndItsLine) {
   QAbstractButton& billed =
       finding_line([](const Finding& one) { return one.id == "copy-billed-for-kernel"; });
   EXPECT_THAT(text_of("span-readout"), StartsWith("wrong_six.cu:20 (wrong)")) << "the headline's";
-  EXPECT_THAT(billed.text().toStdString(), StartsWith("Line 24: "));
+  EXPECT_THAT(billed.text().toStdString(), StartsWith("wrong_six.cu:24: "));
   EXPECT_EQ(window->page().findChild<QWidget*>("finding-details"), nullptr);
   billed.click();
   ASSERT_TRUE(eventually([&] { return part("source").isVisible(); }));

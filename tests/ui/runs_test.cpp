@@ -80,7 +80,7 @@ TEST_F(Window, ABaselineIsOverlaidAndCompared) {
   open_run(slower);
   EXPECT_THAT(text_of("cautions"), HasSubstr("Another GPU"));
   click("compare");
-  EXPECT_THAT(text_of("headline"), AllOf(comparison_headline(), HasSubstr("1.5×")));
+  EXPECT_THAT(text_of("headline"), AllOf(comparison_headline(), HasSubstr("1.50×")));
   EXPECT_TRUE(has_regression());
   EXPECT_THAT(key_figures(), StartsWith("Slower 12 points\nFaster 0 points"));
   const Chart ratios = charts().contents().charts().at(0);

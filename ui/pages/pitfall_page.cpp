@@ -1,5 +1,7 @@
 #include "ui/pages/pitfall_page.h"
 
+#include <fmt/format.h>
+
 #include <QFormLayout>
 #include <QListWidget>
 #include <QPushButton>
@@ -40,6 +42,18 @@ bool has_tried(const Run& run, const Pitfall& pitfall) {
   if (planned.size() == 1 && planned.front().name == pitfall.name) return true;
   const auto is_its = [&](const Chart& chart) { return belongs_to(chart, pitfall); };
   return !planned.empty() && (finding_of(run, pitfall) || std::ranges::any_of(run.charts, is_its));
+}
+
+Parameters with_defaults(Parameters given, const Pitfall& pitfall, const DeviceInfo& device) {
+  given.merge(default_parameters(pitfall, device));
+  return given;
+}
+
+Parameters parameters_in(const Run& run, const Pitfall& pitfall) {
+  const std::vector<PitfallChoice>& planned = run.start.plan.pitfalls;
+  const auto choice = std::ranges::find(planned, pitfall.name, &PitfallChoice::name);
+  return with_defaults(choice != planned.end() ? choice->parameters : Parameters(), pitfall,
+                       run.start.device);
 }
 
 }  // namespace
@@ -106,8 +120,10 @@ void PitfallPage::resizeEvent(QResizeEvent* event) {
 QWidget* PitfallPage::make_side() {
   auto* const settings = new QWidget;
   QVBoxLayout* const lines = make_column(settings, 12, 8);
-  lines->addWidget(make_label("Settings", "heading"));
+  lines->addWidget(make_label("Settings for the next run", "heading"));
   lines->addLayout(parameters_ = new QFormLayout);
+  lines->addWidget(used_ = make_label({}, "muted"));
+  used_->setObjectName("settings-used");
   lines->setContentsMargins(12, 12, 12, 0);
   return settings;
 }
@@ -141,8 +157,7 @@ void PitfallPage::show_chosen() {
   right_->set_code(right, lines);
 
   while (parameters_->rowCount() > 0) parameters_->removeRow(0);
-  Parameters values = edits_[pitfall.name];
-  values.merge(default_parameters(pitfall, device_));
+  const Parameters values = with_defaults(edits_[pitfall.name], pitfall, device_);
   for (const PitfallParameter& parameter : pitfall.parameters) {
     const QString name = qt_text(capitalised(parameter.name));
     auto* const box =
@@ -152,10 +167,27 @@ void PitfallPage::show_chosen() {
     parameters_->addRow(name, box);
     connect(box, &QSpinBox::valueChanged, this, [this, &pitfall, &parameter](int value) {
       edits_[pitfall.name][parameter.name] = value;
+      show_settings_used();
     });
   }
   charts_->reset_zoom();
   refresh();
+}
+
+void PitfallPage::show_settings_used() {
+  const Pitfall& pitfall = chosen();
+  const HeldRun* const held = run_of(pitfall);
+  const Parameters next = with_defaults(edits_[pitfall.name], pitfall, device_);
+  const Parameters used = held ? parameters_in(held->run, pitfall) : next;
+  std::vector<std::string> others;
+  for (const PitfallParameter& parameter : pitfall.parameters) {
+    if (const double value = used.at(parameter.name); value != next.at(parameter.name))
+      others.push_back(fmt::format("{} = {}", parameter.name, value));
+  }
+  show_or_hide(*used_, others.empty()
+                           ? ""
+                           : fmt::format("The run shown, on {}, started with {}.",
+                                         held->run.start.device.name, format_list(others)));
 }
 
 void PitfallPage::set_device(const DeviceInfo& device) {
@@ -192,6 +224,7 @@ void PitfallPage::show_verdicts() {
 void PitfallPage::refresh() {
   follow_front();
   show_verdicts();
+  show_settings_used();
   const Pitfall& pitfall = chosen();
   const HeldRun* const held = run_of(pitfall);
   Report report = report_on(held);

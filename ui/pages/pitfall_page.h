@@ -6,6 +6,7 @@
 #include "ui/pages/page.h"
 
 class QFormLayout;
+class QLabel;
 class QListWidget;
 class QToolButton;
 
@@ -39,6 +40,8 @@ class PitfallPage : public Page {
   const HeldRun* run_of(const Pitfall& pitfall) const;
   const HeldRun* shown_run() const override { return run_of(chosen()); }
   void show_chosen();
+  /// Says so if the fields differ from those of the run that is shown.
+  void show_settings_used();
   void show_verdicts();
   void follow_front();
 
@@ -52,6 +55,7 @@ class PitfallPage : public Page {
   CodeView* right_;
   TimelinePanel* timeline_;
   QFormLayout* parameters_ = nullptr;
+  QLabel* used_ = nullptr;
 };
 
 }  // namespace syncscope

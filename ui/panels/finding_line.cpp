@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/model/format.h"
-#include "core/report/report.h"
+#include "core/report/finding_text.h"
 #include "ui/flat_style.h"
 #include "ui/panels/controls.h"
 #include "ui/text.h"
@@ -18,17 +18,19 @@ constexpr QMargins kTitleMargins(24, 4, 15, 5);
 std::string line_of_finding(const Finding& finding) {
   constexpr std::array kVerdicts{"Reproduced", "Not reproduced", "Not measured here"};
   if (finding.verdict) return kVerdicts.at(static_cast<std::size_t>(*finding.verdict));
-  const int line = finding.occurrence ? finding.occurrence->location.line : 0;
-  return join({line > 0 ? "Line " + std::to_string(line) : "", finding.title}, ": ");
+  return finding.title;
 }
 
 }  // namespace
 
 FindingLine::FindingLine(const Finding& finding)
-    : warns_(finding.severity == Severity::warning), is_wrong_result_(finding.comes_first) {
+    : warns_(finding.severity == Severity::warning),
+      is_wrong_result_(finding.comes_first),
+      title_(qt_text(line_of_finding(finding))),
+      origin_(finding.verdict ? QString() : qt_text(origin_of_finding(finding))) {
   described(this, "finding", qt_text(name_of(finding.severity) + ": " + finding.title),
             qt_text(finding.title + ". " + finding.observation));
-  setText(qt_text(line_of_finding(finding)));
+  setText(origin_.isEmpty() ? title_ : origin_ + ": " + title_);
   setCheckable(true);
   setAttribute(Qt::WA_Hover);
   setFocusPolicy(Qt::TabFocus);
@@ -38,9 +40,17 @@ FindingLine::FindingLine(const Finding& finding)
   setSizePolicy(policy);
 }
 
+/// A kernel's name can be wider than the list, and must then break in the middle.
+int FindingLine::wrapping_in(const QRect& room) const {
+  const bool fits =
+      fontMetrics().boundingRect(room, Qt::TextWordWrap, title_).width() <= room.width();
+  return fits ? Qt::TextWordWrap : Qt::TextWrapAnywhere;
+}
+
 int FindingLine::heightForWidth(int width) const {
   const QRect room = QRect(0, 0, width, 1000) - kTitleMargins;
-  return (fontMetrics().boundingRect(room, Qt::TextWordWrap, text()) + kTitleMargins).height();
+  return (fontMetrics().boundingRect(room, wrapping_in(room), title_) + kTitleMargins).height() +
+         (origin_.isEmpty() ? 0 : fontMetrics().height());
 }
 
 void FindingLine::paintEvent(QPaintEvent*) {
@@ -62,7 +72,12 @@ void FindingLine::paintEvent(QPaintEvent*) {
 
   painter.setFont(font());
   painter.setPen(theme.text);
-  painter.drawText(rect() - kTitleMargins, Qt::TextWordWrap, text());
+  const QRect room = rect() - kTitleMargins;
+  painter.drawText(room, wrapping_in(room), title_);
+  painter.setFont(scaled_font(0.92));
+  painter.setPen(theme.muted);
+  painter.drawText(room, Qt::AlignBottom,
+                   painter.fontMetrics().elidedText(origin_, Qt::ElideMiddle, room.width()));
   paint_chevron(painter, {width() - 8.0, middle}, isChecked() ? QPointF(0, 1) : QPointF(1, 0),
                 theme.muted);
 }

@@ -6,7 +6,8 @@
 
 namespace syncscope {
 
-/// A finding's title, which stays down while the finding is open.
+/// A finding's title over its source location and its subject. It stays down while the finding is
+/// open.
 class FindingLine : public QAbstractButton {
  public:
   explicit FindingLine(const Finding& finding);
@@ -18,8 +19,12 @@ class FindingLine : public QAbstractButton {
   void paintEvent(QPaintEvent* event) override;
 
  private:
+  int wrapping_in(const QRect& room) const;
+
   bool warns_;
   bool is_wrong_result_;
+  QString title_;
+  QString origin_;
 };
 
 }  // namespace syncscope

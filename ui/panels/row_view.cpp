@@ -31,6 +31,7 @@ RowView::RowView(const QString& id, const QString& name) {
   verticalHeader()->hide();
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
   horizontalHeader()->setHighlightSections(false);
+  horizontalHeader()->setTextElideMode(Qt::ElideRight);
   horizontalHeader()->setResizeContentsPrecision(200);
   horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   setSortingEnabled(true);
@@ -68,20 +69,22 @@ void RowView::fit_columns() {
   constexpr int kWidestGap = 60;
   const int columns = sorted_.columnCount();
   if (columns == 0) return;
+  // Only the style knows what its padding and the arrow of a sorted column take.
+  const auto width_of_heading = [&](int column) {
+    return horizontalHeader()->sectionSizeHint(column);
+  };
   std::vector<int> widths;
   widths.reserve(static_cast<std::size_t>(columns));
   for (int column = 0; column < columns; ++column)
-    widths.push_back(
-        std::max(sizeHintForColumn(column) + 2,
-                 fontMetrics().horizontalAdvance(
-                     sorted_.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()) +
-                     26));
+    widths.push_back(std::max(sizeHintForColumn(column) + 2, width_of_heading(column)));
   const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
   // Only the last column, which may hold a reason, and the first, which holds names, give way.
   int lacking = -spare;
-  for (int* width : {&widths.back(), &widths.front()}) {
-    const int given = std::clamp(lacking, 0, std::max(*width - 140, 0));
-    *width -= given;
+  for (const int column : {columns - 1, 0}) {
+    int& width = widths[static_cast<std::size_t>(column)];
+    const int given =
+        std::clamp(lacking, 0, std::max(width - std::max(140, width_of_heading(column)), 0));
+    width -= given;
     lacking -= given;
   }
   // A last column of words takes what is left, and one of numbers stays near the others.

@@ -51,6 +51,26 @@ std::vector<KeyFigure> transfer_key_figures(const std::vector<CurveSet>& sets) {
   return figures;
 }
 
+const CurvePoint* last_rate_in(const CurveSet& set) {
+  const CurvePoint* const last = set.truest() ? &set.truest()->readings.back() : nullptr;
+  return last && bandwidth_of(*last->point) ? last : nullptr;
+}
+
+double rate_in(const CurvePoint& reading) { return bandwidth_of(*reading.point).value_or(0); }
+
+/// With no pinned copies over a link to judge, the headline is on the chart's first bar.
+void lead_with_first_test(const AnalysedRun& analysed, Report& report) {
+  const auto first = std::ranges::find_if(analysed.sets, last_rate_in);
+  if (first == analysed.sets.end()) return;
+  const CurvePoint& last = *last_rate_in(*first);
+  report.headline = fmt::format(
+      "{}: {} at {}.{}", first->title(), format_bandwidth(rate_in(last)),
+      format_size(first->workload, last.size()),
+      analysed.run.start.device.is_gpu ? "" : " With no GPU, this is a copy within host memory.");
+  report.featured_point = last.point;
+  report.key_figures = transfer_key_figures(analysed.sets);
+}
+
 void write_bandwidth_head(const AnalysedRun& analysed, Report& report) {
   const Run& run = analysed.run;
   write_sweep_head(analysed, report);
@@ -59,7 +79,7 @@ void write_bandwidth_head(const AnalysedRun& analysed, Report& report) {
     if (const auto rate = sustained_rate(analysed.sets, test))
       rates.push_back(fmt::format("{} {} the device", format_bandwidth(*rate), words));
   }
-  if (!run.start.device.is_gpu || rates.empty()) return;
+  if (!run.start.device.is_gpu || rates.empty()) return lead_with_first_test(analysed, report);
   const Finding* const verdict = link_verdict(run);
   report.featured_finding = verdict;
   report.featured_point = lead_with_time(run, analysed.sets).point;
@@ -91,13 +111,6 @@ Path path_taken_by(const WorkloadInfo& test) {
   return {test.name == "d2d" ? "Within the device" : "Other",
           test.name == "d2d" ? Color::grey : Color::sky};
 }
-
-const CurvePoint* last_rate_in(const CurveSet& set) {
-  const CurvePoint* const last = set.truest() ? &set.truest()->readings.back() : nullptr;
-  return last && bandwidth_of(*last->point) ? last : nullptr;
-}
-
-double rate_in(const CurvePoint& reading) { return bandwidth_of(*reading.point).value_or(0); }
 
 /// Of a test that has more placements than fit, as between many GPUs, only the slowest.
 std::vector<const CurveSet*> tests_to_draw(const std::vector<CurveSet>& sets,

@@ -41,14 +41,14 @@ std::string name_of_change(const Change& change) {
               " ");
 }
 
-/// The verdict, and the largest loss or else gain.
+/// The verdict, and the largest loss or else gain, with the ratio that its bar has.
 std::string comparison_headline(const Comparison& comparison) {
   const Change* const largest = featured_change(comparison);
   if (!largest) return verdict_sentence(comparison);
   const double ratio = largest->ratio.value_or(1);
-  return fmt::format("{} The largest {}: {} is {} {}.", verdict_sentence(comparison),
+  return fmt::format("{} The largest {}: {} takes {} as long.", verdict_sentence(comparison),
                      ratio > 1 ? "regression" : "improvement", name_of_change(*largest),
-                     format_ratio(std::max(ratio, 1 / ratio)), ratio > 1 ? "as slow" : "as fast");
+                     format_speedup(ratio));
 }
 
 std::vector<KeyFigure> comparison_key_figures(const Comparison& comparison) {
