@@ -121,14 +121,12 @@ class HtmlWriter : public ReportWriter {
   void charts() override { add(pictures_); }
 
   void tables(const std::vector<Table>& section) override {
-    // On a page, the notes come before the tables, which can run to hundreds of rows.
-    std::string& part = !folds_ ? last_ : is_folding_ ? folded_ : html_;
-    for (const Table& table : section) part += html_table(table);
+    for (const Table& table : section) add(html_table(table));
     is_folding_ = folds_;
   }
 
   std::string written() const {
-    if (folded_.empty()) return html_ + last_;
+    if (folded_.empty()) return html_;
     return html_ + "<details>" + html_element("summary", "In full") + folded_ + "</details>";
   }
 
@@ -140,7 +138,6 @@ class HtmlWriter : public ReportWriter {
   bool is_folding_ = false;
   std::string html_;
   std::string folded_;
-  std::string last_;
 };
 
 std::string html_of(const Report& report, std::string pictures, bool folds) {

@@ -95,7 +95,6 @@ TEST(ReportWording, AWebPageGivesEachRemedyOnceAndWrapsLongNames) {
                             .remedy = "Fix the " + id + "."});
   const std::string page = format_html_report({{run}}, "", {});
   EXPECT_EQ(times_in(page, "Seen."), 5);
-  EXPECT_LT(page.rfind("Seen."), page.find("<table>"));
   EXPECT_EQ(times_in(page, "Fix the sync."), 1);
   EXPECT_EQ(times_in(page, "Fix the loader."), 1);
   EXPECT_THAT(page, AllOf(HasSubstr("<td class=\"long\">" + name), HasSubstr("<td>20 µs")));
