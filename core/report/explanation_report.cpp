@@ -1,29 +1,16 @@
 #include "core/report/explanation_report.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "core/analysis/diagnosis.h"
 #include "core/analysis/findings.h"
 #include "core/model/kernel_names.h"
 #include "core/model/words.h"
+#include "core/report/shown_units.h"
 
 namespace syncscope {
 namespace {
-
-struct ShownUnit {
-  const char* name;
-  double KernelUse::*share;
-  Color color;
-};
-
-constexpr std::array kShownUnits{ShownUnit{"DRAM", &KernelUse::dram, Color::blue},
-                                 ShownUnit{"L2", &KernelUse::l2, Color::sky},
-                                 ShownUnit{"L1 and shared", &KernelUse::l1, Color::purple},
-                                 ShownUnit{"Compute", &KernelUse::sm, Color::red}};
-
-Cell percent_cell(double share) { return {fmt::format("{:.0f}%", 100 * share), share}; }
 
 Cell slowing_cell(const std::optional<Duration>& time, const ExperimentResults& probes) {
   return time && probes.hot > Duration{}
@@ -92,71 +79,8 @@ void add_note(Table& table, const std::string& note) {
   if (std::ranges::count(table.notes, note) == 0) table.notes.push_back(note);
 }
 
-void add_counted_evidence(Table& table, const Explanation& explanation) {
-  const KernelUse use = use_of(explanation);
-  const auto add = [&](const char* name, Cell cell) {
-    if (!cell.text.empty()) table.rows.push_back({name, std::move(cell)});
-  };
-  add("Bytes to and from DRAM", quantity_cell(Quantity::bytes, use.dram_bytes));
-  add("Bytes through L2", quantity_cell(Quantity::bytes, use.l2_bytes));
-  if (use.tma_bytes > 0) add("Bytes copied by TMA", quantity_cell(Quantity::bytes, use.tma_bytes));
-  add("FLOPs", use.flops ? quantity_cell(Quantity::plain, use.flops) : "not counted");
-  add("L1 hit rate", percent_cell(use.l1_hits));
-  add("L2 hit rate", percent_cell(use.l2_hits));
-  if (use.sectors > 0)
-    add("Bytes used per sector", percent_cell(use.used_bytes / 32 / use.sectors));
-  add("Bank conflicts", quantity_cell(Quantity::plain, use.conflicts));
-  add("Their share of wavefronts", use.conflicts > 0 ? percent_cell(use.conflict_share) : Cell());
-  if (use.is_persistent) add("Persistent blocks", quantity_cell(Quantity::plain, use.blocks));
-  add("Achieved occupancy", percent_cell(use.occupancy));
-  add("Active threads per warp", quantity_cell(Quantity::plain, use.active_threads));
-  add("Local memory sectors", quantity_cell(Quantity::plain, use.local_sectors));
-  add("FP64 pipe utilisation", percent_cell(use.fp64));
-  add("Tensor core utilisation", percent_cell(use.tensor));
-  if (use.tensor_flops > 0)
-    add(use.uses_wgmma ? "Tensor cores, by wgmma" : "Tensor cores, by mma",
-        quantity_cell(Quantity::flop_rate, per_second(use.tensor_flops, explanation.time)));
-  if (!use.stall.empty())
-    table.rows.push_back({"Waiting for " + waited_for(use.stall), percent_cell(use.stall_share)});
-}
-
-void add_probed_evidence(Table& table, const ExperimentResults& probes) {
-  const auto add = [&](const char* name, Quantity quantity, std::optional<double> value) {
-    if (value) table.rows.push_back({name, quantity_cell(quantity, value)});
-  };
-  const auto add_time = [&](const char* name, const std::optional<Duration>& time) {
-    if (time) add(name, Quantity::time, time->count());
-  };
-  add_time("With a hot cache", probes.hot);
-  add_time(probes.uncached_by == CacheMode::rotate ? "With rotating buffers" : "With a cold cache",
-           probes.uncached);
-  add_time("On half of the SMs", probes.on_half);
-  add_time("With half of the threads per SM", probes.half_full);
-  add("Blocks", Quantity::plain, probes.blocks);
-  add("Waves, at least", Quantity::plain, probes.waves);
-  add("Measured DRAM peak", Quantity::bandwidth, probes.memory_ceiling);
-  add("Measured FP32 peak", Quantity::flop_rate, probes.fp32_ceiling);
-}
-
-std::optional<Chart> units_along(const Run& run, const Explanation& explanation) {
-  Chart chart{.id = "units-along",
-              .title = "Along the sweep",
-              .x = {run.workload(explanation.workload).size_unit, Quantity::count, true},
-              .y = {"Share of peak throughput", Quantity::share}};
-  std::map<Size, KernelUse> uses;
-  for (const Explanation& other : run.explanations) {
-    if (other.workload == explanation.workload && other.size() > 0 && !other.counters.empty() &&
-        format_parameters(other.at) == format_parameters(explanation.at))
-      uses[other.size()] = use_of(other);
-  }
-  if (uses.size() < 2) return {};
-  chart.x.title = capitalised(chart.x.title);
-  for (const ShownUnit& unit : kShownUnits) {
-    Series& series = chart.series.emplace_back(Series{unit.name, unit.color});
-    for (const auto& [size, use] : uses)
-      series.vertices.push_back({static_cast<double>(size), use.*unit.share});
-  }
-  return chart;
+std::vector<Finding> findings_about(const Run& run, const Explanation& explanation) {
+  return findings_of(explanation, abridged(run.workload(explanation.workload).title));
 }
 
 }  // namespace
@@ -210,21 +134,39 @@ Table instruction_table(const std::vector<InstructionSamples>& instructions) {
   return table;
 }
 
-Table evidence_table(const Explanation& explanation) {
-  Table table{.header = {"measured", "value"}};
-  if (!explanation.counters.empty()) add_counted_evidence(table, explanation);
-  if (explanation.probes) add_probed_evidence(table, *explanation.probes);
-  return table;
+std::string explanation_headline(const Run& run, const Explanation& explanation) {
+  const Finding main = findings_about(run, explanation).front();
+  const std::vector<Limiter> limiters = diagnose(explanation).limiters;
+  const Fact* const line =
+      !limiters.empty() && limiters.front().excess ? main.fact("line") : nullptr;
+  const std::string verdict = join({main.title, line ? line->text : ""}, " at ") + ".";
+  if (explanation.time <= Duration{}) return verdict;
+  const std::string time = format_duration(explanation.time);
+  const Fact* const best = main.fact("best_time");
+  return best ? fmt::format("{} A fix could cut {} to {} at best.", verdict, time, best->text)
+              : fmt::format("{} It takes {}.", verdict, time);
 }
 
-std::vector<Chart> explanation_charts(const Run& run, const Explanation& explanation) {
-  if (explanation.counters.empty()) return {};
-  if (auto along = units_along(run, explanation)) return {*std::move(along)};
-  Chart chart{.id = "units", .x = {"Throughput, as a share of peak", Quantity::share}};
-  const KernelUse use = use_of(explanation);
-  for (const ShownUnit& unit : kShownUnits)
-    chart.bars.push_back({unit.name, "", unit.color, 0, use.*unit.share});
-  return {std::move(chart)};
+std::vector<std::string> explanation_answer(const Run& run, const Explanation& explanation) {
+  const Diagnosis diagnosis = diagnose(explanation);
+  std::vector<std::string> paragraphs;
+  for (Finding& finding : findings_about(run, explanation)) {
+    const bool is_main = paragraphs.empty();
+    if (is_main && !diagnosis.limiters.empty()) {
+      std::erase_if(finding.facts, [](const Fact& fact) { return fact.name == "best_time"; });
+      finding.observation = fill_in(diagnosis.limiters.front().kind->observation, finding.facts);
+    }
+    paragraphs.push_back(
+        join({is_main ? "" : finding.title + ".", finding.observation, finding.remedy}, " "));
+  }
+  if (explanation.probes)
+    paragraphs.push_back(fmt::format("Hardware counters are not available: {}. {}",
+                                     explanation.no_counters, diagnosis.caveat));
+  if (!explanation.no_lines.empty())
+    paragraphs.push_back("Source lines are not available: " + explanation.no_lines + ".");
+  if (!explanation.no_instructions.empty())
+    paragraphs.push_back("SASS is not available: " + explanation.no_instructions + ".");
+  return paragraphs;
 }
 
 SourceNotes explanation_notes(const Explanation& explanation) {

@@ -13,11 +13,12 @@ std::vector<Table> explanation_tables(const Run& run);
 /// A kernel's SASS in order, with its PTX, its source lines and its stalls.
 Table instruction_table(const std::vector<InstructionSamples>& instructions);
 
-/// All that was measured of one case, a number to a row.
-Table evidence_table(const Explanation& explanation);
+/// What limits a case, and what a fix could gain.
+std::string explanation_headline(const Run& run, const Explanation& explanation);
 
-/// How busy each unit is: in this case, and along its sweep. None without counters.
-std::vector<Chart> explanation_charts(const Run& run, const Explanation& explanation);
+/// What follows that, a paragraph each: the evidence and the remedy, the lesser limits, and what
+/// could not be measured.
+std::vector<std::string> explanation_answer(const Run& run, const Explanation& explanation);
 
 /// Its source lines by their share of the samples, and each limiter at its line.
 SourceNotes explanation_notes(const Explanation& explanation);

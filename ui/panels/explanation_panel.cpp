@@ -4,7 +4,7 @@
 
 #include "core/analysis/diagnosis.h"
 #include "core/model/kernel_names.h"
-#include "core/report/explanation_report.h"
+#include "core/report/explanation_figures.h"
 #include "ui/charts/chart_view.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/text_table.h"
