@@ -29,16 +29,19 @@ Timeline trace_launches(Rig& rig, const CheckedJob& checked) {
   });
   recorder.event_timer("events", stream, launch);
   recorder.synchronize(stream);
-  return recorder.finish(
-      join({workload.name, subject.at.contains(kSizeAxis) ? std::to_string(subject.size()) : "",
-            format_parameters(subject.at)},
-           " "),
-      join({join({workload.title, format_case(workload, subject.at)}, " at "),
-            caveat_of(subject.workload.launch_of(subject.at))},
-           " · "));
+  return recorder.finish(timeline_id({workload.name, subject.at}),
+                         join({join({workload.title, format_case(workload, subject.at)}, " at "),
+                               caveat_of(subject.workload.launch_of(subject.at))},
+                              " · "));
 }
 
 }  // namespace
+
+std::string timeline_id(const Case& one) {
+  return join(
+      {one.workload, one.has_size() ? std::to_string(one.size()) : "", format_parameters(one.at)},
+      " ");
+}
 
 void trace_sweeps(Rig& rig, const std::vector<Sweep>& sweeps, Duration launch_limit) {
   for (const Sweep& sweep : sweeps) {

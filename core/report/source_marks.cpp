@@ -10,6 +10,7 @@
 #include "core/model/format.h"
 #include "core/model/kernel_names.h"
 #include "core/model/names.h"
+#include "core/model/safe_text.h"
 #include "core/report/jobs/jobs.h"
 
 namespace syncscope {
@@ -82,6 +83,20 @@ SourceNotes compiler_notes(std::string_view messages) {
     }
   }
   return notes;
+}
+
+std::string error_headline(std::string_view messages) {
+  constexpr std::size_t kLongestError = 240;
+  const std::vector<SourceMark> marks = compiler_notes(messages).marks;
+  const auto first = std::ranges::find(marks, Tone::bad, &SourceMark::tone);
+  const auto errors = std::ranges::count(marks, Tone::bad, &SourceMark::tone);
+  std::string text = first == marks.end()
+                         ? std::string(messages.substr(0, messages.find('\n')))
+                         : fmt::format("{}:{}: {}", first->file.substr(first->file.rfind('/') + 1),
+                                       first->line, first->text);
+  if (text.size() > kLongestError) text = printable(text.substr(0, kLongestError)) + "…";
+  return errors > 1 ? fmt::format("{} (and {})", text, format_plural(errors - 1, "more error"))
+                    : text;
 }
 
 std::optional<SourceMark> source_of_location(const Run& run, const Location& location) {

@@ -31,6 +31,9 @@ struct SourceNotes {
 /// From the messages of nvcc and its host compiler, less their excerpts of the source.
 SourceNotes compiler_notes(std::string_view messages);
 
+/// The first error of those messages with its location, or else their first line.
+std::string error_headline(std::string_view messages);
+
 /// None if the location has no line, or if it has only a file's name, which two files share.
 std::optional<SourceMark> source_of_location(const Run& run, const Location& location);
 

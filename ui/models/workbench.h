@@ -32,6 +32,8 @@ class Workbench : public QObject {
   const RunLibrary& runs() const { return runs_; }
 
   bool is_running() const;
+  /// Of the runs that were started last.
+  int batch() const { return batch_; }
   bool is_live(const HeldRun& held) const;
   /// Whether more can be measured on the device of a run: where it ran, or else on this machine.
   bool reaches_device_of(const HeldRun& held) const;

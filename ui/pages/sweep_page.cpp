@@ -1,6 +1,8 @@
 #include "ui/pages/sweep_page.h"
 
 #include <QFileDialog>
+#include <QScopedValueRollback>
+#include <QStackedWidget>
 #include <QTimer>
 #include <algorithm>
 #include <iterator>
@@ -9,6 +11,8 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/report/check_report.h"
+#include "core/report/edit_charts.h"
 #include "core/report/headline.h"
 #include "core/report/roofline.h"
 #include "core/report/run_charts.h"
@@ -20,32 +24,50 @@
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/kernel_panel.h"
 #include "ui/panels/page_head.h"
+#include "ui/panels/point_explanation.h"
+#include "ui/panels/save_strip.h"
 #include "ui/panels/setup_panel.h"
 #include "ui/panels/source_pane.h"
 
 namespace syncscope {
+namespace {
+
+/// Then its curves would be single dots, and the explanation is the answer.
+bool is_one_explained_case(const Run& run) {
+  const auto is_first = [&](const Case& one) { return one == run.points.front(); };
+  return !run.points.empty() && std::ranges::all_of(run.points, is_first) &&
+         std::ranges::any_of(run.explanations, &std::string::empty, &Explanation::failure);
+}
+
+}  // namespace
 
 SweepPage::SweepPage(const PageKind& kind, Workbench& workbench)
     : Page(kind, workbench),
+      revisits_(workbench),
+      saves_(kind.task, workbench),
       setup_(new SetupPanel(kind.task, kind.measures_copies, workbench.catalogue())),
       bar_(new ChartBar(kind.measures_copies)),
       compare_(new CompareBar(kind.task, workbench)),
-      details_(new DetailsTabs(workbench)) {
-  head_->layout()->addWidget(bar_);
-  head_->layout()->addWidget(compare_);
+      details_(new DetailsTabs(workbench, revisits_)),
+      strip_(new SaveStrip(saves_)),
+      explanation_(new PointExplanation(workbench, revisits_)),
+      errors_(new SourcePane),
+      views_(new QStackedWidget) {
+  for (QWidget* part : std::initializer_list<QWidget*>{strip_, bar_, compare_})
+    head_->layout()->addWidget(part);
   compare_->hide();
-  lay_out({"Setup", setup_, charts_, details_});
+  errors_->setObjectName("failed-save");
+  for (QWidget* view : std::initializer_list<QWidget*>{charts_, explanation_, errors_})
+    views_->addWidget(view);
+  lay_out({"Setup", setup_, views_, details_});
 
   connect(setup_, &SetupPanel::changed, this, &Page::plan_changed);
   connect(setup_, &SetupPanel::plan_wanted, this, &Page::plan_wanted);
   connect(bar_, &ChartBar::changed, this, &SweepPage::refresh);
-  connect(bar_, &ChartBar::view_chosen, this,
-          [this](View view) { prefers_comparison_ = view == View::comparison; });
   connect(compare_, &CompareBar::settings_changed, this, &SweepPage::refresh);
   connect(charts_, &ChartView::picked, this, &SweepPage::select_picked);
-  connect(details_, &DetailsTabs::selection_changed, this, &SweepPage::highlight_selected);
-  connect(&details_->source(), &SourcePane::edit_requested, this, &Page::edit_requested);
   connect(head_, &PageHead::ranking_wanted, this, [this] {
+    if (bar_->view() == View::explanation) bar_->choose(bar_->choice());
     details_->turn_to_ranking();
     workspace().hold_open(Side::lower);
   });
@@ -56,7 +78,29 @@ SweepPage::SweepPage(const PageKind& kind, Workbench& workbench)
     workbench_.start(ceilings_plan(*run_), {held_->launcher.value_or(kThisMachine)});
     refresh();
   });
+  connect_views();
   connect_kernels();
+}
+
+void SweepPage::connect_views() {
+  connect(bar_, &ChartBar::view_chosen, this, [this](View view) {
+    prefers_comparison_ = view == View::comparison;
+    prefers_lead_view_ = view == View::save || view == View::explanation;
+  });
+  connect(bar_, &ChartBar::point_chosen, details_, &DetailsTabs::select_point);
+  const auto follow_point = [this] {
+    bar_->view() == View::explanation ? refresh() : highlight_selected();
+  };
+  connect(details_, &DetailsTabs::selection_changed, this, follow_point);
+  connect(&revisits_, &PointRevisits::changed, this, [this] {
+    if (bar_->view() == View::explanation) refresh();
+  });
+  connect(explanation_, &ExplainView::explain_requested, this, [this] {
+    if (const Point* const point = details_->selected_point()) revisits_.explain(*held_, *point);
+  });
+  connect(explanation_, &ExplainView::edit_requested, this, &Page::edit_requested);
+  for (SourcePane* pane : {&details_->source(), errors_})
+    connect(pane, &SourcePane::edit_requested, this, &Page::edit_requested);
 }
 
 void SweepPage::connect_kernels() {
@@ -67,6 +111,10 @@ void SweepPage::connect_kernels() {
     if (!path.isEmpty()) open_kernels(path.toStdString());
   });
   connect(panel, &KernelPanel::file_shown, this, &SweepPage::show_source);
+  connect(panel, &KernelPanel::saved, &saves_, &SaveSeries::note_save);
+  connect(&saves_, &SaveSeries::changed, this, [this] {
+    if (!saves_.all().empty()) refresh();
+  });
   connect(panel, &KernelPanel::rerun_wanted, this, &SweepPage::rerun_after_save);
   connect(&workbench_, &Workbench::started, panel, [this, panel](const Plan& plan) {
     if (plan.task == task()) panel->note_run(plan.kernels);
@@ -85,12 +133,18 @@ void SweepPage::open_kernels(const std::filesystem::path& file) {
 }
 
 void SweepPage::show_source(const std::string& file, const std::string& error) {
-  const bool is_new = std::exchange(compile_error_, error) != error && !error.empty();
+  shown_file_ = file;
+  // A save's error gets the whole view.
+  const bool is_new =
+      std::exchange(compile_error_, error) != error && !error.empty() && !saves_.is_busy();
   details_->show_source(file, error, is_new || (!run_ && !file.empty()));
-  if (is_new) workspace().hold_open(Side::lower);
+  if (!is_new) return;
+  if (bar_->view() == View::explanation) bar_->choose(bar_->choice());
+  workspace().hold_open(Side::lower);
 }
 
 bool SweepPage::take_error(const std::string& error) {
+  if (const Save* const save = saves_.shown(); save && save->error == error) return true;
   const SourceNotes notes = compiler_notes(error);
   if (notes.marks.empty()) return false;
   compile_error_.clear();
@@ -99,13 +153,16 @@ bool SweepPage::take_error(const std::string& error) {
 }
 
 void SweepPage::rerun_after_save() {
+  constexpr std::size_t kMostOverlaidCurves = 2;
   const HeldRun* const last = front();
   // A save must not cut short a run of something else.
-  if (workbench_.is_running() && !(last && workbench_.is_live(*last))) return;
+  if (workbench_.is_running() && !(last && workbench_.is_live(*last)))
+    return saves_.refuse_save({});
   try {
-    Q_EMIT rerun_requested(plan(), last ? last->batch : 0);
-  } catch (const InputError&) {
-    return;  // The panel shows what is wrong.
+    const bool is_overlaid = last && curve_sets(last->run).size() <= kMostOverlaidCurves;
+    Q_EMIT rerun_requested(plan(), is_overlaid ? last->batch : 0);
+  } catch (const InputError& error) {
+    saves_.refuse_save(error.what());
   }
 }
 
@@ -145,6 +202,24 @@ void SweepPage::follow_comparison() {
   if (is_alike) details_->turn_to_changes();
 }
 
+void SweepPage::choose_lead_view() {
+  if (!held_) return;
+  const std::pair state(held_->number, workbench_.is_live(*held_));
+  if (std::exchange(led_, state) == state) return;
+  const bool was_explaining = bar_->view() == View::explanation;
+  // From save to save, the view that the user has chosen stays.
+  if (save_ && !prefers_lead_view_) return;
+  if (is_one_explained_case(*run_) ||
+      (was_explaining && run_->start.plan.explains && (save_ || !run_->explanations.empty()))) {
+    bar_->set_view(View::explanation);
+  } else if (save_) {
+    bar_->set_view(View::save);
+  } else if (was_explaining && run_->explanations.empty()) {
+    bar_->set_view(View::curves);
+  }
+  prefers_lead_view_ = true;
+}
+
 // While a run is measured, and when it is the baseline itself, its curves stand in.
 bool SweepPage::shows_comparison() const {
   return bar_->view() == View::comparison &&
@@ -152,6 +227,7 @@ bool SweepPage::shows_comparison() const {
 }
 
 ChartSet SweepPage::charts_of(const Report& report) const {
+  if (report.analysed && bar_->view() == View::explanation) return {};
   if (bar_->view() != View::roofline || !report.analysed) {
     std::vector<Overlay> overlays;
     for (const HeldRun* other : workbench_.runs().overlaid(task()))
@@ -201,7 +277,53 @@ void SweepPage::add_comparison(Report& report) const {
   report.when_no_charts = std::move(against.when_no_charts);
 }
 
+void SweepPage::add_save(Report& report) const {
+  if (!save_ || shows_comparison()) return;
+  const EditVerdict& verdict = save_->verdict;
+  const bool is_live = workbench_.is_live(*held_);
+  report.title = join({save_->save->name, report.title}, " · ");
+  if (bar_->view() == View::save && !verdict.changes.empty()) {
+    report.charts = [this](const ChartChoice&, const std::vector<Overlay>&) {
+      return edit_charts(save_->before->run, *run_, save_->verdict, save_->before_name,
+                         save_->save->name);
+    };
+    report.key_figures.clear();
+    report.leaders = {};
+  }
+  if (!is_live && verdict.sentence.empty()) return;
+  const bool is_explained = bar_->view() == View::explanation && !is_live;
+  report.summary = is_explained ? report.headline : "";
+  report.headline = is_live ? "Measuring this save…" : verdict.sentence;
+  // The verdict says these itself.
+  if (verdict.outputs == Outputs::differ) report.alert.clear();
+  for (const std::string& caution : unchecked_cautions(*run_, report.analysed->ranking)) {
+    if (verdict.outputs == Outputs::unchecked) std::erase(report.cautions, caution);
+  }
+}
+
+void SweepPage::show_main_view(QWidget* view) {
+  views_->setCurrentWidget(view);
+  workspace().set_has_details(view == charts_);
+}
+
+void SweepPage::show_failed_save(const Save& save) {
+  SourceNotes notes = compiler_notes(save.error);
+  if (notes.marks.empty() && notes.rest == save.verdict) notes.rest.clear();
+  errors_->set_texts(save.texts);
+  errors_->show_notes(notes, shown_file_);
+  bar_->hide();
+  compare_->hide();
+  show_main_view(errors_);
+  show_report({.title = save.name + " · " + save.time.toString().toStdString() + " · " + save.label,
+               .headline = save.verdict,
+               .when_no_findings = "There are none, since this save did not run."},
+              true);
+}
+
 void SweepPage::refresh() {
+  // Selecting a point asks for another.
+  if (is_refreshing_) return;
+  const QScopedValueRollback refreshing(is_refreshing_, true);
   held_ = front();
   const Run* const run = held_ ? &held_->run : nullptr;
   if (std::exchange(run_, run) != run) {
@@ -211,24 +333,46 @@ void SweepPage::refresh() {
   }
   Report report = report_on(held_, {.against = bar_->against(), .x = bar_->x_for(run)});
   analysed_ = report.analysed;
+  save_ = held_ ? saves_.judge(*held_) : std::nullopt;
   details_->follow(held_, report);
-  follow_comparison();
-  bar_->offer(analysed_.get());
-  compare_->setVisible(shows_comparison() && compare_->comparison());
+  strip_->refresh();
   setup_->offer_plan_of(held_ && !held_->launcher ? run : nullptr);
+  if (const Save* const save = saves_.shown(); save && !save->error.empty())
+    return show_failed_save(*save);
+  follow_comparison();
+  choose_lead_view();
+  bar_->offer(analysed_.get(), save_.has_value());
+  compare_->setVisible(shows_comparison() && compare_->comparison());
   if (run) {
     add_other_devices(report);
     add_comparison(report);
   }
+  const bool is_explaining = run && bar_->view() == View::explanation;
+  if (is_explaining) {
+    select_featured(report);
+    explanation_->show_point(*held_, details_->selected_point(), save_ ? &*save_ : nullptr, report);
+  }
+  add_save(report);
   const bool has_chart = show_charts(report);
-  const bool is_live = held_ && workbench_.is_live(*held_);
-  if (run && !is_live && std::exchange(featured_run_, held_->number) != held_->number &&
-      !details_->selected_point())
-    select_point(shows_comparison() && !anchors_.empty()
-                     ? &run->points.at(anchors_[0].points.at(0).second)
-                     : report.featured_point);
+  select_featured(report);
+  if (run) bar_->offer_cases(*analysed_, details_->selected_point());
   highlight_selected();
-  show_report(report, run && (has_chart || is_live || shows_comparison()));
+  show_main_view(is_explaining ? static_cast<QWidget*>(explanation_) : charts_);
+  show_report(report, run && (has_chart || is_explaining || workbench_.is_live(*held_) ||
+                              shows_comparison()));
+}
+
+void SweepPage::select_featured(const Report& report) {
+  if (!run_ || workbench_.is_live(*held_) ||
+      std::exchange(featured_run_, held_->number) == held_->number || details_->selected_point())
+    return;
+  if (shows_comparison() && !anchors_.empty()) {
+    select_point(&run_->points.at(anchors_[0].points.at(0).second));
+  } else if (save_ && !save_->verdict.changes.empty()) {
+    select_point(fastest_true_points(*run_).at(problem_of(*run_, save_->verdict.changes.front())));
+  } else {
+    select_point(report.featured_point);
+  }
 }
 
 bool SweepPage::show_charts(Report& report) {
@@ -276,7 +420,8 @@ void SweepPage::highlight_selected() {
 
 Sheet SweepPage::sheet() const {
   Sheet sheet = Page::sheet();
-  details_->add_to(sheet);
+  if (views_->currentWidget() == errors_) return {};
+  views_->currentWidget() == explanation_ ? explanation_->add_to(sheet) : details_->add_to(sheet);
   return sheet;
 }
 

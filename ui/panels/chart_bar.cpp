@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/kernel_names.h"
 #include "core/report/run_charts.h"
 #include "ui/panels/controls.h"
 #include "ui/panels/flow_layout.h"
@@ -23,7 +24,8 @@ using Entries = std::vector<std::pair<std::string, std::string>>;
 void show_entries(QComboBox& list, const Entries& entries, const std::string& shown,
                   bool is_offered) {
   const auto is_listed = [&](int i) {
-    return list.itemText(i) == qt_text(entries[static_cast<std::size_t>(i)].first);
+    const auto& [text, meaning] = entries[static_cast<std::size_t>(i)];
+    return list.itemText(i) == qt_text(text) && list.itemData(i) == qt_text(meaning);
   };
   bool is_same = list.count() == std::ssize(entries);
   for (int i = 0; is_same && i < list.count(); ++i) is_same = is_listed(i);
@@ -36,9 +38,10 @@ void show_entries(QComboBox& list, const Entries& entries, const std::string& sh
 }
 
 constexpr int kBySize = 2;
-// A metric's button has its index as its id, and these come after any of those.
-constexpr int kRoofline = 1000;
-constexpr int kComparison = kRoofline + 1;
+/// A metric's button has its index as its id, and the other views' come after any of those.
+constexpr int kFirstViewId = 1000;
+
+int id_of_view(View view) { return kFirstViewId + static_cast<int>(view); }
 
 QWidget* make_button_row(const QList<QAbstractButton*>& buttons) {
   auto* const widget = new QWidget;
@@ -65,13 +68,22 @@ ChartBar::ChartBar(bool are_transfers)
   row->setContentsMargins(10, 0, 10, 0);
   row->addWidget(make_views());
   row->addWidget(make_groups());
+  const auto setting = [this](std::string& chosen) {
+    return [this, &chosen](const QString& meaning) {
+      chosen = meaning.toStdString();
+      Q_EMIT changed();
+    };
+  };
   x_list_ = add_list(
       "x-axis", "x",
       "The parameter on the x axis. Each value of the other parameters gets its own curve.",
-      choice_.x);
-  y_list_ =
-      add_list("y-axis", "Rows", "The tuning parameter for the rows of the heat map.", choice_.y);
-  against_list_ = add_list("baseline", "Against", "What speed-ups are measured against.", against_);
+      setting(choice_.x));
+  y_list_ = add_list("y-axis", "Rows", "The tuning parameter for the rows of the heat map.",
+                     setting(choice_.y));
+  against_list_ = add_list("baseline", "Against", "What speed-ups are measured against.", setting(against_));
+  case_list_ = add_list("explained-case", "Case", "The point to explain.",
+                        [this](const QString& index) { Q_EMIT point_chosen(index.toULongLong()); });
+  case_list_->setMaximumWidth(340);
   row->addWidget(ceilings_);
   row->add_tail(make_scales());
   connect(ceilings_, &QToolButton::clicked, this, &ChartBar::ceilings_requested);
@@ -79,6 +91,8 @@ ChartBar::ChartBar(bool are_transfers)
 }
 
 QWidget* ChartBar::make_views() {
+  views_->addButton(make_choice("this-save", "This save", "Show what this save changed."),
+                    id_of_view(View::save));
   for (int id = 0; const MetricKind* metric : chart_metrics()) {
     views_->addButton(make_choice("metric-" + qt_text(metric->name), qt_text(metric->title),
                                   qt_text(metric->description)),
@@ -88,14 +102,17 @@ QWidget* ChartBar::make_views() {
       make_choice(
           "roofline", "Roofline",
           "Plot FLOP/s against arithmetic intensity, under the device's measured ceilings."),
-      kRoofline);
+      id_of_view(View::roofline));
   views_->addButton(
       make_choice("compare", "Compare",
                   "Compare this run with the pinned baseline, with the largest changes first."),
-      kComparison);
+      id_of_view(View::comparison));
+  views_->addButton(make_choice("explain-point", "Explain",
+                                "Show what limits the selected point, and on which source line."),
+                    id_of_view(View::explanation));
   connect(views_, &QButtonGroup::idClicked, this, [this](int id) {
-    if (id < kRoofline) choice_.metric = static_cast<Metric>(id);
-    view_ = id == kRoofline ? View::roofline : id == kComparison ? View::comparison : View::curves;
+    if (id < kFirstViewId) choice_.metric = static_cast<Metric>(id);
+    view_ = id < kFirstViewId ? View::curves : static_cast<View>(id - kFirstViewId);
     Q_EMIT view_chosen(view_);
     Q_EMIT changed();
   });
@@ -145,7 +162,7 @@ QWidget* ChartBar::make_scales() {
 }
 
 QComboBox* ChartBar::add_list(const char* id, const char* label, const char* tip,
-                              std::string& chosen) {
+                              const std::function<void(const QString&)>& take) {
   auto* const pair = new QWidget;
   QLabel* const name = make_label(label, "muted");
   name->setWordWrap(false);
@@ -156,24 +173,23 @@ QComboBox* ChartBar::add_list(const char* id, const char* label, const char* tip
   list->setMaximumWidth(170);
   make_row(pair, {name, list}, 6);
   layout()->addWidget(pair);
-  connect(list, &QComboBox::activated, this, [this, list, &chosen] {
-    chosen = list->currentData().toString().toStdString();
-    Q_EMIT changed();
-  });
+  connect(list, &QComboBox::activated, this,
+          [list, take] { take(list->currentData().toString()); });
   return list;
 }
 
-void ChartBar::offer_views(const Run& run, const Ranking& ranking) {
+void ChartBar::offer_views(const Run& run, const Ranking& ranking, bool is_save) {
   for (int id = 0; id < std::ssize(chart_metrics()); ++id)
     views_->button(id)->setVisible(has_metric(run, ranking, static_cast<Metric>(id)));
-  views_->button(kRoofline)->setVisible(has_metric(run, ranking, Metric::bandwidth) &&
-                                        has_metric(run, ranking, Metric::flop_rate));
+  views_->button(id_of_view(View::roofline))
+      ->setVisible(has_metric(run, ranking, Metric::bandwidth) &&
+                   has_metric(run, ranking, Metric::flop_rate));
+  views_->button(id_of_view(View::explanation))
+      ->setVisible(!are_transfers_ && (!run.is_imported() || !run.explanations.empty()));
+  views_->button(id_of_view(View::save))->setVisible(is_save);
   // The choice itself stays, for the next run that has it.
   const Metric metric = has_metric(run, ranking, choice_.metric) ? choice_.metric : Metric::time;
-  views_
-      ->button(view() == View::curves     ? static_cast<int>(metric)
-               : view() == View::roofline ? kRoofline
-                                          : kComparison)
+  views_->button(view() == View::curves ? static_cast<int>(metric) : id_of_view(view()))
       ->setChecked(true);
 }
 
@@ -182,12 +198,12 @@ std::string ChartBar::x_for(const Run* run) const {
   return std::ranges::count(varied_axes(*run), choice_.x) > 0 ? choice_.x : "";
 }
 
-void ChartBar::offer(const AnalysedRun* analysed) {
+void ChartBar::offer(const AnalysedRun* analysed, bool is_save) {
   setVisible(analysed != nullptr);
   if (!analysed) return;
   const Run& run = analysed->run;
   const Ranking& ranking = analysed->ranking;
-  offer_views(run, ranking);
+  offer_views(run, ranking, is_save);
 
   Entries across{{"Automatic", ""}};
   Entries down = across;
@@ -210,8 +226,25 @@ void ChartBar::offer(const AnalysedRun* analysed) {
                                                          !run.job().lists_kernels);
 }
 
+void ChartBar::offer_cases(const AnalysedRun& analysed, const Point* selected) {
+  Entries cases;
+  std::string shown;
+  for (const CurveSet& set : analysed.sets) {
+    if (!set.truest() || view() != View::explanation) continue;
+    for (const CurvePoint& reading : set.truest()->readings) {
+      const Point& point = *reading.point;
+      cases.emplace_back(
+          join({abridged(set.workload.title), format_case(set.workload, point.at)}, ", "),
+          std::to_string(&point - analysed.run.points.data()));
+      if (selected && static_cast<const Case&>(point) == *selected) shown = cases.back().second;
+    }
+  }
+  show_entries(*case_list_, cases, shown, cases.size() > 1);
+}
+
 View ChartBar::view() const {
-  return view_ == View::roofline && views_->button(kRoofline)->isHidden() ? View::curves : view_;
+  return view_ != View::curves && views_->button(id_of_view(view_))->isHidden() ? View::curves
+                                                                                : view_;
 }
 
 ChartChoice ChartBar::choice() const {

@@ -10,7 +10,7 @@ class QToolButton;
 
 namespace syncscope {
 
-enum class View { curves, roofline, comparison };
+enum class View { curves, roofline, comparison, explanation, save };
 
 /// Chooses what the charts of a sweep show, and on which scales.
 class ChartBar : public QWidget {
@@ -21,7 +21,9 @@ class ChartBar : public QWidget {
   explicit ChartBar(bool are_transfers);
 
   /// Offers the choices that a run has, and hides itself with none.
-  void offer(const AnalysedRun* analysed);
+  void offer(const AnalysedRun* analysed, bool is_save);
+  /// Lists the cases that Explain can show, in that view. `selected` may be null.
+  void offer_cases(const AnalysedRun& analysed, const Point* selected);
   /// The chosen x axis, if the run has it.
   std::string x_for(const Run* run) const;
   View view() const;
@@ -41,6 +43,8 @@ class ChartBar : public QWidget {
   void changed();
   void view_chosen(syncscope::View view);
   void ceilings_requested();
+  /// By its index in the run.
+  void point_chosen(std::size_t point);
 
  private:
   struct Scale {
@@ -51,9 +55,10 @@ class ChartBar : public QWidget {
   QWidget* make_groups();
   QWidget* make_views();
   QWidget* make_scales();
-  QComboBox* add_list(const char* id, const char* label, const char* tip, std::string& chosen);
+  QComboBox* add_list(const char* id, const char* label, const char* tip,
+                      const std::function<void(const QString&)>& take);
   void choose_group(int id);
-  void offer_views(const Run& run, const Ranking& ranking);
+  void offer_views(const Run& run, const Ranking& ranking, bool is_save);
 
   bool are_transfers_;
   View view_ = View::curves;
@@ -68,6 +73,7 @@ class ChartBar : public QWidget {
   QComboBox* x_list_ = nullptr;
   QComboBox* y_list_ = nullptr;
   QComboBox* against_list_ = nullptr;
+  QComboBox* case_list_ = nullptr;
 };
 
 }  // namespace syncscope

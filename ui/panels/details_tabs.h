@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/charts/sheet.h"
-#include "ui/models/workbench.h"
+#include "ui/models/point_revisits.h"
 #include "ui/panels/report_tabs.h"
 
 class QPushButton;
@@ -9,20 +9,18 @@ class QPushButton;
 namespace syncscope {
 
 class SourcePane;
-class ExplanationPanel;
 class ChartView;
 class PointTableView;
 class RankingPanel;
 class TextTable;
 class TimelinePanel;
 
-/// Beneath a sweep's charts: its tables, and the samples, the timeline and the explanation of the
-/// selected point.
+/// Beneath a sweep's charts: its tables, and the samples and the timeline of the selected point.
 class DetailsTabs : public ReportTabs {
   Q_OBJECT
 
  public:
-  explicit DetailsTabs(Workbench& workbench);
+  DetailsTabs(Workbench& workbench, PointRevisits& revisits);
 
   void follow(const HeldRun* held, const Report& report);
   /// An empty report takes the tab away.
@@ -43,16 +41,11 @@ class DetailsTabs : public ReportTabs {
 
  private:
   void show_selection();
-  void request_trace();
-  void show_explanation(bool can_measure);
-  void request_explanation();
-  void take_explanation(const RunFinished& finish, const Run* run);
-  void show_marks();
-  const Run* trace_of(const Point& point) const;
-
+  void show_timeline();
   void show_targets(const HeldRun* held);
 
   Workbench& workbench_;
+  PointRevisits& revisits_;
   const HeldRun* held_ = nullptr;
   const Run* run_ = nullptr;
   RankingPanel* ranking_;
@@ -63,13 +56,6 @@ class DetailsTabs : public ReportTabs {
   SourcePane* source_;
   TextTable* targets_;
   QPushButton* trace_;
-  ExplanationPanel* explanation_;
-  QPushButton* explain_;
-  int explained_run_ = 0;  ///< The number of the run that an explanation is being measured for.
-  Case explained_case_;
-  std::string explain_error_;  ///< Why the last request gave none.
-  std::string file_;
-  std::string compile_error_;
 };
 
 }  // namespace syncscope

@@ -46,7 +46,7 @@ KernelPanel::KernelPanel()
       form_(new LaunchForm(kernels_)),
       watch_(described(new QCheckBox("Run again on each save"), "watch", "Run again on each save",
                        "After the first run, saving the file or one of its headers rebuilds it, "
-                       "runs it, and overlays the new run on the previous one.")) {
+                       "runs it, and says what the save changed.")) {
   auto* const open = described(new QPushButton("Open a .cu or .py file…"), "open-kernels",
                                "Open a .cu or .py file",
                                "Open an unmodified CUDA or Python source file or a captured "
@@ -95,7 +95,7 @@ void KernelPanel::open(const std::filesystem::path& file) {
 
 void KernelPanel::show_choices(const std::vector<KernelChoice>& choices) {
   were_run_.clear();
-  rerun_is_due_ = false;
+  if (std::exchange(rerun_is_due_, false)) Q_EMIT saved(false);
   kernels_.show_choices(choices);
   const auto edit = std::ranges::find_if(
       choices, [](const KernelChoice& choice) { return !choice.capture.empty(); });
@@ -186,8 +186,9 @@ void KernelPanel::update_watch() {
 
 void KernelPanel::take_save(const KernelSource& source) {
   kernels_.compile(source);
-  rerun_is_due_ =
-      rerun_is_due_ || (watch_->isChecked() && std::ranges::count(were_run_, source) > 0);
+  if (std::ranges::count(were_run_, source) == 0) return;
+  rerun_is_due_ = rerun_is_due_ || watch_->isChecked();
+  Q_EMIT saved(rerun_is_due_);
 }
 
 void KernelPanel::rerun_if_due() {

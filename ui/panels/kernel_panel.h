@@ -30,6 +30,9 @@ class KernelPanel : public QWidget {
 
  Q_SIGNALS:
   void open_requested();
+  /// A file that has been run was saved. With `runs_again`, rerun_wanted follows once it is
+  /// compiled.
+  void saved(bool runs_again);
   void rerun_wanted();
   /// The selected row's file, with why it does not compile. Both are empty with no row.
   void file_shown(const std::string& file, const std::string& error);

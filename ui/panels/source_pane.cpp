@@ -94,6 +94,14 @@ void SourcePane::set_run(const HeldRun* held) {
                  finder.preferences != finder_.preferences || excerpts != excerpts_;
   finder_ = finder;
   excerpts_ = excerpts;
+  has_whole_texts_ = false;
+}
+
+void SourcePane::set_texts(const std::vector<SourceExcerpt>& texts) {
+  has_new_run_ = has_new_run_ || texts != excerpts_;
+  finder_ = {};
+  excerpts_ = texts;
+  has_whole_texts_ = true;
 }
 
 int SourcePane::list_file(const std::string& file) {
@@ -136,7 +144,7 @@ void SourcePane::show_file() {
   found_ = file.empty() ? FoundSource() : finder_.find(file, excerpted_);
   modified_ = QFileInfo(found_.path).lastModified();
   // Samples mean nothing beside other code, but a finding's line is often the one just edited.
-  prefers_excerpts_ = !notes_.instructions.empty();
+  prefers_excerpts_ = has_whole_texts_ || !notes_.instructions.empty();
   show_text();
 }
 
@@ -166,13 +174,14 @@ void SourcePane::show_state() {
   const std::vector<SourceMark> marks = marks_in(current_file(), notes_);
   std::string state;
   if (named.isEmpty()) {
-    state = "This kernel has no line information, so only its SASS is shown.";
+    if (!notes_.instructions.empty())
+      state = "This kernel has no line information, so only its SASS is shown.";
   } else if (is_missing) {
     state = excerpted_.empty()
                 ? current_file() + " is not on this machine."
                 : "The file is not on this machine. These are the lines that the run kept.";
   } else if (found_.differs && prefers_excerpts_) {
-    state = "The file has changed since the run. These are the lines that the run kept.";
+    state = "The file has changed since. These are its lines as they were.";
   } else if (found_.differs || is_newer) {
     state = "This file has changed since the run, so the notes may be on the wrong lines.";
   } else if (has_moved) {

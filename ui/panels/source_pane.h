@@ -28,6 +28,8 @@ class SourcePane : public QWidget {
   /// The run that the next notes are about: it has the excerpts, and knows where to look for its
   /// files. Null for notes on the files as they are now. The pane keeps no pointer to it.
   void set_run(const HeldRun* held);
+  /// In place of a run: whole files as they were, which show even if they have changed since.
+  void set_texts(const std::vector<SourceExcerpt>& texts);
   /// `file` is listed even if it has no mark. `date` is when the notes were made, if that may be
   /// before its last change.
   void show_notes(const SourceNotes& notes, const std::string& file = {},
@@ -68,6 +70,7 @@ class SourcePane : public QWidget {
   SourceFinder finder_;
   std::vector<SourceExcerpt> excerpts_;
   bool has_new_run_ = false;
+  bool has_whole_texts_ = false;
   SourceNotes notes_;
   std::string file_;
   QDateTime date_;
