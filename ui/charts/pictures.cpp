@@ -15,10 +15,6 @@
 namespace syncscope {
 namespace {
 
-/// Every picture is laid out this wide and then scaled, so it looks the same at any size.
-constexpr double kSheetWidth = 1000;
-constexpr double kSheetMargin = 16;
-
 class SheetLayout {
  public:
   /// With no `height`, it takes what its charts need.
@@ -32,12 +28,14 @@ class SheetLayout {
                  QFontMetricsF(scaled_font(1))
                      .boundingRect(column, Qt::TextWordWrap, qt_text(sheet.subtitle))
                      .height()};
+    double above = 0;
     double drawings_height = 0;
-    for (const Drawing& drawing : sheet.drawings) drawings_height += drawing.height;
+    for (const Drawing& drawing : sheet.drawings)
+      (drawing.is_above_charts ? above : drawings_height) += drawing.height;
 
-    charts_ = {0, subtitle_.bottom() + 8, kSheetWidth, 0};
+    charts_ = {0, subtitle_.bottom() + 8 + above, kSheetWidth, 0};
     if (!sheet.charts.empty()) {
-      const double natural = sheet.charts.size() == 2 || !sheet.drawings.empty() ? 420 : 540;
+      const double natural = sheet.charts.size() == 2 || drawings_height > 0 ? 420 : 540;
       scene_.set_charts(sheet.charts);
       scene_.framing() = sheet.framing;
       scene_.lay_out(
@@ -64,7 +62,9 @@ class SheetLayout {
     painter.setFont(scaled_font(1));
     painter.drawText(subtitle_, Qt::TextWordWrap | Qt::TextDontClip, qt_text(sheet_.subtitle));
     if (!sheet_.charts.empty()) scene_.render(&painter, charts_, scene_.sceneRect());
-    for (double top = std::round(drawings_.top()); const Drawing& drawing : sheet_.drawings) {
+    std::array tops{std::round(drawings_.top()), std::round(subtitle_.bottom() + 8)};
+    for (const Drawing& drawing : sheet_.drawings) {
+      double& top = tops.at(drawing.is_above_charts ? 1 : 0);
       drawing.paint(painter, theme, QRectF(0, top, kSheetWidth, drawing.height));
       top += drawing.height;
     }

@@ -22,11 +22,16 @@ struct Framing {
 
 struct Theme;
 
+/// Every picture is laid out this wide and then scaled, so it looks the same at any size.
+inline constexpr double kSheetWidth = 1000;
+inline constexpr double kSheetMargin = 16;
+
 /// A view that is no chart, as it goes into a picture. It owns what it draws.
 struct Drawing {
   std::string id;
   double height = 0;
   std::function<void(QPainter&, const Theme&, const QRectF&)> paint;
+  bool is_above_charts = false;
 };
 
 /// Everything that goes into an exported picture.
@@ -35,7 +40,7 @@ struct Sheet {
   std::string subtitle;  ///< Names the device.
   std::vector<Chart> charts;
   Framing framing;
-  std::vector<Drawing> drawings;  ///< Under the charts.
+  std::vector<Drawing> drawings;
 
   bool empty() const { return charts.empty() && drawings.empty(); }
 };

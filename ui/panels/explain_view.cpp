@@ -133,7 +133,7 @@ void ExplainView::add_to(Sheet& sheet) const {
     picture.choose_code(
         notes_, [this](const std::string& file, int line) { return source_->code_at(file, line); });
   }
-  sheet.drawing = picture.drawing();
+  sheet.drawings = {picture.drawing()};
 }
 
 }  // namespace syncscope

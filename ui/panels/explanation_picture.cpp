@@ -130,9 +130,12 @@ void ExplanationPicture::choose_code(
 }
 
 Drawing ExplanationPicture::drawing() const {
-  return [picture = *this](QPainter* painter, const QRectF& box) {
-    return lay_out_picture(picture, painter, box);
-  };
+  const QMarginsF margins(kSheetMargin, 0, kSheetMargin, 0);
+  return {"explanation", lay_out_picture(*this, nullptr, QRectF(0, 0, kSheetWidth, 0) - margins),
+          [picture = *this, margins](QPainter& painter, const Theme&, const QRectF& box) {
+            lay_out_picture(picture, &painter, box - margins);
+          },
+          true};
 }
 
 }  // namespace syncscope
