@@ -18,6 +18,12 @@ std::string title_of_path(const CallPath& path) {
   return path.title.empty() ? abridged(path.name) : path.title;
 }
 
+/// A tree has little room, and nearly every operator of PyTorch's starts alike.
+std::string short_operator(std::string name) {
+  constexpr std::string_view kCommon = "aten::";
+  return name.starts_with(kCommon) ? name.erase(0, kCommon.size()) : name;
+}
+
 Branch parts_of_module(std::string_view module, bool merges_layers) {
   Branch parts;
   for (const std::string_view part : split(module, '.')) {
@@ -96,7 +102,8 @@ class TreeBuilder {
       names.push_back(loses_line ? caller.substr(0, caller.rfind(':')) : caller);
     }
     names.push_back(join(parts_of_module(path.module, options_.merges_layers), "."));
-    if (path.outer_operator != path.inner_operator) names.push_back(path.outer_operator);
+    if (path.outer_operator != path.inner_operator)
+      names.push_back(short_operator(path.outer_operator));
     return names;
   }
 
@@ -108,7 +115,7 @@ class TreeBuilder {
       return {title_of_path(path), compared_line(path.location),
               join(parts_of_module(path.module, options_.merges_layers), ".")};
     const std::string group = group_of(path, grouping);
-    if (!group.empty()) return {group};
+    if (!group.empty()) return {short_operator(group)};
     return {fmt::format("(no {})", name_of(grouping)),
             grouping == TotalsBy::module ? compared_line(path.location) : ""};
   }
@@ -121,8 +128,9 @@ class TreeBuilder {
       const std::string shapes = options_.baseline ? "" : path.shapes;
       const std::string operation =
           options_.grouping ? group_of(path, TotalsBy::operation) : path.inner_operator;
-      names.push_back(options_.grouping == TotalsBy::operation ? shapes
-                                                               : join({operation, shapes}, " "));
+      names.push_back(options_.grouping == TotalsBy::operation
+                          ? shapes
+                          : join({short_operator(operation), shapes}, " "));
       names.push_back(title_of_path(path));
     }
     std::erase(names, "");
@@ -159,12 +167,36 @@ class TreeBuilder {
     }
   }
 
+  /// The children are in order.
+  void fold_small_children(ProfileNode& node, std::size_t loop) const {
+    constexpr std::ptrdiff_t kFewestFolded = 3;
+    const Duration least = 0.01 * std::max(root_.time, root_.baseline);
+    const auto first = std::ranges::find_if(node.children, [&](const ProfileNode& child) {
+      return std::chrono::abs(child.change()) < least;
+    });
+    if (first == node.children.begin() || node.children.end() - first < kFewestFolded) return;
+    ProfileNode others{
+        kOtherNodes, node.kind == ProfileNode::Kind::idle ? node.kind : ProfileNode::Kind::branch};
+    others.children.assign(std::move_iterator(first), std::move_iterator(node.children.end()));
+    node.children.erase(first, node.children.end());
+    for (const ProfileNode& child : others.children) {
+      others.time += child.time;
+      others.baseline += child.baseline;
+      others.count += child.count;
+      others.paths.insert(others.paths.end(), child.paths.begin(), child.paths.end());
+      others.causes.insert(others.causes.end(), child.causes.begin(), child.causes.end());
+    }
+    others.location = location_of(others, loop);
+    node.children.push_back(std::move(others));
+  }
+
   void finish_node(ProfileNode& node, std::size_t loop) const {
-    if (options_.joins_chains && &node != &root_) join_chain(node);
+    if (options_.is_compact && &node != &root_) join_chain(node);
     node.location = location_of(node, loop);
     std::ranges::stable_sort(node.children, std::greater(),
                              [](const ProfileNode& one) { return std::chrono::abs(one.change()); });
     for (ProfileNode& child : node.children) finish_node(child, loop);
+    if (options_.is_compact) fold_small_children(node, loop);
   }
 
   const ProgramProfile& profile_;
@@ -229,6 +261,14 @@ std::vector<std::string> phases_of(const ProgramProfile& profile) {
         first ? std::ranges::mismatch(path.callers, first->callers).in1 - path.callers.begin() : 0);
     phases.push_back(path.callers[std::min({shared, own, path.callers.size() - 1})]);
   }
+  std::map<std::string_view, Duration> times;
+  Duration total{};
+  for (std::size_t index = 0; index < phases.size(); ++index) {
+    times[phases[index]] += profile.paths[index].time_in(0);
+    total += profile.paths[index].time_in(0);
+  }
+  const auto matters = [&](const auto& phase) { return phase.second >= 0.03 * total; };
+  if (std::ranges::count_if(times, matters) < 2) return {};
   return phases;
 }
 

@@ -24,6 +24,9 @@ struct ProfileNode {
   Duration change() const { return time - baseline; }
 };
 
+/// The name of the branch that holds what is under 1% of a step.
+inline constexpr const char* kOtherNodes = "Others";
+
 /// One loop of a profile, with so many of its steps taken as one.
 struct ProfileSteps {
   const ProgramProfile* profile = nullptr;
@@ -35,7 +38,8 @@ struct TreeOptions {
   std::optional<TotalsBy> grouping;  ///< None: by callers.
   bool merges_layers = true;         ///< A model's numbered layers are one branch.
   bool has_idle = false;             ///< With a branch for the GPU's idle time.
-  bool joins_chains = false;         ///< A branch with only one branch in it becomes one with it.
+  /// A module with only one module in it becomes one with it, and small branches share "Others".
+  bool is_compact = false;
   std::optional<ProfileSteps> baseline;
 };
 
@@ -49,7 +53,7 @@ bool is_telling(const ProgramProfile& profile, TotalsBy grouping);
 std::string group_of(const CallPath& path, TotalsBy grouping);
 
 /// The outermost caller in which the paths differ, for each of them: "train.py:31" or "backward
-/// pass".
+/// pass". None, if one of them has nearly all of the GPU's time.
 std::vector<std::string> phases_of(const ProgramProfile& profile);
 
 }  // namespace syncscope

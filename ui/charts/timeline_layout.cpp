@@ -37,7 +37,7 @@ TimelineLayout::TimelineLayout(const TimelineRows& shown, const QRectF& whole, R
   double top = area.top() - std::min(scroll, overflow_);
   for (const TimelineRows::Row& row : rows.rows()) {
     const double pitch = pitch_of(row) * em * scale;
-    const double height = std::min(pitch - 0.22 * em * scale * scale, pitch_of(row) * em * 1.3);
+    const double height = std::min(pitch - 0.24 * em * scale, pitch_of(row) * em * 1.7);
     boxes_.emplace_back(area.left(), std::round(top + (pitch - height) / 2), area.width(),
                         std::round(height));
     top += pitch;

@@ -45,7 +45,7 @@ void TimelineOverview::draw_strip() {
       ++x;
       if (pixel.weight < 0) continue;
       const int tall =
-          std::max(qRound(std::min(pixel.covered, 1.0F) * static_cast<float>(height() - 5)), 1);
+          std::max(qRound(std::min(pixel.covered, 1.0F) * static_cast<float>(height() - 5)), 2);
       if (is_busy) {
         painter.fillRect(x, height() - tall, 1, tall, busy);
       } else if (wanted.holds(pixel.label) || (wanted.empty() && lane.kind == LaneKind::timers)) {

@@ -87,7 +87,7 @@ void TimelinePainter::paint_caption(const QRectF& box, const std::string& name,
   const QFontMetrics metrics = painter_.fontMetrics();
   const int spare = static_cast<int>(room.width()) - metrics.horizontalAdvance(text);
   if (spare < 0) text = metrics.elidedText(text, Qt::ElideRight, static_cast<int>(room.width()));
-  if (length && spare > 4.8 * layout_.em) text += "  " + qt_text(format_duration(*length));
+  if (length && spare > 4.8 * layout_.em) text += " · " + qt_text(format_duration(*length));
   painter_.setPen(text_color_on(ground));
   painter_.drawText(
       QPointF(room.left(), room.center().y() + (metrics.ascent() - metrics.descent()) / 2.0), text);
@@ -118,7 +118,7 @@ void TimelinePainter::paint_spans(std::size_t row) const {
                      pixel.weight < 0
                          ? 0
                          : std::clamp(static_cast<int>(std::lround(pixel.covered * kShades)),
-                                      pixel.weight >= 2 ? kShades / 2 : 2, kShades));
+                                      pixel.weight >= 2 ? kShades / 2 : 3, kShades));
   };
   visit_runs(width_, key_at,
              [&](std::size_t from, std::size_t to, std::pair<std::uint32_t, int> key) {
@@ -138,8 +138,7 @@ void TimelinePainter::paint_wide_spans(std::size_t row) const {
     if (box.width() < 3 * layout_.em) continue;
     const SpanLabel& label = rows_.index().label_of(span);
     const bool has_line =
-        label.location && (label.kind == SpanKind::idle || label.kind == SpanKind::host ||
-                           label.kind == SpanKind::blocked);
+        label.location && (label.kind == SpanKind::host || label.kind == SpanKind::blocked);
     painter_.setOpacity(is_faded(span.label) ? 0.55 : 1);
     paint_caption(box,
                   join({has_line ? label.location.value_or(Location{}).text : "",
@@ -175,9 +174,40 @@ void TimelinePainter::paint_busy(std::size_t row) const {
   visit_runs(width_, height_at, [&](std::size_t from, std::size_t to, double height) {
     if (height > 0) fill_pixels(box.adjusted(0, box.height() - height, 0, 0), from, to, color);
   });
+  if (!idle.empty()) paint_causes(row);
 }
 
-/// A phase lasts across the gaps in its work, and across work of another that is too short to see.
+/// Each launch of a launch-bound line ends a stretch of idle time, so they share one caption.
+void TimelinePainter::paint_causes(std::size_t row) const {
+  const trace::TimelineIndex& index = rows_.index();
+  const trace::TrackPixels& idle = tracks_[trace::track_of_lane(rows_.rows()[row].lane)];
+  const auto caption_of = [&](std::uint32_t id) {
+    const SpanLabel& label = index.timeline().labels[id];
+    return join({label.location.value_or(Location{}).text, label.name}, " · ");
+  };
+  const auto cause_at = [&](std::size_t x) {
+    return idle.pixels[x].weight < 0 ? std::nullopt : std::optional(idle.pixels[x].label);
+  };
+  const QRectF box = layout_.row_box(row);
+  const double pixel = box.width() / static_cast<double>(width_);
+  visit_runs(
+      width_, cause_at, [&](std::size_t from, std::size_t to, std::optional<std::uint32_t> cause) {
+        const QRectF room(box.left() + static_cast<double>(from) * pixel, box.top(),
+                          static_cast<double>(to - from) * pixel, 1.4 * layout_.em);
+        if (!cause || room.width() < 4 * layout_.em) return;
+        const auto whole = std::ranges::find_if(idle.wide, [&](const trace::FoundSpan& span) {
+          const QRectF own = layout_.span_box(span, row);
+          return own.left() < room.left() + 2 && own.right() > room.right() - 2;
+        });
+        painter_.setOpacity(is_faded(*cause) ? 0.55 : 1);
+        paint_caption(room, caption_of(*cause), fill_of(*cause),
+                      whole != idle.wide.end() ? std::optional(whole->length()) : std::nullopt);
+      });
+  painter_.setOpacity(1);
+}
+
+/// A phase lasts across short gaps in its work, and across work of another that is too short to
+/// see.
 void TimelinePainter::paint_phases(std::size_t row) const {
   constexpr std::size_t kNarrowest = 4;
   std::vector<TrackPixel> longest(width_);
@@ -198,7 +228,8 @@ void TimelinePainter::paint_phases(std::size_t row) const {
     if (phase == 0) continue;
     if (runs.size() > 1 && runs.back().to - runs.back().from < 2 && runs.end()[-2].phase == phase)
       runs.pop_back();
-    if (runs.empty() || runs.back().phase != phase) runs.push_back({x, x, phase});
+    if (runs.empty() || runs.back().phase != phase || x - runs.back().to > width_ / 12)
+      runs.push_back({x, x, phase});
     runs.back().to = x + 1;
   }
   const QRectF box = layout_.row_box(row);
@@ -281,8 +312,12 @@ void TimelinePainter::paint_row(std::size_t row) const {
   painter_.setClipRect(layout_.area);
   if (own.kind == RowKind::phases) return paint_phases(row);
   if (own.kind == RowKind::timers) return paint_brackets(row);
-  own.kind == RowKind::gpu ? paint_busy(row) : paint_spans(row);
-  paint_wide_spans(row);
+  if (own.kind == RowKind::gpu) {
+    paint_busy(row);
+  } else {
+    paint_spans(row);
+    paint_wide_spans(row);
+  }
   if (rows_.index().block_count() > 2) paint_far_matches(row);
 }
 

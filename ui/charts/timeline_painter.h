@@ -33,6 +33,7 @@ class TimelinePainter {
   void paint_spans(std::size_t row) const;
   void paint_wide_spans(std::size_t row) const;
   void paint_busy(std::size_t row) const;
+  void paint_causes(std::size_t row) const;
   void paint_phases(std::size_t row) const;
   void paint_brackets(std::size_t row) const;
   void paint_far_matches(std::size_t row) const;

@@ -39,6 +39,19 @@ std::string name_of_lane(const TimelineLane& lane, std::size_t position, std::si
   }
 }
 
+/// Whether each lane has anything in the later steps. All have, where there are no steps.
+std::vector<bool> lanes_of_steps(const trace::TimelineIndex& index) {
+  const trace::StepList& steps = index.steps();
+  std::vector<bool> used(index.timeline().lanes.size(), steps.size() == 0);
+  if (steps.size() == 0) return used;
+  const trace::SpanTotals totals = index.totals(std::array{
+      trace::Window{steps[steps.size() / 2].time.from, steps[steps.size() - 1].time.to}});
+  for (std::size_t id = 0; id < totals.labels.size(); ++id) {
+    if (totals.labels[id].count > 0) used[index.timeline().labels[id].lane] = true;
+  }
+  return used;
+}
+
 }  // namespace
 
 QColor blended(const QColor& ground, const QColor& color, double share) {
@@ -64,7 +77,7 @@ QColor color_of_kind(const Theme& theme, SpanKind kind) {
     case SpanKind::host:
       return blended(theme.surface, theme.color(Color::brown), 0.6);
     case SpanKind::idle:
-      return blended(theme.surface, theme.color(Color::orange), theme.dark ? 0.5 : 0.42);
+      return blended(theme.surface, theme.color(Color::orange), 0.42);
     case SpanKind::timer:
       return theme.text;
     default:
@@ -79,7 +92,8 @@ TimelineRows::TimelineRows(std::shared_ptr<const trace::TimelineIndex> index,
   rank_kernels();
   number_phases(phases);
   const std::size_t count = timeline().processes.size();
-  for (std::size_t i = 0; i < count; ++i) add_rows((timeline().main_process + i) % count);
+  const std::vector<bool> used = lanes_of_steps(*index_);
+  for (std::size_t i = 0; i < count; ++i) add_rows((timeline().main_process + i) % count, used);
 }
 
 void TimelineRows::rank_kernels() {
@@ -107,7 +121,7 @@ void TimelineRows::number_phases(const std::vector<std::string>& by_path) {
   }
 }
 
-void TimelineRows::add_rows(std::size_t process) {
+void TimelineRows::add_rows(std::size_t process, const std::vector<bool>& used) {
   const std::vector<TimelineLane>& lanes = timeline().lanes;
   std::vector<std::size_t> own;
   std::map<LaneKind, std::size_t> counts;
@@ -119,10 +133,11 @@ void TimelineRows::add_rows(std::size_t process) {
     own.push_back(lane);
     ++counts[lanes[lane].kind];
   }
-  // Each thread's ranges stand over its calls.
+  // Each thread's ranges stand over its calls, and what only start-up used comes last.
   std::ranges::stable_sort(own, {}, [&](std::size_t id) {
     const TimelineLane& lane = lanes[id];
-    return std::tuple(lane.kind == LaneKind::ranges ? LaneKind::thread : lane.kind,
+    return std::tuple(!used[id] && lane.kind > LaneKind::gpu,
+                      lane.kind == LaneKind::ranges ? LaneKind::thread : lane.kind,
                       lane.loop.value_or(lane.number), lane.kind, lane.depth);
   });
   if (timeline().processes.size() > 1 && !own.empty())

@@ -43,7 +43,7 @@ class TimelineRows {
  private:
   void rank_kernels();
   void number_phases(const std::vector<std::string>& by_path);
-  void add_rows(std::size_t process);
+  void add_rows(std::size_t process, const std::vector<bool>& used);
 
   std::shared_ptr<const trace::TimelineIndex> index_;
   std::vector<Row> rows_;

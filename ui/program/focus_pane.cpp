@@ -45,8 +45,12 @@ void show_facts(QGridLayout& grid, const Properties& facts) {
     QLabel* const heading = make_label(qt_text(name), "muted");
     heading->setWordWrap(false);
     heading->setMinimumWidth(0);
-    QLabel* const label = make_label(
-        value.find(' ') == std::string::npos ? breakable(value) : with_units_bound(value));
+    constexpr qsizetype kMostLetters = 64;
+    const bool is_code = name == "Module" || name == "Operator" || name == "Range";
+    const QString text = is_code ? breakable(value) : with_units_bound(value);
+    const bool is_cut = !is_code && text.size() > kMostLetters;
+    QLabel* const label = make_label(is_cut ? text.left(kMostLetters) + "…" : text);
+    if (is_cut) label->setToolTip(as_markup(text));
     label->setObjectName("fact-" + qt_text(name));
     grid.addWidget(heading, row, 0, Qt::AlignTop);
     grid.addWidget(label, row++, 1);
@@ -122,13 +126,13 @@ QWidget* FocusPane::make_body() {
   full_name_->setFont(scaled_font(0.88));
   QVBoxLayout* const kernel = make_column(kernel_, 0, 5);
   kernel->addLayout(make_row(nullptr, {{kernel_heading_, 1}, copy}));
-  kernel->addLayout(make_row(nullptr, {{explain_, 2}, {capture_, 3}}, 6));
   kernel->addLayout(launch_);
   kernel->addWidget(full_name_);
 
   auto* const body = new QWidget;
   QVBoxLayout* const column = make_column(body, 0, 8);
   column->setContentsMargins(12, 2, 12, 10);
+  column->addLayout(make_row(nullptr, {{explain_, 2}, {capture_, 3}}, 6));
   column->addLayout(times_);
   QVBoxLayout* const stack = make_column(nullptr, 0, 2);
   stack->addWidget(stack_heading_);
@@ -165,7 +169,8 @@ void FocusPane::show_stack(const FocusDetails& details) {
 
 void FocusPane::show_kernel(const Focus& focus, const FocusDetails& details) {
   constexpr qsizetype kMostLetters = 600;
-  kernel_->setVisible(focus.kernel.has_value());
+  for (QWidget* part : std::array<QWidget*, 3>{kernel_, explain_, capture_})
+    part->setVisible(focus.kernel.has_value());
   if (!focus.kernel) return;
   const Run& run = selection_.run();
   kernel_heading_->setText(details.has_several_kernels ? "Its longest kernel" : "Kernel");

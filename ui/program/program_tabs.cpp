@@ -16,6 +16,22 @@
 #include "ui/theme.h"
 
 namespace syncscope {
+namespace {
+
+/// The details pane has these, and the names need the room.
+std::vector<Table> without_details(std::vector<Table> tables) {
+  for (Table& table : tables) {
+    for (const char* const detail : {"NVTX range", "registers", "shared memory", "function"}) {
+      const auto column = std::ranges::find(table.header, detail);
+      if (column == table.header.end()) continue;
+      for (std::vector<Cell>& row : table.rows) row.begin()[column - table.header.begin()] = {};
+    }
+    drop_empty_columns(table);
+  }
+  return tables;
+}
+
+}  // namespace
 
 ProgramTabs::ProgramTabs(Workbench& workbench, ProgramSelection& selection)
     : workbench_(workbench),
@@ -70,6 +86,11 @@ void ProgramTabs::show_run(const HeldRun* held, const Report& report,
     std::erase_if(sections, [](const Section& section) {
       return section.id == kTreeSection || section.id == kTotalsSection;
     });
+    if (const auto kernels = std::ranges::find(sections, kKernelsSection, &Section::id);
+        kernels != sections.end())
+      kernels->tables = [all = kernels->tables](Detail detail) {
+        return without_details(all(detail));
+      };
     show_sections(sections, changes_, elsewhere);
   }
   offer_tab(tree_, last_profile(selection_.run()) != nullptr);

@@ -150,7 +150,9 @@ void TreePanel::reopen(const QModelIndex& parent) {
 
 /// The largest first, as long as each branch that matters stays in view.
 void TreePanel::open_largest() {
-  constexpr std::size_t kMostRows = 9;
+  // Before it is first shown, it has no true height.
+  const auto most_rows = static_cast<std::size_t>(
+      std::clamp(window()->height() / scaled_font(5.6).pixelSize(), 9, 20));
   const auto weight = [this](const QModelIndex& index) {
     return std::chrono::abs(rows_->node_at(index).change());
   };
@@ -163,8 +165,9 @@ void TreePanel::open_largest() {
     const std::vector<ProfileNode>& children = rows_->node_at(index).children;
     const bool has_more = std::ranges::any_of(
         children, [](const ProfileNode& child) { return child.kind != ProfileNode::Kind::work; });
-    if (index.isValid() &&
-        (!has_more || (shown + children.size() > kMostRows && children.size() > 1 && shown > 3)))
+    const bool has_room =
+        shown + children.size() <= most_rows || children.size() == 1 || index == rows_->index(0, 0);
+    if (index.isValid() && (!has_more || !has_room || rows_->node_at(index).name == kOtherNodes))
       continue;
     view_->expand(sorted_.mapFromSource(index));
     shown += children.size();

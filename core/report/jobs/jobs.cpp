@@ -62,8 +62,9 @@ std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail d
   const ProgramProfile* const profile = last_profile(analysed.run);
   Table table{.title = "Kernels",
               .header = {"kernel", "at", "count", "total",
-                         profile && profile->loops.front().is_selected ? "mean" : "median", "share",
-                         "grid", "block", "launched at", "operator", "NVTX range", "registers",
+                         profile && profile->loops.front().is_selected ? "mean" : "median",
+                         profile && detail == Detail::full ? "of GPU time" : "share", "grid",
+                         "block", "launched at", "operator", "NVTX range", "registers",
                          "shared memory", "function"}};
   const bool is_full = detail == Detail::full;
   const bool has_operators = !kernels.empty() && !kernels.front().operation.empty();
