@@ -107,7 +107,7 @@ TEST(LaunchGuess, AKernelIsFoundByAnyNameThatIsNotAmbiguous) {
   EXPECT_THAT(refusal_of([&] { find_kernel(listing, "add"); }),
               HasSubstr("ns::add<float, 4>; ns::add<int, 4>."));
   EXPECT_THAT(refusal_of([&] { check_choice({}, find_kernel(listing, "later")); }),
-              HasSubstr("later<float>"));
+              HasSubstr("later is a template"));
 }
 
 TEST(LaunchGuess, AScalarTakesTheAxisOfItsNameAndTheBuffersFollow) {

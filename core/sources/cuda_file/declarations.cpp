@@ -130,10 +130,21 @@ KernelParameter read_parameter(std::string_view text) {
   return {std::string(name), std::string(trimmed(before)) + std::string(text.substr(end))};
 }
 
+std::vector<KernelParameter> read_template_parameters(const std::string& list) {
+  std::vector<KernelParameter> parameters;
+  for (const std::string_view text : split_outside_brackets(list)) {
+    KernelParameter& parameter = parameters.emplace_back(read_parameter(text));
+    if (const std::size_t sign = text.find('='); sign != std::string_view::npos)
+      parameter.preset = text.substr(sign + 1);
+  }
+  return parameters;
+}
+
 /// `statement` runs up to the body or the semicolon.
 KernelDeclaration read_declaration(const Tokens& statement, std::vector<std::string> scopes) {
   const Tokens tokens = without_attributes(statement);
   KernelDeclaration declaration;
+  const auto from = [&](std::size_t index) { return tokens.begin() + static_cast<long>(index); };
   std::size_t name_end = 0;
   std::size_t at = 0;
   while (at < tokens.size() && tokens[at] != "(") {
@@ -142,12 +153,13 @@ KernelDeclaration read_declaration(const Tokens& statement, std::vector<std::str
       continue;
     }
     const std::size_t open = std::exchange(at, after_brackets(tokens, at, ">"));
-    if (open > 0 && tokens[open - 1] == "template" && at > open + 2) declaration.is_template = true;
+    if (open == 0 || tokens[open - 1] != "template" || at <= open + 2) continue;
+    declaration.is_template = true;
+    declaration.template_parameters = read_template_parameters(spelt(from(open + 1), from(at - 1)));
   }
   if (name_end == 0 || at == tokens.size()) return declaration;
   std::size_t name_start = name_end - 1;
   while (name_start >= 3 && tokens[name_start - 1] == ":") name_start -= 3;
-  const auto from = [&](std::size_t index) { return tokens.begin() + static_cast<long>(index); };
   scopes.push_back(spelt(from(name_start), from(name_end)));
   declaration.name = join(scopes, "::");
   const std::string list =
@@ -319,6 +331,23 @@ std::optional<KernelInfo> host_function_in(const KernelSource& source, std::stri
   return std::nullopt;
 } catch (const InputError&) {
   return std::nullopt;
+}
+
+std::vector<KernelParameter> template_parameters_in(const KernelSource& source,
+                                                    std::string_view name) try {
+  for (const auto& [path, source_text] : gather_sources(source)) {
+    const std::string text = as_if_preprocessed(source_text);
+    const Declarations all = read_declarations(text);
+    for (const auto* list : {&all.kernels, &all.functions}) {
+      for (const KernelDeclaration& one : *list) {
+        if (one.is_template && bare_name(one.name) == bare_name(name))
+          return one.template_parameters;
+      }
+    }
+  }
+  return {};
+} catch (const InputError&) {
+  return {};
 }
 
 }  // namespace syncscope

@@ -15,6 +15,7 @@ struct KernelDeclaration {
   std::string name;  ///< With its namespaces, and without template arguments.
   std::vector<KernelParameter> parameters;
   bool is_template = false;
+  std::vector<KernelParameter> template_parameters;  ///< A default is its `preset`.
   bool is_from_library = false;  ///< It stands in a header of the toolkit or the system.
   bool has_body = false;
   std::set<std::string_view> mentions;  ///< The words in a host function's body.
@@ -35,5 +36,9 @@ Declarations read_declarations(std::string_view preprocessed);
 /// kernel, or if its files cannot be read. `shipped` are an order's files.
 std::optional<KernelInfo> host_function_in(const KernelSource& source, std::string_view name,
                                            const SourceTexts& shipped = {});
+
+/// The same for a template's parameters, which may be a kernel's. None if they cannot be read.
+std::vector<KernelParameter> template_parameters_in(const KernelSource& source,
+                                                    std::string_view name);
 
 }  // namespace syncscope

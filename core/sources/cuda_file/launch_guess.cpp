@@ -11,6 +11,7 @@
 #include "core/model/size_list.h"
 #include "core/model/symbols.h"
 #include "core/model/words.h"
+#include "core/sources/cuda_file/declarations.h"
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_rule.h"
 #include "core/sources/cuda_file/parameter_names.h"
@@ -231,6 +232,30 @@ class Guesser {
   bool has_named_count_ = false;
 };
 
+/// Empty for one that only its author can choose, such as an enum's value.
+std::string example_argument(const KernelParameter& parameter) {
+  if (!parameter.preset.empty()) return parameter.preset;
+  if (mentions(parameter.type, {"class", "typename"})) return "float";
+  if (mentions(parameter.type, {"bool"})) return "true";
+  const bool is_integer = parameter.type.ends_with("_t") ||
+                          mentions(parameter.type, {"int", "uint", "unsigned", "long", "short"});
+  return is_integer ? "32" : "";
+}
+
+std::string ask_for_instance(const KernelChoice& choice, const KernelInfo& kernel) {
+  std::vector<std::string> declared;
+  std::vector<std::string> example;
+  for (const KernelParameter& parameter : template_parameters_in(choice.source, kernel.name)) {
+    declared.push_back(join({parameter.type, parameter.name}, " "));
+    example.push_back(example_argument(parameter));
+  }
+  const std::string list = declared.empty() ? "" : "<" + join(declared, ", ") + ">";
+  return fmt::format("{}{} is a template. Name an instance, {}.", kernel.name, list,
+                     example.empty() || std::ranges::count(example, "") > 0
+                         ? "with its arguments in angle brackets"
+                         : fmt::format("such as {}<{}>", kernel.name, join(example, ", ")));
+}
+
 }  // namespace
 
 std::string argument_key(const KernelInfo& kernel, std::size_t index) {
@@ -263,10 +288,8 @@ KernelChoice with_guesses(KernelChoice choice, const KernelInfo& kernel, const V
 }
 
 void check_choice(const KernelChoice& choice, const KernelInfo& kernel, const Vocabulary& axes) {
-  if (kernel.symbol.empty()) {
-    throw InputError(fmt::format("{1}: {0} is a template. Name an instance, such as {0}<float>.",
-                                 kernel.name, kernel.is_host ? "call" : "kernel"));
-  }
+  if (kernel.symbol.empty())
+    throw InputError((kernel.is_host ? "call: " : "kernel: ") + ask_for_instance(choice, kernel));
   if (kernel.is_host && sets_launch_shape(choice)) {
     throw InputError(
         fmt::format("call: {} launches its kernels itself, so you cannot set grid, block, blocks, "
