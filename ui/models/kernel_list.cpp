@@ -40,6 +40,29 @@ bool can_launch(const KernelChoice& choice, const KernelInfo& kernel, const Voca
   }
 }
 
+KernelChoice guesses_for(const KernelChoice& choice, const KernelInfo& kernel,
+                         const Vocabulary& axes) {
+  KernelChoice guessed;
+  if (uses_capture(choice)) {
+    guessed.grid = guessed.block = guessed.shared = guessed.cluster = kAsCaptured;
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
+      guessed.arguments[argument_key(kernel, i)] = kAsCaptured;
+    return guessed;
+  }
+  if (!is_python(choice)) {
+    guessed = with_guesses(choice, kernel, axes);
+    hide_open_lengths(guessed, choice, kernel);
+    return guessed;
+  }
+  if (!choice.inputs.empty()) return guessed;
+  for (const KernelParameter& parameter : kernel.parameters) {
+    const std::string axis = axis_for(parameter, axes);
+    guessed.arguments[parameter.name] = axis.empty() ? parameter.preset : axis;
+    if (axis == kSizeAxis) guessed.sizes = kFactorySizes;
+  }
+  return guessed;
+}
+
 }  // namespace
 
 const KernelList::File& KernelList::file_of(const KernelRow& row) const {
@@ -118,6 +141,13 @@ KernelChoice KernelList::as_run(const KernelRow& row) const {
   if (capture && !uses_capture(choice) && !choice.is_call && !is_python(choice))
     choice.capture = capture->choice.source.file;
   return choice;
+}
+
+KernelChoice KernelList::guesses_of(const KernelRow& row) const {
+  const KernelInfo* const kernel = info_of(row);
+  const KernelChoice choice = as_run(row);
+  if (!uses_capture(choice) && (!kernel || kernel->symbol.empty())) return {};
+  return guesses_for(choice, kernel ? *kernel : KernelInfo(), axes());
 }
 
 std::string KernelList::captured_name(const std::string& file) const {

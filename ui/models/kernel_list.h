@@ -10,6 +10,9 @@
 
 namespace syncscope {
 
+/// The guess for whatever a captured launch settles.
+inline constexpr const char* kAsCaptured = "As captured";
+
 struct KernelRow {
   KernelChoice choice;
   bool ticked = false;
@@ -40,6 +43,8 @@ class KernelList : public QObject {
   std::optional<std::size_t> launcher_row(const KernelRow& row) const;
   /// A kernel that is ticked beside one captured launch is an edit of it.
   KernelChoice as_run(const KernelRow& row) const;
+  /// What its empty fields stand for. Nothing until its file has been compiled.
+  KernelChoice guesses_of(const KernelRow& row) const;
   /// Why it cannot be launched as it is set; empty if nothing is known against it.
   std::string problem_of(const KernelRow& row) const;
   /// Throws an InputError for the first that has a problem.

@@ -14,7 +14,6 @@
 #include "core/sources/cuda_file/host_functions.h"
 #include "core/sources/cuda_file/launch_guess.h"
 #include "core/sources/cuda_file/value_type.h"
-#include "core/sources/python/binding.h"
 #include "core/sources/source_files.h"
 #include "ui/panels/controls.h"
 #include "ui/text.h"
@@ -23,7 +22,6 @@ namespace syncscope {
 namespace {
 
 constexpr const char* kConstantData = "__constant__";
-constexpr const char* kAsCaptured = "As captured";
 
 std::string tip_for_argument(const std::string& type, const std::string& key) {
   const std::string fills =
@@ -83,29 +81,6 @@ std::string resources_of(const KernelInfo& kernel) {
               " · ");
 }
 
-KernelChoice guesses_for(const KernelChoice& choice, const KernelInfo& kernel,
-                         const Vocabulary& axes) {
-  KernelChoice guessed;
-  if (uses_capture(choice)) {
-    guessed.grid = guessed.block = guessed.shared = guessed.cluster = kAsCaptured;
-    for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
-      guessed.arguments[argument_key(kernel, i)] = kAsCaptured;
-    return guessed;
-  }
-  if (!is_python(choice)) {
-    guessed = with_guesses(choice, kernel, axes);
-    hide_open_lengths(guessed, choice, kernel);
-    return guessed;
-  }
-  if (!choice.inputs.empty()) return guessed;
-  for (const KernelParameter& parameter : kernel.parameters) {
-    const std::string axis = axis_for(parameter, axes);
-    guessed.arguments[parameter.name] = axis.empty() ? parameter.preset : axis;
-    if (axis == kSizeAxis) guessed.sizes = kFactorySizes;
-  }
-  return guessed;
-}
-
 bool is_number(const KernelParameter& parameter) {
   return !parameter.is_struct && value_type_of(parameter).pointers == 0;
 }
@@ -119,7 +94,7 @@ bool field_applies(std::string KernelChoice::*member, const KernelChoice& choice
   if (member == &KernelChoice::inputs) return takes_inputs;
   if (is_capture_file(choice.source.file))
     return is_among({&KernelChoice::bytes, &KernelChoice::flops, &KernelChoice::title});
-  if (uses_capture(choice)) return !is_among({&KernelChoice::sizes, &KernelChoice::reference});
+  if (uses_capture(choice)) return member != &KernelChoice::reference;
   return !(choice.is_call || is_python(choice)) ||
          !is_among({&KernelChoice::grid, &KernelChoice::block, &KernelChoice::blocks,
                     &KernelChoice::shared, &KernelChoice::cluster});
@@ -176,9 +151,6 @@ LaunchForm::LaunchForm(KernelList& kernels)
   main_arguments_ = add_field(*launch, "main-arguments", "main()",
                               "The program's arguments. Use quotes to keep words together.", {});
   main_arguments_->setPlaceholderText("No arguments");
-  add_text(*launch, "Sizes",
-           "Values of n for this kernel only, such as 1K:64M:x4. They replace the shared sizes.",
-           &KernelChoice::sizes);
   add_text(*launch, "Grid",
            "The number of blocks in x, y and z, separated by commas. Each is an expression in n, "
            "the axes and block.",
@@ -426,9 +398,7 @@ void LaunchForm::take_python() {
 void LaunchForm::review() {
   const KernelInfo* const kernel = kernels_.info_of(row());
   const KernelChoice choice = kernels_.as_run(row());
-  KernelChoice guessed = uses_capture(choice) || (kernel && !kernel->symbol.empty())
-                             ? guesses_for(choice, kernel ? *kernel : KernelInfo(), kernels_.axes())
-                             : KernelChoice();
+  KernelChoice guessed = kernels_.guesses_of(row());
   const std::optional<std::size_t> launcher = kernels_.launcher_row(row());
   launcher_->setVisible(launcher.has_value());
   if (launcher)

@@ -55,6 +55,12 @@ SetupPanel::SetupPanel(Task task, bool measures_copies, const Catalogue& catalog
   make_column(this, 0, 0)->addWidget(make_scroller(content));
 
   connect(sizes_, &SizesForm::changed, this, &SetupPanel::changed);
+  connect(sizes_, &SizesForm::kernel_sizes_typed, this,
+          [this](std::size_t index, const std::string& sizes) {
+            KernelRow row = kernels_->kernels().rows().at(index);
+            row.choice.sizes = sizes;
+            kernels_->kernels().set_row(index, std::move(row));
+          });
   connect(offer_, &QToolButton::clicked, this,
           [this] { Q_EMIT plan_wanted(offered_.value_or(Plan{})); });
   for (QAbstractButton* button : std::initializer_list<QAbstractButton*>{show_own_, both_})
@@ -68,7 +74,7 @@ SetupPanel::SetupPanel(Task task, bool measures_copies, const Catalogue& catalog
   connect(&kernels_->kernels(), &KernelList::changed, this, &SetupPanel::changed);
   connect(axes_, &AxesForm::changed, this, [this] { take_axes(true); });
   connect(this, &SetupPanel::changed, this, &SetupPanel::update_switch);
-  connect(this, &SetupPanel::changed, this, &SetupPanel::update_timers);
+  connect(this, &SetupPanel::changed, this, &SetupPanel::follow_kernels);
   connect(this, &SetupPanel::changed, this, &SetupPanel::review_axes);
   connect(picker_, &WorkloadPicker::changed, this, [this] {
     workloads_chosen_ = true;
@@ -116,14 +122,22 @@ void SetupPanel::update_switch() {
                                            : own > 0);
 }
 
-void SetupPanel::update_timers() {
+void SetupPanel::follow_kernels() {
   Plan wanted{.task = task_};
-  for (const KernelRow& row : kernels_->kernels().rows()) {
-    if (row.ticked && (show_own_->isChecked() || both_->isChecked()))
-      wanted.kernels.push_back(kernels_->kernels().as_run(row));
+  const KernelList& list = kernels_->kernels();
+  std::vector<SizedKernel> sized;
+  for (std::size_t index = 0; index < list.rows().size(); ++index) {
+    KernelRow row = list.rows()[index];
+    if (!row.ticked || !(show_own_->isChecked() || both_->isChecked())) continue;
+    const KernelChoice& choice = wanted.kernels.emplace_back(list.as_run(row));
+    row.choice.sizes.clear();
+    if (!uses_capture(choice) || !choice.sizes.empty())
+      sized.push_back({index, choice.name.empty() ? file_name_of(choice) : choice.name,
+                       list.guesses_of(row).sizes, choice.sizes});
   }
-  sizes_->setHidden(wanted_workloads().empty() && !wanted.kernels.empty() &&
-                    std::ranges::all_of(wanted.kernels, uses_capture));
+  const bool has_own_sizes = !sized.empty();
+  sizes_->serve_kernels(std::move(sized));
+  sizes_->setHidden(wanted_workloads().empty() && !wanted.kernels.empty() && !has_own_sizes);
   method_->set_device(device_, default_timers(wanted, measures_copies_, device_));
 }
 
@@ -200,7 +214,7 @@ void SetupPanel::review_axes() {
 void SetupPanel::set_device(const DeviceInfo& device) {
   device_ = device;
   kernels_->kernels().set_architecture(device.architecture);
-  update_timers();
+  follow_kernels();
   if (workloads_chosen_) return update_size_fields();
   std::vector<std::string> names{"vector-add"};
   if (measures_copies_) {

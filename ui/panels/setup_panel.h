@@ -54,7 +54,8 @@ class SetupPanel : public QWidget {
   void show_sizes(const Plan& plan, std::vector<KernelChoice>& own);
   void review_offer();
   void update_switch();
-  void update_timers();
+  /// Gives the sizes and the timers the defaults of the user's ticked kernels.
+  void follow_kernels();
   void update_size_fields();
   void take_axes(bool may_compile);
   void review_axes();

@@ -44,24 +44,24 @@ SizeField::SizeField(const QString& id)
   });
 }
 
-void SizeField::serve(std::vector<const Workload*> workloads, const DeviceInfo& device,
+void SizeField::serve(std::vector<const Workload*> workloads,
+                      const std::vector<std::string>& guessed, const DeviceInfo& device,
                       const Space& space) {
   workloads_ = std::move(workloads);
   device_ = device;
   space_ = space;
-  std::set<std::string> defaults;
+  std::set<std::string> defaults(guessed.begin(), guessed.end());
   for (const Workload* workload : workloads_) defaults.insert(workload->default_sizes(device));
   has_one_default_ = defaults.size() == 1;
-  edit_->setPlaceholderText(has_one_default_ ? qt_text(*defaults.begin()) : "Varies by workload");
+  usual_ = !workloads_.empty()                         ? workloads_.front()->default_sizes(device)
+           : has_one_default_ && !space.has(kSizeAxis) ? *defaults.begin()
+                                                       : "";
+  edit_->setPlaceholderText(defaults.size() > 1 ? "Varies by workload" : qt_text(usual_));
   show_range();
   review();
 }
 
-void SizeField::show_range() {
-  range_->show_range(edit_->text(), workloads_.empty()
-                                        ? QString()
-                                        : qt_text(workloads_.front()->default_sizes(device_)));
-}
+void SizeField::show_range() { range_->show_range(edit_->text(), qt_text(usual_)); }
 
 std::string SizeField::sizes() const { return edit_->text().trimmed().toStdString(); }
 
@@ -72,8 +72,9 @@ void SizeField::set_sizes(const std::string& sizes) {
 
 std::string SizeField::summary_of(const std::vector<Size>& longest) const {
   if (longest.empty())
-    return workloads_.empty() ? "Each kernel uses its default sizes until you set these."
-                              : "Set by the axes";
+    return workloads_.empty() && !space_.has(kSizeAxis)
+               ? "Each kernel uses its default sizes until you set these."
+               : "Set by the axes";
   const std::string count = format_plural(longest.size(), "size");
   if (sizes().empty() && !has_one_default_) return "Up to " + count;
   std::vector<std::string> shown;
@@ -85,8 +86,9 @@ std::string SizeField::summary_of(const std::vector<Size>& longest) const {
 
 void SizeField::review() {
   try {
+    const std::string own = sizes().empty() ? usual_ : sizes();
     std::vector<Size> longest =
-        workloads_.empty() && !sizes().empty() ? parse_sizes(sizes()) : std::vector<Size>();
+        workloads_.empty() && !own.empty() ? parse_sizes(own) : std::vector<Size>();
     Bytes needed;
     for (const Workload* workload : workloads_) {
       const std::vector<Size> listed = sizes_for(*workload, sizes(), device_);

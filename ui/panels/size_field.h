@@ -20,8 +20,11 @@ class SizeField : public QWidget {
  public:
   explicit SizeField(const QString& id);
 
-  /// The workloads that these sizes are for, and where they will run.
-  void serve(std::vector<const Workload*> workloads, const DeviceInfo& device, const Space& space);
+  /// The workloads that these sizes are for, and where they will run. `guessed` has the default
+  /// sizes of each of the user's kernels that they are for, or an empty text where those are not
+  /// known.
+  void serve(std::vector<const Workload*> workloads, const std::vector<std::string>& guessed,
+             const DeviceInfo& device, const Space& space);
   std::string sizes() const;
   void set_sizes(const std::string& sizes);
 
@@ -39,6 +42,7 @@ class SizeField : public QWidget {
   std::vector<const Workload*> workloads_;
   DeviceInfo device_;
   Space space_;
+  std::string usual_;             ///< The default sizes of its first workload.
   bool has_one_default_ = false;  ///< All its workloads have the same default sizes.
 };
 
