@@ -217,6 +217,12 @@ std::map<Case, const Point*> fastest_true_points(const Run& run) {
 
 bool has_edit_times(const Run& run) { return !fastest_true_points(run).empty(); }
 
+bool covers_edit(const Run& before, const Run& after) {
+  const std::map<Case, const Point*> earlier = fastest_true_points(before);
+  return std::ranges::all_of(fastest_true_points(after),
+                             [&](const auto& entry) { return earlier.contains(entry.first); });
+}
+
 std::optional<Duration> time_of_edit(const Run& run) {
   if (editable_workloads(run).size() != 1) return std::nullopt;
   std::optional<Duration> longest;

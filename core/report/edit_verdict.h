@@ -31,6 +31,9 @@ std::optional<Duration> time_of_edit(const Run& run);
 /// Whether a later edit can be compared with this run.
 bool has_edit_times(const Run& run);
 
+/// Whether it has a time for each case that has one after the edit.
+bool covers_edit(const Run& before, const Run& after);
+
 // For its charts.
 
 /// "1.3× slower", "same speed" or "not clear".

@@ -173,17 +173,13 @@ SourceNotes explanation_notes(const Explanation& explanation) {
   SourceNotes notes{.instructions = explanation.instructions};
   for (const LineSamples& line : explanation.lines) {
     if (line.line == 0 || line.share == 0) continue;
-    const bool is_hot = line.share >= 0.1;
+    const bool is_stalled = line.share >= 0.1 && !line.stalls.empty();
     notes.marks.push_back({line.file, line.line, Tone::plain,
-                           is_hot ? fmt::format("{} of the samples. Warps here mostly wait for {}.",
-                                                format_share(line.share), main_stall(line))
-                                  : "",
-                           line.share});
+                           is_stalled ? "Waits for " + main_stall(line) : "", line.share});
   }
   for (const Limiter& limiter : diagnose(explanation).limiters) {
     if (const LineSamples* const line = line_of(limiter, explanation); line && line->line > 0)
-      notes.marks.push_back(
-          {line->file, line->line, Tone::bad, limiter.evidence + " " + limiter.remedy});
+      notes.marks.push_back({line->file, line->line, Tone::bad, limiter.evidence});
   }
   return notes;
 }

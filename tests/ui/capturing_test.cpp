@@ -93,7 +93,14 @@ TEST_F(CapturingWindow, CaptureAndEditLeadsFromAProfileToAVerdictOnEachSave) {
   scratch.write("a.cu", text + "// saved\n");
   ASSERT_TRUE(eventually([&] { return window->runs().all().size() == 4; }));
   wait_for_end();
-  EXPECT_THAT(text_of("headline"), StartsWith("The outputs of the edit match"));
+  EXPECT_THAT(text_of("headline"), AllOf(HasSubstr("the last save"),
+                                         HasSubstr("The outputs still match the captured ones.")));
+  EXPECT_THAT(charts().contents().charts().at(0).bars,
+              ElementsAre(testing::_, Field(&Bar::row, "Run 1"), Field(&Bar::row, "Save 1")));
+
+  scratch.write("a.cu", "not code\n" + text);
+  ASSERT_TRUE(eventually([&] { return part("failed-save").isVisible(); }));
+  EXPECT_THAT(text_of("headline"), StartsWith("a.cu:1: error"));
 
   open_run(profile);
   capture_second_kernel();

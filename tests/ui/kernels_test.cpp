@@ -1,4 +1,5 @@
 #include <QListWidget>
+#include <QMenu>
 #include <QPlainTextEdit>
 
 #include "core/io/plan_file.h"
@@ -6,6 +7,7 @@
 #include "tests/support/user_kernels.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/panels/kernel_panel.h"
+#include "ui/panels/size_field.h"
 
 namespace syncscope {
 namespace {
@@ -45,6 +47,87 @@ TEST_F(KernelWindow, ATemplateTakesAnAxisThatIsTypedAfterIt) {
   EXPECT_THAT(text_of("kernel-facts"), HasSubstr("fill<2>"));
   EXPECT_EQ(part<QLineEdit>("argument-data").placeholderText(), "rows:random");
   EXPECT_THAT(window->page().plan().kernels, ElementsAre(Field(&KernelChoice::name, "fill<{S}>")));
+}
+
+TEST_F(KernelWindow, ATemplateIsOfferedAnInstanceThatFitsItsParameters) {
+  window->documents().open(scratch.write(
+      "t.cu",
+      "enum Mode { kFast };\n"
+      "template <int BM, int BN, int BK> __global__ void gemm(float* a, int n) {}\n"
+      "template <class T, bool kWide, int N = 8> __global__ void fill(T* a, int n) {}\n"
+      "template <Mode M> __global__ void pick(float* a, int n) {}"));
+  wait_for_compiler();
+  const auto problem_of = [&](int row) {
+    part<QListWidget>("kernels").setCurrentRow(row);
+    return text_of("kernel-problem");
+  };
+  EXPECT_THAT(problem_of(1), HasSubstr("such as fill<float, true, 8>."));
+  EXPECT_THAT(problem_of(2), AllOf(HasSubstr("pick<Mode M>"), Not(HasSubstr("such as"))));
+  EXPECT_THAT(problem_of(0), HasSubstr("such as gemm<32, 32, 32>."));
+  enter("kernel-name", "gemm<32, 32, 32>");
+  EXPECT_EQ(text_of("kernel-problem"), "");
+}
+
+TEST_F(KernelWindow, OneFieldHasTheSizesThatRunUnlessAKernelOverridesThem) {
+  const auto sizes = [&] {
+    std::vector<std::string> all;
+    for (const KernelChoice& choice : window->page().plan().kernels) all.push_back(choice.sizes);
+    return all;
+  };
+  type("sizes", "8,16");
+  window->documents().open(scratch.write(
+      "t.cu", "__global__ void a(float* x, int n) {}\n__global__ void b(float* x, int n) {}"));
+  wait_for_compiler();
+  EXPECT_THAT(sizes(), ElementsAre("8,16"));
+  EXPECT_EQ(window->page().findChildren<SizeField*>().size(), 1);
+  EXPECT_EQ(window->page().findChild<QLineEdit*>("kernel-sizes"), nullptr);
+  type("sizes", "");
+  EXPECT_THAT(sizes(), ElementsAre(""));
+  EXPECT_EQ(part<QLineEdit>("sizes").placeholderText().toStdString(),
+            kernels().guesses_of(kernels().rows()[0]).sizes);
+  EXPECT_THAT(text_of("sizes-status"), HasSubstr(" sizes: "));
+
+  type("sizes", "8");
+  part<QListWidget>("kernels").item(1)->setCheckState(Qt::Checked);
+  auto& menu = part<QMenu>("own-sizes-menu");
+  Q_EMIT menu.aboutToShow();
+  menu.actions().at(1)->trigger();
+  type("sizes-b", "64");
+  EXPECT_THAT(sizes(), ElementsAre("8", "64"));
+  window->show_plan(window->page().plan());
+  EXPECT_THAT(sizes(), ElementsAre("8", "64"));
+  EXPECT_EQ(part<QLineEdit>("sizes-a").text(), "8");
+  part<QAbstractButton>("share-sizes-a").click();
+  EXPECT_THAT(sizes(), ElementsAre("64", "64"));
+}
+
+TEST_F(KernelWindow, ASaveThatDoesNotCompileHasItsErrorAsTheHeadline) {
+  const std::string kernel = "__global__ void fill(float* data, int n) {}\n";
+  window->documents().open(scratch.write("t.cu", kernel));
+  wait_for_compiler();
+  type("sizes", "8");
+  click("run");
+  wait_for_end();
+  const std::string before = text_of("headline");
+  scratch.write("t.cu", kernel + "int broken = <b>;\n");
+  ASSERT_TRUE(eventually([&] { return part("failed-save").isVisible(); }));
+  EXPECT_THAT(text_of("headline"), StartsWith("t.cu:2: error: "));
+  EXPECT_FALSE(charts().isVisible() || part("notice").isVisible());
+  const auto shown = [&] {
+    return part("failed-save").findChild<QPlainTextEdit*>()->toPlainText().toStdString();
+  };
+  EXPECT_THAT(shown(), HasSubstr("<b>;\n↳ error"));
+  const auto saves = [&] { return window->page().findChildren<QAbstractButton*>("save"); };
+  EXPECT_EQ(saves().at(1)->text(), "Save 1 does not compile");
+  saves().at(0)->click();
+  EXPECT_EQ(text_of("headline"), before);
+
+  scratch.write("t.cu", "// fixed\n" + kernel);
+  ASSERT_TRUE(eventually([&] { return window->runs().all().size() == 2; }));
+  wait_for_end();
+  EXPECT_FALSE(part("failed-save").isVisible());
+  saves().at(1)->click();
+  EXPECT_THAT(shown(), HasSubstr("<b>;\n↳ error")) << "the file as it was saved then";
 }
 
 TEST_F(KernelWindow, AHostFunctionComesFirstAndItsKernelOffersIt) {

@@ -20,7 +20,7 @@ class PythonWindow : public Window {
     ASSERT_TRUE(eventually([&] { return !kernels().is_compiling(); }));
   }
   void run() const {
-    type("kernel-sizes", "4,8");
+    type("sizes", "4,8");
     click("run");
     wait_for_end();
   }
@@ -37,7 +37,7 @@ TEST_F(PythonWindow, OpeningListsItsFunctionsAndRunsNothing) {
   EXPECT_EQ(list.item(1)->checkState(), Qt::Unchecked);
   EXPECT_EQ(part<QLineEdit>("argument-n").placeholderText(), "n");
   EXPECT_TRUE(part("kernel-python").isVisible());
-  EXPECT_EQ(part<QLineEdit>("kernel-sizes").placeholderText(), "16:4K:x4");
+  EXPECT_EQ(part<QLineEdit>("sizes").placeholderText(), "16:4K:x4");
   EXPECT_FALSE(part("kernel-grid").isVisible());
   EXPECT_FALSE(exists(scratch / "a.py.ran"));
   run();
@@ -66,6 +66,90 @@ TEST_F(PythonWindow, PlainFunctionsAreGivenInputsCheckedAndRanked) {
   EXPECT_EQ(last_run().finish.error, "");
   EXPECT_EQ(last_run().start.plan.rank_by, "loop");
   EXPECT_THAT(column_of("checks", 0), ElementsAre("mine"));
+}
+
+class SavingWindow : public PythonWindow {
+ protected:
+  /// A callable that takes that long, and a plain reference for it.
+  static std::string code(int microseconds, const std::string& factor = "2") {
+    return "import random, time\ndef mine(x):\n  end = time.perf_counter() + " +
+           std::to_string(microseconds) +
+           "e-6\n  while time.perf_counter() < end: pass\n  return [" + factor +
+           " * v for v in x]\ndef theirs(x): return [v + v for v in x]\n"
+           "def make(n): return [random.random() for _ in range(n)]\n";
+  }
+  void begin(const std::string& reference) const {
+    Plan plan{.sizes = "4",
+              .kernels = {{.source = {scratch.write("a.py", code(200))},
+                           .name = "mine",
+                           .reference = reference,
+                           .is_call = true,
+                           .inputs = "make"}}};
+    if (!reference.empty())
+      plan.kernels.push_back(
+          {.source = plan.kernels[0].source, .name = reference, .is_call = true, .inputs = "make"});
+    window->show_plan(plan);
+    click("run");
+    wait_for_end();
+  }
+  QList<QAbstractButton*> saves() const {
+    return window->page().findChildren<QAbstractButton*>("save");
+  }
+  void save(const std::string& text) const {
+    const qsizetype before = saves().size();
+    scratch.write("a.py", text);
+    ASSERT_TRUE(eventually(
+        [&] { return saves().size() > before && !saves().back()->text().endsWith("…"); }));
+  }
+};
+
+TEST_F(SavingWindow, EachSaveSaysHowItsTimeChangedAndAClickBringsOneBack) {
+  begin("");
+  EXPECT_FALSE(part("saves").isVisible() || part("this-save").isVisible());
+  save(code(2000));
+  const std::string slower = text_of("headline");
+  EXPECT_THAT(slower, AllOf(HasSubstr("× slower than the last save"), HasSubstr("not checked")));
+  EXPECT_THAT(charts().contents().charts().at(0).bars,
+              ElementsAre(Field(&Bar::row, "Run 1"), Field(&Bar::row, "Save 1")));
+  save("def mine(:\n");
+  EXPECT_THAT(text_of("headline"), Not(HasSubstr("slower")));
+  EXPECT_THAT(saves().back()->text().toStdString(),
+              testing::ContainsRegex("failed|does not compile"));
+  save(code(200));
+  EXPECT_THAT(text_of("headline"), HasSubstr("× faster than Save 1"));
+
+  ASSERT_THAT(saves(), SizeIs(4));
+  saves().at(1)->click();
+  EXPECT_EQ(text_of("headline"), slower);
+  EXPECT_TRUE(saves().at(1)->isChecked() && !saves().at(3)->isChecked());
+  measure({.workloads = {{"copy", "8"}}});
+  EXPECT_FALSE(part("saves").isVisible());
+  EXPECT_THAT(text_of("headline"), Not(HasSubstr("save")));
+}
+
+TEST_F(SavingWindow, WrongOutputsLeadTheHeadlineUntilTheyMatchAgain) {
+  begin("theirs");
+  save(code(2000));
+  EXPECT_THAT(text_of("headline"), HasSubstr("The outputs still match theirs."));
+  save(code(0, "3"));
+  EXPECT_THAT(text_of("headline"), StartsWith("The outputs now differ from theirs."));
+  EXPECT_THAT(saves().back()->text().toStdString(), HasSubstr("wrong outputs"));
+  save(code(200));
+  EXPECT_THAT(text_of("headline"),
+              AllOf(HasSubstr("faster than Save 1"), HasSubstr("The outputs now match theirs.")));
+}
+
+TEST_F(SavingWindow, WithoutTheWatchTheNextRunIsTheSaves) {
+  begin("");
+  click("watch");
+  scratch.write("a.py", code(2000));
+  QTest::qWait(600);
+  EXPECT_THAT(window->runs().all(), SizeIs(1));
+  for (const bool is_edited : {true, false}) {
+    click("run");
+    wait_for_end();
+    EXPECT_EQ(text_of("headline").find("the last save") != std::string::npos, is_edited);
+  }
 }
 
 TEST_F(PythonWindow, SavingAModuleThatItImportsRunsItAgain) {

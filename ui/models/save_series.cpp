@@ -168,10 +168,13 @@ std::optional<JudgedSave> SaveSeries::judge(const HeldRun& held) const {
     const HeldRun* const its = run_of(*other, &held);
     if (!last && other->error.empty()) last = its;
     if (!its || !has_edit_times(its->run)) continue;
+    // A save that went wrong or was stopped may lack the very times that matter.
+    const bool covers = covers_edit(its->run, held.run);
+    if (!covers && judged.before) continue;
     judged.before = its;
     judged.before_name = other->name;
     earlier = other == std::make_reverse_iterator(save) ? "the last save" : other->name;
-    break;
+    if (covers) break;
   }
   judged.verdict = judge_edit(judged.before ? &judged.before->run : nullptr, held.run, earlier,
                               last ? &last->run : nullptr);

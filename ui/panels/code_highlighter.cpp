@@ -39,7 +39,11 @@ void CodeHighlighter::color_words(const QString& line) {
 
 void CodeHighlighter::highlightBlock(const QString& line) {
   setCurrentBlockState(line == kLeftOutLines ? 0 : std::max(previousBlockState(), 0));
-  if (line.startsWith(kNoteStart)) return;
+  if (line.startsWith(kNoteStart)) {
+    QTextCharFormat prose;
+    prose.setFont(scaled_font(1));
+    return setFormat(0, static_cast<int>(line.size()), prose);
+  }
   color_words(line);
   const std::string_view opener = kOpeners.at(static_cast<std::size_t>(currentBlockState()));
   // Latin-1 has a byte for each of Qt's characters. The newline is code unless something is open.

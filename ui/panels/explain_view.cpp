@@ -23,7 +23,9 @@ ExplainView::ExplainView()
       explain_(described(new QPushButton, "explain", "Explain",
                          "Run it again, and find out what limits its speed.")),
       answer_(make_label()),
+      body_(new QBoxLayout(QBoxLayout::TopToBottom)),
       numbers_(new QWidget),
+      rule_(new QFrame),
       units_(new MeterList("units", "How busy each unit is")),
       stalls_(new MeterList("stalls", "What the warps spend their cycles waiting for")),
       evidence_(new TextTable("evidence", "What was measured")),
@@ -65,17 +67,17 @@ QWidget* ExplainView::make_result() {
   tabs_->setObjectName("explanation-tabs");
   tabs_->addTab(source_, "Source and SASS");
   tabs_->addTab(chart_, {});
-  auto* const rule = new QFrame;
-  rule->setProperty("role", "card");
-  rule->setFixedHeight(1);
+  rule_->setProperty("role", "card");
+  rule_->setFixedHeight(1);
 
   auto* const page = new QWidget;
   QVBoxLayout* const column = make_column(page, 0, 4);
   column->addWidget(answer_);
-  column->addWidget(numbers_);
-  column->addWidget(rule);
-  column->addWidget(tabs_, 100);
-  column->addStretch(1);
+  body_->setSpacing(4);
+  body_->addWidget(numbers_, 0, Qt::AlignTop);
+  body_->addWidget(rule_);
+  body_->addWidget(tabs_, 1);
+  column->addLayout(body_, 1);
   return page;
 }
 
@@ -111,6 +113,12 @@ void ExplainView::show_explanation(const HeldRun& held, const Explanation& expla
   const bool is_crowded = !source_->is_empty() && !picture_.units.rows.empty();
   numbers_->setFixedHeight(MeterPainter{is_crowded ? picture_.units : picture_.evidence}.height() +
                            2);
+  // With no meters, the table stands beside the chart of its experiments.
+  const bool has_meters = !picture_.units.rows.empty();
+  body_->setDirection(has_meters || !source_->is_empty() ? QBoxLayout::TopToBottom
+                                                         : QBoxLayout::LeftToRight);
+  numbers_->setMinimumWidth(has_meters ? 0 : (baseline ? 34 : 28) * scaled_font(1).pixelSize());
+  rule_->setVisible(has_meters && !tabs_->isHidden());
   numbers_->setHidden(picture_.evidence.rows.empty());
   pages_->setCurrentIndex(1);
 }

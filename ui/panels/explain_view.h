@@ -5,6 +5,8 @@
 #include "core/report/explanation_figures.h"
 #include "ui/panels/explanation_picture.h"
 
+class QBoxLayout;
+class QFrame;
 class QLabel;
 class QPushButton;
 class QStackedWidget;
@@ -48,7 +50,9 @@ class ExplainView : public QWidget {
   QLabel* placeholder_;
   QPushButton* explain_;
   QLabel* answer_;
+  QBoxLayout* body_;
   QWidget* numbers_;
+  QFrame* rule_;
   MeterList* units_;
   MeterList* stalls_;
   TextTable* evidence_;

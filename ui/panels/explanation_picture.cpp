@@ -33,7 +33,8 @@ void paint_code(QPainter& painter, const QRectF& box, const std::string& title,
   const QFontMetricsF metrics(painter.font());
   const double digit = metrics.horizontalAdvance('0');
   QRectF line(box.left(), box.top() + MeterPainter::header_height() + 3, box.width(), code_pitch());
-  for (const auto& [label, code, share] : rows) {
+  for (const auto& [label, code, share, is_marked] : rows) {
+    if (is_marked) painter.fillRect(line, with_alpha(theme.danger, 0.14));
     if (share >= 0.005)
       paint_share_bar(painter, {line.left(), line.top() + 1, 7 * digit, line.height() - 2}, share,
                       QString("%1%").arg(qRound(100 * share)), theme);
@@ -92,9 +93,14 @@ double lay_out_picture(const ExplanationPicture& picture, QPainter* painter, QRe
          code_pitch() * static_cast<double>(rows);
 }
 
-std::vector<SampledCode> around_hottest(const std::vector<InstructionSamples>& all) {
-  const auto hottest = static_cast<std::size_t>(
-      std::ranges::max_element(all, {}, &InstructionSamples::share) - all.begin());
+/// Of the line to fix, if that has instructions.
+std::vector<SampledCode> around_hottest(const std::vector<InstructionSamples>& all,
+                                        const SourceMark& first) {
+  const auto weight = [&](const InstructionSamples& one) {
+    return std::pair(one.file == first.file && one.line == first.line, one.share);
+  };
+  const auto hottest =
+      static_cast<std::size_t>(std::ranges::max_element(all, {}, weight) - all.begin());
   const std::size_t end =
       std::min(all.size(), std::max(hottest + kPicturedRows / 2, kPicturedRows));
   std::vector<SampledCode> rows;
@@ -108,11 +114,11 @@ std::vector<SampledCode> around_hottest(const std::vector<InstructionSamples>& a
 
 void ExplanationPicture::choose_code(
     const SourceNotes& notes, const std::function<std::string(const std::string&, int)>& code_at) {
-  instructions = around_hottest(notes.instructions);
-  if (notes.marks.empty()) return;
   std::vector<SourceMark> marks = notes.marks;
   std::ranges::stable_sort(marks, std::greater{},
                            [](const SourceMark& mark) { return std::pair(mark.tone, mark.heat); });
+  instructions = around_hottest(notes.instructions, marks.empty() ? SourceMark() : marks.front());
+  if (marks.empty()) return;
   const std::string path = marks.front().file;
   file = path.substr(path.rfind('/') + 1);
   std::map<int, double> shares;
@@ -125,7 +131,8 @@ void ExplanationPicture::choose_code(
   }
   for (const int line : wanted) {
     if (!lines.empty() && !wanted.contains(line - 1)) lines.push_back({"⋯"});
-    lines.push_back({std::to_string(line), code_at(path, line), shares[line]});
+    lines.push_back({std::to_string(line), code_at(path, line), shares[line],
+                     line == marks.front().line && marks.front().tone == Tone::bad});
   }
 }
 

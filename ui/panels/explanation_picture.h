@@ -11,6 +11,7 @@ struct SampledCode {
   std::string label;  ///< Its line number or its stall.
   std::string code;
   double share = 0;
+  bool is_marked = false;  ///< It is the line to fix.
 };
 
 /// What an exported picture has of an explanation: its answer, its numbers, and its hottest code.

@@ -5,6 +5,7 @@
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 #include <algorithm>
+#include <map>
 
 #include "core/report/explanation_report.h"
 #include "ui/panels/controls.h"
@@ -12,6 +13,45 @@
 #include "ui/panels/text_table.h"
 
 namespace syncscope {
+namespace {
+
+/// The samples, the SASS and the stall always fit. The later columns show as there is room.
+class SassTable : public TextTable {
+ public:
+  SassTable() : TextTable("instructions", "SASS and PTX") {
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  }
+
+  void fit_width() {
+    const int digit = QFontMetrics(fixed_font()).horizontalAdvance('0');
+    const std::map<QString, int> letters{
+        {"Samples", 10}, {"Stall", 17}, {"PTX", 32}, {"Line", 18}, {"Offset", 9}};
+    int room = viewport()->width();
+    int sass = -1;
+    bool fits = true;
+    horizontalHeader()->setStretchLastSection(false);
+    for (int column = 0; column < model()->columnCount(); ++column) {
+      const auto wanted = letters.find(model()->headerData(column, Qt::Horizontal).toString());
+      if (wanted == letters.end()) {
+        sass = column;
+        continue;
+      }
+      fits = fits && (column < 3 || room - wanted->second * digit >= 40 * digit);
+      setColumnHidden(column, !fits);
+      setColumnWidth(column, wanted->second * digit);
+      room -= fits ? wanted->second * digit : 0;
+    }
+    if (sass >= 0) setColumnWidth(sass, std::max(room, 14 * digit));
+  }
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override {
+    TextTable::resizeEvent(event);
+    fit_width();
+  }
+};
+
+}  // namespace
 
 /// Draws the samples as bars, and tints the rows of the current source line.
 class InstructionList::Rows : public QStyledItemDelegate {
@@ -36,11 +76,11 @@ class InstructionList::Rows : public QStyledItemDelegate {
 
  protected:
   void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
-    // The operands of a wgmma would push every later column out of sight. The tooltip has them.
-    constexpr int kLongestShown = 38;
     QStyledItemDelegate::initStyleOption(option, index);
     if (is_share(index)) option->text.clear();
-    if (option->text.size() > kLongestShown) option->text = option->text.left(kLongestShown) + "…";
+    if (index.model()->headerData(index.column(), Qt::Horizontal) != "Stall") return;
+    option->font = scaled_font(1);
+    option->palette.setColor(QPalette::Text, current_theme().muted);
   }
 
  private:
@@ -52,9 +92,9 @@ class InstructionList::Rows : public QStyledItemDelegate {
 };
 
 InstructionList::InstructionList()
-    : table_(new TextTable("instructions", "SASS and PTX")),
-      ptx_(make_line("instruction-ptx", "muted")) {
+    : table_(new SassTable), ptx_(make_line("instruction-ptx", "muted")) {
   table_->setFont(fixed_font());
+  table_->horizontalHeader()->setFont(scaled_font(1));
   table_->setAlternatingRowColors(false);
   table_->setItemDelegate(new Rows(*this));
   table_->verticalHeader()->setMinimumSectionSize(1);
@@ -72,6 +112,7 @@ InstructionList::InstructionList()
 void InstructionList::show_instructions(std::vector<InstructionSamples> instructions) {
   instructions_ = std::move(instructions);
   table_->show_table(instruction_table(instructions_));
+  static_cast<SassTable*>(table_)->fit_width();
   setHidden(instructions_.empty());
 }
 

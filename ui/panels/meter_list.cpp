@@ -57,7 +57,10 @@ void MeterPainter::paint(QPainter& painter, const QRectF& box, const Theme& them
   if (has_baseline) baseline.setLeft(box.right() - width_of_column(table, 2, true));
   QRectF value = baseline;
   value.setRight(baseline.left() - (has_baseline ? kMeterGap : 0));
-  value.setLeft(value.right() - width_of_column(table, 1, !has_bars));
+  // In a narrow list, the heading of the values takes the place of the bars' scale.
+  const bool has_scale =
+      has_bars && (!has_baseline || box.width() > 27 * scaled_font(1).pixelSize());
+  value.setLeft(value.right() - width_of_column(table, 1, has_scale || !has_bars));
   const double room = value.left() - box.left() - kMeterGap;
   QRectF name(box.left(), box.top(),
               has_bars ? std::min(width_of_column(table, 0, true), 0.62 * room) : room,
@@ -72,11 +75,9 @@ void MeterPainter::paint(QPainter& painter, const QRectF& box, const Theme& them
             table.header[1]);
   if (has_baseline) draw_cell(painter, baseline, Qt::AlignRight, table.header[2]);
   painter.setFont(scaled_font(0.85));
-  if (has_bars && (!has_baseline || bar.width() > 150)) {
-    const QRectF scale = bar.adjusted(0, 2, has_baseline ? 0 : 1, 0);
-    draw_cell(painter, scale, Qt::AlignLeft, "0");
-    if (has_baseline) draw_cell(painter, scale, Qt::AlignHCenter, "50%");
-    if (!has_baseline) draw_cell(painter, scale, Qt::AlignRight, "100%");
+  if (has_scale) {
+    draw_cell(painter, bar.translated(0, 1), Qt::AlignLeft, "0");
+    draw_cell(painter, bar.translated(0, 1), Qt::AlignRight, "100%");
   }
   painter.fillRect(QRectF(box.left(), name.bottom() - 1, box.width(), 1), theme.border);
 

@@ -60,7 +60,7 @@ SourcePane::SourcePane()
   halves->setHandleWidth(1);
   halves->addWidget(text_);
   halves->addWidget(instructions_);
-  halves->setSizes({1150, 1000});
+  halves->setSizes({1250, 1000});
   column->addWidget(halves, 1);
   show_state();
 

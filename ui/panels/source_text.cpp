@@ -49,8 +49,8 @@ void SourceText::add_rows(int line, const std::string* code,
     if (mark->text.empty()) continue;
     if (mark->heat == 0)
       rows_[marked].tone = std::max(rows_[marked].tone.value_or(Tone::plain), mark->tone);
-    rows_.push_back(
-        {line, Row::Kind::message, mark->tone, 0, kNoteStart.toString() + qt_text(mark->text)});
+    rows_.push_back({line, Row::Kind::message, mark->tone, mark->heat,
+                     kNoteStart.toString() + qt_text(mark->text)});
   }
 }
 
@@ -132,8 +132,8 @@ void SourceText::tint_rows() {
     tint.format.setProperty(QTextFormat::FullWidthSelection, true);
     const QColor tone = theme.color(row.tone.value_or(Tone::plain));
     if (row.kind == Row::Kind::message) {
-      tint.format.setBackground(with_alpha(tone, has_verdict && is_current ? 0.12 : 0.05));
-      tint.format.setForeground(tone);
+      tint.format.setBackground(with_alpha(tone, has_verdict && is_current ? 0.1 : 0.04));
+      tint.format.setForeground(row.heat > 0 ? theme.muted : tone);
     } else if (is_current) {
       tint.format.setBackground(with_alpha(has_verdict ? tone : theme.accent, 0.2));
     } else if (row.heat > 0) {
