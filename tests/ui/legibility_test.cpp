@@ -4,6 +4,7 @@
 
 #include "core/report/heat_scale.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/charts/chart_item.h"
 #include "ui/charts/labels.h"
 #include "ui/panels/finding_line.h"
 #include "ui/panels/text_table.h"
@@ -49,6 +50,15 @@ TEST(Legibility, ADotsLabelKeepsClearOfTheOtherDotsOfItsRow) {
   label_among({1.2, 1.5, 1});
   label_among({3.6, 3.9});
   EXPECT_LT(label_among({3, 1}).left(), 115) << "with room, it stays by its own dot";
+}
+
+TEST(Legibility, TheLastTickHasRoomForItsLabel) {
+  ChartItem item(current_theme());
+  item.set_chart({.x = {"Time", Quantity::time}, .bars = {{.row = "k", .to = 1}}});
+  item.place({0, 0, 500, 300}, {0, 140'000}, {0, 1});
+  EXPECT_LE(
+      item.plotArea().right() + QFontMetricsF(scaled_font(0.92)).horizontalAdvance("140 ms") / 2,
+      500);
 }
 
 TEST(Legibility, HeadingsStayWholeInANarrowTable) {

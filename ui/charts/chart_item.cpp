@@ -45,6 +45,16 @@ void set_axis(QCategoryAxis& axis, Range range, const std::vector<Tick>& ticks) 
   for (const Tick& tick : ticks) axis.append(chart_text(tick.label), tick.position);
 }
 
+bool has_long_labels(const Axis& axis) {
+  return axis.quantity == Quantity::bandwidth || axis.quantity == Quantity::flop_rate;
+}
+
+/// Half of the label of a tick at the very end of the x axis.
+double overhang_of_ticks(const Chart& chart) {
+  const QFontMetricsF metrics(scaled_font(0.92));
+  return metrics.horizontalAdvance(has_long_labels(chart.x) ? "800 GFLOP/s" : "800 MiB") / 2;
+}
+
 /// What decides which Qt series a chart needs.
 std::vector<std::pair<Color, int>> styles_of(const Chart& chart) {
   std::vector<std::pair<Color, int>> styles;
@@ -112,7 +122,7 @@ void ChartItem::place(const QRectF& box, Range x, Range y) {
   overlay_->name_ends_in(names);
   const double key = room_for_heat_key(plot_.chart);
   overlay_->put_heat_key_in({0, box.height() - key, box.width(), key});
-  setMargins({4, 0, names > 0 ? qRound(names) : 10, qRound(key)});
+  setMargins({4, 0, qRound(std::max(names, overhang_of_ticks(plot_.chart))), qRound(key)});
   set_ticks();
   layout()->invalidate();
   layout()->activate();
@@ -125,9 +135,7 @@ void ChartItem::set_ticks() {
   const std::vector<std::string> rows = plot_.rows();
   const double width =
       size().width() - margins().right() - (plot_.chart.bars.empty() ? 6 : 15) * em;
-  const bool wordy = plot_.chart.x.quantity == Quantity::bandwidth ||
-                     plot_.chart.x.quantity == Quantity::flop_rate;
-  double pitch = plot_.chart.x.names.empty() ? em * (wordy ? 8 : 5) : em;
+  double pitch = plot_.chart.x.names.empty() ? em * (has_long_labels(plot_.chart.x) ? 8 : 5) : em;
   const QFontMetricsF metrics(scaled_font(0.92));
   for (const std::string& name : plot_.chart.x.names)
     pitch = std::max(pitch, metrics.horizontalAdvance(qt_text(name)) + em / 2);

@@ -72,9 +72,10 @@ void PlotOverlay::paint_bars(QPainter& painter) const {
     if (bar.value) {
       const double y = box.center().y();
       painter.setPen(QPen(color, 1.6));
-      painter.drawLines({QLineF(box.left(), y, box.right(), y),
-                         {box.topLeft(), box.bottomLeft()},
-                         {box.topRight(), box.bottomRight()}});
+      if (bar.from != bar.to)
+        painter.drawLines({QLineF(box.left(), y, box.right(), y),
+                           {box.topLeft(), box.bottomLeft()},
+                           {box.topRight(), box.bottomRight()}});
       painter.setBrush(color);
       painter.drawEllipse(QPointF(plot_.pixel_of_x(*bar.value), y), 3, 3);
       continue;
