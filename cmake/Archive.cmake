@@ -6,6 +6,9 @@ target_link_options(syncscope-cli PRIVATE -static-libstdc++ -static-libgcc)
 target_link_options(syncscope-python PRIVATE -static-libgcc)
 target_link_options(syncscope-capture PRIVATE -static-libgcc)
 
+# Compressed PTX would hide the paths of the build from packaging/finish-archive.
+target_compile_options(syncscope_kernels PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--no-compress>)
+
 set(bundled ${CMAKE_INSTALL_LIBDIR}/syncscope)
 set(glibc "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so")
 find_program(SYNCSCOPE_PATCHELF patchelf REQUIRED)

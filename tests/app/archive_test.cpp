@@ -19,7 +19,8 @@ class Archive : public testing::Test {
     scratch.write("env/conda-meta/unused.json", R"({"name": "unused", "files": ["lib/libu.so"]})");
     ASSERT_EQ(scratch
                   .shell(R"sh(set -e; mkdir -p a/bin a/lib/syncscope/desktop
-      echo "const char *fonts = \"$PWD/env/etc/fonts\", *keys = \"$PWD/env/share/xkb\";" |
+      echo "const char *fonts = \"$PWD/env/etc/fonts\", *keys = \"$PWD/env/share/xkb\";
+        const char *line = \"$PWD/kernels/a.cu\";" |
         cc -xc - -shared -fPIC -nostdlib -Wl,-soname,libkit.so -o a/lib/syncscope/desktop/libkit.so
       cc -shared -nostdlib -Wl,--no-as-needed a/lib/syncscope/desktop/libkit.so -o a/bin/syncscope)sh")
                   .status,
@@ -28,11 +29,11 @@ class Archive : public testing::Test {
 
   void finish() const {
     const Printed printed =
-        scratch.shell("'" SYNCSCOPE_SOURCE "/packaging/finish-archive' a $PWD/env");
+        scratch.shell("'" SYNCSCOPE_SOURCE "/packaging/finish-archive' a $PWD/env $PWD");
     ASSERT_EQ(printed.status, 0) << printed.err;
   }
   Printed check() const {
-    return scratch.shell("'" SYNCSCOPE_SOURCE "/packaging/check-archive' a $PWD/env");
+    return scratch.shell("'" SYNCSCOPE_SOURCE "/packaging/check-archive' a $PWD/env $PWD/kernels");
   }
 
   Scratch scratch;
@@ -45,8 +46,8 @@ TEST_F(Archive, FinishingMovesItsPathsToTheSystemAndListsItsLicences) {
                                     HasSubstr("libkit.so contains the path of the build")));
   finish();
   EXPECT_EQ(check().status, 0);
-  EXPECT_EQ(scratch.shell("strings a/lib/syncscope/desktop/libkit.so | grep ^// | tr -s /").out,
-            "/etc/fonts\n/usr/share/xkb\n");
+  EXPECT_EQ(scratch.shell("strings a/lib/syncscope/desktop/libkit.so | grep // | tr -s /").out,
+            "/etc/fonts\n/usr/share/xkb\n/kernels/a.cu\n");
   EXPECT_THAT(scratch.read("a/share/doc/syncscope-cli/archive-libraries.txt"),
               AllOf(HasSubstr("toolkit 6\n  Licence: LGPL-3.0-only"), Not(HasSubstr("unused"))));
   EXPECT_EQ(scratch.read("a/share/doc/syncscope-cli/licences/toolkit/COPYING"), "The terms.");
