@@ -16,12 +16,15 @@ dependencies:
   - elfutils
   - zlib
   - zstd
-  - libsqlite
+  # The builds from 100 on have no ICU, which is large and would bring in the shared C++ library.
+  - libsqlite[build_number=">=100"]
   # From 6.10 on, it has the Wayland client too.
   - qt6-main>=6.10
   - qt6-charts
   - libgl-devel
   - fonts-conda-forge
+  # For the licence of libfreetype6.
+  - freetype
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static

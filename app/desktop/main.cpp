@@ -247,12 +247,13 @@ int run_desktop(Backend& backend, int argc, char** argv) {
   argc = static_cast<int>(words.size());
   argv = pointers.data();
   use_bundled_qt();
-  const QApplication application(argc, argv);
-  // The offscreen platform remarks on this at every start, and it means nothing to the user.
+  // Qt remarks on these at every start with no display or no LANG, and copes with both.
   static const QtMessageHandler plain = qInstallMessageHandler(
       [](QtMsgType type, const QMessageLogContext& context, const QString& text) {
-        if (!text.contains("propagateSizeHints")) plain(type, context, text);
+        if (!text.contains("propagateSizeHints") && !text.contains("has switched to"))
+          plain(type, context, text);
       });
+  const QApplication application(argc, argv);
   Request request;
   if (const auto status = parse_request(argc, argv, request)) return *status;
   check_request(request, has_a_display());

@@ -33,6 +33,7 @@ std::vector<CurveStyle> grid_styles(const std::vector<Case>& curves) {
   if (count(strokes) > kStrokes.size()) std::swap(colors, strokes);
   if (count(strokes) > kStrokes.size()) return {};
   std::vector<CurveStyle> styles;
+  styles.reserve(curves.size());
   for (std::size_t i = 0; i < curves.size(); ++i)
     styles.push_back({nth_color(colors[i]), kStrokes.at(strokes[i])});
   return styles;

@@ -195,6 +195,7 @@ Chart blank_chart(const Sets& sets, const Ranking& ranking, Metric metric) {
 std::vector<CurveStyle> styles_for(const Run& run, const Sets& sets, const Ranking& ranking,
                                    bool has_overlays) {
   std::vector<Case> curves;
+  curves.reserve(sets.size());
   for (const CurveSet* set : sets) curves.push_back({set->workload.name, set->held});
   // Other runs are dotted in their kernels' colours, so each curve then needs its own.
   std::vector<CurveStyle> styles = has_overlays ? std::vector<CurveStyle>() : grid_styles(curves);

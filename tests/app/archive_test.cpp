@@ -59,6 +59,14 @@ TEST_F(Archive, OnlyTheWindowMayNeedTheWindowsLibraries) {
   EXPECT_EQ(check().err, "bin/syncscope-cli needs libkit.so, which is missing.\n");
 }
 
+TEST_F(Archive, OnlyTheWindowMayHaveASharedCxxLibrary) {
+  finish();
+  scratch.shell("cd a/lib/syncscope; cp desktop/libkit.so desktop/libstdc++.so.6");
+  EXPECT_THAT(check().err, Not(HasSubstr("users' programs")));
+  scratch.shell("cd a/lib/syncscope; mv desktop/libstdc++.so.6 .");
+  EXPECT_THAT(check().err, HasSubstr("libstdc++.so.6 would be loaded into users' programs"));
+}
+
 TEST_F(Archive, NothingMayNeedANewerGlibc) {
   finish();
   const auto needing = [&](const std::string& version) {
