@@ -21,6 +21,9 @@ set_target_properties(syncscope_ui PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS 
 qt_add_resources(syncscope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
   FILES ${PROJECT_SOURCE_DIR}/resources/syncscope.svg
         ${PROJECT_SOURCE_DIR}/resources/example.syncscope
+        ${PROJECT_SOURCE_DIR}/resources/kernels/gemm.cu
+        ${PROJECT_SOURCE_DIR}/resources/kernels/limits.cu
+        ${PROJECT_SOURCE_DIR}/resources/programs/train_gpt2.py
         ${PROJECT_SOURCE_DIR}/resources/programs/wrong_six.cu)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md
      ${PROJECT_SOURCE_DIR}/docs/images/*.png)

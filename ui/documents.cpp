@@ -130,16 +130,11 @@ void Documents::open_example() {
   const RunStarted& first = example.runs.front().start;
   const std::string source = first.device.name + " · " + first.date.substr(0, 10);
 
-  for (Run& run : example.runs) {
-    run.name = "Example";
-    if (!run.audit) continue;
-    // The audited program's source is built in.
-    run.start.plan.audit.folder.clear();
-    run.audit->sources = {":/programs/wrong_six.cu"};
-  }
+  for (Run& run : example.runs) run.name = "Example";
   RunLibrary& runs = workbench_.runs();
   if (example_ != 0) runs.close(example_);
-  example_ = runs.open(std::move(example), "Example");
+  // Its sources are built in beside it.
+  example_ = runs.open(std::move(example), "Example", ":");
   notice_.clear_hint();
   status_.say(qt_text("Every page now shows the example, which was measured on " + source +
                       ". To remove it, click Close under the list of runs."));

@@ -56,8 +56,18 @@ void score_start(Scorecard& card, const std::string& what, const std::string& fo
            longest < std::chrono::seconds(1));
 }
 
-}  // namespace
+void score_all_without_gpu(Scorecard& card, const std::filesystem::path& folder) {
+  score_start(card, "From starting the process to a painted window", folder);
+  fill_history(home_in(folder));
+  score_start(card, "The same with " + format_plural(kKeptRuns, "kept run"), folder);
+  score_opening(card);
+  score_live_window(card, home_in(folder));
+  score_zooming(card);
+  score_editing(card);
+  score_large_profile(card, home_in(folder / "profile"), {});
+}
 
+}  // namespace
 }  // namespace syncscope
 
 int main(int argc, char** argv) {
@@ -72,18 +82,12 @@ int main(int argc, char** argv) {
   if (role == "--show-once") return show_once(home_in(argv[1]));
   Scorecard card;
   const TemporaryFolder folder("benchmark");
-  if (role.ends_with(".syncscope") || role == "profile") {
+  if (argc > 2 && argv[1] == std::string_view("live")) {
+    score_live_profile(card, home_in(folder.path()), argv[2], argc > 3 ? argv[3] : kThisMachine);
+  } else if (role.ends_with(".syncscope") || role == "profile") {
     score_large_profile(card, home_in(folder.path()), role == "profile" ? "" : std::string(role));
-    card.print("On the " + QApplication::platformName().toStdString() + " platform");
-    return 0;
+  } else {
+    score_all_without_gpu(card, folder.path());
   }
-  score_start(card, "From starting the process to a painted window", folder.path());
-  fill_history(home_in(folder.path()));
-  score_start(card, "The same with " + format_plural(kKeptRuns, "kept run"), folder.path());
-  score_opening(card);
-  score_live_window(card, home_in(folder.path()));
-  score_zooming(card);
-  score_editing(card);
-  score_large_profile(card, home_in(folder.path() / "profile"), {});
   card.print("On the " + QApplication::platformName().toStdString() + " platform");
 }

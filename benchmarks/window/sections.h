@@ -9,6 +9,9 @@ namespace syncscope {
 void score_editing(Scorecard& card);
 void score_zooming(Scorecard& card);
 void score_live_window(Scorecard& card, const Home& home);
+/// Profiles a shell command on a GPU, and stops it once its steps have arrived for a while.
+void score_live_profile(Scorecard& card, const Home& home, const std::string& command,
+                        const std::string& launcher);
 void score_opening(Scorecard& card);
 /// With no recording, it makes one up.
 void score_large_profile(Scorecard& card, const Home& home, std::string recording);

@@ -28,9 +28,6 @@ inline constexpr std::array<std::string_view, 14> kNames<trace::CallKind>{
     "launch",       "copy",          "async-copy",  "fill",        "wait",
     "allocation",   "start-up",      "load",        "event-timer", "audit",
     "event-record", "capture-begin", "capture-end", "graph-build"};
-template <>
-inline constexpr std::array<std::string_view, 5> kNames<trace::WorkKind>{
-    "kernel", "copy", "pageable-upload", "pageable-download", "fill"};
 
 }  // namespace syncscope
 
