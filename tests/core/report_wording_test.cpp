@@ -9,7 +9,7 @@
 namespace syncscope {
 namespace {
 
-int times_in(const std::string& text, const std::string& part) {
+int mentions_in(const std::string& text, const std::string& part) {
   int count = 0;
   for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
   return count;
@@ -94,9 +94,9 @@ TEST(ReportWording, AWebPageGivesEachRemedyOnceAndWrapsLongNames) {
                             .cause = "Because.",
                             .remedy = "Fix the " + id + "."});
   const std::string page = format_html_report({{run}}, "", {});
-  EXPECT_EQ(times_in(page, "Seen."), 5);
-  EXPECT_EQ(times_in(page, "Fix the sync."), 1);
-  EXPECT_EQ(times_in(page, "Fix the loader."), 1);
+  EXPECT_EQ(mentions_in(page, "Seen."), 5);
+  EXPECT_EQ(mentions_in(page, "Fix the sync."), 1);
+  EXPECT_EQ(mentions_in(page, "Fix the loader."), 1);
   EXPECT_THAT(page, AllOf(HasSubstr("<td class=\"long\">" + name), HasSubstr("<td>20 µs")));
 }
 
