@@ -57,6 +57,18 @@ std::string at_problem(const Run& run, const Change& change) {
   return place.empty() ? "" : " at " + place;
 }
 
+/// Of the workload that the first change is about.
+const Change& longest_case(const std::vector<Change>& changes) {
+  return *std::ranges::max_element(changes, {}, [&](const Change& change) {
+    return std::pair(change.workload == changes.front().workload, change.candidate);
+  });
+}
+
+/// A time of a few microseconds can be the same only so.
+bool is_same_by_drift(const Change& change) {
+  return change.trend == Trend::same && std::abs(change.ratio.value_or(1) - 1) > kDefaultThreshold;
+}
+
 /// On the cases that the sentence's own does not stand for.
 std::string other_cases_sentence(const Run& run, const std::vector<Change>& changes, bool names) {
   const Change& first = changes.front();
@@ -66,6 +78,9 @@ std::string other_cases_sentence(const Run& run, const std::vector<Change>& chan
   if (opposite != changes.end())
     return fmt::format("But {} is {}{}.", names ? opposite->title : "it", change_words(*opposite),
                        at_problem(run, *opposite));
+  if (const Change& longest = longest_case(changes); longest.trend != first.trend)
+    return fmt::format("It is {}{}.", longest.trend == Trend::same ? "unchanged" : "not clear",
+                       at_problem(run, longest));
   const auto unclear = std::ranges::count(changes, Trend::ambiguous, &Change::trend);
   if (first.trend != Trend::same || unclear == 0) return {};
   return fmt::format("It is not clear in {}.", format_plural(unclear, "other case"));
@@ -85,10 +100,11 @@ void word_times(EditVerdict& verdict, const Run& after, const std::string& earli
         "{} than {}: {}", names ? first.title + " is " + verdict.label : capitalised(verdict.label),
         earlier, times);
   } else if (first.trend == Trend::same) {
-    const bool is_close = std::abs(first.ratio.value_or(1) - 1) <= kDefaultThreshold;
-    verdict.sentence =
-        fmt::format("The same speed as {}, within {}: {}{}", earlier,
-                    is_close ? format_share(kDefaultThreshold) : "the timer's drift", whose, times);
+    verdict.sentence = is_same_by_drift(first)
+                           ? fmt::format("No change since {} beyond the timer's drift: {}{}",
+                                         earlier, whose, times)
+                           : fmt::format("The same speed as {}, within {}: {}{}", earlier,
+                                         format_share(kDefaultThreshold), whose, times);
   } else {
     verdict.tone = Tone::doubtful;
     verdict.sentence =
@@ -97,6 +113,9 @@ void word_times(EditVerdict& verdict, const Run& after, const std::string& earli
   }
   verdict.sentence =
       join({verdict.sentence, other_cases_sentence(after, verdict.changes, names)}, " ");
+  // It stands beside the longest case's time.
+  if (longest_case(verdict.changes).trend != first.trend)
+    verdict.label += first.has_size() ? " at " + format_count(first.size()) : " in part";
 }
 
 Outputs outputs_of(const Run& run, const std::string& workload) {
@@ -191,6 +210,7 @@ std::string failure_of_edit(const Run& run, std::string& sentence) {
 }  // namespace
 
 std::string change_words(const Change& change) {
+  if (is_same_by_drift(change)) return "within drift";
   if (!is_clear_change(change)) return change.trend == Trend::same ? "same speed" : "not clear";
   const double ratio = change.ratio.value_or(0);
   if (ratio <= 0) return name_of(change.trend);

@@ -11,6 +11,7 @@
 #include "core/model/kernel_names.h"
 #include "core/model/names.h"
 #include "core/model/safe_text.h"
+#include "core/model/words.h"
 #include "core/report/jobs/jobs.h"
 
 namespace syncscope {
@@ -94,6 +95,9 @@ std::string error_headline(std::string_view messages) {
                          ? std::string(messages.substr(0, messages.find('\n')))
                          : fmt::format("{}:{}: {}", first->file.substr(first->file.rfind('/') + 1),
                                        first->line, first->text);
+  // Python's exceptions say so themselves.
+  if (text.find("Error: ") != std::string::npos)
+    text = replaced_everywhere(text, ": error: ", ": ");
   if (text.size() > kLongestError) text = printable(text.substr(0, kLongestError)) + "…";
   return errors > 1 ? fmt::format("{} (and {})", text, format_plural(errors - 1, "more error"))
                     : text;

@@ -70,6 +70,16 @@ TEST(EditVerdicts, TheLargestChangeLeadsAndItsOppositeFollows) {
   EXPECT_THAT(charts.at(1).bars, SizeIs(4));
 }
 
+TEST(EditVerdicts, AChangeAtOneSizeDoesNotSpeakForTheLongest) {
+  const auto sweep = [](double first) {
+    return EditedRun().with("k", at_size(8), first).with("k", at_size(64), 900).run;
+  };
+  const RunData before = sweep(20);
+  const EditVerdict verdict = judge_edit(&before, sweep(40), "the last save");
+  EXPECT_THAT(verdict.sentence, HasSubstr("at size 8. It is unchanged at size 64."));
+  EXPECT_EQ(verdict.label, "2× slower at 8");
+}
+
 TEST(EditVerdicts, TunedKernelsAreComparedByTheirBestConfigurations) {
   const auto tuned = [](double first, double second) {
     return EditedRun()

@@ -119,7 +119,8 @@ TEST_F(ExplainingWindow, OnlyOneExplainedCaseOpensOnItsExplanation) {
   measure({.workloads = {{"work"}}, .sizes = "99,100", .explains = true});
   EXPECT_TRUE(charts().isVisible());
 
-  click("explain-point");
+  finding_line([](const Finding& finding) { return finding.id == "bank-conflicts"; }).click();
+  EXPECT_TRUE(part("explain-view").isVisible());
   EXPECT_THAT(text_of("subtitle"), HasSubstr("100"));
   QTest::keyClick(&part("explained-case"), Qt::Key_Up);
   EXPECT_THAT(text_of("subtitle"), HasSubstr("99"));

@@ -110,8 +110,9 @@ void SaveSeries::take_end(const RunFinished& finish, const Run* run) {
   const std::string error = run ? verdict.failure : finish.error;
   if (held && save.ordinal == 0) save.name = held->label();
   save.label = finish.outcome == Outcome::stopped || !run ? "stopped"
-               : judged || verdict.tone == Tone::bad      ? verdict.label
-                                                          : "not edited";
+               : judged || verdict.tone == Tone::bad
+                   ? verdict.label
+                   : (&save == &saves_.front() ? "first run" : "not edited");
   save.verdict = judged ? verdict.sentence : "";
   save.tone = finish.outcome == Outcome::stopped ? Tone::plain : verdict.tone;
   save.outputs = verdict.outputs;

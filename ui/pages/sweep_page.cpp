@@ -13,6 +13,7 @@
 #include "core/model/format.h"
 #include "core/report/check_report.h"
 #include "core/report/edit_charts.h"
+#include "core/report/explanation_report.h"
 #include "core/report/headline.h"
 #include "core/report/roofline.h"
 #include "core/report/run_charts.h"
@@ -72,7 +73,11 @@ SweepPage::SweepPage(const PageKind& kind, Workbench& workbench)
     workspace().hold_open(Side::lower);
   });
   connect(findings_, &FindingsPanel::chosen, this, [this](const Finding& finding) {
-    if (analysed_) select_point(point_behind(finding, analysed_->sets));
+    if (!analysed_) return;
+    select_point(point_behind(finding, analysed_->sets));
+    if (!is_explaining(*run_, finding)) return;
+    bar_->set_view(View::explanation);
+    refresh();
   });
   connect(bar_, &ChartBar::ceilings_requested, this, [this] {
     workbench_.start(ceilings_plan(*run_), {held_->launcher.value_or(kThisMachine)});
@@ -308,7 +313,8 @@ void SweepPage::show_main_view(QWidget* view) {
 
 void SweepPage::show_failed_save(const Save& save) {
   SourceNotes notes = compiler_notes(save.error);
-  if (notes.marks.empty() && notes.rest == save.verdict) notes.rest.clear();
+  // Its first line is the headline, or only says that the file does not compile.
+  notes.rest.erase(0, std::min(notes.rest.find('\n'), notes.rest.size() - 1) + 1);
   errors_->set_texts(save.texts);
   errors_->show_notes(notes, shown_file_);
   bar_->hide();
@@ -347,8 +353,8 @@ void SweepPage::refresh() {
     add_other_devices(report);
     add_comparison(report);
   }
-  const bool is_explaining = run && bar_->view() == View::explanation;
-  if (is_explaining) {
+  const bool explains = run && bar_->view() == View::explanation;
+  if (explains) {
     select_featured(report);
     explanation_->show_point(*held_, details_->selected_point(), save_ ? &*save_ : nullptr, report);
   }
@@ -357,9 +363,9 @@ void SweepPage::refresh() {
   select_featured(report);
   if (run) bar_->offer_cases(*analysed_, details_->selected_point());
   highlight_selected();
-  show_main_view(is_explaining ? static_cast<QWidget*>(explanation_) : charts_);
-  show_report(report, run && (has_chart || is_explaining || workbench_.is_live(*held_) ||
-                              shows_comparison()));
+  show_main_view(explains ? static_cast<QWidget*>(explanation_) : charts_);
+  show_report(report,
+              run && (has_chart || explains || workbench_.is_live(*held_) || shows_comparison()));
 }
 
 void SweepPage::select_featured(const Report& report) {
