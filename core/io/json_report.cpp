@@ -79,7 +79,7 @@ std::string format_json_report(const Recording& recording) {
   for (auto from = recording.runs.begin(); Json & run : json["runs"]) {
     if (const Report report = report_of(*from++); !report.analysed->ranking.empty())
       run["ranking"] = ranking_to_json(report);
-    for (const char* bulky : {"figures", "timelines"}) run.erase(bulky);
+    for (const char* bulky : {"figures", "timelines", "excerpts"}) run.erase(bulky);
     for (Json& point : run["points"]) point.erase("samples_us");
     for (Json& soak : run["soaks"]) soak.erase("readings");
   }
