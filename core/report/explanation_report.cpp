@@ -7,6 +7,7 @@
 #include "core/analysis/findings.h"
 #include "core/model/kernel_names.h"
 #include "core/model/words.h"
+#include "core/report/quoted_lines.h"
 #include "core/report/shown_units.h"
 
 namespace syncscope {
@@ -79,6 +80,18 @@ void add_note(Table& table, const std::string& note) {
   if (std::ranges::count(table.notes, note) == 0) table.notes.push_back(note);
 }
 
+/// The code of the first few of a table's lines, where the run has kept it.
+void quote_hottest_lines(Table& table, const Run& run, const Explanation& explanation) {
+  constexpr std::size_t kMostQuotedLines = 4;
+  for (const LineSamples& line : explanation.lines) {
+    const NumberedLines kept = excerpted_lines(run.excerpts, line.file);
+    const bool is_listed = std::ranges::any_of(
+        table.rows, [&](const std::vector<Cell>& row) { return row[1].text == line.place(); });
+    if (is_listed && kept.contains(line.line) && table.notes.size() < kMostQuotedLines)
+      add_note(table, fmt::format("{}: {}", line.place(), trimmed(kept.at(line.line))));
+  }
+}
+
 std::vector<Finding> findings_about(const Run& run, const Explanation& explanation) {
   return findings_of(explanation, abridged(run.workload(explanation.workload).title));
 }
@@ -105,6 +118,7 @@ std::vector<Table> explanation_tables(const Run& run) {
       if (!one->no_instructions.empty())
         add_note(limits, "SASS is not available: " + one->no_instructions + ".");
       add_hottest_lines(lines, *one, abridged(series.title));
+      quote_hottest_lines(lines, run, *one);
       add_hottest_instructions(instructions, one->instructions, abridged(series.title));
     }
   }
@@ -182,6 +196,13 @@ SourceNotes explanation_notes(const Explanation& explanation) {
       notes.marks.push_back({line->file, line->line, Tone::bad, limiter.evidence});
   }
   return notes;
+}
+
+bool is_one_explained_case(const Run& run) {
+  const auto is_first = [&](const Case& one) { return one == run.points.front(); };
+  return std::ranges::all_of(run.points, is_first) &&
+         std::ranges::any_of(run.explanations,
+                             [](const Explanation& one) { return one.failure.empty(); });
 }
 
 bool is_explaining(const Run& run, const Finding& finding) {

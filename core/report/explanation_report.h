@@ -23,6 +23,9 @@ std::vector<std::string> explanation_answer(const Run& run, const Explanation& e
 /// Its source lines by their share of the samples, and each limiter at its line.
 SourceNotes explanation_notes(const Explanation& explanation);
 
+/// Whether a run has only one case, and an explanation of it.
+bool is_one_explained_case(const Run& run);
+
 /// Whether a finding is one of those that explain a kernel, whose remedy is part of the answer.
 bool is_explaining(const Run& run, const Finding& finding);
 

@@ -1,6 +1,7 @@
 #include "core/engine/source_excerpts.h"
 
 #include "core/io/recording_file.h"
+#include "core/report/explanation_report.h"
 #include "tests/support/counted_kernels.h"
 #include "tests/support/fake_backend.h"
 #include "tests/support/matchers.h"
@@ -40,6 +41,15 @@ TEST_F(SourceExcerpts, AProgramsRunKeepsTwoLinesAroundEachFindingAndNoOthers) {
                                         SourceExcerpt{path, 18, {"18", "19", "20"}}));
   EXPECT_EQ(parse_recording(format_recording({{run}})).runs.at(0).excerpts, run.excerpts);
   EXPECT_THAT(excerpts_of(audit_with_findings_at(path, {})), IsEmpty());
+}
+
+TEST_F(SourceExcerpts, AReportQuotesAnExplanationsHottestLinesFromThem) {
+  RunData run{.start = {.workloads = {{"work", "Work"}}},
+              .explanations = {conflicted("/far/tile.cu")}};
+  const auto notes = [&] { return explanation_tables(run).at(1).notes; };
+  EXPECT_THAT(notes(), IsEmpty());
+  run.excerpts = {{"/far/tile.cu", 2, {"  load();", "sum();", "unlisted();"}}};
+  EXPECT_THAT(notes(), ElementsAre("tile.cu:2: load();", "tile.cu:3: sum();"));
 }
 
 TEST_F(SourceExcerpts, ManyFindingsOrALongLineDoNotBringTheWholeFile) {
