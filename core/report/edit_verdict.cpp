@@ -118,19 +118,19 @@ void word_times(EditVerdict& verdict, const Run& after, const std::string& earli
     verdict.label += first.has_size() ? " at " + format_count(first.size()) : " in part";
 }
 
-Outputs outputs_of(const Run& run, const std::string& workload) {
+OutputVerdict outputs_of(const Run& run, const std::string& workload) {
   const auto is_wrong = [&](const Point& point) {
     return point.workload == workload && point.status == Status::wrong_result;
   };
-  if (std::ranges::any_of(run.points, is_wrong)) return Outputs::differ;
+  if (std::ranges::any_of(run.points, is_wrong)) return OutputVerdict::differ;
   const std::optional<CheckSummary> checks = summarize_checks(run, workload);
-  if (!checks) return Outputs::unchecked;
+  if (!checks) return OutputVerdict::unchecked;
   for (const auto& [aspect, step] : checks->steps) {
     // A reference that cannot tell a stale result from a right one proves nothing either way.
     if (step->result == StepResult::failed)
-      return aspect == Aspect::new_values ? Outputs::unchecked : Outputs::differ;
+      return aspect == Aspect::new_values ? OutputVerdict::unchecked : OutputVerdict::differ;
   }
-  return Outputs::match;
+  return OutputVerdict::match;
 }
 
 /// The workloads with one verdict on their outputs.
@@ -144,8 +144,8 @@ struct OutputGroup {
   }
 };
 
-std::string word_outputs(EditVerdict& verdict, const Run* before, const Run& after) {
-  std::map<Outputs, OutputGroup> groups;
+std::map<OutputVerdict, OutputGroup> output_groups(const Run* before, const Run& after) {
+  std::map<OutputVerdict, OutputGroup> groups;
   std::vector<WorkloadInfo> workloads = editable_workloads(after);
   // A reference is right by definition.
   std::erase_if(workloads, [&](const WorkloadInfo& one) {
@@ -157,15 +157,21 @@ std::string word_outputs(EditVerdict& verdict, const Run* before, const Run& aft
   });
   for (const WorkloadInfo& workload : workloads) {
     const KernelChoice& choice = *editable_choice(after, workload);
-    const Outputs now = outputs_of(after, workload.name);
+    const OutputVerdict now = outputs_of(after, workload.name);
     OutputGroup& group = groups[now];
     group.titles.push_back(abridged(workload.title));
     if (!choice.capture.empty() || !choice.reference.empty())
       group.references.insert(choice.capture.empty() ? choice.reference : "the captured ones");
     group.was_so = group.was_so && before && outputs_of(*before, workload.name) == now;
   }
+  return groups;
+}
+
+std::string word_outputs(EditVerdict& verdict, const Run* before, const Run& after) {
+  const std::map<OutputVerdict, OutputGroup> groups = output_groups(before, after);
   const auto subject = [&](const OutputGroup& group) {
-    return groups.size() == 1 && (group.titles.size() == 1 || !groups.contains(Outputs::differ))
+    return groups.size() == 1 &&
+                   (group.titles.size() == 1 || !groups.contains(OutputVerdict::differ))
                ? std::string("The outputs")
                : "The outputs of " + format_list(group.titles);
   };
@@ -175,13 +181,15 @@ std::string word_outputs(EditVerdict& verdict, const Run* before, const Run& aft
     verdict.outputs = std::max(verdict.outputs, outputs);
     sentences.insert(
         sentences.begin(),
-        outputs == Outputs::unchecked
+        outputs == OutputVerdict::unchecked
             ? fmt::format("{} were not checked{}.", subject(group),
                           group.references.empty() ? ", since there is no reference" : "")
             : fmt::format("{} {}{} {}.", subject(group), when,
-                          outputs == Outputs::match ? "match" : "differ from", group.reference()));
+                          outputs == OutputVerdict::match ? "match" : "differ from",
+                          group.reference()));
   }
-  if (verdict.outputs == Outputs::match && groups.size() > 1) verdict.outputs = Outputs::unchecked;
+  if (verdict.outputs == OutputVerdict::match && groups.size() > 1)
+    verdict.outputs = OutputVerdict::unchecked;
   return join(sentences, " ");
 }
 
@@ -265,7 +273,7 @@ EditVerdict judge_edit(const Run* before, const Run& after, const std::string& e
   const std::string outputs = word_outputs(verdict, last ? last : before, after);
   std::string failure;
   verdict.failure = failure_of_edit(after, failure);
-  const bool differ = verdict.outputs == Outputs::differ;
+  const bool differ = verdict.outputs == OutputVerdict::differ;
   if (differ || !failure.empty()) {
     verdict.label = failure.empty() ? "wrong outputs" : "failed";
     verdict.tone = Tone::bad;

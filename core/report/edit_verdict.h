@@ -4,14 +4,14 @@
 
 namespace syncscope {
 
-enum class Outputs { unchecked, match, differ };
+enum class OutputVerdict { unchecked, match, differ };
 
 /// What an edit of the user's code changed, between the run before it and the run after.
 struct EditVerdict {
   /// For each workload and problem, its fastest configuration in each run, by the true time. The
   /// one that the sentence is about comes first, and then the larger changes.
   std::vector<Change> changes;
-  Outputs outputs = Outputs::unchecked;
+  OutputVerdict outputs = OutputVerdict::unchecked;
   std::string failure;   ///< Why a case has no time, unless it is that its outputs differ.
   std::string sentence;  ///< "1.3× slower than the last save: …. The outputs still match …."
   std::string label;     ///< The same in a few words: "1.3× slower".

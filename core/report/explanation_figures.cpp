@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "core/analysis/diagnosis.h"
 #include "core/findings/limiter_kinds.h"
@@ -190,9 +191,19 @@ Table evidence_table(const Explanation& explanation, const ExplainedBaseline& ba
   std::erase_if(table.rows, [](const std::vector<Cell>& row) {
     return row[1].text.empty() || (row[1].number && largest_in(row) < 0.005);
   });
-  if (!table.rows.empty())
-    std::stable_partition(table.rows.begin() + 1, table.rows.end(),
-                          [](const std::vector<Cell>& row) { return row[1].tone != Tone::plain; });
+  if (table.rows.empty()) return table;
+  // What limited the baseline shows whether a fix has worked.
+  const Table theirs = baseline.explanation
+                           ? side_by_side({}, measure_evidence, *baseline.explanation, {})
+                           : Table();
+  const auto shows_limit = [](const std::vector<Cell>& row) { return row[1].tone != Tone::plain; };
+  std::stable_partition(
+      table.rows.begin() + 1, table.rows.end(), [&](const std::vector<Cell>& row) {
+        return shows_limit(row) ||
+               std::ranges::any_of(theirs.rows, [&](const std::vector<Cell>& other) {
+                 return other[0] == row[0] && shows_limit(other);
+               });
+      });
   return table;
 }
 

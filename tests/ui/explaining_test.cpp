@@ -120,6 +120,7 @@ TEST_F(ExplainingWindow, OnlyOneExplainedCaseOpensOnItsExplanation) {
   EXPECT_TRUE(charts().isVisible());
 
   finding_line([](const Finding& finding) { return finding.id == "bank-conflicts"; }).click();
+  QCoreApplication::processEvents();
   EXPECT_TRUE(part("explain-view").isVisible());
   EXPECT_THAT(text_of("subtitle"), HasSubstr("100"));
   QTest::keyClick(&part("explained-case"), Qt::Key_Up);

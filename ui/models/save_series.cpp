@@ -26,6 +26,9 @@ std::vector<SourceExcerpt> texts_named_in(const std::string& error) {
 SaveSeries::SaveSeries(Task task, Workbench& workbench) : task_(task), workbench_(workbench) {
   connect(&workbench, &Workbench::started, this, &SaveSeries::take_start);
   connect(&workbench, &Workbench::finished, this, &SaveSeries::take_end);
+  connect(&workbench.runs(), &RunLibrary::changed, this, [this] {
+    if (front_number() != front_at_error_) shown_error_.reset();
+  });
 }
 
 int SaveSeries::front_number() const {
@@ -63,7 +66,7 @@ void SaveSeries::refuse_save(const std::string& error) {
     saves_.pop_back();
     --ordinals_;
   } else {
-    fail(error);
+    fail(saves_.size() - 1, error);
   }
   Q_EMIT changed();
 }
@@ -95,6 +98,24 @@ void SaveSeries::take_start(const Plan& plan) {
   Q_EMIT changed();
 }
 
+std::string SaveSeries::describe(Save& save, const HeldRun& held) const {
+  const std::optional<JudgedSave> judged = judge(held);
+  const EditVerdict verdict = judged ? judged->verdict : judge_edit(nullptr, held.run, {});
+  save.label = verdict.label;
+  save.tone = verdict.tone;
+  save.outputs = verdict.outputs;
+  save.true_time = time_of_edit(held.run);
+  if (judged) {
+    save.verdict = verdict.sentence;
+  } else {
+    save.name = "Run " + std::to_string(held.card.ordinal);
+    if (save.tone != Tone::bad) save.label = &save == &saves_.front() ? "first run" : "not edited";
+  }
+  const bool has_compiled =
+      has_edit_times(held.run) || compiler_notes(verdict.failure).marks.empty();
+  return has_compiled ? "" : verdict.failure;
+}
+
 void SaveSeries::take_end(const RunFinished& finish, const Run* run) {
   const auto ended = std::ranges::find(saves_, workbench_.batch(), &Save::batch);
   if (ended == saves_.end()) return;
@@ -103,36 +124,26 @@ void SaveSeries::take_end(const RunFinished& finish, const Run* run) {
   if (std::exchange(save.has_ended, true) && save.tone == Tone::bad) return;
   const HeldRun* const held =
       workbench_.runs().latest([&](const Run& other) { return &other == run; });
-  const std::optional<JudgedSave> judged = held ? judge(*held) : std::nullopt;
-  const EditVerdict verdict = judged ? judged->verdict
-                              : run  ? judge_edit(nullptr, *run, {})
-                                     : EditVerdict();
-  const std::string error = run ? verdict.failure : finish.error;
-  if (held && save.ordinal == 0) save.name = held->label();
-  save.label = finish.outcome == Outcome::stopped || !run ? "stopped"
-               : judged || verdict.tone == Tone::bad
-                   ? verdict.label
-                   : (&save == &saves_.front() ? "first run" : "not edited");
-  save.verdict = judged ? verdict.sentence : "";
-  save.tone = finish.outcome == Outcome::stopped ? Tone::plain : verdict.tone;
-  save.outputs = verdict.outputs;
-  save.true_time = run ? time_of_edit(*run) : std::nullopt;
-  const bool has_no_result =
-      !run || (!has_edit_times(*run) && !compiler_notes(error).marks.empty());
-  if (has_no_result && !error.empty() && save.ordinal > 0 && &save == &saves_.back()) fail(error);
-  if (!run && save.ordinal == 0 && &save == &saves_.back() && !run_of(save)) saves_.pop_back();
+  const std::string error = held ? describe(save, *held) : finish.error;
+  if (finish.outcome == Outcome::stopped) {
+    save.label = "stopped";
+    save.tone = Tone::plain;
+  } else if (!error.empty() && save.ordinal > 0) {
+    fail(static_cast<std::size_t>(ended - saves_.begin()), error);
+  }
+  if (save.ordinal == 0 && &save == &saves_.back() && !run_of(save)) saves_.pop_back();
   Q_EMIT changed();
 }
 
-void SaveSeries::fail(const std::string& error) {
-  Save& save = saves_.back();
+void SaveSeries::fail(std::size_t index, const std::string& error) {
+  Save& save = saves_.at(index);
   save.has_ended = true;
   save.error = error;
   save.texts = texts_named_in(error);
   save.verdict = error_headline(error);
   save.label = save.texts.empty() ? "failed" : "does not compile";
   save.tone = Tone::bad;
-  show_error(saves_.size() - 1);
+  show_error(index);
 }
 
 void SaveSeries::show_error(std::size_t index) {
@@ -153,7 +164,7 @@ void SaveSeries::choose(std::size_t index) {
 }
 
 const Save* SaveSeries::shown() const {
-  if (shown_error_ && front_at_error_ == front_number()) return &saves_.at(*shown_error_);
+  if (shown_error_) return &saves_.at(*shown_error_);
   const HeldRun* const front = workbench_.runs().front(task_);
   const auto found = front ? std::ranges::find(saves_, front->batch, &Save::batch) : saves_.end();
   return found != saves_.end() ? &*found : nullptr;

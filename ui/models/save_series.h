@@ -19,7 +19,7 @@ struct Save {
   std::string label;    ///< "1.3× slower"
   std::string verdict;  ///< In whole sentences.
   Tone tone = Tone::plain;
-  Outputs outputs = Outputs::unchecked;
+  OutputVerdict outputs = OutputVerdict::unchecked;
   std::optional<Duration> true_time;
 
   /// Why it did not compile or start, and the files that the error names, as they were then.
@@ -68,7 +68,9 @@ class SaveSeries : public QObject {
   void add_save();
   void take_start(const Plan& plan);
   void take_end(const RunFinished& finish, const Run* run);
-  void fail(const std::string& error);
+  /// Fills in its card. Gives the compiler's messages, if they left the run with no result.
+  std::string describe(Save& save, const HeldRun& held) const;
+  void fail(std::size_t index, const std::string& error);
   void show_error(std::size_t index);
   int front_number() const;
   /// Of the same machine as `like`, if that is given.

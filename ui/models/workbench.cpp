@@ -47,6 +47,19 @@ bool Workbench::reaches_device_of(const HeldRun& held) const {
          });
 }
 
+std::vector<std::string> Workbench::cautions_of_overlays(const HeldRun& held) const {
+  std::vector<std::string> cautions;
+  for (const HeldRun* other : runs_.overlaid(held.task())) {
+    const std::string& device = other->run.start.device.name;
+    // A comparison has its own caution about the baseline, and runs that were started together are
+    // meant to differ.
+    if (device != held.run.start.device.name && !device.empty() && other->batch != held.batch &&
+        (is_live(held) || other != runs_.baseline(held.task())))
+      cautions.push_back(other->full_label() + " ran on another device: " + device + ".");
+  }
+  return cautions;
+}
+
 void Workbench::start(const Plan& plan, const std::vector<std::string>& launchers, int beside) {
   stop();
   // What a superseded run still sends is dropped, so it ends here.

@@ -37,6 +37,8 @@ class Workbench : public QObject {
   bool is_live(const HeldRun& held) const;
   /// Whether more can be measured on the device of a run: where it ran, or else on this machine.
   bool reaches_device_of(const HeldRun& held) const;
+  /// A sentence for each run that is drawn over this one, and ran on another device.
+  std::vector<std::string> cautions_of_overlays(const HeldRun& held) const;
   /// Runs a plan on each of these machines at once. The runs of the batch `beside` stay in view.
   void start(const Plan& plan, const std::vector<std::string>& launchers, int beside = 0);
   void stop();

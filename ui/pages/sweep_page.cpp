@@ -1,6 +1,7 @@
 #include "ui/pages/sweep_page.h"
 
 #include <QFileDialog>
+#include <QLayout>
 #include <QScopedValueRollback>
 #include <QStackedWidget>
 #include <QTimer>
@@ -11,14 +12,13 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
-#include "core/report/check_report.h"
-#include "core/report/edit_charts.h"
 #include "core/report/explanation_report.h"
 #include "core/report/headline.h"
 #include "core/report/roofline.h"
 #include "core/report/run_charts.h"
 #include "ui/charts/chart_view.h"
 #include "ui/models/follow_ups.h"
+#include "ui/models/save_report.h"
 #include "ui/panels/chart_bar.h"
 #include "ui/panels/compare_bar.h"
 #include "ui/panels/details_tabs.h"
@@ -31,16 +31,6 @@
 #include "ui/panels/source_pane.h"
 
 namespace syncscope {
-namespace {
-
-/// Then its curves would be single dots, and the explanation is the answer.
-bool is_one_explained_case(const Run& run) {
-  const auto is_first = [&](const Case& one) { return one == run.points.front(); };
-  return !run.points.empty() && std::ranges::all_of(run.points, is_first) &&
-         std::ranges::any_of(run.explanations, &std::string::empty, &Explanation::failure);
-}
-
-}  // namespace
 
 SweepPage::SweepPage(const PageKind& kind, Workbench& workbench)
     : Page(kind, workbench),
@@ -214,6 +204,7 @@ void SweepPage::choose_lead_view() {
   const bool was_explaining = bar_->view() == View::explanation;
   // From save to save, the view that the user has chosen stays.
   if (save_ && !prefers_lead_view_) return;
+  // One case's curves would be single dots.
   if (is_one_explained_case(*run_) ||
       (was_explaining && run_->start.plan.explains && (save_ || !run_->explanations.empty()))) {
     bar_->set_view(View::explanation);
@@ -246,18 +237,6 @@ ChartSet SweepPage::charts_of(const Report& report) const {
   return chart_set;
 }
 
-void SweepPage::add_other_devices(Report& report) const {
-  const bool is_live = workbench_.is_live(*held_);
-  for (const HeldRun* other : workbench_.runs().overlaid(task())) {
-    const std::string& device = other->run.start.device.name;
-    // A comparison has its own caution about the baseline, and runs that were started together are
-    // meant to differ.
-    if (device != run_->start.device.name && !device.empty() && other->batch != held_->batch &&
-        (is_live || other != workbench_.runs().baseline(task())))
-      report.cautions.push_back(other->full_label() + " ran on another device: " + device + ".");
-  }
-}
-
 void SweepPage::add_comparison(Report& report) const {
   const std::optional<Comparison>& comparison = compare_->comparison();
   if (shows_comparison() && !comparison) {
@@ -282,48 +261,18 @@ void SweepPage::add_comparison(Report& report) const {
   report.when_no_charts = std::move(against.when_no_charts);
 }
 
-void SweepPage::add_save(Report& report) const {
-  if (!save_ || shows_comparison()) return;
-  const EditVerdict& verdict = save_->verdict;
-  const bool is_live = workbench_.is_live(*held_);
-  report.title = join({save_->save->name, report.title}, " · ");
-  if (bar_->view() == View::save && !verdict.changes.empty()) {
-    report.charts = [this](const ChartChoice&, const std::vector<Overlay>&) {
-      return edit_charts(save_->before->run, *run_, save_->verdict, save_->before_name,
-                         save_->save->name);
-    };
-    report.key_figures.clear();
-    report.leaders = {};
-  }
-  if (!is_live && verdict.sentence.empty()) return;
-  const bool is_explained = bar_->view() == View::explanation && !is_live;
-  report.summary = is_explained ? report.headline : "";
-  report.headline = is_live ? "Measuring this save…" : verdict.sentence;
-  // The verdict says these itself.
-  if (verdict.outputs == Outputs::differ) report.alert.clear();
-  for (const std::string& caution : unchecked_cautions(*run_, report.analysed->ranking)) {
-    if (verdict.outputs == Outputs::unchecked) std::erase(report.cautions, caution);
-  }
-}
-
 void SweepPage::show_main_view(QWidget* view) {
   views_->setCurrentWidget(view);
   workspace().set_has_details(view == charts_);
 }
 
 void SweepPage::show_failed_save(const Save& save) {
-  SourceNotes notes = compiler_notes(save.error);
-  // Its first line is the headline, or only says that the file does not compile.
-  notes.rest.erase(0, std::min(notes.rest.find('\n'), notes.rest.size() - 1) + 1);
   errors_->set_texts(save.texts);
-  errors_->show_notes(notes, shown_file_);
+  errors_->show_notes(failed_save_notes(save), shown_file_);
   bar_->hide();
   compare_->hide();
   show_main_view(errors_);
-  show_report({.title = save.name + " · " + save.time.toString().toStdString() + " · " + save.label,
-               .headline = save.verdict,
-               .when_no_findings = "There are none, since this save did not run."},
-              true);
+  show_report(failed_save_report(save), true);
 }
 
 void SweepPage::refresh() {
@@ -345,27 +294,32 @@ void SweepPage::refresh() {
   setup_->offer_plan_of(held_ && !held_->launcher ? run : nullptr);
   if (const Save* const save = saves_.shown(); save && !save->error.empty())
     return show_failed_save(*save);
+  show_run(report);
+}
+
+void SweepPage::show_run(Report& report) {
   follow_comparison();
   choose_lead_view();
   bar_->offer(analysed_.get(), save_.has_value());
   compare_->setVisible(shows_comparison() && compare_->comparison());
-  if (run) {
-    add_other_devices(report);
+  if (run_) {
+    std::ranges::move(workbench_.cautions_of_overlays(*held_), std::back_inserter(report.cautions));
     add_comparison(report);
   }
-  const bool explains = run && bar_->view() == View::explanation;
+  const bool explains = run_ && bar_->view() == View::explanation;
   if (explains) {
     select_featured(report);
     explanation_->show_point(*held_, details_->selected_point(), save_ ? &*save_ : nullptr, report);
   }
-  add_save(report);
+  if (save_ && !shows_comparison()) add_save_verdict(report, *save_, explains);
+  if (save_ && bar_->view() == View::save) add_save_charts(report, *save_);
   const bool has_chart = show_charts(report);
   select_featured(report);
-  if (run) bar_->offer_cases(*analysed_, details_->selected_point());
+  if (run_) bar_->offer_cases(*analysed_, details_->selected_point());
   highlight_selected();
   show_main_view(explains ? static_cast<QWidget*>(explanation_) : charts_);
   show_report(report,
-              run && (has_chart || explains || workbench_.is_live(*held_) || shows_comparison()));
+              run_ && (has_chart || explains || workbench_.is_live(*held_) || shows_comparison()));
 }
 
 void SweepPage::select_featured(const Report& report) {

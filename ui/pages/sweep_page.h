@@ -51,13 +51,11 @@ class SweepPage : public Page {
   /// Opens a run that has come to the front on its explanation or on what its save changed.
   void choose_lead_view();
   bool shows_comparison() const;
-  /// A save's verdict takes the place of the headline, and in its view of the charts.
-  void add_save(Report& report) const;
+  void show_run(Report& report);
   void show_failed_save(const Save& save);
   void show_main_view(QWidget* view);
   /// In the comparison's view, its report takes the place of the run's headline and charts.
   void add_comparison(Report& report) const;
-  void add_other_devices(Report& report) const;
   void show_source(const std::string& file, const std::string& error);
   void select_featured(const Report& report);
   void select_point(const Point* point);

@@ -94,13 +94,18 @@ void ExplainView::offer_tabs(bool has_source, const QString& chart_title) {
 
 void ExplainView::show_explanation(const HeldRun& held, const Explanation& explanation,
                                    const Explanation* baseline, const std::string& baseline_name) {
-  const ExplainedBaseline other{baseline, baseline_name};
+  constexpr int kMostTableRows = 14;
+  const QString heading = fontMetrics().elidedText(qt_text(baseline_name), Qt::ElideMiddle,
+                                                   7 * scaled_font(1).pixelSize());
+  const ExplainedBaseline other{baseline, heading.toStdString()};
   picture_ = {join(explanation_answer(held.run, explanation), "\n"), unit_table(explanation, other),
               stall_table(explanation, other), evidence_table(explanation, other)};
   answer_->setText(with_units_bound(picture_.answer));
   units_->show_table(picture_.units);
   stalls_->show_table(picture_.stalls);
   evidence_->show_table(picture_.evidence);
+  evidence_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  evidence_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
 
   notes_ = explanation_notes(explanation);
   source_->set_run(&held);
@@ -111,8 +116,10 @@ void ExplainView::show_explanation(const HeldRun& held, const Explanation& expla
 
   // Beside meters and over source, the table scrolls.
   const bool is_crowded = !source_->is_empty() && !picture_.units.rows.empty();
-  numbers_->setFixedHeight(MeterPainter{is_crowded ? picture_.units : picture_.evidence}.height() +
-                           2);
+  numbers_->setFixedHeight(
+      std::min(MeterPainter{is_crowded ? picture_.units : picture_.evidence}.height(),
+               MeterPainter::header_height() + kMostTableRows * MeterPainter::row_height()) +
+      2);
   // With no meters, the table stands beside the chart of its experiments.
   const bool has_meters = !picture_.units.rows.empty();
   body_->setDirection(has_meters || !source_->is_empty() ? QBoxLayout::TopToBottom

@@ -25,7 +25,7 @@ class SassTable : public TextTable {
   void fit_width() {
     const int digit = QFontMetrics(fixed_font()).horizontalAdvance('0');
     const std::map<QString, int> letters{
-        {"Samples", 10}, {"Stall", 17}, {"PTX", 32}, {"Line", 18}, {"Offset", 9}};
+        {"Samples", 11}, {"Stall", 18}, {"PTX", 32}, {"Line", 18}, {"Offset", 9}};
     int room = viewport()->width();
     int sass = -1;
     bool fits = true;

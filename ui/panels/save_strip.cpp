@@ -29,7 +29,7 @@ class SaveStrip::Card : public QAbstractButton {
     name_ = qt_text(save.name);
     time_ = save.true_time ? qt_text(format_duration(*save.true_time)) : QString();
     label_ = qt_text(save.label);
-    mark_ = save.outputs == Outputs::match ? "✓" : "";
+    mark_ = save.outputs == OutputVerdict::match ? "✓" : "";
     tone_ = save.tone;
     share_ = save.true_time && longest > Duration{} ? *save.true_time / longest : 0;
     setText(QStringList{name_, time_, label_, mark_}.join(' ').simplified());
@@ -37,7 +37,7 @@ class SaveStrip::Card : public QAbstractButton {
                          qt_text(save.verdict.empty() ? "" : "\n" + save.verdict)));
     const QFontMetrics metrics(scaled_font(1, true));
     setFixedSize(std::max({metrics.horizontalAdvance(name_ + "  " + time_),
-                           metrics.horizontalAdvance(label_ + mark_), 7 * metrics.height()}) +
+                           metrics.horizontalAdvance(label_ + mark_), least_inside()}) +
                      16,
                  height_wanted());
     update();
@@ -70,12 +70,16 @@ class SaveStrip::Card : public QAbstractButton {
     painter.setPen(theme.color(Tone::good));
     painter.drawText(inside, Qt::AlignBottom | Qt::AlignRight, mark_);
     if (share_ <= 0) return;
-    painter.fillRect(QRectF(inside.left(), height() - 8, inside.width(), 3), theme.grid);
-    painter.fillRect(QRectF(inside.left(), height() - 8, inside.width() * share_, 3),
+    // The same in every card, however wide its words make it.
+    const double track = least_inside();
+    painter.fillRect(QRectF(inside.left(), height() - 8, track, 3), theme.grid);
+    painter.fillRect(QRectF(inside.left(), height() - 8, track * share_, 3),
                      tone_ == Tone::plain ? theme.muted : theme.color(tone_));
   }
 
  private:
+  static int least_inside() { return 7 * QFontMetrics(scaled_font(1)).height(); }
+
   QString name_;
   QString time_;
   QString label_;

@@ -53,11 +53,13 @@ void SizeField::serve(std::vector<const Workload*> workloads,
   std::set<std::string> defaults(guessed.begin(), guessed.end());
   for (const Workload* workload : workloads_) defaults.insert(workload->default_sizes(device));
   has_one_default_ = defaults.size() == 1;
+  const std::string before = usual_;
   usual_ = !workloads_.empty()                         ? workloads_.front()->default_sizes(device)
            : has_one_default_ && !space.has(kSizeAxis) ? *defaults.begin()
                                                        : "";
   edit_->setPlaceholderText(defaults.size() > 1 ? "Varies by workload" : qt_text(usual_));
-  show_range();
+  // It would rewrite a range that is being typed.
+  if (usual_ != before) show_range();
   review();
 }
 

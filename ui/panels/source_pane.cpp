@@ -164,44 +164,44 @@ void SourcePane::show_text(int unkept_line) {
   show_state();
 }
 
-void SourcePane::show_state() {
-  const QString named = QString::fromStdString(current_file());
-  const bool is_missing = !named.isEmpty() && found_.path.isEmpty();
-  const bool is_native = QFileInfo(found_.path).isNativePath();
-  const bool has_moved = !found_.path.isEmpty() && found_.path != QDir::cleanPath(named);
+std::pair<std::string, bool> SourcePane::state() const {
+  const std::string file = current_file();
+  if (file.empty())
+    return {notes_.instructions.empty()
+                ? ""
+                : "This kernel has no line information, so only its SASS is shown.",
+            false};
+  if (found_.path.isEmpty() && excerpted_.empty()) return {file + " is not on this machine.", true};
+  if (found_.path.isEmpty())
+    return {"The file is not on this machine. These are the lines that the run kept.", false};
+  if (shows_excerpts())
+    return {"The file has changed since. These are its lines as they were.", false};
+  const bool has_moved = found_.path != QDir::cleanPath(QString::fromStdString(file));
   // A copy's date says nothing of its text.
-  const bool is_newer = is_native && !has_moved && date_.isValid() && modified_ > date_.addSecs(1);
-  const std::vector<SourceMark> marks = marks_in(current_file(), notes_);
-  std::string state;
-  if (named.isEmpty()) {
-    if (!notes_.instructions.empty())
-      state = "This kernel has no line information, so only its SASS is shown.";
-  } else if (is_missing) {
-    state = excerpted_.empty()
-                ? current_file() + " is not on this machine."
-                : "The file is not on this machine. These are the lines that the run kept.";
-  } else if (found_.differs && prefers_excerpts_) {
-    state = "The file has changed since. These are its lines as they were.";
-  } else if (found_.differs || is_newer) {
-    state = "This file has changed since the run, so the notes may be on the wrong lines.";
-  } else if (has_moved) {
-    state = "Found at " + found_.path.toStdString();
-  } else if (!marks.empty() && marks.front().heat == 0) {
-    state = format_plural(marks.size(), "note");
-  }
-  state_->setText(qt_text(state));
-  state_->setToolTip(as_markup(qt_text(join({state, current_file()}, "\n"))));
-  const bool is_doubtful = is_missing       ? excerpted_.empty()
-                           : found_.differs ? !prefers_excerpts_
-                                            : is_newer;
-  set_role(state_, is_doubtful ? "warning" : "muted");
+  const bool is_newer = QFileInfo(found_.path).isNativePath() && !has_moved && date_.isValid() &&
+                        modified_ > date_.addSecs(1);
+  if (found_.differs || is_newer)
+    return {"This file has changed since the run, so the notes may be on the wrong lines.", true};
+  if (has_moved) return {"Found at " + found_.path.toStdString(), false};
+  const std::vector<SourceMark> marks = marks_in(file, notes_);
+  return {marks.empty() || marks.front().heat > 0 ? "" : format_plural(marks.size(), "note"),
+          false};
+}
+
+void SourcePane::show_state() {
+  const bool has_file = !current_file().empty();
+  const bool is_missing = has_file && found_.path.isEmpty();
+  const auto [words, is_warning] = state();
+  state_->setText(qt_text(words));
+  state_->setToolTip(as_markup(qt_text(join({words, current_file()}, "\n"))));
+  set_role(state_, is_warning ? "warning" : "muted");
   recorded_->setText(prefers_excerpts_ ? "Show the file" : "Show the recorded lines");
   recorded_->setVisible(found_.differs);
   locate_->setVisible(finder_.preferences &&
                       (is_missing || (found_.differs && !finder_.folder.isEmpty())));
-  edit_->setVisible(is_missing ? finder_.preferences != nullptr : is_native);
-  for (QWidget* part : std::initializer_list<QWidget*>{files_, text_})
-    part->setHidden(named.isEmpty());
+  edit_->setVisible(is_missing ? finder_.preferences != nullptr
+                               : QFileInfo(found_.path).isNativePath());
+  for (QWidget* part : std::initializer_list<QWidget*>{files_, text_}) part->setVisible(has_file);
 }
 
 void SourcePane::go_to(const std::string& file, int line) {

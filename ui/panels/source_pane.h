@@ -52,6 +52,8 @@ class SourcePane : public QWidget {
   void show_file();
   bool shows_excerpts() const;
   void show_text(int unkept_line = 0);
+  /// What to say of the current file, and whether that is a warning.
+  std::pair<std::string, bool> state() const;
   void show_state();
   void follow_line();
   /// Asks the user for the current file. False if they cancel.
