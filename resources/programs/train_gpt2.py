@@ -11,7 +11,7 @@ import zlib
 import torch
 from transformers import GPT2Config, GPT2LMHeadModel
 
-BATCH, LENGTH, STEPS = 8, 1024, 24
+BATCH, LENGTH, STEPS = 16, 1024, 24
 VOCABULARY = 50304
 
 

@@ -186,7 +186,8 @@ TEST_F(Window, ATracedPointKeepsItsTimelineAndNoOtherPointHasIt) {
   const auto timeline = [this] {
     part<QTabWidget>("details").setCurrentWidget(
         window->page().findChild<TimelineView*>()->parentWidget());
-    return window->page().sheet().timeline;
+    const TimelineRows* const rows = window->page().findChild<TimelineView*>()->rows();
+    return rows ? std::optional(rows->timeline()) : std::nullopt;
   };
   measure({.workloads = {{"spin", "1000,2000"}}, .sampling = {.count = 2}});
   EXPECT_FALSE(timeline());
