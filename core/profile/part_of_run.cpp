@@ -39,6 +39,22 @@ Stretch stretch_of_seconds(const TimelineIndex& index, const AuditPlan& part) {
   return {time};
 }
 
+/// Work keeps the call that queued it, however long before.
+std::vector<PackedSpan> spans_within(const TimelineIndex& index, std::size_t block, Window time) {
+  std::vector<PackedSpan> kept;
+  const TimelineIndex::Spans spans = index.spans(block);
+  for (const PackedSpan* left_out_call = nullptr; const PackedSpan& span : *spans) {
+    const LabelTracks& label = index.labels()[span.label];
+    const bool is_within = span.start < time.to && span.end > time.from;
+    if (label.is_call()) left_out_call = is_within ? nullptr : &span;
+    if (!is_within) continue;
+    if (label.kind == SpanKind::work && left_out_call)
+      kept.push_back(*std::exchange(left_out_call, nullptr));
+    kept.push_back(span);
+  }
+  return kept;
+}
+
 }  // namespace
 
 Run part_of_run(const Run& run, const AuditPlan& part) {
@@ -56,10 +72,13 @@ Run part_of_run(const Run& run, const AuditPlan& part) {
   Timeline& timeline = selected.timelines.emplace_back(index.timeline());
   timeline.blocks.clear();
   for (std::size_t block = 0; block < index.block_count(); ++block) {
-    if (std::ranges::any_of(index.summary(block).tracks, [&](const TrackSummary& track) {
+    if (std::ranges::none_of(index.summary(block).tracks, [&](const TrackSummary& track) {
           return meet(track.extent, stretch.time);
         }))
-      timeline.blocks.push_back(index.timeline().blocks[block]);
+      continue;
+    if (const std::vector<PackedSpan> kept = spans_within(index, block, stretch.time);
+        !kept.empty())
+      timeline.blocks.push_back(pack_spans(kept));
   }
   // The rows are no longer the run's.
   const std::vector<KernelTotals> none;

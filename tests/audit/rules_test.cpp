@@ -315,7 +315,7 @@ TEST_F(AuditRules, ALongTimelineIsWholeAndItsExcerptHasTheBug) {
   program.read(1).launch(1000).read(2).launch(1);
   const Analysis found = analysis();
   EXPECT_THAT(listed_spans(found.timeline, SIZE_MAX).spans, SizeIs(2 * (kLaunches + 2) + 1));
-  const SpanList excerpt = listed_spans(found.timeline, 1000);
+  const SpanList excerpt = listed_spans(found.timeline, 30'000);
   EXPECT_FALSE(excerpt.is_whole);
   EXPECT_LT(excerpt.spans.size(), kLaunches);
   EXPECT_EQ(std::ranges::count(excerpt.spans, "main.cu:1 (wrong)", &Span::name), 1);

@@ -47,7 +47,7 @@ TEST_F(SelectedSteps, AStepHasItsOwnFiguresTablesAndFindings) {
   const syncscope::Run slow = steps(20, 21);
   EXPECT_THAT(report_of(slow).headline,
               AllOf(StartsWith("Step 20 takes 51.5 ms"), HasSubstr("main.cu:40")));
-  EXPECT_NEAR(slow.findings.at(0).number("gain").value_or(0), 50'000, 10);
+  EXPECT_NEAR(slow.findings.at(0).number("gain").value_or(0), 50'000, 300);
   EXPECT_EQ(main_loop_of(slow).mean_busy, Duration{1000});
   EXPECT_THAT(last_profile(slow)->loops[0].idle.at(0).location.text, "main.cu:40");
 

@@ -114,12 +114,14 @@ TEST_F(SimulatedSteps, AGrowingTraceIsProfiledAsItGrowsAndOnlyItsNewBlocksAreSen
                      "    torch.cuda.launch('first', 30)\n"
                      "    torch.cuda.launch('second', 50)\n"
                      "    torch.cuda.synchronize()\n"
-                     "    if i % 100 == 0: __import__('select').select([], [], [], 0.005)\n") +
+                     "    if i % 100 == 0: __import__('ctypes').CDLL('" SYNCSCOPE_MOCK_CUDA
+                     "').cuptiActivityFlushAll(0)\n") +
               "; mkdir whole live; cp $SYNCSCOPE_AUDIT_FOLDER/*.trace whole'",
           0);
   std::string bytes;
   for (const auto& entry : std::filesystem::directory_iterator(scratch / "whole")) {
-    if (entry.file_size() > bytes.size()) bytes = read_text_file(entry.path());
+    std::ifstream whole(entry.path(), std::ios::binary);
+    if (entry.file_size() > bytes.size()) bytes.assign(std::istreambuf_iterator(whole), {});
   }
   const std::filesystem::path growing = scratch.write("live/1-1.trace", "");
   LiveProfiler live(scratch / "live", {}, std::nullopt, 20'000);
@@ -153,7 +155,8 @@ TEST_F(SimulatedSteps, ShowReportsAPartOfARecording) {
   audited(command_for("steps.cu"), 0);
   EXPECT_THAT(scratch.shell("$cli show --steps 10:12 --trace t.json a.syncscope").out,
               HasSubstr("In steps 10 to 11, a step takes"));
-  EXPECT_THAT(scratch.read("t.json"), HasSubstr("smooth"));
+  EXPECT_THAT(scratch.read("t.json"),
+              AllOf(HasSubstr("spin"), HasSubstr("step 11"), Not(HasSubstr("step 12"))));
   EXPECT_EQ(scratch.shell("$cli show --steps 10:12 --save b.syncscope a.syncscope").status, 2);
 }
 

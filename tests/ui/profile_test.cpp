@@ -221,11 +221,14 @@ TEST_F(ProfileWindow, StepsArriveWhileTheProgramRunsHereOrElsewhereAndStopKeepsT
   scratch.write("python", "LD_PRELOAD=$LD_PRELOAD:" SYNCSCOPE_MOCK_CUDA
                           " PYTHONPATH=$PYTHONPATH:" SYNCSCOPE_SOURCE
                           "/tests/mocks/site-packages exec python3 -B a.py");
+  // By the simulated clock, the recorder's own flush is never due.
   scratch.write("a.py",
-                "import select, torch\n"
+                "import ctypes, select, torch\n"
                 "for _ in range(20000):\n"
                 "    torch.cuda.launch('work', 2000)\n"
                 "    torch.cuda.synchronize()\n"
+                "    ctypes.CDLL('" SYNCSCOPE_MOCK_CUDA
+                "').cuptiActivityFlushAll(0)\n"
                 "    select.select([], [], [], 0.01)\n");
   const auto steps = [&] {
     return timeline().rows() ? timeline().rows()->index().steps().size() : 0;

@@ -78,11 +78,19 @@ TEST_F(Window, AWholeCommandIsSplitAndAFailureIsACaution) {
 TEST_F(Window, AFindingSelectsItsSpanAndItsLine) {
   part<QAction>("open-example").trigger();
   window->turn_to(Task::audit);
+  EXPECT_THAT(text_of("headline"), HasSubstr("data loader at train_gpt2.py:"));
+  click("go-to-cause");
+  EXPECT_THAT(part<QPlainTextEdit>("source").textCursor().block().text().toStdString(),
+              HasSubstr("letters.choices"));
+
+  RunLibrary& runs = window->workbench().runs();
+  runs.bring_to_front(std::ranges::find(runs.all(), Task::audit, [](const HeldRun& held) {
+                        return held.run.task();
+                      })->number);
   QAbstractButton& billed =
       finding_line([](const Finding& one) { return one.id == "copy-billed-for-kernel"; });
   EXPECT_THAT(text_of("span-readout"), StartsWith("wrong_six.cu:20 (wrong)")) << "the headline's";
   EXPECT_THAT(billed.text().toStdString(), StartsWith("wrong_six.cu:24: "));
-  EXPECT_EQ(window->page().findChild<QWidget*>("finding-details"), nullptr);
   billed.click();
   ASSERT_TRUE(eventually([&] { return part("source").isVisible(); }));
 

@@ -153,12 +153,12 @@ TEST_F(Window, TwoProfilesShowTheirVerdictAndItsSettings) {
   part<QAction>("pin").trigger();
   open_run(profile_of({{"kept", {100}}}));
   EXPECT_FALSE(has_regression());
-  EXPECT_EQ(text_of("verdict"), comparison_headline());
-  EXPECT_THAT(text_of("comparison-alerts"), HasSubstr("dropped"));
+  EXPECT_EQ(text_of("headline"), comparison_headline());
+  EXPECT_THAT(text_of("cautions"), HasSubstr("dropped"));
   ASSERT_TRUE(part("strict").isVisible());
   part<QCheckBox>("strict").setChecked(true);
   EXPECT_TRUE(has_regression());
-  EXPECT_EQ(text_of("verdict"), comparison_headline());
+  EXPECT_EQ(text_of("headline"), comparison_headline());
 }
 
 TEST_F(Window, ATableOfTextSortsByValueAndFilters) {

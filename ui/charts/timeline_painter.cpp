@@ -118,7 +118,7 @@ void TimelinePainter::paint_spans(std::size_t row) const {
                      pixel.weight < 0
                          ? 0
                          : std::clamp(static_cast<int>(std::lround(pixel.covered * kShades)),
-                                      pixel.weight >= 2 ? kShades / 2 : 3, kShades));
+                                      pixel.weight >= 2 ? kShades / 2 : 2, kShades));
   };
   visit_runs(width_, key_at,
              [&](std::size_t from, std::size_t to, std::pair<std::uint32_t, int> key) {

@@ -184,8 +184,8 @@ std::pair<std::string, bool> SourcePane::state() const {
     return {"This file has changed since the run, so the notes may be on the wrong lines.", true};
   if (has_moved) return {"Found at " + found_.path.toStdString(), false};
   const std::vector<SourceMark> marks = marks_in(file, notes_);
-  return {marks.empty() || marks.front().heat > 0 ? "" : format_plural(marks.size(), "note"),
-          false};
+  const auto notes = static_cast<std::size_t>(std::ranges::count(marks, 0.0, &SourceMark::heat));
+  return {notes == 0 ? "" : format_plural(notes, "note"), false};
 }
 
 void SourcePane::show_state() {

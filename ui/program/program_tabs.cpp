@@ -106,10 +106,12 @@ void ProgramTabs::show_changes(const Report& comparison) {
   offer_tab(changes_, changes != nullptr);
   if (!changes) return;
   changes_->show_tables(changes->tables(Detail::full));
-  setCurrentWidget(isTabVisible(indexOf(tree_)) ? static_cast<QWidget*>(tree_) : changes_);
+  turn_to_result();
 }
 
 void ProgramTabs::turn_to_result() {
+  if (isTabVisible(indexOf(changes_)) && !isTabVisible(indexOf(tree_)))
+    return setCurrentWidget(changes_);
   int first = 0;
   while (first + 1 < count() && (!isTabVisible(first) || widget(first) == source_)) ++first;
   setCurrentIndex(first);
