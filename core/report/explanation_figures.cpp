@@ -160,9 +160,12 @@ std::optional<Chart> units_along(const Run& run, const Explanation& explanation)
 Table unit_table(const Explanation& explanation, const ExplainedBaseline& baseline) {
   Table table = side_by_side("Utilisation", measure_units, explanation, baseline);
   if (table.rows.empty()) return table;
-  Cell& busiest = (*std::ranges::max_element(std::span(table.rows).first(kShownUnits.size()), {},
-                                             [](const auto& row) { return row[1].number; }))[1];
-  if (busiest.number >= kBusyEnough) busiest.tone = Tone::doubtful;
+  // Not the busiest: DRAM's traffic passes through L2, and loads also count as compute.
+  constexpr std::array kRegimes{Regime::dram, Regime::l2, Regime::l1, Regime::compute};
+  static_assert(kRegimes.size() == kShownUnits.size());
+  const auto limit = std::ranges::find(kRegimes, diagnose(explanation).regime);
+  if (limit != kRegimes.end())
+    table.rows.begin()[limit - kRegimes.begin()][1].tone = Tone::doubtful;
   return table;
 }
 

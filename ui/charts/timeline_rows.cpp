@@ -136,7 +136,7 @@ void TimelineRows::add_rows(std::size_t process, const std::vector<bool>& used) 
   // Each thread's ranges stand over its calls, and what only start-up used comes last.
   std::ranges::stable_sort(own, {}, [&](std::size_t id) {
     const TimelineLane& lane = lanes[id];
-    return std::tuple(!used[id] && lane.kind > LaneKind::gpu,
+    return std::tuple(!used[id] && lane.kind > LaneKind::ranges,
                       lane.kind == LaneKind::ranges ? LaneKind::thread : lane.kind,
                       lane.loop.value_or(lane.number), lane.kind, lane.depth);
   });

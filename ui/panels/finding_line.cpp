@@ -41,15 +41,19 @@ FindingLine::FindingLine(const Finding& finding)
 }
 
 /// A kernel's name can be wider than the list, and must then break in the middle.
-int FindingLine::wrapping_in(const QRect& room) const {
-  const bool fits =
-      fontMetrics().boundingRect(room, Qt::TextWordWrap, title_).width() <= room.width();
-  return fits ? Qt::TextWordWrap : Qt::TextWrapAnywhere;
+QString FindingLine::title_in(const QRect& room) const {
+  QStringList words = title_.split(' ');
+  for (QString& word : words) {
+    if (fontMetrics().horizontalAdvance(word) > room.width())
+      word = word.split(QString(), Qt::SkipEmptyParts).join(u'\u200B');
+  }
+  return words.join(' ');
 }
 
 int FindingLine::heightForWidth(int width) const {
   const QRect room = QRect(0, 0, width, 1000) - kTitleMargins;
-  return (fontMetrics().boundingRect(room, wrapping_in(room), title_) + kTitleMargins).height() +
+  return (fontMetrics().boundingRect(room, Qt::TextWordWrap, title_in(room)) + kTitleMargins)
+             .height() +
          (origin_.isEmpty() ? 0 : fontMetrics().height());
 }
 
@@ -73,7 +77,7 @@ void FindingLine::paintEvent(QPaintEvent*) {
   painter.setFont(font());
   painter.setPen(theme.text);
   const QRect room = rect() - kTitleMargins;
-  painter.drawText(room, wrapping_in(room), title_);
+  painter.drawText(room, Qt::TextWordWrap, title_in(room));
   painter.setFont(scaled_font(0.92));
   painter.setPen(theme.muted);
   painter.drawText(room, Qt::AlignBottom,

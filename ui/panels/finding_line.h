@@ -19,7 +19,7 @@ class FindingLine : public QAbstractButton {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  int wrapping_in(const QRect& room) const;
+  QString title_in(const QRect& room) const;
 
   bool warns_;
   bool is_wrong_result_;

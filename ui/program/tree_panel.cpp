@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
+#include <QResizeEvent>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QTreeView>
@@ -63,9 +64,11 @@ TreePanel::TreePanel(ProgramSelection& selection)
   connect(merges_, &QCheckBox::toggled, this, regroup);
   connect(view_, &QTreeView::expanded, this, [this](const QModelIndex& index) {
     if (opened_) opened_->insert(path_of_row(index));
+    is_opened_to_fit_ = is_opened_to_fit_ && is_following_;
   });
   connect(view_, &QTreeView::collapsed, this, [this](const QModelIndex& index) {
     if (opened_) opened_->erase(path_of_row(index));
+    is_opened_to_fit_ = is_opened_to_fit_ && is_following_;
   });
   connect(view_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
     const QModelIndex row = view_->selectionModel()->selectedRows().value(0);
@@ -131,7 +134,6 @@ void TreePanel::rebuild() {
     view_->doItemsLayout();
     view_->verticalScrollBar()->setValue(scrolled);
   } else if (root()) {
-    opened_.emplace();
     open_largest();
   }
   fit_columns();
@@ -150,9 +152,11 @@ void TreePanel::reopen(const QModelIndex& parent) {
 
 /// The largest first, as long as each branch that matters stays in view.
 void TreePanel::open_largest() {
-  // Before it is first shown, it has no true height.
-  const auto most_rows = static_cast<std::size_t>(
-      std::clamp(window()->height() / scaled_font(5.6).pixelSize(), 9, 20));
+  view_->collapseAll();
+  opened_.emplace();
+  is_opened_to_fit_ = true;
+  const auto most_rows =
+      static_cast<std::size_t>(std::max(height() / std::max(view_->sizeHintForRow(0), 1) - 2, 9));
   const auto weight = [this](const QModelIndex& index) {
     return std::chrono::abs(rows_->node_at(index).change());
   };
@@ -222,7 +226,15 @@ void TreePanel::fit_columns() {
   view_->setColumnWidth(TreeRows::kName, std::clamp(rest, 14 * em, 44 * em));
 }
 
-void TreePanel::resizeEvent(QResizeEvent*) { fit_columns(); }
+void TreePanel::resizeEvent(QResizeEvent* event) {
+  fit_columns();
+  if (!is_opened_to_fit_ || !root() || selection_.focus() ||
+      event->size().height() == event->oldSize().height() ||
+      !sorted_.filterRegularExpression().pattern().isEmpty())
+    return;
+  const QScopedValueRollback following(is_following_, true);
+  open_largest();
+}
 
 void TreePanel::add_to(Sheet& sheet) const {
   if (root()) sheet.drawings.push_back(drawing_of_tree(*view_, rows_->contents().compares));

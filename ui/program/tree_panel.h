@@ -58,6 +58,7 @@ class TreePanel : public QWidget {
   const StepComparison* comparison_ = nullptr;
   ProfileSteps steps_;
   std::optional<std::set<QString>> opened_;  ///< By their names from the root. None for a new tree.
+  bool is_opened_to_fit_ = false;            ///< Until the user opens or closes a branch.
   bool has_chosen_grouping_ = false;
   bool is_following_ = false;
 };
