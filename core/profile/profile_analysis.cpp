@@ -1,5 +1,6 @@
 #include "core/profile/profile_analysis.h"
 
+#include "core/os/memory_reuse.h"
 #include "core/profile/profiler.h"
 
 namespace syncscope::trace {
@@ -12,9 +13,11 @@ Analysis profile_trace(const Trace& trace, std::optional<StepRange> steps) {
       profiler.add_part(number, process);
       continue;
     }
+    std::optional<MemoryReuse> reuse;
     ProcessTrace part = process;
     for (bool has_more = true; has_more;) {
       has_more = part.read_part(part);
+      if (has_more && !reuse) reuse.emplace();
       profiler.add_part(number, part);
     }
   }

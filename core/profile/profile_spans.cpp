@@ -42,6 +42,7 @@ std::vector<ProfileSpans::IdleSpan> ProfileSpans::idle_spans(TimelineWriter& wri
                                                              const TracePart& part,
                                                              std::span<const Window> worked) const {
   std::vector<IdleSpan> all;
+  all.reserve(part.busy.stretches().size());
   std::vector<std::pair<Window, PlaceId>> causes;
   const auto add_gap = [&](Window gap, CallIndex next) {
     causes.clear();

@@ -17,10 +17,26 @@ constexpr std::size_t kLongestNumber = 10;
 /// Keeps sums and differences of a few times in range.
 constexpr std::uint64_t kTimeLimit = std::uint64_t{1} << 58;
 
-void put_number(std::string& column, std::uint64_t number) {
-  for (; number >= 0x80; number >>= 7) column += static_cast<char>(number | 0x80);
-  column += static_cast<char>(number);
-}
+/// It has room for so many numbers, and checks none.
+class NumberWriter {
+ public:
+  explicit NumberWriter(std::size_t count)
+      : bytes_(std::make_unique_for_overwrite<std::uint8_t[]>(count * kLongestNumber)),
+        end_(bytes_.get()) {}
+
+  void put(std::uint64_t number) {
+    std::uint8_t* at = end_;
+    for (; number >= 0x80; number >>= 7) *at++ = static_cast<std::uint8_t>(number | 0x80);
+    *at = static_cast<std::uint8_t>(number);
+    end_ = at + 1;
+  }
+  const std::uint8_t* data() const { return bytes_.get(); }
+  std::size_t size() const { return static_cast<std::size_t>(end_ - data()); }
+
+ private:
+  std::unique_ptr<std::uint8_t[]> bytes_;
+  std::uint8_t* end_;
+};
 
 /// The sign goes into the lowest bit, so that a small step back is short too.
 constexpr std::uint64_t zigzag(std::uint64_t difference) {
@@ -52,18 +68,18 @@ class NumberReader {
 };
 
 /// Each column ends one of Zstandard's own blocks, and so gets its own code tables.
-std::string compressed_columns(const std::array<std::string, kColumns>& columns) {
+std::string compressed_columns(const std::vector<NumberWriter>& columns) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                      ZSTD_freeCCtx);
   if (!context) throw std::bad_alloc();
   std::size_t size = 0;
-  for (const std::string& column : columns) size += column.size();
+  for (const NumberWriter& column : columns) size += column.size();
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   ZSTD_CCtx_setPledgedSrcSize(context.get(), size);
   std::string bytes(ZSTD_compressBound(size) + 64 * kColumns, '\0');
   ZSTD_outBuffer out{bytes.data(), bytes.size(), 0};
-  for (const std::string& column : columns) {
+  for (const NumberWriter& column : columns) {
     ZSTD_inBuffer in{column.data(), column.size(), 0};
     if (ZSTD_compressStream2(context.get(), &out, &in,
                              &column == &columns.back() ? ZSTD_e_end : ZSTD_e_flush) != 0)
@@ -75,19 +91,20 @@ std::string compressed_columns(const std::array<std::string, kColumns>& columns)
 }  // namespace
 
 SpanBlock pack_spans(std::span<const PackedSpan> spans) {
-  std::array<std::string, kColumns> columns;
-  put_number(columns[0], spans.size());
+  std::vector<NumberWriter> columns;
+  columns.reserve(kColumns);
+  while (columns.size() < kColumns) columns.emplace_back(spans.size() + 1);
+  columns[0].put(spans.size());
   std::array<std::uint64_t, 2> ends{};
   std::uint64_t amount = 0;
   for (const PackedSpan& span : spans) {
     const unsigned side = span.is_on_gpu ? 1 : 0;
-    put_number(columns[0], std::uint64_t{span.label} << 1 | side);
-    put_number(columns[1],
-               zigzag(bits_of(span.start) - std::exchange(ends[side], bits_of(span.end))));
-    put_number(columns[2], bits_of(span.length()));
-    put_number(columns[3], bits_of(span.overlap));
-    put_number(columns[4],
-               span.amount == 0 ? 0 : 1 + zigzag(span.amount - std::exchange(amount, span.amount)));
+    columns[0].put(std::uint64_t{span.label} << 1 | side);
+    columns[1].put(zigzag(bits_of(span.start) - std::exchange(ends[side], bits_of(span.end))));
+    columns[2].put(bits_of(span.length()));
+    columns[3].put(bits_of(span.overlap));
+    columns[4].put(span.amount == 0 ? 0
+                                    : 1 + zigzag(span.amount - std::exchange(amount, span.amount)));
   }
   return {std::make_shared<const std::string>(compressed_columns(columns))};
 }

@@ -110,7 +110,8 @@ void TimelineWriter::end_block(Time end) {
   constexpr std::size_t kMostWithAsides = 1 << 16;
   if (!std::exchange(are_asides_sorted_, true)) {
     std::ranges::reverse(asides_);
-    std::ranges::stable_sort(asides_, std::greater(), &PackedSpan::end);
+    if (!std::ranges::is_sorted(asides_, std::greater(), &PackedSpan::end))
+      std::ranges::stable_sort(asides_, std::greater(), &PackedSpan::end);
   }
   for (; !asides_.empty() && asides_.back().end <= end; asides_.pop_back()) {
     if (spans_.size() >= kMostWithAsides) pack();

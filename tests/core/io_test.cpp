@@ -168,7 +168,9 @@ TEST(RecordingFile, TheExampleHasEveryPageFromARealGpu) {
     EXPECT_THAT(failures_of(run), IsEmpty());
   }
   EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::sweep, Task::bandwidth, Task::calibration,
-                                 Task::pitfalls, Task::audit, Task::ceilings));
+                                 Task::pitfalls, Task::audit, Task::ceilings, Task::sweep,
+                                 Task::sweep, Task::profile, Task::profile));
+  EXPECT_THAT(example.runs.at(8).explanations, SizeIs(1));
   EXPECT_THAT(example.runs.at(4).findings,
               AllOf(Not(IsEmpty()), Each(Field(&Finding::verdict, Verdict::reproduced))));
 }

@@ -8,6 +8,7 @@
 #include "core/model/words.h"
 #include "core/os/files.h"
 #include "core/report/source_marks.h"
+#include "core/timeline/timeline_index.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope {
@@ -28,7 +29,7 @@ std::vector<std::string> values_lost(const std::string& stored, const std::strin
 
 TEST(Stored, EveryVersionOneRecordingOpensWholeAndIsReportedWithAllItsFindings) {
   for (const char* name :
-       {"recording", "programs", "profile", "explanation", "python", "history/1"}) {
+       {"recording", "programs", "profile", "explanation", "python", "steps", "history/1"}) {
     SCOPED_TRACE(name);
     const std::filesystem::path path = (kVersionOne / name) += ".syncscope";
     const Recording recording = open_recording(path);
@@ -52,6 +53,17 @@ TEST(Stored, AVersionOneProfileKeepsItsReplayAndItsExplanation) {
   EXPECT_EQ(report.waits.at(0).location.line, 17);
   EXPECT_THAT(run.explanations, SizeIs(1));
   EXPECT_THAT(run.timelines.at(0).spans, Contains(Field(&Span::location, "solver.cu:17")));
+}
+
+TEST(Stored, APackedTimelineKeepsItsStepsAndItsWork) {
+  const RunData run = open_recording(kVersionOne / "steps.syncscope").runs.at(0);
+  const trace::TimelineIndex index(run.timelines.at(0));
+  EXPECT_EQ(index.steps().size(), 40U);
+  Duration kernels{};
+  const AuditReport report = run.audit.value_or(AuditReport{});
+  for (const KernelTotals& kernel : report.kernels) kernels += kernel.total;
+  EXPECT_NEAR(Duration(index.totals(std::array{trace::Window{}}).busy.at(0)).count(),
+              kernels.count(), 1);
 }
 
 TEST(Stored, ConcludingAVersionOneRunAgainRepeatsNoFinding) {

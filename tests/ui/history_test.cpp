@@ -129,7 +129,8 @@ TEST_F(Window, TheExampleClosesAndOffersItsSettings) {
   measure(quick_plan("copy"));
   EXPECT_FALSE(part("use-settings").isVisible());
   part<QAction>("open-example").trigger();
-  EXPECT_THAT(column_of("runs", 0), ElementsAre("Example", "Example", "Run 1"));
+  EXPECT_THAT(column_of("runs", 0),
+              ElementsAre("Example", "Example", "Example", "Example", "Run 1"));
   ASSERT_TRUE(part("use-settings").isVisible());
   click("use-settings");
   EXPECT_THAT(window->page().plan().workloads,
