@@ -225,6 +225,18 @@ void ProcessProfile::finish() {
     return std::tuple(!loop.facts.is_whole_run, loop.is_marked, loop.has_kernels,
                       loop.facts.total());
   });
+  // A slow first step can be all that made a loop seem large, as when weights are initialised.
+  const auto is_slight = [&](const Loop& loop) {
+    const auto part_of = [&](Duration ProgramLoop::*mean) {
+      return loop.facts.*mean * static_cast<double>(loop.facts.count) /
+             (loops_.front().facts.*mean * static_cast<double>(loops_.front().facts.count));
+    };
+    return !loop.is_marked && !loop.facts.is_whole_run &&
+           std::max(part_of(&ProgramLoop::mean), part_of(&ProgramLoop::mean_busy)) <
+               kSmallestLoop / 2;
+  };
+  if (!loops_.empty())
+    loops_.erase(std::remove_if(loops_.begin() + 1, loops_.end(), is_slight), loops_.end());
 }
 
 RunSplit ProcessProfile::split() const {

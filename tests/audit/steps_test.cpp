@@ -74,6 +74,14 @@ TEST_F(ScriptedSteps, EachLoopHasItsOwnStepsAndOneInsideAnotherIsNoPartOfThem) {
   EXPECT_TRUE(all[2].is_whole_run);
 }
 
+TEST_F(ScriptedSteps, ALoopThatOnlyOneSlowStepMakesLongIsPartOfSettingUp) {
+  for (int layer = 0; layer < 13; ++layer)
+    program.kernel("zero", 5, 2).sampled(layer == 1 ? 20'000 : 20, 3).kernel("draw", 5, 4);
+  for (int step = 0; step < 90; ++step) model().wait().at(16);
+  EXPECT_THAT(loops(), ElementsAre(Field(&ProgramLoop::all_steps, 90),
+                                   Field(&ProgramLoop::is_whole_run, true)));
+}
+
 TEST_F(ScriptedSteps, TheProgramsOwnRangesMarkStepsOfAnyLength) {
   for (int step = 0; step < 12; ++step) {
     program.push("step " + std::to_string(step));

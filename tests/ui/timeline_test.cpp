@@ -57,6 +57,19 @@ TEST(TimelineView, ALaneIsShadedByItsBusyShare) {
   EXPECT_NEAR(strength_at(1), 1, 0.02);
 }
 
+TEST(TimelineView, ASelectedTimerLeavesTheWorkAroundItInFullColour) {
+  const Timeline timeline{.spans = {{SpanKind::timer, "naive", {}, Duration{5}},
+                                    {SpanKind::work, "kernel", {}, Duration{100}}}};
+  const trace::TimelineIndex index(timeline);
+  const auto fades_work = [&](SpanKind selected) {
+    const trace::SpanSet spans(index, [&](const SpanLabel& one) { return one.kind == selected; });
+    return Emphasis{trace::sample_spans(index, spans, {}).at(0), {}, spans}.fades(SpanKind::work,
+                                                                                  index);
+  };
+  EXPECT_FALSE(fades_work(SpanKind::timer));
+  EXPECT_TRUE(fades_work(SpanKind::work));
+}
+
 TEST(TimelineView, ADamagedTimelineShowsNone) {
   const Timeline damaged{.blocks = {{std::make_shared<std::string>("no block")}}};
   TimelineView view;

@@ -93,8 +93,9 @@ void paint_timeline_marks(QPainter& painter, const TimelineLayout& layout, const
   painter.setRenderHint(QPainter::Antialiasing);
   const trace::TimelineIndex& index = layout.rows.index();
   if (index.block_count() <= 2 && !layout.rows.has(SpanKind::idle))
-    paint_all_arrows(painter, layout,
-                     QPen(with_alpha(theme.text, emphasis.matches ? 0.15 : 0.55), 1));
+    paint_all_arrows(
+        painter, layout,
+        QPen(with_alpha(theme.text, emphasis.fades(SpanKind::work, index) ? 0.15 : 0.55), 1));
   if (!emphasis.selected) return;
   const trace::FoundSpan& span = *emphasis.selected;
   paint_outline(painter, layout, span, QPen(theme.text, 2));

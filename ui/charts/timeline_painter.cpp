@@ -63,7 +63,8 @@ TimelinePainter::TimelinePainter(QPainter& painter, const TimelineLayout& layout
 
 bool TimelinePainter::is_faded(std::uint32_t label) const {
   const SpanKind kind = rows_.index().labels()[label].kind;
-  return emphasis_.matches && !emphasis_.matches->holds(label) && kind != SpanKind::step;
+  return emphasis_.fades(kind, rows_.index()) && emphasis_.matches &&
+         !emphasis_.matches->holds(label);
 }
 
 QColor TimelinePainter::fill_of(std::uint32_t label, double share) const {
@@ -165,7 +166,7 @@ void TimelinePainter::paint_busy(std::size_t row) const {
       fill_pixels(box, from, to, strength == 2 ? tint : blended(theme_.surface, tint, 0.35));
   });
   const QColor color = blended(theme_.surface, color_of_kind(theme_, SpanKind::work),
-                               emphasis_.matches ? 0.45 : 0.9);
+                               emphasis_.fades(SpanKind::work, rows_.index()) ? 0.45 : 0.9);
   const auto height_at = [&](std::size_t x) {
     return busy.empty() || busy[x].weight < 0
                ? 0
@@ -177,32 +178,29 @@ void TimelinePainter::paint_busy(std::size_t row) const {
   if (!idle.empty()) paint_causes(row);
 }
 
-/// Each launch of a launch-bound line ends a stretch of idle time, so they share one caption.
+/// Neighbours with one kind of cause share a caption, which has the line of most of them.
 void TimelinePainter::paint_causes(std::size_t row) const {
-  const trace::TimelineIndex& index = rows_.index();
-  const trace::TrackPixels& idle = tracks_[trace::track_of_lane(rows_.rows()[row].lane)];
-  const auto caption_of = [&](std::uint32_t id) {
-    const SpanLabel& label = index.timeline().labels[id];
-    return join({label.location.value_or(Location{}).text, label.name}, " · ");
-  };
+  const std::size_t lane = rows_.rows()[row].lane;
+  const std::vector<SpanLabel>& labels = rows_.timeline().labels;
+  const std::vector<TrackPixel>& idle = tracks_[trace::track_of_lane(lane)].pixels;
   const auto cause_at = [&](std::size_t x) {
-    return idle.pixels[x].weight < 0 ? std::nullopt : std::optional(idle.pixels[x].label);
+    return idle[x].covered < 0.5 ? "" : std::string_view(labels[idle[x].label].name);
   };
   const QRectF box = layout_.row_box(row);
   const double pixel = box.width() / static_cast<double>(width_);
-  visit_runs(
-      width_, cause_at, [&](std::size_t from, std::size_t to, std::optional<std::uint32_t> cause) {
-        const QRectF room(box.left() + static_cast<double>(from) * pixel, box.top(),
-                          static_cast<double>(to - from) * pixel, 1.4 * layout_.em);
-        if (!cause || room.width() < 4 * layout_.em) return;
-        const auto whole = std::ranges::find_if(idle.wide, [&](const trace::FoundSpan& span) {
-          const QRectF own = layout_.span_box(span, row);
-          return own.left() < room.left() + 2 && own.right() > room.right() - 2;
-        });
-        painter_.setOpacity(is_faded(*cause) ? 0.55 : 1);
-        paint_caption(room, caption_of(*cause), fill_of(*cause),
-                      whole != idle.wide.end() ? std::optional(whole->length()) : std::nullopt);
-      });
+  visit_runs(width_, cause_at, [&](std::size_t from, std::size_t to, std::string_view cause) {
+    const QRectF room(box.left() + static_cast<double>(from) * pixel, box.top(),
+                      static_cast<double>(to - from) * pixel, 1.4 * layout_.em);
+    if (cause.empty() || room.width() < 4 * layout_.em) return;
+    std::map<std::uint32_t, std::size_t> widths;
+    for (std::size_t x = from; x < to; ++x) ++widths[idle[x].label];
+    const std::uint32_t most =
+        std::ranges::max_element(widths, {}, [](const auto& one) { return one.second; })->first;
+    painter_.setOpacity(is_faded(most) ? 0.55 : 1);
+    paint_caption(room,
+                  join({labels[most].name, labels[most].location.value_or(Location{}).text}, " · "),
+                  fill_of(most));
+  });
   painter_.setOpacity(1);
 }
 

@@ -11,7 +11,13 @@ namespace syncscope {
 struct Emphasis {
   std::optional<trace::FoundSpan> selected;
   std::optional<Range> range;
-  std::optional<trace::SpanSet> matches;  ///< All others fade.
+  std::optional<trace::SpanSet> matches;
+
+  /// Whether spans of a kind fade unless they match. A timer is judged by the work around it.
+  bool fades(SpanKind kind, const trace::TimelineIndex& index) const {
+    const bool is_on_timer = selected && index.label_of(*selected).kind == SpanKind::timer;
+    return matches && kind != SpanKind::step && (!is_on_timer || kind == SpanKind::timer);
+  }
 };
 
 /// Draws a timeline's rows, on the screen or into a file.

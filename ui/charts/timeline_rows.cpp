@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/timeline/track_pixels.h"
+
 namespace syncscope {
 namespace {
 
@@ -31,7 +33,7 @@ std::string name_of_lane(const TimelineLane& lane, std::size_t position, std::si
     case LaneKind::gpu:
       return "GPU busy";
     case LaneKind::ranges:
-      return lane.depth == 0 ? "Ranges" : "";
+      return "Ranges";
     case LaneKind::thread:
       return lane.name.empty() ? numbered("Host", "Thread") : lane.name;
     default:
@@ -39,16 +41,25 @@ std::string name_of_lane(const TimelineLane& lane, std::size_t position, std::si
   }
 }
 
-/// Whether each lane has anything in the later steps. All have, where there are no steps.
+/// Whether each lane has much to show in the later steps. All have, where there are no steps.
 std::vector<bool> lanes_of_steps(const trace::TimelineIndex& index) {
   const trace::StepList& steps = index.steps();
-  std::vector<bool> used(index.timeline().lanes.size(), steps.size() == 0);
+  const std::vector<TimelineLane>& lanes = index.timeline().lanes;
+  std::vector<bool> used(lanes.size(), true);
   if (steps.size() == 0) return used;
-  const trace::SpanTotals totals = index.totals(std::array{
-      trace::Window{steps[steps.size() / 2].time.from, steps[steps.size() - 1].time.to}});
-  for (std::size_t id = 0; id < totals.labels.size(); ++id) {
-    if (totals.labels[id].count > 0) used[index.timeline().labels[id].lane] = true;
+  const std::vector<trace::TrackPixels> tracks = trace::track_pixels(
+      index, steps[steps.size() / 2].time.from, steps[steps.size() - 1].time.to, 1);
+  const auto share_of = [&](std::size_t lane) {
+    const auto& pixels = tracks[trace::track_of_lane(lane)].pixels;
+    return pixels.empty() ? 0 : pixels.front().covered;
+  };
+  std::map<std::pair<std::size_t, LaneKind>, float> most;
+  for (std::size_t id = 0; id < lanes.size(); ++id) {
+    float& share = most[{lanes[id].process, lanes[id].kind}];
+    share = lanes[id].kind == LaneKind::ranges ? 1 : std::max(share, share_of(id));
   }
+  for (std::size_t id = 0; id < lanes.size(); ++id)
+    used[id] = share_of(id) >= 0.04 * most[{lanes[id].process, lanes[id].kind}];
   return used;
 }
 
@@ -133,11 +144,10 @@ void TimelineRows::add_rows(std::size_t process, const std::vector<bool>& used) 
     own.push_back(lane);
     ++counts[lanes[lane].kind];
   }
-  // Each thread's ranges stand over its calls, and what only start-up used comes last.
+  // Each thread's ranges stand over its calls, and what the steps hardly use comes last.
   std::ranges::stable_sort(own, {}, [&](std::size_t id) {
     const TimelineLane& lane = lanes[id];
-    return std::tuple(!used[id] && lane.kind > LaneKind::ranges,
-                      lane.kind == LaneKind::ranges ? LaneKind::thread : lane.kind,
+    return std::tuple(!used[id], lane.kind == LaneKind::ranges ? LaneKind::thread : lane.kind,
                       lane.loop.value_or(lane.number), lane.kind, lane.depth);
   });
   if (timeline().processes.size() > 1 && !own.empty())
@@ -151,10 +161,13 @@ void TimelineRows::add_rows(std::size_t process, const std::vector<bool>& used) 
       continue;
     if (lane.kind == LaneKind::stream && position == 0 && phase_names_.size() > 2)
       rows_.push_back({Row::Kind::phases, "Launched by", id, process});
-    rows_.push_back(
-        {static_cast<Row::Kind>(lane.kind),
-         name_of_lane(lane, position, counts[lane.kind], timeline().id == kProfileTimeline), id,
-         process});
+    const bool is_nested =
+        lane.depth > 0 && !rows_.empty() && rows_.back().kind == Row::Kind::ranges;
+    rows_.push_back({static_cast<Row::Kind>(lane.kind),
+                     is_nested ? ""
+                               : name_of_lane(lane, position, counts[lane.kind],
+                                              timeline().id == kProfileTimeline),
+                     id, process});
   }
 }
 

@@ -11,11 +11,11 @@ namespace {
 
 /// Writes what fits at the left of `line`, and takes that room off it.
 void write_along(QPainter& painter, QRect& line, const QString& text, const QColor& color,
-                 const QFont& font) {
+                 const QFont& font, Qt::TextElideMode cut = Qt::ElideRight) {
   if (text.isEmpty() || line.width() < 12) return;
   painter.setFont(font);
   painter.setPen(color);
-  const QString shown = painter.fontMetrics().elidedText(text, Qt::ElideRight, line.width());
+  const QString shown = painter.fontMetrics().elidedText(text, cut, line.width());
   painter.drawText(line, Qt::AlignVCenter | Qt::TextSingleLine, shown);
   line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(shown) + 7);
 }
@@ -47,8 +47,9 @@ void RunItem::paint(QPainter* painter, const QStyleOptionViewItem& option,
   painter->drawEllipse(QPointF(upper.left() + 4.5, upper.center().y() + 1.5), 4.5, 4.5);
   upper.setLeft(upper.left() + 14);
   write_along(*painter, upper, index.data().toString(), theme.text, scaled_font(1, true));
+  // Two commands often differ only in their last words.
   write_along(*painter, upper, index.data(RunRows::kSubjectRole).toString(), theme.text,
-              scaled_font(1));
+              scaled_font(1), Qt::ElideMiddle);
   if (index.data(RunRows::kIsBaselineRole).toBool())
     write_along(*painter, lower, "baseline", theme.link(), scaled_font(0.92, true));
   write_along(*painter, lower, index.data(RunRows::kStatusRole).toString(),

@@ -177,12 +177,12 @@ std::pair<std::string, bool> SourcePane::state() const {
   if (shows_excerpts())
     return {"The file has changed since. These are its lines as they were.", false};
   const bool has_moved = found_.path != QDir::cleanPath(QString::fromStdString(file));
+  const bool is_native = QFileInfo(found_.path).isNativePath();
   // A copy's date says nothing of its text.
-  const bool is_newer = QFileInfo(found_.path).isNativePath() && !has_moved && date_.isValid() &&
-                        modified_ > date_.addSecs(1);
+  const bool is_newer = is_native && !has_moved && date_.isValid() && modified_ > date_.addSecs(1);
   if (found_.differs || is_newer)
     return {"This file has changed since the run, so the notes may be on the wrong lines.", true};
-  if (has_moved) return {"Found at " + found_.path.toStdString(), false};
+  if (has_moved && is_native) return {"Found at " + found_.path.toStdString(), false};
   const std::vector<SourceMark> marks = marks_in(file, notes_);
   const auto notes = static_cast<std::size_t>(std::ranges::count(marks, 0.0, &SourceMark::heat));
   return {notes == 0 ? "" : format_plural(notes, "note"), false};

@@ -167,8 +167,10 @@ void TreePanel::open_largest() {
     const QModelIndex index = *largest;
     closed.erase(largest);
     const std::vector<ProfileNode>& children = rows_->node_at(index).children;
-    const bool has_more = std::ranges::any_of(
-        children, [](const ProfileNode& child) { return child.kind != ProfileNode::Kind::work; });
+    const bool has_more = std::ranges::any_of(children, [&](const ProfileNode& child) {
+      return child.kind != ProfileNode::Kind::work &&
+             (children.size() > 1 || !child.children.empty());
+    });
     const bool has_room =
         shown + children.size() <= most_rows || children.size() == 1 || index == rows_->index(0, 0);
     if (index.isValid() && (!has_more || !has_room || rows_->node_at(index).name == kOtherNodes))
