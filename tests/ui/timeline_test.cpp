@@ -39,6 +39,15 @@ TEST(TimelineView, EachThreadHasARowAndTooManyScroll) {
   EXPECT_LT(middle_of_row(view, "Stream").y(), view.height());
 }
 
+TEST(TimelineRows, APictureHasOnlyThoseWithSpansInView) {
+  const TimelineRows rows(std::make_shared<trace::TimelineIndex>(
+      Timeline{.spans = {{SpanKind::work, "early", {}, Duration{10}, 0},
+                         {SpanKind::work, "late", Duration{90}, Duration{100}, 1}}}));
+  EXPECT_EQ(rows.with_spans_in(rows.whole()).rows().size(), 2U);
+  EXPECT_THAT(rows.with_spans_in({80, 100}).rows(),
+              ElementsAre(Field(&TimelineRows::Row::name, "Stream 2")));
+}
+
 TEST(TimelineView, ALaneIsShadedByItsBusyShare) {
   const auto strength_at = [](double busy) {
     Timeline timeline;

@@ -105,6 +105,8 @@ TimelineRows::TimelineRows(std::shared_ptr<const trace::TimelineIndex> index,
   const std::size_t count = timeline().processes.size();
   const std::vector<bool> used = lanes_of_steps(*index_);
   for (std::size_t i = 0; i < count; ++i) add_rows((timeline().main_process + i) % count, used);
+  std::ranges::stable_partition(rows_, [&](const Row& row) { return used[row.lane]; });
+  add_headings();
 }
 
 void TimelineRows::rank_kernels() {
@@ -150,8 +152,6 @@ void TimelineRows::add_rows(std::size_t process, const std::vector<bool>& used) 
     return std::tuple(!used[id], lane.kind == LaneKind::ranges ? LaneKind::thread : lane.kind,
                       lane.loop.value_or(lane.number), lane.kind, lane.depth);
   });
-  if (timeline().processes.size() > 1 && !own.empty())
-    rows_.push_back({Row::Kind::heading, timeline().processes[process], 0, process});
   std::map<LaneKind, std::size_t> positions;
   for (const std::size_t id : own) {
     const TimelineLane& lane = lanes[id];
@@ -169,6 +169,28 @@ void TimelineRows::add_rows(std::size_t process, const std::vector<bool>& used) 
                                               timeline().id == kProfileTimeline),
                      id, process});
   }
+}
+
+void TimelineRows::add_headings() {
+  if (timeline().processes.size() < 2) return;
+  for (Row& row : std::exchange(rows_, {})) {
+    if (rows_.empty() || rows_.back().process != row.process)
+      rows_.push_back({Row::Kind::heading, timeline().processes[row.process], 0, row.process});
+    rows_.push_back(std::move(row));
+  }
+}
+
+TimelineRows TimelineRows::with_spans_in(Range range) const {
+  const std::vector<trace::TrackPixels> tracks =
+      trace::track_pixels(*index_, Duration{range.low}, Duration{range.high}, 1);
+  TimelineRows kept = *this;
+  std::erase_if(kept.rows_, [&](const Row& row) {
+    const auto& pixels = tracks[trace::track_of_lane(row.lane)].pixels;
+    return row.kind == Row::Kind::heading ||
+           (row.kind != Row::Kind::gpu && (pixels.empty() || pixels.front().weight < 0));
+  });
+  kept.add_headings();
+  return kept;
 }
 
 std::optional<std::size_t> TimelineRows::row_of(const trace::PackedSpan& span) const {

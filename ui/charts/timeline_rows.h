@@ -28,6 +28,8 @@ class TimelineRows {
   const trace::TimelineIndex& index() const { return *index_; }
   const Timeline& timeline() const { return index_->timeline(); }
   const std::vector<Row>& rows() const { return rows_; }
+  /// For a picture, which cannot scroll past empty rows.
+  TimelineRows with_spans_in(Range range) const;
   std::optional<std::size_t> row_of(const trace::PackedSpan& span) const;
   bool has(SpanKind kind) const { return kinds_.contains(kind); }
   /// All of it, with a margin, in µs.
@@ -44,6 +46,7 @@ class TimelineRows {
   void rank_kernels();
   void number_phases(const std::vector<std::string>& by_path);
   void add_rows(std::size_t process, const std::vector<bool>& used);
+  void add_headings();
 
   std::shared_ptr<const trace::TimelineIndex> index_;
   std::vector<Row> rows_;

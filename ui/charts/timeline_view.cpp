@@ -70,8 +70,9 @@ TimelineLayout TimelineView::row_layout() const {
 
 void TimelineView::add_to(Sheet& sheet) const {
   if (!rows_) return;
-  sheet.drawings.push_back({"timeline", TimelineLayout::height_for(*rows_),
-                            [rows = rows_, range = range_, emphasis = emphasis_](
+  const auto rows = std::make_shared<const TimelineRows>(rows_->with_spans_in(range_));
+  sheet.drawings.push_back({"timeline", TimelineLayout::height_for(*rows),
+                            [rows, range = range_, emphasis = emphasis_](
                                 QPainter& painter, const Theme& theme, const QRectF& box) {
                               const TimelineLayout layout(*rows, box, range, true);
                               TimelinePainter(painter, layout, theme, emphasis).paint();
