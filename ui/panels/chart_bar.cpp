@@ -80,7 +80,8 @@ ChartBar::ChartBar(bool are_transfers)
       setting(choice_.x));
   y_list_ = add_list("y-axis", "Rows", "The tuning parameter for the rows of the heat map.",
                      setting(choice_.y));
-  against_list_ = add_list("baseline", "Against", "What speed-ups are measured against.", setting(against_));
+  against_list_ =
+      add_list("baseline", "Against", "What speed-ups are measured against.", setting(against_));
   case_list_ = add_list("explained-case", "Case", "The point to explain.",
                         [this](const QString& index) { Q_EMIT point_chosen(index.toULongLong()); });
   case_list_->setMaximumWidth(340);
