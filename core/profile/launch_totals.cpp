@@ -203,17 +203,18 @@ std::vector<BinHome> LaunchTotals::finish(const ProcessTrace& process, HostPlace
     const auto [known, is_new] = callers.try_emplace(leaf.caller.site);
     if (is_new) known->second = callers_at(process, leaf.caller.site, profile.caller_lines);
     blank.callers = known->second;
+    const LaunchGroup unfilled{
+        .shape = leaf.shape ? std::optional(process.shapes[*leaf.shape]) : std::nullopt,
+        .location = blank.location,
+        .range = blank.ranges.empty() ? "" : blank.ranges.back(),
+        .operation = blank.inner_operator,
+        .shapes = blank.shapes};
     for (const std::span<const Bin> bins : problems_of(leaf)) {
       const std::size_t at = shape_counts_.at(leaf.context) > kMostShapesInPaths
                                  ? pooled.try_emplace(leaf.context, paths.size()).first->second
                                  : paths.size();
       if (at == paths.size()) paths.push_back(blank);
-      LaunchGroup group{
-          .shape = leaf.shape ? std::optional(process.shapes[*leaf.shape]) : std::nullopt,
-          .location = blank.location,
-          .range = blank.ranges.empty() ? "" : blank.ranges.back(),
-          .operation = blank.inner_operator,
-          .shapes = blank.shapes};
+      LaunchGroup group = unfilled;
       for (const Bin& bin : bins) add_bin(bin, scopes, paths[at], group);
       group.samples.merge(leaf.samples, bins.front().shortest, bins.back().longest);
       BinHome home{at};

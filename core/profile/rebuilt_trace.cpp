@@ -98,6 +98,25 @@ void RebuiltTrace::add_span(const PackedSpan& span) {
                                                  label.tone == Tone::bad ? 1U : 0U, call.kind});
 }
 
+std::uint32_t RebuiltTrace::add_spans(const Spots& spots) {
+  std::uint32_t first_in_scope = 0;
+  const Spot from = before_queue(spots.first);
+  for (std::size_t block = from.block; block <= spots.second.block; ++block) {
+    if (index_.summary(block).process != index_.timeline().main_process ||
+        index_.summary(block).calls == 0)
+      continue;
+    const TimelineIndex::Spans spans = index_.spans(block);
+    for (Spot at{block, block == from.block ? from.index : 0}; at.index < spans->size();
+         ++at.index) {
+      const PackedSpan& span = (*spans)[at.index];
+      if (at > spots.second && !span.is_on_gpu) break;
+      add_span(span);
+      if (at == spots.first) first_in_scope = correlation_;
+    }
+  }
+  return first_in_scope;
+}
+
 const TracePart* RebuiltTrace::part_for(Window window, Scope scope) {
   part_.reset();
   const std::optional<Spots> spots = calls_for(window);
@@ -106,21 +125,7 @@ const TracePart* RebuiltTrace::part_for(Window window, Scope scope) {
   process_.work.clear();
   process_.samples.clear();
   correlation_ = 0;
-  std::uint32_t first_in_scope = 0;
-  const Spot from = before_queue(spots->first);
-  for (std::size_t block = from.block; block <= spots->second.block; ++block) {
-    if (index_.summary(block).process != index_.timeline().main_process ||
-        index_.summary(block).calls == 0)
-      continue;
-    const TimelineIndex::Spans spans = index_.spans(block);
-    for (Spot at{block, block == from.block ? from.index : 0}; at.index < spans->size();
-         ++at.index) {
-      const PackedSpan& span = (*spans)[at.index];
-      if (at > spots->second && !span.is_on_gpu) break;
-      add_span(span);
-      if (at == spots->first) first_in_scope = correlation_;
-    }
-  }
+  const std::uint32_t first_in_scope = add_spans(*spots);
   for (ThreadTrace& thread : process_.threads) {
     if (!std::ranges::is_sorted(thread.calls, {}, &Call::start))
       std::ranges::stable_sort(thread.calls, {}, &Call::start);

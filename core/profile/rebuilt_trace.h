@@ -36,6 +36,8 @@ class RebuiltTrace {
   std::optional<Spots> calls_for(Window window) const;
   Spot before_queue(Spot first) const;
   void add_span(const PackedSpan& span);
+  /// With the earlier calls whose work is still queued. Gives the correlation id of the first.
+  std::uint32_t add_spans(const Spots& spots);
 
   const TimelineIndex& index_;
   ProcessTrace process_;

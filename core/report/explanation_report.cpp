@@ -153,7 +153,7 @@ std::string explanation_headline(const Run& run, const Explanation& explanation)
   const std::vector<Limiter> limiters = diagnose(explanation).limiters;
   const Fact* const line =
       !limiters.empty() && limiters.front().excess ? main.fact("line") : nullptr;
-  const std::string verdict = join({main.title, line ? line->text : ""}, " at ") + ".";
+  std::string verdict = join({main.title, line ? line->text : ""}, " at ") + ".";
   if (explanation.time <= Duration{}) return verdict;
   const std::string time = format_duration(explanation.time);
   const Fact* const best = main.fact("best_time");

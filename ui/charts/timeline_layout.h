@@ -10,7 +10,7 @@ namespace syncscope {
 /// Where a stretch of a timeline's rows lies in a box. Rows that do not fit are scrolled.
 class TimelineLayout {
  public:
-  TimelineLayout(const TimelineRows& rows, const QRectF& box, Range range, bool has_header,
+  TimelineLayout(const TimelineRows& shown, const QRectF& whole, Range stretch, bool has_header,
                  double scroll = 0);
 
   /// The height that shows all of its rows well.

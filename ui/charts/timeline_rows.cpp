@@ -97,7 +97,7 @@ QColor color_of_kind(const Theme& theme, SpanKind kind) {
 }
 
 TimelineRows::TimelineRows(std::shared_ptr<const trace::TimelineIndex> index,
-                           std::vector<std::string> phases)
+                           const std::vector<std::string>& phases)
     : index_(std::move(index)) {
   for (const SpanLabel& label : timeline().labels) kinds_.insert(label.kind);
   rank_kernels();
@@ -105,7 +105,7 @@ TimelineRows::TimelineRows(std::shared_ptr<const trace::TimelineIndex> index,
   const std::size_t count = timeline().processes.size();
   const std::vector<bool> used = lanes_of_steps(*index_);
   for (std::size_t i = 0; i < count; ++i) add_rows((timeline().main_process + i) % count, used);
-  std::ranges::stable_partition(rows_, [&](const Row& row) { return used[row.lane]; });
+  std::stable_partition(rows_.begin(), rows_.end(), [&](const Row& row) { return used[row.lane]; });
   add_headings();
 }
 

@@ -23,7 +23,7 @@ class TimelineRows {
 
   /// `phases` names the part of the step that each of a profile's paths is in.
   explicit TimelineRows(std::shared_ptr<const trace::TimelineIndex> index,
-                        std::vector<std::string> phases = {});
+                        const std::vector<std::string>& phases = {});
 
   const trace::TimelineIndex& index() const { return *index_; }
   const Timeline& timeline() const { return index_->timeline(); }

@@ -42,8 +42,9 @@ void paint_code(QPainter& painter, const QRectF& box, const std::string& title,
     const double taken = is_source ? 5 * digit : metrics.horizontalAdvance(qt_text(label)) + digit;
     const QRectF text = is_source ? rest.adjusted(taken, 0, 0, 0) : rest.adjusted(0, 0, -taken, 0);
     painter.setPen(theme.muted);
-    painter.drawText(rest, Qt::AlignVCenter | (is_source ? Qt::AlignLeft : Qt::AlignRight),
-                     qt_text(label));
+    painter.drawText(
+        rest, static_cast<int>(Qt::AlignVCenter | (is_source ? Qt::AlignLeft : Qt::AlignRight)),
+        qt_text(label));
     painter.setPen(theme.text);
     painter.drawText(
         text, Qt::AlignVCenter,

@@ -50,9 +50,9 @@ void paint_drawn_row(QPainter& painter, const Theme& theme, const QRectF& line, 
     painter.setPen(row.color.isValid() && column != TreeRows::kLine ? theme.text : theme.muted);
     painter.drawText(
         cell,
-        Qt::AlignVCenter |
-            (column == TreeRows::kTime || column == TreeRows::kCount ? Qt::AlignRight
-                                                                     : Qt::AlignLeft),
+        static_cast<int>(Qt::AlignVCenter |
+                         (column == TreeRows::kTime || column == TreeRows::kCount ? Qt::AlignRight
+                                                                                  : Qt::AlignLeft)),
         painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(cell.width())));
   }
 }

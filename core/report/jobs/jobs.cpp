@@ -28,6 +28,26 @@ static_assert(std::ranges::equal(kJobReports, kJobs, {}, &std::pair<Task, const 
                                  &JobKind::task),
               "Every job needs a report.");
 
+std::vector<Cell> kernel_row(const KernelTotals& kernel, double share, bool is_full,
+                             bool has_grid) {
+  const bool has_resources = is_full && kernel.registers > 0;
+  const bool has_title = is_full && !kernel.title.empty() && kernel.title != abridged(kernel.name);
+  return {has_title ? kernel.title : abridged(kernel.name),
+          format_coordinates(kernel.at),
+          quantity_cell(Quantity::plain, kernel.count),
+          duration_cell(kernel.total),
+          duration_cell(kernel.median),
+          share_cell(share),
+          has_grid ? extents_cell(kernel.grid) : Cell(),
+          has_grid ? extents_cell(kernel.block) : Cell(),
+          launch_locations(kernel),
+          is_full ? kernel.operation : abridged(kernel.operation),
+          has_grid ? abridged(kernel.range) : "",
+          has_resources ? quantity_cell(Quantity::plain, kernel.registers) : Cell(),
+          has_resources ? quantity_cell(Quantity::bytes, kernel.shared_memory.value()) : Cell(),
+          has_title ? abridged(kernel.name) : ""};
+}
+
 }  // namespace
 
 const JobReport& job_report(const Run& run) {
@@ -69,23 +89,9 @@ std::vector<Table> program_kernels_section(const AnalysedRun& analysed, Detail d
   const bool is_full = detail == Detail::full;
   const bool has_operators = !kernels.empty() && !kernels.front().operation.empty();
   for (const KernelTotals& kernel : kernels) {
-    const bool has_resources = is_full && kernel.registers > 0;
+    const double share = part_of(kernel) / std::max(totals[kernel.at], Duration{1e-3});
     // An operator's shapes say more than its grid, and a terminal has no room for both.
-    const bool has_grid = is_full || !has_operators;
-    const bool has_title =
-        is_full && !kernel.title.empty() && kernel.title != abridged(kernel.name);
-    table.rows.push_back(
-        {has_title ? kernel.title : abridged(kernel.name), format_coordinates(kernel.at),
-         quantity_cell(Quantity::plain, kernel.count), duration_cell(kernel.total),
-         duration_cell(kernel.median),
-         share_cell(part_of(kernel) / std::max(totals[kernel.at], Duration{1e-3})),
-         has_grid ? extents_cell(kernel.grid) : Cell(),
-         has_grid ? extents_cell(kernel.block) : Cell(), launch_locations(kernel),
-         is_full ? kernel.operation : abridged(kernel.operation),
-         has_grid ? abridged(kernel.range) : "",
-         has_resources ? quantity_cell(Quantity::plain, kernel.registers) : Cell(),
-         has_resources ? quantity_cell(Quantity::bytes, kernel.shared_memory.value()) : Cell(),
-         has_title ? abridged(kernel.name) : ""});
+    table.rows.push_back(kernel_row(kernel, share, is_full, is_full || !has_operators));
     table.locations.push_back(kernel.location);
   }
   drop_empty_columns(table);

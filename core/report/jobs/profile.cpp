@@ -225,6 +225,13 @@ std::vector<Table> replays_section(const AnalysedRun& analysed, Detail detail) {
   return unless_empty(first_rows(std::move(table), detail));
 }
 
+std::string ended_profile_headline(const Run& run, const std::string& steps) {
+  if (!run.audit) return "The program could not be profiled.";
+  if (!run.early_end().empty())
+    return join({fmt::format("The profile is incomplete ({}).", run.early_end()), steps}, " ");
+  return steps.empty() ? profile_headline(*run.audit) : steps;
+}
+
 void write_profile_head(const AnalysedRun& analysed, Report& report) {
   const Run& run = analysed.run;
   const ProgramProfile* const profile = last_profile(run);
@@ -233,12 +240,7 @@ void write_profile_head(const AnalysedRun& analysed, Report& report) {
     report.headline = profile ? "So far: " + steps : "The program is running…";
     report.when_no_charts = "The steps and the timeline appear as the program launches its work.";
   } else {
-    report.headline =
-        !run.audit ? "The program could not be profiled."
-        : !run.early_end().empty()
-            ? join({fmt::format("The profile is incomplete ({}).", run.early_end()), steps}, " ")
-        : profile ? steps
-                  : profile_headline(*run.audit);
+    report.headline = ended_profile_headline(run, steps);
     report.when_no_charts = "No GPU work was recorded.";
     report.when_no_findings = !run.audit ? "There are none, because the program was not profiled."
                               : profile  ? "Nothing stands out."
