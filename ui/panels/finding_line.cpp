@@ -81,7 +81,7 @@ void FindingLine::paintEvent(QPaintEvent*) {
   painter.setFont(scaled_font(0.92));
   painter.setPen(theme.muted);
   painter.drawText(room, Qt::AlignBottom,
-                   painter.fontMetrics().elidedText(origin_, Qt::ElideMiddle, room.width()));
+                   painter.fontMetrics().elidedText(origin_, Qt::ElideLeft, room.width()));
   paint_chevron(painter, {width() - 8.0, middle}, isChecked() ? QPointF(0, 1) : QPointF(1, 0),
                 theme.muted);
 }
