@@ -22,7 +22,7 @@ class SheetLayout {
     const QRectF column(kSheetMargin, kSheetMargin, kSheetWidth - 2 * kSheetMargin, 1000);
     title_ = column;
     title_.setHeight(QFontMetricsF(title_font())
-                         .boundingRect(column, Qt::TextWordWrap, qt_text(sheet.title))
+                         .boundingRect(column, Qt::TextWordWrap, with_units_bound(sheet.title))
                          .height());
     subtitle_ = {column.left(), title_.bottom() + 4, column.width(),
                  QFontMetricsF(scaled_font(1))
@@ -57,7 +57,7 @@ class SheetLayout {
     painter.scale(scale, scale);
     painter.setPen(theme.text);
     painter.setFont(title_font());
-    painter.drawText(title_, Qt::TextWordWrap | Qt::TextDontClip, qt_text(sheet_.title));
+    painter.drawText(title_, Qt::TextWordWrap | Qt::TextDontClip, with_units_bound(sheet_.title));
     painter.setPen(theme.muted);
     painter.setFont(scaled_font(1));
     painter.drawText(subtitle_, Qt::TextWordWrap | Qt::TextDontClip, qt_text(sheet_.subtitle));

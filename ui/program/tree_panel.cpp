@@ -46,7 +46,7 @@ TreePanel::TreePanel(ProgramSelection& selection)
   view_->setAllColumnsShowFocus(true);
   view_->setIndentation(scaled_font(1.2).pixelSize());
   view_->setItemDelegateForColumn(TreeRows::kBar, new ShareDelegate(view_));
-  view_->header()->setSortIndicator(-1, Qt::DescendingOrder);
+  view_->header()->setSortIndicator(-1, Qt::AscendingOrder);
   view_->setSortingEnabled(true);
   make_column(this, 0, 0)->addWidget(view_);
   merges_->setChecked(true);
