@@ -12,6 +12,7 @@
 #include "core/io/sarif.h"
 #include "core/model/errors.h"
 #include "core/os/files.h"
+#include "core/report/report.h"
 
 namespace syncscope {
 namespace {
@@ -38,8 +39,12 @@ constexpr std::array<ExportFormat, 10> kExportFormats{{
      OutputKind::sarif},
     {".html", false,
      [](const Publication& p) {
+       Sheet sheet = p.sheet;
+       // The page has it right above the picture.
+       if (!p.recording.runs.empty() && sheet.title == report_of(p.recording.runs.front()).headline)
+         sheet.title.clear();
        return format_html_report(p.recording,
-                                 p.sheet.empty() ? "" : sheet_svg(p.sheet).toBase64().toStdString(),
+                                 sheet.empty() ? "" : sheet_svg(sheet).toBase64().toStdString(),
                                  p.comparison);
      }},
 }};
