@@ -70,7 +70,10 @@ class UserKernelRun : public testing::Test {
 TEST_F(UserKernelRun, ACrashUnderAnotherGuessCostsNoPointAndIsNotRepeated) {
   file = scratch.write("k.cu", std::string(kPretendKernels) + "KERNEL(asserts_block)");
   setenv(kPretendSteadyTimes, (scratch / "crashes").c_str(), 1);
-  const RunData run = run_to_end(backend, plan_of({"asserts_block"}));
+  Plan plan = plan_of({"asserts_block"});
+  // Or a busy machine could put the made-up values in doubt, and no other block would be tried.
+  plan.kernels[0].arguments = {{"in", ":random"}};
+  const RunData run = run_to_end(backend, plan);
   unsetenv(kPretendSteadyTimes);
   EXPECT_THAT(synced_statuses(run), AllOf(SizeIs(3), Each("asserts_block ok")));
   EXPECT_EQ(run.finish.outcome, Outcome::completed) << run.finish.error;
