@@ -186,6 +186,7 @@ class TreeBuilder {
       others.paths.insert(others.paths.end(), child.paths.begin(), child.paths.end());
       others.causes.insert(others.causes.end(), child.causes.begin(), child.causes.end());
     }
+    std::ranges::sort(others.paths);
     others.location = location_of(others, loop);
     node.children.push_back(std::move(others));
   }

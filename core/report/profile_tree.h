@@ -17,7 +17,7 @@ struct ProfileNode {
   double count = 0;
   Duration baseline{};                ///< Its time in the baseline, if there is one.
   Location location;                  ///< Its own line, or else that of most of its time.
-  std::vector<std::size_t> paths;     ///< Among the profile's.
+  std::vector<std::size_t> paths;     ///< Among the profile's, in order.
   std::vector<std::size_t> causes;    ///< Among its loop's causes of idle time.
   std::vector<ProfileNode> children;  ///< The longest first, or the most changed.
 

@@ -137,6 +137,16 @@ TEST_F(SelectedSteps, EachGroupingAddsUpToTheStep) {
               ElementsAre("forward", "GPU idle", "(no range)"));
 }
 
+TEST(ProfileTree, OthersHasItsPathsInOrderForASelectionToSearch) {
+  ProgramProfile profile;
+  for (const double time : {1.0, 2.0, 3.0, 1000.0})
+    profile.paths.push_back(
+        {.name = fmt::format("k{}", time), .step_times = {Duration{time}}, .step_counts = {1}});
+  const ProfileNode others = profile_tree({&profile}, {.is_compact = true}).children.at(1);
+  EXPECT_EQ(others.name, kOtherNodes);
+  EXPECT_THAT(others.paths, ElementsAre(0, 1, 2));
+}
+
 TEST(ProfileTree, ModulesNestAndTheirLayersMergeOrNot) {
   const syncscope::Run run = profiled_run(recorded_steps("plain"));
   const ProfileNode merged = profile_tree({last_profile(run)}, {.grouping = TotalsBy::module});
