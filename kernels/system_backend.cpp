@@ -71,6 +71,14 @@ std::map<std::string, double> SystemBackend::read_clocks() {
 #endif
 }
 
+std::vector<GpuUse> SystemBackend::read_gpu_use() {
+#ifdef SYNCSCOPE_HAVE_CUDA
+  return read_use_of_gpus();
+#else
+  return {};
+#endif
+}
+
 std::unique_ptr<Device> SystemBackend::open([[maybe_unused]] const DeviceInfo& device) {
 #ifdef SYNCSCOPE_HAVE_CUDA
   if (device.is_gpu) return open_cuda_device(device);

@@ -15,6 +15,7 @@ class SystemBackend : public Backend {
   Survey survey() override;
   void name_libraries(DeviceInfo& device) override;
   std::map<std::string, double> read_clocks() override;
+  std::vector<GpuUse> read_gpu_use() override;
   std::unique_ptr<Device> open(const DeviceInfo& device) override;
 
   std::vector<std::string> child_command() const override { return {server_, "--serve"}; }

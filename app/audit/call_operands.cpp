@@ -25,7 +25,8 @@ Signature signature_of(std::string_view name) {
   const std::string_view stem = wire::without_prefix(name);
   const auto is = [&](auto... words) { return ((stem == words) || ...); };
   const auto begins = [&](auto... words) { return (stem.starts_with(words) || ...); };
-  if (is("LaunchKernel", "LaunchCooperativeKernel")) return launches;
+  if (is("LaunchKernel")) return launches;
+  if (is("LaunchCooperativeKernel")) return launches_cooperatively;
   if (is("LaunchKernelEx", "LaunchKernelExC")) return launches_by_config;
   if (is("ProfilerStart")) return starts_profiler;
   if (is("ProfilerStop")) return stops_profiler;
@@ -75,7 +76,7 @@ std::optional<wire::Operands> operands_of(Signature signature, const void* argum
 }
 
 std::uint64_t launched_code(Signature signature, const void* arguments) {
-  const bool has_code = signature == Signature::launches || signature == Signature::takes_handle;
+  const bool has_code = launches_kernel(signature) || signature == Signature::takes_handle;
   if (arguments && signature == Signature::launches_by_config) return argument(arguments, 1);
   return arguments && has_code ? argument(arguments, 0) : 0;
 }

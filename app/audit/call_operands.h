@@ -22,11 +22,16 @@ enum class Signature : std::uint8_t {
   allocates_rows,          ///< (pointer*, pitch*, width, height)
   allocates_unknown,       ///< (handle*)
   launches,                ///< (kernel, grid, block)
+  launches_cooperatively,  ///< The same.
   launches_by_config,      ///< (&{grid, block}, kernel)
   starts_profiler,
   stops_profiler,
   adds_node,  ///< To a graph.
 };
+
+constexpr bool launches_kernel(Signature signature) {
+  return signature >= Signature::launches && signature <= Signature::launches_by_config;
+}
 
 /// `name` is a plain one, such as "cudaEventRecord".
 Signature signature_of(std::string_view name);

@@ -8,7 +8,7 @@ namespace syncscope::recorder {
 /// A chain of callers, as the trace knows it.
 struct Site {
   std::uint32_t id = 0;
-  std::uint32_t idle_reads = 0;  ///< Since the thread's latest CUDA call.
+  std::uint32_t idle_reads = 0;  ///< Since the thread last called CUDA or printed.
   std::uint64_t calls_seen = 0;
 };
 

@@ -29,7 +29,8 @@ void keep_muted_read(std::int64_t value) {
   this_thread().muted_value = value;
 }
 
-int read_clock(clockid_t id, timespec* time, Caller caller) {
+/// The program gets its value in steps of so many nanoseconds.
+int read_clock(clockid_t id, timespec* time, Caller caller, std::int64_t step = 1) {
   if (this_thread().depth > 0) return real_clock(id, time);
   if (const Entry entry; entry) {
     const bool is_recorded = !is_muted(caller);
@@ -43,7 +44,7 @@ int read_clock(clockid_t id, timespec* time, Caller caller) {
       }
       const std::int64_t at = id == CLOCK_MONOTONIC ? value : now();
       if (reads_first) site = site_of(caller);
-      if (site) write_read(*site, clock_named(id), at, value);
+      if (site) write_read(*site, clock_named(id), at, value / step * step);
       return 0;
     }
   }
@@ -72,7 +73,9 @@ wire::Clock clock_named(int id) {
 bool write_read(Site& site, wire::Clock clock, std::int64_t at, std::int64_t value) {
   constexpr std::uint32_t kMostIdleReads = 32;
   ThreadState& thread = this_thread();
-  if (site.calls_seen != thread.calls) site = {.id = site.id, .calls_seen = thread.calls};
+  if (const std::uint64_t done = thread.calls + thread.prints; site.calls_seen != done)
+    site = {.id = site.id, .calls_seen = done};
+  thread.idle_site = thread.calls == thread.calls_at_read ? site.id : 0;
   thread.calls_at_read = thread.calls;
   thread.open_read = 0;
   if (site.idle_reads == kMostIdleReads) return false;
@@ -81,6 +84,16 @@ bool write_read(Site& site, wire::Clock clock, std::int64_t at, std::int64_t val
   thread.open_read = at;
   thread.open_clock = clock;
   return true;
+}
+
+void hint_at_read(wire::Hint hint) {
+  ThreadState& thread = this_thread();
+  if (thread.open_read == 0 || thread.depth > 0) return;
+  if (const Entry entry; entry) {
+    if (thread.calls == thread.calls_at_read && now() - thread.open_read < kStraightAfter)
+      write_record(head_of(wire::Type::hint, hint));
+    thread.open_read = 0;
+  }
 }
 
 }  // namespace syncscope::recorder
@@ -101,7 +114,8 @@ int audited_gettimeofday(timeval* time, void* zone) {
   if (zone && syscall(SYS_gettimeofday, nullptr, zone) != 0) return -1;
   timespec exact{};
   if (!time) return 0;
-  if (syncscope::recorder::read_clock(CLOCK_REALTIME, &exact, SYNCSCOPE_CALLER) != 0) return -1;
+  if (syncscope::recorder::read_clock(CLOCK_REALTIME, &exact, SYNCSCOPE_CALLER, 1000) != 0)
+    return -1;
   *time = {exact.tv_sec, exact.tv_nsec / 1000};
   return 0;
 }
@@ -115,7 +129,7 @@ int audited_timespec_get(timespec* time, int base) {
 
 clock_t audited_clock() {
   timespec used{};
-  if (syncscope::recorder::read_clock(CLOCK_PROCESS_CPUTIME_ID, &used, SYNCSCOPE_CALLER) != 0)
+  if (syncscope::recorder::read_clock(CLOCK_PROCESS_CPUTIME_ID, &used, SYNCSCOPE_CALLER, 1000) != 0)
     return -1;
   return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (1'000'000'000 / CLOCKS_PER_SEC);
 }

@@ -1,9 +1,11 @@
 #ifdef SYNCSCOPE_CUPTI_FOLDER
 
+#include "app/audit/call_arguments.h"
 #include "app/audit/call_operands.h"
 #include "app/audit/capturing.h"
 #include "app/audit/cupti_api.h"
 #include "app/audit/flusher.h"
+#include "app/audit/launch_arguments.h"
 #include "app/audit/loaded_code.h"
 #include "app/audit/profiled_calls.h"
 #include "app/audit/python_sites.h"
@@ -35,6 +37,8 @@ constinit std::array<std::array<Followed, kMostCallbacks>, 2> followed_calls{};
   bool has_loaded_code;
   bool follows_work;
   bool follows_copy;
+  bool is_repeat;
+  bool is_own;  ///< The calls are ours.
   std::uint32_t site;
   Caller caller;  ///< Of the callback that a capture runs in.
 } open_call{};
@@ -79,6 +83,7 @@ std::uint32_t site_id(Caller caller) {
 
 void open_outer_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
   open_call.has_loaded_code = false;
+  open_call.is_repeat = false;
   open_call.site = 0;
   if (request().is_profile) return note_call_start();
   // An event that follows no work probably starts a timer, so its site is found before it.
@@ -116,8 +121,7 @@ void write_call(const Followed& function, const CUpti_CallbackData& data, Caller
   if (data.functionReturnValue) std::memcpy(&call.error, data.functionReturnValue, 4);
   const Entry entry;
   if (!entry) return;
-  const bool is_kernel = function.signature == Signature::launches ||
-                         function.signature == Signature::launches_by_config;
+  const bool is_kernel = launches_kernel(function.signature);
   if (request().is_profile)
     locate_call(call,
                 {launched_code(function.signature, data.functionParams),
@@ -133,6 +137,7 @@ void write_call(const Followed& function, const CUpti_CallbackData& data, Caller
       call.kind == CallKind::capture_begin || call.kind == CallKind::capture_end;
   if (is_idle || !(request().covers(call.start) || is_capture)) return;
   call.loads_code = open_call.has_loaded_code;
+  call.is_repeat = open_call.is_repeat;
   if (call.site == 0) find_site(function, is_mark, caller, call);
   write_packed(call);
   if (const auto operands = operands_of(function.signature, data.functionParams, call.error == 0))
@@ -163,13 +168,35 @@ void note_graph_node(CUpti_CallbackId id, const CUpti_ResourceData& resource) {
 
 void note_module(const CUpti_ResourceData& resource) {
   open_call.has_loaded_code = true;
+  forget_kernels();
   const auto* const module =
       static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
   if (!module || !module->pCubin) return;
   const Entry entry;
   if (!entry) return;
   note_debug_kernels({module->pCubin, module->cubinSize});
+  if (!request().is_profile) note_empty_kernels({module->pCubin, module->cubinSize});
   note_device_launches({module->pCubin, module->cubinSize});
+}
+
+/// At the exit of a call, and so within its record.
+void look_at_arguments(const Followed& function, const CUpti_CallbackData& data, bool is_driver) {
+  // A look takes tens of microseconds.
+  constexpr std::int64_t kLongWait = 20'000'000;
+  const Entry entry;
+  if (!entry || !function.is_recorded()) return;
+  if (function.kind() == CallKind::capture_begin) return stop_sampling_buffers();
+  if (!data.functionReturnValue || argument<std::uint32_t>(data.functionReturnValue, 0) != 0)
+    return;
+  open_call.is_own = true;
+  if (is_driver && launches_kernel(function.signature)) {
+    open_call.is_repeat =
+        note_arguments(function.signature, data.functionParams, data.correlationId);
+  } else if (function.kind() == CallKind::wait && this_thread().depth == 1 &&
+             now() - static_cast<std::int64_t>(*data.correlationData) > kLongWait) {
+    sample_buffers();
+  }
+  open_call.is_own = false;
 }
 
 void record_call(const Followed& function, const CUpti_CallbackData& data, Caller caller) {
@@ -206,7 +233,7 @@ void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_C
     return;
   }
   const auto& data = *static_cast<const CUpti_CallbackData*>(details);
-  if (is_in_capture()) return;
+  if (is_in_capture() || open_call.is_own) return;
   // A capture's pauses lie inside the call's record.
   const bool is_entry = data.callbackSite == CUPTI_API_ENTER;
   if (is_entry) record_call(followed(domain, id), data, SYNCSCOPE_CALLER);
@@ -216,7 +243,10 @@ void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_C
     capturer->on_call(id, data);
     is_in_capture() = false;
   }
-  if (!is_entry) record_call(followed(domain, id), data, SYNCSCOPE_CALLER);
+  if (is_entry) return;
+  if (!request().is_profile)
+    look_at_arguments(followed(domain, id), data, domain == CUPTI_CB_DOMAIN_DRIVER_API);
+  record_call(followed(domain, id), data, SYNCSCOPE_CALLER);
 }
 
 /// Every call, since any of them may have to wait for a capture.

@@ -10,6 +10,7 @@
 
 #include "app/audit/cupti_api.h"
 #include "app/audit/flusher.h"
+#include "app/audit/launch_arguments.h"
 #include "app/audit/trace_writer.h"
 #include "kernels/cuda/cupti_records.h"
 
@@ -65,6 +66,7 @@ struct WorkInbox {
   }
 
   void add(CuptiWork work) {
+    if (work.kind == CuptiWork::Kind::pageable_download && is_own_copy(work.bytes)) return;
     if (!is_on_our_clock(work)) work.start = work.end = 0;
     if (device < 0) device = static_cast<int>(work.device);
     const auto end = static_cast<std::int64_t>(work.end);
@@ -112,22 +114,33 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
   --work_inbox->lent;
 }
 
+std::string uuid_of(CUdevice device) {
+  auto* const get = driver_function<CUresult(CUuuid*, CUdevice)>("cuDeviceGetUuid_v2");
+  CUuuid uuid{};
+  if (!get || get(&uuid, device) != CUDA_SUCCESS) return {};
+  std::string text;
+  for (const char byte : uuid.bytes) {
+    for (const int shift : {4, 0}) text += "0123456789abcdef"[byte >> shift & 15];
+  }
+  return text;
+}
+
 void name_device() {
   if (work_inbox->has_named_device || work_inbox->device < 0) return;
   work_inbox->has_named_device = true;
-  void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  const auto get_name = reinterpret_cast<decltype(&cuDeviceGetName)>(
-      driver ? dlsym(driver, "cuDeviceGetName") : nullptr);
+  auto* const get_name = driver_function<decltype(cuDeviceGetName)>("cuDeviceGetName");
   std::array<char, 256> name{};
   if (!get_name || get_name(name.data(), name.size() - 1, work_inbox->device) != CUDA_SUCCESS)
     return;
-  const auto get_attribute =
-      reinterpret_cast<decltype(&cuDeviceGetAttribute)>(dlsym(driver, "cuDeviceGetAttribute"));
+  auto* const get_attribute =
+      driver_function<decltype(cuDeviceGetAttribute)>("cuDeviceGetAttribute");
   int cache = 0;
   if (get_attribute) get_attribute(&cache, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, work_inbox->device);
+  const std::string uuid = uuid_of(work_inbox->device);
   const Entry entry;
   if (!entry) return;
   write_notice(wire::Notice::device, name.data());
+  write_notice(wire::Notice::device_uuid, uuid);
   write_notice(wire::Notice::cache_size, std::to_string(cache));
 }
 

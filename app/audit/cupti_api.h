@@ -35,6 +35,13 @@ struct CuptiApi {
   SYNCSCOPE_CUPTI_MEMBER(result_text, cuptiGetResultString);
 };
 
+/// Null if the driver that is loaded lacks it.
+template <class Function>
+Function* driver_function(const char* name) {
+  static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  return reinterpret_cast<Function*>(driver ? dlsym(driver, name) : nullptr);
+}
+
 /// Records the program's CUDA calls. `api` must outlive the process.
 CUptiResult follow_calls(const CuptiApi& api);
 /// For a program that runs on after its recording.

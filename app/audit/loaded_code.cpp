@@ -21,6 +21,16 @@ void note_debug_kernels(std::string_view cubin) {
   });
 }
 
+void note_empty_kernels(std::string_view cubin) {
+  ElfView(cubin).visit_sections([](std::string_view name, std::string_view code) {
+    // From Volta on an instruction has 16 bytes. The first sets up the stack, and these begin EXIT.
+    constexpr std::string_view kCode = ".text.";
+    constexpr std::string_view kExit = "\x4d\x79";
+    if (name.starts_with(kCode) && code.size() >= 32 && code.substr(16).starts_with(kExit))
+      write_notice(wire::Notice::empty_kernel, name.substr(kCode.size()));
+  });
+}
+
 void note_device_launches(std::string_view cubin) {
   bool launches = false;
   ElfView(cubin).visit_symbols([&](const Elf64_Sym&, std::string_view name, std::string_view) {

@@ -10,3 +10,13 @@
     if (!next) __atomic_store_n(&found, next = dlsym(RTLD_NEXT, name), __ATOMIC_RELAXED); \
     return reinterpret_cast<decltype(&(ours))>(next);                                     \
   }())
+
+/// Stands in for a C function, which it calls after `note`.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and two lists.
+#define SYNCSCOPE_NOTE(note, Result, name, parameters, arguments) \
+  extern "C" Result audited_##name parameters __asm__(#name);     \
+  extern "C" Result audited_##name parameters {                   \
+    note;                                                         \
+    return SYNCSCOPE_NEXT(audited_##name, #name) arguments;       \
+  }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -63,6 +63,11 @@ struct PythonApi {
   Object (*of_sys)(const char*) = find("PySys_GetObject");
   Object (*call_with)(Object, const char*, ...) = find("PyObject_CallFunction");
   std::ptrdiff_t (*length)(Object) = find("PyObject_Size");
+  long long (*to_integer)(Object, int*) = find("PyLong_AsLongLongAndOverflow");
+  Object (*utf8_bytes)(Object) = find("PyUnicode_AsUTF8String");
+  Object (*call_on)(Object, ...) = find("PyObject_CallFunctionObjArgs");
+  Object float_type = static_cast<Object>(find("PyFloat_Type").address);
+  Object int_type = static_cast<Object>(find("PyLong_Type").address);
   Object none = static_cast<Object>(find("_Py_NoneStruct").address);
 };
 

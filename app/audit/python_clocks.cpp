@@ -7,6 +7,7 @@
 #include "app/audit/clock_reads.h"
 #include "app/audit/modules.h"
 #include "app/audit/python_sites.h"
+#include "app/audit/python_subtractions.h"
 
 namespace syncscope::recorder {
 namespace {
@@ -15,29 +16,11 @@ struct PythonClock {
   PythonMethod method;
   PythonObject* original;
   wire::Clock clock;
-  double nanoseconds_per_unit;
 };
 
 constexpr std::size_t kMostPythonClocks = 12;
 constinit std::array<PythonClock, kMostPythonClocks> python_clocks{};
 constinit std::size_t python_clock_count = 0;
-
-/// The result of the latest recorded read, guarded by the interpreter's lock.
-constinit struct {
-  PythonObject* result = nullptr;
-  const ThreadState* thread = nullptr;
-} latest_read;
-
-/// A result that nothing else holds by the next read cannot be the start of a timer.
-void release_latest(const PythonApi& api) {
-  PythonObject* const result = std::exchange(latest_read.result, nullptr);
-  if (!result) return;
-  std::ptrdiff_t references = 0;
-  std::memcpy(&references, result, sizeof(references));
-  if (references == 1 && latest_read.thread == &this_thread())
-    write_record(head_of(wire::Type::hint, wire::Hint::spent));
-  api.release(result);
-}
 
 PythonObject* read_python_clock(const PythonClock& clock) {
   const PythonApi& api = start_python();
@@ -51,12 +34,8 @@ PythonObject* read_python_clock(const PythonClock& clock) {
   const std::int64_t at = now();
   if (!result) return nullptr;
   if (reads_first) site = script_site();
-  release_latest(api);
-  const auto value = static_cast<std::int64_t>(api.to_double(result) * clock.nanoseconds_per_unit);
-  if (site && write_read(*site, clock.clock, at, value)) {
-    api.hold(result);
-    latest_read = {result, &this_thread()};
-  }
+  const std::int64_t value = value_of_read(api, result);
+  if (site && write_read(*site, clock.clock, at, value)) expect_subtraction_of(value);
   return result;
 }
 
@@ -71,8 +50,7 @@ constexpr auto clock_functions(std::index_sequence<Indices...> /*unused*/) {
 /// Gives a new reference to a function that reads `original` and records the read. The ids -1
 /// and -2 mark where cProfile starts and stops.
 extern "C" PythonObject* syncscope_audit_wrap_clock(PythonObject* module, PythonObject* original,
-                                                    const char* name, const char* help, int id,
-                                                    int nanoseconds_per_unit) {
+                                                    const char* name, const char* help, int id) {
   constexpr int kTakesNoArguments = 4;
   const PythonApi& api = start_python();
   if (!api.is_whole) return nullptr;
@@ -86,8 +64,7 @@ extern "C" PythonObject* syncscope_audit_wrap_clock(PythonObject* module, Python
                           original,
                           id == -1   ? wire::Clock::profile_on
                           : id == -2 ? wire::Clock::profile_off
-                                     : clock_named(id),
-                          static_cast<double>(nanoseconds_per_unit)};
+                                     : clock_named(id)};
   return api.new_function(&python_clocks[index].method, module, api.intern("time"));
 }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "app/audit/python_subtractions.h"
 #include "app/audit/torch_modules.h"
 #include "app/audit/trace_writer.h"
 
@@ -72,6 +73,7 @@ class ScriptSites {
     if (!is_new) return known->second;
     // So that its address is not used again.
     api.hold(code.get());
+    keep_subtractions_generic(api, code.get());
     const std::string function = code.attribute(function_).text();
     return known->second = {write_name(code.attribute(file_).text()), write_name(function),
                             function == kModuleCall};

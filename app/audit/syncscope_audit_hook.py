@@ -1,4 +1,4 @@
-"""Lets an audit see which line of a script reads the clock.
+"""Lets an audit see which lines of a script read the clock, and what becomes of the reads.
 
 The audit puts this file on PYTHONPATH as sitecustomize.py, so Python runs it at start-up.
 """
@@ -13,19 +13,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def noted_clock(name: str, clock: int, nanoseconds: int = 10**9) -> "Callable[[], float]":
+def noted_clock(name: str, clock: int) -> "Callable[[], float]":
     """Give the audit library's form of a clock of `time`, which notes its caller."""
     import ctypes
 
     # The library is preloaded, so its symbols are among the process's own.
     wrap = ctypes.pythonapi.syncscope_audit_wrap_clock
-    wrap.argtypes = [ctypes.py_object] * 2 + [ctypes.c_char_p] * 2 + [ctypes.c_int] * 2
+    wrap.argtypes = [ctypes.py_object] * 2 + [ctypes.c_char_p] * 2 + [ctypes.c_int]
     wrap.restype = ctypes.py_object
     original = getattr(time, name)
     description = (original.__doc__ or "").encode()
-    noted: Callable[[], float] = wrap(
-        time, original, name.encode(), description, clock, nanoseconds
-    )
+    noted: Callable[[], float] = wrap(time, original, name.encode(), description, clock)
     return noted
 
 
@@ -40,7 +38,62 @@ def wrap_clocks() -> None:
     }
     for stem, clock in clocks.items():
         setattr(time, stem, noted_clock(stem, clock))
-        setattr(time, stem + "_ns", noted_clock(stem + "_ns", clock, 1))
+        setattr(time, stem + "_ns", noted_clock(stem + "_ns", clock))
+
+
+def made_unstarted() -> bool:
+    """Whether one of the newest objects is a coroutine or a generator that has not begun to run."""
+    gc = __import__("gc")
+    # With the collector off, the young objects may be all of them.
+    if gc.get_count()[0] > 5000:
+        return False
+    prefixes = {"coroutine": "cr_", "generator": "gi_", "async_generator": "ag_"}
+    for made in gc.get_objects(0)[-12:]:
+        prefix = prefixes.get(type(made).__name__) if type(made).__module__ == "builtins" else None
+        if prefix is None or getattr(made, prefix + "running"):
+            continue
+        frame = getattr(made, prefix + "frame")
+        if frame is not None and not getattr(made, prefix + "suspended", frame.f_lasti >= 0):
+            return True
+    return False
+
+
+def specialised_opcode() -> int:
+    """BINARY_OP, if this interpreter specialises it in the way that the library knows; else 0."""
+    import ctypes
+
+    if not (3, 11) <= sys.version_info[:2] <= (3, 14) or "d" in sys.abiflags:
+        return 0
+    code = (lambda a, b: a - b).__code__
+    running = getattr(code, "_co_code_adaptive", b"?")
+    if ctypes.string_at(id(code) + type(code).__basicsize__, len(running)) != running:
+        return 0
+    return int(__import__("opcode").opmap["BINARY_OP"])
+
+
+def follow_subtractions() -> None:
+    """Note which reads are subtracted from which."""
+    import ctypes
+
+    # Now, since the first question would otherwise import it inside a timer.
+    __import__("gc")
+    follow = ctypes.pythonapi.syncscope_audit_follow_subtractions
+    follow.argtypes = [ctypes.py_object] * 2 + [ctypes.c_int] * 2
+    follow.restype = None
+    offset = type(made_unstarted.__code__).__basicsize__
+    follow(__import__("_datetime").datetime, made_unstarted, specialised_opcode(), offset)
+
+
+def wrap_buffered_output() -> None:
+    """Note when text is printed, where it is only written later."""
+    import ctypes
+
+    if sys.stdout is None or sys.stdout.line_buffering:
+        return
+    wrap = ctypes.pythonapi.syncscope_audit_wrap_write
+    wrap.argtypes = [ctypes.py_object]
+    wrap.restype = ctypes.py_object
+    vars(sys.stdout)["write"] = wrap(sys.stdout.write)
 
 
 def wrap_profiler() -> None:
@@ -93,6 +146,8 @@ try:
         stop_sampler_at_exit()
         wrap_clocks()
         wrap_profiler()
+        wrap_buffered_output()
+        follow_subtractions()
 except (ImportError, AttributeError, ValueError):
     # The script must run all the same. The report says that its clock reads were not seen.
     pass

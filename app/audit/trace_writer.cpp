@@ -208,6 +208,8 @@ void announce(wire::Milestone milestone) {
   close(file);
 }
 
+bool has_records() { return output.size != 0; }
+
 std::uint32_t file_generation() { return output.generation; }
 
 int real_clock(int clock, timespec* time) {

@@ -20,7 +20,9 @@ struct ThreadState {
   std::uint32_t depth;          ///< Of CUDA calls, which nest.
   std::uint64_t calls;          ///< How many were recorded.
   std::uint64_t calls_at_read;  ///< The same, at the latest read.
-  std::int64_t open_read;       ///< The time of the latest read while a hint can apply, or 0.
+  std::uint64_t prints;
+  std::uint32_t idle_site;  ///< Of the latest read, if no call lay between it and the one before.
+  std::int64_t open_read;   ///< The time of the latest read while a hint can apply, or 0.
   wire::Clock open_clock;
   std::int64_t muted_read;  ///< When the interpreter last read the wall clock for itself, or 0.
   std::int64_t muted_value;
@@ -63,6 +65,9 @@ struct Request {
   bool covers(std::int64_t time) const { return time >= from && time < until; }
 };
 const Request& request();
+
+/// Whether this process has a trace yet.
+bool has_records();
 
 /// Changes in a forked child, whose file knows none of its parent's names and sites.
 std::uint32_t file_generation();

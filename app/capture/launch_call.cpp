@@ -6,6 +6,7 @@
 #include <span>
 
 #include "app/capture/driver_check.h"
+#include "kernels/cuda/argument_block.h"
 
 namespace syncscope::capture {
 namespace {
@@ -14,17 +15,6 @@ template <class Arguments>
 CUlaunchConfig config_of(const Arguments& call, CUstream stream) {
   return {call.gridDimX,  call.gridDimY,  call.gridDimZ,       call.blockDimX,
           call.blockDimY, call.blockDimZ, call.sharedMemBytes, stream};
-}
-
-/// cuBLAS passes its arguments as one block.
-std::string_view block_in(void** extra) {
-  const char* data = nullptr;
-  std::size_t size = 0;
-  for (; extra && extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
-    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER) data = static_cast<const char*>(extra[1]);
-    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE) size = *static_cast<const std::size_t*>(extra[1]);
-  }
-  return {data, data ? size : 0};
 }
 
 }  // namespace
@@ -107,7 +97,7 @@ std::string LaunchCall::describe(CapturedLaunch& launch) const {
   auto* const locate =
       need_driver_call<CUresult(CUfunction, std::size_t, std::size_t*, std::size_t*)>(
           "cuFuncGetParamInfo");
-  std::string arguments(parameters_ ? std::string_view() : block_in(extra_));
+  std::string arguments(parameters_ ? std::string_view() : argument_block_in(extra_));
   for (std::size_t index = 0, offset = 0, size = 0;; ++index) {
     const CUresult result = locate(loaded, index, &offset, &size);
     if (result == CUDA_ERROR_INVALID_VALUE) return arguments;

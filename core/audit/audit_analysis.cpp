@@ -8,6 +8,7 @@
 #include "core/audit/process_timers.h"
 #include "core/findings/make_finding.h"
 #include "core/findings/recording_gap_kinds.h"
+#include "core/model/format.h"
 #include "core/trace/call_findings.h"
 #include "core/trace/trace_gaps.h"
 
@@ -28,21 +29,29 @@ bool has_foreign_events(const ProcessTrace& process) {
   return process.has_call(CallKind::event_timer) && event_timers(process).empty();
 }
 
-void add_timer_notes(const Trace& trace, std::vector<std::string>& notes) {
+void add_timer_notes(const Trace& trace, const std::set<std::string>& unpaired,
+                     std::vector<std::string>& notes) {
   if (trace.processes.empty()) return;
+  if (!unpaired.empty())
+    notes.push_back("No timer was checked for the clock reads at " +
+                    format_list({unpaired.begin(), unpaired.end()}) +
+                    ", because no printed time shows what is subtracted from them.");
+  if (trace.has_notice(Notice::output_cut))
+    notes.push_back("Only the first " + format_bytes(Bytes{wire::kMostOutput}) +
+                    " of a process's output were searched for times.");
   if (std::ranges::any_of(trace.processes, has_foreign_events))
     notes.emplace_back(
         "Some pairs of CUDA events were not checked, because they were recorded by a library for "
         "its own use, by two different threads, or by a Python thread other than the main one.");
   notes.emplace_back(
       "These times were measured under the audit, which slows each CUDA call and clock read a "
-      "little. It cannot see timers that use rdtsc or a raw system call, or a library's internal "
-      "timers.");
+      "little. It cannot see timers that use rdtsc or a raw system call.");
 }
 
 }  // namespace
 
-AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ignored) {
+AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ignored,
+                          std::span<const GpuSample> samples) {
   AuditAnalysis analysis{describe_trace(trace)};
   AuditReport& report = analysis.report;
   TimerTotals timers;
@@ -52,14 +61,16 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
   views.reserve(trace.processes.size());
   bool is_whole = true;
   bool lacks_lines = false;
+  std::set<std::string> unpaired;
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
     analysis.add_gaps(gaps_in(trace, process, view.queues));
     const std::vector<Finding> unseen_clocks = unseen_clocks_in(process);
     analysis.add_gaps(unseen_clocks);
-    const TimerCoverage coverage = judge_timers(trace, view, timers);
+    const TimerCoverage coverage = judge_timers(trace, view, samples, timers);
     is_whole = is_whole && coverage.is_whole;
     lacks_lines = lacks_lines || coverage.lacks_lines;
+    unpaired.insert(coverage.unpaired.begin(), coverage.unpaired.end());
     // With its clock reads unseen, all of its work would seem to be outside any timer.
     if (unseen_clocks.empty()) {
       report.work += coverage.work;
@@ -73,8 +84,9 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
   std::ranges::move(timers.findings(), std::back_inserter(analysis.findings));
   std::ranges::move(calls.findings(), std::back_inserter(analysis.findings));
   report.timers = timers.timers();
+  report.printed = timers.printed();
   report.kernels = kernels.tallies();
-  add_timer_notes(trace, report.notes);
+  add_timer_notes(trace, unpaired, report.notes);
   const std::set<Location> dropped = ignore_locations(analysis, trace, ignored);
   for (ProcessView& view : views) {
     for (Track& track : view.tracks) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/audit/gpu_sharing.h"
 #include "core/trace/analysis.h"
 
 namespace syncscope::trace {
@@ -11,6 +12,7 @@ struct AuditAnalysis : Analysis {
 };
 
 /// Whether the program's own timers are right. For `ignored`, see ignore_locations.
-AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ignored = {});
+AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ignored = {},
+                          std::span<const GpuSample> samples = {});
 
 }  // namespace syncscope::trace

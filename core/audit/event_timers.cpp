@@ -5,62 +5,119 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "core/model/cuda_errors.h"
 #include "core/trace/callers.h"
 #include "core/trace/libraries.h"
 
 namespace syncscope::trace {
 namespace {
 
-struct EventCall {
+struct EventRecord {
   const Call* call = nullptr;
   std::size_t thread = 0;
+  std::size_t capture = 0;      ///< From 1, if it went into a graph.
+  std::size_t launches = 0;     ///< Those in its capture before it.
+  const Call* first = nullptr;  ///< Of the records at its line that were not read before it.
+  Time previous{};              ///< When the event was last recorded before it.
 };
 
 struct EventPair {
   const Call* open = nullptr;
   const Call* close = nullptr;
   std::size_t thread = 0;
-  std::optional<Duration> read;
+  Use use;
 };
 
-std::vector<EventCall> event_calls(const ProcessTrace& process) {
-  std::vector<EventCall> calls;
-  for (std::size_t thread = 0; thread < process.threads.size(); ++thread) {
-    for (const Call& call : process.threads[thread].calls) {
-      if (call.operands != 0 &&
-          (call.kind == CallKind::event_record || call.kind == CallKind::event_timer))
-        calls.push_back({&call, thread});
+/// Follows a process's calls in order. Handles are used again, so each stands for its latest
+/// record.
+class EventPairer {
+ public:
+  explicit EventPairer(const ProcessTrace& process)
+      : process_(process), open_captures_(process.threads.size()) {
+    std::vector<std::pair<const Call*, std::size_t>> calls;
+    for (std::size_t thread = 0; thread < process.threads.size(); ++thread) {
+      for (const Call& call : process.threads[thread].calls) calls.emplace_back(&call, thread);
     }
+    std::ranges::stable_sort(calls, {}, [](const auto& entry) { return entry.first->start; });
+    for (const auto& [call, thread] : calls) add(*call, thread);
   }
-  std::ranges::stable_sort(calls, {}, [](const EventCall& one) { return one.call->start; });
-  return calls;
-}
 
-/// By their times. Handles are used again, so each stands for its latest record.
-std::map<std::pair<Time, Time>, EventPair> event_pairs(const ProcessTrace& process) {
-  std::unordered_map<std::uint64_t, EventCall> latest;
-  std::map<std::pair<Time, Time>, EventPair> pairs;
-  for (const EventCall& one : event_calls(process)) {
-    const Operands& operands = process.operands[one.call->operands];
-    if (one.call->kind == CallKind::event_record) {
-      latest[operands.first] = one;
-      continue;
+  std::map<std::tuple<Time, Time, Time>, EventPair> pairs;  ///< By the start, and the two records.
+
+ private:
+  struct Capture {
+    std::size_t launches = 0;
+    const Call* replay = nullptr;  ///< The latest.
+    std::size_t thread = 0;        ///< Of that.
+  };
+
+  void add(const Call& call, std::size_t thread) {
+    const Operands& operands = process_.operands[call.operands];
+    std::size_t& capture = open_captures_[thread];
+    if (call.kind == CallKind::capture_begin && call.error == 0) {
+      capture = captures_.size();
+      captures_.emplace_back();
+    } else if (call.kind == CallKind::capture_end) {
+      graphs_[operands.first] = std::exchange(capture, 0);
+    } else if (call.kind <= CallKind::fill && capture != 0) {
+      ++captures_[capture].launches;
+    } else if (call.operands == 0) {
+      return;
+    } else if (call.kind == CallKind::graph_build) {
+      const std::size_t built_from = graphs_[operands.second];
+      graphs_[operands.first] = built_from;
+    } else if (call.kind == CallKind::launch) {
+      Capture& launched = captures_[graphs_[operands.first]];
+      launched = {launched.launches, &call, thread};
+    } else if (call.kind == CallKind::event_record) {
+      add_record({&call, thread, capture, captures_[capture].launches, &call});
+    } else if (call.kind == CallKind::event_timer) {
+      add_query(call, latest_[operands.first], latest_[operands.second]);
     }
-    const EventCall open = latest[operands.first];
-    const EventCall close = latest[operands.second];
-    if (!open.call || !close.call || open.thread != close.thread ||
-        open.call->end > close.call->start ||
-        (one.call->error != 0 && one.call->error != kNotReady))
-      continue;
-    EventPair& pair = pairs
-                          .try_emplace({open.call->end, close.call->start},
-                                       EventPair{open.call, close.call, open.thread})
-                          .first->second;
-    // A program may ask until it gets an answer.
-    if (one.call->error == 0) pair.read = Time{operands.amount};
   }
-  return pairs;
-}
+
+  void add_record(EventRecord record) {
+    const auto line_of = [&](const Call& call) {
+      return std::pair(source_lines_of(process_.sites[call.site]),
+                       process_.operands[call.operands].script);
+    };
+    EventRecord& latest = latest_[process_.operands[record.call->operands].first];
+    if (latest.call) record.previous = latest.call->start;
+    if (latest.first && line_of(*latest.first) == line_of(*record.call))
+      record.first = latest.first;
+    latest = record;
+  }
+
+  void add_query(const Call& query, EventRecord& open, const EventRecord& close) {
+    if (!open.call || !close.call || open.thread != close.thread ||
+        open.call->end > close.call->start)
+      return;
+    EventPair pair{open.call, close.call, open.thread, {open.call->end, close.call->start}};
+    if (const Capture& graph = captures_[open.capture]; open.capture != 0 && graph.replay) {
+      pair.thread = graph.thread;
+      pair.use = {.from = graph.replay->start,
+                  .to = graph.replay->end,
+                  .is_captured = true,
+                  .is_part_of_graph = close.launches - open.launches != graph.launches};
+    } else if (open.first && open.first != open.call && close.previous < open.first->start) {
+      pair.use.first_start = open.first->end;
+    }
+    open.first = nullptr;
+    // A program may ask until it gets an answer.
+    Use& use = pairs.try_emplace({pair.use.from, open.call->start, close.call->start}, pair)
+                   .first->second.use;
+    if (use.read) return;
+    use.asked_at = query.end;
+    use.error = query.error;
+    if (query.error == 0) use.read = Time{process_.operands[query.operands].amount};
+  }
+
+  const ProcessTrace& process_;
+  std::unordered_map<std::uint64_t, EventRecord> latest_;
+  std::vector<Capture> captures_{Capture{}};
+  std::vector<std::size_t> open_captures_;  ///< By thread.
+  std::unordered_map<std::uint64_t, std::size_t> graphs_;
+};
 
 /// Where a call that recorded an event came from.
 struct Recorder {
@@ -92,13 +149,16 @@ class Recorders {
 }  // namespace
 
 std::vector<FoundTimer> event_timers(const ProcessTrace& process) {
+  if (!process.has_call(CallKind::event_timer)) return {};
+  const EventPairer pairer(process);
   Recorders recorders(process);
   std::vector<FoundTimer> timers;
   std::map<std::tuple<std::size_t, Site, Site, Site>, std::size_t> by_lines;
-  for (const auto& [times, pair] : event_pairs(process)) {
+  for (const auto& [times, pair] : pairer.pairs) {
     const Recorder& open = recorders.of(*pair.open);
     const Recorder& close = recorders.of(*pair.close);
-    if (open.own.empty() || close.own.empty()) continue;
+    // After a kernel's fault, which is a finding of its own, every call fails.
+    if (open.own.empty() || close.own.empty() || is_kernel_fault(pair.use.error)) continue;
     const auto [known, is_new] = by_lines.try_emplace(
         {pair.thread, source_lines_of(open.own), source_lines_of(close.own), open.library},
         timers.size());
@@ -106,7 +166,7 @@ std::vector<FoundTimer> event_timers(const ProcessTrace& process) {
       timers.push_back({open.own, close.own, pair.thread, TimerSource::events});
       timers.back().is_in_library = !open.library.empty();
     }
-    timers[known->second].uses.push_back({times.first, times.second, pair.read});
+    timers[known->second].uses.push_back(pair.use);
   }
   return timers;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/audit/timer_search.h"
+#include "core/audit/found_timer.h"
 
 namespace syncscope::trace {
 

@@ -67,6 +67,10 @@ std::set<Location> ignore_locations(AuditAnalysis& analysis, const Trace& trace,
     if (timer.verdict != Soundness::sound && is_ignored(timer.location))
       timer.verdict = Soundness::ignored;
   }
+  for (PrintedTime& time : report.printed) {
+    if (time.verdict.value_or(Soundness::sound) != Soundness::sound && is_ignored(time.location))
+      time.verdict = Soundness::ignored;
+  }
   std::set<Location> dropped;
   std::erase_if(analysis.findings, [&](const Finding& finding) {
     if (!finding.occurrence || !is_ignored(finding.occurrence->location)) return false;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "core/audit/host_costs.h"
+#include "core/audit/timer_parts.h"
 #include "core/statistics/coverage.h"
-#include "core/trace/host_costs.h"
 
 namespace syncscope::trace {
 namespace {
@@ -25,12 +26,14 @@ Time time_taken(const Queued& queued) { return queued.last->end - queued.start; 
 }  // namespace
 
 MeasurementBuilder::MeasurementBuilder(const ProcessFacts& facts, TimerSource means, const Use& use)
-    : facts_(facts), from_(use.from), to_(use.to) {
+    : facts_(facts), from_(use.from), to_(use.to), first_start_(use.first_start) {
   timed_.start = from_;
   timed_.means = means;
   timed_.length = to_ - from_;
   timed_.read = use.read.value_or(Duration{});
-  timed_.is_not_ready = !use.read;
+  timed_.is_unread = !use.read;
+  timed_.error = use.error;
+  timed_.lacks_end = use.is_part_of_graph;
   timed_.is_launch_blocking = facts.process().notices.contains(Notice::launch_blocking);
 }
 
@@ -44,13 +47,23 @@ void MeasurementBuilder::add(const ThreadQueue& queue) {
     timed_.lacks_end = true;
   const HostCosts costs = host_costs(facts_, queue, from_, to_);
   timed_.start_up += costs.start_up;
+  timed_.tuning += costs.tuning;
   timed_.allocation += costs.allocation;
   timed_.cold = std::max<Duration>(timed_.cold, costs.cold);
   last_wait_ = std::max(last_wait_, costs.last_wait);
+  const std::span<const Read> reads = queue.reads_between(from_, to_);
+  timed_.is_profiled = timed_.is_profiled || std::ranges::any_of(reads, [&](const Read& read) {
+                         return facts_.is_profiler(read);
+                       });
+  if (const auto since_first = queue.queued_between(first_start_.value_or(to_), to_);
+      since_first.size() > queued.size())
+    timed_.whole = since_first.back().last_work->end - since_first.front().start;
   add_earlier(queue);
 }
 
 void MeasurementBuilder::add_earlier(const ThreadQueue& queue) {
+  if (const auto before = queue.queued_between(Time::min(), from_); !before.empty())
+    last_work_end_ = std::max(last_work_end_, before.back().last_work->end);
   if (queue.pending_at(from_)) timed_.has_seen_kernel = true;
   const Work* const work = queue.pending_work_at(from_);
   // A pageable upload returns once it is staged. The little that is left is no bug.
@@ -71,10 +84,13 @@ bool MeasurementBuilder::has_work() const {
 
 Measurement MeasurementBuilder::finish() {
   timed_.host_tail = std::max(to_ - last_call_end_, Time{});
-  // Threads may start up side by side.
-  timed_.start_up = std::min(timed_.start_up, timed_.length);
+  timed_.waits = waits_.size();
+  if (last_work_end_ != Time::min()) timed_.idle_before = std::max(from_ - last_work_end_, Time{});
   if (first_) sum_up_work();
   if (timed_.means == TimerSource::events) measure_as_events();
+  // Threads may start up side by side. Tuning keeps the GPU busy, so events see all of it.
+  timed_.tuning = std::min(timed_.tuning, timed_.length);
+  timed_.start_up = std::min(timed_.start_up + timed_.tuning, timed_.length);
   timed_.covered = timed_.length;
   if (timed_.means != TimerSource::events && first_) measure_as_host();
   timed_.left_out = timed_.covered - timed_.length;
@@ -143,6 +159,37 @@ void MeasurementBuilder::sum_up_work() {
   timed_.fits_one_stream = std::ranges::any_of(streams, [&](const auto& stream) {
     return stream.second.second - stream.second.first <= 1.1 * timed_.read;
   });
+  look_at_kernels();
+}
+
+void MeasurementBuilder::look_at_kernels() {
+  const ProcessTrace& process = facts_.process();
+  timed_.is_empty = process.empty_kernels.contains(timed_.longest_work);
+  std::size_t kernels = 0;
+  std::size_t slivers = 0;
+  const Work* warm_up = nullptr;
+  for (const Queued* one : work_) {
+    // Only a graph's launch has operands.
+    const bool is_graph = one->call->kind == CallKind::launch && one->call->operands != 0;
+    timed_.has_graph = timed_.has_graph || is_graph;
+    timed_.nodes += is_graph ? facts_.work_of(*one->call).size() : 1;
+    kernels += one->has_kernel ? 1 : 0;
+    if (const Work* const twin = facts_.far_longer_twin(*one);
+        twin && twin->start < first_->start) {
+      warm_up = twin;
+      ++slivers;
+    }
+    const auto seen = process.zeros.find(one->call->correlation);
+    if (seen == process.zeros.end() || one->last->name != timed_.longest_work) continue;
+    timed_.zeros = seen->second;
+    timed_.zero_kernel = one->last->name;
+  }
+  if (warm_up && 2 * slivers >= kernels && (timed_.has_one_kind || slivers == kernels))
+    timed_.warm_up = warm_up->end - warm_up->start;
+}
+
+std::vector<TimerPart> MeasurementBuilder::parts() const {
+  return parts_of(facts_, timed_, work_, waits_, earlier_);
 }
 
 /// JAX waits on another thread, and some programs watch a flag in mapped memory. Either shows as
@@ -201,7 +248,7 @@ void MeasurementBuilder::measure_as_host() {
 /// What the host does between two events counts only as far as the GPU had to wait for it.
 void MeasurementBuilder::measure_as_events() {
   timed_.has_waited = true;
-  if (!timed_.is_not_ready) timed_.length = timed_.read;
+  if (!timed_.is_unread) timed_.length = timed_.read;
   const Time starved = to_ - (earlier_ ? earlier_->end : from_);
   Duration spare = std::max(std::min<Duration>(timed_.read - timed_.busy, starved), Duration{});
   for (Duration* const cost : {&timed_.start_up, &timed_.allocation}) {

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "core/audit/measurement.h"
-#include "core/audit/timer_search.h"
-#include "core/trace/process_facts.h"
+#include "core/audit/process_facts.h"
 
 namespace syncscope::trace {
 
@@ -19,12 +18,15 @@ class MeasurementBuilder {
   void add_earlier(const ThreadQueue& queue);
   bool has_work() const;
   Measurement finish();
+  /// After `finish`.
+  std::vector<TimerPart> parts() const;
 
  private:
   void add_queued(const Queued& queued);
   void add_call(const Call& call);
   void add_wait(const Call& call);
   void sum_up_work();
+  void look_at_kernels();
   bool is_woken_by_its_work() const;
   Time held_by_earlier_work() const;
   void measure_as_host();
@@ -41,6 +43,8 @@ class MeasurementBuilder {
   const Work* earlier_ = nullptr;
   Time last_wait_ = Time::min();
   Time last_call_end_{};
+  Time last_work_end_ = Time::min();  ///< Before the start.
+  std::optional<Time> first_start_;
   Time longest_late_{};
 };
 

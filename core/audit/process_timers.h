@@ -11,9 +11,12 @@ struct TimerCoverage {
   Duration untimed{};  ///< The part of that outside any timer.
   bool is_whole = true;
   bool lacks_lines = false;
+  std::set<std::string>
+      unpaired;  ///< The locations of clock reads after GPU work that are in no timer.
 };
 
 /// Finds, measures and judges the timers of one process, and adds them to the totals and the view.
-TimerCoverage judge_timers(const Trace& trace, ProcessView& view, TimerTotals& totals);
+TimerCoverage judge_timers(const Trace& trace, ProcessView& view,
+                           std::span<const GpuSample> samples, TimerTotals& totals);
 
 }  // namespace syncscope::trace

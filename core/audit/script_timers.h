@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "core/audit/timer_search.h"
+#include "core/audit/found_timer.h"
+#include "core/trace/queues.h"
 
 namespace syncscope::trace {
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/audit/measurement_builder.h"
-
 namespace syncscope::trace {
 namespace {
 
@@ -30,9 +28,9 @@ bool works_in_step(const ThreadQueue& worker, const Use& use) {
 
 }  // namespace
 
-TimerMeasurer::TimerMeasurer(const ProcessTrace& process, const std::vector<ThreadQueue>& queues,
-                             const std::vector<Site>& own_frames)
-    : facts_(process, queues), queues_(queues), own_frames_(own_frames) {
+TimerMeasurer::TimerMeasurer(const ProcessFacts& facts, const std::vector<ThreadQueue>& queues,
+                             const std::vector<Site>& own_frames, const GpuSharing& sharing)
+    : facts_(facts), sharing_(sharing), queues_(queues), own_frames_(own_frames) {
   for (const ThreadQueue& queue : queues) {
     is_timed_.emplace_back(queue.queued().size());
     if (queue.queued().empty()) {
@@ -83,7 +81,32 @@ void TimerMeasurer::note_as_timed(const ThreadQueue& queue, const Use& use) {
   const std::span<const Queued> queued = queue.queued_between(use.from, use.to);
   std::vector<bool>& flags = is_timed_[static_cast<std::size_t>(&queue - queues_.data())];
   std::fill_n(flags.begin() + (queued.data() - queue.queued().data()), queued.size(), true);
-  steps_left_ -= std::ssize(queue.calls_between(use.from, use.to)) + 10;
+  steps_left_ -= std::ssize(queue.calls_between(use.from, use.to)) +
+                 std::ssize(queue.reads_between(use.from, use.to)) + 10;
+}
+
+Deferral TimerMeasurer::deferral_of(const FoundTimer& timer, const Use& use) const {
+  const auto launches_later = [&](const ThreadQueue& queue) {
+    return queue.launches_between(use.to, Time::max());
+  };
+  const std::span<const Call> calls = queues_[timer.thread].calls_between(use.from, use.to);
+  const bool is_captured = facts_.is_capturing(use.from, use.to) &&
+                           std::ranges::count(calls, CallKind::launch, &Call::kind) > 0;
+  const Deferral deferral = is_captured && use.read ? Deferral::capture : timer.deferral;
+  return deferral != Deferral::none && std::ranges::any_of(queues_, launches_later)
+             ? deferral
+             : Deferral::none;
+}
+
+std::vector<TimerPart> TimerMeasurer::parts_of(const FoundTimer& timer, const Use& use) {
+  const ThreadQueue& queue = queues_[timer.thread];
+  MeasurementBuilder builder(facts_, timer.means, use);
+  builder.add(queue);
+  for (const Helper& helper : helpers_of(queue, use, builder.has_work()))
+    builder.add(*helper.queue);
+  for (const ThreadQueue* delegate : delegates_) builder.add_earlier(*delegate);
+  builder.finish();
+  return builder.parts();
 }
 
 std::optional<Measurement> TimerMeasurer::measure(const FoundTimer& timer, const Use& use) {
@@ -98,10 +121,15 @@ std::optional<Measurement> TimerMeasurer::measure(const FoundTimer& timer, const
     builder.add(*helper.queue);
     note_as_timed(*helper.queue, use);
   }
-  if (!builder.has_work()) return std::nullopt;
+  const Deferral deferral = builder.has_work() && timer.deferral != Deferral::tracing
+                                ? Deferral::none
+                                : deferral_of(timer, use);
+  if (!builder.has_work() && deferral == Deferral::none && use.read) return std::nullopt;
   for (const ThreadQueue* delegate : delegates_) builder.add_earlier(*delegate);
   steps_left_ -= std::ssize(delegates_);
   Measurement timed = builder.finish();
+  timed.deferral = deferral;
+  if (timed.has_kernel) timed.sharing = sharing_.during(use.from, std::max(use.to, timed.work_end));
   timed.is_borrowed = !has_own_work;
   timed.is_handed_over = std::ranges::any_of(helpers, &Helper::is_handed_over);
   timed.holds_timers = holds_timers(queue, use);

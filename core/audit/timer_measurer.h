@@ -3,20 +3,19 @@
 #include <optional>
 #include <vector>
 
-#include "core/audit/measurement.h"
-#include "core/audit/timer_search.h"
-#include "core/trace/process_facts.h"
+#include "core/audit/measurement_builder.h"
 
 namespace syncscope::trace {
 
 /// Measures the timers of one process.
 class TimerMeasurer {
  public:
-  TimerMeasurer(const ProcessTrace& process, const std::vector<ThreadQueue>& queues,
-                const std::vector<Site>& own_frames);
+  TimerMeasurer(const ProcessFacts& facts, const std::vector<ThreadQueue>& queues,
+                const std::vector<Site>& own_frames, const GpuSharing& sharing);
 
-  /// Nothing if no GPU work was queued inside it.
+  /// Nothing if no GPU work was queued inside it, or put off until after it.
   std::optional<Measurement> measure(const FoundTimer& timer, const Use& use);
+  std::vector<TimerPart> parts_of(const FoundTimer& timer, const Use& use);
   /// Deeply nested timers would take quadratic time, so the calls that are looked at have a limit.
   bool is_exhausted() const { return steps_left_ <= 0; }
   /// Of the GPU's work: how long it all ran, and how much was outside every measurement so far.
@@ -29,11 +28,13 @@ class TimerMeasurer {
   };
 
   std::vector<Helper> helpers_of(const ThreadQueue& queue, const Use& use, bool has_own_work);
+  Deferral deferral_of(const FoundTimer& timer, const Use& use) const;
   bool holds_timers(const ThreadQueue& queue, const Use& use);
   bool is_awaited_elsewhere(const Measurement& timed, const Use& use);
   void note_as_timed(const ThreadQueue& queue, const Use& use);
 
-  ProcessFacts facts_;
+  const ProcessFacts& facts_;
+  const GpuSharing& sharing_;
   const std::vector<ThreadQueue>& queues_;
   const std::vector<Site>& own_frames_;
   std::vector<const ThreadQueue*> delegates_;

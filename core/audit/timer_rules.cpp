@@ -4,173 +4,106 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
+#include "core/audit/timer_symptoms.h"
+#include "core/findings/audit_kinds.h"
+#include "core/findings/timed_work_kinds.h"
 #include "core/model/format.h"
 
 namespace syncscope::trace {
 namespace {
 
-/// Whether a part is both long enough to be sure of and a large enough share to matter.
-bool matters(Duration part, double least_microseconds, double least_share, Duration whole) {
-  return part.count() >= least_microseconds && part >= least_share * whole;
-}
-
-bool is_events(const Measurement& timed) { return timed.means == TimerSource::events; }
-
-/// A progress bar or a profiler is meant to cover whatever the program does.
-bool covers_everything(const Measurement& timed) {
-  return timed.means == TimerSource::progress_bar || timed.means == TimerSource::profiler;
-}
-
-bool overhangs(const Measurement& timed) { return timed.overhang > Duration{}; }
-
-/// Nobody means to leave out so much.
-bool is_far_short(const Measurement& timed) {
-  return (is_events(timed) ? timed.span : timed.covered) >= 30 * timed.length;
-}
-
-/// A timer around work on the host, while the GPU runs.
-bool overlaps_on_purpose(const Measurement& timed) {
-  return matters(timed.host_tail, 1000, 0.5, timed.length);
-}
-
-/// A pipeline waits for one batch while the next one runs. A wait for nothing but the copy that
-/// feeds the kernels is none.
-bool waits_for_part(const Measurement& timed) {
-  if (timed.has_kernel && !timed.has_seen_kernel && timed.covered >= 2 * timed.length) return false;
-  return matters(timed.blocked, 50, 0.5, timed.length);
-}
-
-bool stops_early(const Measurement& timed) {
-  if (!overhangs(timed) || timed.is_timed_apart) return false;
-  if (timed.is_borrowed && !timed.is_handed_over) return false;
-  if (!is_far_short(timed) && (overlaps_on_purpose(timed) || waits_for_part(timed))) return false;
-  // A copy that is left running is often a prefetch, so it must be most of the time.
-  const bool is_plain = timed.has_kernel && !timed.is_borrowed && !covers_everything(timed);
-  return matters(timed.left_out, 2, is_plain ? 0.1 : 1, timed.length);
-}
-
-bool has_backlog(const Measurement& timed) {
-  return !covers_everything(timed) && matters(timed.backlog, 20, 0.2, timed.length);
-}
-
-bool copy_includes_kernel(const Measurement& timed) {
-  return !timed.has_kernel && timed.is_behind_kernel && has_backlog(timed);
-}
-
-bool includes_earlier_work(const Measurement& timed) {
-  return has_backlog(timed) && !copy_includes_kernel(timed);
-}
-
-/// One that holds other timers is meant to cover everything.
-bool times_kernels(const Measurement& timed) {
-  return timed.has_kernel && !timed.holds_timers && !covers_everything(timed);
-}
-
-bool times_allocation(const Measurement& timed) {
-  // Start-up is noisy, and a timer that includes it is wrong already, so less will do there.
-  const double share = times_start_up(timed) ? 0.02 : 0.1;
-  return times_kernels(timed) &&
-         matters(timed.allocation, 20, share, timed.covered - std::max(timed.start_up, timed.cold));
-}
-
-bool is_not_ready(const Measurement& timed) { return timed.is_not_ready; }
-
-/// Events on the stream of some work cannot read less than that work took.
-bool reads_under_its_work(const Measurement& timed) {
-  return is_events(timed) && !timed.is_not_ready && !timed.is_borrowed &&
-         matters(timed.span - timed.read, 10, 0.25, timed.read);
-}
-
-bool misses_work(const Measurement& timed) {
-  return reads_under_its_work(timed) &&
-         (!timed.fits_one_stream || (is_far_short(timed) && !timed.is_timed_apart));
-}
-
-bool is_mostly_idle(const Measurement& timed) {
-  return timed.pieces > 0 && matters(timed.idle, 4, 0.5, timed.length) &&
-         !reads_under_its_work(timed);
-}
-
-/// Events around several kinds of work are more likely meant to time the whole, with the host's
-/// part.
-bool times_the_launch(const Measurement& timed) {
-  return !timed.lacks_end && times_kernels(timed) && timed.has_one_kind && is_mostly_idle(timed) &&
-         !times_start_up(timed) && !times_allocation(timed) && !timed.is_launch_blocking &&
-         timed.idle >= (timed.is_repeated ? 2.0 / 3 : 0.85) * timed.length;
-}
-
-bool misses_capture(const Measurement& timed) { return matters(timed.escaped, 1, 0.1, timed.busy); }
-
-bool differs_from_wall(const Measurement& timed) {
-  return timed.means == TimerSource::processor_clock &&
-         matters(std::chrono::abs(timed.length - timed.read), 50, 0.2, timed.length);
-}
-
-bool stands_still(const Measurement& timed) {
-  // Some systems count processor time in steps of up to 10 ms.
-  const bool may_be_coarse = std::fmod(timed.read.count(), 1000) == 0;
-  return differs_from_wall(timed) && !overhangs(timed) &&
-         matters(timed.length - timed.read, may_be_coarse ? 10'000 : 50, 0.3, timed.length);
-}
-
-bool runs_blocking(const Measurement& timed) {
-  return timed.is_launch_blocking && timed.has_kernel;
-}
-
-/// It takes away every overlap, and adds a wait to each launch.
-bool is_slowed_by_blocking(const Measurement& timed) {
-  return runs_blocking(timed) && (timed.streams > 1 || timed.pieces > 2 ||
-                                  timed.length - timed.start_up > 1.05 * timed.busy);
-}
-
-bool runs_debug_code(const Measurement& timed) { return timed.debug_kernel != 0; }
-
-/// One kernel, run again and again on data that fits, and fast enough to be bound by memory.
-bool stays_in_cache(const Measurement& timed) {
-  constexpr double kBytesInAMicrosecond = 250'000;
-  constexpr Bytes kSmallestPool{2 * kMi};  // PyTorch takes this much for any tensor.
-  constexpr Duration kShortest{2.5};
-  return times_kernels(timed) && timed.has_one_kind && timed.cached > kSmallestPool &&
-         timed.busy >= timed.pieces * kShortest && (timed.is_repeated || timed.pieces >= 3) &&
-         timed.cached.value() * static_cast<double>(timed.pieces) >=
-             kBytesInAMicrosecond * timed.busy.count();
-}
-
 /// How many measurements must show a bug. A bug of some kinds cannot come from noise.
 enum class Needed { any, some, half, most };
 
+using Symptom = bool (*)(const Measurement&);
+
 struct BugRule {
-  TimerBug bug;
-  bool (*shows)(const Measurement&);
+  Symptom shows;
   Needed needed;
   const char* note;
+  BugFinding finding;
+  bool Intent::*meant = nullptr;  ///< The program may say that it times just this.
 };
+
+template <Deferral kDeferral>
+bool is_deferred(const Measurement& timed) {
+  return timed.deferral == kDeferral;
+}
+
+bool times_tuning(const Measurement& timed) {
+  return times_start_up(timed) && 2 * timed.tuning > timed.start_up;
+}
+bool times_first_call(const Measurement& timed) {
+  return times_start_up(timed) && !times_tuning(timed) && !precedes_its_work(timed);
+}
+
+using M = Measurement;
 
 // clang-format off
 constexpr std::array kBugRules{
-    BugRule{TimerBug::stopped_early, stops_early, Needed::half, "It stops before its work ends"},
-    BugRule{TimerBug::copy_behind_kernel, copy_includes_kernel, Needed::half, "It includes an earlier kernel"},
-    BugRule{TimerBug::earlier_work, includes_earlier_work, Needed::half, "It includes earlier work"},
-    BugRule{TimerBug::first_call, times_start_up, Needed::most, "It includes start-up"},
-    BugRule{TimerBug::allocation, times_allocation, Needed::half, "It includes allocation"},
-    BugRule{TimerBug::missed_work, misses_work, Needed::some, "Its events miss work on another stream"},
-    BugRule{TimerBug::not_ready, is_not_ready, Needed::any, "It is read before its stop event completes"},
-    BugRule{TimerBug::launch_cost, times_the_launch, Needed::half, "It mostly measures launch overhead"},
-    BugRule{TimerBug::missed_capture, misses_capture, Needed::any, "A kernel is missing from its graph"},
-    BugRule{TimerBug::processor_time, stands_still, Needed::half, "Its clock does not advance while the host waits"},
-    BugRule{TimerBug::launch_blocking, is_slowed_by_blocking, Needed::half, "Each launch in it blocks"},
-    BugRule{TimerBug::debug_build, runs_debug_code, Needed::any, "It times a debug build"}};
+    BugRule{stops_early, Needed::half, "It stops before its work ends",
+            {kTimerStoppedEarly, &M::late_work, &M::left_out, Fix::before_stop}, &Intent::launch},
+    BugRule{is_deferred<Deferral::coroutine>, Needed::half, "It stops before its coroutine or generator runs",
+            {kTimerAroundCoroutine}},
+    BugRule{is_deferred<Deferral::tracing>, Needed::half, "It runs while its function is traced",
+            {kTimerWhileTracing}, &Intent::start_up},
+    BugRule{is_deferred<Deferral::capture>, Needed::half, "It runs while its launches are captured",
+            {kTimerWhileCapturing}, &Intent::start_up},
+    BugRule{copy_includes_kernel, Needed::half, "It includes an earlier kernel",
+            {kTimedCopyIncludesKernel, &M::earlier_work, &M::backlog, Fix::before_start}},
+    BugRule{includes_earlier_work, Needed::half, "It includes earlier work",
+            {kTimerIncludesEarlierWork, &M::earlier_work, &M::backlog, Fix::before_start}},
+    BugRule{times_first_call, Needed::most, "It includes start-up",
+            {.kind = kTimerIncludesStartUp, .time = &M::start_up}, &Intent::start_up},
+    BugRule{times_tuning, Needed::most, "It includes tuning",
+            {.kind = kTimerIncludesTuning, .time = &M::start_up}, &Intent::start_up},
+    BugRule{times_allocation, Needed::half, "It includes allocation",
+            {.kind = kTimerIncludesAllocation, .time = &M::allocation}, &Intent::allocation},
+    BugRule{misses_work, Needed::some, "Its events miss work on another stream",
+            {.kind = kEventsMissWork, .time = &M::span}},
+    BugRule{is_not_ready, Needed::any, "It is read before its stop event completes",
+            {.kind = kEventsReadTooEarly, .time = &M::span, .fix = Fix::after_stop}},
+    BugRule{has_no_time, Needed::any, "Its events give no time", {kEventsGiveNoTime}},
+    BugRule{restarts, Needed::half, "Its start event is recorded again before it is read",
+            {.kind = kStartEventOverwritten, .time = &M::whole}},
+    BugRule{times_the_launch, Needed::half, "It mostly measures launch overhead",
+            {kEventsTimeTheLaunch}, &Intent::launch},
+    BugRule{waits_for_each, Needed::half, "It waits for each short launch",
+            {kTimerWaitsForEachLaunch}, &Intent::latency},
+    BugRule{misses_capture, Needed::any, "A kernel is missing from its graph",
+            {kTimedGraphLacksKernel, &M::escaped_kernel, &M::escaped}},
+    BugRule{stands_still, Needed::half, "Its clock does not advance while the host waits",
+            {.kind = kTimerReadsCpuTime, .time = &M::length}},
+    BugRule{is_slowed_by_blocking, Needed::half, "Each launch in it blocks", {kTimedLaunchesBlock}},
+    BugRule{runs_debug_code, Needed::any, "It times a debug build", {kTimedDebugBuild, &M::debug_kernel}},
+    BugRule{holds_profiler, Needed::half, "It includes a profiler", {kTimerIncludesProfiler}, &Intent::profiler},
+    BugRule{times_empty_kernel, Needed::half, "Its kernel is empty", {kTimedKernelIsEmpty}, &Intent::latency},
+    BugRule{does_less_than_warm_up, Needed::half, "Its launches do far less than the first one did",
+            {.kind = kTimedLaunchesDoLess, .time = &M::warm_up}},
+    BugRule{shares_gpu, Needed::half, "Another process used the GPU meanwhile", {kTimedGpuIsShared}}};
+
+constexpr BugFinding kColdMean{.kind = kTimersMeanIncludesStartUp, .time = &M::start_up, .is_of_mean = true};
+
+// What the same work takes on cold data, or on other data, was not seen.
+constexpr std::array<std::pair<Symptom, BugFinding>, 3> kNoteRules{{
+    {stays_in_cache, {.kind = kTimedDataStaysInL2, .has_truth = false}},
+    {runs_on_zeros, {.kind = kTimedDataIsZero, .work = &M::zero_kernel, .has_truth = false}},
+    {follows_idle_spell, {.kind = kTimerFollowsIdleSpell, .time = &M::idle_before}}}};
 // clang-format on
 
 struct DoubtRule {
-  bool (*shows)(const Measurement&);
+  Symptom shows;
   const char* note;
 };
 
 // The first that holds for half of the measurements is given.
 constexpr std::array kDoubtRules{
+    DoubtRule{[](const Measurement& r) { return r.sharing == Sharing::ranks; },
+              "Another process of the program used the same GPU meanwhile."},
+    DoubtRule{
+        [](const Measurement& r) { return r.sharing == Sharing::unknown; },
+        "Another process has a context on the GPU, and it was not seen whether that was idle."},
     DoubtRule{[](const Measurement& r) { return overhangs(r) && r.is_timed_apart; },
               "It stops before its work ends, but another timer waits for that work."},
     DoubtRule{[](const Measurement& r) { return overhangs(r) && r.is_borrowed; },
@@ -184,6 +117,8 @@ constexpr std::array kDoubtRules{
               "It does not wait for its work, though that made little difference in this run."},
     DoubtRule{[](const Measurement& r) { return reads_under_its_work(r) && !r.is_timed_apart; },
               "Its events time one stream, while work on another takes longer."},
+    DoubtRule{follows_idle_spell, "It starts after a pause, and includes waking up from that."},
+    DoubtRule{runs_on_zeros, "Its kernel runs on zeros."},
     DoubtRule{is_mostly_idle,
               "The GPU waits for the host for most of it, which is correct only if it is meant to "
               "include the host's time."},
@@ -195,9 +130,9 @@ constexpr std::array kDoubtRules{
     DoubtRule{[](const Measurement& r) { return !r.has_waited; },
               "Its work happened to finish before it stopped, but it does not synchronise."}};
 
-Evidence evidence_of(TimerBug bug, const std::vector<Measurement>& measurements,
-                     bool (*shows)(const Measurement&)) {
-  Evidence evidence{bug};
+Evidence evidence_of(const BugFinding& finding, const std::vector<Measurement>& measurements,
+                     Symptom shows) {
+  Evidence evidence{&finding};
   for (const Measurement& timed : measurements) {
     if (shows(timed)) evidence.measurements.push_back(&timed);
   }
@@ -209,81 +144,92 @@ bool is_reached(Needed needed, std::size_t count, std::size_t all) {
   return count >= least.at(static_cast<std::size_t>(needed));
 }
 
-bool is_usual(const std::vector<Measurement>& measurements, bool (*shows)(const Measurement&)) {
-  return is_reached(Needed::half,
-                    static_cast<std::size_t>(std::ranges::count_if(measurements, shows)),
-                    measurements.size());
-}
-
-/// Why a bug that the measurements show may be none. Empty if there is no such reason.
-std::string doubt_about(const Evidence& evidence, const TimerContext& context) {
-  const TimerBug bug = evidence.bug;
-  const Doubt doubt = context.doubt;
-  const bool is_gross = is_far_short(*evidence.measurements[evidence.measurements.size() / 2]);
-  // A read that is left over after a copy is good evidence that the copy is timed.
-  if ((doubt == Doubt::guessed || (doubt == Doubt::unsure_start && !is_gross)) &&
-      bug != TimerBug::copy_behind_kernel)
-    return "but these two clock reads may not belong to one timer";
-  if (doubt == Doubt::timestamp) return "but its first clock read looks like a timestamp for a log";
-  if (doubt == Doubt::split && bug == TimerBug::stopped_early)
-    return "but the synchronisation is timed too, so it may time the launch on purpose";
-  if (context.is_cold_on_purpose && (bug == TimerBug::first_call || bug == TimerBug::allocation))
-    return "but the program seems to time its first call on purpose";
-  return {};
-}
-
-/// A median would hide a cold first measurement, and a mean does not.
-bool inflates_mean(const Evidence& cold, const std::vector<Measurement>& measurements) {
-  Duration start_up{};
-  Duration all{};
-  for (const Measurement* timed : cold.measurements) start_up += timed->start_up;
-  for (const Measurement& timed : measurements) all += timed.length;
-  return cold.bug == TimerBug::first_call && matters(start_up, 50, 0.2, all);
-}
-
 class TimerJudge {
  public:
   TimerJudge(const std::vector<Measurement>& measurements, const TimerContext& context)
       : measurements_(measurements), context_(context) {}
 
   void apply(const BugRule& rule) {
-    Evidence evidence = evidence_of(rule.bug, measurements_, rule.shows);
+    Evidence evidence = evidence_of(rule.finding, measurements_, rule.shows);
     const std::size_t count = evidence.measurements.size();
     if (count == 0) return;
-    const std::string doubt = doubt_about(evidence, context_);
+    const std::string doubt = doubt_about(rule, evidence);
     const std::string share = fmt::format("{} in {} of {}", rule.note, count,
                                           format_plural(measurements_.size(), "measurement"));
+    const bool is_cold = rule.meant == &Intent::start_up;
     // Among many measurements, a rare one is an outlier that no median would see.
     constexpr std::size_t kRare = 50;
     if (is_reached(rule.needed, count, measurements_.size())) {
       doubt.empty() ? add_bug(rule.note, std::move(evidence))
                     : doubts_.push_back(fmt::format("{}, {}.", rule.note, doubt));
-    } else if (doubt.empty() && context_.is_averaged && inflates_mean(evidence, measurements_)) {
-      add_bug(
-          share + ", which inflates their mean",
-          evidence_of(TimerBug::cold_mean, measurements_, [](const Measurement&) { return true; }));
-    } else if (rule.bug == TimerBug::first_call || count * kRare >= measurements_.size()) {
+    } else if (doubt.empty() && is_cold && inflates_mean(evidence)) {
+      add_bug(share + ", which inflates their mean",
+              evidence_of(kColdMean, measurements_,
+                          [](const Measurement& timed) { return timed.is_averaged; }));
+    } else if (is_cold || count * kRare >= measurements_.size()) {
       doubts_.push_back(share + ".");
     }
   }
 
   Judgement finish() && {
-    if (is_usual(measurements_, [](const Measurement& r) { return r.has_failed_launch; }))
+    if (is_usual([](const Measurement& r) { return r.has_failed_launch; }))
       wrongs_.emplace_back("A launch in it failed.");
-    if (wrongs_.empty() && is_usual(measurements_, stays_in_cache))
-      judgement_.bugs.push_back(evidence_of(TimerBug::hot_cache, measurements_, stays_in_cache));
-    if (doubts_.empty() && std::ranges::any_of(measurements_, &Measurement::lacks_end))
-      doubts_.emplace_back("The end of its work was not recorded.");
-    for (const DoubtRule& rule : kDoubtRules) {
-      if (doubts_.empty() && is_usual(measurements_, rule.shows)) doubts_.emplace_back(rule.note);
+    for (const auto& [shows, finding] : kNoteRules) {
+      if (wrongs_.empty() && is_usual(shows))
+        judgement_.bugs.push_back(evidence_of(finding, measurements_, shows));
     }
-    judgement_.note = join(wrongs_.empty() ? doubts_ : wrongs_, " ");
-    if (!judgement_.note.empty())
+    if (!context_.misprint.empty()) wrongs_.push_back(context_.misprint);
+    if (doubts_.empty() && std::ranges::any_of(measurements_, &Measurement::lacks_end))
+      doubts_.emplace_back("Some of its work was not recorded, or is a part of a graph.");
+    for (const DoubtRule& rule : kDoubtRules) {
+      if (doubts_.empty() && is_usual(rule.shows)) doubts_.emplace_back(rule.note);
+    }
+    if (!context_.doubt.empty()) doubts_.push_back(context_.doubt);
+    std::vector<std::string>& notes = wrongs_.empty() ? doubts_ : wrongs_;
+    if (context_.pairing == PairedBy::inference) notes.emplace_back(kPairIsInferred);
+    if (!notes.empty())
       judgement_.verdict = wrongs_.empty() ? Soundness::doubtful : Soundness::wrong;
+    if (is_usual(is_slowed_by_tracing))
+      notes.emplace_back(
+          "Tracing slows its many short launches, so it has no true time, and measures less "
+          "without the audit.");
+    judgement_.note = join(notes, " ");
     return std::move(judgement_);
   }
 
  private:
+  bool is_usual(Symptom shows) const {
+    return is_reached(Needed::half,
+                      static_cast<std::size_t>(std::ranges::count_if(measurements_, shows)),
+                      measurements_.size());
+  }
+
+  /// Why a bug that the measurements show may be none. Empty if there is no such reason.
+  std::string doubt_about(const BugRule& rule, const Evidence& evidence) const {
+    const Measurement& middle = *evidence.measurements[evidence.measurements.size() / 2];
+    const bool is_cold = rule.meant == &Intent::start_up || rule.meant == &Intent::allocation;
+    if (is_cold && (context_.is_timed_warm || context_.intent.start_up))
+      return "but the program seems to time its first call on purpose";
+    if (rule.meant && context_.intent.*rule.meant) return "but its label says that this is meant";
+    if (rule.shows == stops_early && middle.is_wait_timed)
+      return "but the synchronisation is timed too, so it may time the launch on purpose";
+    if (std::ranges::any_of(measurements_, &Measurement::is_printed) &&
+        std::ranges::none_of(evidence.measurements, &Measurement::is_printed))
+      return "but not in what the program prints";
+    return {};
+  }
+
+  /// A median would hide a cold first measurement, and a mean does not.
+  bool inflates_mean(const Evidence& cold) const {
+    Duration start_up{};
+    Duration all{};
+    for (const Measurement* timed : cold.measurements)
+      start_up += timed->is_averaged ? timed->start_up : Duration{};
+    for (const Measurement& timed : measurements_)
+      all += timed.is_averaged ? timed.length : Duration{};
+    return matters(start_up, 50, 0.2, all);
+  }
+
   void add_bug(const std::string& note, Evidence evidence) {
     wrongs_.push_back(note + ".");
     judgement_.bugs.push_back(std::move(evidence));
@@ -298,43 +244,10 @@ class TimerJudge {
 
 }  // namespace
 
-bool times_start_up(const Measurement& timed) {
-  return times_kernels(timed) && matters(timed.start_up, 50, 0.2, timed.covered);
-}
-
-bool leaves_work_out(const Measurement& timed) {
-  return overhangs(timed) || timed.is_not_ready || reads_under_its_work(timed);
-}
-
 Judgement judge_timer(const std::vector<Measurement>& measurements, const TimerContext& context) {
   TimerJudge judge(measurements, context);
   for (const BugRule& rule : kBugRules) judge.apply(rule);
   return std::move(judge).finish();
-}
-
-std::optional<Duration> truth_of(const Measurement& timed) {
-  if (timed.lacks_end || timed.has_failed_launch || misses_capture(timed) ||
-      runs_debug_code(timed) || is_slowed_by_blocking(timed))
-    return std::nullopt;
-  if (timed.is_not_ready || misses_work(timed)) return timed.span;
-  if (times_the_launch(timed)) return timed.busy;
-  // With nothing to add, the program's own time is the more exact.
-  Duration truth =
-      overhangs(timed) || timed.means == TimerSource::processor_clock ? timed.covered : timed.read;
-  if (has_backlog(timed)) {
-    truth -= timed.backlog;
-    // After a long wait a processor's caches are cold, which can double a short stretch of its
-    // work.
-    if (timed.pieces > 1 && truth < Duration{1000} && timed.busy < truth / 2) return std::nullopt;
-  }
-  if (times_allocation(timed)) truth -= timed.allocation;
-  if (!times_start_up(timed)) return std::max(truth, Duration{});
-  // A first call has costs that no trace shows, so what is left counts only if its work explains
-  // it.
-  truth -= timed.start_up;
-  if (timed.busy < Duration{1000} || std::chrono::abs(truth - timed.busy) > 0.1 * timed.busy)
-    return std::nullopt;
-  return std::max(truth, timed.busy);
 }
 
 }  // namespace syncscope::trace

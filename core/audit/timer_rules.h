@@ -1,58 +1,51 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/audit/measurement.h"
-#include "core/audit/pairing.h"
+#include "core/audit/timer_intent.h"
+#include "core/findings/make_finding.h"
 
 namespace syncscope::trace {
 
-enum class TimerBug {
-  stopped_early,
-  copy_behind_kernel,
-  earlier_work,
-  first_call,
-  cold_mean,
-  allocation,
-  missed_work,
-  not_ready,
-  launch_cost,
-  missed_capture,
-  processor_time,
-  launch_blocking,
-  debug_build,
-  hot_cache,  ///< It is only noted.
+/// Where a synchronisation would fix a bug.
+enum class Fix { none, before_start, before_stop, after_stop };
+
+/// A bug's finding, and which work and which part of a measurement it quotes.
+struct BugFinding {
+  KindWith<"location", "read", "function", "work", "time", "count", "error", "zero", "buffers">
+      kind;
+  NameId Measurement::*work = &Measurement::longest_work;
+  Duration Measurement::*time = &Measurement::busy;
+  Fix fix = Fix::none;
+  bool has_truth = true;
+  bool is_of_mean = false;
 };
 
 /// What is known of a timer beside its measurements.
 struct TimerContext {
-  Doubt doubt = Doubt::none;
-  bool is_cold_on_purpose = false;
-  bool is_averaged = false;
+  Intent intent;
+  PairedBy pairing = PairedBy::program;
+  bool is_timed_warm =
+      false;             ///< Its cold work is timed again, by its own line or beside a "first".
+  std::string misprint;  ///< What is wrong with the arithmetic that leads to a printed time.
+  std::string doubt;     ///< What may be.
 };
 
 /// The measurements of one timer that show a bug.
 struct Evidence {
-  TimerBug bug;
+  const BugFinding* finding = nullptr;
   std::vector<const Measurement*> measurements;
 };
 
 struct Judgement {
   Soundness verdict = Soundness::sound;
   std::string note;
-  std::vector<Evidence> bugs;
+  std::vector<Evidence> bugs;  ///< With what is only noted.
 };
 
 /// A timer is wrong only if enough of its measurements show a bug, and nothing explains it.
 Judgement judge_timer(const std::vector<Measurement>& measurements, const TimerContext& context);
-
-/// What it would have read with no bug, where the trace tells that.
-std::optional<Duration> truth_of(const Measurement& timed);
-
-bool times_start_up(const Measurement& timed);
-/// Whether it stopped while its work ran on.
-bool leaves_work_out(const Measurement& timed);
 
 }  // namespace syncscope::trace

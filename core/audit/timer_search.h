@@ -1,38 +1,23 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "core/audit/pairing.h"
-#include "core/audit/source_reading.h"
-#include "core/model/audit.h"
+#include "core/audit/found_timer.h"
+#include "core/audit/printed_matches.h"
 
 namespace syncscope::trace {
 
-/// One use of a timer, on the host's clock.
-struct Use {
-  Time from{};
-  Time to{};
-  std::optional<Duration> read;  ///< None if the program asked for it, and was refused.
+struct ProgramTimers {
+  std::vector<FoundTimer>
+      timers;  ///< Of every kind. Each has a use. Those that are still candidates are none.
+  PrintedMatches printed;
+  std::vector<Frame> unpaired;  ///< See InferredTimers.
 };
 
-struct FoundTimer {
-  Site open;  ///< The program's own frames at each end.
-  Site close;
-  std::size_t thread = 0;
-  TimerSource means = TimerSource::clock;
-  std::vector<Use> uses;
-  Doubt doubt = Doubt::none;
-  bool is_in_library = false;  ///< The program called a package to time its code.
-  NameId function = 0;         ///< The one that a profiler timed.
-};
+/// Each site's `clock_read_frames`.
+std::vector<Site> timing_sites(const ProcessTrace& process);
 
-/// Each site's `clock_read_frames`, but none for a date that is never subtracted.
-std::vector<Site> timing_sites(const ProcessTrace& process, SourceReading& source);
-
-/// The timers of every kind. Each has at least one use.
-std::vector<FoundTimer> find_timers(const ProcessTrace& process,
-                                    const std::vector<ThreadQueue>& queues,
-                                    const std::vector<Site>& own_frames);
+ProgramTimers find_timers(const ProcessFacts& facts, const std::vector<ThreadQueue>& queues,
+                          const std::vector<Site>& own_frames, const PrintedNumbers& printed);
 
 }  // namespace syncscope::trace

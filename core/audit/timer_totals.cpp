@@ -1,47 +1,17 @@
 #include "core/audit/timer_totals.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
+#include "core/audit/true_time.h"
 #include "core/findings/audit_kinds.h"
-#include "core/findings/make_finding.h"
+#include "core/model/format.h"
 #include "core/model/kernel_names.h"
 #include "core/model/symbols.h"
 #include "core/statistics/statistics.h"
 
 namespace syncscope::trace {
 namespace {
-
-/// Where a synchronisation would fix a bug.
-enum class Fix { none, before_start, before_stop, after_stop };
-
-/// A bug's finding, and which work and which part of a measurement it quotes.
-struct BugFinding {
-  KindWith<"location", "read", "function", "work", "time", "count"> kind;
-  NameId Measurement::*work = &Measurement::longest_work;
-  Duration Measurement::*time = &Measurement::busy;
-  Fix fix = Fix::none;
-};
-
-// In the order of TimerBug.
-// clang-format off
-constexpr std::array<BugFinding, 14> kBugFindings{{
-    {kTimerStoppedEarly, &Measurement::late_work, &Measurement::left_out, Fix::before_stop},
-    {kTimedCopyIncludesKernel, &Measurement::earlier_work, &Measurement::backlog, Fix::before_start},
-    {kTimerIncludesEarlierWork, &Measurement::earlier_work, &Measurement::backlog, Fix::before_start},
-    {.kind = kTimerIncludesStartUp, .time = &Measurement::start_up},
-    {.kind = kTimersMeanIncludesStartUp, .time = &Measurement::start_up},
-    {.kind = kTimerIncludesAllocation, .time = &Measurement::allocation},
-    {.kind = kEventsMissWork, .time = &Measurement::span},
-    {.kind = kEventsReadTooEarly, .time = &Measurement::span, .fix = Fix::after_stop},
-    {kEventsTimeTheLaunch},
-    {kTimedGraphLacksKernel, &Measurement::escaped_kernel, &Measurement::escaped},
-    {.kind = kTimerReadsCpuTime, .time = &Measurement::length},
-    {kTimedLaunchesBlock},
-    {kTimedDebugBuild, &Measurement::debug_kernel},
-    {kTimedDataStaysInL2}}};
-// clang-format on
 
 template <class Tallies>
 auto in_order_of_time(const Tallies& tallies) {
@@ -58,9 +28,21 @@ Duration mean_time(const std::vector<Duration>& times) {
 
 std::optional<Addition> addition_for(Fix fix, const TimerLocation& location) {
   if (fix == Fix::none || location.wait.empty()) return std::nullopt;
-  if (fix == Fix::before_start) return Addition{location.start, location.wait};
-  if (location.stop == location.start) return std::nullopt;
+  if (fix == Fix::before_start) return Addition{location.key.start, location.wait};
+  if (location.stop == location.key.start) return std::nullopt;
   return Addition{fix == Fix::before_stop ? location.stop : location.after_stop, location.wait};
+}
+
+Finding misprint_finding(const std::string& location, const Misprint& misprint,
+                         const PrintedNumber& printed) {
+  if (misprint.kind == Misprint::Kind::count)
+    return make_finding(kPrintedWithWrongCount, "location"_is(location),
+                        "repeats"_is(as_quantity(Quantity::plain, misprint.repeats, 12)),
+                        "divisor"_is(as_quantity(Quantity::plain, misprint.divisor, 12)));
+  return make_finding(kPrintedInWrongUnit, "location"_is(location),
+                      "time"_is(printed.value.value_or(Duration{}) * misprint.factor),
+                      "factor"_is(as_ratio(std::max(misprint.factor, 1 / misprint.factor))),
+                      "direction"_is(std::string_view(misprint.factor > 1 ? "small" : "large")));
 }
 
 }  // namespace
@@ -68,7 +50,7 @@ std::optional<Addition> addition_for(Fix fix, const TimerLocation& location) {
 void TimerTotals::Tally::add(const Measurement& timed) {
   first = std::min(first, timed.start);
   ++count;
-  if (!timed.is_not_ready) reads.push_back(timed.read);
+  if (!timed.is_unread) reads.push_back(timed.read);
   if (const std::optional<Duration> truth = truth_of(timed)) truths.push_back(*truth);
 }
 
@@ -80,31 +62,82 @@ std::optional<Duration> TimerTotals::Tally::read() const {
   return is_mean ? mean_time(reads) : median(reads);
 }
 
-void TimerTotals::add(const ProcessTrace& process, const TimerLocation& location,
-                      const std::vector<Measurement>& measurements, const Judgement& judgement) {
-  Tally& timer = timers_[{location.start, judgement.verdict, measurements.front().means}];
-  if (timer.text.empty()) timer.text = judgement.note;
-  for (const Measurement& timed : measurements) timer.add(timed);
-  for (const auto& [bug, shown] : judgement.bugs) {
-    Tally& tally = bugs_[{location.start, bug}];
-    tally.location = location;
-    if (bug == TimerBug::cold_mean) tally.is_mean = timer.is_mean = true;
-    const BugFinding& row = kBugFindings.at(static_cast<std::size_t>(bug));
-    tally.text = abridged(short_name(process.names[shown[shown.size() / 2]->*row.work]));
+TimerTotals::BugTally& TimerTotals::tally_of(const JudgedTimer& timer, const BugFinding* finding) {
+  BugTally& tally = bugs_[{timer.location.key, finding}];
+  tally.location = timer.location;
+  tally.pairing = timer.pairing;
+  if (!timer.printed.empty()) tally.printed = timer.printed.front().first.typical;
+  return tally;
+}
+
+void TimerTotals::add(const ProcessTrace& process, const JudgedTimer& timer) {
+  const TimerKey& key = timer.location.key;
+  keys_[key.start].insert(key);
+  TimerTally& all = timers_[{key, timer.judgement.verdict}];
+  if (all.count == 0)
+    all.shown = {.location = key.start,
+                 .verdict = timer.judgement.verdict,
+                 .note = timer.judgement.note,
+                 .means = key.means,
+                 .pairing = timer.pairing,
+                 .parts = timer.parts};
+  for (const Measurement& timed : timer.measurements) all.add(timed);
+  for (const auto& [finding, shown] : timer.judgement.bugs) {
+    BugTally& tally = tally_of(timer, finding);
+    if (finding->is_of_mean) tally.is_mean = all.is_mean = true;
+    tally.middle = *shown[shown.size() / 2];
+    tally.work = abridged(short_name(process.names[tally.middle.*finding->work]));
     for (const Measurement* timed : shown) {
       tally.add(*timed);
-      tally.parts.push_back(timed->*row.time);
+      tally.parts.push_back(timed->*finding->time);
     }
   }
+  for (const auto& [time, misprint] : timer.printed) {
+    if (misprint.kind != Misprint::Kind::unit && misprint.kind != Misprint::Kind::count) continue;
+    BugTally& tally = tally_of(timer, nullptr);
+    tally.first = all.first;
+    tally.count += time.count;
+    tally.printed = time.typical;
+    tally.misprint = misprint;
+    break;
+  }
+}
+
+void TimerTotals::add_printed(Time first, const std::string& form, PrintedTime time,
+                              const TimerKey& key) {
+  const std::size_t count = time.count;
+  const auto [known, is_new] =
+      printed_.try_emplace({key, form}, PrintedTally{first, std::move(time), key});
+  if (!is_new) known->second.time.count += count;
+}
+
+/// Empty unless several start on its line.
+std::string TimerTotals::name_of_timer(const TimerKey& key) const {
+  const auto on_line = keys_.find(key.start);
+  if (on_line == keys_.end()) return {};
+  const auto differs = [&](const TimerKey& other) {
+    return other.means == key.means && other.label != key.label;
+  };
+  const auto is_namesake = [&](const TimerKey& other) {
+    return other.means == key.means && other.label == key.label && other.caller != key.caller;
+  };
+  const bool has_others = std::ranges::any_of(on_line->second, differs);
+  const bool needs_caller =
+      std::ranges::any_of(on_line->second, is_namesake) || (has_others && key.label.empty());
+  return join({has_others ? key.label : "",
+               needs_caller && !key.caller.empty() ? "from " + key.caller : ""},
+              ", ");
 }
 
 std::vector<AuditedTimer> TimerTotals::timers() const {
   std::vector<AuditedTimer> timers;
   for (const auto* entry : in_order_of_time(timers_)) {
-    const auto& [location, verdict, means] = entry->first;
-    const Tally& tally = entry->second;
-    timers.push_back({location, tally.count, tally.read(), tally.median(tally.truths), verdict,
-                      tally.text, means});
+    const TimerTally& tally = entry->second;
+    AuditedTimer& timer = timers.emplace_back(tally.shown);
+    timer.count = tally.count;
+    timer.read = tally.read();
+    timer.truth = tally.median(tally.truths);
+    timer.name = name_of_timer(entry->first.first);
   }
   return timers;
 }
@@ -116,20 +149,49 @@ std::vector<Finding> TimerTotals::findings() const {
   return findings;
 }
 
-Finding TimerTotals::finding_of(TimerBug bug, const Tally& tally) {
-  const BugFinding& row = kBugFindings.at(static_cast<std::size_t>(bug));
-  const std::optional<Duration> read = tally.read();
-  Finding finding =
-      make_finding(row.kind, "location"_is(tally.location.start),
-                   "read"_is(fact_of(read).value_or(Fact{.text = "nothing"})),
-                   "function"_is(tally.location.function), "work"_is(tally.text),
-                   "time"_is(tally.is_mean ? mean_time(tally.parts) : median_of(tally.parts)),
-                   "count"_is(only_if(tally.count > 1, tally.count)));
-  // What the same work takes on cold data was not seen.
-  const bool has_truth = bug != TimerBug::hot_cache;
-  finding.occurrence = {tally.location.start, tally.count, read,
-                        has_truth ? tally.median(tally.truths) : std::nullopt,
-                        addition_for(row.fix, tally.location)};
+std::vector<PrintedTime> TimerTotals::printed() const {
+  std::vector<PrintedTime> times;
+  std::vector<const PrintedTally*> tallies;
+  for (const auto& [key, tally] : printed_) tallies.push_back(&tally);
+  std::ranges::stable_sort(tallies, {}, [](const PrintedTally* one) {
+    return std::pair(one->first, one->time.numbers.front().to);
+  });
+  for (const PrintedTally* tally : tallies)
+    times.emplace_back(tally->time).name = name_of_timer(tally->key);
+  return times;
+}
+
+Finding TimerTotals::finding_of(const BugFinding* bug, const BugTally& tally) const {
+  const TimerKey& key = tally.location.key;
+  const std::string name = name_of_timer(key);
+  const std::string title = AuditedTimer{.location = key.start, .name = name}.title();
+  PrintedNumber printed = tally.printed.value_or(PrintedNumber{});
+  Finding finding;
+  if (bug) {
+    const std::optional<Duration> read = tally.read();
+    finding = make_finding(
+        bug->kind, "location"_is(title), "read"_is(fact_of(read).value_or(Fact{.text = "nothing"})),
+        "function"_is(tally.location.function), "work"_is(tally.work),
+        "time"_is(tally.is_mean ? mean_time(tally.parts) : median_of(tally.parts)),
+        "count"_is(only_if(tally.count > 1, tally.count)),
+        "error"_is(only_if(tally.middle.error != 0, tally.middle.error)),
+        "zero"_is(only_if(tally.middle.zeros.zero > 0, tally.middle.zeros.zero)),
+        "buffers"_is(only_if(tally.middle.zeros.zero > 0, tally.middle.zeros.buffers)));
+    if (!bug->has_truth) printed.truth.reset();
+    finding.occurrence = {key.start, tally.count, read,
+                          bug->has_truth ? tally.median(tally.truths) : std::nullopt,
+                          addition_for(bug->fix, tally.location)};
+  } else {
+    finding = misprint_finding(title, tally.misprint, printed);
+    finding.occurrence = {key.start, tally.count, printed.value, printed.truth};
+  }
+  finding.subject = name;
+  const Facts shown = facts_of("printed"_is(printed.quote()), "truth"_is(printed.truth));
+  finding.facts.insert(finding.facts.end(), shown.begin(), shown.end());
+  finding.observation =
+      join({tally.printed ? fill_in(kProgramPrints, shown) : "", finding.observation,
+            std::string(tally.pairing == PairedBy::inference ? kPairIsInferred : "")},
+           " ");
   return finding;
 }
 

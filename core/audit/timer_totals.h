@@ -6,40 +6,63 @@
 #include <tuple>
 #include <vector>
 
+#include "core/audit/printed_times.h"
 #include "core/audit/timer_rules.h"
 #include "core/model/finding.h"
 
 namespace syncscope::trace {
 
+/// What makes a timer the same in each thread and process.
+struct TimerKey {
+  Location start;
+  TimerSource means = TimerSource::clock;
+  std::string label;   ///< As it is printed.
+  std::string caller;  ///< The location that called its function.
+
+  bool operator<(const TimerKey& other) const {
+    return std::tie(start, means, label, caller) <
+           std::tie(other.start, other.means, other.label, other.caller);
+  }
+};
+
 /// Where a timer is in the program.
 struct TimerLocation {
-  Location start;
+  TimerKey key;
   std::string function;  ///< The one that a profiler timed.
   std::string wait;      ///< A line that waits for the GPU; empty where none can be offered.
   Location stop;
   Location after_stop;  ///< The location of the next line.
 };
 
-/// Gathers the timers of all threads and processes by their locations in the code.
+/// A timer of one thread, with all that was learnt of it.
+struct JudgedTimer {
+  TimerLocation location;
+  PairedBy pairing = PairedBy::program;
+  const std::vector<Measurement>& measurements;
+  Judgement judgement;
+  std::vector<TimerPart> parts;
+  std::vector<std::pair<PrintedTime, Misprint>> printed;
+};
+
+/// Gathers the timers of all threads and processes.
 class TimerTotals {
  public:
-  void add(const ProcessTrace& process, const TimerLocation& location,
-           const std::vector<Measurement>& measurements, const Judgement& judgement);
+  void add(const ProcessTrace& process, const JudgedTimer& timer);
+  /// One that was first printed then. `key` is empty if it has no timer with GPU work.
+  void add_printed(Time first, const std::string& form, PrintedTime time, const TimerKey& key = {});
 
-  // Both are in the order in which the program came to them.
+  // All are in the order in which the program came to them.
   std::vector<AuditedTimer> timers() const;
   std::vector<Finding> findings() const;
+  std::vector<PrintedTime> printed() const;
 
  private:
   struct Tally {
     Time first = Time::max();
-    TimerLocation location;
-    std::string text;  ///< A timer's note, or the name of the work that a bug concerns.
     std::size_t count = 0;
     bool is_mean = false;  ///< The program averages its measurements, and the first is cold.
     std::vector<Duration> reads;
     std::vector<Duration> truths;
-    std::vector<Duration> parts;  ///< What a bug left out or took in.
 
     void add(const Measurement& timed);
     /// None unless half of the measurements have one.
@@ -47,10 +70,34 @@ class TimerTotals {
     std::optional<Duration> read() const;
   };
 
-  static Finding finding_of(TimerBug bug, const Tally& tally);
+  struct TimerTally : Tally {
+    AuditedTimer shown;
+  };
 
-  std::map<std::tuple<Location, Soundness, TimerSource>, Tally> timers_;
-  std::map<std::pair<Location, TimerBug>, Tally> bugs_;
+  struct BugTally : Tally {
+    TimerLocation location;
+    PairedBy pairing = PairedBy::program;
+    std::optional<PrintedNumber> printed;
+    Misprint misprint;
+    std::string work;
+    Measurement middle;
+    std::vector<Duration> parts;  ///< What it left out or took in.
+  };
+
+  struct PrintedTally {
+    Time first{};
+    PrintedTime time;
+    TimerKey key;
+  };
+
+  BugTally& tally_of(const JudgedTimer& timer, const BugFinding* finding);
+  std::string name_of_timer(const TimerKey& key) const;
+  Finding finding_of(const BugFinding* bug, const BugTally& tally) const;
+
+  std::map<std::pair<TimerKey, Soundness>, TimerTally> timers_;
+  std::map<Location, std::set<TimerKey>> keys_;
+  std::map<std::pair<TimerKey, const BugFinding*>, BugTally> bugs_;  ///< Null for a misprint.
+  std::map<std::pair<TimerKey, std::string>, PrintedTally> printed_;
 };
 
 }  // namespace syncscope::trace

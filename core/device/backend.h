@@ -7,6 +7,7 @@
 
 #include "core/device/catalogue.h"
 #include "core/device/device.h"
+#include "core/model/gpu_use.h"
 
 namespace syncscope {
 
@@ -25,6 +26,8 @@ class Backend : public Resource {
   virtual std::unique_ptr<Device> open(const DeviceInfo& device) = 0;
   /// The clock of each GPU's SMs in MHz, by its PCI address. It opens none of them.
   virtual std::map<std::string, double> read_clocks() { return {}; }
+  /// One for each GPU. It opens none of them.
+  virtual std::vector<GpuUse> read_gpu_use() { return {}; }
   /// The command that starts a fresh process which serves one plan on this machine.
   virtual std::vector<std::string> child_command() const = 0;
   /// Null unless this process is a Python program, whose own code then runs in it.

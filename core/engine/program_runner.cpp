@@ -84,6 +84,7 @@ class ProgramRunner {
     progress.activity = join({"Running " + plan_.command.front(), format_coordinates(at)}, " at ");
     emit_(progress);
     if (order_.attachment != Attachment::captured) input_.rewind();
+    if (question_.before_running) question_.before_running();
     const trace::Time began = trace_clock();
     const trace::Window part = part_to_record(began);
     std::vector<std::string> environment = question_.use_captures

@@ -20,7 +20,8 @@ struct RecordedRun {
 struct TraceQuestion {
   trace::CallSites call_sites = trace::CallSites::few;
   std::function<trace::Analysis(const trace::Trace&)> analyse;
-  bool takes_parts = false;             ///< See ProcessTrace::read_part.
+  bool takes_parts = false;  ///< See ProcessTrace::read_part.
+  std::function<void()> before_running;
   std::function<void()> while_running;  ///< Called about every 10 ms.
   /// Gives what to ask of the traces in a folder while a window watches. The trace has no
   /// processes.

@@ -115,21 +115,6 @@ inline constexpr FindingKind kEventsTimeTheLaunch{
         "Queue a long kernel first so that the host runs ahead, or time many launches in a CUDA "
         "graph."};
 
-inline constexpr FindingKind kTimedGraphLacksKernel{
-    .id = "launch-missed-capture",
-    .severity = Severity::warning,
-    .title = "A kernel is missing from the timed graph",
-    .observation =
-        "The timer at {location} measured {read}[[ for `{function}`]], but its graph does not "
-        "contain `{work}`, which ran once during the capture and would have added {time}.[[ These "
-        "are the medians of {count} measurements.]]",
-    .cause =
-        "A launch on a stream that is not being captured runs at once, and is not added to the "
-        "graph.",
-    .remedy =
-        "Launch it on the capturing stream. In a PyTorch extension that is "
-        "at::cuda::getCurrentCUDAStream()."};
-
 inline constexpr FindingKind kTimerReadsCpuTime{
     .id = "processor-time-read",
     .severity = Severity::warning,
@@ -142,45 +127,137 @@ inline constexpr FindingKind kTimerReadsCpuTime{
         "thread sleeps until the GPU finishes.",
     .remedy = "Use std::chrono::steady_clock or time.perf_counter()."};
 
-inline constexpr FindingKind kTimedLaunchesBlock{
-    .id = "launch-blocking",
-    .variant = "timer",
+inline constexpr FindingKind kTimerAroundCoroutine{
+    .id = "timer-before-launch",
+    .variant = "coroutine",
     .severity = Severity::warning,
-    .title = "CUDA_LAUNCH_BLOCKING is set",
+    .title = "The timer stops before its work is launched",
     .observation =
-        "The timer at {location} measured {read}[[ for `{function}`]], with each launch waiting "
-        "for its kernel. The GPU was busy for {time}.[[ These are the medians of {count} "
-        "measurements.]]",
-    .cause =
-        "With that setting no kernel overlaps another kernel or the host, and each launch includes "
-        "a synchronisation.",
-    .remedy = "Unset it for timing. It is meant for finding which launch failed."};
-
-inline constexpr FindingKind kTimedDebugBuild{
-    .id = "debug-build",
-    .variant = "timer",
-    .severity = Severity::warning,
-    .title = "The timed kernel is a debug build",
-    .observation =
-        "The timer at {location} measured {read}[[ for `{function}`]], but `{work}` was compiled "
-        "with -G.[[ These are the medians of {count} measurements.]]",
-    .cause =
-        "That flag turns off the optimisation of device code, which can make it many times slower.",
-    .remedy = "Build without -G. For source lines, use -lineinfo."};
-
-inline constexpr FindingKind kTimedDataStaysInL2{
-    .id = "hot-cache",
-    .variant = "timer",
-    .title = "The data stays in the L2 cache",
-    .observation =
-        "The timer at {location} measured {read}, and all of the program's device memory fits in "
-        "L2, so each launch of `{work}` finds its data there.[[ These are the medians of {count} "
-        "measurements.]]",
-    .cause =
-        "A bandwidth that is calculated from this time is the cache's, which can be several times "
-        "that of device memory.",
+        "The timer at {location} measured {read}, with no CUDA call in it. It only made a "
+        "coroutine or a generator, which ran after the timer had stopped.[[ These are the medians "
+        "of {count} measurements.]]",
+    .cause = "Calling an async function or a generator function runs none of its body.",
     .remedy =
-        "To measure device memory, rotate through buffers that add up to several times the size of "
-        "L2, or flush the cache."};
+        "Await the coroutine, or consume the generator, inside the timer. A decorator needs an "
+        "async wrapper for that."};
+
+inline constexpr FindingKind kTimerWhileTracing{
+    .id = "timer-before-launch",
+    .variant = "tracing",
+    .severity = Severity::warning,
+    .title = "The timer runs while its function is traced",
+    .observation =
+        "The timer at {location} measured {read} while a compiler traced the function around it. "
+        "The work was launched later.[[ These are the medians of {count} measurements.]]",
+    .cause =
+        "A traced function runs once in Python to record its operations. The compiled code reads "
+        "no clock, so the time stays that of the tracing.",
+    .remedy = "Read the clock around the call of the compiled function, and wait for its result."};
+
+inline constexpr FindingKind kTimerWhileCapturing{
+    .id = "timer-before-launch",
+    .variant = "capture",
+    .severity = Severity::warning,
+    .title = "The timer runs while its launches are captured",
+    .observation =
+        "The timer at {location} measured {read}, but its launches only went into a graph, which "
+        "ran later.[[ These are the medians of {count} measurements.]]",
+    .cause = "A launch on a capturing stream does not run.",
+    .remedy = "Time the launch of the graph instead."};
+
+inline constexpr FindingKind kTimerIncludesTuning{
+    .id = "first-call-timed",
+    .variant = "tuning",
+    .severity = Severity::warning,
+    .title = "The timer includes tuning",
+    .observation =
+        "The timer at {location} measured {read}, but {time} of that went on a library timing "
+        "kernels to choose among them.[[ These are the medians of {count} measurements.]]",
+    .cause =
+        "An autotuner, such as cuDNN's with cudnn.benchmark, runs again for each new shape, so a "
+        "warm-up with another shape does not help.",
+    .remedy = "Warm up with every shape that is timed, or turn the tuning off."};
+
+inline constexpr FindingKind kEventsGiveNoTime{
+    .id = "event-not-recorded",
+    .severity = Severity::warning,
+    .title = "The events give no time",
+    .observation =
+        "The timer at {location} measured {read}, because the call that asks for the elapsed time "
+        "failed with CUDA error {error}.",
+    .cause =
+        "An event that is recorded during a graph capture only orders the graph's nodes, and one "
+        "that is created with cudaEventDisableTiming has no clock.",
+    .remedy =
+        "Record the events around the launch of the graph, or inside the capture with "
+        "cudaEventRecordExternal, and check what the call returns."};
+
+inline constexpr FindingKind kStartEventOverwritten{
+    .id = "event-overwritten",
+    .severity = Severity::warning,
+    .title = "The start event is recorded again before it is read",
+    .observation =
+        "The timer at {location} measured {read}, which is only its last turn. The work since its "
+        "start event was first recorded took {time}.[[ These are the medians of {count} "
+        "measurements.]]",
+    .cause =
+        "An event keeps only its latest record. The start event was recorded in each turn of a "
+        "loop, and the stop event once after it.",
+    .remedy = "Record the start event once, before the loop."};
+
+inline constexpr FindingKind kTimerWaitsForEachLaunch{
+    .id = "launch-cost-timed",
+    .variant = "waits",
+    .severity = Severity::warning,
+    .title = "The timer mostly measures launches and waits",
+    .observation =
+        "The timer at {location} measured {read}, but `{work}` ran for only {time} of that, "
+        "because the host waited for each short launch.[[ These are the medians of {count} "
+        "measurements.]]",
+    .cause =
+        "After a synchronisation the GPU is idle until the next launch arrives, which takes "
+        "several microseconds.",
+    .remedy = "Time many launches back to back, and synchronise once after them."};
+
+inline constexpr FindingKind kTimerIncludesProfiler{
+    .id = "profiler-timed",
+    .severity = Severity::warning,
+    .title = "The timer includes a profiler",
+    .observation =
+        "The timer at {location} measured {read}, with a profiler starting or stopping inside it. "
+        "The GPU was busy for {time}.[[ These are the medians of {count} measurements.]]",
+    .cause =
+        "A profiler takes time to start and to gather its records, and slows each operation while "
+        "it is on.",
+    .remedy = "Time and profile in separate runs."};
+
+inline constexpr FindingKind kPrintedInWrongUnit{
+    .id = "wrong-unit",
+    .severity = Severity::warning,
+    .title = "The time is printed in the wrong unit",
+    .observation =
+        "The timer at {location} gives {time}, so the printed time is {factor} too {direction}.",
+    .cause =
+        "CUDA events give milliseconds, while Python's clocks give seconds and std::chrono's count "
+        "nanoseconds.",
+    .remedy = "Correct the factor, or the unit in the label."};
+
+inline constexpr FindingKind kPrintedWithWrongCount{
+    .id = "wrong-count",
+    .severity = Severity::warning,
+    .title = "The time is divided by the wrong count",
+    .observation =
+        "The timer at {location} holds {repeats} repetitions of its work, but its time is divided "
+        "by {divisor}.",
+    .cause =
+        "The count in the division is not that of the turns inside the timer, as when it leaves "
+        "out a warm-up that is timed, or includes one that is not.",
+    .remedy = "Divide by the number of turns that are timed."};
+
+/// It leads the observation of a timer whose time was found in the output.
+inline constexpr std::string_view kProgramPrints =
+    "The program prints \"{printed}\"[[; the work takes {truth}]].";
+inline constexpr std::string_view kPairIsInferred =
+    "Its two clock reads are only inferred to be one timer, since no printed time proves it.";
 
 }  // namespace syncscope

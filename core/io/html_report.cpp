@@ -8,6 +8,7 @@
 
 #include "core/io/markup.h"
 #include "core/io/svg_chart.h"
+#include "core/report/palette.h"
 #include "core/report/report_writer.h"
 
 namespace syncscope {
@@ -74,17 +75,31 @@ const char* class_of_column(const Table& table, std::size_t column) {
   return has_words && !has_numbers ? R"(class="words")" : "";
 }
 
+std::string html_bar(const std::vector<BarPart>& bar) {
+  std::string html = R"(<td><div style="display:flex;width:16em;height:1.1em;margin-top:.2em">)";
+  for (const BarPart& part : bar) {
+    html += html_element("span", "",
+                         fmt::format(R"(style="flex:{:.4f};background:#{:06x}{}" title="{}")",
+                                     part.share, rgb_of(part.color),
+                                     part.is_beyond ? ";opacity:.35" : "", html_text(part.title)));
+  }
+  return html + "</div></td>";
+}
+
 std::string html_table(const Table& table) {
   std::string html = R"(<div class="table"><table>)" + html_element("caption", table.title);
   std::vector<const char*> classes;
-  const auto add_row = [&](const char* tag, const std::vector<std::string>& cells) {
+  const auto add_row = [&](const char* tag, const std::vector<Cell>& cells) {
     while (classes.size() < cells.size()) classes.push_back(class_of_column(table, classes.size()));
     html += "\n<tr>";
-    for (std::size_t i = 0; i < cells.size(); ++i) html += html_element(tag, cells[i], classes[i]);
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      html += cells[i].bar.empty() ? html_element(tag, cells[i].text, classes[i])
+                                   : html_bar(cells[i].bar);
     html += "</tr>";
   };
-  if (!table.rows.empty() && !table.header.empty()) add_row("th", table.header);
-  for (const auto& row : table.rows) add_row("td", texts_of(row));
+  if (!table.rows.empty() && !table.header.empty())
+    add_row("th", {table.header.begin(), table.header.end()});
+  for (const auto& row : table.rows) add_row("td", row);
   html += "</table></div>\n";
   for (const std::string& note : table.notes) html += html_element("small", note);
   return html;

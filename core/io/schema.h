@@ -193,9 +193,19 @@ void fields(KernelListing& v, auto f) {
   f("architecture", v.architecture); f("fingerprint", v.fingerprint); f("failures", v.failures);
   f("functions", v.functions);
 }
+void fields(TimerPart& v, auto f) { f("kind", v.kind); f("name", v.name); f("time_us", v.time); f("after_stop", v.is_after_stop); }
+void fields(PrintedNumber& v, auto f) {
+  f("line", v.line); f("from", v.from); f("to", v.to); f("printed_us", v.value); f("true_us", v.truth);
+}
+void fields(PrintedTime& v, auto f) {
+  fields(v.typical, f); f("count", v.count); fields(v.location, f); f("name", v.name); f("arithmetic", v.arithmetic);
+  f("verdict", v.verdict); f("note", v.note); f("numbers", v.numbers);
+  StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
+}
 void fields(AuditedTimer& v, auto f) {
   fields(v.location, f); f("count", v.count); f("read_us", v.read); f("true_us", v.truth);
   f("verdict", v.verdict); f("note", v.note); f("means", v.means);
+  f("name", v.name); f("paired_by", v.pairing); f("parts", v.parts);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(Replay& v, auto f) {
@@ -259,7 +269,7 @@ void fields(ProgramProfile& v, auto f) {
 void fields(AuditReport& v, auto f) {
   f("ending", v.ending); f("exit_status", v.exit_status); f("device", v.device); f("timers", v.timers);
   f("kernels", v.kernels); f("notes", v.notes); f("sources", v.sources); f("work_us", v.work); f("untimed_us", v.untimed);
-  f("splits", v.splits); f("waits", v.waits); f("profiles", v.profiles); f("findings", v.findings);
+  f("splits", v.splits); f("waits", v.waits); f("profiles", v.profiles); f("findings", v.findings); f("printed", v.printed);
 }
 void fields(LiveProfile& v, auto f) { f("audit", v.report); f("timeline", v.timeline); }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/audited_timer.h"
 #include "core/model/case.h"
 #include "core/model/chart.h"
 #include "core/model/finding.h"
@@ -46,36 +47,6 @@ struct AuditPlan {
   std::optional<TotalsBy> grouping;  ///< None: whichever tells most.
 
   bool operator==(const AuditPlan&) const = default;
-};
-
-enum class Soundness { sound, doubtful, wrong, ignored };
-template <>
-inline constexpr std::array<std::string_view, 4> kNames<Soundness>{"sound", "doubtful", "wrong",
-                                                                   "ignored"};
-
-constexpr Tone tone_of(Soundness verdict) {
-  constexpr std::array kTones{Tone::good, Tone::doubtful, Tone::bad, Tone::plain};
-  return kTones.at(static_cast<std::size_t>(verdict));
-}
-
-/// What a program times with.
-enum class TimerSource : std::uint8_t { clock, processor_clock, events, progress_bar, profiler };
-template <>
-inline constexpr std::array<std::string_view, 5> kNames<TimerSource>{
-    "clock", "processor-clock", "events", "progress-bar", "profiler"};
-
-/// A timer of the program, with GPU work in it. Times are medians, where they are known.
-struct AuditedTimer {
-  Location location;
-  std::size_t count = 0;
-  std::optional<Duration> read;
-  std::optional<Duration> truth;
-  Soundness verdict = Soundness::sound;
-  std::string note;
-  TimerSource means = TimerSource::clock;
-  Coordinates at;  ///< Of the run that it was seen in, where an audit sweeps the program.
-
-  bool operator==(const AuditedTimer&) const = default;
 };
 
 /// Why a launch's time in its program is not that of its replay, if it is not.
@@ -204,6 +175,7 @@ struct AuditReport {
   /// Only on its way to a Run, whose findings these replace, since a later run of the program can
   /// change them.
   std::optional<std::vector<Finding>> findings;
+  std::vector<PrintedTime> printed;  ///< In the order of the output.
 
   bool operator==(const AuditReport&) const = default;
 };

@@ -138,6 +138,11 @@ bool is_kernel_named(std::string_view name, const std::string& full_name) {
          (!has_arguments || without_spaces(full_name).find(without_spaces(name)) != name.npos);
 }
 
+bool is_collective(std::string_view full_name) {
+  const std::string_view name = bare_name(full_name);
+  return name.starts_with("nccl") || name.starts_with("nvshmem");
+}
+
 std::string abridged(std::string name) {
   std::size_t kept = kShownNameLength;
   if (name.size() <= kept + 4) return name;

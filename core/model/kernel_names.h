@@ -32,6 +32,9 @@ bool is_kernel_named(std::string_view name, const std::string& full_name);
 std::string kernel_title(const std::string& name, const std::string& full_name,
                          std::string_view operation, bool serves_several);
 
+/// Whether a kernel waits for other processes or GPUs.
+bool is_collective(std::string_view full_name);
+
 /// Cut to about kShownNameLength, keeping what tells it from the kernels that look alike.
 std::string abridged(std::string name);
 

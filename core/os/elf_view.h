@@ -21,6 +21,13 @@ class ElfView {
     for (std::size_t i = 0; i < head_.e_shnum; ++i) visit(name_of(section(i)));
   }
 
+  void visit_sections(const auto& visit) const {
+    for (std::size_t i = 0; i < head_.e_shnum; ++i) {
+      if (const Elf64_Shdr one = section(i); one.sh_offset <= bytes_.size())
+        visit(name_of(one), bytes_.substr(one.sh_offset, one.sh_size));
+    }
+  }
+
   /// Empty if there is none of that name.
   std::string_view contents_of(std::string_view name) const {
     for (std::size_t i = 0; i < head_.e_shnum; ++i) {

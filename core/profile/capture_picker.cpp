@@ -29,11 +29,6 @@ bool is_sampled_count(std::size_t count) {
 
 }  // namespace
 
-bool is_collective(std::string_view full_name) {
-  const std::string_view name = bare_name(full_name);
-  return name.starts_with("nccl") || name.starts_with("nvshmem");
-}
-
 CapturePicker::CapturePicker(const Plan& plan)
     : saved_(plan.audit.capture),
       // Among all of a program's kernels, most of it would go to those that do not matter.

@@ -11,10 +11,6 @@
 
 namespace syncscope::trace {
 
-/// Whether a kernel waits for other processes or GPUs, so that it can neither be held nor run
-/// alone.
-bool is_collective(std::string_view full_name);
-
 /// Decides, as a program runs, which launches to capture. Their times are not known yet, so it
 /// takes the first of each kernel and shape, and later ones for as long as that is cheap. The
 /// choice among them is made afterwards.

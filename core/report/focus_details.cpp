@@ -104,6 +104,22 @@ void describe_host(const AuditReport& report, const ProgramProfile* profile, con
                                           : format_duration(wait->cost));
 }
 
+void describe_timers(const AuditReport& report, const Location& location, FocusDetails& details) {
+  constexpr std::size_t kMostShown = 4;
+  if (report.timers.empty()) return;
+  const auto is_shown = [&](const auto& one) {
+    return one.location == location && one.at == report.timers.back().at;
+  };
+  for (const AuditedTimer& timer : report.timers) {
+    if (is_shown(timer) && details.timers.size() < kMostShown) details.timers.push_back(timer);
+  }
+  const auto time = std::ranges::find_if(report.printed, is_shown);
+  if (details.timers.size() != 1 || time == report.printed.end()) return;
+  details.times.emplace_back("Prints", time->typical.quote());
+  if (time->typical.truth)
+    details.times.emplace_back("True time", format_duration(*time->typical.truth));
+}
+
 Properties describe_launch(const KernelTotals& kernel) {
   Properties facts;
   add_fact(facts, "Grid", kernel.grid);
@@ -126,6 +142,7 @@ FocusDetails describe_focus(const Run& shown, const trace::TimelineIndex* index,
   if (index && focus.span) describe_span_times(*index, *focus.span, details.times);
   const ProgramProfile* const profile = last_profile(shown);
   if (profile) describe_paths(*profile, focus, details);
+  if (shown.audit) describe_timers(*shown.audit, focus.location, details);
   if (shown.audit) describe_host(*shown.audit, profile, focus, details.times);
   if (details.stack.empty() && !focus.location.text.empty())
     details.stack.emplace_back(focus.location.text, focus.location);

@@ -7,8 +7,9 @@ namespace syncscope {
 
 /// What there is to say of a focus.
 struct FocusDetails {
-  Properties times;   ///< Of the one span, and of all in a step.
-  Properties launch;  ///< Of its kernel, or of its longest one.
+  Properties times;                  ///< Of the one span, and of all in a step.
+  Properties launch;                 ///< Of its kernel, or of its longest one.
+  std::vector<AuditedTimer> timers;  ///< The first few that start on its line, in the last run.
   std::string full_name;
   bool has_several_kernels = false;
   std::vector<std::pair<std::string, Location>> stack;  ///< What all its work has, innermost first.

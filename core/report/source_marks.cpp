@@ -142,12 +142,14 @@ SourceNotes audit_notes(const Run& run) {
     });
     if (timer.verdict != Soundness::wrong && !has_warning)
       add(timer.location, tone_of(timer.verdict),
-          join({fmt::format("This timer is {}.", name_of(timer.verdict)),
-                has_one_time ? fmt::format("It measured {}.",
-                                           format_duration(timer.read.value_or(Duration{})))
-                             : "",
-                timer.note},
-               " "));
+          join(
+              {fmt::format("This timer{} is {}.", timer.name.empty() ? "" : " (" + timer.name + ")",
+                           name_of(timer.verdict)),
+               has_one_time ? fmt::format("It measured {}.",
+                                          format_duration(timer.read.value_or(Duration{})))
+                            : "",
+               timer.note},
+              " "));
   }
   return notes;
 }

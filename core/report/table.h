@@ -12,6 +12,16 @@
 
 namespace syncscope {
 
+/// A stretch of a stacked bar.
+struct BarPart {
+  Color color = Color::grey;
+  double share = 0;
+  std::string title;
+  bool is_beyond = false;  ///< It lies past the end of what the bar is about.
+
+  bool operator==(const BarPart&) const = default;
+};
+
 /// A text as people read it, and the number to sort it by where it is one.
 struct Cell {
   Cell() = default;
@@ -21,8 +31,9 @@ struct Cell {
 
   std::string text;
   std::optional<double> number;
-  std::string detail;       ///< Shown after it where there is room, as in the window.
-  Tone tone = Tone::plain;  ///< For its colour, where there is any.
+  std::string detail;        ///< Shown after it where there is room, as in the window.
+  Tone tone = Tone::plain;   ///< For its colour, where there is any.
+  std::vector<BarPart> bar;  ///< Drawn in place of the text, where that can be done.
 
   bool operator==(const Cell& other) const { return text == other.text; }
 };

@@ -155,6 +155,21 @@ Site recording_frames(const ProcessTrace& process, const Call& record) {
   return own_frames_of(process, process.sites[script]);
 }
 
+bool is_recorded_by_library(const ProcessTrace& process, const Call& record) {
+  constexpr std::size_t kFramesOfABinding = 4;
+  const Site& frames = process.sites[record.site];
+  const std::span<const Frame> callers(
+      std::find_if(
+          past_runtime(process, frames), frames.end(),
+          [&](const Frame& frame) { return !is_cuda_module(process.names[frame.module]); }),
+      frames.end());
+  return !callers.empty() && is_library_module(process.names[callers.front().module]) &&
+         process.operands[record.operands].script == 0 &&
+         std::ranges::none_of(
+             callers.first(std::min(callers.size(), kFramesOfABinding)),
+             [&](const Frame& frame) { return is_interpreter(process.names[frame.module]); });
+}
+
 const Location& CallingLocations::of(SiteId site) {
   Location& location = known_[site];
   if (location.text.empty()) location = calling_location(process_, site);

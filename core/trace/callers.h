@@ -19,6 +19,9 @@ Site clock_read_frames(const ProcessTrace& process, SiteId site);
 /// The same for the call that recorded an event.
 Site recording_frames(const ProcessTrace& process, const Call& record);
 
+/// Whether a compiled library recorded an event on its own, and not as a script's binding.
+bool is_recorded_by_library(const ProcessTrace& process, const Call& record);
+
 /// Without those of libraries.
 Site own_frames_of(const ProcessTrace& process, std::span<const Frame> frames);
 

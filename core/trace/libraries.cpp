@@ -167,6 +167,17 @@ bool is_compiling_frame(const ProcessTrace& process, const Frame& frame) {
               "jax/_src/interpreters/mlir", "numba/core/compiler", "cupy/cuda/compiler"});
 }
 
+bool is_tracing_frame(const ProcessTrace& process, const Frame& frame) {
+  return is_in_package(process, frame,
+                       {"jax/_src/interpreters/partial_eval", "torch/fx/_symbolic_trace",
+                        "torch/jit/_trace", "tensorflow/python/framework/func_graph"});
+}
+
+bool is_profiler_frame(const ProcessTrace& process, const Frame& frame) {
+  return is_in_package(process, frame,
+                       {"torch/autograd/profiler.py", "torch/profiler/", "jax/_src/profiler"});
+}
+
 bool is_loader_frame(const ProcessTrace& process, const Frame& frame) {
   return is_in_package(process, frame,
                        {"torch/utils/data/", "tensorflow/python/data/", "nvidia/dali/", "grain/"});

@@ -39,5 +39,8 @@ bool is_waiting_frame(const ProcessTrace& process, const Frame& frame);
 
 /// "numpy" or "libcudnn", for a library's frame.
 std::string package_of(const ProcessTrace& process, const Frame& frame);
+/// It runs a function once, to record its operations instead of running them.
+bool is_tracing_frame(const ProcessTrace& process, const Frame& frame);
+bool is_profiler_frame(const ProcessTrace& process, const Frame& frame);
 
 }  // namespace syncscope::trace

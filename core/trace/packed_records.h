@@ -20,9 +20,10 @@ class Packer {
  public:
   /// These give the size of the record.
   std::size_t pack(const Call& call, char* out) {
-    const std::uint64_t flags = (call.loads_code ? 1U : 0U) | (call.is_annotated ? 2U : 0U);
+    const std::uint64_t flags =
+        (call.loads_code ? 1U : 0U) | (call.is_annotated ? 2U : 0U) | (call.is_repeat ? 4U : 0U);
     return write(Type::call,
-                 {static_cast<std::uint64_t>(call.kind) << 2 | flags, call.name,
+                 {static_cast<std::uint64_t>(call.kind) << 3 | flags, call.name,
                   step(call_start_, call.start), static_cast<std::uint64_t>(call.end - call.start),
                   step(call_correlation_, call.correlation), call.site, call.origin, call.error},
                  out);
@@ -39,7 +40,7 @@ class Packer {
   Call unpack_call(std::string_view record) {
     const Fields field = read(record);
     const std::uint64_t start = follow(call_start_, field[2]);
-    return {.kind = static_cast<CallKind>(field[0] >> 2),
+    return {.kind = static_cast<CallKind>(field[0] >> 3),
             .name = static_cast<std::uint32_t>(field[1]),
             .start = static_cast<std::int64_t>(start),
             .end = static_cast<std::int64_t>(start + field[3]),
@@ -48,7 +49,8 @@ class Packer {
             .origin = static_cast<std::uint32_t>(field[6]),
             .error = static_cast<std::uint32_t>(field[7]),
             .loads_code = (field[0] & 1) != 0,
-            .is_annotated = (field[0] & 2) != 0};
+            .is_annotated = (field[0] & 2) != 0,
+            .is_repeat = (field[0] & 4) != 0};
   }
 
   Work unpack_work(std::string_view record) {

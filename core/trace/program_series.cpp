@@ -67,6 +67,7 @@ void ProgramSeries::add(const Coordinates& at, const Analysis& analysis) {
   }
   if (report_.device.empty()) report_.device = one.device;
   for (const AuditedTimer& timer : one.timers) report_.timers.emplace_back(timer).at = at;
+  for (const PrintedTime& time : one.printed) report_.printed.emplace_back(time).at = at;
   for (const KernelTotals& kernel : one.kernels) report_.kernels.emplace_back(kernel).at = at;
   for (const RunSplit& split : one.splits) report_.splits.emplace_back(split).at = at;
   for (const SyncCost& wait : one.waits) report_.waits.emplace_back(wait).at = at;

@@ -47,8 +47,32 @@ struct Read {
   Time value{};  ///< What the program was told.
   SiteId site = 0;
   wire::Clock clock = wire::Clock::steady;
-  bool is_spent = false;     ///< Printed at once or not kept, so unlikely to start a timer.
+  bool is_spent = false;     ///< Printed at once, so unlikely to start a timer.
   bool is_no_timer = false;  ///< It became a date or a deadline.
+};
+
+/// See wire::Subtraction.
+struct Subtraction {
+  Time at{};
+  Time minuend{};
+  Time subtrahend{};
+  Time difference{};
+  std::uint32_t instruction = 0;
+  wire::Clock clock = wire::Clock::steady;
+  bool left_unstarted = false;
+};
+
+/// What one call wrote to standard output or standard error.
+struct Output {
+  Time at{};
+  std::string text;
+  bool is_error = false;
+};
+
+/// See wire::Zeros.
+struct Zeros {
+  std::uint32_t buffers = 0;
+  std::uint32_t zero = 0;
 };
 
 struct Call {
@@ -60,7 +84,8 @@ struct Call {
   std::uint32_t error = 0;
   CallKind kind = CallKind::launch;
   bool loads_code = false;
-  bool is_annotated = false;   ///< See wire::Call.
+  bool is_annotated = false;  ///< See wire::Call for this and the next.
+  bool is_repeat = false;
   std::uint32_t operands = 0;  ///< An index into the process's; the first stands for none.
   OriginId origin = 0;
 };
@@ -157,6 +182,9 @@ struct ThreadTrace {
   std::vector<Read> reads;
   std::vector<Call> calls;
   std::vector<RangeChange> ranges;
+  // Only an audit has these.
+  std::vector<Subtraction> subtractions;
+  std::vector<Output> output;
 };
 
 /// See wire::Pause. Its times are as the clock read them.
@@ -182,9 +210,12 @@ struct ProcessTrace {
   std::vector<Window> marked;
   std::string name;  ///< "rank 0"
   std::set<NameId> debug_kernels;
+  std::set<NameId> empty_kernels;
+  std::map<std::uint32_t, Zeros> zeros;  ///< By a launch's correlation id.
   /// For a source file that shares its name with another: as much of its path as tells them apart.
   std::map<NameId, std::string> file_labels;
   std::string device;
+  std::string device_uuid;
   Bytes cache;  ///< The device's L2; zero if unknown.
   std::string tracing_error;
   std::string capturing_error;

@@ -28,13 +28,15 @@ inline constexpr const char* kUntilVariable = "SYNCSCOPE_RECORD_UNTIL";
 /// write no trace.
 inline constexpr const char* kStartsPipe = "cuda-starts";
 enum class Milestone : char { started, finished };
-inline constexpr std::uint64_t kMagic = 0x35'54'49'44'55'41'53'53;  // "SSAUDIT5"
+inline constexpr std::uint64_t kMagic = 0x36'54'49'44'55'41'53'53;  // "SSAUDIT6"
 inline constexpr std::size_t kChunkAlignment = 4096;
 /// Of a trace that is analysed whole. A profile's is read in parts, and has no limit.
 inline constexpr std::size_t kLargestFile = std::size_t{128} << 20;
 inline constexpr std::size_t kMostFrames = 128;
 /// It fits the smallest chunk. CUTLASS's kernels have symbols of several thousand characters.
 inline constexpr std::size_t kLongestName = 16'000;
+/// Of a trace, what a process's output may take.
+inline constexpr std::size_t kMostOutput = std::size_t{16} << 20;
 
 struct ChunkHead {
   std::uint64_t magic = kMagic;
@@ -64,6 +66,9 @@ enum class Type : std::uint8_t {
   sample,
   profiler_start,
   profiler_stop,
+  output,
+  subtraction,
+  zeros,
 };
 
 enum class Clock : std::uint8_t {
@@ -79,7 +84,7 @@ enum class Clock : std::uint8_t {
 
 /// What became of a thread's latest read or call.
 enum class Hint : std::uint8_t {
-  spent,     ///< The read was printed at once, or a script did not keep it.
+  spent,     ///< The read was printed at once.
   no_timer,  ///< The read became a date or a deadline.
   script,    ///< The calls and dates since the last such hint came from this site of a script.
 };
@@ -116,6 +121,9 @@ enum class Notice : std::uint8_t {
   python_unhooked,  ///< Python runs, and our sitecustomize did not.
   device_launches,  ///< Code that launches from the device was loaded. Its text is the time.
   no_capturing,     ///< The library that captures launches did not load. Its text says why.
+  empty_kernel,     ///< It names a kernel that does nothing but exit.
+  output_cut,       ///< It printed more than kMostOutput.
+  device_uuid,      ///< Its text is that, in hex digits.
   process,          ///< Its text names the process, by its rank if it has one.
 };
 
@@ -143,6 +151,28 @@ struct Read {
   std::int64_t value = 0;  ///< What the program was told.
 };
 
+/// A script subtracted one clock read from another. The head has their Clock, and a number that
+/// stands for the instruction.
+struct Subtraction {
+  Head head{.type = Type::subtraction};
+  std::int64_t at = 0;
+  /// The values of the reads. Of a date, only the microseconds within its second.
+  std::int64_t minuend = 0;
+  std::int64_t subtrahend = 0;
+  std::int64_t difference = 0;       ///< As the script got it. A date has none.
+  std::uint64_t left_unstarted = 0;  ///< 1 if it had just made a coroutine or a generator.
+};
+
+/// The buffers that a kernel's arguments point to, after it had run.
+struct Zeros {
+  Head head{.type = Type::zeros};  ///< It has the launch's correlation id.
+  std::uint32_t buffers = 0;
+  std::uint32_t zero = 0;  ///< How many begin with kSampledBytes of zeros.
+};
+
+/// No program is likely to copy just so many, which tells our copies from its own.
+inline constexpr std::size_t kSampledBytes = 16'381;
+
 struct Call {
   CallKind kind{};
   std::uint32_t name = 0;
@@ -154,6 +184,7 @@ struct Call {
   std::uint32_t error = 0;
   bool loads_code = false;
   bool is_annotated = false;  ///< Its site and its origin are complete, which took time.
+  bool is_repeat = false;     ///< It has the arguments of the thread's last launch of its kernel.
 };
 
 /// What PyTorch was running when it made a call. Each is a name. The head's kind is 1 in a backward
@@ -178,8 +209,9 @@ struct Node {
 /// Longer than a framework takes between two launches. The host is sampled from then on.
 inline constexpr std::int64_t kHostPause = 150'000;
 
-/// A sample, whose head has the site where the host was between two CUDA calls; or a call of
-/// cudaProfilerStart or cudaProfilerStop.
+/// A sample, whose head has the site where the host was between two CUDA calls; a call of
+/// cudaProfilerStart or cudaProfilerStop; or output, whose text follows, and whose kind is 1 on
+/// standard error.
 struct Moment {
   Head head;
   std::int64_t at = 0;

@@ -153,6 +153,8 @@ class EventReader {
     const auto is_later = [end](const auto& item) { return item.at > end; };
     for (std::size_t i = 0; i < located_.size(); ++i) {
       ThreadTrace& thread = trace_.threads[i];
+      part.threads[i].subtractions = std::exchange(thread.subtractions, {});
+      part.threads[i].output = std::exchange(thread.output, {});
       const std::size_t moved = move_front(thread.reads, part.threads[i].reads, is_later);
       located_[i].first -= std::min(located_[i].first, moved);
       if (move_front(thread.ranges, part.threads[i].ranges, is_later) > 0)
@@ -206,6 +208,10 @@ class EventReader {
         return add_operands(thread, leading<wire::Operands>(record));
       case wire::Type::sample:
         return add_sample(leading<wire::Moment>(record));
+      case wire::Type::subtraction:
+        return add_subtraction(thread, leading<wire::Subtraction>(record));
+      case wire::Type::output:
+        return add_output(thread, record);
       default:
         return;
     }
@@ -217,11 +223,25 @@ class EventReader {
                             kind_up_to(read.head.kind, wire::Clock::profile_off)});
   }
 
+  static void add_subtraction(ThreadTrace& thread, const wire::Subtraction& made) {
+    thread.subtractions.push_back({checked_time(made.at), Time{made.minuend}, Time{made.subtrahend},
+                                   checked_time(made.difference), made.head.id,
+                                   kind_up_to(made.head.kind, wire::Clock::date),
+                                   made.left_unstarted != 0});
+  }
+
+  static void add_output(ThreadTrace& thread, std::string_view record) {
+    const auto written = leading<wire::Moment>(record);
+    thread.output.push_back({checked_time(written.at), std::string(record.substr(sizeof(written))),
+                             written.head.kind != 0});
+  }
+
   void add_call(ThreadTrace& thread, const wire::Call& call) const {
     thread.calls.push_back({checked_time(call.start), checked_time(std::max(call.start, call.end)),
                             ids_.names[call.name], ids_.sites[call.site], call.correlation,
                             call.error, kind_up_to(call.kind, CallKind::graph_build),
-                            call.loads_code, call.is_annotated, 0, ids_.origins[call.origin]});
+                            call.loads_code, call.is_annotated, call.is_repeat, 0,
+                            ids_.origins[call.origin]});
   }
 
   void add_work(const wire::Work& packed) {

@@ -54,7 +54,7 @@ class TableReader {
 
   void add_or_keep(wire::Type type, std::string_view record) {
     using enum wire::Type;
-    require_of_trace(type >= name && type <= profiler_stop, "a record has an unknown type");
+    require_of_trace(type >= name && type <= zeros, "a record has an unknown type");
     if (type == name) {
       ids_.names.add(leading<wire::Head>(record).id,
                      texts_(text_up_to_zero(record.substr(sizeof(wire::Head)))));
@@ -65,6 +65,9 @@ class TableReader {
       nodes_[made.id] = made;
     } else if (type == profiler_start || type == profiler_stop) {
       marks_[checked_time(leading<wire::Moment>(record).at)] = type == profiler_start;
+    } else if (type == zeros) {
+      const auto seen = leading<wire::Zeros>(record);
+      trace_.zeros[seen.head.id] = {seen.buffers, seen.zero};
     } else if (type == site || type == origin || type == config || type == notice) {
       kept_[type].emplace_back(record);
     }
@@ -139,6 +142,8 @@ class TableReader {
     const NameId name = ids_.names[head.id];
     const std::string& text = trace_.names[name];
     if (notice == Notice::device) trace_.device = text;
+    if (notice == Notice::device_uuid) trace_.device_uuid = text;
+    if (notice == Notice::empty_kernel) trace_.empty_kernels.insert(name);
     if (notice == Notice::process) trace_.name = text;
     if (notice == Notice::no_tracing) trace_.tracing_error = text;
     if (notice == Notice::no_capturing) trace_.capturing_error = text;

@@ -8,6 +8,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/format.h"
+#include "core/model/words.h"
 #include "kernels/host/gpu_card.h"
 #include "kernels/host/nvml.h"
 
@@ -101,20 +102,44 @@ std::string gpu_uuid(int gpu) {
   return text;
 }
 
-std::map<std::string, double> read_gpu_clocks() {
-  static const std::map<std::string, NvmlDevice> cards = [] {
-    std::map<std::string, NvmlDevice> found;
+namespace {
+
+struct WatchedGpu {
+  std::string address;
+  std::string uuid;
+  NvmlDevice card;
+};
+
+const std::vector<WatchedGpu>& watched_gpus() {
+  static const std::vector<WatchedGpu> gpus = [] {
+    std::vector<WatchedGpu> found;
     for (const DeviceInfo& device : survey_gpus().devices) {
       const std::string address = pci_bus_id(ordinal_of(device));
-      found.try_emplace(address, Nvml::of_system(), address, "");
+      const std::string uuid = gpu_uuid(ordinal_of(device));
+      found.push_back({address, uuid, {Nvml::of_system(), address, uuid}});
     }
     return found;
   }();
+  return gpus;
+}
+
+}  // namespace
+
+std::map<std::string, double> read_gpu_clocks() {
   std::map<std::string, double> clocks;
-  for (const auto& [address, card] : cards) {
-    if (const auto mhz = card.sm_mhz()) clocks[address] = *mhz;
+  for (const WatchedGpu& gpu : watched_gpus()) {
+    if (const auto mhz = gpu.card.sm_mhz()) clocks[gpu.address] = *mhz;
   }
   return clocks;
+}
+
+std::vector<GpuUse> read_use_of_gpus() {
+  std::vector<GpuUse> uses;
+  for (const WatchedGpu& gpu : watched_gpus()) {
+    if (const auto busy = gpu.card.busy_share())
+      uses.push_back({replaced_everywhere(gpu.uuid, "-", ""), gpu.card.compute_processes(), *busy});
+  }
+  return uses;
 }
 
 Survey survey_gpus() {

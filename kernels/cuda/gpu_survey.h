@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/model/device_info.h"
+#include "core/model/gpu_use.h"
 
 namespace syncscope {
 
@@ -13,6 +14,8 @@ namespace syncscope {
 Survey survey_gpus();
 /// See Backend::read_clocks.
 std::map<std::string, double> read_gpu_clocks();
+/// See Backend::read_gpu_use.
+std::vector<GpuUse> read_use_of_gpus();
 
 inline int ordinal_of(const DeviceInfo& gpu) {
   return std::stoi(gpu.id.substr(gpu.id.find(':') + 1));

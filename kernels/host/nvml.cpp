@@ -125,6 +125,11 @@ int NvmlDevice::compute_processes() const {
   return clients > 0 ? std::max(clients, listed - 1) : listed;
 }
 
+std::optional<double> NvmlDevice::busy_share() const {
+  const auto percent = read<std::array<unsigned, 2>>("nvmlDeviceGetUtilizationRates");
+  return percent ? std::optional(percent->front() / 100.0) : std::nullopt;
+}
+
 bool NvmlDevice::drives_display() const {
   return read<int>("nvmlDeviceGetDisplayActive").value_or(0) != 0;
 }

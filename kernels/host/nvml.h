@@ -38,6 +38,8 @@ class NvmlDevice {
   std::optional<Sensors> sensors() const;
   /// Processes with work on the GPU, this one included. Under MIG, only those of our instance.
   int compute_processes() const;
+  /// The share of its last period in which any process's kernels ran.
+  std::optional<double> busy_share() const;
   bool drives_display() const;
   /// The link as trained and the card's generation; NVML cannot see the slot.
   Link link() const;

@@ -41,9 +41,15 @@ QVariant TextRows::alignment(int column) const {
 QVariant TextRows::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
   const auto column = static_cast<std::size_t>(index.column());
-  const auto& [text, number, detail, tone] =
+  const auto& [text, number, detail, tone, bar] =
       table_.rows[static_cast<std::size_t>(index.row())][column];
-  const std::string cell = join({text, detail}, ": ");
+  const std::string cell = join({bar.empty() ? text : "", detail}, ": ");
+  if (role == kBarRole && !bar.empty()) return QVariant::fromValue(bar);
+  if (role == Qt::ToolTipRole && !bar.empty()) {
+    QStringList titles;
+    for (const BarPart& part : bar) titles << qt_text(part.title);
+    return as_markup(titles.join('\n'));
+  }
   if (role == Qt::UserRole && numeric_[column]) return number.value_or(-HUGE_VAL);
   if (role == Qt::DisplayRole || role == Qt::UserRole) return qt_text(cell);
   if (role == Qt::TextAlignmentRole) return alignment(index.column());

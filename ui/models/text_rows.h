@@ -9,6 +9,9 @@ namespace syncscope {
 /// A Table as an item model. Under Qt::UserRole, a cell such as "1.5 ms" is a number to sort by.
 class TextRows : public QAbstractTableModel {
  public:
+  static constexpr int kBarRole =
+      Qt::UserRole + 1;  ///< A std::vector<BarPart>, for a cell that has one.
+
   using QAbstractTableModel::QAbstractTableModel;
 
   /// False if it showed these cells already.

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "ui/panels/stacked_bar.h"
+
 namespace syncscope {
 
 TextTable::TextTable(const QString& id, const QString& name)
     : RowView(id, name), rows_(new TextRows(this)) {
   sorted().setSourceModel(rows_);
+  setItemDelegate(new BarDelegate(this));
 }
 
 void TextTable::show_table(const Table& table) {

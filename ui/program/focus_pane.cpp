@@ -9,6 +9,7 @@
 #include <QToolButton>
 
 #include "ui/panels/controls.h"
+#include "ui/program/contents_view.h"
 #include "ui/program/histogram.h"
 #include "ui/text.h"
 
@@ -80,6 +81,7 @@ FocusPane::FocusPane(ProgramSelection& selection)
                          "Run the program again, and save a launch of this kernel with its data. "
                          "Each save of the kernel's file is then checked and timed on it.")),
       times_(make_facts()),
+      contents_(new ContentsView),
       histogram_(new Histogram),
       kernel_(new QWidget),
       kernel_heading_(make_label({}, "heading")),
@@ -134,6 +136,7 @@ QWidget* FocusPane::make_body() {
   column->setContentsMargins(12, 2, 12, 10);
   column->addLayout(make_row(nullptr, {{explain_, 2}, {capture_, 3}}, 6));
   column->addLayout(times_);
+  column->addWidget(contents_);
   QVBoxLayout* const stack = make_column(nullptr, 0, 2);
   stack->addWidget(stack_heading_);
   stack->addLayout(stack_);
@@ -192,6 +195,7 @@ void FocusPane::refresh() {
   for (QToolButton* button : {previous_, next_})
     button->setEnabled(focus->span && focus->spans.size() > 1);
   show_facts(*times_, details.times);
+  contents_->show_timers(details.timers);
   std::vector<Duration> times;
   times.reserve(selection_.instances().size());
   for (const trace::FoundSpan& span : selection_.instances()) times.emplace_back(span.length());

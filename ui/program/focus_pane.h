@@ -13,6 +13,7 @@ class QVBoxLayout;
 
 namespace syncscope {
 
+class ContentsView;
 class Histogram;
 
 /// All that is known of the selected thing, and what can be done with it. It hides with none.
@@ -43,6 +44,7 @@ class FocusPane : public QWidget {
   QPushButton* explain_;
   QPushButton* capture_;
   QGridLayout* times_;
+  ContentsView* contents_;
   Histogram* histogram_;
   QWidget* kernel_;
   QLabel* kernel_heading_;

@@ -101,14 +101,14 @@ void ProgramSelection::find_instances() {
         index()->label_of(in_step.front()).kind == index()->label_of(instances_.front()).kind)
       candidates = std::move(in_step);
   }
-  // A timer's first measurement is the one that its finding quotes.
+  std::ranges::stable_sort(candidates, {}, &trace::FoundSpan::length);
+  // A timer's finding quotes its median.
   if (index()->label_of(candidates.front()).kind == SpanKind::timer &&
       index()->timeline().id != kProfileTimeline) {
-    focus_->span = std::ranges::min(candidates, {}, &trace::FoundSpan::start);
+    focus_->span = candidates[(candidates.size() - 1) / 2];
     return;
   }
   // Half of their time is in shorter ones.
-  std::ranges::stable_sort(candidates, {}, &trace::FoundSpan::length);
   trace::Time half{};
   for (const trace::FoundSpan& span : candidates) half += span.length();
   half /= 2;

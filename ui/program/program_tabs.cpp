@@ -2,7 +2,6 @@
 
 #include <QComboBox>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QScopedValueRollback>
 #include <algorithm>
 
@@ -12,6 +11,7 @@
 #include "ui/panels/source_pane.h"
 #include "ui/panels/table_panel.h"
 #include "ui/panels/text_table.h"
+#include "ui/program/output_pane.h"
 #include "ui/text.h"
 #include "ui/theme.h"
 
@@ -31,6 +31,15 @@ std::vector<Table> without_details(std::vector<Table> tables) {
   return tables;
 }
 
+/// Here there is room for what each timer holds in its own row.
+std::vector<Table> with_contents(std::vector<Table> timers, const Table& contents) {
+  if (timers.empty() || timers.front().rows.size() != contents.rows.size()) return timers;
+  timers.front().header.emplace_back("what it holds");
+  for (std::size_t i = 0; std::vector<Cell> & row : timers.front().rows)
+    row.push_back(contents.rows[i++].at(1));
+  return timers;
+}
+
 }  // namespace
 
 ProgramTabs::ProgramTabs(Workbench& workbench, ProgramSelection& selection)
@@ -38,13 +47,8 @@ ProgramTabs::ProgramTabs(Workbench& workbench, ProgramSelection& selection)
       selection_(selection),
       tree_(new TreePanel(selection)),
       changes_(new TablePanel("kernel-changes", "The kernels against the baseline's")),
-      output_(described(new QPlainTextEdit, "output", "Output", "What the program printed.")),
+      output_(new OutputPane),
       source_(new SourcePane) {
-  output_->setReadOnly(true);
-  output_->setFrameShape(QFrame::NoFrame);
-  output_->setFont(fixed_font());
-  output_->setMaximumBlockCount(20'000);
-  output_->setPlaceholderText("What the program prints will appear here.");
   add_tab(tree_, "Tree", "Where the GPU's time goes, and why it is idle, from the top down.");
   add_tab(changes_, "Changes",
           "The steps, the kernels and the idle time, against the pinned baseline's.");
@@ -68,6 +72,9 @@ ProgramTabs::ProgramTabs(Workbench& workbench, ProgramSelection& selection)
   offer_tools();
   connect(this, &ReportTabs::row_chosen, this, &ProgramTabs::choose_row);
   connect(&selection, &ProgramSelection::focus_changed, this, &ProgramTabs::follow_focus);
+  connect(output_, &OutputPane::timer_chosen, this, [this](const Location& timer) {
+    selection_.select(selection_.maker().on_host_at(timer), output_);
+  });
   connect(source_, &SourcePane::edit_requested, this, &ProgramTabs::edit_requested);
   connect(source_, &SourcePane::line_chosen, this, [this](const Location& line) {
     const std::optional<Location> known =
@@ -81,11 +88,17 @@ void ProgramTabs::show_run(const HeldRun* held, const Report& report,
                            const std::vector<std::string>& elsewhere) {
   {
     const QScopedValueRollback following(is_following_, true);
-    // The tree has these two.
+    // The tree has the first two, and the timers' table gets the third.
     std::vector<Section> sections = report.sections;
     std::erase_if(sections, [](const Section& section) {
-      return section.id == kTreeSection || section.id == kTotalsSection;
+      return section.id == kTreeSection || section.id == kTotalsSection ||
+             section.id == kContentsSection;
     });
+    if (const auto timers = std::ranges::find(sections, kTimersSection, &Section::id);
+        timers != sections.end())
+      timers->tables = [&report, all = timers->tables](Detail detail) {
+        return with_contents(all(detail), report.table(kContentsSection));
+      };
     if (const auto kernels = std::ranges::find(sections, kKernelsSection, &Section::id);
         kernels != sections.end())
       kernels->tables = [all = kernels->tables](Detail detail) {
@@ -94,6 +107,8 @@ void ProgramTabs::show_run(const HeldRun* held, const Report& report,
     show_sections(sections, changes_, elsewhere);
   }
   offer_tab(tree_, last_profile(selection_.run()) != nullptr);
+  output_->mark_times(selection_.run().audit ? selection_.run().audit->printed
+                                             : std::vector<PrintedTime>());
   source_->set_run(held);
   source_->show_notes(program_notes(selection_.shown()), {},
                       QDateTime::fromString(qt_text(selection_.run().start.date), Qt::ISODate));
@@ -170,19 +185,10 @@ void ProgramTabs::follow_focus(const QObject* source) {
 void ProgramTabs::show_output(const HeldRun* held) {
   const int number = held ? held->number : 0;
   if (std::exchange(shown_number_, number) != number) {
-    output_->clear();
-    shown_output_ = 0;
+    output_->start_over();
     setCurrentWidget(output_);
   }
-  if (!held) return;
-  const std::string& output = held->run.output;
-  // Whole lines while it runs, so that no character is cut in two.
-  const std::size_t end = workbench_.is_live(*held) ? output.rfind('\n') + 1 : output.size();
-  if (end <= shown_output_) return;
-  std::string_view fresh = std::string_view(output).substr(shown_output_, end - shown_output_);
-  shown_output_ = end;
-  if (fresh.ends_with('\n')) fresh.remove_suffix(1);
-  output_->appendPlainText(qt_text(fresh));
+  if (held) output_->show_output(held->run.output, workbench_.is_live(*held));
 }
 
 }  // namespace syncscope

@@ -4,10 +4,9 @@
 #include "ui/panels/report_tabs.h"
 #include "ui/program/tree_panel.h"
 
-class QPlainTextEdit;
-
 namespace syncscope {
 
+class OutputPane;
 class SourcePane;
 
 /// The tabs under a program's timeline: its tree, its tables, its source and its output.
@@ -40,10 +39,9 @@ class ProgramTabs : public ReportTabs {
   ProgramSelection& selection_;
   TreePanel* tree_;
   TablePanel* changes_;
-  QPlainTextEdit* output_;
+  OutputPane* output_;
   SourcePane* source_;
   int shown_number_ = 0;
-  std::size_t shown_output_ = 0;  ///< In bytes.
   bool is_following_ = false;
 };
 

@@ -6,20 +6,12 @@
 #include <map>
 #include <tuple>
 
+#include "core/report/audit_tables.h"
 #include "core/report/jobs/jobs.h"
 #include "core/report/sweep_chart.h"
 
 namespace syncscope {
 namespace {
-
-bool is_swept(const AuditReport& report) {
-  return !std::ranges::all_of(report.timers, &Coordinates::empty, &AuditedTimer::at) ||
-         !std::ranges::all_of(report.kernels, &Coordinates::empty, &KernelTotals::at);
-}
-
-Cell known_duration_cell(const std::optional<Duration>& time) {
-  return time ? duration_cell(*time) : Cell("–");
-}
 
 /// How many timers have each verdict. In a sweep a timer counts once, by its worst.
 struct TimerCounts {
@@ -29,18 +21,23 @@ struct TimerCounts {
 
 TimerCounts count_timers(const AuditReport& report) {
   TimerCounts counts;
-  std::map<std::pair<Location, TimerSource>, Soundness> worst;
+  std::map<std::pair<std::string, TimerSource>, Soundness> worst;
   for (const AuditedTimer& timer : report.timers) {
     if (timer.at.empty()) {
       ++counts.of[timer.verdict];
     } else {
-      Soundness& verdict = worst[{timer.location, timer.means}];
+      Soundness& verdict = worst[{timer.title(), timer.means}];
       verdict = std::max(verdict, timer.verdict);
     }
   }
   for (const auto& [timer, verdict] : worst) ++counts.of[verdict];
   for (const auto& [verdict, count] : counts.of) counts.judged += count;
   return counts;
+}
+
+std::size_t count_unmatched(const AuditReport& report) {
+  return static_cast<std::size_t>(
+      std::ranges::count(report.printed, false, &PrintedTime::is_matched));
 }
 
 /// The one that the headline is about; null with none.
@@ -61,40 +58,16 @@ std::string audit_headline(const Run& run) {
   const std::size_t doubtful = counts.of[Soundness::doubtful];
   const std::size_t ignored = counts.of[Soundness::ignored];
   if (counts.judged == 0) return "No timer was checked, because none was seen around GPU work.";
-  return fmt::format("No timing bug was found: {}{}{}.",
-                     format_plural(counts.of[Soundness::sound], "sound timer"),
-                     doubtful > 0 ? fmt::format(", and {} doubtful", doubtful) : "",
-                     ignored > 0 ? fmt::format(", and {} ignored", ignored) : "");
-}
-
-Table audited_timers_table(const AuditReport& report) {
-  Table table{
-      .title = "The program's timers",
-      .header = {"source location", "timed with", "count", "measured", "true time", "verdict"}};
-  const bool has_axes = is_swept(report);
-  if (has_axes) table.header.insert(table.header.begin() + 1, "at");
-  std::vector<AuditedTimer> timers = report.timers;
-  std::map<Location, std::size_t> order;
-  for (const AuditedTimer& timer : timers) order.emplace(timer.location, order.size());
-  if (has_axes)
-    std::ranges::stable_sort(timers, {},
-                             [&](const AuditedTimer& timer) { return order[timer.location]; });
-  for (const AuditedTimer& timer : timers) {
-    std::vector<Cell>& row = table.rows.emplace_back();
-    row = {timer.location.text,
-           name_of(timer.means),
-           quantity_cell(Quantity::plain, timer.count),
-           known_duration_cell(timer.read),
-           known_duration_cell(timer.truth),
-           verdict_cell(name_of(timer.verdict), tone_of(timer.verdict))};
-    table.locations.push_back(timer.location);
-    if (has_axes) row.insert(row.begin() + 1, format_coordinates(timer.at));
-    const std::string note = timer.location.text + ": " + timer.note;
-    if (timer.verdict == Soundness::doubtful && std::ranges::count(table.notes, note) == 0)
-      table.notes.push_back(note);
-  }
-  table.notes.insert(table.notes.end(), report.notes.begin(), report.notes.end());
-  return table;
+  const std::size_t unmatched = count_unmatched(*run.audit);
+  return fmt::format(
+      "{}No timing bug was found: {}{}{}.",
+      unmatched > 0
+          ? fmt::format("{} could not be matched to a timer, and so {} not checked. ",
+                        format_plural(unmatched, "printed time"), unmatched == 1 ? "was" : "were")
+          : "",
+      format_plural(counts.of[Soundness::sound], "sound timer"),
+      doubtful > 0 ? fmt::format(", and {} doubtful", doubtful) : "",
+      ignored > 0 ? fmt::format(", and {} ignored", ignored) : "");
 }
 
 /// Its timers and kernels as rows for CSV.
@@ -104,7 +77,7 @@ std::vector<Point> audit_points(const AuditReport& report) {
   for (const AuditedTimer& timer : report.timers) {
     for (const auto& [name, time] : {std::pair{"as-read", timer.read}, {"true", timer.truth}}) {
       if (!time) continue;
-      points.push_back({{timer.location.text, placed(timer.at)},
+      points.push_back({{timer.title(), placed(timer.at)},
                         name,
                         Status::ok,
                         join({name_of(timer.verdict), timer.note}, ": ")});
@@ -136,6 +109,10 @@ std::vector<KeyFigure> audit_key_figures(const AuditReport& report) {
     if (counts.of[verdict] > 0)
       add_count(capitalised(name_of(verdict)), counts.of[verdict], tone_of(verdict));
   }
+  if (const std::size_t unmatched = count_unmatched(report); unmatched > 0)
+    figures.push_back({"Not matched", format_number(static_cast<double>(unmatched)),
+                       "of " + format_plural(report.printed.size(), "printed time"),
+                       Tone::doubtful});
   if (report.work > Duration{})
     figures.push_back(
         {"Outside any timer", format_share(report.untimed / report.work), "of GPU time"});
@@ -162,6 +139,10 @@ std::string audit_summary(const AuditReport& audit) {
       {counts.judged == 0 ? "This audit does not show that any timer is correct."
                           : fmt::format("The audit checked {}: {}.",
                                         format_plural(counts.judged, "timer"), join(parts, ", ")),
+       audit.printed.empty() ? ""
+                             : fmt::format("It matched {} of {} to a timer.",
+                                           audit.printed.size() - count_unmatched(audit),
+                                           format_plural(audit.printed.size(), "printed time")),
        audit.work > Duration{}
            ? fmt::format("{} of GPU time was outside any timer ({} of {}).",
                          format_share(audit.untimed / audit.work), format_duration(audit.untimed),
@@ -192,36 +173,21 @@ void write_audit_head(const AnalysedRun& analysed, Report& report) {
   report.featured_finding = featured_fault(run);
 }
 
-/// A brief report has the worst, since it cannot have them all.
-std::vector<Table> timers_section(const AnalysedRun& analysed, Detail detail) {
-  if (!analysed.run.audit) return {};
-  const AuditReport& audit = *analysed.run.audit;
-  if (detail == Detail::full || audit.timers.size() <= kBriefRows)
-    return {audited_timers_table(audit)};
-  AuditReport worst{.timers = audit.timers, .notes = audit.notes};
-  std::ranges::stable_sort(worst.timers, {}, [](const AuditedTimer& timer) {
-    return std::pair(timer.verdict != Soundness::wrong, timer.verdict != Soundness::doubtful);
-  });
-  worst.timers.resize(kBriefRows);
-  Table table = audited_timers_table(worst);
-  table.rows_left_out = audit.timers.size() - kBriefRows;
-  return {std::move(table)};
-}
-
 /// A source location may have several verdicts in one run, and a chart has room for one time.
 AuditReport worst_timers(const AuditReport& report) {
   AuditReport worst;
-  std::map<std::tuple<Location, TimerSource, Coordinates>, std::size_t> indices;
+  std::map<std::tuple<std::string, TimerSource, Coordinates>, std::size_t> indices;
   for (const AuditedTimer& timer : report.timers) {
     if (timer.at.empty()) continue;
     const auto [known, is_new] =
-        indices.try_emplace({timer.location, timer.means, timer.at}, worst.timers.size());
+        indices.try_emplace({timer.title(), timer.means, timer.at}, worst.timers.size());
     if (is_new) worst.timers.push_back(timer);
     if (timer.verdict > worst.timers[known->second].verdict) worst.timers[known->second] = timer;
   }
   std::map<Location, Soundness> verdicts;
   for (AuditedTimer& timer : worst.timers) {
-    timer.location.text += " by " + name_of(timer.means);
+    timer.location.text = timer.title() + " by " + name_of(timer.means);
+    timer.name.clear();
     verdicts[timer.location] = std::max(verdicts[timer.location], timer.verdict);
   }
   std::stable_partition(worst.timers.begin(), worst.timers.end(), [&](const AuditedTimer& timer) {
@@ -262,14 +228,19 @@ ChartSet audit_job_charts(const AnalysedRun& analysed, const ChartChoice& /*choi
 Exported exported_audit(const Run& run) {
   if (!run.audit) return {};
   TimerCounts counts = count_timers(*run.audit);
-  return {
-      .points = audit_points(*run.audit),
-      .exit_status = run.audit->exit_status,
-      .counts = {{"timers_judged", counts.judged}, {"timers_wrong", counts.of[Soundness::wrong]}}};
+  return {.points = audit_points(*run.audit),
+          .exit_status = run.audit->exit_status,
+          .counts = {{"timers_judged", counts.judged},
+                     {"timers_wrong", counts.of[Soundness::wrong]},
+                     {"printed_matched", run.audit->printed.size() - count_unmatched(*run.audit)},
+                     {"printed_unmatched", count_unmatched(*run.audit)}}};
 }
 
-constexpr std::array kAuditSections{SectionKind{kTimersSection, "Timers", timers_section},
-                                    kProgramKernelTables, kDeviceTables};
+constexpr std::array kAuditSections{
+    SectionKind{kTimersSection, "Timers", audited_timer_tables},
+    SectionKind{kPrintedSection, "Printed", printed_time_tables},
+    SectionKind{kContentsSection, "Contents", timer_contents_tables}, kProgramKernelTables,
+    kDeviceTables};
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-#include "core/trace/host_costs.h"
+#include "core/audit/host_costs.h"
 
 #include <algorithm>
 #include <optional>
@@ -63,11 +63,14 @@ class HostCostCounter {
     costs.start_up += between;
   }
 
-  /// It runs from its first event to the wait after its last.
+  /// It runs from its first event to the wait after its last, and on to a trial that soon follows.
   void add_autotuning(const Call& call) {
-    const bool is_event = call.kind == CallKind::event_record && facts_.is_autotuning(call);
-    if (!is_event && call.kind != CallKind::wait) return;
-    if (is_tuning_) costs.start_up += call.end - tuning_since_;
+    constexpr Time kBetweenTrials = std::chrono::milliseconds(20);
+    const bool is_event = call.kind == CallKind::event_record &&
+                          (facts_.is_autotuning(call) || facts_.is_trial(call));
+    if (!is_event && (call.kind != CallKind::wait || !is_tuning_)) return;
+    if (is_tuning_ || call.start - tuning_since_ < kBetweenTrials)
+      costs.tuning += call.end - tuning_since_;
     tuning_since_ = call.end;
     is_tuning_ = is_event;
   }

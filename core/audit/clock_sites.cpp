@@ -1,4 +1,4 @@
-#include "core/audit/read_chains.h"
+#include "core/audit/clock_sites.h"
 
 #include <algorithm>
 #include <map>
@@ -62,52 +62,23 @@ std::vector<SiteReads> sites_of_clock(const ThreadQueue& queue,
   return sites;
 }
 
-/// A few turns may be missed: by an early return, or when the program ends.
-bool is_most_of(std::size_t part, std::size_t whole) {
-  return 5 * part >= 4 * whole || (part >= 2 && part + 1 == whole);
-}
-
-void add_to_chain(std::span<ReadChain> chains, SiteReads& site) {
-  int tries = 8;
-  for (auto chain = chains.rbegin(); chain != chains.rend() && tries > 0; ++chain) {
-    const SiteReads& last = chain->back();
-    const auto [fewer, more] = std::minmax({last.reads.size(), site.reads.size()});
-    if (!is_most_of(fewer, more) || (more > 1 && last.reads.back() < site.reads.front())) continue;
-    --tries;
-    if (is_most_of(read_pairs_of(last, site).size(), more))
-      return chain->push_back(std::exchange(site, {}));
-  }
-}
-
 }  // namespace
 
-std::vector<ReadChain> read_chains(const ThreadQueue& queue, const std::vector<Site>& own_frames) {
-  std::map<wire::Clock, std::vector<const Read*>> clocks;
-  for (const Read& read : queue.thread().reads) {
-    if (!own_frames[read.site].empty() && read.clock < wire::Clock::profile_on)
-      clocks[read.clock].push_back(&read);
-  }
-  std::vector<ReadChain> chains;
-  for (const auto& [clock, reads] : clocks) {
-    const std::size_t first = chains.size();
-    for (SiteReads& site : sites_of_clock(queue, reads, own_frames)) {
-      add_to_chain(std::span(chains).subspan(first), site);
-      if (!site.reads.empty()) chains.emplace_back().push_back(std::move(site));
+std::vector<ClockSites> clock_sites(const std::vector<ThreadQueue>& queues,
+                                    const std::vector<Site>& own_frames,
+                                    const std::set<SiteId>& used) {
+  std::vector<ClockSites> found;
+  for (std::size_t thread = 0; thread < queues.size(); ++thread) {
+    std::map<wire::Clock, std::vector<const Read*>> clocks;
+    for (const Read& read : queues[thread].thread().reads) {
+      if (!own_frames[read.site].empty() && read.clock < wire::Clock::profile_on &&
+          !used.contains(read.site))
+        clocks[read.clock].push_back(&read);
     }
+    for (const auto& [clock, reads] : clocks)
+      found.push_back({thread, sites_of_clock(queues[thread], reads, own_frames)});
   }
-  return chains;
-}
-
-std::vector<ReadPair> read_pairs_of(const SiteReads& open, const SiteReads& close) {
-  // A thread's reads lie in one array, so their addresses are in the order of their times.
-  std::vector<ReadPair> read_pairs;
-  auto next = open.reads.begin();
-  for (const Read* read : close.reads) {
-    const Read* latest = nullptr;
-    while (next != open.reads.end() && *next < read) latest = *next++;
-    if (latest) read_pairs.push_back({latest, read});
-  }
-  return read_pairs;
+  return found;
 }
 
 }  // namespace syncscope::trace

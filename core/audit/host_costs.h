@@ -2,13 +2,14 @@
 
 #include <span>
 
-#include "core/trace/process_facts.h"
+#include "core/audit/process_facts.h"
 
 namespace syncscope::trace {
 
 /// What a stretch of one thread's time went on, other than its work.
 struct HostCosts {
   Time start_up{};  ///< Starting CUDA, and compiling and loading code.
+  Time tuning{};    ///< While a library timed kernels, to choose among them.
   Time allocation{};
   Time cold{};  ///< From the start until CUDA had a context.
   /// The start of the last call that was found to wait for the GPU, though that is not its job.

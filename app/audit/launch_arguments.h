@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "app/audit/call_operands.h"
+
+// What an audit learns from the arguments of launches. All of this needs an Entry.
+namespace syncscope::recorder {
+
+/// For a launch by the driver that has succeeded. Says whether the thread's last launch of this
+/// kernel had the same grid and arguments.
+bool note_arguments(Signature signature, const void* arguments, std::uint32_t correlation);
+
+/// A kernel's handle may be used again once other code is loaded.
+void forget_kernels();
+
+/// After a long wait, when it costs next to nothing: records how many of the buffers of the
+/// thread's last launch begin with zeros. It only reads, and only while the GPU is idle.
+void sample_buffers();
+/// A copy could break a capture, so there are none from the first capture on.
+void stop_sampling_buffers();
+/// Whether a finished copy was one of ours. It says so once for each.
+bool is_own_copy(std::uint64_t bytes);
+
+}  // namespace syncscope::recorder

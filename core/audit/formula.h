@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/trace/trace.h"
+
+// The arithmetic that leads from a timer's measurements to a printed number.
+namespace syncscope::trace {
+
+enum class Statistic : std::uint8_t { mean, sum, quantile, deviation };
+
+/// Which measurements a number is made of, before any are set aside.
+enum class Reach : std::uint8_t {
+  since_last,  ///< Those since the series' previous number.
+  so_far,      ///< All since the program last reset its tally.
+  in_turn,     ///< Those since then, shared out among the numbers that are printed together.
+};
+
+struct Trim {
+  enum class Kind : std::uint8_t { skip, last, first, block };
+
+  Kind kind = Kind::skip;
+  std::size_t count = 0;  ///< For a block, its index.
+  std::size_t blocks = 1;
+};
+
+struct Formula {
+  Reach reach = Reach::since_last;
+  Trim trim;
+  Statistic statistic = Statistic::mean;
+  double quantile = 0;
+  double unit = 1;     ///< In nanoseconds.
+  double divisor = 1;  ///< Zero: as often as the work repeats in the measurement.
+  double quantum = 0;  ///< The program cut each measurement down to steps of so many nanoseconds.
+};
+
+/// A timer's measurements, in the order in which the program learnt them.
+struct Readings {
+  std::vector<Time> known_at;
+  std::vector<double> values;                  ///< In nanoseconds.
+  std::vector<double> sums{0};                 ///< Of those before each.
+  std::function<double(std::size_t)> repeats;  ///< How often the work repeats in one.
+
+  void add(Time at, double value) {
+    known_at.push_back(at);
+    values.push_back(value);
+    sums.push_back(sums.back() + value);
+  }
+  std::size_t count_at(Time time) const;
+};
+
+struct ExplainedNumber {
+  std::size_t number = 0;  ///< In its series.
+  // The measurements.
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  double divisor = 1;
+};
+
+/// Narrows a number's measurements down. It leaves none if the trim does not suit them.
+void apply_trim(const Trim& trim, ExplainedNumber& number);
+
+/// By each of its definitions, the commonest first. There must be a value.
+std::array<double, 3> statistic_of(std::span<const double> values, const Formula& formula);
+
+/// Of its measurements: "one", or "mean of 10 ÷ 100".
+std::string describe_formula(const Formula& formula, const ExplainedNumber& number);
+
+}  // namespace syncscope::trace

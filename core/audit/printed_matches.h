@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/audit/formula.h"
+#include "core/audit/found_timer.h"
+#include "core/audit/printed_numbers.h"
+#include "core/audit/process_facts.h"
+
+namespace syncscope::trace {
+
+struct UseId {
+  std::uint32_t timer = 0;
+  std::uint32_t use = 0;
+};
+
+/// Some numbers of a series, and the measurements that they are made of.
+struct PrintedMatch {
+  const NumberSeries* series = nullptr;
+  Formula formula;
+  std::vector<UseId> uses;  ///< What the numbers' ranges refer to.
+  std::vector<ExplainedNumber> numbers;
+  double repeats = 1;  ///< How often the work repeats in the last of its measurements.
+};
+
+/// Numbers that are called times, and that no timer gives.
+struct UnmatchedNumbers {
+  const NumberSeries* series = nullptr;
+  std::vector<std::size_t> numbers;
+  bool is_ambiguous = false;  ///< Or that several give.
+};
+
+struct PrintedMatches {
+  std::vector<PrintedMatch> matched;
+  std::vector<UnmatchedNumbers> unmatched;
+};
+
+/// Finds the timer and the formula behind each series. A candidate that is printed becomes a timer.
+PrintedMatches match_printed(const PrintedNumbers& printed, std::vector<FoundTimer>& timers,
+                             const ProcessFacts& facts, const std::vector<ThreadQueue>& queues);
+
+}  // namespace syncscope::trace
