@@ -181,8 +181,6 @@ void note_module(const CUpti_ResourceData& resource) {
 
 /// At the exit of a call, and so within its record.
 void look_at_arguments(const Followed& function, const CUpti_CallbackData& data, bool is_driver) {
-  // A look takes tens of microseconds.
-  constexpr std::int64_t kLongWait = 20'000'000;
   const Entry entry;
   if (!entry || !function.is_recorded()) return;
   if (function.kind() == CallKind::capture_begin) return stop_sampling_buffers();
@@ -192,9 +190,10 @@ void look_at_arguments(const Followed& function, const CUpti_CallbackData& data,
   if (is_driver && launches_kernel(function.signature)) {
     open_call.is_repeat =
         note_arguments(function.signature, data.functionParams, data.correlationId);
-  } else if (function.kind() == CallKind::wait && this_thread().depth == 1 &&
-             now() - static_cast<std::int64_t>(*data.correlationData) > kLongWait) {
-    sample_buffers();
+  } else if (this_thread().depth == 1 && function.kind() == CallKind::wait) {
+    sample_buffers_after_wait(now() - static_cast<std::int64_t>(*data.correlationData));
+  } else if (this_thread().depth == 1 && function.kind() == CallKind::event_timer) {
+    sample_buffers_if_due();
   }
   open_call.is_own = false;
 }

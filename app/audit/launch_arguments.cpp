@@ -42,6 +42,9 @@ Launches& launches() {
 constinit std::atomic<std::uint32_t> module_loads = 1;
 constinit std::atomic<int> samples_left = 64;
 constinit std::atomic<int> own_copies = 0;
+constexpr std::int64_t kLongWait = 20'000'000;
+constinit std::atomic<std::int64_t> all_waits = 0;
+constinit std::atomic<std::int64_t> waits_when_due = kLongWait;
 
 /// The runtime launches by a CUkernel, and other callers by a CUfunction.
 std::vector<std::pair<std::size_t, std::size_t>> parameters_of(CUfunction function) {
@@ -111,6 +114,29 @@ std::set<CUdeviceptr> buffers_in(const std::string& block) {
   return buffers;
 }
 
+void sample_buffers() {
+  static auto* const ask = driver_function<decltype(cuStreamQuery)>("cuStreamQuery");
+  static auto* const copy = driver_function<decltype(cuMemcpyDtoH)>("cuMemcpyDtoH_v2");
+  wire::Zeros seen;
+  std::string block;
+  if (const std::lock_guard lock(launches().mutex);
+      const KernelArguments* const last = std::exchange(launches().last, nullptr)) {
+    block = last->latest;
+    seen.head.id = last->correlation;
+  }
+  // The copies go on the default stream, where they must not wait for anything.
+  if (block.empty() || samples_left <= 0 || !ask || !copy || ask(nullptr) != CUDA_SUCCESS) return;
+  --samples_left;
+  std::string bytes(wire::kSampledBytes, '\0');
+  for (const CUdeviceptr buffer : buffers_in(block)) {
+    ++own_copies;
+    if (copy(bytes.data(), buffer, bytes.size()) != CUDA_SUCCESS) continue;
+    ++seen.buffers;
+    if (bytes.find_first_not_of('\0') == std::string::npos) ++seen.zero;
+  }
+  if (seen.buffers > 0) write_whole(seen);
+}
+
 }  // namespace
 
 bool note_arguments(Signature signature, const void* arguments, std::uint32_t correlation) {
@@ -139,27 +165,16 @@ bool note_arguments(Signature signature, const void* arguments, std::uint32_t co
 
 void forget_kernels() { ++module_loads; }
 
-void sample_buffers() {
-  static auto* const ask = driver_function<decltype(cuStreamQuery)>("cuStreamQuery");
-  static auto* const copy = driver_function<decltype(cuMemcpyDtoH)>("cuMemcpyDtoH_v2");
-  wire::Zeros seen;
-  std::string block;
-  if (const std::lock_guard lock(launches().mutex);
-      const KernelArguments* const last = std::exchange(launches().last, nullptr)) {
-    block = last->latest;
-    seen.head.id = last->correlation;
-  }
-  // The copies go on the default stream, where they must not wait for anything.
-  if (block.empty() || samples_left <= 0 || !ask || !copy || ask(nullptr) != CUDA_SUCCESS) return;
-  --samples_left;
-  std::string bytes(wire::kSampledBytes, '\0');
-  for (const CUdeviceptr buffer : buffers_in(block)) {
-    ++own_copies;
-    if (copy(bytes.data(), buffer, bytes.size()) != CUDA_SUCCESS) continue;
-    ++seen.buffers;
-    if (bytes.find_first_not_of('\0') == std::string::npos) ++seen.zero;
-  }
-  if (seen.buffers > 0) write_whole(seen);
+void sample_buffers_after_wait(std::int64_t waited) {
+  all_waits += waited;
+  if (waited > kLongWait) return sample_buffers();
+  if (waited > kLongWait / 10) sample_buffers_if_due();
+}
+
+void sample_buffers_if_due() {
+  if (all_waits < waits_when_due) return;
+  waits_when_due = 2 * all_waits;
+  sample_buffers();
 }
 
 void stop_sampling_buffers() { samples_left = 0; }

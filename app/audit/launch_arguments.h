@@ -14,9 +14,11 @@ bool note_arguments(Signature signature, const void* arguments, std::uint32_t co
 /// A kernel's handle may be used again once other code is loaded.
 void forget_kernels();
 
-/// After a long wait, when it costs next to nothing: records how many of the buffers of the
-/// thread's last launch begin with zeros. It only reads, and only while the GPU is idle.
-void sample_buffers();
+// These record how many of the buffers of the last launch begin with zeros. They only read, and
+// only while the GPU is idle. That takes tens of microseconds, so it is done after a long wait, and
+// else ever more rarely.
+void sample_buffers_after_wait(std::int64_t waited);
+void sample_buffers_if_due();
 /// A copy could break a capture, so there are none from the first capture on.
 void stop_sampling_buffers();
 /// Whether a finished copy was one of ours. It says so once for each.

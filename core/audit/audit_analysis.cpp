@@ -10,6 +10,7 @@
 #include "core/findings/recording_gap_kinds.h"
 #include "core/model/format.h"
 #include "core/trace/call_findings.h"
+#include "core/trace/callers.h"
 #include "core/trace/trace_gaps.h"
 
 namespace syncscope::trace {
@@ -26,7 +27,13 @@ std::vector<Finding> unseen_clocks_in(const ProcessTrace& process) {
 
 /// Whether times between events were asked for, and none is of a timer of the program's own.
 bool has_foreign_events(const ProcessTrace& process) {
-  return process.has_call(CallKind::event_timer) && event_timers(process).empty();
+  const auto is_unexplained = [&](const Call& call) {
+    return call.kind == CallKind::event_record && !is_recorded_by_library(process, call);
+  };
+  return process.has_call(CallKind::event_timer) && event_timers(process).empty() &&
+         std::ranges::any_of(process.threads, [&](const ThreadTrace& thread) {
+           return std::ranges::any_of(thread.calls, is_unexplained);
+         });
 }
 
 void add_timer_notes(const Trace& trace, const std::set<std::string>& unpaired,
@@ -41,7 +48,7 @@ void add_timer_notes(const Trace& trace, const std::set<std::string>& unpaired,
                     " of a process's output were searched for times.");
   if (std::ranges::any_of(trace.processes, has_foreign_events))
     notes.emplace_back(
-        "Some pairs of CUDA events were not checked, because they were recorded by a library for "
+        "Some pairs of CUDA events were not checked, because they were recorded by a package for "
         "its own use, by two different threads, or by a Python thread other than the main one.");
   notes.emplace_back(
       "These times were measured under the audit, which slows each CUDA call and clock read a "

@@ -12,13 +12,43 @@
 namespace syncscope::trace {
 namespace {
 
+/// Where a call that recorded an event came from.
+struct Recorder {
+  Site own;
+  Site library;  ///< The frames of a package that times the program's code, if it was one.
+};
+
+class Recorders {
+ public:
+  explicit Recorders(const ProcessTrace& process) : process_(process) {}
+
+  const Recorder& of(const Call& call) {
+    const SiteId script = process_.operands[call.operands].script;
+    const auto [known, is_new] = known_.try_emplace({call.site, script});
+    if (!is_new) return known->second;
+    known->second.own = recording_frames(process_, call);
+    const std::span<const Frame> library = library_frames(process_, script);
+    if (std::ranges::any_of(library,
+                            [&](const Frame& frame) { return is_timing_frame(process_, frame); }))
+      known->second.library = {library.begin(), library.end()};
+    return known->second;
+  }
+
+ private:
+  const ProcessTrace& process_;
+  std::map<std::pair<SiteId, SiteId>, Recorder> known_;
+};
+
 struct EventRecord {
   const Call* call = nullptr;
   std::size_t thread = 0;
-  std::size_t capture = 0;      ///< From 1, if it went into a graph.
-  std::size_t launches = 0;     ///< Those in its capture before it.
-  const Call* first = nullptr;  ///< Of the records at its line that were not read before it.
-  Time previous{};              ///< When the event was last recorded before it.
+  std::size_t capture = 0;       ///< From 1, if it went into a graph.
+  std::size_t launches = 0;      ///< Those in its capture before it.
+  const Call* first = nullptr;   ///< Of the records at its line that were not read before it.
+  Time previous{};               ///< When the event was last recorded before it.
+  const Call* unread = nullptr;  ///< That record, if it was never read.
+  bool is_read = false;
+  const Call* stop = nullptr;  ///< The record that it was last read with.
 };
 
 struct EventPair {
@@ -32,8 +62,8 @@ struct EventPair {
 /// record.
 class EventPairer {
  public:
-  explicit EventPairer(const ProcessTrace& process)
-      : process_(process), open_captures_(process.threads.size()) {
+  EventPairer(const ProcessTrace& process, Recorders& recorders)
+      : process_(process), recorders_(recorders), open_captures_(process.threads.size()) {
     std::vector<std::pair<const Call*, std::size_t>> calls;
     for (std::size_t thread = 0; thread < process.threads.size(); ++thread) {
       for (const Call& call : process.threads[thread].calls) calls.emplace_back(&call, thread);
@@ -77,18 +107,20 @@ class EventPairer {
   }
 
   void add_record(EventRecord record) {
-    const auto line_of = [&](const Call& call) {
-      return std::pair(source_lines_of(process_.sites[call.site]),
-                       process_.operands[call.operands].script);
-    };
+    const auto line_of = [&](const Call& call) { return source_lines_of(recorders_.of(call).own); };
     EventRecord& latest = latest_[process_.operands[record.call->operands].first];
     if (latest.call) record.previous = latest.call->start;
     if (latest.first && line_of(*latest.first) == line_of(*record.call))
       record.first = latest.first;
+    record.unread = latest.is_read ? nullptr : latest.call;
     latest = record;
   }
 
-  void add_query(const Call& query, EventRecord& open, const EventRecord& close) {
+  bool is_same_event(const Call& a, const Call& b) const {
+    return process_.operands[a.operands].first == process_.operands[b.operands].first;
+  }
+
+  void add_query(const Call& query, EventRecord& open, EventRecord& close) {
     if (!open.call || !close.call || open.thread != close.thread ||
         open.call->end > close.call->start)
       return;
@@ -101,8 +133,15 @@ class EventPairer {
                   .is_part_of_graph = close.launches - open.launches != graph.launches};
     } else if (open.first && open.first != open.call && close.previous < open.first->start) {
       pair.use.first_start = open.first->end;
+    } else if (open.unread && open.stop && is_same_event(*open.stop, *close.call) &&
+               recorders_.of(*open.stop).own != recorders_.of(*close.call).own) {
+      // An inner timer has used the outer one's events.
+      pair.open = open.unread;
+      pair.use.first_start = open.unread->end;
     }
     open.first = nullptr;
+    open.stop = close.call;
+    open.is_read = close.is_read = true;
     // A program may ask until it gets an answer.
     Use& use = pairs.try_emplace({pair.use.from, open.call->start, close.call->start}, pair)
                    .first->second.use;
@@ -113,45 +152,19 @@ class EventPairer {
   }
 
   const ProcessTrace& process_;
+  Recorders& recorders_;
   std::unordered_map<std::uint64_t, EventRecord> latest_;
   std::vector<Capture> captures_{Capture{}};
   std::vector<std::size_t> open_captures_;  ///< By thread.
   std::unordered_map<std::uint64_t, std::size_t> graphs_;
 };
 
-/// Where a call that recorded an event came from.
-struct Recorder {
-  Site own;
-  Site library;  ///< The frames of a package that times the program's code, if it was one.
-};
-
-class Recorders {
- public:
-  explicit Recorders(const ProcessTrace& process) : process_(process) {}
-
-  const Recorder& of(const Call& call) {
-    const SiteId script = process_.operands[call.operands].script;
-    const auto [known, is_new] = known_.try_emplace({call.site, script});
-    if (!is_new) return known->second;
-    known->second.own = recording_frames(process_, call);
-    const std::span<const Frame> library = library_frames(process_, script);
-    if (std::ranges::any_of(library,
-                            [&](const Frame& frame) { return is_timing_frame(process_, frame); }))
-      known->second.library = {library.begin(), library.end()};
-    return known->second;
-  }
-
- private:
-  const ProcessTrace& process_;
-  std::map<std::pair<SiteId, SiteId>, Recorder> known_;
-};
-
 }  // namespace
 
 std::vector<FoundTimer> event_timers(const ProcessTrace& process) {
   if (!process.has_call(CallKind::event_timer)) return {};
-  const EventPairer pairer(process);
   Recorders recorders(process);
+  const EventPairer pairer(process, recorders);
   std::vector<FoundTimer> timers;
   std::map<std::tuple<std::size_t, Site, Site, Site>, std::size_t> by_lines;
   for (const auto& [times, pair] : pairer.pairs) {

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/model/format.h"
+#include "core/model/words.h"
 
 namespace syncscope::trace {
 namespace {
@@ -38,7 +39,19 @@ std::size_t Readings::count_at(Time time) const {
   return static_cast<std::size_t>(std::ranges::upper_bound(known_at, time) - known_at.begin());
 }
 
-void apply_trim(const Trim& trim, ExplainedNumber& number) {
+std::optional<std::pair<Statistic, double>> named_statistic(std::string_view words) {
+  using enum Statistic;
+  if (mentions(words, {"std", "stddev", "stdev", "sd", "deviation"}))
+    return std::pair(deviation, 0);
+  if (mentions(words, {"median", "p50"})) return std::pair(quantile, 0.5);
+  if (mentions(words, {"min", "minimum", "best", "fastest"})) return std::pair(quantile, 0);
+  if (mentions(words, {"max", "maximum", "worst", "slowest"})) return std::pair(quantile, 1);
+  if (mentions(words, {"mean", "avg", "average"})) return std::pair(mean, 0);
+  if (mentions(words, {"total", "sum"})) return std::pair(sum, 0);
+  return std::nullopt;
+}
+
+void apply_trim(const Trim& trim, const Readings& readings, ExplainedNumber& number) {
   const std::size_t size = number.end - number.begin;
   const std::size_t count = std::min(trim.count, size);
   switch (trim.kind) {
@@ -51,6 +64,14 @@ void apply_trim(const Trim& trim, ExplainedNumber& number) {
     case Trim::Kind::first:
       number.end = number.begin + count;
       return;
+    case Trim::Kind::batch: {
+      const auto later = std::ranges::lower_bound(readings.batches, number.end);
+      const auto back = static_cast<std::ptrdiff_t>(trim.count);
+      const bool exists = later - readings.batches.begin() > back;
+      if (exists && back > 0) number.end = later[-back];
+      number.begin = exists ? later[-back - 1] : number.end;
+      return;
+    }
     case Trim::Kind::block:
       number.begin += trim.count * (size / trim.blocks);
       number.end = number.begin + (size % trim.blocks == 0 ? size / trim.blocks : 0);

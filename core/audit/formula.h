@@ -2,8 +2,11 @@
 
 #include <array>
 #include <functional>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "core/trace/trace.h"
@@ -21,11 +24,13 @@ enum class Reach : std::uint8_t {
 };
 
 struct Trim {
-  enum class Kind : std::uint8_t { skip, last, first, block };
+  enum class Kind : std::uint8_t { skip, last, first, block, batch };
 
   Kind kind = Kind::skip;
-  std::size_t count = 0;  ///< For a block, its index.
+  std::size_t count = 0;  ///< For a block, its index; for a batch, how many follow it.
   std::size_t blocks = 1;
+
+  bool operator==(const Trim&) const = default;
 };
 
 struct Formula {
@@ -45,6 +50,12 @@ struct Readings {
   std::vector<double> sums{0};                 ///< Of those before each.
   std::function<double(std::size_t)> repeats;  ///< How often the work repeats in one.
 
+  /// Where the program began to read a batch of events that it had queued together.
+  std::vector<std::size_t> batches;
+  std::vector<Trim> trims;  ///< Those that have explained numbers.
+  mutable std::map<std::tuple<std::size_t, std::size_t, Statistic, double>, std::array<double, 3>>
+      statistics;
+
   void add(Time at, double value) {
     known_at.push_back(at);
     values.push_back(value);
@@ -62,7 +73,10 @@ struct ExplainedNumber {
 };
 
 /// Narrows a number's measurements down. It leaves none if the trim does not suit them.
-void apply_trim(const Trim& trim, ExplainedNumber& number);
+void apply_trim(const Trim& trim, const Readings& readings, ExplainedNumber& number);
+
+/// The statistic, with its quantile, that words such as "best" or "avg" name.
+std::optional<std::pair<Statistic, double>> named_statistic(std::string_view words);
 
 /// By each of its definitions, the commonest first. There must be a value.
 std::array<double, 3> statistic_of(std::span<const double> values, const Formula& formula);

@@ -50,11 +50,15 @@ class EvidenceSum {
   std::size_t count_ = 0;
 };
 
-Priced<Trim> trims_for(std::size_t size) {
+Priced<Trim> trims_for(const Readings& readings, std::size_t size, bool names_statistic) {
   using enum Trim::Kind;
   Priced<Trim> trims{{{}, 0}};
   if (size == 1) return trims;
-  trims.insert(trims.end(), {{{last, 1}, 0}, {{first, 1}, 2}});
+  for (const Trim& known : readings.trims) trims.emplace_back(known, 0.2);
+  trims.insert(trims.end(), {{{last, 1}, names_statistic ? 1.5 : 0}, {{first, 1}, 2}});
+  constexpr std::size_t kMostBatches = 64;
+  for (std::size_t back = 0; back < std::min(readings.batches.size(), kMostBatches); ++back)
+    trims.push_back({{batch, back}, 0.5 + log2_of(1 + back)});
   for (const std::size_t count :
        {1U, 2U, 3U, 4U, 5U, 8U, 10U, 15U, 16U, 20U, 25U, 30U, 50U, 100U, 200U, 500U, 1000U}) {
     if (count + 1 < size) trims.push_back({{skip, count}, 2 + log2_of(count) / 2});
@@ -108,8 +112,14 @@ std::array<double, 3> value_for(const Readings& readings, const Formula& formula
   const std::size_t count = made.end - made.begin;
   --steps_left;
   if (formula.statistic > Statistic::sum) {
+    constexpr std::size_t kWorthKeeping = 64;
+    const auto key = std::tuple(made.begin, made.end, formula.statistic, formula.quantile);
+    if (const auto known = readings.statistics.find(key); known != readings.statistics.end())
+      return known->second;
     steps_left -= static_cast<std::int64_t>(count);
-    return statistic_of(std::span(readings.values).subspan(made.begin, count), formula);
+    const std::array<double, 3> values =
+        statistic_of(std::span(readings.values).subspan(made.begin, count), formula);
+    return count < kWorthKeeping ? values : readings.statistics[key] = values;
   }
   const double value = (readings.sums[made.end] - readings.sums[made.begin]) /
                        (formula.statistic == Statistic::sum ? 1 : static_cast<double>(count));
@@ -130,9 +140,11 @@ ExplainedNumber reach_of(const NumberSeries& series, std::size_t index, const Re
       made.end == readings.known_at.size()
           ? numbers.end()
           : std::ranges::lower_bound(numbers, readings.known_at[made.end], {}, &OutputNumber::at);
-  apply_trim({Trim::Kind::block, index - static_cast<std::size_t>(first - numbers.begin()),
-              static_cast<std::size_t>(end - first)},
-             made);
+  const auto turn = index - static_cast<std::size_t>(first - numbers.begin());
+  const auto turns = static_cast<std::size_t>(end - first);
+  apply_trim(readings.batches.size() > 1 ? Trim{Trim::Kind::batch, turns - 1 - turn}
+                                         : Trim{Trim::Kind::block, turn, turns},
+             readings, made);
   return made;
 }
 
@@ -146,7 +158,13 @@ struct FormulaSearch::Trial {
 
 FormulaSearch::FormulaSearch(const NumberSeries& series, std::span<const std::size_t> open,
                              std::int64_t& steps_left)
-    : series_(series), open_(open), steps_left_(steps_left) {
+    : series_(series),
+      open_(open),
+      named_(named_statistic(series.label.empty() || !series.heading.empty() ||
+                                     series.words.ends_with("std")
+                                 ? series.words
+                                 : series.label)),
+      steps_left_(steps_left) {
   const auto weighed = open.first(std::min(open.size(), kWeighed));
   EvidenceSum evidence(series);
   for (const std::size_t index : weighed)
@@ -171,9 +189,11 @@ std::optional<Fit> FormulaSearch::best_fit(const Readings& readings, double cost
       const ExplainedNumber whole = reach_of(series_, index, readings, reach);
       if (whole.begin == whole.end || (reach != Reach::since_last && series_.numbers.size() == 1))
         continue;
-      for (const auto& [trim, trim_price] : trims_for(whole.end - whole.begin)) {
+      for (const auto& [trim, trim_price] :
+           trims_for(readings, whole.end - whole.begin, named_.has_value())) {
         ExplainedNumber probe = whole;
-        apply_trim(trim, probe);
+        apply_trim(trim, readings, probe);
+        if (probe.begin == probe.end) continue;
         try_statistics(trial, {reach, trim}, probe, cost + price + trim_price);
       }
     }
@@ -184,7 +204,10 @@ std::optional<Fit> FormulaSearch::best_fit(const Readings& readings, double cost
 void FormulaSearch::try_statistics(Trial& trial, Formula formula, const ExplainedNumber& probe,
                                    double cost) {
   const auto attempt = [&](Statistic statistic, double quantile, double price) {
-    if (most_weight_ - cost - price < trial.least_weight || (steps_left_ < 0 && cost + price > 4))
+    const bool is_named = named_ == std::pair(statistic, quantile);
+    if (is_named) price = 0;
+    if (most_weight_ - cost - price < trial.least_weight ||
+        (steps_left_ < 0 && (cost + price > 4 || (statistic > Statistic::sum && !is_named))))
       return;
     formula.statistic = statistic;
     formula.quantile = quantile;
@@ -219,10 +242,14 @@ void FormulaSearch::try_scales(Trial& trial, Formula formula, const ExplainedNum
     ExplainedNumber made = probe;
     made.divisor = divisor == 0 ? trial.readings.repeats(probe.end - 1) : divisor;
     formula.divisor = divisor;
+    // A whole number is as often cut down as rounded.
     for (const double quantum : {0.0, 1e3, number.step * formula.unit, 1e6}) {
       formula.quantum = quantum;
       if (gives(value, number, formula, made))
-        weigh(trial, formula, price + (quantum > 0 ? 1.5 : 0));
+        weigh(trial, formula,
+              price + (quantum == 0                                  ? 0
+                       : number.step == 1 && quantum == formula.unit ? 0.3
+                                                                     : 1.5));
     }
   };
   for (const auto& [unit, unit_price] : units_for(series_)) {
@@ -256,7 +283,7 @@ double FormulaSearch::weight_of(const Readings& readings, const Formula& formula
   const auto numbers = open_.first(std::min(open_.size(), most));
   EvidenceSum evidence(series_);
   const auto explains = [&](ExplainedNumber made) {
-    apply_trim(formula.trim, made);
+    apply_trim(formula.trim, readings, made);
     if (made.begin == made.end) return false;
     made.divisor = formula.divisor == 0 ? readings.repeats(made.end - 1) : formula.divisor;
     const OutputNumber& number = series_.numbers[made.number];

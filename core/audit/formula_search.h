@@ -45,6 +45,7 @@ class FormulaSearch {
 
   const NumberSeries& series_;
   std::span<const std::size_t> open_;
+  std::optional<std::pair<Statistic, double>> named_;
   std::vector<std::size_t> probes_;
   double most_weight_ = 0;
   std::int64_t& steps_left_;

@@ -17,14 +17,14 @@ struct Use {
   // Only events have the rest.
   Time asked_at{};
   std::uint32_t error = 0;  ///< Of that refusal.
-  /// The first of several records of its start event at one line, if its stop event had only one.
+  /// An earlier record of its start event that was meant to start it, and was overwritten.
   std::optional<Time> first_start;
   bool is_captured = false;       ///< They were recorded into a graph, which it launches.
   bool is_part_of_graph = false;  ///< Which has work outside them.
 };
 
 /// Why a timer cannot hold the work that it stands around.
-enum class Deferral : std::uint8_t { none, coroutine, tracing, capture };
+enum class Deferral : std::uint8_t { none, coroutine, tracing, capture, unknown };
 
 struct FoundTimer {
   Site open;  ///< The program's own frames at each end.

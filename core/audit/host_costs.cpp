@@ -32,6 +32,12 @@ class HostCostCounter {
     quiet_since_ = std::max(quiet_since_, call.end);
   }
 
+  /// Between its trials a tuner builds plans on the host, and allocates their workspaces.
+  HostCosts finish() {
+    if (costs.tuning > Time{}) costs.tuning += planning_ + std::exchange(costs.allocation, {});
+    return costs;
+  }
+
   HostCosts costs;
 
  private:
@@ -45,10 +51,12 @@ class HostCostCounter {
       compiling_ += silence;
     } else {
       since_work_ += silence;
+      if (!is_tuning_ && silence > std::chrono::microseconds(200)) planning_ += silence;
     }
     if (call.kind == CallKind::load) {
       const bool is_by_hand = facts_.process().names[call.name].starts_with("cuModuleLoad");
       costs.start_up += std::exchange(compiling_, {}) + (is_by_hand ? since_work_ : Time{});
+      if (is_by_hand) planning_ = std::max(planning_ - since_work_, Time{});
     }
     if (call.kind == CallKind::load || call.kind <= CallKind::fill) since_work_ = {};
   }
@@ -63,14 +71,12 @@ class HostCostCounter {
     costs.start_up += between;
   }
 
-  /// It runs from its first event to the wait after its last, and on to a trial that soon follows.
+  /// A trial runs from its first event to the wait after its last.
   void add_autotuning(const Call& call) {
-    constexpr Time kBetweenTrials = std::chrono::milliseconds(20);
     const bool is_event = call.kind == CallKind::event_record &&
                           (facts_.is_autotuning(call) || facts_.is_trial(call));
-    if (!is_event && (call.kind != CallKind::wait || !is_tuning_)) return;
-    if (is_tuning_ || call.start - tuning_since_ < kBetweenTrials)
-      costs.tuning += call.end - tuning_since_;
+    if (!is_event && call.kind != CallKind::wait) return;
+    if (is_tuning_) costs.tuning += call.end - tuning_since_;
     tuning_since_ = call.end;
     is_tuning_ = is_event;
   }
@@ -117,6 +123,7 @@ class HostCostCounter {
   Time quiet_since_;
   Time since_work_{};  ///< Silence that is not yet accounted for.
   Time compiling_{};   ///< It counts once some code is loaded.
+  Time planning_{};    ///< Long silences, which count if there are trials.
   bool follows_load_ = false;
   std::optional<Time> allocation_in_start_;
   bool is_tuning_ = false;
@@ -130,7 +137,7 @@ HostCosts host_costs(const ProcessFacts& facts, const ThreadQueue& queue, Time f
   const std::span<const Call> calls = queue.calls_between(from, to);
   for (std::size_t i = 0; i < calls.size(); ++i)
     counter.add(calls[i], i + 1 < calls.size() ? &calls[i + 1] : nullptr);
-  return counter.costs;
+  return counter.finish();
 }
 
 }  // namespace syncscope::trace

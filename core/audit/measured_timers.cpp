@@ -91,6 +91,18 @@ std::vector<Measurement> measure_uses(const FoundTimer& found, TimerMeasurer& me
   if (5 * std::ranges::count_if(measurements, &Measurement::is_handed_over) <
       4 * std::ssize(found.uses))
     std::erase_if(measurements, [](const Measurement& timed) { return timed.is_handed_over; });
+  // Buffers are only sampled now and then.
+  if (const auto sampled =
+          std::find_if(measurements.rbegin(), measurements.rend(),
+                       [](const Measurement& timed) { return timed.zeros.buffers > 0; });
+      sampled != measurements.rend() &&
+      std::ranges::all_of(measurements, [](const Measurement& timed) {
+        return timed.zeros.buffers == 0 || runs_on_zeros(timed);
+      })) {
+    for (const Measurement seen = *sampled; Measurement & timed : measurements) {
+      if (timed.longest_work == seen.longest_work) timed.zeros = seen.zeros;
+    }
+  }
   const auto [start, stop] = ends_of(found.open, found.close);
   if (start.module != 0 || measurements.empty()) return measurements;
   const bool waits = source.waits_by_name(start, stop);
@@ -168,16 +180,30 @@ std::vector<MeasuredTimer> measure_timers(const ProgramTimers& found,
     const std::string* const label = in_output[timer][use].label;
     return std::pair(timer, label ? *label : std::string());
   };
+  std::vector<std::vector<Measurement>> measured;
+  for (const FoundTimer& one : found.timers)
+    measured.push_back(one.is_candidate ? std::vector<Measurement>()
+                                        : measure_uses(one, measurer, source, events));
   for (std::size_t index = 0; index < found.timers.size(); ++index) {
     const FoundTimer& one = found.timers[index];
-    if (one.is_candidate) continue;
-    const auto [start, stop] = ends_of(one.open, one.close);
-    for (Measurement& timed : measure_uses(one, measurer, source, events)) {
+    const std::vector<UseInOutput>& uses = in_output[index];
+    if (measured[index].empty() && std::ranges::any_of(uses, &UseInOutput::is_printed))
+      measured[index] = measurer.waits_for_nothing(one);
+    const auto averaged = std::ranges::count_if(uses, &UseInOutput::is_averaged) -
+                          std::ranges::count_if(measured[index], [&](const Measurement& timed) {
+                            return uses[timed.use].is_averaged;
+                          });
+    for (Measurement& timed : std::exchange(measured[index], {})) {
       const auto [known, is_new] = by_label.try_emplace(key_of(index, timed.use), timers.size());
-      if (is_new) timers.push_back({&one, start, stop, known->first.second});
-      timed.is_printed = in_output[index][timed.use].is_printed;
-      timed.is_averaged = in_output[index][timed.use].is_averaged;
+      if (is_new) {
+        const auto [start, stop] = ends_of(one.open, one.close);
+        timers.push_back({&one, start, stop, known->first.second});
+      }
+      timed.is_printed = uses[timed.use].is_printed;
+      timed.is_averaged = uses[timed.use].is_averaged;
       timers[known->second].measurements.push_back(timed);
+      if (uses.front().label == uses.back().label)
+        timers[known->second].without_work = static_cast<std::size_t>(averaged);
     }
   }
   for (const PrintedMatch& match : found.printed.matched) {

@@ -14,6 +14,7 @@ struct MeasuredTimer {
   std::string label;
   std::vector<Measurement> measurements;
   std::vector<const PrintedMatch*> matches;
+  std::size_t without_work = 0;  ///< See TimerContext.
 };
 
 std::vector<MeasuredTimer> measure_timers(const ProgramTimers& found,

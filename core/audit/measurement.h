@@ -36,8 +36,7 @@ struct Measurement {
   std::size_t streams = 0;
   std::size_t use = 0;      ///< Which of its timer's.
   std::uint32_t error = 0;  ///< Of the call that asked for the time of its events.
-  Zeros zeros;              ///< Among the buffers of `zero_kernel`.
-  NameId zero_kernel = 0;
+  Zeros zeros;              ///< Among the buffers of its longest kernel.
   NameId longest_work = 0;
   NameId late_work = 0;  ///< The longest that was unfinished at the stop.
   NameId earlier_work = 0;

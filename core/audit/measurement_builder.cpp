@@ -180,9 +180,8 @@ void MeasurementBuilder::look_at_kernels() {
       ++slivers;
     }
     const auto seen = process.zeros.find(one->call->correlation);
-    if (seen == process.zeros.end() || one->last->name != timed_.longest_work) continue;
-    timed_.zeros = seen->second;
-    timed_.zero_kernel = one->last->name;
+    if (seen != process.zeros.end() && one->last->name == timed_.longest_work)
+      timed_.zeros = seen->second;
   }
   if (warm_up && 2 * slivers >= kernels && (timed_.has_one_kind || slivers == kernels))
     timed_.warm_up = warm_up->end - warm_up->start;

@@ -14,8 +14,6 @@ namespace {
 constexpr double kSecondInNanoseconds = 1e9;
 constexpr double kMinuteInNanoseconds = 60 * kSecondInNanoseconds;
 
-bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
-
 std::optional<double> nanoseconds_of_unit(std::string_view spelt) {
   std::string word = lower_case(spelt);
   if (word == "mins" || word.starts_with("minute")) return kMinuteInNanoseconds;
@@ -122,6 +120,8 @@ class NumberScanner {
     if (!number_.unit) {
       number_.has_other_unit = (blanks == 0 && bracket == 0 && !word.empty()) ||
                                peek(blanks) == '%' || (!word.empty() && next == '/');
+      if (!word.empty() && next == '/')
+        number_.to = std::min(line_.find_first_of(" ,;|)", at_ + blanks + bracket), line_.size());
       return;
     }
     at_ += blanks + bracket + word.size();

@@ -46,6 +46,8 @@ struct Source {
   std::vector<UseId> uses;
   Readings readings;
   double cost = 0;
+  double weight = 0;            ///< Of its matches together.
+  std::set<std::size_t> lines;  ///< Where they begin.
   std::map<std::size_t, double> repeats;
   std::set<std::tuple<std::size_t, std::size_t, Statistic, double, double>> printed;
 };
@@ -100,38 +102,62 @@ class PrintedMatcher {
     give_up(series, std::move(open), false);
   }
 
-  /// Programs print in the order in which they time. That settles a tie among as many series as
-  /// timers, and leaves a lone series with the timer that has just ended.
   PrintedMatches finish() && {
-    std::map<std::vector<Source*>, std::vector<Tie*>> groups;
-    for (Tie& tie : ties_) {
-      if (std::ranges::any_of(tie.contenders,
-                              [](const Contender& one) { return one.source->printed.empty(); }))
-        std::erase_if(tie.contenders,
-                      [](const Contender& one) { return !one.source->printed.empty(); });
-      std::ranges::sort(tie.contenders, {},
-                        [](const Contender& one) { return one.source->readings.known_at.back(); });
-      std::vector<Source*> sources;
-      for (const Contender& one : tie.contenders) sources.push_back(one.source);
-      groups[sources].push_back(&tie);
-    }
-    for (const auto& [sources, ties] : groups) {
-      for (std::size_t i = 0; Tie * tie : ties) {
-        const Contender& youngest = *std::ranges::min_element(tie->contenders, {}, &Contender::age);
-        if (sources.size() == ties.size()) {
-          accept(*tie->series, tie->open, tie->contenders[i++]);
-        } else if (sources.size() == 1 || (ties.size() == 1 && youngest.age == 0)) {
-          accept(*tie->series, tie->open, youngest);
-        }
-        give_up(*tie->series, std::move(tie->open), true);
-      }
-    }
+    settle_by_line();
+    settle_by_order();
+    for (Tie& tie : ties_) give_up(*tie.series, std::move(tie.open), true);
     std::ranges::stable_sort(matches_.matched, {}, &PrintedMatch::series);
     return std::move(matches_);
   }
 
  private:
-  static constexpr std::int64_t kStepsOfASeries = 20'000'000;
+  static constexpr std::int64_t kStepsOfASeries = 5'000'000;
+
+  /// The statistics on one line are those of one timer.
+  void settle_by_line() {
+    for (Tie& tie : ties_) {
+      const auto own = std::ranges::find_if(tie.contenders, [&](const Contender& one) {
+        return one.source->lines.contains(tie.series->numbers.front().line) &&
+               named_statistic(tie.series->words) &&
+               std::ranges::none_of(one.source->printed, [&](const auto& key) {
+                 return std::get<Statistic>(key) == one.fit.formula.statistic &&
+                        std::get<3>(key) == one.fit.formula.quantile;
+               });
+      });
+      if (own != tie.contenders.end()) accept(*tie.series, tie.open, *own);
+      if (own != tie.contenders.end()) tie.contenders.clear();
+    }
+  }
+
+  /// Programs print in the order in which they time. That settles a tie among as many series as
+  /// timers, and leaves a lone series with the timer that has just ended.
+  void settle_by_order() {
+    std::map<std::tuple<std::vector<Source*>, Statistic, double>, std::vector<Tie*>> groups;
+    for (Tie& tie : ties_) {
+      if (tie.contenders.empty()) continue;
+      const Formula formula = tie.contenders.front().fit.formula;
+      const auto is_printed = [](const Contender& one) { return !one.source->printed.empty(); };
+      if (!std::ranges::all_of(tie.contenders, is_printed))
+        std::erase_if(tie.contenders, is_printed);
+      std::ranges::sort(tie.contenders, {},
+                        [](const Contender& one) { return one.source->readings.known_at.back(); });
+      std::vector<Source*> sources;
+      for (const Contender& one : tie.contenders) sources.push_back(one.source);
+      groups[{sources, formula.statistic, formula.quantile}].push_back(&tie);
+    }
+    for (const auto& [key, ties] : groups) {
+      for (std::size_t turn = 0; Tie * tie : ties) {
+        const std::vector<Contender>& all = tie->contenders;
+        const Contender& youngest = *std::ranges::min_element(all, {}, &Contender::age);
+        if (all.size() == ties.size()) {
+          accept(*tie->series, tie->open, all[turn++]);
+        } else if (all.size() == 1 ||
+                   (ties.size() == 1 && std::ranges::count(all, 0.0, &Contender::age) == 1)) {
+          accept(*tie->series, tie->open, youngest);
+        }
+      }
+    }
+  }
 
   const Use& use_of(UseId id) const { return timers_[id.timer].uses[id.use]; }
 
@@ -145,6 +171,7 @@ class PrintedMatcher {
     std::ranges::stable_sort(source.uses, {}, known_at);
     for (const UseId id : source.uses)
       source.readings.add(known_at(id), 1e3 * use_of(id).read.value_or(Duration{}).count());
+    find_batches(source);
     source.readings.repeats = [this, &source](std::size_t index) {
       const auto [known, is_new] = source.repeats.try_emplace(index);
       if (!is_new) return known->second;
@@ -154,6 +181,16 @@ class PrintedMatcher {
       steps_left_ -= std::ssize(queued);
       return known->second = steps_left_ < -kStepsOfASeries ? 1 : repeats_in(facts_, queued);
     };
+  }
+
+  void find_batches(Source& source) const {
+    std::vector<std::size_t>& batches = source.readings.batches;
+    Time asked{};
+    for (std::size_t index = 0; const UseId id : source.uses) {
+      if (use_of(id).from > std::exchange(asked, use_of(id).asked_at)) batches.push_back(index);
+      ++index;
+    }
+    if (2 * batches.size() > source.uses.size()) batches.clear();
   }
 
   /// The latest first, with the cost of the timers that ended since.
@@ -171,7 +208,7 @@ class PrintedMatcher {
     for (const auto& [at, source] : ended) {
       found.push_back(
           {source, {}, std::log2(static_cast<double>(1 + later.size() - later.count(at)))});
-      if (source->cost < 2) later.insert(at);
+      if (source->cost < 2 && source->printed.empty()) later.insert(at);
     }
     std::ranges::stable_sort(found, {},
                              [](const Contender& one) { return one.age + one.source->cost; });
@@ -211,10 +248,10 @@ class PrintedMatcher {
     double best = 0;
     for (Contender one : sources_at(search.probed_at())) {
       const double cost = one.source->cost + one.age;
-      const auto fit =
-          search.best_fit(one.source->readings, cost,
-                          std::max(needed_weight(series, cost), best - one.age - kRivalry));
-      if (!fit || fit->weight < needed_weight(series, fit->cost)) continue;
+      const auto fit = search.best_fit(
+          one.source->readings, cost,
+          std::max(needed_weight(series, one.source->cost), best - one.age - kRivalry));
+      if (!fit || fit->weight < needed_weight(series, fit->cost - one.age)) continue;
       one.fit = *fit;
       const ExplainedNumber first =
           search.explain(one.source->readings, fit->formula, true).front();
@@ -243,7 +280,10 @@ class PrintedMatcher {
         &series, winner.fit.formula, source.uses,
         FormulaSearch(series, open, steps_left_).explain(source.readings, winner.fit.formula)});
     match.repeats = source.readings.repeats(match.numbers.back().end - 1);
-    const bool is_proof = winner.fit.weight >= kProof;
+    const bool is_proof = (source.weight += std::max(winner.fit.weight, 0.0)) >= kProof;
+    source.lines.insert(series.numbers.front().line);
+    if (std::ranges::count(source.readings.trims, match.formula.trim) == 0)
+      source.readings.trims.push_back(match.formula.trim);
     for (const ExplainedNumber& number : match.numbers) {
       source.printed.insert(key_of(match.formula, number));
       starts_.insert(use_of(source.uses[number.begin]).from);

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "core/audit/formula.h"
 #include "core/audit/number_spelling.h"
 #include "core/model/format.h"
 #include "core/model/names.h"
@@ -63,72 +64,81 @@ std::string_view without_punctuation(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t,;|:=-*#>.([{~'\"") + 1);
 }
 
-/// The words that lead up to a number: those after the last separator that leaves any.
-std::string_view label_in(std::string_view before) {
-  constexpr std::size_t kLongestLabel = 60;
-  for (std::size_t at = before.size(); at-- > 0;) {
-    const bool is_cut = before[at] == ' ' && before.size() - at > kLongestLabel;
-    if ((is_cut || std::string_view(",;|").find(before[at]) != std::string_view::npos) &&
-        has_letter(before.substr(at)))
-      return without_punctuation(before.substr(at));
-  }
+/// The words that lead up to a number. Those before a separator belong to the previous number, if
+/// there is one.
+std::string_view label_in(std::string_view before, bool is_first) {
+  constexpr std::size_t kLongestLabel = 48;
+  if (const std::size_t cut = before.find_last_of(",;|");
+      cut != std::string_view::npos && !is_first)
+    before.remove_prefix(cut);
+  if (before.size() > kLongestLabel)
+    before.remove_prefix(
+        std::min(before.find(' ', before.size() - kLongestLabel), before.size() - 1));
   return has_letter(before) ? without_punctuation(before) : std::string_view();
 }
 
-/// Apart by bars, commas, tabs or several blanks.
+/// Apart by bars, commas, tabs or several blanks, or by one blank between two numbers.
 std::vector<std::string_view> cells_in(std::string_view line) {
   std::vector<std::string_view> cells;
-  for (std::size_t from = 0, to = 0; from < line.size(); from = to + 1) {
-    to = std::min({line.find_first_of("|,\t", from), line.find("  ", from), line.size()});
+  const auto ends_cell = [&](std::size_t at) {
+    if (line[at] != ' ') return line[at] == '|' || line[at] == ',' || line[at] == '\t';
+    return at > 0 && at + 1 < line.size() &&
+           (line[at + 1] == ' ' ||
+            (is_decimal_digit(line[at - 1]) && is_decimal_digit(line[at + 1])));
+  };
+  for (std::size_t from = 0, to = 0; from < line.size(); from = ++to) {
+    while (to < line.size() && !ends_cell(to)) ++to;
     if (const std::string_view cell = trimmed(line.substr(from, to - from)); !cell.empty())
       cells.push_back(cell);
   }
   return cells;
 }
 
-bool calls_it_a_time(std::string_view label) {
-  return mentions(label, {"time", "elapsed", "latency", "duration", "took", "runtime", "walltime"});
+/// Gives it the unit that its label names, unless it has its own.
+void read_label(NumberSeries& series, std::string_view label, const SpeltNumber& number) {
+  constexpr double kDateInSeconds = 1e9;
+  series.unit = number.unit ? number.unit : time_unit_in(label);
+  series.is_time =
+      series.unit ||
+      (number.value < kDateInSeconds &&
+       mentions(label, {"time", "elapsed", "latency", "duration", "took", "runtime", "walltime"}));
 }
 
 class SeriesBuilder {
  public:
   void add(const OutputLine& line) {
-    const std::string_view text = printed.lines.emplace_back(printable(line.text, "\t"));
-    const std::vector<SpeltNumber> numbers = numbers_in(text);
-    const std::vector<std::string_view> cells = cells_in(text);
-    if (numbers.empty()) {
-      if (has_letter(text)) headings_.assign(cells.begin(), cells.end());
+    text_ = printed.lines.emplace_back(printable(line.text, "\t"));
+    numbers_ = numbers_in(text_);
+    cells_ = cells_in(text_);
+    if (numbers_.empty()) {
+      if (has_letter(text_)) headings_.assign(cells_.begin(), cells_.end());
       return;
     }
     // A row may begin with an index that has no heading.
-    if (cells.size() != headings_.size() &&
-        (cells.size() != headings_.size() + 1 || cells.size() < 3))
+    if (cells_.size() != headings_.size() &&
+        (cells_.size() != headings_.size() + 1 || cells_.size() < 3))
       headings_.clear();
-    std::string form;
-    for (std::size_t from = 0; const SpeltNumber& number : numbers) {
-      form += letters_of(text.substr(from, number.from - from)) + '#';
+    std::string form = join(headings_, "|");
+    for (std::size_t from = 0; const SpeltNumber& number : numbers_) {
+      form += letters_of(text_.substr(from, number.from - from)) + '#';
       from = number.digits_end;
     }
-    form += letters_of(text.substr(numbers.back().digits_end));
-    std::string_view label;
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      const std::size_t free_from = i == 0 ? 0 : numbers[i - 1].to;
-      const std::string_view before = text.substr(free_from, numbers[i].from - free_from);
-      if (has_letter(before)) label = label_in(before);
-      OutputNumber number{
-          line.time_at(numbers[i].from),
-          numbers[i].value,
-          numbers[i].step,
-          printed.lines.size() - 1,
-          label.empty() ? numbers[i].from : static_cast<std::size_t>(label.data() - text.data()),
-          numbers[i].to};
-      if (const std::string* const heading = heading_of(cells, text, numbers[i])) {
-        number.from = numbers[i].from;
-        add_number(join(headings_, "|") + '|' + *heading, without_punctuation(*heading), numbers[i],
-                   number);
-      } else {
-        add_number(form + std::to_string(i), label, numbers[i], number);
-      }
+    form += letters_of(text_.substr(numbers_.back().digits_end));
+    NumberSeries previous;
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+      const SpeltNumber& spelt = numbers_[i];
+      OutputNumber number{line.time_at(spelt.from), spelt.value, spelt.step,
+                          printed.lines.size() - 1, spelt.from,  spelt.to};
+      const std::string* const heading = heading_of(spelt);
+      previous = heading ? name_cell(*heading, spelt, previous) : name_in_text(i, number, previous);
+      previous_from_ = number.from;
+      if (spelt.has_other_unit) previous = {};
+      const std::string key = form + std::to_string(i);
+      if (spelt.has_other_unit || (!indices_.contains(key) && printed.series.size() == kMostSeries))
+        continue;
+      const auto [known, is_new] = indices_.try_emplace(key, printed.series.size());
+      if (is_new) printed.series.push_back(previous);
+      printed.series[known->second].numbers.push_back(number);
     }
   }
 
@@ -136,36 +146,84 @@ class SeriesBuilder {
 
  private:
   /// Null unless the number is a whole cell of a table.
-  const std::string* heading_of(const std::vector<std::string_view>& cells, std::string_view text,
-                                const SpeltNumber& number) const {
-    const auto cell = std::ranges::find(cells, &text[number.from], &std::string_view::data);
-    if (cell == cells.end() || cell->size() != number.to - number.from ||
-        cells.end() - cell > std::ssize(headings_))
+  const std::string* heading_of(const SpeltNumber& number) const {
+    const auto cell = std::ranges::find(cells_, &text_[number.from], &std::string_view::data);
+    if (cell == cells_.end() || cell->size() != number.to - number.from ||
+        cells_.end() - cell > std::ssize(headings_))
       return nullptr;
-    return &headings_.end()[cell - cells.end()];
+    return &headings_.end()[cell - cells_.end()];
   }
 
-  void add_number(const std::string& key, std::string_view label, const SpeltNumber& spelt,
-                  const OutputNumber& number) {
-    if (!indices_.contains(key) && printed.series.size() == kMostSeries) return;
-    const auto [known, is_new] = indices_.try_emplace(key, printed.series.size());
-    if (is_new) {
-      constexpr double kDateInSeconds = 1e9;
-      const std::string& line = printed.lines.back();
-      NumberSeries& series = printed.series.emplace_back();
-      series.label = label;
-      series.words = join(
-          {line.substr(0, std::min(line.find_first_of("0123456789"), number.from)), series.label,
-           line.substr(spelt.digits_end,
-                       line.find_first_of(",;|0123456789", spelt.to) - spelt.digits_end)},
-          " ");
-      series.unit = spelt.unit || spelt.has_other_unit ? spelt.unit : time_unit_in(label);
-      series.is_time = series.unit || (!spelt.has_other_unit && calls_it_a_time(label) &&
-                                       spelt.value < kDateInSeconds);
+  NumberSeries name_cell(const std::string& heading, const SpeltNumber& spelt,
+                         const NumberSeries& previous) const {
+    const bool has_name = cells_.size() > 1 && has_letter(cells_.front()) &&
+                          cells_.front().data() != &text_[spelt.from];
+    const std::string column(without_punctuation(heading));
+    NumberSeries series{.label = has_name ? std::string(cells_.front()) : column};
+    series.words = series.heading = join({has_name ? series.label : "", column}, " ");
+    read_label(series, series.heading, spelt);
+    // As in "Min (sec)  Max  Average".
+    if (!series.unit && words_of(column).size() == 1 && named_statistic(column)) {
+      series.unit = previous.unit;
+      series.is_time = series.is_time || previous.is_time;
     }
-    printed.series[known->second].numbers.push_back(number);
+    return series;
   }
 
+  /// Widens the number to its label, which may stand after it.
+  NumberSeries name_in_text(std::size_t index, OutputNumber& number,
+                            const NumberSeries& previous) const {
+    SpeltNumber spelt = numbers_[index];
+    const std::size_t free_from = index == 0 ? 0 : numbers_[index - 1].to;
+    const std::size_t free_to =
+        index + 1 == numbers_.size() ? text_.size() : numbers_[index + 1].from;
+    const std::string_view before = text_.substr(free_from, spelt.from - free_from);
+    const std::string_view between = text_.substr(spelt.to, free_to - spelt.to);
+    const std::string_view after = between.substr(0, between.find_first_of(",;|(["));
+    if (is_plus_or_minus(between) && index + 1 < numbers_.size() && !spelt.unit)
+      spelt.unit = numbers_[index + 1].unit;
+    std::string_view label = label_in(before, index == 0);
+    NumberSeries series;
+    if (!label.empty()) {
+      number.from = static_cast<std::size_t>(label.data() - text_.data());
+    } else if (previous.is_time && (is_plus_or_minus(before) || trimmed(before) == "(")) {
+      // As in "Time 0.12 (0.15)".
+      number.from = previous_from_;
+      label = previous.label;
+    } else if (const bool is_next_label = after == between && free_to < text_.size();
+               has_letter(after) && !is_next_label) {
+      label = without_punctuation(after.substr(0, 40));
+      number.to =
+          std::max(number.to, static_cast<std::size_t>(label.data() + label.size() - text_.data()));
+    }
+    const std::string_view quote = text_.substr(number.from, number.to - number.from);
+    if (text_.substr(number.to).starts_with(')') &&
+        std::ranges::count(quote, '(') > std::ranges::count(quote, ')'))
+      ++number.to;
+    series.label = label;
+    read_label(series, label, spelt);
+    series.words = join(
+        {std::string(index == 0         ? before
+                     : previous.is_time ? ""
+                                        : label_in(text_.substr(0, numbers_.front().from), true)),
+         series.label, std::string(text_.substr(spelt.digits_end, spelt.to - spelt.digits_end)),
+         std::string(free_to == text_.size() ? between
+                     : after == between      ? ""
+                                             : after),
+         is_plus_or_minus(before) ? "std" : ""},
+        " ");
+    return series;
+  }
+
+  static bool is_plus_or_minus(std::string_view text) {
+    return trimmed(text) == "±" || trimmed(text) == "+/-" || trimmed(text) == "+-";
+  }
+
+  // Of the line that is being read.
+  std::string_view text_;
+  std::vector<SpeltNumber> numbers_;
+  std::vector<std::string_view> cells_;
+  std::size_t previous_from_ = 0;
   std::vector<std::string> headings_;
   std::map<std::string, std::size_t> indices_;
 };

@@ -24,7 +24,8 @@ struct OutputNumber {
 struct NumberSeries {
   std::vector<OutputNumber> numbers;
   std::string label;
-  std::string words;  ///< All that the line and its heading say, but for other numbers' labels.
+  std::string heading;  ///< Of a table's cell: its row and its column.
+  std::string words;    ///< All that the line and its heading say, but for other numbers' labels.
   std::optional<double> unit;  ///< In nanoseconds, if it names one of time.
   bool is_time = false;        ///< By its unit or its label.
 };

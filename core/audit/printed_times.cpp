@@ -22,9 +22,10 @@ std::vector<std::size_t> first_and_last(std::size_t count) {
   return kept;
 }
 
-PrintedNumber printed_number(const PrintedNumbers& printed, const OutputNumber& number,
-                             std::optional<double> unit) {
-  return {printed.lines[number.line], number.from, number.to,
+PrintedNumber printed_number(const PrintedNumbers& printed, const NumberSeries& series,
+                             std::size_t index, std::optional<double> unit) {
+  const OutputNumber& number = series.numbers[index];
+  return {printed.lines[number.line], number.from, number.to, series.heading,
           unit ? std::optional(Duration{number.value * *unit / 1e3}) : std::nullopt};
 }
 
@@ -67,8 +68,8 @@ PrintedTime printed_time(const PrintedNumbers& printed, const PrintedMatch& matc
   PrintedTime time{.count = match.numbers.size()};
   for (const std::size_t index : kept) {
     const ExplainedNumber& made = match.numbers[index];
-    PrintedNumber& number = time.numbers.emplace_back(
-        printed_number(printed, match.series->numbers[made.number], unit));
+    PrintedNumber& number =
+        time.numbers.emplace_back(printed_number(printed, *match.series, made.number, unit));
     const double divisor = misprint.kind == Misprint::Kind::count
                                ? match.repeats * terms_of(match.formula, made)
                                : made.divisor;
@@ -90,8 +91,8 @@ PrintedTime printed_time(const PrintedNumbers& printed, const UnmatchedNumbers& 
       .count = unmatched.numbers.size(),
       .note = unmatched.is_ambiguous ? "It has too few digits to tell which timer it is." : ""};
   for (const std::size_t index : first_and_last(time.count))
-    time.numbers.push_back(printed_number(
-        printed, unmatched.series->numbers[unmatched.numbers[index]], unmatched.series->unit));
+    time.numbers.push_back(printed_number(printed, *unmatched.series, unmatched.numbers[index],
+                                          unmatched.series->unit));
   time.typical = time.numbers[typical_of(time.numbers)];
   return time;
 }

@@ -26,12 +26,20 @@ bool is_warm_twin(const MeasuredTimer& other, const Measurement& cold) {
   return warm.longest_work == cold.longest_work && ratio > 0.25 && ratio < 4;
 }
 
-/// What is printed is what is judged, unless that is too little to tell a bug from noise.
+/// What is printed is what is judged, unless that is too little to tell a bug from noise. Then the
+/// others with as much work count too.
 std::vector<Measurement> measurements_to_judge(const MeasuredTimer& timer) {
   constexpr std::size_t kEnough = 3;
   std::vector<Measurement> printed;
   std::ranges::copy_if(timer.measurements, std::back_inserter(printed), &Measurement::is_printed);
-  return printed.size() >= kEnough ? printed : timer.measurements;
+  if (printed.size() >= kEnough) return printed;
+  std::vector<Measurement> alike;
+  std::ranges::copy_if(timer.measurements, std::back_inserter(alike),
+                       [&](const Measurement& timed) {
+                         return printed.empty() ||
+                                std::ranges::count(printed, timed.pieces, &Measurement::pieces) > 0;
+                       });
+  return alike;
 }
 
 /// What makes a series the same in each process.
@@ -126,6 +134,7 @@ class ProcessJudge {
               std::string(bare_name(process_.names[timer.measurements.back().longest_work]))},
              " ");
     TimerContext context{intent_of(words_of_timer(timer), names), timer.found->pairing};
+    context.without_work = timer.without_work;
     const auto cold = std::ranges::find_if(timer.measurements, times_start_up);
     if (cold == timer.measurements.end()) return context;
     context.is_timed_warm = std::ranges::any_of(timers_, [&](const MeasuredTimer& other) {

@@ -77,6 +77,35 @@ bool take_turns(const SiteReads& open, const SiteReads& close) {
   return 5 * starts.size() >= 4 * std::max(open.reads.size(), close.reads.size());
 }
 
+/// As those of a timer class are: in two functions, which are always called in this order.
+bool are_start_and_stop(const std::vector<const SiteReads*>& sites, const SiteReads& open,
+                        const SiteReads& close) {
+  const auto [below_open, below_close] = depths_below_shared(*open.frames, *close.frames);
+  const auto reads_as = [](const SiteReads& site, const SiteReads& other) {
+    return site.frames->front().file == other.frames->front().file &&
+           site.frames->front().line == other.frames->front().line;
+  };
+  const auto first = std::ranges::find_if(sites, [&](const SiteReads* site) {
+    return reads_as(*site, open) || reads_as(*site, close);
+  });
+  return below_open > 0 && below_close > 0 && !reads_as(open, close) && reads_as(**first, open) &&
+         std::ranges::count_if(sites, [&](const SiteReads* site) {
+           return reads_as(*site, open);
+         }) == std::ranges::count_if(sites, [&](const SiteReads* site) {
+           return reads_as(*site, close);
+         });
+}
+
+bool seem_one_timer(const std::vector<const SiteReads*>& sites, const SiteReads& open,
+                    const SiteReads& close) {
+  if (!take_turns(open, close)) return false;
+  const auto is_in_step = [&](const SiteReads* site) {
+    return site != &open && site != &close && (take_turns(open, *site) || take_turns(*site, close));
+  };
+  return are_start_and_stop(sites, open, close) ||
+         (!open.is_spent && (close.is_spent || std::ranges::none_of(sites, is_in_step)));
+}
+
 bool has_work_beside(const ThreadQueue& queue, const ClockSites& clock, const SiteReads& site) {
   const Read* const last = site.reads.back();
   const std::vector<const SiteReads*> before = sites_before(clock, last);
@@ -123,10 +152,7 @@ InferredTimers inferred_timers(const ProcessTrace& process, const std::vector<Th
     }
     for (auto open = left.begin(); open != left.end(); ++open) {
       const auto close = open + 1;
-      if (close != left.end() && !(*open)->is_spent && take_turns(**open, **close) &&
-          ((*close)->is_spent || std::ranges::count_if(left, [&](const SiteReads* site) {
-                                   return take_turns(**open, *site) || take_turns(*site, **close);
-                                 }) == 2)) {
+      if (close != left.end() && seem_one_timer(left, **open, **close)) {
         inferred.timers.push_back(pair_of_sites(process, clock.thread, **open, **close));
         ++open;
       } else if (has_work_beside(queues[clock.thread], clock, **open)) {

@@ -16,7 +16,8 @@ struct InferredTimers {
 };
 
 /// Among the compiled code's sites that no timer of `known` has, two that take turns are taken for
-/// a timer if there are no others, or if the program prints after the second and not the first.
+/// a timer if there are no others, if they are a class's start and stop, or if the program prints
+/// after the second and not the first.
 InferredTimers inferred_timers(const ProcessTrace& process, const std::vector<ThreadQueue>& queues,
                                const std::vector<ClockSites>& clocks,
                                const std::vector<FoundTimer>& known);

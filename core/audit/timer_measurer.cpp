@@ -10,6 +10,16 @@ bool lives_within(const ThreadQueue& worker, const Use& use) {
   return calls.front().start >= use.from && calls.back().end <= use.to;
 }
 
+/// JAX downloads an array on a thread of its own, while the caller waits.
+bool fetches_results(const ThreadQueue& worker, const ThreadQueue& caller, const Use& use) {
+  const std::span<const Queued> own = caller.queued_between(use.from, use.to);
+  return !own.empty() &&
+         std::ranges::all_of(worker.queued_between(use.from, use.to), [&](const Queued& one) {
+           return !one.has_kernel && one.call->start > own.back().call->start &&
+                  one.last->has_ended() && one.last->end <= use.to;
+         });
+}
+
 /// A worker that was given a job is quiet before it and after it, and the timer stops as it ends.
 /// One that runs on its own keeps no such step.
 bool works_in_step(const ThreadQueue& worker, const Use& use) {
@@ -44,8 +54,8 @@ TimerMeasurer::TimerMeasurer(const ProcessFacts& facts, const std::vector<Thread
   std::ranges::sort(wait_ends_);
 }
 
-/// Another thread's work counts if that thread is a delegate, lives within the timer, or does the
-/// whole of the timer's work in step with it.
+/// Another thread's work counts if that thread is a delegate, lives within the timer, fetches its
+/// results, or does the whole of the timer's work in step with it.
 std::vector<TimerMeasurer::Helper> TimerMeasurer::helpers_of(const ThreadQueue& queue,
                                                              const Use& use, bool has_own_work) {
   std::vector<Helper> helpers;
@@ -56,7 +66,8 @@ std::vector<TimerMeasurer::Helper> TimerMeasurer::helpers_of(const ThreadQueue& 
   for (const ThreadQueue* worker : workers_) {
     if (worker->queued_between(use.from, use.to).empty()) continue;
     const bool is_handed_over = !has_own_work && works_in_step(*worker, use);
-    if (is_handed_over || lives_within(*worker, use)) helpers.push_back({worker, is_handed_over});
+    if (is_handed_over || lives_within(*worker, use) || fetches_results(*worker, queue, use))
+      helpers.push_back({worker, is_handed_over});
   }
   std::erase_if(helpers, [&](const Helper& helper) { return helper.queue == &queue; });
   return helpers;
@@ -96,6 +107,30 @@ Deferral TimerMeasurer::deferral_of(const FoundTimer& timer, const Use& use) con
   return deferral != Deferral::none && std::ranges::any_of(queues_, launches_later)
              ? deferral
              : Deferral::none;
+}
+
+std::vector<Measurement> TimerMeasurer::waits_for_nothing(const FoundTimer& timer) const {
+  constexpr Time kNoOtherWork = std::chrono::microseconds(100);
+  const ThreadQueue& queue = queues_[timer.thread];
+  std::vector<Measurement> measurements;
+  for (std::size_t index = 0; index < timer.uses.size(); ++index) {
+    const Use& use = timer.uses[index];
+    const std::span<const Call> calls = queue.calls_between(use.from, use.to);
+    const std::span<const Queued> next =
+        queue.queued_between(use.to, index + 1 < timer.uses.size() ? timer.uses[index + 1].from
+                                                                   : use.to + 10 * kNoOtherWork);
+    if (calls.size() != 1 || calls.front().kind != CallKind::wait ||
+        queue.pending_work_at(use.from) || use.to - use.from > kNoOtherWork || next.empty() ||
+        !next.front().has_kernel ||
+        is_timed_[timer.thread][static_cast<std::size_t>(next.data() - queue.queued().data())])
+      continue;
+    MeasurementBuilder builder(facts_, timer.means, use);
+    builder.add(queue);
+    Measurement& timed = measurements.emplace_back(builder.finish());
+    timed.use = index;
+    timed.deferral = Deferral::unknown;
+  }
+  return 2 * measurements.size() > timer.uses.size() ? measurements : std::vector<Measurement>();
 }
 
 std::vector<TimerPart> TimerMeasurer::parts_of(const FoundTimer& timer, const Use& use) {

@@ -72,6 +72,15 @@ Duration waited_for_nothing(std::span<const Work* const> by_start,
   return either.length() - work.length();
 }
 
+/// A large download that ends a timer needs memory on the host, and often a second copy there.
+Duration host_time_of_download(const ProcessTrace& process, std::span<const Work* const> by_start,
+                               Time stop) {
+  if (by_start.size() < 2) return {};
+  const Work& last = *by_start.back();
+  if (process.names[last.name] != "copy to host" || last.bytes < Bytes{kMi}) return {};
+  return stop - by_start[by_start.size() - 2]->end - (last.end - last.start);
+}
+
 }  // namespace
 
 std::vector<TimerPart> parts_of(const ProcessFacts& facts, const Measurement& timed,
@@ -111,7 +120,12 @@ std::vector<TimerPart> parts_of(const ProcessFacts& facts, const Measurement& ti
       take(PartKind::earlier_work, "waiting for earlier work", std::max(behind, timed.backlog));
   take(PartKind::allocation, "allocation", timed.allocation);
   const Duration idle = is_events ? left : std::min(waited_for_nothing(work, waits) - behind, left);
-  take(PartKind::host, "host work", left - std::max(idle, Duration{}));
+  const Duration host = left - std::max(idle, Duration{});
+  const Duration staging =
+      is_events ? Duration{}
+                : take(PartKind::copy, "copy to host, the host's part",
+                       std::min(host, host_time_of_download(facts.process(), work, stop)));
+  take(PartKind::host, "host work", host - staging);
   if (own > Duration{}) inside.add_to(parts, own / inside.length, false);
   take(PartKind::idle, "GPU idle", left);
   WorkShares(facts.process(), work, {seen_until, Time::max()}).add_to(parts, 1, true);

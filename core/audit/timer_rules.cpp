@@ -50,6 +50,8 @@ constexpr std::array kBugRules{
             {kTimerWhileTracing}, &Intent::start_up},
     BugRule{is_deferred<Deferral::capture>, Needed::half, "It runs while its launches are captured",
             {kTimerWhileCapturing}, &Intent::start_up},
+    BugRule{is_deferred<Deferral::unknown>, Needed::half, "It waits before anything is launched",
+            {kTimerWaitsForNothing}, &Intent::latency},
     BugRule{copy_includes_kernel, Needed::half, "It includes an earlier kernel",
             {kTimedCopyIncludesKernel, &M::earlier_work, &M::backlog, Fix::before_start}},
     BugRule{includes_earlier_work, Needed::half, "It includes earlier work",
@@ -88,7 +90,7 @@ constexpr BugFinding kColdMean{.kind = kTimersMeanIncludesStartUp, .time = &M::s
 // What the same work takes on cold data, or on other data, was not seen.
 constexpr std::array<std::pair<Symptom, BugFinding>, 3> kNoteRules{{
     {stays_in_cache, {.kind = kTimedDataStaysInL2, .has_truth = false}},
-    {runs_on_zeros, {.kind = kTimedDataIsZero, .work = &M::zero_kernel, .has_truth = false}},
+    {runs_on_zeros, {.kind = kTimedDataIsZero,  .has_truth = false}},
     {follows_idle_spell, {.kind = kTimerFollowsIdleSpell, .time = &M::idle_before}}}};
 // clang-format on
 
@@ -153,13 +155,14 @@ class TimerJudge {
     Evidence evidence = evidence_of(rule.finding, measurements_, rule.shows);
     const std::size_t count = evidence.measurements.size();
     if (count == 0) return;
+    const std::size_t all = measurements_.size() + context_.without_work;
     const std::string doubt = doubt_about(rule, evidence);
-    const std::string share = fmt::format("{} in {} of {}", rule.note, count,
-                                          format_plural(measurements_.size(), "measurement"));
+    const std::string share =
+        fmt::format("{} in {} of {}", rule.note, count, format_plural(all, "measurement"));
     const bool is_cold = rule.meant == &Intent::start_up;
     // Among many measurements, a rare one is an outlier that no median would see.
     constexpr std::size_t kRare = 50;
-    if (is_reached(rule.needed, count, measurements_.size())) {
+    if (is_reached(rule.needed, count, all)) {
       doubt.empty() ? add_bug(rule.note, std::move(evidence))
                     : doubts_.push_back(fmt::format("{}, {}.", rule.note, doubt));
     } else if (doubt.empty() && is_cold && inflates_mean(evidence)) {
@@ -172,7 +175,7 @@ class TimerJudge {
   }
 
   Judgement finish() && {
-    if (is_usual([](const Measurement& r) { return r.has_failed_launch; }))
+    if (std::ranges::any_of(measurements_, &Measurement::has_failed_launch))
       wrongs_.emplace_back("A launch in it failed.");
     for (const auto& [shows, finding] : kNoteRules) {
       if (wrongs_.empty() && is_usual(shows))

@@ -28,7 +28,9 @@ struct TimerContext {
   Intent intent;
   PairedBy pairing = PairedBy::program;
   bool is_timed_warm =
-      false;             ///< Its cold work is timed again, by its own line or beside a "first".
+      false;  ///< Its cold work is timed again, by its own line or beside a "first".
+  std::size_t without_work =
+      0;                 ///< Measurements that are averaged with these, and hold no GPU work.
   std::string misprint;  ///< What is wrong with the arithmetic that leads to a printed time.
   std::string doubt;     ///< What may be.
 };

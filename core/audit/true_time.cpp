@@ -47,7 +47,8 @@ std::optional<Duration> truth_of(const Measurement& timed) {
       times_start_up(timed))
     return corrected(timed);
   // A timer of the host's work has no true time that the GPU could give.
-  return matters(timed.length - timed.span, timed.has_kernel ? 200 : 20, 0.25, timed.length)
+  const bool is_one_stretch = timed.has_kernel && timed.busy >= 0.8 * timed.span;
+  return matters(timed.length - timed.span, is_one_stretch ? 200 : 20, 0.25, timed.length)
              ? std::nullopt
              : std::optional(timed.span);
 }

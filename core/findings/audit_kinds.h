@@ -141,6 +141,19 @@ inline constexpr FindingKind kTimerAroundCoroutine{
         "Await the coroutine, or consume the generator, inside the timer. A decorator needs an "
         "async wrapper for that."};
 
+inline constexpr FindingKind kTimerWaitsForNothing{
+    .id = "timer-before-launch",
+    .severity = Severity::warning,
+    .title = "The timer stops before its work is launched",
+    .observation =
+        "The timer at {location} measured {read}. It synchronises, but nothing had been launched; "
+        "the next launch came after it, in no timer.[[ These are the medians of {count} "
+        "measurements.]]",
+    .cause =
+        "A deferred future, a lazy expression or a task for another thread launches nothing until "
+        "it runs.",
+    .remedy = "Get the result inside the timer, before the synchronisation."};
+
 inline constexpr FindingKind kTimerWhileTracing{
     .id = "timer-before-launch",
     .variant = "tracing",
@@ -197,13 +210,12 @@ inline constexpr FindingKind kStartEventOverwritten{
     .severity = Severity::warning,
     .title = "The start event is recorded again before it is read",
     .observation =
-        "The timer at {location} measured {read}, which is only its last turn. The work since its "
-        "start event was first recorded took {time}.[[ These are the medians of {count} "
-        "measurements.]]",
+        "The timer at {location} measured {read}, from the last record of its start event. The "
+        "work since the first took {time}.[[ These are the medians of {count} measurements.]]",
     .cause =
-        "An event keeps only its latest record. The start event was recorded in each turn of a "
-        "loop, and the stop event once after it.",
-    .remedy = "Record the start event once, before the loop."};
+        "An event keeps only its latest record, so recording it in each turn of a loop, or for an "
+        "inner timer, moves the start.",
+    .remedy = "Record the start event once, before the loop, and give each timer its own events."};
 
 inline constexpr FindingKind kTimerWaitsForEachLaunch{
     .id = "launch-cost-timed",

@@ -83,12 +83,14 @@ struct PrintedNumber {
   // Its label, its digits and its unit, in bytes of the line.
   std::size_t from = 0;
   std::size_t to = 0;
+  std::string heading;            ///< Of a table's cell, which has no label on its line.
   std::optional<Duration> value;  ///< In the unit that it names, or else in the one that fits.
   std::optional<Duration> truth;  ///< The same arithmetic on true times.
 
   /// "backward 2.1 ms"
   std::string quote() const {
-    return from < to && to <= line.size() ? line.substr(from, to - from) : line;
+    const std::string text = from < to && to <= line.size() ? line.substr(from, to - from) : line;
+    return heading.empty() ? text : heading + ": " + text;
   }
 
   bool operator==(const PrintedNumber&) const = default;

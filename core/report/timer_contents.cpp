@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "core/model/safe_text.h"
+
 namespace syncscope {
 namespace {
 
@@ -71,7 +73,12 @@ std::string describe_contents(const AuditedTimer& timer, bool has_key) {
   std::vector<std::string> held;
   std::string left_out;
   for (const TimerPart& part : parts) {
-    const std::string name = join({has_key ? glyph_of(part.kind) : "", part.name}, " ");
+    constexpr std::size_t kLongestName = 32;
+    const bool is_long = part.name.size() > kLongestName;
+    const std::string name =
+        join({has_key ? glyph_of(part.kind) : "",
+              is_long ? printable(part.name.substr(0, kLongestName - 2)) + "…" : part.name},
+             " ");
     if (part.is_after_stop && left_out.empty()) {
       const bool has_more = std::ranges::count(parts, true, &TimerPart::is_after_stop) > 1;
       left_out = fmt::format("leaves out {} of {}{}", format_duration(time_of_parts(timer, true)),
