@@ -50,6 +50,7 @@ struct Subtractions {
   PythonObject* bytecode = api.intern("co_code");
   std::array<Subtract, 3> originals{};  ///< Of float, int and datetime.
   ReadValues values;
+  std::int64_t records_left = 0;  ///< A loop over old reads must not fill the trace.
   std::unordered_map<PythonObject*, std::vector<std::size_t>> counters;  ///< By code object.
   std::map<std::pair<std::uint32_t, std::uint32_t>, int> asked;  ///< By instruction and site.
 };
@@ -104,7 +105,8 @@ void note_subtraction(PythonObject* left, PythonObject* right) {
   const Entry entry;
   if (!entry) return;
   made.head.id = running_instruction(state);
-  if (!has_left || !has_right) return;
+  if (!has_left || !has_right || state.records_left == 0) return;
+  --state.records_left;
   made.at = now();
   if (type_of_object(left) == state.date_type) {
     made.head.kind = static_cast<std::uint8_t>(wire::Clock::date);
@@ -161,7 +163,10 @@ std::int64_t value_of_read(const PythonApi& api, PythonObject* result) {
 }
 
 void expect_subtraction_of(std::int64_t value) {
-  if (subtractions) subtractions->values.add(value);
+  constexpr int kMostUsesOfARead = 8;
+  if (!subtractions) return;
+  subtractions->values.add(value);
+  subtractions->records_left += kMostUsesOfARead;
 }
 
 void keep_subtractions_generic(const PythonApi& api, PythonObject* code) {

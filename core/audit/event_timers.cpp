@@ -45,8 +45,9 @@ struct EventRecord {
   std::size_t capture = 0;       ///< From 1, if it went into a graph.
   std::size_t launches = 0;      ///< Those in its capture before it.
   const Call* first = nullptr;   ///< Of the records at its line that were not read before it.
-  Time previous{};               ///< When the event was last recorded before it.
-  const Call* unread = nullptr;  ///< That record, if it was never read.
+  Time previous{};               ///< When its line last recorded an event before it.
+  Time* line = nullptr;          ///< The latest such time.
+  const Call* unread = nullptr;  ///< Its event's previous record, if that was never read.
   bool is_read = false;
   const Call* stop = nullptr;  ///< The record that it was last read with.
 };
@@ -107,11 +108,12 @@ class EventPairer {
   }
 
   void add_record(EventRecord record) {
-    const auto line_of = [&](const Call& call) { return source_lines_of(recorders_.of(call).own); };
+    const Recorder& recorder = recorders_.of(*record.call);
+    record.line =
+        &lines_.try_emplace({source_lines_of(recorder.own), recorder.library}).first->second;
+    record.previous = std::exchange(*record.line, record.call->start);
     EventRecord& latest = latest_[process_.operands[record.call->operands].first];
-    if (latest.call) record.previous = latest.call->start;
-    if (latest.first && line_of(*latest.first) == line_of(*record.call))
-      record.first = latest.first;
+    if (!latest.is_read && latest.line == record.line) record.first = latest.first;
     record.unread = latest.is_read ? nullptr : latest.call;
     latest = record;
   }
@@ -131,7 +133,7 @@ class EventPairer {
                   .to = graph.replay->end,
                   .is_captured = true,
                   .is_part_of_graph = close.launches - open.launches != graph.launches};
-    } else if (open.first && open.first != open.call && close.previous < open.first->start) {
+    } else if (!open.is_read && open.first != open.call && close.previous < open.first->start) {
       pair.use.first_start = open.first->end;
     } else if (open.unread && open.stop && is_same_event(*open.stop, *close.call) &&
                recorders_.of(*open.stop).own != recorders_.of(*close.call).own) {
@@ -139,7 +141,7 @@ class EventPairer {
       pair.open = open.unread;
       pair.use.first_start = open.unread->end;
     }
-    open.first = nullptr;
+
     open.stop = close.call;
     open.is_read = close.is_read = true;
     // A program may ask until it gets an answer.
@@ -154,6 +156,7 @@ class EventPairer {
   const ProcessTrace& process_;
   Recorders& recorders_;
   std::unordered_map<std::uint64_t, EventRecord> latest_;
+  std::map<std::pair<Site, Site>, Time> lines_;
   std::vector<Capture> captures_{Capture{}};
   std::vector<std::size_t> open_captures_;  ///< By thread.
   std::unordered_map<std::uint64_t, std::size_t> graphs_;

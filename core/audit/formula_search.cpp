@@ -92,18 +92,22 @@ double cost_of_divisor(double divisor, double repeats) {
                   3 + std::log2(1 + std::abs(divisor - repeats)));
 }
 
+/// A whole number is as often cut down as rounded.
+double cut_off_of(const OutputNumber& number) { return number.step == 1 ? 0.5 : 0; }
+
 /// In the number's own unit: how wide a range of results would be printed as it is.
 double width_of(const OutputNumber& number, const Formula& formula, const ExplainedNumber& made) {
   const auto count = static_cast<double>(made.end - made.begin);
   const double terms = formula.statistic == Statistic::sum ? count : 1;
   constexpr double kErrorOfAFloat = 2.4e-7;
-  return number.step + number.value * kErrorOfAFloat * (2 + std::sqrt(count)) +
+  return number.step + cut_off_of(number) + number.value * kErrorOfAFloat * (2 + std::sqrt(count)) +
          2 * terms * std::max(formula.quantum, 1.5) / formula.unit / made.divisor;
 }
 
 bool gives(double value, const OutputNumber& number, const Formula& formula,
            const ExplainedNumber& made) {
-  return 2 * std::abs(value / formula.unit / made.divisor - number.value) <=
+  return 2 * std::abs(value / formula.unit / made.divisor - number.value -
+                      cut_off_of(number) / 2) <=
          width_of(number, formula, made);
 }
 
@@ -205,7 +209,7 @@ void FormulaSearch::try_statistics(Trial& trial, Formula formula, const Explaine
                                    double cost) {
   const auto attempt = [&](Statistic statistic, double quantile, double price) {
     const bool is_named = named_ == std::pair(statistic, quantile);
-    if (is_named) price = 0;
+    if (is_named) price = std::min(price, 0.3);
     if (most_weight_ - cost - price < trial.least_weight ||
         (steps_left_ < 0 && (cost + price > 4 || (statistic > Statistic::sum && !is_named))))
       return;
@@ -242,14 +246,10 @@ void FormulaSearch::try_scales(Trial& trial, Formula formula, const ExplainedNum
     ExplainedNumber made = probe;
     made.divisor = divisor == 0 ? trial.readings.repeats(probe.end - 1) : divisor;
     formula.divisor = divisor;
-    // A whole number is as often cut down as rounded.
     for (const double quantum : {0.0, 1e3, number.step * formula.unit, 1e6}) {
       formula.quantum = quantum;
       if (gives(value, number, formula, made))
-        weigh(trial, formula,
-              price + (quantum == 0                                  ? 0
-                       : number.step == 1 && quantum == formula.unit ? 0.3
-                                                                     : 1.5));
+        weigh(trial, formula, price + (quantum > 0 ? 1.5 : 0));
     }
   };
   for (const auto& [unit, unit_price] : units_for(series_)) {

@@ -103,6 +103,7 @@ class PrintedMatcher {
   }
 
   PrintedMatches finish() && {
+    std::ranges::stable_sort(ties_, {}, &Tie::series);
     settle_by_line();
     settle_by_order();
     for (Tie& tie : ties_) give_up(*tie.series, std::move(tie.open), true);
@@ -274,12 +275,27 @@ class PrintedMatcher {
     return contenders;
   }
 
+  bool divides_some_work(UseId id, double divisor) const {
+    std::map<NameId, double> counts;
+    for (const Queued& queued :
+         queues_[timers_[id.timer].thread].queued_between(use_of(id).from, use_of(id).to)) {
+      for (const Work* work : facts_.work_of(*queued.call)) {
+        ++counts[work->name];
+        ++counts[0];
+      }
+    }
+    return std::ranges::any_of(
+        counts, [&](const auto& kind) { return std::fmod(kind.second, divisor) == 0; });
+  }
+
   void accept(const NumberSeries& series, std::vector<std::size_t>& open, const Contender& winner) {
     Source& source = *winner.source;
     PrintedMatch& match = matches_.matched.emplace_back(PrintedMatch{
         &series, winner.fit.formula, source.uses,
         FormulaSearch(series, open, steps_left_).explain(source.readings, winner.fit.formula)});
     match.repeats = source.readings.repeats(match.numbers.back().end - 1);
+    match.divides_some_work =
+        divides_some_work(source.uses[match.numbers.back().end - 1], match.numbers.back().divisor);
     const bool is_proof = (source.weight += std::max(winner.fit.weight, 0.0)) >= kProof;
     source.lines.insert(series.numbers.front().line);
     if (std::ranges::count(source.readings.trims, match.formula.trim) == 0)
@@ -321,11 +337,16 @@ class PrintedMatcher {
 PrintedMatches match_printed(const PrintedNumbers& printed, std::vector<FoundTimer>& timers,
                              const ProcessFacts& facts, const std::vector<ThreadQueue>& queues) {
   PrintedMatcher matcher(timers, facts, queues);
-  for (const bool is_time : {true, false}) {
-    for (const NumberSeries& series : printed.series) {
-      if (series.is_time == is_time) matcher.match(series);
-    }
+  // The precise ones come first, since what they prove helps with the others.
+  std::vector<std::tuple<bool, double, const NumberSeries*>> order;
+  for (const NumberSeries& series : printed.series) {
+    double digits = 0;
+    for (const OutputNumber& number : series.numbers)
+      digits = std::max(digits, std::floor(std::log10(1 + number.value / number.step)));
+    order.emplace_back(!series.is_time, -digits, &series);
   }
+  std::ranges::sort(order);
+  for (const auto& [is_other, digits, series] : order) matcher.match(*series);
   return std::move(matcher).finish();
 }
 

@@ -19,6 +19,8 @@ struct PrintedMatch {
   std::vector<UseId> uses;  ///< What the numbers' ranges refer to.
   std::vector<ExplainedNumber> numbers;
   double repeats = 1;  ///< How often the work repeats in the last of its measurements.
+  bool divides_some_work =
+      false;  ///< There, the count of some kernel or of all is a multiple of its divisor.
 };
 
 /// Numbers that are called times, and that no timer gives.

@@ -186,9 +186,16 @@ class SeriesBuilder {
     NumberSeries series;
     if (!label.empty()) {
       number.from = static_cast<std::size_t>(label.data() - text_.data());
-    } else if (previous.is_time && (is_plus_or_minus(before) || trimmed(before) == "(")) {
-      // As in "Time 0.12 (0.15)".
+      if (number.from > 0 && (text_[number.from - 1] == '"' || text_[number.from - 1] == '\''))
+        --number.from;
+    } else if (index > 0 && (trimmed(before) == ":" || trimmed(before) == "=")) {
+      // As in "best of 7: 1.5 ms".
       number.from = previous_from_;
+      label = previous.label;
+    } else if (is_plus_or_minus(before) ||
+               (index > 0 && trimmed(before) == "(" && (previous.is_time || !spelt.unit))) {
+      // As in "Time 0.12 (0.15)".
+      if (index > 0) number.from = previous_from_;
       label = previous.label;
     } else if (const bool is_next_label = after == between && free_to < text_.size();
                has_letter(after) && !is_next_label) {

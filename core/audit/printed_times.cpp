@@ -58,6 +58,23 @@ double terms_of(const Formula& formula, const ExplainedNumber& number) {
   return formula.statistic == Statistic::sum ? static_cast<double>(number.end - number.begin) : 1;
 }
 
+bool is_near_miss(double repeats, double divisor) {
+  return std::fmod(repeats, divisor) != 0 && std::fmod(divisor, repeats) != 0 &&
+         repeats < 4 * divisor && divisor < 4 * repeats;
+}
+
+/// One turn of a loop may launch a kernel several times, and one launch may do several turns or
+/// work on several items. So a count that divides evenly needs a label that rules that out.
+Misprint::Kind judge_count(double repeats, double divisor, DividedBy by, bool has_one_kind) {
+  using enum Misprint::Kind;
+  if (repeats == 1 || std::abs(std::log(repeats / divisor)) < 0.045) return none;
+  if (is_near_miss(repeats, divisor) || (by == DividedBy::launches && has_one_kind)) return count;
+  const bool is_of_turns = by != DividedBy::unknown;
+  if (std::fmod(repeats, divisor) == 0)
+    return is_of_turns && has_one_kind && divisor > 1 ? doubtful_count : none;
+  return is_of_turns && divisor <= 10 * repeats ? count : doubtful_count;
+}
+
 }  // namespace
 
 PrintedTime printed_time(const PrintedNumbers& printed, const PrintedMatch& match,
@@ -71,7 +88,8 @@ PrintedTime printed_time(const PrintedNumbers& printed, const PrintedMatch& matc
     PrintedNumber& number =
         time.numbers.emplace_back(printed_number(printed, *match.series, made.number, unit));
     const double divisor = misprint.kind == Misprint::Kind::count
-                               ? match.repeats * terms_of(match.formula, made)
+                               ? misprint.repeats * terms_of(match.formula, made) /
+                                     terms_of(match.formula, match.numbers.back())
                                : made.divisor;
     if (const auto truth =
             true_statistic(truths.subspan(made.begin, made.end - made.begin), match.formula))
@@ -112,16 +130,12 @@ Misprint misprint_in(const PrintedMatch& match, bool has_one_kind) {
     misprint.note = "Its time is printed in the wrong unit.";
     return misprint;
   }
-  const double ratio = misprint.repeats / misprint.divisor;
-  // One turn may launch a kernel several times, or work on several items.
-  const bool has_fewer_turns = std::fmod(misprint.repeats, misprint.divisor) == 0;
-  const bool may_be_items = std::fmod(misprint.divisor, misprint.repeats) == 0;
-  if (!series.is_time || by == DividedBy::items || misprint.repeats == 1 ||
-      std::abs(std::log(ratio)) < 0.045 ||
-      (has_fewer_turns && (by != DividedBy::launches || !has_one_kind)))
-    return misprint;
-  const bool is_near = ratio > 0.25 && ratio < 4 && !may_be_items;
-  misprint.kind = is_near || by != DividedBy::unknown ? count : doubtful_count;
+  if (!series.is_time || by == DividedBy::items) return misprint;
+  if (terms > 1 && is_near_miss(terms, misprint.divisor)) misprint.repeats = terms;
+  misprint.kind = judge_count(misprint.repeats, misprint.divisor, by, has_one_kind);
+  if (misprint.kind == count && match.divides_some_work && !has_one_kind &&
+      misprint.repeats != terms)
+    misprint.kind = none;
   misprint.note =
       fmt::format("Its work repeats {} times, and its time is divided by {}.",
                   format_number(misprint.repeats, 12), format_number(misprint.divisor, 12));

@@ -156,8 +156,14 @@ std::vector<PrintedTime> TimerTotals::printed() const {
   std::ranges::stable_sort(tallies, {}, [](const PrintedTally* one) {
     return std::pair(one->first, one->time.numbers.front().to);
   });
-  for (const PrintedTally* tally : tallies)
-    times.emplace_back(tally->time).name = name_of_timer(tally->key);
+  // Each number keeps its line, to be found in the output. Past a limit only the typical ones do.
+  std::ptrdiff_t room = 2 * kMi;
+  for (const PrintedTally* tally : tallies) {
+    PrintedTime& time = times.emplace_back(tally->time);
+    time.name = name_of_timer(tally->key);
+    room -= std::ssize(time.numbers) * (100 + std::ssize(time.typical.line));
+    if (room < 0) time.numbers = {time.typical};
+  }
   return times;
 }
 

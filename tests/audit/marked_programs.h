@@ -23,11 +23,12 @@ inline const std::vector<std::string> kMarkedPrograms{
     "right_cupy.py",    "right_events.cu",   "right_graph.cu",  "right_logging.cu",
     "right_overlap.cu", "right_polling.cu",  "right_scopes.cu", "right_streams.cu",
     "right_threads.cu", "right_training.py", "wrong_ending.cu", "wrong_six.cu",
-    "wrong_torch.py"};
+    "wrong_torch.py",   "wrong_tuning.py",   "wrong_jax.py"};
 
 /// Those that also run on the simulated GPU. Each wrong one's twins are in the right one.
-inline const std::vector<std::string> kTwinPrograms{"event_timers.cu", "clock_timers.cu",
-                                                    "python_timers.py", "triton.py"};
+inline const std::vector<std::string> kTwinPrograms{"event_timers.cu",  "clock_timers.cu",
+                                                    "python_timers.py", "triton.py",
+                                                    "timed_work.cu",    "subtractions.py"};
 
 /// "wrong_six.cu:20 timer-stopped-early" for each line that ends in a finding's id.
 inline std::set<std::string> marks_in(const std::string& program) {
@@ -36,10 +37,12 @@ inline std::set<std::string> marks_in(const std::string& program) {
   int number = 0;
   for (std::string line; std::getline(file, line);) {
     ++number;
-    for (const char* id : {"timer-stopped-early", "copy-billed-for-kernel", "first-call-timed",
-                           "launch-failed", "allocation-timed", "pageable-copy", "events-miss-work",
-                           "event-not-ready", "launch-cost-timed", "earlier-work-billed",
-                           "launch-missed-capture", "processor-time-read"}) {
+    for (const char* id :
+         {"timer-stopped-early", "copy-billed-for-kernel", "first-call-timed", "launch-failed",
+          "allocation-timed", "pageable-copy", "events-miss-work", "event-not-ready",
+          "launch-cost-timed", "earlier-work-billed", "launch-missed-capture",
+          "processor-time-read", "event-overwritten", "event-not-recorded", "wrong-count",
+          "wrong-unit", "timed-work-missing", "timer-before-launch", "profiler-timed"}) {
       if (line.ends_with(id)) marks.insert(fmt::format("{}:{} {}", program, number, id));
     }
   }

@@ -34,6 +34,7 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
     const std::string path = "'" + program_path(program).string() + "'";
     if (program.ends_with(".py")) {
       const std::string package = program == "right_cupy.py"       ? "cupy"
+                                  : program.ends_with("jax.py")    ? "jax"
                                   : program.ends_with("triton.py") ? "triton"
                                   : program.ends_with("timers.py") ? "tqdm"
                                                                    : "torch";

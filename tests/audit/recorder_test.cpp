@@ -106,7 +106,37 @@ TEST_F(AuditRecorder, PythonKeepsItsBehaviourAndGivesScriptLines) {
   const Printed printed = record("PYTHONPATH=" + folder.path().string() + ":own python3 script.py");
   EXPECT_EQ(printed.out, "own hook\nTrue <built-in function time>\n");
   EXPECT_THAT(own_reads(files().back(), 1),
-              ElementsAre("start = Timer().clock()", "time.time_ns() spent", StartsWith("print(")));
+              ElementsAre("start = Timer().clock()", "time.time_ns()", StartsWith("print(")));
+}
+
+TEST_F(AuditRecorder, EachWayToPrintIsRecordedOnceAndLeftAsItIs) {
+  const Printed printed = record(SYNCSCOPE_AUDIT_SUBJECT " print");
+  std::array<std::string, 2> streams;
+  for (const ProcessTrace process = parse_trace(files().at(0));
+       const Output& output : process.threads.at(0).output)
+    streams.at(output.is_error ? 1 : 0) += output.text;
+  EXPECT_EQ(printed.out, "printf 1.50\nputs\nfputs cout 2.5\nwrite\nwritev\n");
+  EXPECT_EQ(streams[0], printed.out);
+  EXPECT_EQ(streams[1], "error 3\n");
+}
+
+TEST_F(AuditRecorder, PythonsSubtractionsAndBufferedOutputAreSeenAsTheyHappen) {
+  if (scratch.shell("python3 -c 'import ctypes'").status != 0) GTEST_SKIP() << "no Python";
+  scratch.write("script.py",
+                "import datetime, time\n"
+                "for clock in time.time, time.perf_counter_ns, datetime.datetime.now:\n"
+                "    for turn in range(50):\n"
+                "        start = clock()\n"
+                "        print(type(start).__name__, 7.5 - turn, 10**30 - turn, True - 1)\n"
+                "        clock() - start\n");
+  const Printed printed = record("python3 script.py");
+  EXPECT_EQ(printed.out, scratch.shell("python3 script.py").out);
+  const ThreadTrace thread = parse_trace(files().back()).threads.at(0);
+  ASSERT_THAT(thread.subtractions, testing::SizeIs(150));
+  std::string output;
+  for (const Output& piece : thread.output) output += piece.text;
+  EXPECT_EQ(output, printed.out);
+  EXPECT_LT(thread.output.front().at, thread.subtractions.front().at);
 }
 
 TEST_F(AuditRecorder, DamagedTraceIsRefusedOrReadButNeverCrashes) {

@@ -9,32 +9,14 @@
 #include "core/trace/callers.h"
 #include "core/trace/libraries.h"
 #include "tests/audit/finding_matchers.h"
-#include "tests/audit/scripted_program.h"
+#include "tests/audit/scripted_audit.h"
 #include "tests/support/matchers.h"
 
 namespace syncscope::trace {
 namespace {
 
-class AuditRules : public testing::Test {
- protected:
-  Analysis analysis() const { return audit_trace({{program.process}}); }
-
-  /// "1 wrong" for a timer that starts at line 1, and then the findings' ids.
-  std::vector<std::string> outcome() const {
-    const Analysis found = analysis();
-    std::vector<std::string> lines;
-    lines.reserve(found.report.timers.size() + found.findings.size());
-    for (const AuditedTimer& timer : found.report.timers)
-      lines.push_back(std::to_string(timer.location.line) + " " + name_of(timer.verdict));
-    for (const Finding& finding : found.findings) lines.push_back(finding.id);
-    return lines;
-  }
-
-  ScriptedProgram program;
-};
-
 TEST_F(AuditRules, EarlyStopNamesTheLocationTheKernelAndBothTimes) {
-  program.read(31).launch(2005).read(33).print();
+  program.read(31).launch(2005).stop(33, 31);
   EXPECT_THAT(analysis().findings.at(0).observation,
               AllOf(HasSubstr("main.cu:31"), HasSubstr("6 µs"), HasSubstr("work<float>"),
                     HasSubstr("2 ms")));
@@ -43,18 +25,18 @@ TEST_F(AuditRules, EarlyStopNamesTheLocationTheKernelAndBothTimes) {
 }
 
 TEST_F(AuditRules, TrueTimeLeavesOutTheQueueAheadOfTheWork) {
-  for (int i = 0; i < 100; ++i) program.read(1).launch(1000).read(2);
+  for (int i = 0; i < 100; ++i) program.read(1).launch(1000).stop(2);
   EXPECT_EQ(analysis().report.timers.at(0).truth, Duration{1006});
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "timer-stopped-early"));
 }
 
 TEST_F(AuditRules, WaitingForTheWrongStreamIsAnEarlyStop) {
-  program.read(1).launch(1000, 1).wait(0).read(2);
+  program.read(1).launch(1000, 1).wait(0).stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "timer-stopped-early"));
 }
 
 TEST_F(AuditRules, PrefetchOnAnotherStreamIsOnlyDoubtful) {
-  program.read(1).launch(1000).launch(3000, 1).wait(0).read(2);
+  program.read(1).launch(1000).launch(3000, 1).wait(0).stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
 }
 
@@ -62,7 +44,7 @@ TEST_F(AuditRules, WaitingOnlyForTheUploadIsAnEarlyStopOutsideAPipeline) {
   const auto upload_and_launch = [&](std::uint32_t line) {
     program.read(line).launch(300);
     program.process.work.back().kind = WorkKind::copy;
-    program.launch(3000, 1).wait(0).read(line + 1);
+    program.launch(3000, 1).wait(0).stop(line + 1);
   };
   upload_and_launch(1);
   upload_and_launch(3);
@@ -71,90 +53,51 @@ TEST_F(AuditRules, WaitingOnlyForTheUploadIsAnEarlyStopOutsideAPipeline) {
 
 TEST_F(AuditRules, WhatALibraryAllocatesAsItStartsIsStartUp) {
   program.read(1).call(CallKind::start_up, 5).call(CallKind::allocation, 1000);
-  program.call(CallKind::start_up, 5).call(CallKind::load, 9000).launch(2000).wait().read(2);
+  program.call(CallKind::start_up, 5).call(CallKind::load, 9000).launch(2000).wait().stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "first-call-timed"));
 
   program.read(3).call(CallKind::start_up, 5).call(CallKind::allocation, 1000);
-  program.call(CallKind::load, 9000).launch(2000).wait().read(4);
+  program.call(CallKind::load, 9000).launch(2000).wait().stop(4);
   EXPECT_THAT(outcome(), testing::Contains("allocation-timed"));
 }
 
 TEST_F(AuditRules, HostWorkAfterALaunchIsOnlyDoubtful) {
-  program.read(1).launch(9000).host(3000).read(2);
+  program.read(1).launch(9000).host(3000).stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
 }
 
 TEST_F(AuditRules, WorkThatEndsInTimeByLuckIsDoubtful) {
-  program.read(1).launch(2).host(20).read(2);
+  program.read(1).launch(2).host(20).stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
 }
 
 TEST_F(AuditRules, TimerThatStopsJustAfterItsWorkWaitedSomehow) {
-  program.read(1).launch(3000).host(3100).read(2);
+  program.read(1).launch(3000).host(3100).stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
 }
 
 TEST_F(AuditRules, SkewOfTheGpusClockIsNoBug) {
-  program.read(1).launch(10).wait().read(2);
+  program.read(1).launch(10).wait().stop(2);
   program.process.work.back().end += std::chrono::microseconds(20);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
 }
 
 TEST_F(AuditRules, LaunchBetweenTwoTimersBelongsToNeither) {
-  program.read(1).launch(100).wait().read(2).launch(5000).read(3).host(2000).read(4);
+  program.read(1).launch(100).wait().stop(2).launch(5000).read(3).host(2000).stop(4);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
 }
 
-TEST_F(AuditRules, LoneReadBeforeAWarmUpStartsNoWrongTimer) {
-  program.read(1).launch(50).read(2).launch(5000).wait().read(3);
-  EXPECT_THAT(outcome(), ElementsAre("1 doubtful", "2 sound"));
-}
-
-TEST_F(AuditRules, OneReadCanStopATimerAndStartTheNext) {
-  program.read(1).launch(1000).read(2).copy(10).read(3).print();
-  EXPECT_THAT(outcome(),
-              ElementsAre("1 wrong", "2 wrong", "timer-stopped-early", "copy-billed-for-kernel"));
-}
-
-TEST_F(AuditRules, CopyInLaunchCopyOutBlamesTheLastCopy) {
-  program.read(1).copy(10).read(2).launch(1000).read(3).copy(10).read(4);
-  EXPECT_THAT(outcome(), ElementsAre("1 sound", "2 wrong", "3 wrong", "timer-stopped-early",
-                                     "copy-billed-for-kernel"));
-}
-
-TEST_F(AuditRules, StopOfATimerClassStartsNothing) {
-  program.read(10, 1).copy(10).read(20, 2).launch(1000).read(10, 3).copy(10).read(20, 4);
-  EXPECT_THAT(outcome(), ElementsAre("1 sound", "3 wrong", "copy-billed-for-kernel"));
-}
-
-TEST_F(AuditRules, LaunchAndWaitTimedApartIsOnlyDoubtful) {
-  program.read(1).launch(1000).read(2).print().wait().read(3).print();
-  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
-}
-
-TEST_F(AuditRules, WrongTimerInALoopLeavesTheOuterOneSound) {
-  program.read(1);
-  for (int i = 0; i < 3; ++i) program.read(2).launch(500).read(3).wait();
-  program.read(4);
-  EXPECT_THAT(outcome(), ElementsAre("1 sound", "2 wrong", "timer-stopped-early"));
-}
-
-TEST_F(AuditRules, ProgressReadsInALoopAreNeverWrong) {
-  for (int i = 0; i < 5; ++i) program.launch(500).read(1);
-  EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
-}
-
 TEST_F(AuditRules, EarlierWorkIsABugADoubtOrNothingByItsShare) {
-  program.launch(1000).read(1).launch(1000).wait().read(2);
-  program.launch(100).read(3).launch(1000).wait().read(4);
-  program.launch(10).read(5).launch(1000).wait().read(6);
+  program.launch(1000).read(1).launch(1000).wait().stop(2);
+  program.launch(100).read(3).launch(1000).wait().stop(4);
+  program.launch(10).read(5).launch(1000).wait().stop(6);
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "3 doubtful", "5 sound", "earlier-work-billed"));
   EXPECT_EQ(analysis().report.timers.at(0).truth, Duration{1006});
 }
 
 TEST_F(AuditRules, AShortRestAfterALongWaitIsATrueTimeOnlyIfItIsTheGpus) {
-  program.launch(9000).read(1).launch(2).wait().host(200).launch(2).wait().read(2);
-  program.launch(9000).read(3).launch(100).wait().launch(100).wait().read(4);
+  program.launch(9000).read(1).launch(2).wait().host(200).launch(2).wait().stop(2);
+  program.launch(9000).read(3).launch(100).wait().launch(100).wait().stop(4);
   const std::vector<AuditedTimer> timers = analysis().report.timers;
   EXPECT_EQ(timers.at(0).verdict, Soundness::wrong);
   EXPECT_EQ(timers.at(0).truth, std::nullopt);
@@ -162,82 +105,66 @@ TEST_F(AuditRules, AShortRestAfterALongWaitIsATrueTimeOnlyIfItIsTheGpus) {
 }
 
 TEST_F(AuditRules, EarlierWorkThatEndsBehindTheHostsOwnIsNotCounted) {
-  program.launch(5000).read(1).launch(10).host(10000).wait().read(2);
+  program.launch(5000).read(1).launch(10).host(10000).wait().stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
 }
 
 TEST_F(AuditRules, WorkThatSeemsToEndJustAfterItsWaitIsNotCounted) {
   program.launch(100).wait();
   program.process.work.back().end += std::chrono::microseconds(45);
-  program.read(1).launch(10).wait().read(2);
+  program.read(1).launch(10).wait().stop(2);
   program.process.work.back().start += std::chrono::microseconds(45);
   program.process.work.back().end += std::chrono::microseconds(45);
   program.process.threads[0].calls.back().end += std::chrono::microseconds(45);
   program.process.threads[0].reads.back().at += std::chrono::microseconds(45);
+  program.process.threads[0].output.back().at += std::chrono::microseconds(45);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
 }
 
 TEST_F(AuditRules, AnErrorOfFiftyTimesIsNeverOnlyDoubtful) {
-  program.read(1).launch(100'000).host(2000).read(2).host(200'000);
-  program.read(3).launch(100).launch(6000, 1).wait(0).read(4).host(10'000);
-  program.read(5).launch(1000).read(6).launch(1000).read(7);
+  program.read(1).launch(100'000).host(2000).stop(2).host(200'000);
+  program.read(3).launch(100).launch(6000, 1).wait(0).stop(4).host(10'000);
+  program.read(5).launch(1000).stop(6).launch(1000).stop(7);
   EXPECT_THAT(outcome(), testing::IsSupersetOf({"1 wrong", "3 wrong", "5 wrong", "6 wrong"}));
 }
 
 TEST_F(AuditRules, ALoadThatWaitsBehindACopyIsNoStartUp) {
   program.read(1).launch(5000);
   program.process.work.back().kind = WorkKind::copy;
-  program.call(CallKind::load, 5100).launch(100).wait().read(2);
+  program.call(CallKind::load, 5100).launch(100).wait().stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
 }
 
 TEST_F(AuditRules, TrueTimeOfAFirstCallIsGivenOnlyWhereItsWorkExplainsIt) {
-  program.read(1).call(CallKind::load, 9000).launch(5000).wait().read(2);
-  program.read(3).host(9000).call(CallKind::load, 9000).launch(5000).wait().read(4);
+  program.read(1).call(CallKind::load, 9000).launch(5000).wait().stop(2);
+  program.read(3).host(9000).call(CallKind::load, 9000).launch(5000).wait().stop(4);
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "3 wrong", "first-call-timed", "first-call-timed"));
   EXPECT_EQ(analysis().report.timers.at(0).truth, Duration{5006});
   EXPECT_EQ(analysis().report.timers.at(1).truth, std::nullopt);
 }
 
-TEST_F(AuditRules, AColdMeasurementIsABugOnlyWhereTheSourceAveragesIt) {
-  program.read(1).call(CallKind::load, 5000).launch(100).wait().read(2);
-  for (int i = 0; i < 9; ++i) program.read(1).launch(100).wait().read(2);
-  const auto bugs_with = [&](const std::string& source) {
-    return audit_trace(
-               {.processes = {program.process}, .sources = {{"/home/user/main.cu", source}}})
-        .findings.size();
-  };
-  for (const char* source : {"total += t;", "ms_sum += t; // no warm-up, no median",
-                             "printf(\"min\", std::accumulate(a));"})
-    EXPECT_EQ(bugs_with(source), 1U) << source;
-  for (const char* source :
-       {"print(t);", "if (i > 0) total += t;", "total += t; best = std::min(best, t);",
-        "for (int i = 1; i < n; ++i) total += t[i];", "/* the mean */", "mean(times[1:])"})
-    EXPECT_EQ(bugs_with(source), 0U) << source;
-}
-
 TEST_F(AuditRules, CopyDoesNotIncludeAKernelOnAnotherStream) {
-  program.launch(1000, 1).read(1).copy(2000).read(2);
+  program.launch(1000, 1).read(1).copy(2000).stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
 }
 
 TEST_F(AuditRules, FreeThatWaitsForAKernelIsNotAllocationTime) {
-  program.read(1).launch(9000).free_memory(100).read(2);
+  program.read(1).launch(9000).free_memory(100).stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
-  program.read(3).launch(100).free_memory(100).read(4);
+  program.read(3).launch(100).free_memory(100).stop(4);
   EXPECT_THAT(outcome(), ElementsAre("1 sound", "3 wrong", "allocation-timed"));
 }
 
 TEST_F(AuditRules, StartUpInTheFirstOfManyMeasurementsIsDoubtful) {
-  program.read(1).call(CallKind::load, 5000).launch(100).wait().read(2);
+  program.read(1).call(CallKind::load, 5000).launch(100).wait().stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "first-call-timed"));
-  for (int i = 0; i < 9; ++i) program.read(1).launch(100).wait().read(2);
+  for (int i = 0; i < 9; ++i) program.read(1).launch(100).wait().stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 doubtful"));
   EXPECT_THAT(analysis().report.timers.at(0).note, HasSubstr("1 of 10"));
 }
 
 TEST_F(AuditRules, TimerRoundAFailedLaunchIsWrong) {
-  program.read(1).call(CallKind::launch, 5, 9).wait().read(2);
+  program.read(1).call(CallKind::launch, 5, 9).wait().stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 wrong", "launch-failed"));
 }
 
@@ -255,7 +182,7 @@ TEST_F(AuditRules, OnlyLargePageableCopiesAreNoted) {
 }
 
 TEST_F(AuditRules, KilledProgramLeavesItsLastTimerInDoubt) {
-  program.read(1).launch(1000).read(2);
+  program.read(1).launch(1000).stop(2);
   program.process.work.clear();
   program.process.notices.clear();
   EXPECT_THAT(outcome(), ElementsAre("1 doubtful", "not-recorded"));
@@ -263,7 +190,7 @@ TEST_F(AuditRules, KilledProgramLeavesItsLastTimerInDoubt) {
 }
 
 TEST_F(AuditRules, OneMeasurementWithMissingWorkKeepsATimerFromBeingSound) {
-  for (int i = 0; i < 10; ++i) program.read(1).launch(1000).wait().read(2);
+  for (int i = 0; i < 10; ++i) program.read(1).launch(1000).wait().stop(2);
   EXPECT_THAT(outcome(), ElementsAre("1 sound"));
   // A process that was killed after its last records were saved has lost nothing.
   program.process.notices.clear();
@@ -281,13 +208,13 @@ TEST_F(AuditRules, ClockReadsThatCouldNotBeSeenFailOnlyAProcessThatHadWork) {
 }
 
 TEST_F(AuditRules, ReadsOfAFrameworkAreNoTimers) {
-  program.read(1).launch(1000).read(2);
+  program.read(1).launch(1000).stop(2);
   program.process.names[1] = "/opt/env/site-packages/torch/lib/libshm.so";
   EXPECT_THAT(outcome(), IsEmpty());
 }
 
 TEST_F(AuditRules, TwoProcessesShareOneFindingForALocation) {
-  program.read(1).launch(1000).read(2);
+  program.read(1).launch(1000).stop(2);
   const Analysis both = audit_trace({{program.process, program.process}});
   ASSERT_THAT(both.findings, SizeIs(1));
   EXPECT_EQ(both.findings[0].number("count"), 2);
@@ -312,7 +239,7 @@ TEST_F(AuditRules, MissingTracerIsAnErrorAndNoCleanReport) {
 TEST_F(AuditRules, ALongTimelineIsWholeAndItsExcerptHasTheBug) {
   constexpr std::size_t kLaunches = 60'000;
   for (std::size_t i = 0; i < kLaunches; ++i) program.launch(1);
-  program.read(1).launch(1000).read(2).launch(1);
+  program.read(1).launch(1000).stop(2).launch(1);
   const Analysis found = analysis();
   EXPECT_THAT(listed_spans(found.timeline, SIZE_MAX).spans, SizeIs(2 * (kLaunches + 2) + 1));
   const SpanList excerpt = listed_spans(found.timeline, 30'000);

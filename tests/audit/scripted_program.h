@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/trace/trace.h"
@@ -20,6 +22,31 @@ class ScriptedProgram {
     return host(1);
   }
 
+  /// Reads the clock, and prints the time since the latest read at another line: by default, the
+  /// one before.
+  ScriptedProgram& stop(std::uint32_t line, std::uint32_t since = 0,
+                        const std::string& label = "took") {
+    read(line);
+    return prints(fmt::format("{} {:.3f} us\n", label,
+                              microseconds_between(since != 0 ? since : line - 1, line)));
+  }
+
+  /// Of the latest read at one line, and the latest before it at another.
+  double microseconds_between(std::uint32_t from, std::uint32_t to) const {
+    const std::vector<Read>& reads = process.threads.front().reads;
+    const auto at_line = [&](std::uint32_t line) {
+      return
+          [this, line](const Read& read) { return process.sites[read.site].back().line == line; };
+    };
+    const auto last = std::find_if(reads.rbegin(), reads.rend(), at_line(to));
+    return Duration(last->at - std::find_if(last + 1, reads.rend(), at_line(from))->at).count();
+  }
+
+  ScriptedProgram& prints(const std::string& text) {
+    thread().output.push_back({now_, text});
+    return *this;
+  }
+
   /// Puts the last call at this line of main.cu.
   ScriptedProgram& at(std::uint32_t line) {
     thread().calls.back().site = site_of(line, 0);
@@ -28,6 +55,7 @@ class ScriptedProgram {
 
   Time now() const { return now_; }
 
+  /// Something that is no time, at once after a read.
   ScriptedProgram& print() {
     thread().reads.back().is_spent = true;
     return host(5);

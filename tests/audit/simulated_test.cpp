@@ -68,6 +68,40 @@ TEST_F(SimulatedAudit, SettingsThatDistortARightTimerAreFound) {
   EXPECT_EQ(report.timers.at(0).truth, std::nullopt);
 }
 
+TEST_F(SimulatedAudit, ZerosInAKernelsBuffersAreNotedAndOtherDataIsNot) {
+  const std::string program = command_for("zeros.cu");
+  EXPECT_THAT(marks_of(audited(program, 0).findings), ElementsAre("zeros.cu:19 inputs-all-zero"));
+  EXPECT_THAT(audited(program + " filled", 0).findings, IsEmpty());
+}
+
+TEST_F(SimulatedAudit, TwoDecoratedFunctionsAreTwoTimersThoughNeitherIsPrinted) {
+  audited(script("def timed(function):\n    def wrapper():\n        start = time.time()\n        "
+                 "function()\n"
+                 "        return time.time() - start\n    return wrapper\n"
+                 "one = timed(lambda: (x @ x).item())\ntwo = timed(lambda: (x @ x @ x).item())\n"
+                 "for _ in range(3):\n    one()\n    two()\n"),
+          0);
+  EXPECT_THAT(report.timers, ElementsAre(Field(&AuditedTimer::name, "from a.py:14"),
+                                         Field(&AuditedTimer::name, "from a.py:15")));
+}
+
+TEST_F(SimulatedAudit, EveryFormatHasThePrintedTimesAndWhatATimerHolds) {
+  const std::string command = script(
+      "start = time.time()\nx @ x\nprint(f'<b>product {(time.time() - start) * 1e3:.4f} "
+      "ms')\nprint('limit 30 s')\n");
+  audited(command, 1, "--html a.html");
+  EXPECT_THAT(printed.out,
+              AllOf(HasSubstr("the work takes 2.7"), HasSubstr("not matched"), HasSubstr("│███")));
+  EXPECT_THAT(scratch.read("a.html"), AllOf(HasSubstr("gemm: 2.7"), HasSubstr("b&#62;product"),
+                                            Not(HasSubstr("<b>product"))));
+  audited(command, 1, "--json");
+  const auto json = nlohmann::json::parse(printed.out);
+  EXPECT_EQ(json["printed_matched"], 1);
+  EXPECT_EQ(json["printed_unmatched"], 1);
+  EXPECT_EQ(report.printed.at(0).location.line, 5);
+  EXPECT_EQ(report.timers.at(0).parts.back().name, "gemm");
+}
+
 TEST_F(SimulatedAudit, AContextManagersTimerIsLocatedAtEachWith) {
   const std::string sections =
       "import contextlib\n@contextlib.contextmanager\ndef section():\n"

@@ -10,16 +10,18 @@
 #include "core/model/kernel_names.h"
 #include "core/model/names.h"
 #include "core/model/symbols.h"
+#include "core/model/words.h"
 #include "core/trace/callers.h"
 #include "core/trace/libraries.h"
 
 namespace syncscope {
 
 template <>
-inline constexpr std::array<std::string_view, 13> kNames<trace::Notice>{
+inline constexpr std::array<std::string_view, 16> kNames<trace::Notice>{
     "device",          "no-tracing",   "not-preloaded", "work-lost",          "finished",
     "launch-blocking", "debug-kernel", "cache-size",    "profiler-displaced", "python-unhooked",
-    "device-launches", "no-capturing", "process"};
+    "device-launches", "no-capturing", "empty-kernel",  "output-cut",         "device-uuid",
+    "process"};
 template <>
 inline constexpr std::array<std::string_view, 8> kNames<wire::Clock>{
     "wall", "steady", "raw", "processor", "other", "date", "profile-on", "profile-off"};
@@ -114,6 +116,7 @@ class TraceTextWriter {
           const Site& site = process_.sites[read.site];
           if (!clock_read_frames(process_, read.site).empty() || read.clock >= wire::Clock::date)
             return true;
+          if (!site.empty() && is_profiler_frame(process_, site.front())) return true;
           if (!site.empty() && (is_compiler_frame(process_, site.front()) ||
                                 is_progress_bar_frame(process_, site.front())))
             return true;
@@ -123,6 +126,16 @@ class TraceTextWriter {
     for (const Read& read : reads) {
       line("read", name_of(read.clock), read.at.count(), read.value.count(),
            written_site(read.site), read.is_spent, read.is_no_timer);
+    }
+    for (const Subtraction& made : thread.subtractions) {
+      if (std::ranges::count(reads, made.minuend, &Read::value) > 0)
+        line("subtraction", made.at.count(), made.minuend.count(), made.subtrahend.count(),
+             made.difference.count(), made.instruction, name_of(made.clock), made.left_unstarted);
+    }
+    // Libraries' warnings hold the paths of the machine.
+    for (const auto& [at, text, is_error] : thread.output) {
+      if (!is_error || text.find('/') == std::string::npos)
+        line("output", at.count(), std::quoted(replaced_everywhere(text, "\n", "¶")), is_error);
     }
     for (const RangeChange& range : thread.ranges)
       line("in-range", range.at.count(), range.range, range.opens);
@@ -162,6 +175,13 @@ class TraceTextLine {
       const auto clock = named<wire::Clock>();
       process_.threads.back().reads.push_back({number<Time>(), number<Time>(), number<SiteId>(),
                                                clock, number<bool>(), number<bool>()});
+    } else if (word == "subtraction") {
+      process_.threads.back().subtractions.push_back(
+          {number<Time>(), number<Time>(), number<Time>(), number<Time>(), number<std::uint32_t>(),
+           named<wire::Clock>(), number<bool>()});
+    } else if (word == "output") {
+      process_.threads.back().output.push_back(
+          {number<Time>(), replaced_everywhere(text(), "¶", "\n"), number<bool>()});
     } else if (word == "call") {
       Call& call = process_.threads.back().calls.emplace_back();
       begin(call);

@@ -6,6 +6,7 @@
 #include "tests/support/matchers.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/charts/timeline_view.h"
+#include "ui/program/output_pane.h"
 
 namespace syncscope {
 namespace {
@@ -106,6 +107,36 @@ RunData audit_of(const std::filesystem::path& source, const std::string& date) {
           .finish = {Outcome::completed},
           .audit = AuditReport{.timers = {{parse_location(source.filename().string() + ":2"), 1}},
                                .sources = {source}}};
+}
+
+TEST_F(Window, APrintedTimeIsMarkedInTheOutputAndLeadsToWhatItsTimerHolds) {
+  RunData run = audit_of(scratch.write("a.cu", "one\ntwo\n"), "2999-01-01T00:00:00Z");
+  run.output = "µ \x1b[1mbackward 2.1 ms\x1b[0m, limit 5 s\nother\n";
+  const std::string line = "µ backward 2.1 ms, limit 5 s";
+  const PrintedNumber backward{.line = line, .from = 3, .to = 18, .truth = Duration{20'000}};
+  const PrintedNumber limit{.line = line, .from = 20, .to = 29};
+  AuditReport report = run.audit.value_or(AuditReport{});
+  report.timers[0].parts = {{PartKind::host, "host work", Duration{2100}},
+                            {PartKind::kernel, "gemm", Duration{17'900}, true}};
+  report.printed = {{.typical = backward,
+                     .numbers = {backward},
+                     .count = 1,
+                     .location = report.timers[0].location,
+                     .verdict = Soundness::wrong},
+                    {.typical = limit, .numbers = {limit}, .count = 1}};
+  run.audit = report;
+  open_run(run);
+  EXPECT_THAT(column_of("timers", 6), ElementsAre("host work 100%; leaves out 17.9 ms of gemm"));
+  EXPECT_THAT(column_of("printed", 5), ElementsAre("wrong", "not matched"));
+  auto& output = part<OutputPane>("output");
+  EXPECT_EQ(output.remark_on(output.document()->firstBlock()), "takes 20 ms · not matched");
+  EXPECT_EQ(output.remark_on(output.document()->lastBlock()), "");
+  ASSERT_THAT(output.extraSelections(), SizeIs(2));
+  QTextCursor marked = output.extraSelections().front().cursor;
+  EXPECT_EQ(marked.selectedText(), "backward 2.1 ms");
+  marked.setPosition(marked.selectionStart() + 2);
+  QTest::mouseClick(output.viewport(), Qt::LeftButton, {}, output.cursorRect(marked).center());
+  EXPECT_THAT(part("timer-contents").accessibleDescription().toStdString(), HasSubstr("gemm"));
 }
 
 TEST_F(Window, TheSourceSaysWhenItHasChangedOrIsGone) {

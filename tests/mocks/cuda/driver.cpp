@@ -108,6 +108,14 @@ CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, std::size_t bytes) {
   return simulated::pass(10'000 * simulated::kMicrosecond), CUDA_SUCCESS;
 }
 
+CUresult cuMemGetAddressRange(CUdeviceptr* start, std::size_t* bytes, CUdeviceptr address) {
+  *start = address;
+  *bytes = simulated::bytes_from(std::bit_cast<void*>(address));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamQuery(CUstream stream) { return as_driver(cudaStreamQuery(stream)); }
+
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* asked, void** answers,
                                 CUdeviceptr address) {
   const Memory kind = simulated::memory_at(std::bit_cast<void*>(address));

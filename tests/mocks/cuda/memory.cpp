@@ -61,6 +61,13 @@ Memory memory_at(const void* address) {
   return address < static_cast<const char*>(start) + block.bytes ? block.kind : Memory::unknown;
 }
 
+std::size_t bytes_from(const void* address) {
+  if (memory_at(address) == Memory::unknown) return 0;
+  const auto& [start, block] = *std::prev(blocks().upper_bound(address));
+  return block.bytes - static_cast<std::size_t>(static_cast<const char*>(address) -
+                                                static_cast<const char*>(start));
+}
+
 extern "C" {
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {

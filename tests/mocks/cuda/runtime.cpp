@@ -181,6 +181,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return call("cudaEventRecord", Arguments{event, stream}, [&] {
+    if (stream_of(stream).capture) return event->at.reset();
     event->at = stream_of(stream).free_at = std::max(now(), free_time(stream)) + kMicrosecond;
   });
 }

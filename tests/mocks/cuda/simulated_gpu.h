@@ -78,6 +78,8 @@ void record_on_all_streams(CUevent event);
 
 enum class Memory { unknown, device, pinned, managed };
 Memory memory_at(const void* address);
+/// From there to the end of its allocation.
+std::size_t bytes_from(const void* address);
 
 void launch_graph(CUgraphExec runnable, CUstream stream);
 

@@ -1,0 +1,69 @@
+"""The twins of wrong_subtractions.py."""
+
+import asyncio
+import time
+
+import torch
+
+x = torch.ones(4096, 4096, device="cuda")
+(x @ x).sum().item()
+totals = {}
+
+
+def since(start):
+    return time.perf_counter_ns() - start
+
+
+def timed(function):
+    async def wrapper():
+        start = time.time()
+        result = await function()
+        totals[function.__name__] = time.time() - start
+        return result
+
+    return wrapper
+
+
+@timed
+async def predict():
+    x @ x
+    torch.cuda.synchronize()
+
+
+async def serve():
+    for _ in range(4):
+        await predict()
+
+
+# Enough turns for the interpreter to specialise each subtraction. None of these times is printed.
+stamps = []
+for _ in range(30):
+    first = time.time()
+    (x @ x).sum().item()
+    second = time.time()
+    x @ x @ x
+    torch.cuda.synchronize()
+    stamps.append((first, second, time.time()))
+    torch.cuda.synchronize()
+totals["stages"] = [(b - a, c - b) for a, b, c in stamps]
+
+end = time.perf_counter_ns()
+for _ in range(20):
+    x.sum().item()
+    totals["data"] = since(end)
+    x @ x
+    torch.cuda.synchronize()
+    end = time.perf_counter_ns()
+torch.cuda.synchronize()
+print(f"data {totals['data'] / 1e6:.3f} ms")
+
+asyncio.run(serve())
+print(f"predict {totals['predict']:.6f} s")
+
+# A time limit is no timer.
+began = time.time()
+for _ in range(10):
+    x @ x
+    if time.time() - began > 100:
+        break
+torch.cuda.synchronize()
