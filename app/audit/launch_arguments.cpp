@@ -48,16 +48,21 @@ constinit std::atomic<std::int64_t> waits_when_due = kLongWait;
 
 /// The runtime launches by a CUkernel, and other callers by a CUfunction.
 std::vector<std::pair<std::size_t, std::size_t>> parameters_of(CUfunction function) {
-  using Locate = CUresult(CUfunction, std::size_t, std::size_t*, std::size_t*);
-  static const std::array ways{driver_function<Locate>("cuFuncGetParamInfo"),
-                               driver_function<Locate>("cuKernelGetParamInfo")};
+  static auto* const describe = driver_function<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute");
+  static auto* const function_of =
+      driver_function<CUresult(CUfunction*, CUfunction)>("cuKernelGetFunction");
+  static auto* const locate =
+      driver_function<CUresult(CUfunction, std::size_t, std::size_t*, std::size_t*)>(
+          "cuFuncGetParamInfo");
   std::vector<std::pair<std::size_t, std::size_t>> parameters;
-  for (Locate* const locate : ways) {
-    if (!locate || !parameters.empty()) continue;
-    for (std::size_t offset = 0, size = 0;
-         locate(function, parameters.size(), &offset, &size) == CUDA_SUCCESS;)
-      parameters.emplace_back(offset, size);
-  }
+  if (int threads = 0;
+      !describe || !function_of || !locate ||
+      (describe(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function) != CUDA_SUCCESS &&
+       function_of(&function, function) != CUDA_SUCCESS))
+    return parameters;
+  for (std::size_t offset = 0, size = 0;
+       locate(function, parameters.size(), &offset, &size) == CUDA_SUCCESS;)
+    parameters.emplace_back(offset, size);
   return parameters;
 }
 

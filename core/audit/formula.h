@@ -81,6 +81,13 @@ std::optional<std::pair<Statistic, double>> named_statistic(std::string_view wor
 /// By each of its definitions, the commonest first. There must be a value.
 std::array<double, 3> statistic_of(std::span<const double> values, const Formula& formula);
 
+/// A plain sum is a total, which may well include a first call.
+inline bool is_average(const Formula& formula, const ExplainedNumber& number) {
+  return number.end > number.begin + 1 &&
+         (formula.statistic == Statistic::mean ||
+          (formula.statistic == Statistic::sum && number.divisor > 1));
+}
+
 /// Of its measurements: "one", or "mean of 10 ÷ 100".
 std::string describe_formula(const Formula& formula, const ExplainedNumber& number);
 

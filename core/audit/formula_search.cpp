@@ -104,11 +104,25 @@ double width_of(const OutputNumber& number, const Formula& formula, const Explai
          2 * terms * std::max(formula.quantum, 1.5) / formula.unit / made.divisor;
 }
 
+/// Measurements that were cut down to whole steps add up to whole steps.
+bool suits_quantum(const OutputNumber& number, const Formula& formula,
+                   const ExplainedNumber& made) {
+  if (formula.quantum == 0) return true;
+  const double terms = formula.statistic == Statistic::mean
+                           ? static_cast<double>(made.end - made.begin)
+                       : formula.statistic == Statistic::sum ? 1
+                                                             : 2;
+  const double steps = terms * formula.unit * made.divisor / formula.quantum;
+  return std::abs(std::remainder(number.value * steps, 1)) <=
+         (number.step + number.value * 1e-6) * steps;
+}
+
 bool gives(double value, const OutputNumber& number, const Formula& formula,
            const ExplainedNumber& made) {
   return 2 * std::abs(value / formula.unit / made.divisor - number.value -
                       cut_off_of(number) / 2) <=
-         width_of(number, formula, made);
+             width_of(number, formula, made) &&
+         suits_quantum(number, formula, made);
 }
 
 std::array<double, 3> value_for(const Readings& readings, const Formula& formula,
@@ -181,8 +195,6 @@ FormulaSearch::FormulaSearch(const NumberSeries& series, std::span<const std::si
                                      weighed.back()};
   probes_ = {probes.begin(), probes.end()};
 }
-
-Time FormulaSearch::probed_at() const { return series_.numbers[probes_.back()].at; }
 
 std::optional<Fit> FormulaSearch::best_fit(const Readings& readings, double cost,
                                            double least_weight) {

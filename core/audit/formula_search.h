@@ -25,8 +25,9 @@ class FormulaSearch {
 
   /// The weight of a match that explains everything and costs nothing.
   double most_weight() const { return most_weight_; }
-  /// When the numbers were printed that formulas are drawn from.
-  Time probed_at() const;
+  /// The numbers that formulas are drawn from, in order.
+  const std::vector<std::size_t>& probes() const { return probes_; }
+
   /// The best formula with at least that weight. `cost` is that of naming these readings.
   std::optional<Fit> best_fit(const Readings& readings, double cost, double least_weight);
   /// A sample has only the numbers that it was weighed on.

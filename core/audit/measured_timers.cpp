@@ -25,8 +25,7 @@ void mark_printed(const PrintedMatch& match, UsesInOutput& uses) {
   std::vector<int> printed(match.uses.size() + 1);
   std::vector<int> averaged(match.uses.size() + 1);
   for (const ExplainedNumber& number : match.numbers) {
-    const int is_mean =
-        match.formula.statistic <= Statistic::sum && number.end > number.begin + 1 ? 1 : 0;
+    const int is_mean = is_average(match.formula, number) ? 1 : 0;
     ++printed[number.begin];
     --printed[number.end];
     averaged[number.begin] += is_mean;

@@ -50,7 +50,7 @@ struct Measurement {
   bool is_empty = false;     ///< Its longest kernel does nothing.
   bool is_profiled = false;  ///< A profiler started or stopped in it.
   bool is_printed = false;
-  bool is_averaged = false;       ///< It is in a printed mean or sum of several.
+  bool is_averaged = false;       ///< It is in a printed mean of several.
   bool has_seen_kernel = false;   ///< One of its own ended in it, or an earlier one ran in it.
   bool has_one_kind = true;       ///< All its work is one kernel, or fills beside it.
   bool is_behind_kernel = false;  ///< Its earlier work is one.

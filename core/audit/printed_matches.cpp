@@ -19,7 +19,7 @@ constexpr double kRivalry = 1;
 
 /// A plain reading in its own unit needs only to agree. The more was assumed, the more must fit.
 double needed_weight(const NumberSeries& series, double cost) {
-  return series.is_time ? std::min(6.0, cost * 4 / 3) : 10;
+  return series.is_time ? std::min(8.0, cost * 4 / 3) : 11;
 }
 
 /// The greatest common divisor of the counts of the kernels that take the time.
@@ -55,7 +55,8 @@ struct Source {
 struct Contender {
   Source* source = nullptr;
   Fit fit;
-  double age = 0;  ///< The part of its cost that is for the timers that ended since.
+  std::size_t number = 0;  ///< The first that it explains.
+  double age = 0;          ///< The part of its cost that is for the timers that ended since.
 };
 
 /// Numbers for which several timers are as good.
@@ -85,20 +86,38 @@ class PrintedMatcher {
 
   void match(const NumberSeries& series) {
     constexpr int kMostFormulas = 64;
+    constexpr std::size_t kMostFailed = 9;
+    std::vector<std::size_t> failed;
     std::vector<std::size_t> open(series.numbers.size());
     std::iota(open.begin(), open.end(), 0);
     steps_left_ = std::min(kStepsOfASeries, std::max<std::int64_t>(all_steps_left_, 0));
     all_steps_left_ -= steps_left_;
     for (int round = 0; round < kMostFormulas && !open.empty(); ++round) {
-      std::vector<Contender> best = contenders_for(series, open);
-      if (best.empty()) break;
-      if (best.size() > 1) {
-        ties_.push_back({&series, std::exchange(open, {}), std::move(best)});
+      FormulaSearch search(series, open, steps_left_);
+      std::vector<Contender> best = contenders_for(series, search);
+      if (best.empty()) {
+        // Lines of one form may be of several timers, and of none.
+        for (const std::size_t probe : search.probes()) {
+          failed.push_back(probe);
+          std::erase(open, probe);
+        }
+        if (failed.size() >= kMostFailed) break;
+      } else if (best.size() > 1) {
+        // The series' other numbers may be of other timers.
+        Tie& tie = ties_.emplace_back(Tie{&series, {}, std::move(best)});
+        const Contender& first = tie.contenders.front();
+        for (const ExplainedNumber& number :
+             search.explain(first.source->readings, first.fit.formula))
+          tie.open.push_back(number.number);
+        std::erase_if(
+            open, [&](std::size_t index) { return std::ranges::binary_search(tie.open, index); });
       } else {
         accept(series, open, best.front());
       }
     }
     all_steps_left_ += steps_left_;
+    open.insert(open.end(), failed.begin(), failed.end());
+    std::ranges::sort(open);
     give_up(series, std::move(open), false);
   }
 
@@ -152,12 +171,29 @@ class PrintedMatcher {
         const Contender& youngest = *std::ranges::min_element(all, {}, &Contender::age);
         if (all.size() == ties.size()) {
           accept(*tie->series, tie->open, all[turn++]);
+        } else if (share_out(*tie)) {
+          continue;
         } else if (all.size() == 1 ||
                    (ties.size() == 1 && std::ranges::count(all, 0.0, &Contender::age) == 1)) {
           accept(*tie->series, tie->open, youngest);
         }
       }
     }
+  }
+
+  /// The same within one series, for as many numbers as timers.
+  bool share_out(Tie& tie) {
+    const Contender& any = tie.contenders.front();
+    const std::vector<ExplainedNumber> numbers =
+        FormulaSearch(*tie.series, tie.open, steps_left_)
+            .explain(any.source->readings, any.fit.formula);
+    if (numbers.size() != tie.contenders.size()) return false;
+    for (std::size_t turn = 0; const ExplainedNumber& number : numbers) {
+      std::vector<std::size_t> one{number.number};
+      accept(*tie.series, one, tie.contenders[turn++]);
+      if (one.empty()) std::erase(tie.open, number.number);
+    }
+    return true;
   }
 
   const Use& use_of(UseId id) const { return timers_[id.timer].uses[id.use]; }
@@ -208,7 +244,7 @@ class PrintedMatcher {
     std::set<Time> later;
     for (const auto& [at, source] : ended) {
       found.push_back(
-          {source, {}, std::log2(static_cast<double>(1 + later.size() - later.count(at)))});
+          {source, {}, 0, std::log2(static_cast<double>(1 + later.size() - later.count(at)))});
       if (source->cost < 2 && source->printed.empty()) later.insert(at);
     }
     std::ranges::stable_sort(found, {},
@@ -242,12 +278,10 @@ class PrintedMatcher {
   }
 
   /// The best, and then its rivals.
-  std::vector<Contender> contenders_for(const NumberSeries& series,
-                                        std::span<const std::size_t> open) {
-    FormulaSearch search(series, open, steps_left_);
+  std::vector<Contender> contenders_for(const NumberSeries& series, FormulaSearch& search) {
     std::vector<std::pair<Contender, UseId>> fitting;
     double best = 0;
-    for (Contender one : sources_at(search.probed_at())) {
+    for (Contender one : sources_at(series.numbers[search.probes().back()].at)) {
       const double cost = one.source->cost + one.age;
       const auto fit = search.best_fit(
           one.source->readings, cost,
@@ -256,6 +290,7 @@ class PrintedMatcher {
       one.fit = *fit;
       const ExplainedNumber first =
           search.explain(one.source->readings, fit->formula, true).front();
+      one.number = first.number;
       one.fit.weight -= cost_of_repeating(one, first);
       best = std::max(best, one.fit.weight);
       fitting.emplace_back(one, one.source->uses[first.end - 1]);
@@ -266,7 +301,8 @@ class PrintedMatcher {
     std::vector<UseId> kept;
     for (const auto& [one, use] : fitting) {
       const Contender& winner = fitting.front().first;
-      if (one.fit.weight + one.age < winner.fit.weight + winner.age - kRivalry ||
+      if (one.number != winner.number ||
+          one.fit.weight + one.age < winner.fit.weight + winner.age - kRivalry ||
           std::ranges::any_of(kept, [&, use = use](UseId other) { return are_alike(use, other); }))
         continue;
       contenders.push_back(one);
@@ -290,9 +326,11 @@ class PrintedMatcher {
 
   void accept(const NumberSeries& series, std::vector<std::size_t>& open, const Contender& winner) {
     Source& source = *winner.source;
-    PrintedMatch& match = matches_.matched.emplace_back(PrintedMatch{
-        &series, winner.fit.formula, source.uses,
-        FormulaSearch(series, open, steps_left_).explain(source.readings, winner.fit.formula)});
+    std::vector<ExplainedNumber> numbers =
+        FormulaSearch(series, open, steps_left_).explain(source.readings, winner.fit.formula);
+    if (numbers.empty()) return;
+    PrintedMatch& match = matches_.matched.emplace_back(
+        PrintedMatch{&series, winner.fit.formula, source.uses, std::move(numbers)});
     match.repeats = source.readings.repeats(match.numbers.back().end - 1);
     match.divides_some_work =
         divides_some_work(source.uses[match.numbers.back().end - 1], match.numbers.back().divisor);

@@ -133,7 +133,7 @@ class SeriesBuilder {
       previous = heading ? name_cell(*heading, spelt, previous) : name_in_text(i, number, previous);
       previous_from_ = number.from;
       if (spelt.has_other_unit) previous = {};
-      const std::string key = form + std::to_string(i);
+      const std::string key = form + std::to_string(i) + (spelt.unit ? "s" : "");
       if (spelt.has_other_unit || (!indices_.contains(key) && printed.series.size() == kMostSeries))
         continue;
       const auto [known, is_new] = indices_.try_emplace(key, printed.series.size());

@@ -29,7 +29,7 @@ PrintedNumber printed_number(const PrintedNumbers& printed, const NumberSeries& 
           unit ? std::optional(Duration{number.value * *unit / 1e3}) : std::nullopt};
 }
 
-/// The index of the median, or of the later of two.
+/// The index of the median.
 std::size_t typical_of(const std::vector<PrintedNumber>& numbers) {
   std::vector<std::pair<std::optional<Duration>, std::size_t>> values;
   values.reserve(numbers.size());
@@ -96,9 +96,9 @@ PrintedTime printed_time(const PrintedNumbers& printed, const PrintedMatch& matc
       number.truth = *truth / divisor /
                      (misprint.kind == Misprint::Kind::unit ? 1 : match.formula.unit / unit);
   }
-  const std::size_t typical = typical_of(time.numbers);
-  time.typical = time.numbers[typical];
-  ExplainedNumber made = match.numbers[kept[typical]];
+  time.typical = time.numbers[typical_of(time.numbers)];
+  ExplainedNumber made = std::ranges::max(
+      match.numbers, {}, [](const ExplainedNumber& one) { return one.end - one.begin; });
   made.divisor *= match.formula.unit / unit;
   time.arithmetic = describe_formula(match.formula, made);
   return time;

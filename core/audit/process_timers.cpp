@@ -76,7 +76,7 @@ class ProcessJudge {
     }
     for (const UnmatchedNumbers& unmatched : found_.printed.unmatched) {
       const PrintedTime time = printed_time(printed_, unmatched);
-      totals_.add_printed(unmatched.series->numbers[unmatched.numbers.front()].at,
+      totals_.add_printed(unmatched.series->numbers[unmatched.numbers.front()],
                           form_of(*unmatched.series, time), time);
     }
     for (const Frame& read : found_.unpaired)
@@ -96,7 +96,7 @@ class ProcessJudge {
   }
 
   void add_printed(const PrintedMatch& match, const PrintedTime& time, const TimerKey& key = {}) {
-    totals_.add_printed(match.series->numbers[match.numbers.front().number].at,
+    totals_.add_printed(match.series->numbers[match.numbers.front().number],
                         form_of(*match.series, time), time, key);
   }
 
@@ -192,14 +192,15 @@ class ProcessJudge {
       if (misprint.kind != Misprint::Kind::none)
         (misprint.kind == Misprint::Kind::doubtful_count ? context.doubt : context.misprint) =
             misprint.note;
-      judged.printed.emplace_back(time_of(*match, misprint), misprint);
+      judged.printed.push_back(
+          {time_of(*match, misprint), misprint, is_average(match->formula, match->numbers.back())});
     }
     judged.judgement = judge_timer(measurements, context);
     const Soundness verdict = judged.judgement.verdict;
     judged.location = location_of_timer(timer, verdict == Soundness::wrong);
     judged.parts = parts_of_timer(*timer.found, measurements, judged.judgement);
     totals_.add(process_, judged);
-    for (std::size_t i = 0; auto& [time, misprint] : judged.printed) {
+    for (std::size_t i = 0; auto& [time, misprint, is_mean] : judged.printed) {
       time.location = judged.location.key.start;
       time.verdict = verdict;
       add_printed(*timer.matches[i++], time, judged.location.key);

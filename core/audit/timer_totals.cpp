@@ -66,7 +66,10 @@ TimerTotals::BugTally& TimerTotals::tally_of(const JudgedTimer& timer, const Bug
   BugTally& tally = bugs_[{timer.location.key, finding}];
   tally.location = timer.location;
   tally.pairing = timer.pairing;
-  if (!timer.printed.empty()) tally.printed = timer.printed.front().first.typical;
+  const auto quoted = finding && finding->is_of_mean
+                          ? std::ranges::find_if(timer.printed, &JudgedPrint::is_average)
+                          : timer.printed.begin();
+  if (quoted != timer.printed.end()) tally.printed = quoted->time.typical;
   return tally;
 }
 
@@ -92,7 +95,7 @@ void TimerTotals::add(const ProcessTrace& process, const JudgedTimer& timer) {
       tally.parts.push_back(timed->*finding->time);
     }
   }
-  for (const auto& [time, misprint] : timer.printed) {
+  for (const auto& [time, misprint, is_average] : timer.printed) {
     if (misprint.kind != Misprint::Kind::unit && misprint.kind != Misprint::Kind::count) continue;
     BugTally& tally = tally_of(timer, nullptr);
     tally.first = all.first;
@@ -103,7 +106,7 @@ void TimerTotals::add(const ProcessTrace& process, const JudgedTimer& timer) {
   }
 }
 
-void TimerTotals::add_printed(Time first, const std::string& form, PrintedTime time,
+void TimerTotals::add_printed(const OutputNumber& first, const std::string& form, PrintedTime time,
                               const TimerKey& key) {
   const std::size_t count = time.count;
   const auto [known, is_new] =
@@ -154,7 +157,7 @@ std::vector<PrintedTime> TimerTotals::printed() const {
   std::vector<const PrintedTally*> tallies;
   for (const auto& [key, tally] : printed_) tallies.push_back(&tally);
   std::ranges::stable_sort(tallies, {}, [](const PrintedTally* one) {
-    return std::pair(one->first, one->time.numbers.front().to);
+    return std::tuple(one->first.at, one->first.line, one->first.to);
   });
   // Each number keeps its line, to be found in the output. Past a limit only the typical ones do.
   std::ptrdiff_t room = 2 * kMi;

@@ -34,6 +34,12 @@ struct TimerLocation {
   Location after_stop;  ///< The location of the next line.
 };
 
+struct JudgedPrint {
+  PrintedTime time;
+  Misprint misprint;
+  bool is_average = false;
+};
+
 /// A timer of one thread, with all that was learnt of it.
 struct JudgedTimer {
   TimerLocation location;
@@ -41,15 +47,16 @@ struct JudgedTimer {
   const std::vector<Measurement>& measurements;
   Judgement judgement;
   std::vector<TimerPart> parts;
-  std::vector<std::pair<PrintedTime, Misprint>> printed;
+  std::vector<JudgedPrint> printed;
 };
 
 /// Gathers the timers of all threads and processes.
 class TimerTotals {
  public:
   void add(const ProcessTrace& process, const JudgedTimer& timer);
-  /// One that was first printed then. `key` is empty if it has no timer with GPU work.
-  void add_printed(Time first, const std::string& form, PrintedTime time, const TimerKey& key = {});
+  /// `first` is the earliest of its numbers. `key` is empty if it has no timer with GPU work.
+  void add_printed(const OutputNumber& first, const std::string& form, PrintedTime time,
+                   const TimerKey& key = {});
 
   // All are in the order in which the program came to them.
   std::vector<AuditedTimer> timers() const;
@@ -85,7 +92,7 @@ class TimerTotals {
   };
 
   struct PrintedTally {
-    Time first{};
+    OutputNumber first;
     PrintedTime time;
     TimerKey key;
   };

@@ -25,7 +25,7 @@ class PrintedTimes : public AuditRules {
   /// Ten that differ.
   std::vector<double> times(std::uint32_t line = 1) {
     std::vector<double> all;
-    for (const int length : {9000, 1210, 1130, 1470, 1090, 1350, 1180, 1620, 1260, 1030})
+    for (const int length : {9000, 1210, 1130, 1470, 1090, 1350, 1180, 1620, 1030, 1260})
       all.push_back(time(length * static_cast<int>(line), 1, line));
     return all;
   }
@@ -119,9 +119,9 @@ TEST_F(PrintedTimes, StatisticsAreKnownByTheirDigits) {
   const double warm = mean(std::span(all).subspan(2));
   std::ranges::sort(all);
   program.prints(fmt::format("a {:.4f} ms, b {:.4f} ms, c {:.4f} ms, d {:.1f} us, e {:.6f} s\n",
-                             mean(all), (all[4] + all[5]) / 2, all[9], 1000 * warm,
+                             mean(all), (all[4] + all[5]) / 2, all[0], 1000 * warm,
                              mean(all) / 100));
-  EXPECT_THAT(matches(), ElementsAre("1: mean of 10", "1: median of 10", "1: maximum of 10",
+  EXPECT_THAT(matches(), ElementsAre("1: mean of 10", "1: median of 10", "1: minimum of 10",
                                      "1: mean of 8", "1: sum of 10"));
 }
 
@@ -135,7 +135,7 @@ TEST_F(PrintedTimes, ARunningMeanMayStartAgain) {
   }
   const std::vector<PrintedTime> printed = analysis().report.printed;
   EXPECT_THAT(printed, AllOf(SizeIs(2), Each(Field(&PrintedTime::count, 8))));
-  EXPECT_THAT(matches(), ElementsAre("1: one", StartsWith("1: mean of")));
+  EXPECT_THAT(matches(), ElementsAre("1: one", "1: mean of 4"));
 }
 
 TEST_F(PrintedTimes, ATableAtTheEndHasItsUnitsInItsHeadings) {
@@ -159,7 +159,7 @@ TEST_F(PrintedTimes, ALineMayComeInPiecesAndInColour) {
 TEST_F(PrintedTimes, AColdMeasurementIsABugOnlyWhereItIsInAPrintedMean) {
   program.read(1).call(CallKind::load, 5000).launch(100).wait().read(2);
   std::vector<double> all{program.microseconds_between(1, 2) / 1000};
-  for (int i = 0; i < 9; ++i) all.push_back(time(100 + 7 * i));
+  for (int i = 0; i < 9; ++i) all.push_back(time(100 + i * i));
   const auto outcome_with = [&, before = program](double printed) {
     program = before;
     program.prints(fmt::format("mean loss 0.6931, kernel {:.4f} ms\n", printed));
@@ -224,13 +224,17 @@ TEST_F(PrintedTimes, TimesThatNoTimerGivesAreSeldomMatched) {
   times(3);
   const ScriptedProgram before = program;
   int matched = 0;
+  std::size_t warnings = 0;
   for (int i = 0; i < kTries; ++i) {
     program = before;
     program.prints(fmt::format("limit {:.4g} ms\n",
                                std::pow(10, static_cast<double>(random() % 60'000) / 10'000 - 3)));
-    matched += analysis().report.printed.at(0).is_matched() ? 1 : 0;
+    const Analysis found = analysis();
+    matched += found.report.printed.at(0).is_matched() ? 1 : 0;
+    warnings += found.findings.size();
   }
   EXPECT_LT(matched, kTries / 25);
+  EXPECT_EQ(warnings, 0U);
 }
 
 TEST(NumberSpelling, TimesAreReadAsPeopleWriteThem) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/io/document.h"
+#include "core/io/html_report.h"
 #include "core/io/recording_file.h"
 #include "core/os/files.h"
 #include "core/report/report.h"
@@ -89,11 +90,11 @@ TEST_F(SimulatedAudit, EveryFormatHasThePrintedTimesAndWhatATimerHolds) {
   const std::string command = script(
       "start = time.time()\nx @ x\nprint(f'<b>product {(time.time() - start) * 1e3:.4f} "
       "ms')\nprint('limit 30 s')\n");
-  audited(command, 1, "--html a.html");
+  const std::string html = format_html_fragment(audited(command, 1));
   EXPECT_THAT(printed.out,
               AllOf(HasSubstr("the work takes 2.7"), HasSubstr("not matched"), HasSubstr("│███")));
-  EXPECT_THAT(scratch.read("a.html"), AllOf(HasSubstr("gemm: 2.7"), HasSubstr("b&#62;product"),
-                                            Not(HasSubstr("<b>product"))));
+  EXPECT_THAT(html, AllOf(HasSubstr("gemm: 2.7"), HasSubstr("b&#62;product"),
+                          Not(HasSubstr("<b>product"))));
   audited(command, 1, "--json");
   const auto json = nlohmann::json::parse(printed.out);
   EXPECT_EQ(json["printed_matched"], 1);

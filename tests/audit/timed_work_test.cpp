@@ -47,7 +47,7 @@ TEST_F(TimedWork, ThePartsAddUpToTheMeasurement) {
       .copy(200)
       .host(300)
       .stop(2);
-  EXPECT_THAT(parts(), ElementsAre("waiting for earlier work 489", "host work 311", "b 3000",
+  EXPECT_THAT(parts(), ElementsAre("waiting for earlier work 494", "host work 306", "b 3000",
                                    "a 1000", "work<float> 200"));
   program.read(3)
       .call(CallKind::load, 700)

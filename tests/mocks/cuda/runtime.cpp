@@ -30,6 +30,7 @@ struct CUstream_st {
 
 struct CUevent_st {
   std::optional<Nanoseconds> at;
+  bool is_captured = false;
 };
 
 namespace {
@@ -181,7 +182,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return call("cudaEventRecord", Arguments{event, stream}, [&] {
-    if (stream_of(stream).capture) return event->at.reset();
+    event->is_captured = stream_of(stream).capture != nullptr;
+    if (event->is_captured) return;
     event->at = stream_of(stream).free_at = std::max(now(), free_time(stream)) + kMicrosecond;
   });
 }
@@ -192,6 +194,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return call("cudaEventElapsedTime", Arguments{milliseconds, start, end}, [&] {
+    if (start->is_captured || end->is_captured) return cudaErrorInvalidValue;
     if (!start->at || !end->at) return cudaErrorInvalidResourceHandle;
     if (end->at > now()) return cudaErrorNotReady;
     *milliseconds = static_cast<float>(end->at.value_or(0) - start->at.value_or(0)) / 1e6F;
