@@ -25,8 +25,13 @@ std::vector<std::size_t> first_and_last(std::size_t count) {
 PrintedNumber printed_number(const PrintedNumbers& printed, const NumberSeries& series,
                              std::size_t index, std::optional<double> unit) {
   const OutputNumber& number = series.numbers[index];
-  return {printed.lines[number.line], number.from, number.to, series.heading,
-          unit ? std::optional(Duration{number.value * *unit / 1e3}) : std::nullopt};
+  return {printed.lines[number.line],
+          number.from,
+          number.to,
+          series.heading,
+          unit ? std::optional(Duration{number.value * *unit / 1e3}) : std::nullopt,
+          std::nullopt,
+          number.line + 1};
 }
 
 /// The index of the median.

@@ -195,7 +195,8 @@ Finding TimerTotals::finding_of(const BugFinding* bug, const BugTally& tally) co
     finding.occurrence = {key.start, tally.count, printed.value, printed.truth};
   }
   finding.subject = name;
-  const Facts shown = facts_of("printed"_is(printed.quote()), "truth"_is(printed.truth));
+  const Facts shown =
+      facts_of("printed"_is(tally.printed ? printed.quote() : ""), "truth"_is(printed.truth));
   finding.facts.insert(finding.facts.end(), shown.begin(), shown.end());
   finding.observation =
       join({tally.printed ? fill_in(kProgramPrints, shown) : "", finding.observation,

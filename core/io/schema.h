@@ -195,7 +195,7 @@ void fields(KernelListing& v, auto f) {
 }
 void fields(TimerPart& v, auto f) { f("kind", v.kind); f("name", v.name); f("time_us", v.time); f("after_stop", v.is_after_stop); }
 void fields(PrintedNumber& v, auto f) {
-  f("line", v.line); f("from", v.from); f("to", v.to); f("heading", v.heading); f("printed_us", v.value); f("true_us", v.truth);
+  f("line", v.line); f("line_number", v.line_number); f("from", v.from); f("to", v.to); f("heading", v.heading); f("printed_us", v.value); f("true_us", v.truth);
 }
 void fields(PrintedTime& v, auto f) {
   fields(v.typical, f); f("count", v.count); fields(v.location, f); f("name", v.name); f("arithmetic", v.arithmetic);

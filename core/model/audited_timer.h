@@ -86,6 +86,7 @@ struct PrintedNumber {
   std::string heading;            ///< Of a table's cell, which has no label on its line.
   std::optional<Duration> value;  ///< In the unit that it names, or else in the one that fits.
   std::optional<Duration> truth;  ///< The same arithmetic on true times.
+  std::size_t line_number = 0;    ///< Among those that its process printed.
 
   /// "backward 2.1 ms"
   std::string quote() const {

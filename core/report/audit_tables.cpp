@@ -1,6 +1,8 @@
 #include "core/report/audit_tables.h"
 
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "core/report/jobs/jobs.h"
 #include "core/report/timer_contents.h"
@@ -111,6 +113,19 @@ std::vector<Table> printed_time_tables(const AnalysedRun& analysed, Detail detai
   table.rows_left_out = all.size() - table.rows.size();
   drop_empty_columns(table);
   return unless_empty(std::move(table));
+}
+
+std::string lines_with_times(const AuditReport& report) {
+  std::map<Coordinates, std::size_t> runs;
+  std::set<std::tuple<std::size_t, std::size_t, std::string>> lines;
+  for (const PrintedTime& time : report.printed) {
+    const std::size_t run = runs.try_emplace(time.at, runs.size()).first->second;
+    for (const PrintedNumber& number : time.numbers)
+      lines.emplace(run, number.line_number, number.line);
+  }
+  std::string text;
+  for (const auto& [run, number, line] : lines) text += line + '\n';
+  return text.empty() ? "" : "[Only the lines with times were kept.]\n" + text;
 }
 
 std::string describe_printed(const PrintedNumber& number) {

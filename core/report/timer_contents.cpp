@@ -25,8 +25,9 @@ Duration time_of_parts(const AuditedTimer& timer, bool is_after_stop) {
 }  // namespace
 
 std::vector<BarPart> bar_of_timer(const AuditedTimer& timer) {
-  constexpr std::array kOfKinds{Color::blue,  Color::green,  Color::red, Color::purple,
-                                Color::brown, Color::orange, Color::grey};
+  // As in the timeline, where that has the kind.
+  constexpr std::array kOfKinds{Color::blue,  Color::green, Color::purple, Color::red,
+                                Color::brown, Color::grey,  Color::orange};
   constexpr std::array kOfKernels{Color::blue, Color::sky, Color::teal, Color::pink};
   constexpr std::array kOfCopies{Color::green, Color::olive};
   const Duration whole = time_of_parts(timer, false) + time_of_parts(timer, true);
@@ -87,7 +88,7 @@ std::string describe_contents(const AuditedTimer& timer, bool has_key) {
     if (!part.is_after_stop && held.size() < kNamed && part.time > 0.015 * inside)
       held.push_back(name + ' ' + format_share(part.time / inside));
   }
-  return join({join(held, ", "), left_out}, "; ");
+  return join({left_out, join(held, ", ")}, "; holds ");
 }
 
 }  // namespace syncscope

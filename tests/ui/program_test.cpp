@@ -126,7 +126,8 @@ TEST_F(Window, APrintedTimeIsMarkedInTheOutputAndLeadsToWhatItsTimerHolds) {
                     {.typical = limit, .numbers = {limit}, .count = 1}};
   run.audit = report;
   open_run(run);
-  EXPECT_THAT(column_of("timers", 6), ElementsAre("host work 100%; leaves out 17.9 ms of gemm"));
+  EXPECT_THAT(column_of("timers", 6),
+              ElementsAre("leaves out 17.9 ms of gemm; holds host work 100%"));
   EXPECT_THAT(column_of("printed", 5), ElementsAre("wrong", "not matched"));
   auto& output = part<OutputPane>("output");
   EXPECT_EQ(output.remark_on(output.document()->firstBlock()), "takes 20 ms · not matched");
@@ -137,6 +138,10 @@ TEST_F(Window, APrintedTimeIsMarkedInTheOutputAndLeadsToWhatItsTimerHolds) {
   marked.setPosition(marked.selectionStart() + 2);
   QTest::mouseClick(output.viewport(), Qt::LeftButton, {}, output.cursorRect(marked).center());
   EXPECT_THAT(part("timer-contents").accessibleDescription().toStdString(), HasSubstr("gemm"));
+
+  run.output.clear();
+  open_run(run);
+  EXPECT_EQ(output.remark_on(output.document()->lastBlock()), "takes 20 ms · not matched");
 }
 
 TEST_F(Window, TheSourceSaysWhenItHasChangedOrIsGone) {

@@ -19,7 +19,8 @@ int width_of_cell_bar(const QStyleOptionViewItem& option) {
 
 void paint_stacked_bar(QPainter& painter, const QRectF& area, const std::vector<BarPart>& bar) {
   const Theme& theme = current_theme();
-  painter.fillRect(area, theme.surface);
+  // With a margin, so that it stands out from a selected row.
+  painter.fillRect(area.adjusted(-1, -1, 1, 1), theme.surface);
   std::optional<double> end;
   for (double left = area.left(); const BarPart& part : bar) {
     const double from =

@@ -5,6 +5,7 @@
 #include <QScopedValueRollback>
 #include <algorithm>
 
+#include "core/report/audit_tables.h"
 #include "core/report/focus_details.h"
 #include "core/report/profile_tables.h"
 #include "ui/panels/controls.h"
@@ -188,7 +189,12 @@ void ProgramTabs::show_output(const HeldRun* held) {
     output_->start_over();
     setCurrentWidget(output_);
   }
-  if (held) output_->show_output(held->run.output, workbench_.is_live(*held));
+  if (!held) return;
+  const Run& run = held->run;
+  const bool is_live = workbench_.is_live(*held);
+  if (!is_live && run.output.empty() && run.audit)
+    return output_->show_output(lines_with_times(*run.audit), false);
+  output_->show_output(run.output, is_live);
 }
 
 }  // namespace syncscope

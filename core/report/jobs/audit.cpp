@@ -53,6 +53,9 @@ std::string audit_headline(const Run& run) {
   if (!run.early_end().empty())
     return fmt::format("The audit is incomplete ({}).{}", run.early_end(),
                        fault ? " " + fault->observation : "");
+  if (fault && fault->fact("printed") && fault->fact("truth"))
+    return fmt::format("{} prints \"{}\"; the work takes {}. {}.", fault->fact("location")->text,
+                       fault->fact("printed")->text, fault->fact("truth")->text, fault->title);
   if (fault) return fault->observation;
   TimerCounts counts = count_timers(*run.audit);
   const std::size_t doubtful = counts.of[Soundness::doubtful];
