@@ -77,6 +77,7 @@ bool write_read(Site& site, wire::Clock clock, std::int64_t at, std::int64_t val
     site = {.id = site.id, .calls_seen = done};
   thread.idle_site = thread.calls == thread.calls_at_read ? site.id : 0;
   thread.calls_at_read = thread.calls;
+  thread.has_read = true;
   thread.open_read = 0;
   if (site.idle_reads == kMostIdleReads) return false;
   ++site.idle_reads;

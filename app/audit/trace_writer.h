@@ -28,6 +28,7 @@ struct ThreadState {
   std::int64_t muted_value;
   std::uint32_t idle_dates;  ///< Since its latest CUDA call.
   bool is_in_cprofile;       ///< cProfile is on.
+  bool has_read;
   bool is_busy;
 };
 

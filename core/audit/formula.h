@@ -38,9 +38,10 @@ struct Formula {
   Trim trim;
   Statistic statistic = Statistic::mean;
   double quantile = 0;
-  double unit = 1;     ///< In nanoseconds.
-  double divisor = 1;  ///< Zero: as often as the work repeats in the measurement.
-  double quantum = 0;  ///< The program cut each measurement down to steps of so many nanoseconds.
+  double unit = 1;      ///< In nanoseconds.
+  double divisor = 1;   ///< Zero: as often as the work repeats in the measurement.
+  double quantum = 0;   ///< The program cut each measurement down to steps of so many nanoseconds.
+  double rounding = 0;  ///< That of its readings.
 };
 
 /// A timer's measurements, in the order in which the program learnt them.
@@ -52,7 +53,7 @@ struct Readings {
 
   /// Where the program began to read a batch of events that it had queued together.
   std::vector<std::size_t> batches;
-  std::vector<Trim> trims;  ///< Those that have explained numbers.
+  double rounding = 0;  ///< See FoundTimer.
   mutable std::map<std::tuple<std::size_t, std::size_t, Statistic, double>, std::array<double, 3>>
       statistics;
 

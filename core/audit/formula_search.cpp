@@ -50,11 +50,12 @@ class EvidenceSum {
   std::size_t count_ = 0;
 };
 
-Priced<Trim> trims_for(const Readings& readings, std::size_t size, bool names_statistic) {
+Priced<Trim> trims_for(const Readings& readings, std::span<const Trim> known_trims,
+                       std::size_t size, bool names_statistic) {
   using enum Trim::Kind;
   Priced<Trim> trims{{{}, 0}};
   if (size == 1) return trims;
-  for (const Trim& known : readings.trims) trims.emplace_back(known, 0.2);
+  for (const Trim& known : known_trims) trims.emplace_back(known, 0.2);
   trims.insert(trims.end(), {{{last, 1}, names_statistic ? 1.5 : 0}, {{first, 1}, 2}});
   constexpr std::size_t kMostBatches = 64;
   for (std::size_t back = 0; back < std::min(readings.batches.size(), kMostBatches); ++back)
@@ -101,7 +102,7 @@ double width_of(const OutputNumber& number, const Formula& formula, const Explai
   const double terms = formula.statistic == Statistic::sum ? count : 1;
   constexpr double kErrorOfAFloat = 2.4e-7;
   return number.step + cut_off_of(number) + number.value * kErrorOfAFloat * (2 + std::sqrt(count)) +
-         2 * terms * std::max(formula.quantum, 1.5) / formula.unit / made.divisor;
+         2 * terms * std::max(formula.quantum, formula.rounding) / formula.unit / made.divisor;
 }
 
 /// Measurements that were cut down to whole steps add up to whole steps.
@@ -196,7 +197,8 @@ FormulaSearch::FormulaSearch(const NumberSeries& series, std::span<const std::si
   probes_ = {probes.begin(), probes.end()};
 }
 
-std::optional<Fit> FormulaSearch::best_fit(const Readings& readings, double cost,
+std::optional<Fit> FormulaSearch::best_fit(const Readings& readings,
+                                           std::span<const Trim> known_trims, double cost,
                                            double least_weight) {
   Trial trial{readings, least_weight};
   for (const std::size_t index : probes_) {
@@ -206,11 +208,12 @@ std::optional<Fit> FormulaSearch::best_fit(const Readings& readings, double cost
       if (whole.begin == whole.end || (reach != Reach::since_last && series_.numbers.size() == 1))
         continue;
       for (const auto& [trim, trim_price] :
-           trims_for(readings, whole.end - whole.begin, named_.has_value())) {
+           trims_for(readings, known_trims, whole.end - whole.begin, named_.has_value())) {
         ExplainedNumber probe = whole;
         apply_trim(trim, readings, probe);
         if (probe.begin == probe.end) continue;
-        try_statistics(trial, {reach, trim}, probe, cost + price + trim_price);
+        try_statistics(trial, {.reach = reach, .trim = trim, .rounding = readings.rounding}, probe,
+                       cost + price + trim_price);
       }
     }
   }

@@ -28,8 +28,10 @@ class FormulaSearch {
   /// The numbers that formulas are drawn from, in order.
   const std::vector<std::size_t>& probes() const { return probes_; }
 
-  /// The best formula with at least that weight. `cost` is that of naming these readings.
-  std::optional<Fit> best_fit(const Readings& readings, double cost, double least_weight);
+  /// The best formula with at least that weight. `cost` is that of naming these readings. A trim
+  /// that the program is known to use costs little.
+  std::optional<Fit> best_fit(const Readings& readings, std::span<const Trim> known_trims,
+                              double cost, double least_weight);
   /// A sample has only the numbers that it was weighed on.
   std::vector<ExplainedNumber> explain(const Readings& readings, const Formula& formula,
                                        bool is_sample = false) const;

@@ -34,6 +34,8 @@ struct FoundTimer {
   std::vector<Use> uses;
   PairedBy pairing = PairedBy::program;
   Deferral deferral = Deferral::none;
+  /// How far the program's own arithmetic may be off, in nanoseconds.
+  double rounding = 1.5;
   bool is_in_library = false;  ///< The program called a package to time its code.
   /// It counts only if it is printed: a library's own, a time limit, or any two reads at all.
   bool is_candidate = false;

@@ -120,6 +120,7 @@ class NumberScanner {
     if (!number_.unit) {
       number_.has_other_unit = (blanks == 0 && bracket == 0 && !word.empty()) ||
                                peek(blanks) == '%' || (!word.empty() && next == '/');
+      if (peek(blanks) == '%') number_.to = at_ + blanks + 1;
       if (!word.empty() && next == '/')
         number_.to = std::min(line_.find_first_of(" ,;|)", at_ + blanks + bracket), line_.size());
       return;

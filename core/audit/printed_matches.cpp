@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -19,41 +18,22 @@ constexpr double kRivalry = 1;
 
 /// A plain reading in its own unit needs only to agree. The more was assumed, the more must fit.
 double needed_weight(const NumberSeries& series, double cost) {
-  return series.is_time ? std::min(8.0, cost * 4 / 3) : 11;
+  return series.is_time ? std::min(8.0, 1.25 * cost) : 11;
 }
 
-/// The greatest common divisor of the counts of the kernels that take the time.
-double repeats_in(const ProcessFacts& facts, std::span<const Queued> queued) {
-  std::map<std::pair<NameId, std::uint32_t>, std::pair<std::size_t, Time>> kinds;
-  Time all{};
-  for (const Queued& one : queued) {
-    for (const Work* work : facts.work_of(*one.call)) {
-      auto& [count, time] = kinds[{work->name, work->shape}];
-      ++count;
-      time += work->end - work->start;
-      all += work->end - work->start;
-    }
-  }
-  std::size_t repeats = 0;
-  for (const auto& [kind, sum] : kinds) {
-    if (20 * sum.second >= all) repeats = std::gcd(repeats, sum.first);
-  }
-  return static_cast<double>(std::max<std::size_t>(repeats, 1));
-}
+struct Spread {
+  double mean = 0;
+  double width = 0;  ///< Of the range that holds nearly all of them.
 
-/// One timer, or the timers that one piece of code makes for several callers.
-struct Source {
-  std::vector<UseId> uses;
-  Readings readings;
-  double cost = 0;
-  double weight = 0;            ///< Of its matches together.
-  std::set<std::size_t> lines;  ///< Where they begin.
-  std::map<std::size_t, double> repeats;
-  std::set<std::tuple<std::size_t, std::size_t, Statistic, double, double>> printed;
+  explicit Spread(const Readings& readings)
+      : mean(statistic_of(readings.values, {.statistic = Statistic::mean}).front()),
+        width(8 * statistic_of(readings.values, {.statistic = Statistic::deviation}).front()) {}
+  /// Of the leading digits that the readings share.
+  double bits_in_common() const { return width > 0 && width < mean ? std::log2(mean / width) : 0; }
 };
 
 struct Contender {
-  Source* source = nullptr;
+  ReadingSource* source = nullptr;
   Fit fit;
   std::size_t number = 0;  ///< The first that it explains.
   double age = 0;          ///< The part of its cost that is for the timers that ended since.
@@ -70,19 +50,7 @@ class PrintedMatcher {
  public:
   PrintedMatcher(std::vector<FoundTimer>& timers, const ProcessFacts& facts,
                  const std::vector<ThreadQueue>& queues)
-      : timers_(timers), facts_(facts), queues_(queues) {
-    std::map<std::tuple<TimerSource, Frame, Frame>, std::vector<std::uint32_t>> by_code;
-    for (std::uint32_t index = 0; index < timers.size(); ++index) {
-      const FoundTimer& timer = timers[index];
-      if (timer.means == TimerSource::profiler) continue;
-      add_source({index}, timer.cost);
-      if (timer.cost == 0)
-        by_code[{timer.means, timer.open.front(), timer.close.front()}].push_back(index);
-    }
-    for (const auto& [code, members] : by_code) {
-      if (members.size() > 1) add_source(members, 2);
-    }
-  }
+      : timers_(timers), sources_(timers, facts, queues) {}
 
   void match(const NumberSeries& series) {
     constexpr int kMostFormulas = 64;
@@ -152,7 +120,7 @@ class PrintedMatcher {
   /// Programs print in the order in which they time. That settles a tie among as many series as
   /// timers, and leaves a lone series with the timer that has just ended.
   void settle_by_order() {
-    std::map<std::tuple<std::vector<Source*>, Statistic, double>, std::vector<Tie*>> groups;
+    std::map<std::tuple<std::vector<ReadingSource*>, Statistic, double>, std::vector<Tie*>> groups;
     for (Tie& tie : ties_) {
       if (tie.contenders.empty()) continue;
       const Formula formula = tie.contenders.front().fit.formula;
@@ -161,7 +129,7 @@ class PrintedMatcher {
         std::erase_if(tie.contenders, is_printed);
       std::ranges::sort(tie.contenders, {},
                         [](const Contender& one) { return one.source->readings.known_at.back(); });
-      std::vector<Source*> sources;
+      std::vector<ReadingSource*> sources;
       for (const Contender& one : tie.contenders) sources.push_back(one.source);
       groups[{sources, formula.statistic, formula.quantile}].push_back(&tie);
     }
@@ -196,62 +164,6 @@ class PrintedMatcher {
     return true;
   }
 
-  const Use& use_of(UseId id) const { return timers_[id.timer].uses[id.use]; }
-
-  void add_source(const std::vector<std::uint32_t>& members, double cost) {
-    Source& source = sources_.emplace_back(Source{.cost = cost});
-    for (const std::uint32_t timer : members) {
-      for (std::uint32_t use = 0; use < timers_[timer].uses.size(); ++use)
-        source.uses.push_back({timer, use});
-    }
-    const auto known_at = [this](UseId id) { return std::max(use_of(id).to, use_of(id).asked_at); };
-    std::ranges::stable_sort(source.uses, {}, known_at);
-    for (const UseId id : source.uses)
-      source.readings.add(known_at(id), 1e3 * use_of(id).read.value_or(Duration{}).count());
-    find_batches(source);
-    source.readings.repeats = [this, &source](std::size_t index) {
-      const auto [known, is_new] = source.repeats.try_emplace(index);
-      if (!is_new) return known->second;
-      const UseId id = source.uses[index];
-      const auto queued =
-          queues_[timers_[id.timer].thread].queued_between(use_of(id).from, use_of(id).to);
-      steps_left_ -= std::ssize(queued);
-      return known->second = steps_left_ < -kStepsOfASeries ? 1 : repeats_in(facts_, queued);
-    };
-  }
-
-  void find_batches(Source& source) const {
-    std::vector<std::size_t>& batches = source.readings.batches;
-    Time asked{};
-    for (std::size_t index = 0; const UseId id : source.uses) {
-      if (use_of(id).from > std::exchange(asked, use_of(id).asked_at)) batches.push_back(index);
-      ++index;
-    }
-    if (2 * batches.size() > source.uses.size()) batches.clear();
-  }
-
-  /// The latest first, with the cost of the timers that ended since.
-  std::vector<Contender> sources_at(Time time) {
-    constexpr std::size_t kMostSources = 2000;
-    std::vector<std::pair<Time, Source*>> ended;
-    for (Source& source : sources_) {
-      if (const std::size_t count = source.readings.count_at(time); count > 0)
-        ended.emplace_back(source.readings.known_at[count - 1], &source);
-    }
-    std::ranges::stable_sort(ended, std::greater(), &std::pair<Time, Source*>::first);
-    ended.resize(std::min(ended.size(), kMostSources));
-    std::vector<Contender> found;
-    std::set<Time> later;
-    for (const auto& [at, source] : ended) {
-      found.push_back(
-          {source, {}, 0, std::log2(static_cast<double>(1 + later.size() - later.count(at)))});
-      if (source->cost < 2 && source->printed.empty()) later.insert(at);
-    }
-    std::ranges::stable_sort(found, {},
-                             [](const Contender& one) { return one.age + one.source->cost; });
-    return found;
-  }
-
   static auto key_of(const Formula& formula, const ExplainedNumber& number) {
     return std::tuple(number.begin, number.end, formula.statistic, formula.quantile,
                       number.divisor);
@@ -260,33 +172,44 @@ class PrintedMatcher {
   /// Programs seldom print one result twice, or start two timers with one read.
   double cost_of_repeating(const Contender& one, const ExplainedNumber& number) const {
     const UseId id = one.source->uses[number.begin];
-    const bool shares_start = timers_[id.timer].is_candidate && starts_.contains(use_of(id).from);
+    const bool shares_start =
+        timers_[id.timer].is_candidate && starts_.contains(sources_.use_of(id).from);
     return one.source->printed.contains(key_of(one.fit.formula, number)) || shares_start ? 1.5 : 0;
   }
 
-  /// Two reads that follow each other at once make timers that no digits tell apart, and that need
-  /// not be; nor do the callers of one piece of code.
-  bool are_alike(UseId a, UseId b) const {
-    const FoundTimer& one = timers_[a.timer];
-    const FoundTimer& other = timers_[b.timer];
-    const auto calls = [&](UseId id) {
-      const auto found =
-          queues_[timers_[id.timer].thread].calls_between(use_of(id).from, use_of(id).to);
-      return std::pair(found.data(), found.size());
-    };
-    return calls(a) == calls(b) || ends_of(one.open, one.close) == ends_of(other.open, other.close);
+  /// A match that would make a timer of two reads needs more. Among all such pairs many are of the
+  /// right size, and one of a pair's many statistics has the digits that its readings share. So has
+  /// a pair that holds the same work as `likelier`, and takes about as long.
+  double doubt_of_pair(const ReadingSource& source, const ReadingSource& likelier,
+                       double cost_of_formula) const {
+    if (timers_[source.uses.front().timer].pairing != PairedBy::inference) return 0;
+    const double unlikely = source.cost > 2.5 ? 2 : 0;
+    if (source.uses.size() < 3) return unlikely;
+    const Spread spread(source.readings);
+    const bool is_twin = likelier.cost < source.cost &&
+                         std::abs(Spread(likelier.readings).mean - spread.mean) < spread.width / 2;
+    return unlikely + (is_twin ? 4 : 0) +
+           (is_twin || cost_of_formula > 2.5 ? spread.bits_in_common() : 0);
   }
 
   /// The best, and then its rivals.
   std::vector<Contender> contenders_for(const NumberSeries& series, FormulaSearch& search) {
     std::vector<std::pair<Contender, UseId>> fitting;
     double best = 0;
-    for (Contender one : sources_at(series.numbers[search.probes().back()].at)) {
+    std::map<std::pair<const Queued*, std::size_t>, const ReadingSource*> by_work;
+    for (const auto& [source, age] : sources_.at(series.numbers[search.probes().back()].at)) {
+      Contender one{.source = source, .age = age};
+      const std::span<const Queued> work = sources_.work_of(source->uses.back());
+      const ReadingSource*& likelier = by_work[{work.data(), work.size()}];
+      if (!likelier || source->cost < likelier->cost) likelier = source;
       const double cost = one.source->cost + one.age;
       const auto fit = search.best_fit(
-          one.source->readings, cost,
+          one.source->readings, trims_, cost,
           std::max(needed_weight(series, one.source->cost), best - one.age - kRivalry));
-      if (!fit || fit->weight < needed_weight(series, fit->cost - one.age)) continue;
+      if (!fit) continue;
+      if (fit->weight - doubt_of_pair(*source, *likelier, fit->cost - cost) <
+          needed_weight(series, fit->cost - one.age))
+        continue;
       one.fit = *fit;
       const ExplainedNumber first =
           search.explain(one.source->readings, fit->formula, true).front();
@@ -303,7 +226,8 @@ class PrintedMatcher {
       const Contender& winner = fitting.front().first;
       if (one.number != winner.number ||
           one.fit.weight + one.age < winner.fit.weight + winner.age - kRivalry ||
-          std::ranges::any_of(kept, [&, use = use](UseId other) { return are_alike(use, other); }))
+          std::ranges::any_of(
+              kept, [&, use = use](UseId other) { return sources_.are_alike(use, other); }))
         continue;
       contenders.push_back(one);
       kept.push_back(use);
@@ -311,36 +235,24 @@ class PrintedMatcher {
     return contenders;
   }
 
-  bool divides_some_work(UseId id, double divisor) const {
-    std::map<NameId, double> counts;
-    for (const Queued& queued :
-         queues_[timers_[id.timer].thread].queued_between(use_of(id).from, use_of(id).to)) {
-      for (const Work* work : facts_.work_of(*queued.call)) {
-        ++counts[work->name];
-        ++counts[0];
-      }
-    }
-    return std::ranges::any_of(
-        counts, [&](const auto& kind) { return std::fmod(kind.second, divisor) == 0; });
-  }
-
   void accept(const NumberSeries& series, std::vector<std::size_t>& open, const Contender& winner) {
-    Source& source = *winner.source;
+    ReadingSource& source = *winner.source;
     std::vector<ExplainedNumber> numbers =
         FormulaSearch(series, open, steps_left_).explain(source.readings, winner.fit.formula);
     if (numbers.empty()) return;
     PrintedMatch& match = matches_.matched.emplace_back(
         PrintedMatch{&series, winner.fit.formula, source.uses, std::move(numbers)});
     match.repeats = source.readings.repeats(match.numbers.back().end - 1);
-    match.divides_some_work =
-        divides_some_work(source.uses[match.numbers.back().end - 1], match.numbers.back().divisor);
+    match.divides_some_work = sources_.divides_some_work(source.uses[match.numbers.back().end - 1],
+                                                         match.numbers.back().divisor);
     const bool is_proof = (source.weight += std::max(winner.fit.weight, 0.0)) >= kProof;
     source.lines.insert(series.numbers.front().line);
-    if (std::ranges::count(source.readings.trims, match.formula.trim) == 0)
-      source.readings.trims.push_back(match.formula.trim);
+    if (const Trim& trim = match.formula.trim;
+        is_proof && std::ranges::count(trims_, trim) == 0 && !(trim == Trim{Trim::Kind::last, 1}))
+      trims_.push_back(trim);
     for (const ExplainedNumber& number : match.numbers) {
       source.printed.insert(key_of(match.formula, number));
-      starts_.insert(use_of(source.uses[number.begin]).from);
+      starts_.insert(sources_.use_of(source.uses[number.begin]).from);
     }
     for (const UseId id : source.uses) {
       FoundTimer& timer = timers_[id.timer];
@@ -360,10 +272,9 @@ class PrintedMatcher {
   }
 
   std::vector<FoundTimer>& timers_;
-  const ProcessFacts& facts_;
-  const std::vector<ThreadQueue>& queues_;
-  std::deque<Source> sources_;
-  std::set<Time> starts_;  ///< Of measurements that are printed.
+  ReadingSources sources_;
+  std::set<Time> starts_;    ///< Of measurements that are printed.
+  std::vector<Trim> trims_;  ///< Those that have explained numbers.
   std::vector<Tie> ties_;
   PrintedMatches matches_;
   std::int64_t all_steps_left_ = 20 * kStepsOfASeries;

@@ -1,16 +1,9 @@
 #pragma once
 
-#include "core/audit/formula.h"
-#include "core/audit/found_timer.h"
 #include "core/audit/printed_numbers.h"
-#include "core/audit/process_facts.h"
+#include "core/audit/reading_sources.h"
 
 namespace syncscope::trace {
-
-struct UseId {
-  std::uint32_t timer = 0;
-  std::uint32_t use = 0;
-};
 
 /// Some numbers of a series, and the measurements that they are made of.
 struct PrintedMatch {

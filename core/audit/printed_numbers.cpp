@@ -99,9 +99,16 @@ void read_label(NumberSeries& series, std::string_view label, const SpeltNumber&
   constexpr double kDateInSeconds = 1e9;
   series.unit = number.unit ? number.unit : time_unit_in(label);
   series.is_time =
-      series.unit ||
+      series.is_time || series.unit ||
       (number.value < kDateInSeconds &&
        mentions(label, {"time", "elapsed", "latency", "duration", "took", "runtime", "walltime"}));
+}
+
+/// As in "Min (sec)  Max  Average".
+void inherit_unit(NumberSeries& series, std::string_view label, const NumberSeries& previous) {
+  if (series.unit || words_of(label).size() != 1 || !named_statistic(label)) return;
+  series.unit = previous.unit;
+  series.is_time = series.is_time || previous.is_time;
 }
 
 class SeriesBuilder {
@@ -162,11 +169,7 @@ class SeriesBuilder {
     NumberSeries series{.label = has_name ? std::string(cells_.front()) : column};
     series.words = series.heading = join({has_name ? series.label : "", column}, " ");
     read_label(series, series.heading, spelt);
-    // As in "Min (sec)  Max  Average".
-    if (!series.unit && words_of(column).size() == 1 && named_statistic(column)) {
-      series.unit = previous.unit;
-      series.is_time = series.is_time || previous.is_time;
-    }
+    inherit_unit(series, column, previous);
     return series;
   }
 
@@ -209,6 +212,12 @@ class SeriesBuilder {
       ++number.to;
     series.label = label;
     read_label(series, label, spelt);
+    inherit_unit(series, label, previous);
+    // As in "time (ms) | forward: 1.5 | backward: 3.1".
+    if (const std::size_t bar = text_.substr(0, spelt.from).find('|');
+        !series.unit && spelt.step < 1 && bar != std::string_view::npos &&
+        trimmed(text_.substr(0, bar)).ends_with(')'))
+      read_label(series, text_.substr(0, bar).substr(std::min(text_.rfind('(', bar), bar)), spelt);
     series.words = join(
         {std::string(index == 0         ? before
                      : previous.is_time ? ""

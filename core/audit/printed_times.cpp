@@ -120,7 +120,8 @@ PrintedTime printed_time(const PrintedNumbers& printed, const UnmatchedNumbers& 
   return time;
 }
 
-Misprint misprint_in(const PrintedMatch& match, bool has_one_kind) {
+Misprint misprint_in(const PrintedMatch& match, std::span<const PrintedMatch* const> all,
+                     bool has_one_kind) {
   using enum Misprint::Kind;
   const NumberSeries& series = *match.series;
   const ExplainedNumber& last = match.numbers.back();
@@ -129,8 +130,14 @@ Misprint misprint_in(const PrintedMatch& match, bool has_one_kind) {
   Misprint misprint{.factor = match.formula.unit / series.unit.value_or(match.formula.unit),
                     .divisor = last.divisor,
                     .repeats = match.repeats * terms};
-  // A time for each item is divided by a count that no trace shows.
-  if (misprint.factor < 1 || (misprint.factor > 1 && by != DividedBy::items)) {
+  // A time for each item, or for each turn inside a kernel, is divided by a count that no trace
+  // shows.
+  const bool knows_its_unit = std::ranges::any_of(
+      all, [](const PrintedMatch* other) { return other->series->unit == other->formula.unit; });
+  if (misprint.factor > 1 &&
+      (by == DividedBy::items || (by == DividedBy::iterations && knows_its_unit)))
+    return misprint;
+  if (misprint.factor != 1) {
     misprint.kind = unit;
     misprint.note = "Its time is printed in the wrong unit.";
     return misprint;

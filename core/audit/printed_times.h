@@ -16,8 +16,10 @@ struct Misprint {
   double repeats = 1;
 };
 
-/// `has_one_kind` says that its timer holds launches of just one kernel.
-Misprint misprint_in(const PrintedMatch& match, bool has_one_kind);
+/// `all` are the matches of its timer. `has_one_kind` says that it holds launches of just one
+/// kernel.
+Misprint misprint_in(const PrintedMatch& match, std::span<const PrintedMatch* const> all,
+                     bool has_one_kind);
 
 /// `truths` has one for each of the match's uses.
 PrintedTime printed_time(const PrintedNumbers& printed, const PrintedMatch& match,

@@ -188,7 +188,8 @@ class ProcessJudge {
     TimerContext context = context_of(timer);
     JudgedTimer judged{.pairing = timer.found->pairing, .measurements = measurements};
     for (const PrintedMatch* match : timer.matches) {
-      const Misprint misprint = misprint_in(*match, measurements.back().has_one_kind);
+      const Misprint misprint =
+          misprint_in(*match, timer.matches, measurements.back().has_one_kind);
       if (misprint.kind != Misprint::Kind::none)
         (misprint.kind == Misprint::Kind::doubtful_count ? context.doubt : context.misprint) =
             misprint.note;

@@ -17,6 +17,8 @@ FoundTimer pair_of_sites(const ProcessTrace& process, std::size_t thread, const 
                          const SiteReads& close, const SiteReads* first_open = nullptr) {
   FoundTimer timer = clock_timer(process, thread, *open.reads.front(), *open.frames, *close.frames);
   timer.pairing = PairedBy::inference;
+  // A double holds the time of day only to a quarter of a microsecond.
+  if (open.reads.front()->clock == wire::Clock::wall) timer.rounding = 400;
   for (const Read* stop : close.reads) {
     const Read* start = latest_before(open, stop);
     if (first_open) start = std::max(start, latest_before(*first_open, stop));
@@ -38,15 +40,17 @@ std::vector<const SiteReads*> sites_before(const ClockSites& clock, const Read* 
   return sites;
 }
 
+bool is_in_script(const SiteReads& site) { return site.frames->front().module == 0; }
+
 /// Timers mostly nest, which leaves an even number of other sites between a start and its stop.
 double cost_of_pair(const SiteReads& open, const SiteReads& close, std::size_t between) {
   const auto [below_open, below_close] = depths_below_shared(*open.frames, *close.frames);
   const double apart =
       between == 0 ? 0
                    : (between % 2 == 0 ? 0.6 : 2.5) + std::log2(static_cast<double>(between)) / 2;
-  // A script's subtractions are seen, so it has no other timers unless it scales its reads first.
-  const bool is_script = close.frames->front().module == 0;
-  return apart + (below_open == below_close ? 0 : 1) + (is_script ? 2 : 0);
+  // A script's subtractions are seen, so it has no other timers unless it scales or adds its reads.
+
+  return apart + (below_open == below_close ? 0 : 1) + (is_in_script(close) ? 2 : 0);
 }
 
 void add_candidates(const ProcessTrace& process, const ClockSites& clock, const SiteReads& close,
@@ -103,7 +107,8 @@ bool seem_one_timer(const std::vector<const SiteReads*>& sites, const SiteReads&
     return site != &open && site != &close && (take_turns(open, *site) || take_turns(*site, close));
   };
   return are_start_and_stop(sites, open, close) ||
-         (!open.is_spent && (close.is_spent || std::ranges::none_of(sites, is_in_step)));
+         (!is_in_script(open) && !open.is_spent &&
+          (close.is_spent || std::ranges::none_of(sites, is_in_step)));
 }
 
 bool has_work_beside(const ThreadQueue& queue, const ClockSites& clock, const SiteReads& site) {
@@ -147,15 +152,14 @@ InferredTimers inferred_timers(const ProcessTrace& process, const std::vector<Th
       const auto is_taken = [&](const Read* read) {
         return taken.contains({clock.thread, read->at});
       };
-      if (site.frames->front().module != 0 && std::ranges::none_of(site.reads, is_taken))
-        left.push_back(&site);
+      if (std::ranges::none_of(site.reads, is_taken)) left.push_back(&site);
     }
     for (auto open = left.begin(); open != left.end(); ++open) {
       const auto close = open + 1;
       if (close != left.end() && seem_one_timer(left, **open, **close)) {
         inferred.timers.push_back(pair_of_sites(process, clock.thread, **open, **close));
         ++open;
-      } else if (has_work_beside(queues[clock.thread], clock, **open)) {
+      } else if (!is_in_script(**open) && has_work_beside(queues[clock.thread], clock, **open)) {
         inferred.unpaired.push_back((*open)->frames->front());
       }
     }

@@ -15,9 +15,9 @@ struct InferredTimers {
   std::vector<Frame> unpaired;  ///< The reads with GPU work beside them that are in no timer.
 };
 
-/// Among the compiled code's sites that no timer of `known` has, two that take turns are taken for
-/// a timer if there are no others, if they are a class's start and stop, or if the program prints
-/// after the second and not the first.
+/// Among the sites that no timer of `known` has, two that take turns are taken for a timer if they
+/// are a class's start and stop. In compiled code they also are if there are no others, or if the
+/// program prints after the second and not the first.
 InferredTimers inferred_timers(const ProcessTrace& process, const std::vector<ThreadQueue>& queues,
                                const std::vector<ClockSites>& clocks,
                                const std::vector<FoundTimer>& known);

@@ -148,6 +148,9 @@ Site recording_frames(const ProcessTrace& process, const Call& record) {
     return own_frames_of(process, {caller, frames.end()});
   const SiteId script = process.operands[record.operands].script;
   // An autotuner times with the same events, but for its own ends.
+  if (std::ranges::any_of(process.sites[script],
+                          [&](const Frame& frame) { return is_autotuner_frame(process, frame); }))
+    return {};
   if (const Frame* const called = called_frame(process, library_frames(process, script));
       called && !is_timing_frame(process, *called) &&
       !process.names[called->function].starts_with("record"))

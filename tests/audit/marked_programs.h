@@ -25,6 +25,8 @@ inline const std::vector<std::string> kMarkedPrograms{
     "right_threads.cu", "right_training.py", "wrong_ending.cu", "wrong_six.cu",
     "wrong_torch.py",   "wrong_tuning.py",   "wrong_jax.py"};
 
+inline constexpr std::string_view kProgramWithNoTimer = "right_logging.cu";
+
 /// Those that also run on the simulated GPU. Each wrong one's twins are in the right one.
 inline const std::vector<std::string> kTwinPrograms{"event_timers.cu",  "clock_timers.cu",
                                                     "python_timers.py", "triton.py",

@@ -82,7 +82,7 @@ TEST_P(AuditOnGpu, GivesTheMarkedFindingsAndNoOthers) {
   EXPECT_EQ(marks_of(run.findings), marks_in(GetParam()));
   const AuditReport report = run.audit.value_or(AuditReport{});
   EXPECT_EQ(report.ending, "exited with status 0");
-  EXPECT_THAT(report.timers, Not(IsEmpty()));
+  EXPECT_EQ(report.timers.empty(), GetParam() == kProgramWithNoTimer);
 }
 
 std::vector<std::string> programs_for_gpu() {

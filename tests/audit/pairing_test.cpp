@@ -180,6 +180,19 @@ TEST_F(PrintedTimes, AWrongUnitIsFoundUnlessItIsATimeForEachItem) {
   EXPECT_THAT(outcome_of("time: {:.5f}", 1000), ElementsAre("1 sound"));
 }
 
+TEST_F(PrintedTimes, AThousandTurnsInsideAKernelAreNoWrongUnitBesideARightTotal) {
+  EXPECT_THAT(outcome_of("{:.4f} us per iteration", 20), ElementsAre("1 wrong", "wrong-unit"));
+  program.prints(fmt::format("total {:.2f} us\n", program.microseconds_between(1, 2)));
+  EXPECT_THAT(outcome(), ElementsAre("1 sound"));
+}
+
+TEST_F(PrintedTimes, TheTimeOfDayMayHaveLostDigitsInADouble) {
+  const double milliseconds = time(1234);
+  for (Read& read : program.process.threads[0].reads) read.clock = wire::Clock::wall;
+  program.prints(fmt::format("{:f} ms\n", milliseconds + 0.000238));
+  EXPECT_THAT(matches(), ElementsAre("1: one"));
+}
+
 TEST_F(PrintedTimes, AWrongCountIsFoundWhereNothingElseExplainsIt) {
   EXPECT_THAT(outcome_of("average {:.4f} ms", 20), ElementsAre("1 sound"));
   for (const double count : {15, 25, 100})

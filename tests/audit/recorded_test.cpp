@@ -33,7 +33,7 @@ TEST(RecordedAudit, EveryProgramGivesItsMarkedFindingsAndNoOthers) {
   for (const std::string& program : kMarkedPrograms) {
     const Analysis analysis = analysis_of_recorded(program);
     EXPECT_EQ(marks_of(analysis.findings), marks_in(program));
-    EXPECT_THAT(analysis.report.timers, Not(IsEmpty())) << program;
+    EXPECT_EQ(analysis.report.timers.empty(), program == kProgramWithNoTimer) << program;
   }
   EXPECT_EQ(marks_in("wrong_six.cu").size(), 6U);
 }
@@ -45,13 +45,14 @@ TEST(RecordedAudit, RightTimersAreListedAsSoundAtTheirCallersLines) {
   EXPECT_THAT(recorded_verdicts("right_threads.cu"), ElementsAre("33 x1 sound", "13 x12 sound"));
   EXPECT_THAT(recorded_verdicts("right_polling.cu"), ElementsAre("9 x1 sound", "16 x1 sound"));
   EXPECT_THAT(recorded_verdicts("right_graph.cu"), ElementsAre("19 x1 sound"));
-  EXPECT_THAT(recorded_verdicts("right_cupy.py"), ElementsAre("23 x3 sound"));
+  EXPECT_THAT(recorded_verdicts("right_cupy.py"), ElementsAre("23 x3 sound", "25 x3 sound"));
 }
 
-TEST(RecordedAudit, TimestampsAndDeliberateOverlapAreNotWrong) {
-  EXPECT_THAT(recorded_verdicts("right_logging.cu"), ElementsAre("29 x3 doubtful"));
-  EXPECT_THAT(recorded_verdicts("right_training.py"), ElementsAre("23 x2 sound", "25 x4 doubtful"));
-  EXPECT_THAT(recorded_verdicts("right_overlap.cu"), ElementsAre("6 x1 sound", "18 x3 sound"));
+TEST(RecordedAudit, TimestampsAreNoTimersAndDeliberateOverlapIsNotWrong) {
+  EXPECT_THAT(recorded_verdicts("right_logging.cu"), IsEmpty());
+  EXPECT_THAT(recorded_verdicts("right_training.py"), ElementsAre("23 x2 sound"));
+  EXPECT_THAT(recorded_verdicts("right_overlap.cu"),
+              ElementsAre("6 x1 sound", "18 x3 doubtful", "18 x3 sound"));
 }
 
 TEST(RecordedAudit, TrueTimesAreThoseOfTheKnownKernel) {
@@ -73,6 +74,18 @@ TEST(RecordedAudit, TrueTimesAreThoseOfTheKnownKernel) {
   EXPECT_NEAR(spin.median.count(), 2000, 5);
   EXPECT_NEAR(spin.total.count(), 6 * 2000 + 50 + 1, 20);
   EXPECT_THAT(analysis.report.device, HasSubstr("H100"));
+}
+
+TEST(RecordedAudit, ADownloadThatTakesOverATimerShowsInWhatItHolds) {
+  const std::vector<AuditedTimer> timers = analysis_of_recorded("wrong_jax.py").report.timers;
+  const auto share_of_copies = [](const AuditedTimer& timer) {
+    Duration copies{};
+    for (const TimerPart& part : timer.parts)
+      copies += part.kind == PartKind::copy ? part.time : Duration{};
+    return copies / timer.read.value_or(Duration{});
+  };
+  EXPECT_LT(share_of_copies(timers.at(1)), 0.1);
+  EXPECT_GT(share_of_copies(timers.at(2)), 0.8);
 }
 
 TEST(RecordedAudit, TimelineTiesEachPieceOfWorkToItsCall) {
