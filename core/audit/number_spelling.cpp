@@ -89,7 +89,7 @@ class NumberScanner {
       at_ += 1 + power.size();
     }
     std::from_chars(digits.data(), digits.data() + digits.size(), number_.value);
-    number_.step = std::pow(10.0, exponent);
+    number_.step = std::pow(10.0, std::max(exponent, -30));
     number_.digits_end = number_.to = at_;
   }
 

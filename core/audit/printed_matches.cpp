@@ -15,6 +15,8 @@ namespace {
 constexpr double kProof = 4;
 /// Another timer that comes within this of the best may as well be the one.
 constexpr double kRivalry = 1;
+/// That is so even if a few more timers ended after it, as when several are printed together.
+constexpr double kForgivenAge = 3;
 
 /// A plain reading in its own unit needs only to agree. The more was assumed, the more must fit.
 double needed_weight(const NumberSeries& series, double cost) {
@@ -99,6 +101,7 @@ class PrintedMatcher {
   }
 
  private:
+  static constexpr std::int64_t kStepsOfASource = 100;
   static constexpr std::int64_t kStepsOfASeries = 5'000'000;
 
   /// The statistics on one line are those of one timer.
@@ -183,7 +186,9 @@ class PrintedMatcher {
   double doubt_of_pair(const ReadingSource& source, const ReadingSource& likelier,
                        double cost_of_formula) const {
     if (timers_[source.uses.front().timer].pairing != PairedBy::inference) return 0;
-    const double unlikely = source.cost > 2.5 ? 2 : 0;
+    const double unlikely = source.cost > 2.5                          ? 4
+                            : source.cost > 1 && cost_of_formula > 2.5 ? 2
+                                                                       : 0;
     if (source.uses.size() < 3) return unlikely;
     const Spread spread(source.readings);
     const bool is_twin = likelier.cost < source.cost &&
@@ -194,18 +199,21 @@ class PrintedMatcher {
 
   /// The best, and then its rivals.
   std::vector<Contender> contenders_for(const NumberSeries& series, FormulaSearch& search) {
-    std::vector<std::pair<Contender, UseId>> fitting;
+    std::vector<std::pair<Contender, std::span<const UseId>>> fitting;
     double best = 0;
     std::map<std::pair<const Queued*, std::size_t>, const ReadingSource*> by_work;
     for (const auto& [source, age] : sources_.at(series.numbers[search.probes().back()].at)) {
+      constexpr std::size_t kFewSources = 8;
+      if (steps_left_ < 0 && by_work.size() >= kFewSources) break;
+      steps_left_ -= kStepsOfASource;
       Contender one{.source = source, .age = age};
       const std::span<const Queued> work = sources_.work_of(source->uses.back());
       const ReadingSource*& likelier = by_work[{work.data(), work.size()}];
       if (!likelier || source->cost < likelier->cost) likelier = source;
       const double cost = one.source->cost + one.age;
-      const auto fit = search.best_fit(
-          one.source->readings, trims_, cost,
-          std::max(needed_weight(series, one.source->cost), best - one.age - kRivalry));
+      const auto fit = search.best_fit(one.source->readings, trims_, cost,
+                                       std::max(needed_weight(series, one.source->cost),
+                                                best - std::min(one.age, kForgivenAge) - kRivalry));
       if (!fit) continue;
       if (fit->weight - doubt_of_pair(*source, *likelier, fit->cost - cost) <
           needed_weight(series, fit->cost - one.age))
@@ -216,18 +224,21 @@ class PrintedMatcher {
       one.number = first.number;
       one.fit.weight -= cost_of_repeating(one, first);
       best = std::max(best, one.fit.weight);
-      fitting.emplace_back(one, one.source->uses[first.end - 1]);
+      fitting.emplace_back(one,
+                           std::span(source->uses).subspan(first.begin, first.end - first.begin));
     }
     std::ranges::stable_sort(fitting, std::greater(),
                              [](const auto& entry) { return entry.first.fit.weight; });
     std::vector<Contender> contenders;
-    std::vector<UseId> kept;
+    std::vector<std::span<const UseId>> kept;
     for (const auto& [one, use] : fitting) {
       const Contender& winner = fitting.front().first;
       if (one.number != winner.number ||
-          one.fit.weight + one.age < winner.fit.weight + winner.age - kRivalry ||
-          std::ranges::any_of(
-              kept, [&, use = use](UseId other) { return sources_.are_alike(use, other); }))
+          one.fit.weight + std::min(one.age - winner.age, kForgivenAge) <
+              winner.fit.weight - kRivalry ||
+          std::ranges::any_of(kept, [&, use = use](std::span<const UseId> other) {
+            return sources_.are_alike(use, other);
+          }))
         continue;
       contenders.push_back(one);
       kept.push_back(use);

@@ -86,12 +86,12 @@ std::vector<std::pair<ReadingSource*, double>> ReadingSources::at(Time time) {
   return found;
 }
 
-bool ReadingSources::are_alike(UseId a, UseId b) const {
-  const FoundTimer& one = timers_[a.timer];
-  const FoundTimer& other = timers_[b.timer];
-  const auto calls = [&](UseId id) {
-    const auto found =
-        queues_[timers_[id.timer].thread].calls_between(use_of(id).from, use_of(id).to);
+bool ReadingSources::are_alike(std::span<const UseId> a, std::span<const UseId> b) const {
+  const FoundTimer& one = timers_[a.back().timer];
+  const FoundTimer& other = timers_[b.back().timer];
+  const auto calls = [&](std::span<const UseId> uses) {
+    const auto found = queues_[timers_[uses.back().timer].thread].calls_between(
+        use_of(uses.front()).from, use_of(uses.back()).to);
     return std::pair(found.data(), found.size());
   };
   return calls(a) == calls(b) || ends_of(one.open, one.close) == ends_of(other.open, other.close);

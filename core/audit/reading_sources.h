@@ -43,7 +43,7 @@ class ReadingSources {
   std::span<const Queued> work_of(UseId id) const;
   /// Two reads that follow each other at once make timers that no digits tell apart, and that need
   /// not be; nor do the callers of one piece of code.
-  bool are_alike(UseId a, UseId b) const;
+  bool are_alike(std::span<const UseId> a, std::span<const UseId> b) const;
   /// Whether the count of some kernel in it, or of all, is a multiple of that.
   bool divides_some_work(UseId id, double divisor) const;
 

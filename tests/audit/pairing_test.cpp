@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/audit/number_spelling.h"
-#include "core/statistics/statistics.h"
+#include "core/model/safe_text.h"
 #include "tests/audit/scripted_audit.h"
 #include "tests/support/matchers.h"
 
@@ -248,6 +248,55 @@ TEST_F(PrintedTimes, TimesThatNoTimerGivesAreSeldomMatched) {
   }
   EXPECT_LT(matched, kTries / 25);
   EXPECT_EQ(warnings, 0U);
+}
+
+TEST_F(PrintedTimes, AnyOutputIsReadAndQuotedFromItsOwnLine) {
+  const std::vector<std::string> kPieces{"1",
+                                         "25",
+                                         "0",
+                                         ".",
+                                         ",",
+                                         ":",
+                                         " ",
+                                         "  ",
+                                         "|",
+                                         "\t",
+                                         "\n",
+                                         "\r",
+                                         "(",
+                                         ")",
+                                         "ms",
+                                         "m",
+                                         "s",
+                                         "µ",
+                                         "\xC2",
+                                         "e-",
+                                         "e9",
+                                         "±",
+                                         "/",
+                                         "%",
+                                         "per ",
+                                         "time",
+                                         "min",
+                                         "=",
+                                         "\"",
+                                         "\x1b[",
+                                         std::string(400, '9')};
+  std::mt19937 random(2);
+  times();
+  const ScriptedProgram before = program;
+  std::size_t found = 0;
+  for (int i = 0; i < 200; ++i) {
+    program = before;
+    for (int piece = 0; piece < 80; ++piece) program.prints(kPieces[random() % kPieces.size()]);
+    for (const PrintedTime& printed : analysis().report.printed) {
+      ++found;
+      EXPECT_LT(printed.typical.from, printed.typical.to);
+      EXPECT_LE(printed.typical.to, printed.typical.line.size());
+      EXPECT_TRUE(is_utf8(printed.typical.quote())) << printed.typical.line;
+    }
+  }
+  EXPECT_GT(found, 20U);
 }
 
 TEST(NumberSpelling, TimesAreReadAsPeopleWriteThem) {
