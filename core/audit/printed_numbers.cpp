@@ -173,62 +173,84 @@ class SeriesBuilder {
     return series;
   }
 
-  /// Widens the number to its label, which may stand after it.
+  /// The text from the previous number's end to this one's start, or else to the line's end.
+  std::string_view text_before(std::size_t index) const {
+    const std::size_t from = index == 0 ? 0 : numbers_[index - 1].to;
+    return text_.substr(
+        from, index < numbers_.size() ? numbers_[index].from - from : std::string_view::npos);
+  }
+
+  /// The words that follow a number, unless they are the next one's label.
+  std::string_view words_after(std::size_t index) const {
+    const std::string_view between = text_before(index + 1);
+    const std::size_t end = between.find_first_of(",;|([");
+    return end == std::string_view::npos && index + 1 < numbers_.size() ? ""
+                                                                        : between.substr(0, end);
+  }
+
+  /// Widens the number to its label, which may stand after it, or be the previous number's.
+  std::string_view take_label(std::size_t index, OutputNumber& number,
+                              const NumberSeries& previous) const {
+    const std::string_view before = text_before(index);
+    if (const std::string_view label = label_in(before, index == 0); !label.empty()) {
+      number.from = static_cast<std::size_t>(label.data() - text_.data());
+      if (text_.substr(0, number.from).ends_with('"') ||
+          text_.substr(0, number.from).ends_with('\''))
+        --number.from;
+      return label;
+    }
+    // As in "best of 7: 1.5 ms" and "Time 0.12 (0.15)".
+    if (index > 0 && (is_assignment(before) || is_plus_or_minus(before) ||
+                      (trimmed(before) == "(" && (previous.is_time || !numbers_[index].unit)))) {
+      number.from = previous_from_;
+      return previous.label;
+    }
+    constexpr std::size_t kLongestLabel = 40;
+    const std::string_view after = words_after(index);
+    if (!has_letter(after)) return {};
+    const std::string_view label =
+        without_punctuation(after.substr(0, after.find(' ', kLongestLabel)));
+    number.to =
+        std::max(number.to, static_cast<std::size_t>(label.data() + label.size() - text_.data()));
+    return label;
+  }
+
+  /// As in "time (ms) | forward: 1.5 | backward: 3.1".
+  std::string_view unit_of_line(const SpeltNumber& spelt) const {
+    const std::size_t bar = text_.substr(0, spelt.from).find('|');
+    const std::string_view head =
+        bar == std::string_view::npos ? "" : trimmed(text_.substr(0, bar));
+    return spelt.step < 1 && head.ends_with(')')
+               ? head.substr(std::min(head.rfind('('), head.size()))
+               : "";
+  }
+
   NumberSeries name_in_text(std::size_t index, OutputNumber& number,
                             const NumberSeries& previous) const {
     SpeltNumber spelt = numbers_[index];
-    const std::size_t free_from = index == 0 ? 0 : numbers_[index - 1].to;
-    const std::size_t free_to =
-        index + 1 == numbers_.size() ? text_.size() : numbers_[index + 1].from;
-    const std::string_view before = text_.substr(free_from, spelt.from - free_from);
-    const std::string_view between = text_.substr(spelt.to, free_to - spelt.to);
-    const std::string_view after = between.substr(0, between.find_first_of(",;|(["));
-    if (is_plus_or_minus(between) && index + 1 < numbers_.size() && !spelt.unit)
+    const bool has_next = index + 1 < numbers_.size();
+    if (has_next && !spelt.unit && is_plus_or_minus(text_before(index + 1)))
       spelt.unit = numbers_[index + 1].unit;
-    std::string_view label = label_in(before, index == 0);
-    NumberSeries series;
-    if (!label.empty()) {
-      number.from = static_cast<std::size_t>(label.data() - text_.data());
-      if (number.from > 0 && (text_[number.from - 1] == '"' || text_[number.from - 1] == '\''))
-        --number.from;
-    } else if (index > 0 && (trimmed(before) == ":" || trimmed(before) == "=")) {
-      // As in "best of 7: 1.5 ms".
-      number.from = previous_from_;
-      label = previous.label;
-    } else if (is_plus_or_minus(before) ||
-               (index > 0 && trimmed(before) == "(" && (previous.is_time || !spelt.unit))) {
-      // As in "Time 0.12 (0.15)".
-      if (index > 0) number.from = previous_from_;
-      label = previous.label;
-    } else if (const bool is_next_label = after == between && free_to < text_.size();
-               has_letter(after) && !is_next_label) {
-      label = without_punctuation(after.substr(0, 40));
-      number.to =
-          std::max(number.to, static_cast<std::size_t>(label.data() + label.size() - text_.data()));
-    }
+    NumberSeries series{.label = std::string(take_label(index, number, previous))};
     const std::string_view quote = text_.substr(number.from, number.to - number.from);
     if (text_.substr(number.to).starts_with(')') &&
         std::ranges::count(quote, '(') > std::ranges::count(quote, ')'))
       ++number.to;
-    series.label = label;
-    read_label(series, label, spelt);
-    inherit_unit(series, label, previous);
-    // As in "time (ms) | forward: 1.5 | backward: 3.1".
-    if (const std::size_t bar = text_.substr(0, spelt.from).find('|');
-        !series.unit && spelt.step < 1 && bar != std::string_view::npos &&
-        trimmed(text_.substr(0, bar)).ends_with(')'))
-      read_label(series, text_.substr(0, bar).substr(std::min(text_.rfind('(', bar), bar)), spelt);
-    series.words = join(
-        {std::string(index == 0         ? before
-                     : previous.is_time ? ""
-                                        : label_in(text_.substr(0, numbers_.front().from), true)),
-         series.label, std::string(text_.substr(spelt.digits_end, spelt.to - spelt.digits_end)),
-         std::string(free_to == text_.size() ? between
-                     : after == between      ? ""
-                                             : after),
-         is_plus_or_minus(before) ? "std" : ""},
-        " ");
+    // In "time for size 64: 1.5", the first number is a part of the label.
+    if (has_next && !spelt.unit && is_assignment(text_before(index + 1))) return series;
+    read_label(series, series.label, spelt);
+    inherit_unit(series, series.label, previous);
+    if (!series.unit) read_label(series, unit_of_line(spelt), spelt);
+    series.words = join({std::string(previous.is_time ? "" : text_before(0)), series.label,
+                         std::string(text_.substr(spelt.digits_end, spelt.to - spelt.digits_end)),
+                         std::string(has_next ? words_after(index) : text_before(index + 1)),
+                         is_plus_or_minus(text_before(index)) ? "std" : ""},
+                        " ");
     return series;
+  }
+
+  static bool is_assignment(std::string_view text) {
+    return trimmed(text) == ":" || trimmed(text) == "=";
   }
 
   static bool is_plus_or_minus(std::string_view text) {

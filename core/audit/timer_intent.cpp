@@ -19,7 +19,8 @@ Intent intent_of(std::string_view printed, std::string_view names) {
   // A time "per launch" is a kernel's.
   const std::string label = replaced_everywhere(with_per_spelt_out(printed), "per launch", "");
   const std::string all = label + ' ' + lower_case(names);
-  const bool launch = mentions(label, {"launch", "launching", "dispatch", "enqueue", "submit"}) ||
+  const bool launch = has_piece(label, {"launch:", "launch time", "launch cost", "launch only",
+                                        "launch latency", "dispatch time", "enqueue"}) ||
                       has_piece(all, {"overhead"});
   return {.start_up = has_piece(label, {"warmup", "warm-up", "warm up", "warm_up", "warming",
                                         "start-up", "initiali"}) ||
@@ -29,8 +30,10 @@ Intent intent_of(std::string_view printed, std::string_view names) {
           .first_call = has_piece(label, {"first", "1st", "cold", "compil"}),
           .allocation = has_piece(all, {"alloc"}),
           .launch = launch,
-          .latency = launch || has_piece(all, {"latency", "empty", "noop", "null", "dummy"}) ||
-                     mentions(all, {"nop", "nothing", "round", "roundtrip"}),
+          .latency = launch ||
+                     has_piece(all, {"latency", "round trip", "round-trip", "empty", "noop", "null",
+                                     "dummy"}) ||
+                     mentions(all, {"nop", "nothing", "roundtrip"}),
           .profiler = has_piece(label, {"profil"})};
 }
 

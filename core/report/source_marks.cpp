@@ -70,6 +70,18 @@ std::vector<std::pair<Location, std::string>> kernel_lines(const Run& run) {
   return lines;
 }
 
+std::string describe_verdict(const AuditedTimer& timer) {
+  // In a sweep its times are many, and stand in the chart.
+  const bool has_one_time = timer.read && timer.at.empty();
+  return join({fmt::format("This timer{} is {}.", timer.name.empty() ? "" : " (" + timer.name + ")",
+                           name_of(timer.verdict)),
+               has_one_time ? fmt::format("It measured {}.",
+                                          format_duration(timer.read.value_or(Duration{})))
+                            : "",
+               timer.note},
+              " ");
+}
+
 }  // namespace
 
 SourceNotes compiler_notes(std::string_view messages) {
@@ -134,22 +146,12 @@ SourceNotes audit_notes(const Run& run) {
   }
   for (const auto& [location, text] : kernel_lines(run)) add(location, Tone::plain, text);
   for (const AuditedTimer& timer : run.audit ? run.audit->timers : std::vector<AuditedTimer>()) {
-    // In a sweep its times are many, and stand in the chart.
-    const bool has_one_time = timer.read && timer.at.empty();
     const bool has_warning = std::ranges::any_of(notes.marks, [&](const SourceMark& mark) {
       return !timer.at.empty() && mark.tone == Tone::bad &&
              source_of_location(run, timer.location) == SourceMark{mark.file, mark.line};
     });
     if (timer.verdict != Soundness::wrong && !has_warning)
-      add(timer.location, tone_of(timer.verdict),
-          join(
-              {fmt::format("This timer{} is {}.", timer.name.empty() ? "" : " (" + timer.name + ")",
-                           name_of(timer.verdict)),
-               has_one_time ? fmt::format("It measured {}.",
-                                          format_duration(timer.read.value_or(Duration{})))
-                            : "",
-               timer.note},
-              " "));
+      add(timer.location, tone_of(timer.verdict), describe_verdict(timer));
   }
   return notes;
 }

@@ -104,6 +104,19 @@ class TraceTextWriter {
     return known->second;
   }
 
+  void write_results(const ThreadTrace& thread, const std::vector<Read>& reads) {
+    for (const Subtraction& made : thread.subtractions) {
+      if (std::ranges::count(reads, made.minuend, &Read::value) > 0)
+        line("subtraction", made.at.count(), made.minuend.count(), made.subtrahend.count(),
+             made.difference.count(), made.instruction, name_of(made.clock), made.left_unstarted);
+    }
+    // Libraries' warnings hold the paths of the machine.
+    for (const auto& [at, text, is_error] : thread.output) {
+      if (!is_error || text.find('/') == std::string::npos)
+        line("output", at.count(), std::quoted(replaced_everywhere(text, "\n", "¶")), is_error);
+    }
+  }
+
   void write_thread(const ThreadTrace& thread) {
     constexpr int kReadsOfALibrary = 4;
     line("thread", std::quoted(thread.name));
@@ -127,16 +140,7 @@ class TraceTextWriter {
       line("read", name_of(read.clock), read.at.count(), read.value.count(),
            written_site(read.site), read.is_spent, read.is_no_timer);
     }
-    for (const Subtraction& made : thread.subtractions) {
-      if (std::ranges::count(reads, made.minuend, &Read::value) > 0)
-        line("subtraction", made.at.count(), made.minuend.count(), made.subtrahend.count(),
-             made.difference.count(), made.instruction, name_of(made.clock), made.left_unstarted);
-    }
-    // Libraries' warnings hold the paths of the machine.
-    for (const auto& [at, text, is_error] : thread.output) {
-      if (!is_error || text.find('/') == std::string::npos)
-        line("output", at.count(), std::quoted(replaced_everywhere(text, "\n", "¶")), is_error);
-    }
+    write_results(thread, reads);
     for (const RangeChange& range : thread.ranges)
       line("in-range", range.at.count(), range.range, range.opens);
     for (const Call& call : thread.calls) {
