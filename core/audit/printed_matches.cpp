@@ -14,7 +14,7 @@ namespace {
 /// A match with this weight shows that its two reads are a timer.
 constexpr double kProof = 4;
 /// Another timer that comes within this of the best may as well be the one.
-constexpr double kRivalry = 1;
+constexpr double kRivalry = 1.2;
 /// That is so even if a few more timers ended after it, as when several are printed together.
 constexpr double kForgivenAge = 3;
 
@@ -126,14 +126,19 @@ class PrintedMatcher {
     std::map<std::tuple<std::vector<ReadingSource*>, Statistic, double>, std::vector<Tie*>> groups;
     for (Tie& tie : ties_) {
       if (tie.contenders.empty()) continue;
-      const Formula formula = tie.contenders.front().fit.formula;
       const auto is_printed = [](const Contender& one) { return !one.source->printed.empty(); };
       if (!std::ranges::all_of(tie.contenders, is_printed))
         std::erase_if(tie.contenders, is_printed);
+      const double least = std::ranges::min(tie.contenders, {}, [](const Contender& one) {
+                             return one.source->cost;
+                           }).source->cost;
+      std::erase_if(tie.contenders,
+                    [&](const Contender& one) { return one.source->cost > least + 0.5; });
       std::ranges::sort(tie.contenders, {},
                         [](const Contender& one) { return one.source->readings.known_at.back(); });
       std::vector<ReadingSource*> sources;
       for (const Contender& one : tie.contenders) sources.push_back(one.source);
+      const Formula& formula = tie.contenders.front().fit.formula;
       groups[{sources, formula.statistic, formula.quantile}].push_back(&tie);
     }
     for (const auto& [key, ties] : groups) {

@@ -188,8 +188,10 @@ class ProcessJudge {
     TimerContext context = context_of(timer);
     JudgedTimer judged{.pairing = timer.found->pairing, .measurements = measurements};
     for (const PrintedMatch* match : timer.matches) {
-      const Misprint misprint =
-          misprint_in(*match, timer.matches, measurements.back().has_one_kind);
+      Misprint misprint = misprint_in(*match, timer.matches, measurements.back().has_one_kind);
+      // A compiler or a tuner launches kernels that the program's loop does not count.
+      if (misprint.kind != Misprint::Kind::unit && times_start_up(measurements.back()))
+        misprint = {};
       if (misprint.kind != Misprint::Kind::none)
         (misprint.kind == Misprint::Kind::doubtful_count ? context.doubt : context.misprint) =
             misprint.note;

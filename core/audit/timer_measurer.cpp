@@ -122,6 +122,8 @@ std::vector<Measurement> TimerMeasurer::waits_for_nothing(const FoundTimer& time
     if (calls.size() != 1 || calls.front().kind != CallKind::wait ||
         queue.pending_work_at(use.from) || use.to - use.from > kNoOtherWork || next.empty() ||
         !next.front().has_kernel ||
+        std::ranges::any_of(queue.reads_between(use.to + Time{1}, next.front().call->start),
+                            [&](const Read& read) { return !own_frames_[read.site].empty(); }) ||
         is_timed_[timer.thread][static_cast<std::size_t>(next.data() - queue.queued().data())])
       continue;
     MeasurementBuilder builder(facts_, timer.means, use);

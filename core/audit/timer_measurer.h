@@ -16,7 +16,7 @@ class TimerMeasurer {
   /// Nothing if no GPU work was queued inside it, or put off until after it.
   std::optional<Measurement> measure(const FoundTimer& timer, const Use& use);
   /// For a timer that holds no work, once all others are measured: its measurements, if each only
-  /// synchronises, and is followed by a launch that is in no timer.
+  /// synchronises, and is followed by a launch that is in no timer, with no clock read between.
   std::vector<Measurement> waits_for_nothing(const FoundTimer& timer) const;
   std::vector<TimerPart> parts_of(const FoundTimer& timer, const Use& use);
   /// Deeply nested timers would take quadratic time, so the calls that are looked at have a limit.

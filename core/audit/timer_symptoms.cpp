@@ -180,7 +180,9 @@ bool follows_idle_spell(const Measurement& timed) {
 /// One buffer of zeros among several is often a fresh output.
 bool runs_on_zeros(const Measurement& timed) {
   const auto [buffers, zero] = timed.zeros;
-  return times_kernels(timed) && zero > 0 && (zero == buffers || (zero > 1 && 2 * zero > buffers));
+  constexpr Duration kLongEnoughToDrawPower{20};
+  return times_kernels(timed) && timed.busy >= timed.pieces * kLongEnoughToDrawPower && zero > 0 &&
+         (zero == buffers || (zero > 1 && 2 * zero > buffers));
 }
 
 /// Tracing adds a microsecond or two to each launch and to each node of a graph.

@@ -205,6 +205,33 @@ TEST_F(PrintedTimes, AWrongCountIsFoundWhereNothingElseExplainsIt) {
   EXPECT_THAT(outcome_of("result {:.6f} ms", 640), ElementsAre("1 doubtful"));
 }
 
+TEST_F(PrintedTimes, LaunchesOfAFirstCallAreNotCounted) {
+  program.read(1).call(CallKind::load, 90'000);
+  for (int i = 0; i < 23; ++i) program.launch(117);
+  program.prints(
+      fmt::format("each {:.4f} ms\n", program.wait().read(2).microseconds_between(1, 2) / 20'000));
+  EXPECT_THAT(outcome(), ElementsAre("1 wrong", "first-call-timed"));
+}
+
+TEST_F(PrintedTimes, StagesOfNearlyOneLengthKeepTheirOwnMeans) {
+  std::mt19937 random(3);
+
+  for (int run = 0; run < 40; ++run) {
+    program = {};
+    std::array<double, 3> sums{};
+    for (int frame = 0; frame < 10; ++frame) {
+      program.read(1).launch(2265 + static_cast<int>(random() % 4)).wait().read(2);
+      program.launch(2265 + static_cast<int>(random() % 4)).wait().read(3).wait().read(4);
+      for (std::uint32_t stage = 0; stage < 3; ++stage)
+        sums.at(stage) += program.microseconds_between(stage + 1, stage + 2);
+    }
+    program.prints(fmt::format("one: {:.4f} ms\ntwo: {:.4f} ms\nrest: {:.4f} ms\n", sums[0] / 1e4,
+                               sums[1] / 1e4, sums[2] / 1e4));
+    EXPECT_THAT(outcome(), ElementsAre("1 sound", "2 sound"))
+        << testing::PrintToString(matches()) << program.process.threads[0].output[0].text;
+  }
+}
+
 TEST_F(PrintedTimes, ASumIsDividedByTheCountOfItsMeasurements) {
   const std::vector<double> all = times();
   program.prints(fmt::format("kernel {:.4f} ms\n", 10 * mean(all) / 8));
