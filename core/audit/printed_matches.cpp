@@ -177,12 +177,16 @@ class PrintedMatcher {
                       number.divisor);
   }
 
-  /// Programs seldom print one result twice, or start two timers with one read.
+  /// Programs seldom print one measurement twice, or start two timers with one read.
   double cost_of_repeating(const Contender& one, const ExplainedNumber& number) const {
     const UseId id = one.source->uses[number.begin];
     const bool shares_start =
         timers_[id.timer].is_candidate && starts_.contains(sources_.use_of(id).from);
-    return one.source->printed.contains(key_of(one.fit.formula, number)) || shares_start ? 1.5 : 0;
+    return (number.end == number.begin + 1 &&
+            one.source->printed.contains(key_of(one.fit.formula, number))) ||
+                   shares_start
+               ? 1.5
+               : 0;
   }
 
   /// A match that would make a timer of two reads needs more. Among all such pairs many are of the
@@ -211,7 +215,8 @@ class PrintedMatcher {
       constexpr std::size_t kFewSources = 8;
       if (steps_left_ < 0 && by_work.size() >= kFewSources) break;
       steps_left_ -= kStepsOfASource;
-      Contender one{.source = source, .age = age};
+      // A table's rows are no likelier to be of the latest timer.
+      Contender one{.source = source, .age = series.heading.empty() ? age : std::min(age, 1.0)};
       const std::span<const Queued> work = sources_.work_of(source->uses.back());
       const ReadingSource*& likelier = by_work[{work.data(), work.size()}];
       if (!likelier || source->cost < likelier->cost) likelier = source;

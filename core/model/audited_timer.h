@@ -89,10 +89,7 @@ struct PrintedNumber {
   std::size_t line_number = 0;    ///< Among those that its process printed.
 
   /// "backward 2.1 ms"
-  std::string quote() const {
-    const std::string text = from < to && to <= line.size() ? line.substr(from, to - from) : line;
-    return heading.empty() ? text : heading + ": " + text;
-  }
+  std::string quote() const;
 
   bool operator==(const PrintedNumber&) const = default;
 };

@@ -150,6 +150,30 @@ TEST_F(PrintedTimes, ATableAtTheEndHasItsUnitsInItsHeadings) {
   EXPECT_EQ(analysis().report.printed.at(1).typical.quote(), "Copy Average: 0.00204");
 }
 
+TEST_F(PrintedTimes, RowsWithTwoDigitsAreNeverGivenToAnotherRowsTimer) {
+  const std::array kNames{"Copy", "Mul", "Add", "Triad", "Dot"};
+  const std::array kLengths{196, 201, 268, 267, 188};
+  std::mt19937 random(4);
+  std::array<std::vector<double>, 5> all;
+  for (int turn = 0; turn < 20; ++turn) {
+    for (std::uint32_t i = 0; i < all.size(); ++i)
+      all.at(i).push_back(
+          time(kLengths.at(i) + static_cast<int>(turn == 0 ? 100 : random() % 12), 1, 2 * i + 1) /
+          1000);
+  }
+  program.prints("Function  Min (sec)  Max  Average\n");
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const std::span warm = std::span(all.at(i)).subspan(1);
+    program.prints(fmt::format("{}  {:.5f}  {:.5f}  {:.5f}\n", kNames.at(i), std::ranges::min(warm),
+                               std::ranges::max(warm), mean(warm)));
+  }
+  const std::vector<PrintedTime> printed = analysis().report.printed;
+  ASSERT_THAT(printed, SizeIs(15));
+  for (int i = 0; const PrintedTime& one : printed)
+    EXPECT_THAT(one.location.line, testing::AnyOf(0, i++ / 3 * 2 + 1)) << one.typical.quote();
+  EXPECT_GE(std::ranges::count_if(printed, &PrintedTime::is_matched), 10);
+}
+
 TEST_F(PrintedTimes, ALineMayComeInPiecesAndInColour) {
   const std::string number = fmt::format("{:.3f}", time(1234));
   program.prints("\x1b[1mkernel\x1b[0m: ").prints(number).prints(" ms").prints("\r");
