@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t kWeighed = 200;
 /// A time lies somewhere in about six powers of ten, which is worth this much beside its digits.
 constexpr double kBitsOfMagnitude = 3;
+/// Another statistic of the same measurements shares their leading digits, so it adds little.
+constexpr double kBitsOfANeighbour = 2;
 
 template <class Choice>
 using Priced = std::vector<std::pair<Choice, double>>;
@@ -177,18 +179,12 @@ struct FormulaSearch::Trial {
 
 FormulaSearch::FormulaSearch(const NumberSeries& series, std::span<const std::size_t> open,
                              std::int64_t& steps_left)
-    : series_(series),
-      open_(open),
-      named_(named_statistic(series.label.empty() || !series.heading.empty() ||
-                                     series.words.ends_with("std")
-                                 ? series.words
-                                 : series.label)),
-      steps_left_(steps_left) {
+    : series_(series), open_(open), steps_left_(steps_left) {
   const auto weighed = open.first(std::min(open.size(), kWeighed));
   EvidenceSum evidence(series);
   for (const std::size_t index : weighed)
     evidence.add(series.numbers[index].value, series.numbers[index].step);
-  most_weight_ = evidence.bits();
+  most_weight_ = evidence.bits() + kBitsOfANeighbour * static_cast<double>(series.beside.size());
   const std::size_t most_precise = std::ranges::max(weighed, {}, [&](std::size_t index) {
     return series.numbers[index].value / series.numbers[index].step;
   });
@@ -207,8 +203,8 @@ std::optional<Fit> FormulaSearch::best_fit(const Readings& readings,
       const ExplainedNumber whole = reach_of(series_, index, readings, reach);
       if (whole.begin == whole.end || (reach != Reach::since_last && series_.numbers.size() == 1))
         continue;
-      for (const auto& [trim, trim_price] :
-           trims_for(readings, known_trims, whole.end - whole.begin, named_.has_value())) {
+      for (const auto& [trim, trim_price] : trims_for(
+               readings, known_trims, whole.end - whole.begin, series_.statistic.has_value())) {
         ExplainedNumber probe = whole;
         apply_trim(trim, readings, probe);
         if (probe.begin == probe.end) continue;
@@ -223,7 +219,7 @@ std::optional<Fit> FormulaSearch::best_fit(const Readings& readings,
 void FormulaSearch::try_statistics(Trial& trial, Formula formula, const ExplainedNumber& probe,
                                    double cost) {
   const auto attempt = [&](Statistic statistic, double quantile, double price) {
-    const bool is_named = named_ == std::pair(statistic, quantile);
+    const bool is_named = series_.statistic == std::pair(statistic, quantile);
     if (is_named) price = std::min(price, 0.3);
     if (most_weight_ - cost - price < trial.least_weight ||
         (steps_left_ < 0 && (cost + price > 4 || (statistic > Statistic::sum && !is_named))))
@@ -325,7 +321,24 @@ double FormulaSearch::weight_of(const Readings& readings, const Formula& formula
       break;
     }
   }
-  return evidence.bits() - resets - bits_to_choose(explained.size(), numbers.size());
+  return evidence.bits() - resets - bits_to_choose(explained.size(), numbers.size()) +
+         (explained.empty() ? 0 : bits_beside(readings, formula, explained.front()));
+}
+
+double FormulaSearch::bits_beside(const Readings& readings, Formula formula,
+                                  const ExplainedNumber& made) const {
+  if (series_.statistic != std::pair(formula.statistic, formula.quantile)) return 0;
+  double bits = 0;
+  for (const NumberSeries* other : series_.beside) {
+    const auto number =
+        std::ranges::find(other->numbers, series_.numbers[made.number].line, &OutputNumber::line);
+    if (!other->statistic || number == other->numbers.end()) continue;
+    std::tie(formula.statistic, formula.quantile) = *other->statistic;
+    if (std::ranges::any_of(value_for(readings, formula, made, steps_left_),
+                            [&](double value) { return gives(value, *number, formula, made); }))
+      bits += kBitsOfANeighbour;
+  }
+  return bits;
 }
 
 std::vector<ExplainedNumber> FormulaSearch::explain(const Readings& readings,

@@ -45,10 +45,11 @@ class FormulaSearch {
   void weigh(Trial& trial, const Formula& formula, double cost);
   double weight_of(const Readings& readings, const Formula& formula, std::size_t most,
                    std::vector<ExplainedNumber>& explained) const;
+  /// For the line's other statistics that the same measurements give.
+  double bits_beside(const Readings& readings, Formula formula, const ExplainedNumber& made) const;
 
   const NumberSeries& series_;
   std::span<const std::size_t> open_;
-  std::optional<std::pair<Statistic, double>> named_;
   std::vector<std::size_t> probes_;
   double most_weight_ = 0;
   std::int64_t& steps_left_;

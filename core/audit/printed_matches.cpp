@@ -109,7 +109,7 @@ class PrintedMatcher {
     for (Tie& tie : ties_) {
       const auto own = std::ranges::find_if(tie.contenders, [&](const Contender& one) {
         return one.source->lines.contains(tie.series->numbers.front().line) &&
-               named_statistic(tie.series->words) &&
+               tie.series->statistic &&
                std::ranges::none_of(one.source->printed, [&](const auto& key) {
                  return std::get<Statistic>(key) == one.fit.formula.statistic &&
                         std::get<3>(key) == one.fit.formula.quantile;
@@ -225,10 +225,9 @@ class PrintedMatcher {
                                        std::max(needed_weight(series, one.source->cost),
                                                 best - std::min(one.age, kForgivenAge) - kRivalry));
       if (!fit) continue;
-      if (fit->weight - doubt_of_pair(*source, *likelier, fit->cost - cost) <
-          needed_weight(series, fit->cost - one.age))
-        continue;
       one.fit = *fit;
+      one.fit.weight -= doubt_of_pair(*source, *likelier, fit->cost - cost);
+      if (one.fit.weight < needed_weight(series, fit->cost - one.age)) continue;
       const ExplainedNumber first =
           search.explain(one.source->readings, fit->formula, true).front();
       one.number = first.number;

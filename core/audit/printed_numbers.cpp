@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "core/audit/formula.h"
 #include "core/audit/number_spelling.h"
@@ -266,6 +267,24 @@ class SeriesBuilder {
   std::map<std::string, std::size_t> indices_;
 };
 
+/// A line that names a statistic twice is about several timers.
+void link_statistics(std::vector<NumberSeries>& all) {
+  std::map<std::size_t, std::vector<NumberSeries*>> by_line;
+  for (NumberSeries& series : all) {
+    const bool has_own_label =
+        !series.label.empty() && series.heading.empty() && !series.words.ends_with("std");
+    series.statistic = named_statistic(has_own_label ? series.label : series.words);
+    if (series.statistic) by_line[series.numbers.front().line].push_back(&series);
+  }
+  for (const auto& [line, named] : by_line) {
+    std::set<std::optional<std::pair<Statistic, double>>> distinct;
+    for (const NumberSeries* series : named) distinct.insert(series->statistic);
+    if (distinct.size() < named.size()) continue;
+    for (NumberSeries* series : named)
+      std::ranges::remove_copy(named, std::back_inserter(series->beside), series);
+  }
+}
+
 }  // namespace
 
 PrintedNumbers printed_numbers(const ProcessTrace& process) {
@@ -283,6 +302,7 @@ PrintedNumbers printed_numbers(const ProcessTrace& process) {
   });
   for (NumberSeries& series : builder.printed.series)
     std::ranges::stable_sort(series.numbers, {}, &OutputNumber::at);
+  link_statistics(builder.printed.series);
   return std::move(builder.printed);
 }
 

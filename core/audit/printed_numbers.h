@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/audit/formula.h"
 #include "core/trace/trace.h"
 
 namespace syncscope::trace {
@@ -28,6 +29,9 @@ struct NumberSeries {
   std::string words;    ///< All that the line and its heading say, but for other numbers' labels.
   std::optional<double> unit;  ///< In nanoseconds, if it names one of time.
   bool is_time = false;        ///< By its unit or its label.
+  std::optional<std::pair<Statistic, double>> statistic;  ///< That it names, with its quantile.
+  /// The other statistics on its lines, as in "min, max, mean".
+  std::vector<const NumberSeries*> beside;
 };
 
 struct PrintedNumbers {
