@@ -127,17 +127,15 @@ void Documents::open_example() {
   QFile file(":/example.syncscope");
   if (!file.open(QIODevice::ReadOnly)) throw InputError("This build has no example recording.");
   Recording example = parse_recording(file.readAll().toStdString());
-  const RunStarted& first = example.runs.front().start;
-  const std::string source = first.device.name + " · " + first.date.substr(0, 10);
-
   for (Run& run : example.runs) run.name = "Example";
   RunLibrary& runs = workbench_.runs();
   if (example_ != 0) runs.close(example_);
   // Its sources are built in beside it.
   example_ = runs.open(std::move(example), "Example", ":");
   notice_.clear_hint();
-  status_.say(qt_text("Every page now shows the example, which was measured on " + source +
-                      ". To remove it, click Close under the list of runs."));
+  status_.say(
+      "Every page now shows the example, whose runs name the GPUs that they were measured on. To "
+      "remove it, click Close under the list of runs.");
 }
 
 Sheet Documents::sheet() const {

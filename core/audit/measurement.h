@@ -28,6 +28,7 @@ struct Measurement {
   Duration escaped{};     ///< What its graphs would have run, had their captures been whole.
   Duration whole{};       ///< If its start event was recorded again: its work since the first time.
   Duration idle_before{};  ///< Before its start, while the GPU had no work.
+  Duration head_start{};   ///< The work that was queued last before its start, if nothing waited.
   Duration warm_up{};      ///< What an earlier launch took that most of its own repeat in far less.
   Bytes cached;            ///< All of the program's device memory, if that fits in L2.
   std::size_t pieces = 0;  ///< The calls that queued its work.

@@ -23,6 +23,19 @@ bool waits_for_its_copy(const Queued& queued) {
 
 Time time_taken(const Queued& queued) { return queued.last->end - queued.start; }
 
+Duration head_start_at(const ThreadQueue& queue, Time start) {
+  const std::span<const Queued> before = queue.queued_between(Time::min(), start);
+  if (before.empty() || !before.back().last->has_ended()) return {};
+  const Queued& last = before.back();
+  const std::span<const Call> since = queue.calls_between(last.call->start, start);
+  constexpr std::size_t kAtOnce = 8;
+  const bool is_ahead =
+      since.size() <= kAtOnce && std::ranges::none_of(since, [](const Call& call) {
+        return call.kind == CallKind::wait || call.kind == CallKind::copy;
+      });
+  return is_ahead ? time_taken(last) : Time{};
+}
+
 }  // namespace
 
 MeasurementBuilder::MeasurementBuilder(const ProcessFacts& facts, TimerSource means, const Use& use)
@@ -58,6 +71,7 @@ void MeasurementBuilder::add(const ThreadQueue& queue) {
   if (const auto since_first = queue.queued_between(first_start_.value_or(to_), to_);
       since_first.size() > queued.size())
     timed_.whole = since_first.back().last_work->end - since_first.front().start;
+  timed_.head_start = std::max(timed_.head_start, head_start_at(queue, from_));
   add_earlier(queue);
 }
 

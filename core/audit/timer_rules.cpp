@@ -216,6 +216,16 @@ class TimerJudge {
     if (rule.meant && context_.intent.*rule.meant) return "but its label says that this is meant";
     if (rule.shows == stops_early && middle.is_wait_timed)
       return "but the synchronisation is timed too, so it may time the launch on purpose";
+    // The audit slows the host, though by less than it takes anyway.
+    if (rule.shows == times_the_launch && 2 * static_cast<std::size_t>(std::ranges::count_if(
+                                                  evidence.measurements,
+                                                  [](const M* timed) {
+                                                    return timed->head_start >
+                                                           timed->idle_before + timed->idle;
+                                                  })) >
+                                              evidence.measurements.size())
+      return "but the work that is queued before it may hide that when the audit does not slow the "
+             "host";
     if (std::ranges::any_of(measurements_, &Measurement::is_printed) &&
         std::ranges::none_of(evidence.measurements, &Measurement::is_printed))
       return "but not in what the program prints";

@@ -13,7 +13,7 @@ LiveFollower::LiveFollower(Question question)
 
 std::optional<trace::Analysis> LiveFollower::take() {
   const std::lock_guard lock(mutex_);
-  changed_.notify_all();
+  if (answer_) changed_.notify_all();
   return std::exchange(answer_, std::nullopt);
 }
 

@@ -16,8 +16,9 @@ bool is_at(const SpanLabel& label, const Location& location) {
 bool is_idle_for(const SpanLabel& label, const std::vector<IdleCause>& causes) {
   return label.kind == SpanKind::idle && label.host &&
          std::ranges::any_of(causes, [&](const IdleCause& cause) {
-           return cause.activity == label.host->activity && cause.detail == label.host->detail &&
-                  cause.location == label.location.value_or(Location{});
+           return is_same_cause(cause, {.activity = label.host->activity,
+                                        .location = label.location.value_or(Location{}),
+                                        .detail = label.host->detail});
          });
 }
 

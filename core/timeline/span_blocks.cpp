@@ -46,8 +46,6 @@ constexpr std::uint64_t unzigzag(std::uint64_t number) { return number >> 1 ^ (0
 constexpr std::uint64_t bits_of(Time time) { return static_cast<std::uint64_t>(time.count()); }
 constexpr Time time_of_bits(std::uint64_t bits) { return Time{static_cast<std::int64_t>(bits)}; }
 
-[[noreturn]] void reject_block() { throw InputError("The timeline in this recording is damaged."); }
-
 class NumberReader {
  public:
   explicit NumberReader(std::string_view bytes) : at_(bytes.data()), end_(at_ + bytes.size()) {}
@@ -59,7 +57,7 @@ class NumberReader {
       number |= std::uint64_t{byte & 0x7FU} << shift;
       if (byte < 0x80) return number;
     }
-    reject_block();
+    reject_timeline();
   }
 
  private:
@@ -90,6 +88,8 @@ std::string compressed_columns(const std::vector<NumberWriter>& columns) {
 
 }  // namespace
 
+void reject_timeline() { throw InputError("The timeline in this recording is damaged."); }
+
 SpanBlock pack_spans(std::span<const PackedSpan> spans) {
   std::vector<NumberWriter> columns;
   columns.reserve(kColumns);
@@ -112,17 +112,17 @@ SpanBlock pack_spans(std::span<const PackedSpan> spans) {
 void unpack_spans(const SpanBlock& block, std::size_t labels, std::vector<PackedSpan>& spans) {
   const std::string& bytes = *block.bytes;
   const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-  if (size > kMostSpansInBlock * kColumns * kLongestNumber) reject_block();
+  if (size > kMostSpansInBlock * kColumns * kLongestNumber) reject_timeline();
   std::string columns(size, '\0');
-  if (ZSTD_decompress(columns.data(), size, bytes.data(), bytes.size()) != size) reject_block();
+  if (ZSTD_decompress(columns.data(), size, bytes.data(), bytes.size()) != size) reject_timeline();
 
   NumberReader numbers(columns);
   const std::uint64_t count = numbers.next();
-  if (count > std::min<std::uint64_t>(kMostSpansInBlock, size / kColumns)) reject_block();
+  if (count > std::min<std::uint64_t>(kMostSpansInBlock, size / kColumns)) reject_timeline();
   spans.resize(count);
   for (PackedSpan& span : spans) {
     const std::uint64_t tag = numbers.next();
-    if (tag >> 1 >= labels) reject_block();
+    if (tag >> 1 >= labels) reject_timeline();
     span.label = static_cast<std::uint32_t>(tag >> 1);
     span.is_on_gpu = (tag & 1) != 0;
   }
@@ -132,7 +132,7 @@ void unpack_spans(const SpanBlock& block, std::size_t labels, std::vector<Packed
     std::uint64_t& end = ends[span.is_on_gpu ? 1 : 0];
     const std::uint64_t start = end + bits_of(span.start);
     const std::uint64_t length = numbers.next();
-    if (start + kTimeLimit >= 2 * kTimeLimit || length >= kTimeLimit) reject_block();
+    if (start + kTimeLimit >= 2 * kTimeLimit || length >= kTimeLimit) reject_timeline();
     span.start = time_of_bits(start);
     span.end = time_of_bits(end = start + length);
   }

@@ -33,4 +33,7 @@ SpanBlock pack_spans(std::span<const PackedSpan> spans);
 /// Throws an InputError if it is damaged, or has a label beyond `labels`.
 void unpack_spans(const SpanBlock& block, std::size_t labels, std::vector<PackedSpan>& spans);
 
+/// Throws an InputError.
+[[noreturn]] void reject_timeline();
+
 }  // namespace syncscope::trace

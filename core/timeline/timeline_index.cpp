@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/model/errors.h"
 #include "core/os/parallel.h"
 #include "core/os/process.h"
+#include "core/timeline/span_blocks.h"
 #include "core/timeline/timeline_writer.h"
 
 namespace syncscope::trace {
@@ -58,7 +58,7 @@ TimelineIndex::TimelineIndex(Timeline timeline, const TimelineIndex* earlier)
   for (const auto& summary : summaries_) {
     if (std::ranges::any_of(summary->totals, is_unknown) ||
         summary->process >= timeline_.processes.size())
-      throw InputError("The timeline in this recording is damaged.");
+      reject_timeline();
     for (const TrackSummary& track : summary->tracks) {
       widen(whole_, track.extent.from, track.extent.to);
       if (timeline_.lanes.at(track.track / 2).loop == 0) steps_.append(track.steps);
@@ -84,7 +84,7 @@ void TimelineIndex::find_tracks() {
                        label.kind == SpanKind::work ? busy_track_of(gpu_lanes[process]) : 0,
                        process, !label.tone});
   }
-  if (!is_whole) throw InputError("The timeline in this recording is damaged.");
+  if (!is_whole) reject_timeline();
 }
 
 std::string TimelineIndex::name_of(const PackedSpan& span) const {

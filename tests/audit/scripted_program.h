@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/trace/trace.h"
 
@@ -109,6 +110,18 @@ class ScriptedProgram {
     return call(CallKind::wait, 2).block_until(free_at_.at(stream));
   }
 
+  /// Records, at this line, an event that only that line uses.
+  ScriptedProgram& record(std::uint32_t line) {
+    recorded_[line] = std::max(now_, free_at_[0]);
+    return call(CallKind::event_record, 2).at(line).with({.first = line});
+  }
+
+  /// Asks for the time between the events of two lines.
+  ScriptedProgram& elapsed(std::uint32_t from, std::uint32_t to) {
+    return call(CallKind::event_timer, 2)
+        .with({.first = from, .second = to, .amount = (recorded_[to] - recorded_[from]).count()});
+  }
+
   ScriptedProgram& free_memory(int length) {
     call(CallKind::allocation, 1).block_until(free_at_[0]);
     return block_until(now_ + std::chrono::microseconds(length));
@@ -146,6 +159,12 @@ class ScriptedProgram {
     return *this;
   }
 
+  ScriptedProgram& with(const Operands& operands) {
+    thread().calls.back().operands = static_cast<std::uint32_t>(process.operands.size());
+    process.operands.push_back(operands);
+    return *this;
+  }
+
   ScriptedProgram& block_until(Time time) {
     now_ = thread().calls.back().end = std::max(now_, time);
     return *this;
@@ -156,6 +175,7 @@ class ScriptedProgram {
   NameId kernel_ = process.add_name("void ns::work<float>(float*)");
   Time now_ = std::chrono::seconds(1);
   std::array<Time, 2> free_at_{};
+  std::map<std::uint32_t, Time> recorded_;
   std::uint32_t correlation_ = 0;
   RangeId range_ = 0;
 };

@@ -121,6 +121,22 @@ TEST_F(TimedWork, APauseBeforeEachSampleIsNotedWhereItCosts) {
   EXPECT_THAT(outcome_with(0, 80), ElementsAre("1 sound"));
 }
 
+TEST_F(TimedWork, AHostThatNearlyKeepsAheadOfItsEventsMayDoSoWithoutTheAudit) {
+  const auto outcome_with = [&](int host_time, bool waits) {
+    program = {};
+    for (int turn = 0; turn < 10; ++turn) {
+      program.kernel("flush", 60);
+      if (waits) program.wait();
+      program.record(1).host(host_time).kernel("add", 2).host(2).record(2).wait().elapsed(1, 2);
+    }
+    return outcome();
+  };
+  EXPECT_THAT(outcome_with(20, false), ElementsAre("1 sound"));
+  EXPECT_THAT(outcome_with(85, false), ElementsAre("1 doubtful"));
+  EXPECT_THAT(outcome_with(200, false), ElementsAre("1 wrong", "launch-cost-timed"));
+  EXPECT_THAT(outcome_with(30, true), ElementsAre("1 wrong", "launch-cost-timed"));
+}
+
 TEST_F(TimedWork, ATimerInsideACaptureStopsBeforeItsWork) {
   program.call(CallKind::capture_begin, 5)
       .read(1)
