@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/model/gpu_use.h"
-#include "core/trace/trace.h"
+#include "core/trace/busy_time.h"
 
 namespace syncscope::trace {
 
@@ -32,26 +32,12 @@ class GpuSharing {
   Sharing during(Time from, Time to) const;
 
  private:
-  /// When some work ran.
-  class BusyTimes {
-   public:
-    void add(const ProcessTrace& process);
-    void close();
-    Time between(Time from, Time to) const { return until(to) - until(from); }
-
-   private:
-    Time until(Time time) const;
-
-    std::vector<std::pair<Time, Time>> stretches_;
-    std::vector<Time> before_;
-  };
-
   void read_samples(const Trace& trace, const std::vector<const ProcessTrace*>& neighbours,
                     std::span<const GpuSample> samples);
 
   std::string uuid_;
-  BusyTimes ranks_;
-  BusyTimes others_;
+  BusyTime ranks_;
+  BusyTime others_;
   std::vector<Time>
       with_outsiders_;  ///< The samples in which a process that is not traced has a context.
   Sharing outsiders_ = Sharing::unknown;

@@ -110,4 +110,18 @@ CallIndex CallSequence::first_from(Time time) const {
                                 calls.begin());
 }
 
+BusyTime CallSequence::busy_time(Of kind) const {
+  std::vector<BusyTime::Stretch> all;
+  all.reserve(pieces.size() + uncalled.size());
+  const auto add = [&](const Work* work, CallIndex call) {
+    if (kind == Of::all_work || work->kind == WorkKind::kernel)
+      all.push_back({work->start, work->end, {}, call});
+  };
+  for (CallIndex call = 0; call < size(); ++call) {
+    for (const Work* work : work_of(calls[call])) add(work, call);
+  }
+  for (const Work* work : uncalled) add(work, kNoCall);
+  return BusyTime(std::move(all));
+}
+
 }  // namespace syncscope::trace

@@ -4,13 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "core/trace/busy_time.h"
 #include "core/trace/queues.h"
 
 namespace syncscope::trace {
-
-/// Into a CallSequence.
-using CallIndex = std::uint32_t;
-inline constexpr CallIndex kNoCall = UINT32_MAX;
 
 /// From the end of a call until an idle GPU starts its work.
 inline constexpr Time kLongestLatency = std::chrono::microseconds(30);
@@ -47,6 +44,8 @@ struct CallSequence {
   }
   CallIndex size() const { return static_cast<CallIndex>(calls.size()); }
   CallIndex first_from(Time time) const;
+  enum class Of { all_work, kernels };
+  BusyTime busy_time(Of kind) const;
 
   std::vector<SequencedCall> calls;
   std::vector<const Work*> pieces;    ///< The work that ended, in the order of its calls.

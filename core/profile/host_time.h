@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/profile/busy_time.h"
+#include "core/profile/call_sequence.h"
 #include "core/profile/host_places.h"
 
 namespace syncscope::trace {

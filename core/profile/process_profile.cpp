@@ -139,7 +139,7 @@ std::vector<Window> ProcessProfile::select(const TracePart& part,
 std::vector<Window> ProcessProfile::add_times(const TracePart& part,
                                               const std::vector<Window>& windows) {
   std::vector<Window> worked;
-  const BusyTime kernels(part.sequence, BusyTime::Of::kernels);
+  const BusyTime kernels = part.sequence.busy_time(CallSequence::Of::kernels);
   const auto add_idle = [&](PlaceId place, Time time, CallIndex next) {
     totals_[kWholeRun].add_idle(place, time);
     if (part.scopes[next] > kWholeRun) totals_[part.scopes[next]].add_idle(place, time);

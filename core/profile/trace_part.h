@@ -22,7 +22,7 @@ struct TracePart {
         places(known_places),
         queues(thread_queues(trace)),
         sequence(named(trace, queues, namer)),
-        busy(sequence, BusyTime::Of::all_work),
+        busy(sequence.busy_time(CallSequence::Of::all_work)),
         host(trace, sequence, places),
         scopes(sequence.size(), kLeftOut) {}
 

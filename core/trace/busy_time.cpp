@@ -1,20 +1,12 @@
-#include "core/profile/busy_time.h"
+#include "core/trace/busy_time.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace syncscope::trace {
 
-BusyTime::BusyTime(const CallSequence& sequence, Of kind) {
+BusyTime::BusyTime(std::vector<Stretch> pieces) : stretches_(std::move(pieces)) {
   std::vector<Stretch>& all = stretches_;
-  all.reserve(sequence.pieces.size() + sequence.uncalled.size());
-  const auto add = [&](const Work* work, CallIndex call) {
-    if (kind == Of::all_work || work->kind == WorkKind::kernel)
-      all.push_back({work->start, work->end, {}, call});
-  };
-  for (CallIndex call = 0; call < sequence.size(); ++call) {
-    for (const Work* work : sequence.work_of(sequence.calls[call])) add(work, call);
-  }
-  for (const Work* work : sequence.uncalled) add(work, kNoCall);
   if (!std::ranges::is_sorted(all, {}, &Stretch::start))
     std::ranges::stable_sort(all, {}, &Stretch::start);
   std::size_t last = 0;

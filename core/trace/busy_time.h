@@ -1,10 +1,17 @@
 #pragma once
 
-#include "core/profile/call_sequence.h"
+#include <cstdint>
+#include <vector>
+
+#include "core/trace/trace.h"
 
 namespace syncscope::trace {
 
-/// When the GPU ran any of a process's work.
+/// Into a CallSequence.
+using CallIndex = std::uint32_t;
+inline constexpr CallIndex kNoCall = UINT32_MAX;
+
+/// When the GPU ran any of some work.
 class BusyTime {
  public:
   struct Stretch {
@@ -14,8 +21,9 @@ class BusyTime {
     CallIndex call = kNoCall;  ///< That of its first work.
   };
 
-  enum class Of { all_work, kernels };
-  BusyTime(const CallSequence& sequence, Of kind);
+  BusyTime() = default;
+  /// One for each piece of work, in any order. They may overlap.
+  explicit BusyTime(std::vector<Stretch> pieces);
 
   const std::vector<Stretch>& stretches() const { return stretches_; }
   /// The index of the first that starts after then.
