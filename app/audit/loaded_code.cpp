@@ -11,10 +11,11 @@ namespace syncscope::recorder {
 void note_debug_kernels(std::string_view cubin) {
   bool is_debug = false;
   // Optimised code with line information has other debug sections, but not this one.
-  ElfView(cubin).visit_section_names(
-      [&](std::string_view name) { is_debug = is_debug || name == ".nv_debug_info_reg_sass"; });
+  ElfView(cubin).visit_sections([&](std::string_view name, std::string_view) {
+    is_debug = is_debug || name == ".nv_debug_info_reg_sass";
+  });
   if (!is_debug) return;
-  ElfView(cubin).visit_section_names([](std::string_view name) {
+  ElfView(cubin).visit_sections([](std::string_view name, std::string_view) {
     constexpr std::string_view kCode = ".text.";
     if (name.starts_with(kCode))
       write_notice(wire::Notice::debug_kernel, name.substr(kCode.size()));

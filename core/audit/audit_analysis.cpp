@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/audit/event_timers.h"
 #include "core/audit/ignored_locations.h"
 #include "core/audit/process_timers.h"
 #include "core/findings/make_finding.h"
@@ -25,19 +24,8 @@ std::vector<Finding> unseen_clocks_in(const ProcessTrace& process) {
   return {};
 }
 
-/// Whether times between events were asked for, and none is of a timer of the program's own.
-bool has_foreign_events(const ProcessTrace& process) {
-  const auto is_unexplained = [&](const Call& call) {
-    return call.kind == CallKind::event_record && !is_recorded_by_library(process, call);
-  };
-  return process.has_call(CallKind::event_timer) && event_timers(process).empty() &&
-         std::ranges::any_of(process.threads, [&](const ThreadTrace& thread) {
-           return std::ranges::any_of(thread.calls, is_unexplained);
-         });
-}
-
 void add_timer_notes(const Trace& trace, const std::set<std::string>& unpaired,
-                     std::vector<std::string>& notes) {
+                     bool has_foreign_events, std::vector<std::string>& notes) {
   if (trace.processes.empty()) return;
   if (!unpaired.empty())
     notes.push_back("No timer was checked for the clock reads at " +
@@ -46,7 +34,7 @@ void add_timer_notes(const Trace& trace, const std::set<std::string>& unpaired,
   if (trace.has_notice(Notice::output_cut))
     notes.push_back("Only the first " + format_bytes(Bytes{wire::kMostOutput}) +
                     " of a process's output were searched for times.");
-  if (std::ranges::any_of(trace.processes, has_foreign_events))
+  if (has_foreign_events)
     notes.emplace_back(
         "Some pairs of CUDA events were not checked, because they were recorded by a package for "
         "its own use, by two different threads, or by a Python thread other than the main one.");
@@ -68,6 +56,7 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
   views.reserve(trace.processes.size());
   bool is_whole = true;
   bool lacks_lines = false;
+  bool has_foreign_events = false;
   std::set<std::string> unpaired;
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
@@ -77,6 +66,7 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
     const TimerCoverage coverage = judge_timers(trace, view, samples, timers);
     is_whole = is_whole && coverage.is_whole;
     lacks_lines = lacks_lines || coverage.lacks_lines;
+    has_foreign_events = has_foreign_events || coverage.has_foreign_events;
     unpaired.insert(coverage.unpaired.begin(), coverage.unpaired.end());
     // With its clock reads unseen, all of its work would seem to be outside any timer.
     if (unseen_clocks.empty()) {
@@ -93,7 +83,7 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
   report.timers = timers.timers();
   report.printed = timers.printed();
   report.kernels = kernels.tallies();
-  add_timer_notes(trace, unpaired, report.notes);
+  add_timer_notes(trace, unpaired, has_foreign_events, report.notes);
   const std::set<Location> dropped = ignore_locations(analysis, trace, ignored);
   for (ProcessView& view : views) {
     for (Track& track : view.tracks) {

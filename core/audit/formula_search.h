@@ -23,8 +23,6 @@ class FormulaSearch {
   FormulaSearch(const NumberSeries& series, std::span<const std::size_t> open,
                 std::int64_t& steps_left);
 
-  /// The weight of a match that explains everything and costs nothing.
-  double most_weight() const { return most_weight_; }
   /// The numbers that formulas are drawn from, in order.
   const std::vector<std::size_t>& probes() const { return probes_; }
 
@@ -51,7 +49,7 @@ class FormulaSearch {
   const NumberSeries& series_;
   std::span<const std::size_t> open_;
   std::vector<std::size_t> probes_;
-  double most_weight_ = 0;
+  double most_weight_ = 0;  ///< Of a match that explains everything and costs nothing.
   std::int64_t& steps_left_;
 };
 

@@ -49,7 +49,7 @@ class NumberScanner {
   }
   std::size_t digits_at(std::size_t ahead) const {
     std::size_t count = 0;
-    while (is_decimal_digit(peek(ahead + count))) ++count;
+    while (is_digit(peek(ahead + count))) ++count;
     return count;
   }
   std::string_view word_at(std::size_t from) const {
@@ -73,12 +73,12 @@ class NumberScanner {
   void scan_digits() {
     const bool is_grouped = has_thousands();
     std::string digits;
-    for (; is_decimal_digit(peek()) || (is_grouped && peek() == ','); ++at_) {
+    for (; is_digit(peek()) || (is_grouped && peek() == ','); ++at_) {
       if (peek() != ',') digits += peek();
     }
     int exponent = 0;
-    if (peek() == '.' && is_decimal_digit(peek(1))) {
-      for (digits += line_[at_++]; is_decimal_digit(peek()); --exponent) digits += line_[at_++];
+    if (peek() == '.' && is_digit(peek(1))) {
+      for (digits += line_[at_++]; is_digit(peek()); --exponent) digits += line_[at_++];
     }
     const std::size_t sign = peek(1) == '-' || peek(1) == '+' ? 1 : 0;
     if (const std::size_t count = digits_at(1 + sign);
@@ -116,7 +116,7 @@ class NumberScanner {
     const std::string_view word = word_at(at_ + blanks + bracket);
     const char next = peek(blanks + bracket + word.size());
     if (scan_seconds_after_minutes(word, blanks + word.size())) return;
-    number_.unit = next == '_' || is_decimal_digit(next) ? std::nullopt : nanoseconds_of_unit(word);
+    number_.unit = next == '_' || is_digit(next) ? std::nullopt : nanoseconds_of_unit(word);
     if (!number_.unit) {
       number_.has_other_unit = (blanks == 0 && bracket == 0 && !word.empty()) ||
                                peek(blanks) == '%' || (!word.empty() && next == '/');
@@ -137,7 +137,7 @@ class NumberScanner {
   bool scan_seconds_after_minutes(std::string_view word, std::size_t ahead) {
     if (word != "m" && word != "min") return false;
     if (peek(ahead) == ' ') ++ahead;
-    if (!is_decimal_digit(peek(ahead))) return false;
+    if (!is_digit(peek(ahead))) return false;
     NumberScanner rest(line_.substr(0, line_.find_first_of("mM", at_ + ahead)), at_ + ahead);
     SpeltNumber seconds = rest.scan();
     if (seconds.unit != kSecondInNanoseconds) return false;
@@ -157,13 +157,13 @@ class NumberScanner {
 std::vector<SpeltNumber> numbers_in(std::string_view line) {
   std::vector<SpeltNumber> numbers;
   for (std::size_t at = 0; at < line.size();) {
-    if (is_decimal_digit(line[at])) {
+    if (is_digit(line[at])) {
       at = numbers.emplace_back(NumberScanner(line, at).scan()).to;
       continue;
     }
     const auto is_in_name = [](char c) { return is_ascii_letter(c) || c == '_'; };
     for (const bool is_name = is_in_name(line[at++]);
-         is_name && at < line.size() && (is_in_name(line[at]) || is_decimal_digit(line[at]));)
+         is_name && at < line.size() && (is_in_name(line[at]) || is_digit(line[at]));)
       ++at;
   }
   return numbers;

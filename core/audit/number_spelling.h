@@ -17,9 +17,6 @@ struct SpeltNumber {
   bool has_other_unit = false;
 };
 
-constexpr bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 /// Those that are no part of a name. "1,234.5 ms", "1m 23s" and "0:01:23.5" are one each.
 std::vector<SpeltNumber> numbers_in(std::string_view line);
 

@@ -115,8 +115,9 @@ class PrintedMatcher {
                         std::get<3>(key) == one.fit.formula.quantile;
                });
       });
-      if (own != tie.contenders.end()) accept(*tie.series, tie.open, *own);
-      if (own != tie.contenders.end()) tie.contenders.clear();
+      if (own == tie.contenders.end()) continue;
+      accept(*tie.series, tie.open, *own);
+      tie.contenders.clear();
     }
   }
 

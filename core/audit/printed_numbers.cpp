@@ -84,8 +84,7 @@ std::vector<std::string_view> cells_in(std::string_view line) {
   const auto ends_cell = [&](std::size_t at) {
     if (line[at] != ' ') return line[at] == '|' || line[at] == ',' || line[at] == '\t';
     return at > 0 && at + 1 < line.size() &&
-           (line[at + 1] == ' ' ||
-            (is_decimal_digit(line[at - 1]) && is_decimal_digit(line[at + 1])));
+           (line[at + 1] == ' ' || (is_digit(line[at - 1]) && is_digit(line[at + 1])));
   };
   for (std::size_t from = 0, to = 0; from < line.size(); from = ++to) {
     while (to < line.size() && !ends_cell(to)) ++to;

@@ -17,6 +17,18 @@
 namespace syncscope::trace {
 namespace {
 
+/// Whether times between events were asked for, and none is of a timer of the program's own.
+bool has_foreign_events(const ProcessTrace& process, const std::vector<FoundTimer>& timers) {
+  const auto is_unexplained = [&](const Call& call) {
+    return call.kind == CallKind::event_record && !is_recorded_by_library(process, call);
+  };
+  return process.has_call(CallKind::event_timer) &&
+         std::ranges::count(timers, TimerSource::events, &FoundTimer::means) == 0 &&
+         std::ranges::any_of(process.threads, [&](const ThreadTrace& thread) {
+           return std::ranges::any_of(thread.calls, is_unexplained);
+         });
+}
+
 /// Whether a later timer has the work of a cold measurement, warm.
 bool is_warm_twin(const MeasuredTimer& other, const Measurement& cold) {
   const Measurement& warm = other.measurements.back();
@@ -61,6 +73,7 @@ class ProcessJudge {
   TimerCoverage judge() {
     const auto [work, untimed] = measurer_.work_and_untimed();
     TimerCoverage coverage{work, untimed, !measurer_.is_exhausted()};
+    coverage.has_foreign_events = has_foreign_events(process_, found_.timers);
     for (const MeasuredTimer& timer : timers_) {
       for (const Measurement& timed : timer.measurements)
         truths_[{timer.found, timed.use}] = truth_of(timed);

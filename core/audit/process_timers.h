@@ -11,6 +11,7 @@ struct TimerCoverage {
   Duration untimed{};  ///< The part of that outside any timer.
   bool is_whole = true;
   bool lacks_lines = false;
+  bool has_foreign_events = false;  ///< Pairs of events that are no timer of its own.
   std::set<std::string>
       unpaired;  ///< The locations of clock reads after GPU work that are in no timer.
 };

@@ -146,6 +146,14 @@ bool is_reached(Needed needed, std::size_t count, std::size_t all) {
   return count >= least.at(static_cast<std::size_t>(needed));
 }
 
+/// The audit slows the host, though by less than it takes anyway.
+bool nearly_keeps_ahead(const Evidence& evidence) {
+  const auto count = std::ranges::count_if(evidence.measurements, [](const Measurement* timed) {
+    return timed->head_start > timed->idle_before + timed->idle;
+  });
+  return is_reached(Needed::most, static_cast<std::size_t>(count), evidence.measurements.size());
+}
+
 class TimerJudge {
  public:
   TimerJudge(const std::vector<Measurement>& measurements, const TimerContext& context)
@@ -216,14 +224,7 @@ class TimerJudge {
     if (rule.meant && context_.intent.*rule.meant) return "but its label says that this is meant";
     if (rule.shows == stops_early && middle.is_wait_timed)
       return "but the synchronisation is timed too, so it may time the launch on purpose";
-    // The audit slows the host, though by less than it takes anyway.
-    if (rule.shows == times_the_launch && 2 * static_cast<std::size_t>(std::ranges::count_if(
-                                                  evidence.measurements,
-                                                  [](const M* timed) {
-                                                    return timed->head_start >
-                                                           timed->idle_before + timed->idle;
-                                                  })) >
-                                              evidence.measurements.size())
+    if (rule.shows == times_the_launch && nearly_keeps_ahead(evidence))
       return "but the work that is queued before it may hide that when the audit does not slow the "
              "host";
     if (std::ranges::any_of(measurements_, &Measurement::is_printed) &&

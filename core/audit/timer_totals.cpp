@@ -173,7 +173,7 @@ std::vector<PrintedTime> TimerTotals::printed() const {
 Finding TimerTotals::finding_of(const BugFinding* bug, const BugTally& tally) const {
   const TimerKey& key = tally.location.key;
   const std::string name = name_of_timer(key);
-  const std::string title = AuditedTimer{.location = key.start, .name = name}.title();
+  const std::string title = timer_title(key.start, name);
   PrintedNumber printed = tally.printed.value_or(PrintedNumber{});
   Finding finding;
   if (bug) {

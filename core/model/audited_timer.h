@@ -54,6 +54,11 @@ struct TimerPart {
   bool operator==(const TimerPart&) const = default;
 };
 
+/// "main.cu:31", or "main.py:9 (encode)"
+inline std::string timer_title(const Location& location, const std::string& name) {
+  return name.empty() ? location.text : location.text + " (" + name + ")";
+}
+
 /// A timer of the program, with GPU work in it. Times are medians, where they are known.
 struct AuditedTimer {
   Location location;
@@ -69,11 +74,7 @@ struct AuditedTimer {
   std::optional<PairedBy> pairing;  ///< Older recordings have none.
   std::vector<TimerPart> parts;     ///< Of its median measurement, or of their mean.
 
-  /// "main.cu:31", or "main.py:9 (encode)"
-  std::string title() const {
-    return name.empty() ? location.text : location.text + " (" + name + ")";
-  }
-
+  std::string title() const { return timer_title(location, name); }
   bool operator==(const AuditedTimer&) const = default;
 };
 

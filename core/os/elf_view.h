@@ -17,14 +17,12 @@ class ElfView {
       : bytes_(bytes.starts_with(ELFMAG) ? bytes : std::string_view()),
         head_(struct_at<Elf64_Ehdr>(0)) {}
 
-  void visit_section_names(const auto& visit) const {
-    for (std::size_t i = 0; i < head_.e_shnum; ++i) visit(name_of(section(i)));
-  }
-
+  /// With its name and its contents, which are empty if they lie outside the file.
   void visit_sections(const auto& visit) const {
     for (std::size_t i = 0; i < head_.e_shnum; ++i) {
-      if (const Elf64_Shdr one = section(i); one.sh_offset <= bytes_.size())
-        visit(name_of(one), bytes_.substr(one.sh_offset, one.sh_size));
+      const Elf64_Shdr one = section(i);
+      visit(name_of(one),
+            bytes_.substr(std::min<std::size_t>(one.sh_offset, bytes_.size()), one.sh_size));
     }
   }
 
@@ -97,7 +95,8 @@ class ElfView {
 
 inline bool has_source_lines(const ElfView& code) {
   bool found = false;
-  code.visit_section_names([&](std::string_view name) { found = found || name == ".debug_line"; });
+  code.visit_sections(
+      [&](std::string_view name, std::string_view) { found = found || name == ".debug_line"; });
   return found;
 }
 

@@ -42,10 +42,6 @@ std::vector<AuditedTimer> timers_to_show(const AuditReport& report, Detail detai
   return timers;
 }
 
-void add_note_once(Table& table, const std::string& note) {
-  if (std::ranges::count(table.notes, note) == 0) table.notes.push_back(note);
-}
-
 }  // namespace
 
 std::vector<Table> audited_timer_tables(const AnalysedRun& analysed, Detail detail) {
@@ -67,7 +63,7 @@ std::vector<Table> audited_timer_tables(const AnalysedRun& analysed, Detail deta
     table.locations.push_back(timer.location);
     if (has_axes) row.insert(row.begin() + 1, format_coordinates(timer.at));
     if (timer.verdict <= Soundness::doubtful && !timer.note.empty())
-      add_note_once(table, timer.title() + ": " + timer.note);
+      add_note(table, timer.title() + ": " + timer.note);
   }
   table.rows_left_out = report.timers.size() - table.rows.size();
   table.notes.insert(table.notes.end(), report.notes.begin(), report.notes.end());
@@ -101,14 +97,13 @@ std::vector<Table> printed_time_tables(const AnalysedRun& analysed, Detail detai
     table.rows.push_back(
         {quote, format_coordinates(time.at), quantity_cell(Quantity::plain, time.count, 9),
          known_duration_cell(time.typical.truth),
-         time.is_matched() ? AuditedTimer{.location = time.location, .name = time.name}.title()
-                           : "–",
+         time.is_matched() ? timer_title(time.location, time.name) : "–",
          time.is_matched() ? time.arithmetic : "–",
          time.verdict        ? verdict_cell(name_of(*time.verdict), tone_of(*time.verdict))
          : time.is_matched() ? Cell(time.note)
                              : verdict_cell("not matched", Tone::doubtful)});
     table.locations.push_back(time.location);
-    if (!time.is_matched() && !time.note.empty()) add_note_once(table, quote + ": " + time.note);
+    if (!time.is_matched() && !time.note.empty()) add_note(table, quote + ": " + time.note);
   }
   table.rows_left_out = all.size() - table.rows.size();
   drop_empty_columns(table);

@@ -76,10 +76,6 @@ void add_hottest_instructions(Table& table, std::vector<InstructionSamples> all,
   }
 }
 
-void add_note(Table& table, const std::string& note) {
-  if (std::ranges::count(table.notes, note) == 0) table.notes.push_back(note);
-}
-
 /// The code of the first few of a table's lines, where the run has kept it.
 void quote_hottest_lines(Table& table, const Run& run, const Explanation& explanation) {
   constexpr std::size_t kMostQuotedLines = 4;

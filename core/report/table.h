@@ -75,6 +75,11 @@ inline Table table_of(std::string title, const Properties& properties) {
   return table;
 }
 
+/// Unless it has that one already.
+inline void add_note(Table& table, const std::string& note) {
+  if (std::ranges::count(table.notes, note) == 0) table.notes.push_back(note);
+}
+
 inline std::vector<Table> unless_empty(Table table) {
   std::vector<Table> tables;
   if (!table.rows.empty()) tables.push_back(std::move(table));

@@ -41,7 +41,7 @@ void OutputPane::show_output(const std::string& output, bool is_growing) {
 void OutputPane::mark_times(const std::vector<PrintedTime>& times) {
   marks_.clear();
   for (const PrintedTime& time : times) {
-    const std::string timer = AuditedTimer{.location = time.location, .name = time.name}.title();
+    const std::string timer = timer_title(time.location, time.name);
     const std::string verdict = time.verdict        ? name_of(*time.verdict)
                                 : time.is_matched() ? time.note
                                                     : "not matched";

@@ -13,8 +13,6 @@
 namespace syncscope {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 std::size_t leading_digits(std::string_view text) {
   return std::min(text.find_first_not_of(kDigits), text.size());
 }
