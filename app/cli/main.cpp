@@ -82,6 +82,8 @@ class CommandLine {
                    "Accept the findings at a source line, such as main.cu:31, or in a\nwhole file");
     audit.add_flag("--require-timers", audit_.requires_timers,
                    "Fail if the audit finds no timer to check");
+    audit.add_flag("--races", audit_.finds_races,
+                   "Look for missing and needless synchronisation, instead of checking timers");
     CLI::App& profile = add_program_command(kProfileHelp, Task::profile);
     add_value_flag(profile, "--steps", audit_.steps, "FROM:TO",
                    "Report only these steps of the main loop. They count from 0, and TO is\nleft "

@@ -38,6 +38,9 @@ void validate_audit(const Plan& plan) {
   if (!plan.audit.steps.empty() || plan.audit.delay != 0 || plan.audit.duration ||
       plan.audit.grouping)
     throw InputError("steps, delay, duration and by: only a profile takes them.");
+  if (plan.audit.finds_races && plan.audit.requires_timers)
+    throw InputError(
+        "require_timers: an audit of races checks no timers. Run a second audit for them.");
   validate_program(plan);
 }
 
@@ -45,6 +48,7 @@ void validate_profile(const Plan& plan) {
   if (!plan.replays()) refuse_explain(plan);
   validate_program(plan);
   validate_capture(plan.audit.capture);
+  if (plan.audit.finds_races) throw InputError("races: only an audit looks for them.");
   if (plan.audit.requires_timers || !plan.audit.ignored.empty())
     throw InputError(
         "profile: it judges no timers, so it takes neither ignore nor require_timers.");

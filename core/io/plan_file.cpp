@@ -189,7 +189,7 @@ constexpr PlanField plain_field(std::string_view name) {
 }
 
 // A profile is written as an audit with "profile": true, which every version can read.
-constexpr std::array<PlanField, 36> kPlanFields{{
+constexpr std::array<PlanField, 37> kPlanFields{{
     {"task", [](Plan& p, const PlanEntry& e) { p.task = parse_name<Task>(e.key, e.text()); },
      [](const Plan& p) {
        return p.task == Task::sweep ? Json()
@@ -202,6 +202,7 @@ constexpr std::array<PlanField, 36> kPlanFields{{
     plain_field<&Plan::audit, &AuditPlan::folder>("folder"),
     plain_field<&Plan::audit, &AuditPlan::ignored>("ignore"),
     plain_field<&Plan::audit, &AuditPlan::requires_timers>("require_timers"),
+    plain_field<&Plan::audit, &AuditPlan::finds_races>("races"),
     {"profile", [](Plan&, const PlanEntry& e) { value_as<bool>(e.key, e.value); },
      [](const Plan& p) { return p.task == Task::profile ? Json(true) : Json(); }},
     plain_field<&Plan::audit, &AuditPlan::replays>("replay"),

@@ -88,6 +88,7 @@ void fields(SourceExcerpt& v, auto f) { f("path", v.path); f("first_line", v.fir
 void fields(Addition& v, auto f) { fields(v.location, f); f("line", v.line); }
 void fields(Occurrence& v, auto f) {
   fields(v.location, f); f("count", v.count); f("read_us", v.read); f("true_us", v.truth); f("addition", v.addition);
+  f("other_place", v.other_location.text); f("other_place_path", v.other_location.path); f("other_place_line", v.other_location.line);
 }
 void fields(Fact& v, auto f) { f("name", v.name); f("text", v.text); f("value", v.value); f("quantity", v.quantity); }
 void fields(Finding& v, auto f) {
@@ -153,10 +154,12 @@ void fields(SpanLabel& v, auto f) {
   f("kind", v.kind); f("lane", v.lane); f("name", v.name); f("at", v.location); f("tone", v.tone); f("host", v.host);
   f("work", v.work); f("path", v.path); f("kernel", v.kernel); f("full_name", v.full_name);
 }
+void fields(RacingAccess& v, auto f) { f("lane", v.lane); f("start_us", v.start); f("end_us", v.end); fields(v.location, f); f("action", v.action); }
+void fields(MissingEdge& v, auto f) { f("id", v.id); f("earlier", v.earlier); f("later", v.later); f("suspicion", v.is_suspicion); }
 void fields(Timeline& v, auto f) {
   f("id", v.id); f("title", v.title); f("source", v.source); f("spans", v.spans);
   f("processes", v.processes); f("main_process", v.main_process); f("lanes", v.lanes); f("labels", v.labels);
-  f("blocks", v.blocks); f("first_block", v.first_block);
+  f("blocks", v.blocks); f("first_block", v.first_block); f("edges", v.edges);
 }
 
 void fields(ColumnUse& v, auto f) {
@@ -242,7 +245,7 @@ void fields(RunSplit& v, auto f) {
 }
 void fields(SyncCost& v, auto f) {
   fields(v.location, f); f("count", v.count); f("cost_us", v.cost); f("waited_us", v.waited); f("call", v.call);
-  f("step_cost_us", v.step_cost);
+  f("step_cost_us", v.step_cost); f("verdict", v.verdict); f("reason", v.reason); f("needed_at", v.needed_at); f("can_move", v.can_move);
   StoredSize size{v.at}; StoredParameters parameters{v.at}; f("size", size); f("parameters", parameters);
 }
 void fields(IdleCause& v, auto f) { fields(v.location, f); f("cause", v.activity); f("detail", v.detail); f("step_us", v.idle); }
@@ -266,10 +269,12 @@ void fields(ProgramProfile& v, auto f) {
   f("selection", v.selection); f("loops", v.loops); f("paths", v.paths); f("calls", v.calls);
   f("allocations", v.allocations); f("copies", v.copies); f("caller_lines", v.caller_lines);
 }
+void fields(RaceCoverage& v, auto f) { f("subject", v.subject); f("count", v.count); f("unchecked", v.unchecked); f("why", v.why); }
 void fields(AuditReport& v, auto f) {
   f("ending", v.ending); f("exit_status", v.exit_status); f("device", v.device); f("timers", v.timers);
   f("kernels", v.kernels); f("notes", v.notes); f("sources", v.sources); f("work_us", v.work); f("untimed_us", v.untimed);
   f("splits", v.splits); f("waits", v.waits); f("profiles", v.profiles); f("findings", v.findings); f("printed", v.printed);
+  f("coverage", v.coverage);
 }
 void fields(LiveProfile& v, auto f) { f("audit", v.report); f("timeline", v.timeline); }
 void fields(ProgramOutput& v, auto f) { f("text", v.text); f("is_error", v.is_error); }

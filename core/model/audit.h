@@ -35,6 +35,7 @@ struct AuditPlan {
   std::string folder;                ///< Empty: the current one.
   std::vector<std::string> ignored;  ///< Locations, such as "main.cu:31", or whole files.
   bool requires_timers = false;      ///< It fails if none was judged.
+  bool finds_races = false;          ///< An audit checks synchronisation, and not timers.
   /// Whether a profile also times kernels alone. See Plan::replays.
   std::optional<bool> replays;
   std::vector<std::string> replayed;  ///< Patterns of their names. Empty: those that take the time.
@@ -146,6 +147,11 @@ struct RunSplit {
   bool operator==(const RunSplit&) const = default;
 };
 
+enum class WaitVerdict { needed, needless, unknown };
+template <>
+inline constexpr std::array<std::string_view, 3> kNames<WaitVerdict>{"needed", "needless",
+                                                                     "unknown"};
+
 /// A source location where the host waits for the GPU.
 struct SyncCost {
   Location location;
@@ -155,8 +161,23 @@ struct SyncCost {
   std::string call;
   Coordinates at;
   Duration step_cost{};  ///< The same cost in a step of the main loop.
+  // Only an audit of races has these.
+  std::optional<WaitVerdict> verdict;
+  std::string reason;
+  Location needed_at;     ///< The first access or timer that needs it.
+  bool can_move = false;  ///< To just before that, past work that the host could queue meanwhile.
 
   bool operator==(const SyncCost&) const = default;
+};
+
+/// How much of one kind of thing was checked for races.
+struct RaceCoverage {
+  std::string subject;  ///< "kernel launches"
+  std::size_t count = 0;
+  std::size_t unchecked = 0;
+  std::string why;  ///< Those were not.
+
+  bool operator==(const RaceCoverage&) const = default;
 };
 
 struct AuditReport {
@@ -176,6 +197,7 @@ struct AuditReport {
   /// change them.
   std::optional<std::vector<Finding>> findings;
   std::vector<PrintedTime> printed;  ///< In the order of the output.
+  std::vector<RaceCoverage> coverage;
 
   bool operator==(const AuditReport&) const = default;
 };

@@ -36,6 +36,7 @@ struct Occurrence {
   std::optional<Duration> read;
   std::optional<Duration> truth;
   std::optional<Addition> addition;
+  Location other_location;  ///< Of a race's earlier access.
 
   bool operator==(const Occurrence&) const = default;
 };

@@ -103,6 +103,28 @@ struct SpanBlock {
   }
 };
 
+/// One of the two accesses of a race. The host's own read or write has no length.
+struct RacingAccess {
+  std::size_t lane = 0;
+  Duration start{};
+  Duration end{};
+  Location location;
+  std::string action;  ///< "The host reads"
+
+  bool operator==(const RacingAccess&) const = default;
+};
+
+/// The order that a program needs between two accesses, and lacks. The earlier one was queued
+/// first, and may have run last. Its finding has this id and the same two locations.
+struct MissingEdge {
+  std::string id;
+  RacingAccess earlier;
+  RacingAccess later;
+  bool is_suspicion = false;
+
+  bool operator==(const MissingEdge&) const = default;
+};
+
 /// Host calls, the work that they queued, and the stretches that timers read. A few are listed as
 /// spans. A program's are packed into blocks, which core/timeline writes and reads.
 struct Timeline {
@@ -117,6 +139,7 @@ struct Timeline {
   std::vector<SpanBlock> blocks;
   /// Only on its way to a Run: its blocks follow so many of those that the run has for this id.
   std::size_t first_block = 0;
+  std::vector<MissingEdge> edges;  ///< The first of each finding's races.
 
   bool empty() const { return spans.empty() && blocks.empty(); }
   bool operator==(const Timeline&) const = default;

@@ -195,6 +195,12 @@ struct Pause {
   NameId capture = 0;
 };
 
+struct Operation : wire::Op {
+  SiteId site = 0;  ///< Zero if its call has it.
+  std::size_t thread = 0;
+  std::vector<wire::Access> accesses;
+};
+
 struct ProcessTrace {
   std::vector<std::string> names{""};
   std::vector<Site> sites{Site{}};
@@ -205,7 +211,8 @@ struct ProcessTrace {
   std::vector<Origin> origins{Origin{}};
   std::vector<GraphNode> nodes{GraphNode{}};
   std::vector<Range> ranges{Range{}};
-  std::vector<HostSample> samples;  ///< In order.
+  std::vector<HostSample> samples;    ///< In order.
+  std::vector<Operation> operations;  ///< The same.
   /// Between cudaProfilerStart and cudaProfilerStop, in order. None if it called neither.
   std::vector<Window> marked;
   std::string name;  ///< "rank 0"

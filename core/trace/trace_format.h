@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/model/work_kind.h"
+#include "core/trace/operations.h"
 
 /// What the preloaded library writes and `parse_trace` reads. Each process has a file, which is
 /// a row of chunks; each chunk is a row of one thread's records. Both ends run on one machine, so
@@ -16,6 +17,8 @@ inline constexpr const char* kFolderVariable = "SYNCSCOPE_AUDIT_FOLDER";
 /// When it is set, the call sites of launches and synchronisations are recorded too, which costs
 /// the program some time.
 inline constexpr const char* kCallSitesVariable = "SYNCSCOPE_RECORD_CALL_SITES";
+/// When it is set, so are the operations that a search for races needs.
+inline constexpr const char* kRacesVariable = "SYNCSCOPE_FIND_RACES";
 /// The path of the library that captures launches, when a profile wants some. It finds the plan in
 /// that folder, and leaves its files there.
 inline constexpr const char* kCaptureVariable = "SYNCSCOPE_CAPTURE_LIBRARY";
@@ -69,6 +72,7 @@ enum class Type : std::uint8_t {
   output,
   subtraction,
   zeros,
+  operation,
 };
 
 enum class Clock : std::uint8_t {
@@ -168,6 +172,12 @@ struct Zeros {
   Head head{.type = Type::zeros};  ///< It has the launch's correlation id.
   std::uint32_t buffers = 0;
   std::uint32_t zero = 0;  ///< How many begin with kSampledBytes of zeros.
+};
+
+/// Its accesses follow. The head has its site, unless its call has that.
+struct Operation {
+  Head head{.type = Type::operation};
+  Op op;
 };
 
 /// No program is likely to copy just so many, which tells our copies from its own.

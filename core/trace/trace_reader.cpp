@@ -109,6 +109,7 @@ class EventReader {
       sort_if_needed(thread.reads, &Read::at);
       sort_if_needed(thread.calls, &Call::start);
     }
+    sort_if_needed(part.operations, &Operation::sequence);
     part.ranges = trace_.ranges;
     part.pauses = std::move(pauses);
     leave_out_pauses(part);
@@ -167,6 +168,7 @@ class EventReader {
     std::ranges::copy_if(trace_.work, std::back_inserter(part.work), is_handed_out);
     std::erase_if(trace_.work, is_handed_out);
     hand_out_operands(part);
+    part.operations = std::exchange(trace_.operations, {});
   }
 
   void hand_out_operands(ProcessTrace& part) {
@@ -212,9 +214,27 @@ class EventReader {
         return add_subtraction(thread, leading<wire::Subtraction>(record));
       case wire::Type::output:
         return add_output(thread, record);
+      case wire::Type::operation:
+        return add_operation(thread, record);
       default:
         return;
     }
+  }
+
+  void add_operation(const ThreadTrace& thread, std::string_view record) {
+    const auto written = leading<wire::Operation>(record);
+    Operation made{written.op, ids_.sites[written.head.id], index_of(thread)};
+    kind_up_to(made.kind, wire::OpKind::shares_memory);
+    checked_time(made.at);
+    for (record.remove_prefix(sizeof(written)); !record.empty();
+         record.remove_prefix(sizeof(wire::Access))) {
+      const wire::Access& access = made.accesses.emplace_back(leading<wire::Access>(record));
+      kind_up_to(access.use, wire::Use::possible);
+      kind_up_to(access.memory, wire::MemoryKind::managed);
+      require_of_trace(access.begin < access.end && access.end < std::uint64_t{1} << 62,
+                       "an address is out of range");
+    }
+    trace_.operations.push_back(std::move(made));
   }
 
   void add_read(ThreadTrace& thread, const wire::Read& read) const {

@@ -54,7 +54,7 @@ class TableReader {
 
   void add_or_keep(wire::Type type, std::string_view record) {
     using enum wire::Type;
-    require_of_trace(type >= name && type <= zeros, "a record has an unknown type");
+    require_of_trace(type >= name && type <= operation, "a record has an unknown type");
     if (type == name) {
       ids_.names.add(leading<wire::Head>(record).id,
                      texts_(text_up_to_zero(record.substr(sizeof(wire::Head)))));
