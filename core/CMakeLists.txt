@@ -19,8 +19,8 @@ syncscope_add_kind(light OPTIONS ${SYNCSCOPE_LIGHT_OPTIMISATION})
 
 # The timers, the experiments and what they call for each sample stay fully optimised.
 syncscope_sources(sources *.cpp)
-syncscope_take_folders(light_sources sources analysis audit engine findings io profile report
-                       sources trace)
+syncscope_take_folders(light_sources sources analysis audit engine findings io profile races
+                       report sources trace)
 add_library(syncscope_core_light OBJECT ${light_sources})
 add_library(syncscope_core STATIC ${sources} $<TARGET_OBJECTS:syncscope_core_light>)
 syncscope_compile_as(light syncscope_core_light)

@@ -72,7 +72,8 @@ SiteCache* own_cache() {
 }
 
 KnownStack& find_stack(SiteCache& cache, Caller caller, std::size_t deepest) {
-  const std::size_t capacity = request().is_profile ? cache.stacks.size() : kFewStacks;
+  const std::size_t capacity =
+      request().is_profile || request().finds_races ? cache.stacks.size() : kFewStacks;
   KnownStack* const begin = cache.stacks.data();
   KnownStack* const end = begin + std::min(cache.added, capacity);
   KnownStack* known =

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "app/audit/races/memory_map.h"
+#include "app/audit/torch_operators.h"
 #include "app/audit/trace_writer.h"
 
 namespace syncscope::recorder {
@@ -73,6 +75,11 @@ extern "C" void report_torch_block(void* block, std::int64_t bytes, std::size_t 
   if (const auto* const hooks = started_capture.load(); hooks && device.type == kCuda && bytes > 0)
     hooks->on_pool_block(reinterpret_cast<std::uintptr_t>(block),
                          static_cast<std::uint64_t>(bytes));
+  if (request().finds_races && device.type == kCuda && bytes > 0) {
+    if (const Entry entry; entry)
+      add_pool_block(reinterpret_cast<std::uintptr_t>(block), static_cast<std::uint64_t>(bytes),
+                     open_operator_site());
+  }
   if (report) report(block, bytes, allocated, reserved, device);
 }
 

@@ -9,6 +9,10 @@
 #include "app/audit/loaded_code.h"
 #include "app/audit/profiled_calls.h"
 #include "app/audit/python_sites.h"
+#include "app/audit/races/driver_operations.h"
+#include "app/audit/races/host_faults.h"
+#include "app/audit/races/kernel_accesses.h"
+#include "app/audit/races/operation_log.h"
 #include "app/audit/torch_operators.h"
 #include "app/audit/trace_writer.h"
 #include "core/trace/call_kinds.h"
@@ -52,7 +56,9 @@ bool marks_a_time(const Followed& function, const CUpti_CallbackData& data) {
 }
 
 /// A profile names the lines that wait, and cProfile's functions are told apart by them.
-bool wants_lines() { return request().is_profile || this_thread().is_in_cprofile; }
+bool wants_lines() {
+  return request().is_profile || request().finds_races || this_thread().is_in_cprofile;
+}
 
 /// Finding a call's site costs time, so an audit does it only for a failure, and for a copy slow
 /// enough to be a large one.
@@ -86,6 +92,7 @@ void open_outer_call(const Followed& function, const CUpti_CallbackData& data, C
   open_call.is_repeat = false;
   open_call.site = 0;
   if (request().is_profile) return note_call_start();
+  if (request().finds_races) return pause_stepping();
   // An event that follows no work probably starts a timer, so its site is found before it.
   if (open_call.follows_work || !marks_a_time(function, data)) return;
   if (const Entry entry; entry) open_call.site = site_id(caller);
@@ -102,6 +109,16 @@ void find_site(const Followed& function, bool is_mark, Caller caller, wire::Call
     call.site = site_id(caller);
   }
   if (call.site != 0) ask_for_script_site();
+}
+
+/// Any work may turn out to race. Other calls may hold an allocator's lock, so the script's line is
+/// taken from its operator, or asked for.
+std::uint32_t site_for_races(const wire::Call& call, Caller caller) {
+  if (call.kind <= CallKind::fill) return exact_site(caller);
+  if (call.kind == CallKind::event_record) return 0;
+  if (const std::uint32_t site = open_operator_site()) return site;
+  ask_for_script_site();
+  return site_id(caller);
 }
 
 void note_unrecorded(Signature signature, const wire::Call& call, const void* arguments) {
@@ -138,7 +155,11 @@ void write_call(const Followed& function, const CUpti_CallbackData& data, Caller
   if (is_idle || !(request().covers(call.start) || is_capture)) return;
   call.loads_code = open_call.has_loaded_code;
   call.is_repeat = open_call.is_repeat;
-  if (call.site == 0) find_site(function, is_mark, caller, call);
+  if (request().finds_races) {
+    open_call.site = call.site = site_for_races(call, caller);
+  } else if (call.site == 0) {
+    find_site(function, is_mark, caller, call);
+  }
   write_packed(call);
   if (const auto operands = operands_of(function.signature, data.functionParams, call.error == 0))
     write_whole(*operands);
@@ -177,6 +198,18 @@ void note_module(const CUpti_ResourceData& resource) {
   note_debug_kernels({module->pCubin, module->cubinSize});
   if (!request().is_profile) note_empty_kernels({module->pCubin, module->cubinSize});
   note_device_launches({module->pCubin, module->cubinSize});
+  if (request().finds_races) note_kernel_code({module->pCubin, module->cubinSize});
+}
+
+void note_for_races(CUpti_CallbackId id, const CUpti_CallbackData& data) {
+  const Entry entry;
+  if (!entry) return;
+  // As if inside a call, though this one may not be followed otherwise.
+  ++this_thread().depth;
+  open_call.is_own = true;
+  note_driver_call(id, data);
+  open_call.is_own = false;
+  --this_thread().depth;
 }
 
 /// At the exit of a call, and so within its record.
@@ -209,6 +242,8 @@ void record_call(const Followed& function, const CUpti_CallbackData& data, Calle
   } else if (depth > 0 && (--depth == 0 || starts_cuda)) {
     write_call(function, data, caller);
     if (starts_cuda) flush_at_exit();
+    if (depth > 0 || !request().finds_races) return;
+    if (const Entry entry; entry) resume_stepping(open_call.site);
   }
 }
 
@@ -228,6 +263,9 @@ void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_C
     if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED) note_module(resource);
     if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED || id == CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED)
       return note_graph_node(id, resource);
+    if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING && request().finds_races) {
+      if (const Entry entry; entry) note_context_end(resource.context);
+    }
     if (capturer) capturer->on_resource(id, resource);
     return;
   }
@@ -242,8 +280,9 @@ void CUPTIAPI on_callback(void* /*unused*/, CUpti_CallbackDomain domain, CUpti_C
     capturer->on_call(id, data);
     is_in_capture() = false;
   }
+  if (request().finds_races && domain == CUPTI_CB_DOMAIN_DRIVER_API) note_for_races(id, data);
   if (is_entry) return;
-  if (!request().is_profile)
+  if (!request().is_profile && !request().finds_races)
     look_at_arguments(followed(domain, id), data, domain == CUPTI_CB_DOMAIN_DRIVER_API);
   record_call(followed(domain, id), data, SYNCSCOPE_CALLER);
 }
@@ -272,6 +311,9 @@ CUptiResult follow_calls(const CuptiApi& api) {
     for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
       const char* name = nullptr;
       if (api.callback_name(domain, id, &name) != CUPTI_SUCCESS || !name) continue;
+      if (request().finds_races && domain == CUPTI_CB_DOMAIN_DRIVER_API &&
+          name_driver_call(id, name))
+        api.enable_callback(1, subscriber, domain, id);
       const std::optional<CallKind> kind = wire::kind_of_call(plain_call_name(name));
       const Signature signature = signature_of(plain_call_name(name));
       if (!kind && signature == Signature::ignored) continue;
@@ -289,8 +331,19 @@ CUptiResult follow_calls(const CuptiApi& api) {
       api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
     start_profiling();
   }
+  if (request().finds_races) {
+    api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                        CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
+    if (runs_script()) follow_operators(true);
+  }
   return api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                              CUPTI_CBID_RESOURCE_MODULE_LOADED);
+}
+
+std::uint32_t cupti_stream_id(CUcontext context, CUstream stream) {
+  std::uint32_t id = 0;
+  subscription.api->stream_id(context, stream, 0, &id);
+  return id;
 }
 
 void stop_following_calls() {

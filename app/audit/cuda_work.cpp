@@ -11,6 +11,7 @@
 #include "app/audit/cupti_api.h"
 #include "app/audit/flusher.h"
 #include "app/audit/launch_arguments.h"
+#include "app/audit/races/write_probe.h"
 #include "app/audit/trace_writer.h"
 #include "kernels/cuda/cupti_records.h"
 
@@ -67,6 +68,7 @@ struct WorkInbox {
 
   void add(CuptiWork work) {
     if (work.kind == CuptiWork::Kind::pageable_download && is_own_copy(work.bytes)) return;
+    if (is_probe_stream(work.stream)) return;
     if (!is_on_our_clock(work)) work.start = work.end = 0;
     if (device < 0) device = static_cast<int>(work.device);
     const auto end = static_cast<std::int64_t>(work.end);

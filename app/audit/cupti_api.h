@@ -7,6 +7,9 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration's name takes none.
 #define SYNCSCOPE_CUPTI_MEMBER(member, function) \
   decltype(&(function)) member = reinterpret_cast<decltype(&(function))>(find(#function))
+// The same for one of the driver, which may be null.
+#define SYNCSCOPE_DRIVER_MEMBER(member, function, symbol) \
+  decltype(&(function)) member = driver_function<decltype(function)>(symbol)
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace syncscope::recorder {
@@ -29,6 +32,7 @@ struct CuptiApi {
   SYNCSCOPE_CUPTI_MEMBER(enable_activity, cuptiActivityEnable);
   SYNCSCOPE_CUPTI_MEMBER(disable_activity, cuptiActivityDisable);
   SYNCSCOPE_CUPTI_MEMBER(node_id, cuptiGetGraphNodeId);
+  SYNCSCOPE_CUPTI_MEMBER(stream_id, cuptiGetStreamIdEx);
   SYNCSCOPE_CUPTI_MEMBER(next_record, cuptiActivityGetNextRecord);
   SYNCSCOPE_CUPTI_MEMBER(dropped_records, cuptiActivityGetNumDroppedRecords);
   SYNCSCOPE_CUPTI_MEMBER(flush, cuptiActivityFlushAll);
@@ -44,6 +48,8 @@ Function* driver_function(const char* name) {
 
 /// Records the program's CUDA calls. `api` must outlive the process.
 CUptiResult follow_calls(const CuptiApi& api);
+/// The number that a stream has in the records of its work.
+std::uint32_t cupti_stream_id(CUcontext context, CUstream stream);
 /// For a program that runs on after its recording.
 void stop_following_calls();
 

@@ -63,9 +63,7 @@ extern "C" int InitializeInjection() {
   has_started = true;
   const std::int64_t start = now();
   if (start >= request().until) return 1;
-  // The driver loads this library privately, so only a preloaded one is among the global symbols.
-  void* const program = dlopen(nullptr, RTLD_LAZY);
-  if (!dlsym(program, "syncscope_audit_wrap_clock")) write_notice(wire::Notice::not_preloaded);
+  if (!is_preloaded()) write_notice(wire::Notice::not_preloaded);
   if (is_python_running() && !runs_script()) write_notice(wire::Notice::python_unhooked);
   if (const char* const blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
       blocking && std::strtol(blocking, nullptr, 10) != 0)

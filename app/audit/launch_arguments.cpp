@@ -71,6 +71,7 @@ struct DriverLaunch {
   std::array<unsigned, 3> grid;
   void** parameters;
   void** extra;
+  CUstream stream;
 };
 
 DriverLaunch driver_launch(Signature signature, const void* arguments) {
@@ -79,14 +80,28 @@ DriverLaunch driver_launch(Signature signature, const void* arguments) {
     return {call.f,
             {call.config->gridDimX, call.config->gridDimY, call.config->gridDimZ},
             call.kernelParams,
-            call.extra};
+            call.extra,
+            call.config->hStream};
   }
   // A cooperative launch is the same up to its parameters, and has no extra ones.
   const auto& call = *static_cast<const cuLaunchKernel_params*>(arguments);
   return {call.f,
           {call.gridDimX, call.gridDimY, call.gridDimZ},
           call.kernelParams,
-          signature == Signature::launches ? call.extra : nullptr};
+          signature == Signature::launches ? call.extra : nullptr,
+          call.hStream};
+}
+
+/// Needs the lock.
+void gather_arguments(const DriverLaunch& launch, KernelArguments& kernel, std::string& block) {
+  block = launch.parameters ? std::string_view() : argument_block_in(launch.extra);
+  if (!launch.parameters) return;
+  if (const std::uint32_t loads = module_loads; std::exchange(kernel.loads, loads) != loads)
+    kernel.parameters = parameters_of(launch.function);
+  for (std::size_t index = 0; const auto& [offset, size] : kernel.parameters) {
+    block.resize(offset);
+    block.append(static_cast<const char*>(launch.parameters[index++]), size);
+  }
 }
 
 /// Zero unless the word points at enough of the device's own memory.
@@ -144,21 +159,26 @@ void sample_buffers() {
 
 }  // namespace
 
+LaunchArguments launch_arguments(Signature signature, const void* arguments) {
+  const DriverLaunch launch = driver_launch(signature, arguments);
+  LaunchArguments given{launch.grid};
+  const std::lock_guard lock(launches().mutex);
+  gather_arguments(launch, launches().kernels[launch.function], given.bytes);
+  given.are_known = !given.bytes.empty() || (!launch.parameters && !launch.extra);
+  return given;
+}
+
+CUstream stream_of_launch(Signature signature, const void* arguments) {
+  return driver_launch(signature, arguments).stream;
+}
+
 bool note_arguments(Signature signature, const void* arguments, std::uint32_t correlation) {
   if (!arguments) return false;
   const DriverLaunch launch = driver_launch(signature, arguments);
   Launches& all = launches();
   const std::lock_guard lock(all.mutex);
   KernelArguments& kernel = all.kernels[launch.function];
-  all.block = launch.parameters ? std::string_view() : argument_block_in(launch.extra);
-  if (launch.parameters) {
-    if (const std::uint32_t loads = module_loads; std::exchange(kernel.loads, loads) != loads)
-      kernel.parameters = parameters_of(launch.function);
-    for (std::size_t index = 0; const auto& [offset, size] : kernel.parameters) {
-      all.block.resize(offset);
-      all.block.append(static_cast<const char*>(launch.parameters[index++]), size);
-    }
-  }
+  gather_arguments(launch, kernel, all.block);
   const bool is_known = !all.block.empty();
   all.block.append(reinterpret_cast<const char*>(launch.grid.data()), sizeof(launch.grid));
   kernel.latest.swap(all.block);

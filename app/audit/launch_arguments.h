@@ -1,13 +1,26 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string>
 
 #include "app/audit/call_operands.h"
+
+struct CUstream_st;
 
 // What an audit learns from the arguments of launches. All of this needs an Entry.
 namespace syncscope::recorder {
 
-/// For a launch by the driver that has succeeded. Says whether the thread's last launch of this
+struct LaunchArguments {
+  std::array<unsigned, 3> grid{};
+  std::string bytes;
+  bool are_known = false;
+};
+// These two are for a launch by the driver.
+LaunchArguments launch_arguments(Signature signature, const void* arguments);
+CUstream_st* stream_of_launch(Signature signature, const void* arguments);
+
+/// For one that has succeeded. Says whether the thread's last launch of this
 /// kernel had the same grid and arguments.
 bool note_arguments(Signature signature, const void* arguments, std::uint32_t correlation);
 

@@ -76,8 +76,9 @@ Module* module_at(std::uintptr_t address) {
   module.end = search.end;
   module.bias = search.bias;
   module.name = write_full_path(search.path);
+  module.is_driver = is_driver(search.path);
   module.is_muted =
-      is_driver(search.path) || (muted_address >= module.begin && muted_address < module.end);
+      module.is_driver || (muted_address >= module.begin && muted_address < module.end);
   module.generation = generation;
   return &module;
 }

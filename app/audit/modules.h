@@ -11,6 +11,7 @@ struct Module {
   std::uintptr_t end = 0;
   std::uintptr_t bias = 0;
   std::uint32_t name = 0;
+  bool is_driver = false;
   std::atomic<bool> is_muted = false;  ///< Its clock reads are not worth recording.
   std::atomic<std::uint32_t> generation = 0;
 };

@@ -15,6 +15,7 @@
 
 #include "app/audit/clock_reads.h"
 #include "app/audit/next_function.h"
+#include "app/audit/races/system_calls.h"
 
 namespace syncscope::recorder {
 namespace {
@@ -27,7 +28,8 @@ constinit std::atomic<std::size_t> buffered_output = 0;
 /// A process that has neither read a clock nor started CUDA has no time to print.
 bool is_followed(int descriptor) {
   return (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO) && !request().is_profile &&
-         this_thread().depth == 0 && has_records() && recorded_output <= wire::kMostOutput;
+         !request().finds_races && this_thread().depth == 0 && has_records() &&
+         recorded_output <= wire::kMostOutput;
 }
 
 void record_output(int descriptor, std::string_view text) {
@@ -122,9 +124,9 @@ using syncscope::recorder::note_written;
 
 // NOLINTBEGIN(clang-diagnostic-reserved-*): the names are the C library's.
 // clang-format off
-SYNCSCOPE_NOTE(note_text(file, {data, size * count}), size_t, fwrite,
+SYNCSCOPE_NOTE(SYNCSCOPE_READS(data, size * count); note_text(file, {data, size * count}), size_t, fwrite,
                (const char* data, size_t size, size_t count, FILE* file), (data, size, count, file))
-SYNCSCOPE_NOTE(note_text(file, {data, size * count}), size_t, fwrite_unlocked,
+SYNCSCOPE_NOTE(SYNCSCOPE_READS(data, size * count); note_text(file, {data, size * count}), size_t, fwrite_unlocked,
                (const char* data, size_t size, size_t count, FILE* file), (data, size, count, file))
 SYNCSCOPE_NOTE(note_text(file, text), int, fputs, (const char* text, FILE* file), (text, file))
 SYNCSCOPE_NOTE(note_line(text), int, puts, (const char* text), (text))
@@ -151,12 +153,14 @@ ssize_t audited_write(int descriptor, const void* data, size_t size) __asm__("wr
 ssize_t audited_writev(int descriptor, const iovec* pieces, int count) __asm__("writev");
 
 ssize_t audited_write(int descriptor, const void* data, size_t size) {
+  SYNCSCOPE_READS(data, size);
   const ssize_t written = SYNCSCOPE_NEXT(audited_write, "write")(descriptor, data, size);
   note_written(descriptor, data, written);
   return written;
 }
 
 ssize_t audited_writev(int descriptor, const iovec* pieces, int count) {
+  SYNCSCOPE_READS(pieces, static_cast<std::size_t>(count));
   const ssize_t written = SYNCSCOPE_NEXT(audited_writev, "writev")(descriptor, pieces, count);
   for (ssize_t left = written; left > 0; left -= static_cast<ssize_t>(pieces++->iov_len))
     note_written(descriptor, pieces->iov_base,

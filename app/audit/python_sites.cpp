@@ -52,7 +52,9 @@ class ScriptSites {
   }
 
   Site* of_call(PythonObject* frame, std::uint32_t* module = nullptr) {
-    return from(frame, request().is_profile ? wire::kMostFrames : kFewScriptFrames, module);
+    return from(
+        frame, request().is_profile || request().finds_races ? wire::kMostFrames : kFewScriptFrames,
+        module);
   }
 
  private:
@@ -136,10 +138,14 @@ bool is_python_running() {
 
 bool runs_script() { return script_sites != nullptr; }
 
-ScriptLock::ScriptLock() {
+bool is_script_thread() {
   const ScriptSites* const sites = script_sites;
-  if (!sites || !sites->api.is_whole || sites->api.is_running() == 0 || !sites->api.own_state())
-    return;
+  return sites && sites->api.is_whole && sites->api.is_running() != 0 && sites->api.own_state();
+}
+
+ScriptLock::ScriptLock() {
+  if (!is_script_thread()) return;
+  const ScriptSites* const sites = script_sites;
   state_ = sites->api.take_lock();
   // Our own errors are cleared, and the program's must stay.
   is_usable_ = !sites->api.raised();

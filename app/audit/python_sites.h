@@ -54,5 +54,7 @@ bool is_python_running();
 
 /// Whether the hook has run in this process.
 bool runs_script();
+/// Whether this thread is one of that interpreter's.
+bool is_script_thread();
 
 }  // namespace syncscope::recorder

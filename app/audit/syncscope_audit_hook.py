@@ -11,6 +11,8 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
 
 
 def noted_clock(name: str, clock: int) -> "Callable[[], float]":
@@ -122,6 +124,44 @@ def stop_sampler_at_exit() -> None:
     atexit.register(ctypes.CDLL(None).syncscope_audit_stop_sampler)
 
 
+def follow_pool(cupy: "ModuleType") -> None:
+    """Tell the library of each block that CuPy's pool hands out to this thread."""
+    import ctypes
+
+    note = ctypes.pythonapi.syncscope_audit_pool_block
+    note.argtypes = [ctypes.c_uint64] * 2
+    note.restype = None
+
+    def malloc_postprocess(self: object, **block: int) -> None:
+        note(block["mem_ptr"], block["mem_size"])
+
+    members = {"name": "SyncScope", "malloc_postprocess": malloc_postprocess}
+    type("PoolHook", (cupy.cuda.MemoryHook,), members)().__enter__()
+
+
+class CupyFinder:
+    """Finds nothing itself, and has follow_pool called once CuPy is imported."""
+
+    def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
+        """Give CuPy's usual spec, with a loader that goes on to its pool."""
+        if name != "cupy":
+            return None
+        from importlib.machinery import PathFinder
+
+        spec = PathFinder.find_spec(name)
+        if spec is None or spec.loader is None:
+            return None
+        execute = spec.loader.exec_module
+
+        def exec_module(module: "ModuleType") -> None:
+            execute(module)
+            if hasattr(getattr(module, "cuda", None), "MemoryHook"):
+                follow_pool(module)
+
+        vars(spec.loader)["exec_module"] = exec_module
+        return spec
+
+
 def can_wrap_clocks() -> bool:
     """The library relies on CPython's object layout and on its global lock."""
     return sys.implementation.name == "cpython" and "t" not in sys.abiflags
@@ -148,6 +188,8 @@ try:
         wrap_profiler()
         wrap_buffered_output()
         follow_subtractions()
+        if "SYNCSCOPE_FIND_RACES" in os.environ:
+            sys.meta_path.insert(0, CupyFinder())
 except (ImportError, AttributeError, ValueError):
     # The script must run all the same. The report says that its clock reads were not seen.
     pass

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -78,6 +79,7 @@ constinit std::atomic<std::uint32_t> burst = 0;
 /// Since the latest launch. A program that has turned to the CPU must not be slowed for ever.
 constinit std::atomic<std::uint32_t> idle_operators = 0;
 constexpr std::uint32_t kMostIdleOperators = 20'000;
+constinit std::atomic<std::uint32_t> latest_site = 0;
 
 /// The forward operator that made an autograd node, by the node's number.
 struct Forward {
@@ -153,6 +155,12 @@ bool gives_up(const TorchApi& torch) {
   return true;
 }
 
+/// A kernel's arguments have gaps, in which the pointers of earlier operators would be left over.
+[[gnu::noinline]] void clear_unused_stack() {
+  std::array<char, 48 << 10> stack;  // NOLINT(*-member-init): that is what follows.
+  explicit_bzero(stack.data(), stack.size());
+}
+
 NoContext start_operator(const RecordFunction& function) {
   constexpr std::string_view kNode = "autograd::engine::evaluate_function: ";
   const TorchApi* const torch = torch_api;
@@ -179,14 +187,19 @@ NoContext start_operator(const RecordFunction& function) {
     forwards[number % forwards.size()].number = static_cast<long>(number);
   }
   // Any other may take a whole model's tensors.
-  if (name.find("::") != name.npos) opened.shapes = shapes_of(*torch, function);
+  if (request().is_profile && name.find("::") != name.npos)
+    opened.shapes = shapes_of(*torch, function);
+  const bool is_outermost = !parent || !parent->is_native;
+  if (!parent) latest_site = opened.running.place.site;
   thread.open.push_back(std::move(opened));
+  if (request().finds_races && is_outermost) clear_unused_stack();
   return {};
 }
 
 void end_operator(const RecordFunction& function, void* /*context*/) {
   std::vector<OpenOperator>& open = own_operators().open;
   open.erase(std::ranges::find(open, &function, &OpenOperator::function), open.end());
+  if (open.empty()) latest_site = 0;
 }
 
 NoContext start_user_range(const RecordFunction& function) {
@@ -201,7 +214,8 @@ void attach_to_torch() {
   if (!library) return;
   TorchApi torch{.library = library};
   if (!torch.is_whole) return;
-  OperatorCallback operators{.start = start_operator, .end = end_operator, .needs_inputs = true};
+  OperatorCallback operators{
+      .start = start_operator, .end = end_operator, .needs_inputs = request().is_profile};
   operators.scopes[OperatorCallback::kFunctionScope] = true;
   torch.callback = torch.add_callback(operators);
   torch_api = new TorchApi(torch);
@@ -232,6 +246,13 @@ RunningOperator running_operator() {
   if (!open.is_native && !running.is_backward) running.place = script_place_now();
   return running;
 }
+
+std::uint32_t open_operator_site() {
+  const std::vector<OpenOperator>& open = own_operators().open;
+  return open.empty() ? 0 : open.back().running.place.site;
+}
+
+std::uint32_t latest_operator_site() { return latest_site; }
 
 bool runs_backward_passes() { return own_operators().runs_backward; }
 

@@ -24,6 +24,12 @@ void follow_operators(bool follows);
 /// Needs an Entry.
 RunningOperator running_operator();
 
+// These take no lock, and give zero if there is none.
+/// The site of this thread's innermost operator.
+std::uint32_t open_operator_site();
+/// That of the outermost operator which any thread began last, while it runs.
+std::uint32_t latest_operator_site();
+
 /// Whether this thread has run a backward pass, where its own stack says nothing.
 bool runs_backward_passes();
 

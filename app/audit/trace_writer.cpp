@@ -154,6 +154,7 @@ void pack_into_chunk(const auto& record) {
 
 void read_request() {
   output.request.is_profile = std::getenv(wire::kCallSitesVariable) != nullptr;
+  output.request.finds_races = std::getenv(wire::kRacesVariable) != nullptr;
   if (output.request.is_profile && !std::getenv(wire::kCaptureVariable)) output.largest = SIZE_MAX;
   for (const auto& [name, time] : {std::pair{wire::kFromVariable, &output.request.from},
                                    {wire::kUntilVariable, &output.request.until}}) {
@@ -206,6 +207,11 @@ void announce(wire::Milestone milestone) {
   if (file < 0) return;
   [[maybe_unused]] const ssize_t written = write(file, &milestone, 1);
   close(file);
+}
+
+bool is_preloaded() {
+  // The driver loads this library privately, so only a preloaded one is among the global symbols.
+  return dlsym(dlopen(nullptr, RTLD_LAZY), "syncscope_audit_wrap_clock") != nullptr;
 }
 
 bool has_records() { return output.size != 0; }

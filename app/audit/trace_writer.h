@@ -60,12 +60,16 @@ void announce(wire::Milestone milestone);
 /// What the environment asks for.
 struct Request {
   bool is_profile = false;
+  bool finds_races = false;
   std::int64_t from = 0;
   std::int64_t until = INT64_MAX;
 
   bool covers(std::int64_t time) const { return time >= from && time < until; }
 };
 const Request& request();
+
+/// Otherwise the driver has loaded it, and it stands in for no function of the C library.
+bool is_preloaded();
 
 /// Whether this process has a trace yet.
 bool has_records();

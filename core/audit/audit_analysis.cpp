@@ -60,9 +60,9 @@ AuditAnalysis audit_trace(const Trace& trace, const std::vector<std::string>& ig
   std::set<std::string> unpaired;
   for (const ProcessTrace& process : trace.processes) {
     ProcessView& view = views.emplace_back(ProcessView{&process, thread_queues(process)});
-    analysis.add_gaps(gaps_in(trace, process, view.queues));
+    analysis.add_new(gaps_in(trace, process, view.queues));
     const std::vector<Finding> unseen_clocks = unseen_clocks_in(process);
-    analysis.add_gaps(unseen_clocks);
+    analysis.add_new(unseen_clocks);
     const TimerCoverage coverage = judge_timers(trace, view, samples, timers);
     is_whole = is_whole && coverage.is_whole;
     lacks_lines = lacks_lines || coverage.lacks_lines;

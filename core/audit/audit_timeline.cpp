@@ -61,6 +61,21 @@ void add_calls_and_work(TimelineWriter& writer, const ProcessSpans& spans, const
   writer.flush();
 }
 
+void add_edges(TimelineWriter& writer, const ProcessSpans& spans, const ProcessView& view) {
+  const auto place = [&](const TracedAccess& traced, RacingAccess& access) {
+    const Work* const work = traced.work;
+    access.lane = work ? spans.stream_lane(writer, *work)
+                       : spans.thread_lane(writer, *view.trace, traced.thread);
+    access.start = (work ? work->start : traced.time.from) - writer.origin();
+    access.end = (work ? work->end : traced.time.to) - writer.origin();
+  };
+  for (const TracedRace& race : view.races) {
+    MissingEdge& edge = writer.timeline().edges.emplace_back(race.edge);
+    place(race.earlier, edge.earlier);
+    place(race.later, edge.later);
+  }
+}
+
 }  // namespace
 
 Timeline audit_timeline(const Trace& trace, const std::vector<ProcessView>& processes) {
@@ -72,6 +87,7 @@ Timeline audit_timeline(const Trace& trace, const std::vector<ProcessView>& proc
     spans.add_ranges(writer, *view.trace, std::array{Window{}});
     add_timer_spans(writer, spans, view);
     add_calls_and_work(writer, spans, view, names);
+    add_edges(writer, spans, view);
   }
   Timeline timeline = std::move(writer.timeline());
   timeline.id = "audit";

@@ -13,11 +13,26 @@ struct Track {
   std::vector<std::pair<Time, Duration>> uses;  ///< The start and the length of each.
 };
 
+/// Work on its stream, or else a stretch of a thread's time.
+struct TracedAccess {
+  const Work* work = nullptr;
+  std::size_t thread = 0;
+  Window time;
+};
+
+/// Its edge still lacks its lanes and its times.
+struct TracedRace {
+  MissingEdge edge;
+  TracedAccess earlier;
+  TracedAccess later;
+};
+
 /// A process, as far as it has been analysed.
 struct ProcessView {
   const ProcessTrace* trace = nullptr;
   std::vector<ThreadQueue> queues;
   std::vector<Track> tracks;
+  std::vector<TracedRace> races;
 };
 
 Timeline audit_timeline(const Trace& trace, const std::vector<ProcessView>& processes);

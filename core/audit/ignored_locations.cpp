@@ -72,14 +72,17 @@ std::set<Location> ignore_locations(AuditAnalysis& analysis, const Trace& trace,
       time.verdict = Soundness::ignored;
   }
   std::set<Location> dropped;
-  std::erase_if(analysis.findings, [&](const Finding& finding) {
-    if (!finding.occurrence || !is_ignored(finding.occurrence->location)) return false;
-    dropped.insert(finding.occurrence->location);
+  const auto drops = [&](const Location& at) {
+    if (at.text.empty() || !is_ignored(at)) return false;
+    dropped.insert(at);
     for (const IgnoredLocation& location : locations) {
-      if (location.names(finding.occurrence->location))
-        analysis.used_ignores.insert(location.entry);
+      if (location.names(at)) analysis.used_ignores.insert(location.entry);
     }
     return true;
+  };
+  std::erase_if(analysis.findings, [&](const Finding& finding) {
+    return finding.occurrence &&
+           (drops(finding.occurrence->location) || drops(finding.occurrence->other_location));
   });
   return dropped;
 }

@@ -3,6 +3,7 @@
 #include "core/audit/audit_analysis.h"
 #include "core/engine/program_run.h"
 #include "core/engine/program_runner.h"
+#include "core/races/race_analysis.h"
 
 namespace syncscope {
 namespace {
@@ -41,10 +42,13 @@ class GpuWatcher {
 
 RunFinished run_audit(JobContext job) {
   const std::vector<std::string>& ignored = job.order.plan.audit.ignored;
+  const bool finds_races = job.order.plan.audit.finds_races;
   std::set<std::string> used;
   GpuWatcher watcher(job.backend);
   const auto analyse = [&](const trace::Trace& recorded) -> trace::Analysis {
-    trace::AuditAnalysis analysis = trace::audit_trace(recorded, ignored, watcher.samples());
+    trace::AuditAnalysis analysis = finds_races
+                                        ? races::audit_races(recorded, ignored)
+                                        : trace::audit_trace(recorded, ignored, watcher.samples());
     used.merge(analysis.used_ignores);
     return analysis;
   };
@@ -54,6 +58,10 @@ RunFinished run_audit(JobContext job) {
         report.notes.push_back(in_quotes(entry) + " is to be ignored, but has no finding.");
     }
   };
+  if (finds_races)
+    return run_program_job(std::move(job), {.call_sites = trace::CallSites::with_accesses,
+                                            .analyse = analyse,
+                                            .complete_report = note_unused});
   return run_program_job(std::move(job), {.analyse = analyse,
                                           .before_running = [&] { watcher.start(); },
                                           .while_running = [&] { watcher.look(); },

@@ -104,7 +104,9 @@ std::vector<std::string> TraceFolder::environment(CallSites call_sites) const {
       "PYTHONPATH=" + join({path(), environment_text("PYTHONPATH")}, ":"),
       // A program built with AddressSanitizer otherwise refuses to start behind a preload.
       "ASAN_OPTIONS=" + join({"verify_asan_link_order=0", environment_text("ASAN_OPTIONS")}, ":")};
-  if (call_sites == CallSites::few) return entries;
+  if (call_sites == CallSites::with_accesses)
+    entries.push_back(fmt::format("{}=1", wire::kRacesVariable));
+  if (call_sites != CallSites::many) return entries;
   entries.push_back(fmt::format("{}=1", wire::kCallSitesVariable));
   entries.push_back("NVTX_INJECTION64_PATH=" + library_.string());
   return entries;

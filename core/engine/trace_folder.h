@@ -10,9 +10,10 @@
 
 namespace syncscope::trace {
 
-/// Whose call sites are recorded: only those of failed calls and slow copies, or also those of
-/// launches and synchronisations, with their NVTX ranges. The second slows the program more.
-enum class CallSites { few, many };
+/// Whose call sites are recorded: only those of failed calls and slow copies; also those of
+/// launches and synchronisations, with their NVTX ranges; or those and what each call touches. Each
+/// slows the program more.
+enum class CallSites { few, many, with_accesses };
 
 /// A private, temporary folder that a program records its trace into.
 class TraceFolder : public TemporaryFolder {

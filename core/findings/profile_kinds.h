@@ -17,8 +17,9 @@ inline constexpr FindingKind kCostlySynchronisation{
         "While the host waits it queues no work, so afterwards the GPU is idle until the next "
         "launch arrives.",
     .remedy =
-        "The program may need this synchronisation, to get a result or to order its work. If it "
-        "does not, remove it, or synchronise less often or later."};
+        "The program may need this synchronisation, to get a result or to order its work. An audit "
+        "with --races says whether it does. If not, remove it, or synchronise less often or "
+        "later."};
 
 inline constexpr FindingKind kCostlyPageableCopy{
     .id = "pageable-copy",

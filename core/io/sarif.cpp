@@ -93,6 +93,11 @@ Json sarif_run(const Run& run) {
                          {finding.observation, finding.remedy, describe_addition(finding)}, " "))},
          {"locations",
           Json::array({sarif_location(run, finding.occurrence.value_or(Occurrence{}).location)})}});
+    if (const Location other = finding.occurrence.value_or(Occurrence{}).other_location;
+        !other.text.empty()) {
+      Json& related = results.back()["relatedLocations"].emplace_back(sarif_location(run, other));
+      related["message"] = sarif_message("The earlier access");
+    }
   }
   return {{"tool",
            {{"driver", {{"name", "SyncScope"}, {"version", SYNCSCOPE_VERSION}, {"rules", rules}}}}},

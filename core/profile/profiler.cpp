@@ -41,7 +41,7 @@ Analysis Profiler::analyse() && {
   analysis_ = describe_trace(trace_);
   profile_.selection = describe_selection(trace_, steps_);
   find_working_processes();
-  analysis_.add_gaps(shared_.gaps);
+  analysis_.add_new(shared_.gaps);
   order_processes();
   add_loops();
   add_launches();

@@ -21,6 +21,7 @@ class ProcessSpans {
                           std::size_t thread) const {
     return writer.lane({LaneKind::thread, process_, part.threads[thread].name, thread});
   }
+  std::size_t stream_lane(TimelineWriter& writer, const Work& work) const;
   /// For a label of this process.
   std::uint64_t key(SpanKind kind, std::uint64_t first, std::uint64_t second = 0) const;
 
@@ -63,7 +64,6 @@ class ProcessSpans {
  private:
   static bool blocks_host(const ThreadQueue& queue, const Call& call);
   static std::uint64_t allocated_by(const ProcessTrace& part, const Call& call);
-  std::size_t stream_lane(TimelineWriter& writer, const Work& work) const;
   PackedSpan range_span(TimelineWriter& writer, const ProcessTrace& part, std::size_t thread,
                         Time end) const;
 

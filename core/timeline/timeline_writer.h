@@ -41,6 +41,8 @@ class TimelineWriter {
 
   /// Whether it has reached kLargestTimeline, and so has left out the later spans.
   bool is_full() const { return size_ > kLargestTimeline; }
+  /// What its times count from, once it has a span.
+  Time origin() const { return origin_; }
   Timeline& timeline() { return timeline_; }
   const Timeline& timeline() const { return timeline_; }
 

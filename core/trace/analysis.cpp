@@ -19,14 +19,27 @@ Facts names_in(Facts facts) {
 bool is_same_problem(const Finding& a, const Finding& b) {
   if (a.id != b.id || a.variant != b.variant || a.subject != b.subject) return false;
   // A library may choose another kernel for each size, at the same line.
-  if (a.occurrence && b.occurrence) return a.occurrence->location == b.occurrence->location;
+  if (a.occurrence && b.occurrence)
+    return a.occurrence->location == b.occurrence->location &&
+           a.occurrence->other_location == b.occurrence->other_location;
   return !a.subject.empty() || names_in(a.facts) == names_in(b.facts);
 }
 
-void Analysis::add_gaps(const std::vector<Finding>& gaps) {
-  for (const Finding& gap : gaps) {
-    if (std::ranges::none_of(findings, [&](const auto& old) { return is_same_problem(old, gap); }))
-      findings.push_back(gap);
+void Analysis::add_new(const std::vector<Finding>& more) {
+  for (const Finding& one : more) {
+    if (std::ranges::none_of(findings, [&](const auto& old) { return is_same_problem(old, one); }))
+      findings.push_back(one);
+  }
+}
+
+void add_coverage(std::vector<RaceCoverage>& all, const std::vector<RaceCoverage>& more) {
+  for (const RaceCoverage& row : more) {
+    const auto known = std::ranges::find(all, row.subject, &RaceCoverage::subject);
+    if (known == all.end()) {
+      all.push_back(row);
+    } else {
+      *known = {row.subject, known->count + row.count, known->unchecked + row.unchecked, row.why};
+    }
   }
 }
 

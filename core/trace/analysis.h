@@ -17,12 +17,15 @@ struct Analysis {
   std::vector<Explanation> explanations;
 
   /// Each once, though several processes may have it.
-  void add_gaps(const std::vector<Finding>& gaps);
+  void add_new(const std::vector<Finding>& more);
   bool is_wholly_recorded() const;
 };
 
 /// What every question starts from: the device, the source files, and the missing processes.
 Analysis describe_trace(const Trace& trace);
+
+/// Adds each row to the one of its subject.
+void add_coverage(std::vector<RaceCoverage>& all, const std::vector<RaceCoverage>& more);
 
 /// Whether two processes, or two runs, have the same problem, whatever its numbers are.
 bool is_same_problem(const Finding& a, const Finding& b);

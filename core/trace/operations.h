@@ -12,17 +12,17 @@ enum class OpKind : std::uint8_t {
   kernel,      ///< `handle` stands for its code.
   copy,        ///< Its accesses are reads and writes, as a memset's are.
   memset,
-  host_function,
-  opaque,       ///< Work whose accesses are unknown.
-  record,       ///< The event `handle` is recorded on `stream`.
-  stream_wait,  ///< `stream` waits for the event `handle`.
-  wait_event,   ///< The host does.
+  host_function,  ///< Or other work that can tell the host how far its stream has come.
+  opaque,         ///< Work whose accesses are unknown.
+  record,         ///< The event `handle` is recorded on `stream`.
+  stream_wait,    ///< `stream` waits for the event `handle`.
+  wait_event,     ///< The host does.
   wait_stream,
   wait_context,  ///< For all the streams of `handle`.
   allocate,      ///< The block of its one access. With a stream, that is done in stream order.
   free,
-  host_access,    ///< The first one to the host's side of a copy.
-  unwatched,      ///< The host's accesses go unseen for the copy whose `sequence` is `handle`.
+  host_access,    ///< The first one to the host's side of the copy whose `sequence` is `handle`.
+  unwatched,      ///< The host's accesses to that go unseen.
   instantiate,    ///< `graph` becomes the executable graph `handle`.
   launch_graph,   ///< The executable `handle`.
   forget_graph,   ///< `graph` is destroyed or changed; or with none, any may have been changed.
@@ -35,8 +35,8 @@ enum class StreamKind : std::uint8_t { legacy, blocking, non_blocking };
 inline constexpr std::uint32_t kIsQuery = 1;     ///< A wait that only found its work done.
 inline constexpr std::uint32_t kIsImplicit = 2;  ///< A wait inside a copy or a free.
 inline constexpr std::uint32_t kIsTimed = 4;     ///< A query by cudaEventElapsedTime.
-inline constexpr std::uint32_t kIsPolling = 8;   ///< A host access that repeats until a copy lands.
-inline constexpr std::uint32_t kFromPool = 16;   ///< A block of PyTorch's or CuPy's.
+inline constexpr std::uint32_t kIsPolling = 8;  ///< That first access repeats until its copy lands.
+inline constexpr std::uint32_t kFromPool = 16;  ///< A block of PyTorch's or CuPy's.
 inline constexpr std::uint32_t kHasAtomics = 32;
 /// A kernel may reach memory that its arguments do not point to.
 inline constexpr std::uint32_t kReachesFurther = 64;
@@ -44,6 +44,9 @@ inline constexpr std::uint32_t kReachesFurther = 64;
 inline constexpr std::uint32_t kIsStaged = 128;
 inline constexpr std::uint32_t kIsExternal = 256;  ///< An event that a graph shares with streams.
 inline constexpr std::uint32_t kWasProbed = 512;   ///< A kernel whose writes were looked for.
+inline constexpr std::uint32_t kHasVariables = 1024;  ///< It uses __device__ or __constant__ data.
+/// Its stream has waited for a value in memory or a semaphore, so its order is unknown.
+inline constexpr std::uint32_t kIsGated = 2048;
 
 /// What is known of an access, from the most certain.
 enum class Use : std::uint8_t {

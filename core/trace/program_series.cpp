@@ -72,6 +72,7 @@ void ProgramSeries::add(const Coordinates& at, const Analysis& analysis) {
   for (const RunSplit& split : one.splits) report_.splits.emplace_back(split).at = at;
   for (const SyncCost& wait : one.waits) report_.waits.emplace_back(wait).at = at;
   for (const ProgramProfile& profile : one.profiles) report_.profiles.emplace_back(profile).at = at;
+  add_coverage(report_.coverage, one.coverage);
   add_new(report_.notes, one.notes);
   add_new(report_.sources, one.sources);
   report_.work += one.work;

@@ -51,6 +51,7 @@ std::vector<Cell> kernel_row(const KernelTotals& kernel, double share, bool is_f
 }  // namespace
 
 const JobReport& job_report(const Run& run) {
+  if (run.task() == Task::audit && run.start.plan.audit.finds_races) return kRacesReport;
   return *kJobReports.at(static_cast<std::size_t>(run.task())).second;
 }
 

@@ -39,6 +39,7 @@ extern const JobReport kBandwidthReport;
 extern const JobReport kCalibrationReport;
 extern const JobReport kPitfallsReport;
 extern const JobReport kAuditReport;
+extern const JobReport kRacesReport;
 extern const JobReport kProfileReport;
 extern const JobReport kKernelTableReport;
 
