@@ -21,6 +21,23 @@ bool has_source_ending(const std::filesystem::path& path) {
   return std::ranges::count(kEndings, path.extension().native()) > 0;
 }
 
+/// What an audit of races shows beside its findings' own lines.
+std::vector<SourceMark> lines_of_races(const Run& run) {
+  std::vector<SourceMark> lines;
+  const auto add = [&](const Location& location) {
+    const std::optional<SourceMark> line = source_of_location(run, location);
+    if (line && lines.size() < kMostQuotes && std::ranges::count(lines, *line) == 0)
+      lines.push_back(*line);
+  };
+  for (const Finding& finding : run.findings)
+    add(finding.occurrence.value_or(Occurrence{}).other_location);
+  for (const SyncCost& wait : run.audit ? run.audit->waits : std::vector<SyncCost>()) {
+    if (wait.verdict) add(wait.location);
+    add(wait.needed_at);
+  }
+  return lines;
+}
+
 /// Lines that follow each other make one excerpt.
 void add_excerpts(std::vector<SourceExcerpt>& excerpts, const std::string& path,
                   std::string_view text, const std::set<int>& wanted) {
@@ -66,6 +83,7 @@ std::vector<SourceExcerpt> ExcerptReader::excerpts_of(const Run& run) const {
   std::map<std::string, std::set<int>> wanted;
   std::vector<SourceMark> quotes = quoted_lines(run);
   quotes.resize(std::min(quotes.size(), kMostQuotes));
+  std::ranges::copy(lines_of_races(run), std::back_inserter(quotes));
   for (const SourceMark& quote : quotes) {
     for (int offset = -kLinesAroundQuote; offset <= kLinesAroundQuote; ++offset)
       wanted[quote.file].insert(quote.line + offset);

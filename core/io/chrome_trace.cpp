@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <numeric>
 #include <set>
@@ -87,7 +88,8 @@ class PerfettoWriter {
         count_(processes),
         run_(run),
         timeline_(timeline),
-        slices_(std::move(slices)),
+        first_access_(slices.size()),
+        slices_(with_racing_accesses(std::move(slices))),
         tracks_(tracks_for(slices_)) {
     if (!run.audit || run.audit->kernels.empty()) return;
     const std::vector<KernelTotals>& all = run.audit->kernels;
@@ -108,14 +110,42 @@ class PerfettoWriter {
           in_whole_nanoseconds(in_whole_nanoseconds(slice.end) - in_whole_nanoseconds(slice.start))
               .count();
       if (!is_work || slice.cause < 0 || slice.cause >= std::ssize(slices_)) continue;
-      // An arrow from the call to its work.
-      const std::size_t arrow = events_.size();
-      event("s", "queues", static_cast<std::size_t>(slice.cause))["id"] = arrow;
-      event("f", "queues", i).update({{"id", arrow}, {"bp", "e"}});
+      add_arrow("queues", static_cast<std::size_t>(slice.cause), i);
+    }
+    for (std::size_t i = first_access_; i < slices_.size(); i += 2) {
+      // Perfetto drops an arrow that points back in time.
+      const bool is_reversed = slices_[i + 1].start < slices_[i].start;
+      add_arrow("missing wait", is_reversed ? i + 1 : i, is_reversed ? i : i + 1);
     }
   }
 
  private:
+  /// An arrow needs a slice at each end, and the host's access has none.
+  std::vector<Slice> with_racing_accesses(std::vector<Slice> slices) {
+    for (const MissingEdge& race : timeline_.edges) {
+      if (slices.empty() ||
+          std::max(race.earlier.lane, race.later.lane) >= timeline_.lanes.size() ||
+          !timeline_.spans.empty())
+        continue;
+      for (const RacingAccess* access : {&race.earlier, &race.later}) {
+        const std::string name =
+            fmt::format("{}, {} access: {}", race.is_suspicion ? "Suspected race" : "Race",
+                        access == &race.earlier ? "earlier" : "later",
+                        join({access->action, access->location.text}, " at "));
+        slices.push_back(
+            {{SpanKind::range, name, access->start, access->start, static_cast<int>(access->lane)},
+             &access_labels_.emplace_back(SpanLabel{.lane = access->lane})});
+      }
+    }
+    return slices;
+  }
+
+  void add_arrow(const char* title, std::size_t from, std::size_t to) {
+    const std::size_t arrow = events_.size();
+    event("s", title, from)["id"] = arrow;
+    event("f", title, to).update({{"id", arrow}, {"bp", "e"}});
+  }
+
   std::string full_name_of(const Slice& slice) const {
     if (!slice.label) return slice.name;
     if (slice.kind == SpanKind::idle || slice.kind == SpanKind::host)
@@ -181,6 +211,8 @@ class PerfettoWriter {
   int& count_;
   const Run& run_;
   const Timeline& timeline_;
+  std::deque<SpanLabel> access_labels_;
+  const std::size_t first_access_;  ///< From there on, the slices are the races', in pairs.
   const std::vector<Slice> slices_;
   const std::vector<int> tracks_;
   std::span<const KernelTotals> kernels_;  ///< Of the last run.

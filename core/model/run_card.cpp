@@ -15,7 +15,10 @@ std::string subject_of_run(const Run& run) {
   std::vector<std::string> names;
   for (const std::string& word : plan.audit.command)
     names.push_back(std::filesystem::path(word).filename());
-  if (!names.empty()) return (plan.task == Task::profile ? "Profile of " : "") + join(names, " ");
+  const char* const job = plan.task == Task::profile ? "Profile of "
+                          : plan.audit.finds_races   ? "Races in "
+                                                     : "";
+  if (!names.empty()) return job + join(names, " ");
   for (const PitfallChoice& pitfall : plan.pitfalls)
     names.push_back(pitfall.name == "all" ? "all pitfalls" : pitfall.name);
   if (!names.empty()) return format_list(names);

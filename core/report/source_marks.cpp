@@ -138,13 +138,29 @@ SourceNotes audit_notes(const Run& run) {
   };
   for (const Finding& finding : run.findings) {
     if (!finding.occurrence) continue;
-    add(finding.occurrence->location,
-        finding.severity == Severity::warning ? Tone::bad : Tone::doubtful,
-        fmt::format("{}. {}", finding.title, finding.*job_report(run).beside_source));
+    const Occurrence& where = *finding.occurrence;
+    const Tone tone = finding.severity == Severity::warning ? Tone::bad : Tone::doubtful;
+    add(where.location, tone,
+        join({finding.title + ".",
+              is_race(finding) ? "The earlier access is at " + where.other_location.text + "." : "",
+              finding.*job_report(run).beside_source},
+             " "));
+    if (where.other_location != where.location)
+      add(where.other_location, tone,
+          "The access at " + where.location.text + " does not wait for this one.");
     if (const std::optional<Addition>& addition = finding.occurrence->addition)
       add(addition->location, Tone::plain, "Add above this line:  " + addition->line);
   }
   for (const auto& [location, text] : kernel_lines(run)) add(location, Tone::plain, text);
+  for (const SyncCost& wait : run.audit ? run.audit->waits : std::vector<SyncCost>()) {
+    const bool has_finding = std::ranges::any_of(run.findings, [&](const Finding& finding) {
+      return !is_race(finding) && finding.occurrence &&
+             finding.occurrence->location == wait.location;
+    });
+    if (wait.verdict && !has_finding)
+      add(wait.location, Tone::plain,
+          fmt::format("Wait: {}. {}", name_of(*wait.verdict), wait.reason));
+  }
   for (const AuditedTimer& timer : run.audit ? run.audit->timers : std::vector<AuditedTimer>()) {
     const bool has_warning = std::ranges::any_of(notes.marks, [&](const SourceMark& mark) {
       return !timer.at.empty() && mark.tone == Tone::bad &&

@@ -37,7 +37,12 @@ std::string error_headline(std::string_view messages);
 /// None if the location has no line, or if it has only a file's name, which two files share.
 std::optional<SourceMark> source_of_location(const Run& run, const Location& location);
 
-/// An audit's findings, and the timers that have none.
+/// Whether it is about two accesses, each with its own line.
+inline bool is_race(const Finding& finding) {
+  return finding.occurrence && !finding.occurrence->other_location.text.empty();
+}
+
+/// An audit's findings, and the timers and the waits that have none.
 SourceNotes audit_notes(const Run& run);
 
 }  // namespace syncscope

@@ -5,13 +5,10 @@
 #include <array>
 
 #include "core/report/jobs/jobs.h"
+#include "core/report/source_marks.h"
 
 namespace syncscope {
 namespace {
-
-bool is_race(const Finding& finding) {
-  return finding.occurrence && !finding.occurrence->other_location.text.empty();
-}
 
 std::size_t count_races(const Run& run, Severity severity) {
   return static_cast<std::size_t>(std::ranges::count_if(
@@ -133,8 +130,7 @@ std::vector<Table> verdicts_section(const AnalysedRun& analysed, Detail detail) 
   }
   table.notes.emplace_back(
       "These costs were measured under the audit, which slows each CUDA call and waits for the "
-      "first "
-      "launches of each kernel. A profile measures them better.");
+      "first launches of each kernel. A profile measures them better.");
   drop_empty_columns(table);
   return unless_empty(std::move(table));
 }
