@@ -95,7 +95,9 @@ void paint_timeline_marks(QPainter& painter, const TimelineLayout& layout, const
   if (index.block_count() <= 2 && !layout.rows.has(SpanKind::idle))
     paint_all_arrows(
         painter, layout,
-        QPen(with_alpha(theme.text, emphasis.fades(SpanKind::work, index) ? 0.15 : 0.55), 1));
+        QPen(with_alpha(theme.text,
+                        emphasis.race || emphasis.fades(SpanKind::work, index) ? 0.15 : 0.55),
+             1));
   if (!emphasis.selected) return;
   const trace::FoundSpan& span = *emphasis.selected;
   paint_outline(painter, layout, span, QPen(theme.text, 2));

@@ -26,7 +26,7 @@ double TimelineOverview::x_of(double time) const {
   return (time - whole.low) / whole.length() * width();
 }
 
-/// The GPU's busy share, under a line for timers and for the matches.
+/// The GPU's busy share, under a line for timers, races and the matches.
 void TimelineOverview::draw_strip() {
   strip_ = QImage(size(), QImage::Format_RGB32);
   strip_.fill(theme_->window);
@@ -54,6 +54,9 @@ void TimelineOverview::draw_strip() {
       }
     }
   }
+  for (const MissingEdge& race : rows.races())
+    painter.fillRect(qRound(x_of(race.later.start.count())) - 1, 0, 3, 5,
+                     theme_->color(race.is_suspicion ? Tone::doubtful : Tone::bad));
 }
 
 void TimelineOverview::paintEvent(QPaintEvent*) {

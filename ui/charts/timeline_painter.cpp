@@ -5,6 +5,7 @@
 
 #include "core/model/format.h"
 #include "ui/charts/timeline_marks.h"
+#include "ui/charts/timeline_races.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -330,6 +331,7 @@ void TimelinePainter::paint() {
   }
   painter_.setClipRect(layout_.area.adjusted(0, -2, 0, 2));
   paint_timeline_marks(painter_, layout_, theme_, emphasis_);
+  paint_races(painter_, layout_, theme_, emphasis_);
   painter_.restore();
 }
 

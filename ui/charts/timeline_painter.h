@@ -12,6 +12,7 @@ struct Emphasis {
   std::optional<trace::FoundSpan> selected;
   std::optional<Range> range;
   std::optional<trace::SpanSet> matches;
+  std::optional<MissingEdge> race;
 
   /// Whether spans of a kind fade unless they match. A timer is judged by the work around it.
   bool fades(SpanKind kind, const trace::TimelineIndex& index) const {

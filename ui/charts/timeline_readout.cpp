@@ -29,6 +29,21 @@ std::string describe_span(const trace::TimelineIndex& index, const trace::FoundS
   return text;
 }
 
+std::string describe_race(const MissingEdge& race) {
+  const auto line = [](const RacingAccess& access) {
+    return join({access.action, access.location.text}, " at ");
+  };
+  const Duration gap = race.later.start - race.earlier.end;
+  const Duration lead = race.earlier.start - race.later.end;
+  return join(
+      {fmt::format("{}: {}", race.is_suspicion ? "Suspected race" : "Race",
+                   gap >= Duration{}    ? "in order by luck, " + format_duration(gap) + " apart"
+                   : lead >= Duration{} ? "in the wrong order by " + format_duration(lead)
+                                        : "both at once"),
+       line(race.earlier), line(race.later)},
+      "\n");
+}
+
 std::string describe_range(const trace::TimelineIndex& index, Range range) {
   const trace::Window window{time_of_position(range.low), time_of_position(range.high)};
   const auto part = [&](const char* name, std::optional<trace::Time> time) {

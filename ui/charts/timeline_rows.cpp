@@ -107,6 +107,14 @@ TimelineRows::TimelineRows(std::shared_ptr<const trace::TimelineIndex> index,
   for (std::size_t i = 0; i < count; ++i) add_rows((timeline().main_process + i) % count, used);
   std::stable_partition(rows_.begin(), rows_.end(), [&](const Row& row) { return used[row.lane]; });
   add_headings();
+  const auto is_placed = [&](const RacingAccess& access) {
+    constexpr Duration kYear{3e13};
+    return row_of_lane(access.lane) && -kYear < access.start && access.start <= access.end &&
+           access.end < kYear;
+  };
+  std::ranges::copy_if(timeline().edges, std::back_inserter(races_), [&](const MissingEdge& race) {
+    return is_placed(race.earlier) && is_placed(race.later);
+  });
 }
 
 void TimelineRows::rank_kernels() {
@@ -183,26 +191,37 @@ void TimelineRows::add_headings() {
 TimelineRows TimelineRows::with_spans_in(Range range) const {
   const std::vector<trace::TrackPixels> tracks =
       trace::track_pixels(*index_, Duration{range.low}, Duration{range.high}, 1);
+  std::set<std::size_t> racing;
+  for (const MissingEdge& race : races_) {
+    if (range_of(race).low <= range.high && range_of(race).high >= range.low)
+      racing.insert({race.earlier.lane, race.later.lane});
+  }
   TimelineRows kept = *this;
   std::erase_if(kept.rows_, [&](const Row& row) {
     const auto& pixels = tracks[trace::track_of_lane(row.lane)].pixels;
     return row.kind == Row::Kind::heading ||
-           (row.kind != Row::Kind::gpu && (pixels.empty() || pixels.front().weight < 0));
+           (row.kind != Row::Kind::gpu && !racing.contains(row.lane) &&
+            (pixels.empty() || pixels.front().weight < 0));
   });
   kept.add_headings();
   return kept;
 }
 
 std::optional<std::size_t> TimelineRows::row_of(const trace::PackedSpan& span) const {
-  const auto row =
-      std::ranges::find_if(rows_, [lane = index_->label_of(span).lane](const Row& one) {
-        return one.lane == lane && one.kind < Row::Kind::phases;
-      });
+  return row_of_lane(index_->label_of(span).lane);
+}
+
+std::optional<std::size_t> TimelineRows::row_of_lane(std::size_t lane) const {
+  const auto row = std::ranges::find_if(
+      rows_, [lane](const Row& one) { return one.lane == lane && one.kind < Row::Kind::phases; });
   return row != rows_.end() ? std::optional<std::size_t>(row - rows_.begin()) : std::nullopt;
 }
 
 Range TimelineRows::whole() const {
-  const Range all = range_of(index_->whole());
+  Range all = range_of(index_->whole());
+  // The host's access may follow its last call.
+  for (const MissingEdge& race : races_)
+    all = {std::min(all.low, range_of(race).low), std::max(all.high, range_of(race).high)};
   const double margin = 0.015 * std::max(all.length(), 1e-3);
   return {all.low - margin, all.high + margin};
 }

@@ -31,6 +31,9 @@ class TimelineRows {
   /// For a picture, which cannot scroll past empty rows.
   TimelineRows with_spans_in(Range range) const;
   std::optional<std::size_t> row_of(const trace::PackedSpan& span) const;
+  std::optional<std::size_t> row_of_lane(std::size_t lane) const;
+  /// The timeline's edges, less any that a damaged file puts outside it.
+  const std::vector<MissingEdge>& races() const { return races_; }
   bool has(SpanKind kind) const { return kinds_.contains(kind); }
   /// All of it, with a margin, in µs.
   Range whole() const;
@@ -50,6 +53,7 @@ class TimelineRows {
 
   std::shared_ptr<const trace::TimelineIndex> index_;
   std::vector<Row> rows_;
+  std::vector<MissingEdge> races_;
   std::set<SpanKind> kinds_;
   std::map<std::string, std::size_t> ranks_;  ///< Of the kernels, by name.
   std::vector<std::size_t> label_ranks_;
@@ -65,6 +69,11 @@ QColor text_color_on(const QColor& ground);
 
 inline Range range_of(trace::Window window) {
   return {Duration(window.from).count(), Duration(window.to).count()};
+}
+/// From the start of the access that ran first to the end of the one that ran last.
+inline Range range_of(const MissingEdge& race) {
+  return {std::min(race.earlier.start, race.later.start).count(),
+          std::max(race.earlier.end, race.later.end).count()};
 }
 inline trace::Time time_of_position(double microseconds) {
   return std::chrono::round<trace::Time>(Duration{microseconds});

@@ -9,6 +9,7 @@
 #include "core/model/errors.h"
 #include "ui/charts/key_move.h"
 #include "ui/charts/pens.h"
+#include "ui/charts/timeline_races.h"
 #include "ui/charts/timeline_readout.h"
 #include "ui/text.h"
 
@@ -48,6 +49,7 @@ void TimelineView::set_rows(std::shared_ptr<const TimelineRows> rows, bool keeps
   emphasis_ = {};
   matches_ = {};
   hovered_.reset();
+  hovered_race_ = nullptr;
   error_.clear();
   fit_scroll_bar();
   update();
@@ -124,8 +126,18 @@ void TimelineView::mark_range(std::optional<Range> range) {
   Q_EMIT readout_changed();
 }
 
-void TimelineView::hover(std::optional<trace::FoundSpan> span) {
-  if (std::exchange(hovered_, span) != span) Q_EMIT readout_changed();
+void TimelineView::mark_race(std::optional<MissingEdge> race) {
+  emphasis_.race = std::move(race);
+  hovered_race_ = nullptr;
+  update();
+  Q_EMIT readout_changed();
+}
+
+void TimelineView::hover(std::optional<trace::FoundSpan> span, const MissingEdge* race) {
+  if (hovered_ == span && hovered_race_ == race) return;
+  hovered_ = span;
+  hovered_race_ = race;
+  Q_EMIT readout_changed();
 }
 
 void TimelineView::set_matches(std::optional<trace::SpanSet> matches, bool are_of_search) {
@@ -136,9 +148,11 @@ void TimelineView::set_matches(std::optional<trace::SpanSet> matches, bool are_o
 }
 
 QString TimelineView::readout() const {
+  if (hovered_race_ && !grab_) return qt_text(describe_race(*hovered_race_));
   if (const auto& span = hovered_ ? hovered_ : emphasis_.selected; span && !(grab_ && grab_->moved))
     return qt_text(describe_span(rows_->index(), *span));
-  return emphasis_.range ? qt_text(describe_range(rows_->index(), *emphasis_.range)) : QString();
+  if (emphasis_.range) return qt_text(describe_range(rows_->index(), *emphasis_.range));
+  return emphasis_.race ? qt_text(describe_race(*emphasis_.race)) : QString();
 }
 
 void TimelineView::paintEvent(QPaintEvent*) {
@@ -172,7 +186,8 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
   if (!rows_) return;
-  if (!grab_) return hover(row_layout().span_at(event->position()));
+  if (!grab_)
+    return hover(row_layout().span_at(event->position()), race_at(row_layout(), event->position()));
   grab_->moved = grab_->moved || std::abs(event->pos().x() - grab_->origin.x()) > 4;
   if (!grab_->moved) return;
   const double time = row_layout().time_at(event->position().x());
@@ -185,6 +200,9 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
   const std::optional<Grab> grab = std::exchange(grab_, std::nullopt);
   if (!grab || grab->pans) return;
+  if (const MissingEdge* const race = race_at(row_layout(), event->position());
+      race && !grab->moved)
+    return Q_EMIT race_chosen(*race);
   const std::optional<trace::FoundSpan> span =
       grab->moved ? std::nullopt : row_layout().span_at(event->position());
   if (!grab->moved && !span) mark_range(std::nullopt);
@@ -237,14 +255,27 @@ void TimelineView::reveal_span(const trace::FoundSpan& span) {
   } else if (!range_.holds(own.low) || !range_.holds(own.high)) {
     show_range(range_.shifted(middle - (range_.low + range_.high) / 2));
   }
-  if (const std::optional<std::size_t> row = rows_->row_of(span)) {
-    const TimelineLayout layout = row_layout();
-    const QRectF box = layout.row_box(*row);
-    scroll_->setValue(scroll_->value() +
-                      qRound(std::max(box.bottom() + 3 - layout.area.bottom(), 0.0) -
-                             std::max(layout.area.top() - box.top(), 0.0)));
-  }
+  scroll_to(rows_->row_of(span));
   mark_span(span);
+}
+
+void TimelineView::show_race(const MissingEdge& race) {
+  // The margins hold the labels.
+  const Range own = range_of(race);
+  const double margin = 0.6 * std::max(own.length(), 1.0);
+  show_range({own.low - margin, own.high + margin});
+  for (const std::size_t lane : {race.earlier.lane, race.later.lane})
+    scroll_to(rows_->row_of_lane(lane));
+  mark_race(race);
+}
+
+void TimelineView::scroll_to(std::optional<std::size_t> row) {
+  if (!row) return;
+  const TimelineLayout layout = row_layout();
+  const QRectF box = layout.row_box(*row);
+  scroll_->setValue(scroll_->value() +
+                    qRound(std::max(box.bottom() + 3 - layout.area.bottom(), 0.0) -
+                           std::max(layout.area.top() - box.top(), 0.0)));
 }
 
 }  // namespace syncscope

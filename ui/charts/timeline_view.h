@@ -34,6 +34,9 @@ class TimelineView : public QWidget {
   void show_span(const trace::FoundSpan& span, Duration reach = {});
   /// Selects a span, and moves or zooms only if it would not show.
   void reveal_span(const trace::FoundSpan& span);
+  /// Selects one of the rows' races, and zooms to it.
+  void show_race(const MissingEdge& race);
+  void mark_race(std::optional<MissingEdge> race);
   void mark_span(std::optional<trace::FoundSpan> span);
   void mark_range(std::optional<Range> range);
   /// Fades all other spans; with none given, nothing fades. A search's matches come before these.
@@ -41,7 +44,7 @@ class TimelineView : public QWidget {
   const Emphasis& emphasis() const { return emphasis_; }
   TimelineLayout row_layout() const;
 
-  /// Of the span under the pointer, or else of what is selected.
+  /// Of the race or the span under the pointer, or else of what is selected.
   QString readout() const;
   QSize sizeHint() const override;
 
@@ -53,6 +56,7 @@ class TimelineView : public QWidget {
   // The user's own doing.
   void moved();
   void span_chosen(const syncscope::trace::FoundSpan& span);
+  void race_chosen(const syncscope::MissingEdge& race);
   void range_chosen(const syncscope::Range& range);
   void nothing_chosen();
 
@@ -78,7 +82,8 @@ class TimelineView : public QWidget {
 
   void fit_scroll_bar();
   void move_to(Range range);
-  void hover(std::optional<trace::FoundSpan> span);
+  void scroll_to(std::optional<std::size_t> row);
+  void hover(std::optional<trace::FoundSpan> span, const MissingEdge* race = nullptr);
 
   std::optional<Timeline> source_;  ///< As set_timeline had it.
   std::shared_ptr<const TimelineRows> rows_;
@@ -87,6 +92,7 @@ class TimelineView : public QWidget {
   Emphasis emphasis_;
   std::array<std::optional<trace::SpanSet>, 2> matches_;  ///< The second are a search's.
   std::optional<trace::FoundSpan> hovered_;
+  const MissingEdge* hovered_race_ = nullptr;  ///< One of the rows'.
   std::optional<Grab> grab_;
   bool came_by_keyboard_ = false;
   bool has_header_ = true;

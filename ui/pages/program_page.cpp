@@ -17,11 +17,22 @@
 #include "ui/panels/page_head.h"
 #include "ui/panels/program_form.h"
 #include "ui/program/focus_pane.h"
+#include "ui/program/line_pair.h"
 #include "ui/program/program_tabs.h"
 #include "ui/program/program_views.h"
 #include "ui/text.h"
 
 namespace syncscope {
+namespace {
+
+Report races_invitation(Report of_audit) {
+  of_audit.headline = "Does your program wait where it must, and only there?";
+  of_audit.title = "Runs your program unmodified, and finds its races and its needless waits.";
+  of_audit.when_no_findings = "Each race will appear here, with its two source lines.";
+  return of_audit;
+}
+
+}  // namespace
 
 ProgramPage::ProgramPage(const PageKind& kind, Workbench& workbench)
     : Page(kind, workbench),
@@ -30,7 +41,9 @@ ProgramPage::ProgramPage(const PageKind& kind, Workbench& workbench)
       compare_(new CompareBar(kind.task, workbench)),
       views_(new ProgramViews(*selection_, charts_, compare_)),
       tabs_(new ProgramTabs(workbench, *selection_)),
-      focus_(new FocusPane(*selection_)) {
+      focus_(new FocusPane(*selection_)),
+      lines_(new LinePair) {
+  views_->layout()->addWidget(lines_);
   lay_out({.left_title = "Setup",
            .left = make_scroller(form_),
            .chart = views_,
@@ -68,6 +81,7 @@ void ProgramPage::connect_parts() {
   connect(tree, &TreePanel::marked, flame, &FlameGraph::mark);
   connect(flame, &FlameGraph::chosen, tree, &TreePanel::choose);
 
+  connect(lines_, &LinePair::line_wanted, this, &ProgramPage::go_to_line);
   connect(focus_, &FocusPane::line_wanted, this, &ProgramPage::go_to_line);
   connect(focus_, &FocusPane::explain_requested, this, &ProgramPage::explain);
   connect(focus_, &FocusPane::capture_requested, this,
@@ -113,7 +127,7 @@ void ProgramPage::refresh() {
   if (is_other_run) {
     has_shown_result_ = false;
     explained_.reset();
-    if (held && form_->is_empty()) form_->show_task(run.task());
+    if (held && form_->is_empty()) form_->show_task(run.start.plan);
     workspace().set_needs_left(!held || !form_->is_empty());
   }
   const QSignalBlocker shown_below(views_);
@@ -136,7 +150,9 @@ void ProgramPage::refresh() {
   show_selection(is_other_run);
   if (!has_answer) return;
   tabs_->turn_to_result();
-  // An audit's headline is about one timer.
+  // An audit's headline is about one race or one timer.
+  if (const std::vector<Finding> races = selection_->races(); !races.empty())
+    return selection_->select_race(cause_ && is_race(*cause_) ? *cause_ : races.front());
   if (cause_ && cause_->occurrence && !run.job().lists_kernels)
     selection_->select(selection_->maker().on_host_at(cause_->occurrence->location));
 }
@@ -155,7 +171,8 @@ void ProgramPage::open_on_answer(bool has_new_comparison) {
 
 Report ProgramPage::shown_report() const {
   const HeldRun* const held = front();
-  if (!held) return report_on(nullptr);
+  if (!held)
+    return form_->finds_races() ? races_invitation(report_on(nullptr)) : report_on(nullptr);
   const Run& run = selection_->run();
   const bool is_whole =
       views_->view() == ProgramView::comparison || views_->view() == ProgramView::explanation;
@@ -181,6 +198,7 @@ void ProgramPage::show_selection(bool is_other_run) {
   tabs_->tree().refresh(is_other_run, compares && steps_ ? &*steps_ : nullptr);
   tabs_->show_run(front(), shown_report(), notes);
   focus_->refresh();
+  show_line_pair();
   show_head();
 }
 
@@ -209,6 +227,8 @@ void ProgramPage::show_head() {
       charts_->set_charts(std::move(charts));
   }
   workspace().set_has_details(!is_explaining);
+  head_->set_leads_with_coverage(selection_->run().start.plan.audit.finds_races &&
+                                 selection_->run().audit);
   show_report(report, front() != nullptr);
 }
 
@@ -234,9 +254,13 @@ void ProgramPage::choose_finding(const Finding& finding) {
   if (!finding.occurrence) return;
   const Location& location = finding.occurrence->location;
   const bool is_of_work = finding.is(kGpuBound) || finding.is(kTinyLaunches);
-  selection_->select(
-      is_of_work ? selection_->maker().on_line(location) : selection_->maker().on_host_at(location),
-      findings_);
+  if (is_race(finding)) {
+    selection_->select_race(finding, findings_);
+  } else {
+    selection_->select(is_of_work ? selection_->maker().on_line(location)
+                                  : selection_->maker().on_host_at(location),
+                       findings_);
+  }
   findings_->mark([&](const Finding& one) { return one == finding; });
   go_to_line(location);
 }
@@ -263,6 +287,7 @@ void ProgramPage::follow_focus(const QObject* source) {
   const std::optional<Focus>& focus = selection_->focus();
   if (source != findings_) {
     findings_->mark([&](const Finding& finding) {
+      if (is_race(finding)) return selection_->race() == finding;
       return focus && finding.occurrence && finding.occurrence->location == focus->location &&
              (focus->paths.empty() || focus->title == focus->location.text);
     });
@@ -278,9 +303,27 @@ void ProgramPage::follow_focus(const QObject* source) {
                  kernel_row_labels(kernels)[static_cast<std::size_t>(row - kernels.begin())]};
   }
   charts_->select(bar);
+  show_line_pair();
   // A live run that stood still catches up.
   if (selection_->is_empty() && front() && workbench_.is_live(*front()))
     QMetaObject::invokeMethod(this, &ProgramPage::refresh, Qt::QueuedConnection);
+}
+
+void ProgramPage::show_line_pair() {
+  const auto line = [&](const char* role, const Location& location) {
+    return LinePair::Line{role, location, tabs_->code_at(location)};
+  };
+  if (const std::optional<Occurrence> race = selection_->race().value_or(Finding()).occurrence)
+    return lines_->show_lines(
+        {line("Earlier access", race->other_location), line("Later access", race->location)});
+  const std::optional<AuditReport>& report = selection_->run().audit;
+  const std::optional<Focus>& focus = selection_->focus();
+  if (report && focus) {
+    const auto wait = std::ranges::find(report->waits, focus->location, &SyncCost::location);
+    if (wait != report->waits.end() && wait->verdict)
+      return lines_->show_lines({line("Wait", wait->location), line("Needed at", wait->needed_at)});
+  }
+  lines_->show_lines({});
 }
 
 void ProgramPage::go_to_line(const Location& location) {

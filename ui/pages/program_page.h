@@ -8,6 +8,7 @@ namespace syncscope {
 
 class CompareBar;
 class FocusPane;
+class LinePair;
 class ProgramForm;
 class ProgramTabs;
 class ProgramViews;
@@ -46,6 +47,7 @@ class ProgramPage : public Page {
   void choose_bar(const Pick& pick);
   void explain(const KernelTotals& kernel);
   void follow_focus(const QObject* source);
+  void show_line_pair();
   void go_to_line(const Location& location);
 
   ProgramSelection* selection_;
@@ -54,6 +56,7 @@ class ProgramPage : public Page {
   ProgramViews* views_;
   ProgramTabs* tabs_;
   FocusPane* focus_;
+  LinePair* lines_;
   std::optional<StepComparison> steps_;
   std::optional<Finding> cause_;  ///< What the headline names.
   std::optional<Case> explained_;

@@ -12,7 +12,8 @@
 namespace syncscope {
 
 PageHead::PageHead()
-    : alert_(make_headline()),
+    : coverage_(make_label({}, "muted")),
+      alert_(make_headline()),
       headline_(make_headline()),
       subtitle_(make_line("subtitle", "muted")),
       warnings_(make_link("warnings", "Warnings", "Show the findings.")),
@@ -25,6 +26,7 @@ PageHead::PageHead()
           new QPushButton, "go-to-cause", "Go to the line",
           "Show the line that the headline names, and a typical instance in the timeline.")) {
   cause_->hide();
+  coverage_->setObjectName("coverage-line");
   alert_->setObjectName("alert");
   alert_->setProperty("role", "alert");
   summary_->setObjectName("summary");
@@ -34,7 +36,7 @@ PageHead::PageHead()
   figures->setContentsMargins(0, 3, 0, 1);
   figures->addWidget(all_, 0, Qt::AlignBottom);
   figures->addWidget(cause_, 0, Qt::AlignVCenter);
-  QVBoxLayout* const header = make_header({alert_, headline_, summary_, cautions_});
+  QVBoxLayout* const header = make_header({coverage_, alert_, headline_, summary_, cautions_});
   header->insertLayout(header->indexOf(summary_), origin);
   header->addLayout(figures);
   make_column(this, 0, 0)->addLayout(header);
@@ -58,7 +60,11 @@ void PageHead::show_report(const Report& report) {
   // The key figures say the same in less room.
   show_or_hide(*summary_, report.key_figures.empty() ? report.summary : "");
   strip_->setToolTip(report.summary.empty() ? QString() : as_markup(qt_text(report.summary)));
-  show_notes(*cautions_, report.cautions, "⚠ ");
+  std::vector<std::string> cautions = report.cautions;
+  const bool has_coverage = leads_with_coverage_ && !cautions.empty();
+  show_or_hide(*coverage_, has_coverage ? cautions.back() : "");
+  if (has_coverage) cautions.pop_back();
+  show_notes(*cautions_, cautions, "⚠ ");
   show_warnings(report.findings);
 
   strip_->show_figures(report.key_figures, report.leaders);

@@ -21,6 +21,9 @@ class PageHead : public QWidget {
   PageHead();
 
   void show_report(const Report& report);
+  /// For the next reports: their last caution only says what was checked, and so stands above the
+  /// headline, and not among the warnings.
+  void set_leads_with_coverage(bool leads) { leads_with_coverage_ = leads; }
   /// A link to the source location that the headline names. Empty for none.
   void offer_cause(const std::string& location);
   /// For when the list of findings is hidden.
@@ -36,6 +39,7 @@ class PageHead : public QWidget {
  private:
   void show_warnings(const std::vector<Finding>& findings);
 
+  QLabel* coverage_;
   QLabel* alert_;
   QLabel* headline_;
   QLabel* subtitle_;
@@ -46,6 +50,7 @@ class PageHead : public QWidget {
   QToolButton* all_;
   QPushButton* cause_;
   bool lists_warnings_ = false;
+  bool leads_with_coverage_ = false;
   Sheet sheet_;
 };
 

@@ -23,6 +23,9 @@ namespace syncscope {
 ProgramForm::ProgramForm()
     : audit_(make_choice("job-audit", "Audit",
                          "Check the program's own timers, and find those that are wrong.")),
+      races_(make_choice("job-races", "Races",
+                         "Find the synchronisations that the program lacks, and those that it does "
+                         "not need. Its timers are not checked.")),
       profile_(make_choice(
           "job-profile", "Profile",
           "See the program's steps, where its GPU time goes, and why its GPU is idle.")),
@@ -36,7 +39,7 @@ ProgramForm::ProgramForm()
           described(new QLineEdit, "folder", "Folder", "The working directory of the program.")),
       ignored_(
           described(new QLineEdit, "ignored", "Ignore",
-                    "Timers that the audit should skip: source lines such as src/main.cu:31, or "
+                    "What the audit should skip: source lines such as src/main.cu:31, or "
                     "whole files. You can also put the comment syncscope: ignore on the line.")),
       requires_timers_(described(
           new QCheckBox("Fail if no timer is found"), "require-timers", "Fail if no timer is found",
@@ -80,15 +83,20 @@ ProgramForm::ProgramForm()
   connect(requires_timers_, &QCheckBox::toggled, this, &ProgramForm::changed);
   connect(axes_, &AxesForm::changed, this, &ProgramForm::changed);
   connect(replays_, &QCheckBox::toggled, this, &ProgramForm::show_job);
-  connect(profile_, &QToolButton::toggled, this, &ProgramForm::show_job);
-  connect(profile_, &QToolButton::toggled, this, &ProgramForm::task_changed);
+  for (QToolButton* job : {audit_, races_, profile_}) {
+    connect(job, &QToolButton::toggled, this, [this](bool is_chosen) {
+      if (!is_chosen) return;
+      show_job();
+      Q_EMIT task_changed();
+    });
+  }
   show_job();
 }
 
 QWidget* ProgramForm::make_jobs() {
   auto* const jobs = new QWidget;
   QHBoxLayout* const row = make_row(jobs, {}, 2);
-  for (QToolButton* job : {audit_, profile_}) {
+  for (QToolButton* job : {audit_, races_, profile_}) {
     job->setAutoExclusive(true);
     row->addWidget(job);
   }
@@ -99,6 +107,7 @@ QWidget* ProgramForm::make_jobs() {
 
 void ProgramForm::show_job() {
   audit_fields_->setHidden(profile_->isChecked());
+  requires_timers_->setHidden(finds_races());
   replays_->setHidden(!profile_->isChecked());
   replay_fields_->setHidden(!profile_->isChecked() || !replays_->isChecked());
   capture_->setHidden(!profile_->isChecked());
@@ -106,15 +115,20 @@ void ProgramForm::show_job() {
   advice_->setText(
       QString("The program runs once, unmodified, while SyncScope records its %1 and its GPU work. "
               "For source lines, build it with -\u2060g%2.")
-          .arg(profile_->isChecked() ? "CUDA calls" : "clock reads",
+          .arg(audit_->isChecked() ? "clock reads" : "CUDA calls",
                profile_->isChecked() ? " -\u2060lineinfo" : ""));
   Q_EMIT changed();
 }
 
 Task ProgramForm::task() const { return profile_->isChecked() ? Task::profile : Task::audit; }
 
-void ProgramForm::show_task(Task task) {
-  (task == Task::profile ? profile_ : audit_)->setChecked(true);
+bool ProgramForm::finds_races() const { return races_->isChecked(); }
+
+void ProgramForm::show_task(const Plan& plan) {
+  (plan.task == Task::profile ? profile_
+   : plan.audit.finds_races   ? races_
+                              : audit_)
+      ->setChecked(true);
 }
 
 bool ProgramForm::is_empty() const { return program_->text().trimmed().isEmpty(); }
@@ -133,7 +147,7 @@ void ProgramForm::show_plan(const Plan& plan) {
   capture_->show_choice(plan.audit.capture);
   part_->show_plan(plan.audit);
   axes_->show_plan(plan);
-  show_task(plan.task);
+  show_task(plan);
 }
 
 Plan ProgramForm::plan() const {
@@ -158,7 +172,8 @@ Plan ProgramForm::plan() const {
     }
   } else {
     job.ignored = split_words(ignored_->text().toStdString(), "Ignore");
-    job.requires_timers = requires_timers_->isChecked();
+    job.finds_races = finds_races();
+    job.requires_timers = !finds_races() && requires_timers_->isChecked();
   }
   axes_->fill_in(plan);
   return plan;

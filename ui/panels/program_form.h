@@ -16,7 +16,7 @@ class CaptureForm;
 class PartForm;
 class ExplainBoxes;
 
-/// A program of the user's, and whether to audit it or to profile it.
+/// A program of the user's, and whether to audit its timers or its races, or to profile it.
 class ProgramForm : public QWidget {
   Q_OBJECT
 
@@ -27,7 +27,8 @@ class ProgramForm : public QWidget {
   /// Throws an InputError if no program is named.
   Plan plan() const;
   Task task() const;
-  void show_task(Task task);
+  bool finds_races() const;
+  void show_task(const Plan& plan);
   /// Whether it names no program.
   bool is_empty() const;
 
@@ -40,6 +41,7 @@ class ProgramForm : public QWidget {
   void show_job();
 
   QToolButton* audit_;
+  QToolButton* races_;
   QToolButton* profile_;
   QLineEdit* program_;
   QLineEdit* arguments_;

@@ -40,6 +40,10 @@ TablePanel& ReportTabs::panel_for(const Section& section) {
               Q_EMIT row_chosen(id, table->current_row(),
                                 table->current_location().value_or(Location{}));
           });
+  connect(table, &QAbstractItemView::activated, this, [this, table] {
+    if (const std::optional<Location> location = table->current_location())
+      Q_EMIT row_opened(*location);
+  });
   return *panel;
 }
 

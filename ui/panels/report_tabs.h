@@ -22,6 +22,8 @@ class ReportTabs : public QTabWidget {
  Q_SIGNALS:
   /// `row` is its index in its table, however that is sorted. The location may be empty.
   void row_chosen(std::string_view section, int row, const syncscope::Location& location);
+  /// A row with a location has had a double click, or Enter.
+  void row_opened(const syncscope::Location& location);
 
  protected:
   void add_tab(QWidget* page, const QString& title, const QString& tip);

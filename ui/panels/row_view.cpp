@@ -37,6 +37,16 @@ RowView::RowView(const QString& id, const QString& name) {
   setSortingEnabled(true);
 }
 
+void RowView::set_wraps(bool wraps) {
+  if (wraps == wordWrap()) return;
+  setWordWrap(wraps);
+  verticalHeader()->setMinimumSectionSize(wraps ? verticalHeader()->defaultSectionSize() : -1);
+  verticalHeader()->setSectionResizeMode(wraps ? QHeaderView::ResizeToContents
+                                               : QHeaderView::Interactive);
+  setVerticalScrollMode(wraps ? ScrollPerPixel : ScrollPerItem);
+  fit_columns();
+}
+
 QString RowView::selection_as_text() const {
   QModelIndexList rows = selectionModel()->selectedRows();
   std::sort(rows.begin(), rows.end());
@@ -75,6 +85,9 @@ void RowView::fit_columns() {
   };
   std::vector<int> widths;
   widths.reserve(static_cast<std::size_t>(columns));
+  // Or the hints would be those of the wrapped text.
+  const bool wraps = wordWrap();
+  if (wraps) setWordWrap(false);
   for (int column = 0; column < columns; ++column)
     widths.push_back(std::max(sizeHintForColumn(column) + 2, width_of_heading(column)));
   const int spare = viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
@@ -94,6 +107,7 @@ void RowView::fit_columns() {
           .testFlag(Qt::AlignLeft));
   for (int column = 0; const int width : widths)
     setColumnWidth(column++, width + std::min(std::max(spare, 0) / columns, kWidestGap));
+  if (wraps) setWordWrap(true);
 }
 
 }  // namespace syncscope

@@ -11,6 +11,8 @@ class RowView : public QTableView {
   RowView(const QString& id, const QString& name);
 
   void filter(const QString& text) { sorted_.setFilterFixedString(text); }
+  /// Whether a last column that has no room takes more lines, in place of an ellipsis.
+  void set_wraps(bool wraps);
 
  protected:
   QSortFilterProxyModel& sorted() { return sorted_; }

@@ -16,6 +16,13 @@ auto shown_parts_of(const Run& run) {
       std::tuple(run.points.size(), run.excerpts.size()));
 }
 
+bool is_edge_of(const MissingEdge& edge, const Finding& race) {
+  return edge.id == race.id && race.occurrence &&
+         edge.later.location == race.occurrence->location &&
+         edge.earlier.location == race.occurrence->other_location &&
+         edge.is_suspicion == (race.severity == Severity::note);
+}
+
 }  // namespace
 
 ProgramSelection::Change ProgramSelection::follow(const HeldRun* held, bool is_live) {
@@ -29,6 +36,7 @@ ProgramSelection::Change ProgramSelection::follow(const HeldRun* held, bool is_l
   run_ = held ? held->run : Run();
   if (!keeps_timeline) {
     focus_.reset();
+    race_.reset();
     instances_.clear();
     index_timeline(is_same_run);
     // The same time may now be other steps.
@@ -127,8 +135,36 @@ void ProgramSelection::select_stretch(std::optional<trace::Stretch> stretch) {
 
 void ProgramSelection::select(std::optional<Focus> focus, const QObject* source) {
   focus_ = std::move(focus);
+  race_.reset();
   find_instances();
   Q_EMIT focus_changed(source);
+}
+
+std::vector<Finding> ProgramSelection::races() const {
+  std::vector<Finding> races;
+  std::ranges::copy_if(run_.findings, std::back_inserter(races), is_race);
+  return races;
+}
+
+std::optional<MissingEdge> ProgramSelection::edge() const {
+  if (!rows_ || !race_) return std::nullopt;
+  for (const MissingEdge& edge : rows_->races()) {
+    if (is_edge_of(edge, *race_)) return edge;
+  }
+  return std::nullopt;
+}
+
+void ProgramSelection::select_race(const Finding& race, const QObject* source) {
+  focus_.reset();
+  instances_.clear();
+  race_ = race;
+  Q_EMIT focus_changed(source);
+}
+
+void ProgramSelection::select_race(const MissingEdge& edge, const QObject* source) {
+  const auto race = std::ranges::find_if(run_.findings,
+                                         [&](const Finding& one) { return is_edge_of(edge, one); });
+  if (race != run_.findings.end()) select_race(*race, source);
 }
 
 void ProgramSelection::select_neighbour(bool is_later) {

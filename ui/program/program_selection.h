@@ -32,7 +32,13 @@ class ProgramSelection : public QObject {
 
   const std::optional<trace::Stretch>& stretch() const { return stretch_; }
   const std::optional<Focus>& focus() const { return focus_; }
-  bool is_empty() const { return !stretch_ && !focus_; }
+  /// A race's finding, which is selected in place of a focus.
+  const std::optional<Finding>& race() const { return race_; }
+  /// Where that lies in the timeline, if it does.
+  std::optional<MissingEdge> edge() const;
+  /// The run's findings that are races, in the order of their table.
+  std::vector<Finding> races() const;
+  bool is_empty() const { return !stretch_ && !focus_ && !race_; }
   /// The spans of the focus in the stretch, or a sample of them.
   const std::vector<trace::FoundSpan>& instances() const { return instances_; }
   /// A steady step of median length, or else the last.
@@ -42,6 +48,8 @@ class ProgramSelection : public QObject {
   void select_stretch(std::optional<trace::Stretch> stretch);
   /// A focus with no span gets a typical one. `source` is the view that has it already.
   void select(std::optional<Focus> focus, const QObject* source = nullptr);
+  void select_race(const Finding& race, const QObject* source = nullptr);
+  void select_race(const MissingEdge& edge, const QObject* source);
   void select_neighbour(bool is_later);
   void clear();
 
@@ -63,6 +71,7 @@ class ProgramSelection : public QObject {
   std::string error_;
   std::optional<trace::Stretch> stretch_;
   std::optional<Focus> focus_;
+  std::optional<Finding> race_;
   std::vector<trace::FoundSpan> instances_;
 };
 

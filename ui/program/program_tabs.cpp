@@ -77,12 +77,30 @@ ProgramTabs::ProgramTabs(Workbench& workbench, ProgramSelection& selection)
     selection_.select(selection_.maker().on_host_at(timer), output_);
   });
   connect(source_, &SourcePane::edit_requested, this, &ProgramTabs::edit_requested);
-  connect(source_, &SourcePane::line_chosen, this, [this](const Location& line) {
-    const std::optional<Location> known =
-        location_of_line(selection_.shown(), line.path, line.line);
-    selection_.select(known ? std::optional(selection_.maker().on_line(*known)) : std::nullopt,
-                      source_);
-  });
+  connect(source_, &SourcePane::line_chosen, this, &ProgramTabs::choose_line);
+  connect(this, &ReportTabs::row_opened, this, &ProgramTabs::turn_to_line);
+}
+
+void ProgramTabs::choose_line(const Location& line) {
+  const auto has_line = [&](const Finding& race) {
+    const Occurrence where = race.occurrence.value_or(Occurrence{});
+    const SourceMark mark{line.path, line.line};
+    return source_of_location(selection_.run(), where.location) == mark ||
+           source_of_location(selection_.run(), where.other_location) == mark;
+  };
+  // A line can be in several races.
+  if (const std::optional<Finding>& race = selection_.race(); race && has_line(*race)) return;
+  const std::vector<Finding> races = selection_.races();
+  if (const auto race = std::ranges::find_if(races, has_line); race != races.end())
+    return selection_.select_race(*race, source_);
+  const std::optional<Location> known = location_of_line(selection_.shown(), line.path, line.line);
+  selection_.select(known ? std::optional(selection_.maker().on_line(*known)) : std::nullopt,
+                    source_);
+}
+
+std::string ProgramTabs::code_at(const Location& location) const {
+  const std::optional<SourceMark> line = source_of_location(selection_.run(), location);
+  return line ? source_->code_at(line->file, line->line) : "";
 }
 
 void ProgramTabs::show_run(const HeldRun* held, const Report& report,
@@ -106,6 +124,8 @@ void ProgramTabs::show_run(const HeldRun* held, const Report& report,
         return without_details(all(detail));
       };
     show_sections(sections, changes_, elsewhere);
+    if (TablePanel* const waits = section_tab(kSyncsSection))
+      waits->table().set_wraps(selection_.run().start.plan.audit.finds_races);
   }
   offer_tab(tree_, last_profile(selection_.run()) != nullptr);
   output_->mark_times(selection_.run().audit ? selection_.run().audit->printed
@@ -149,7 +169,10 @@ void ProgramTabs::choose_row(std::string_view section, int row, const Location& 
   const FocusMaker maker = selection_.maker();
   const ProgramProfile* const profile = last_profile(shown);
   const TablePanel* const panel = section_tab(section);
-  if (section == kKernelsSection && index < shown.audit->kernels.size()) {
+  if (const std::vector<Finding> races = selection_.races();
+      section == kRacesSection && index < races.size()) {
+    selection_.select_race(races[index], panel);
+  } else if (section == kKernelsSection && index < shown.audit->kernels.size()) {
     selection_.select(maker.on_kernel(shown.audit->kernels[index]), panel);
   } else if (section == kIdleSection && profile && panel->choices().currentIndex() == 0 &&
              index < profile->loops.front().idle.size()) {
@@ -168,6 +191,13 @@ void ProgramTabs::follow_focus(const QObject* source) {
   const Run& shown = selection_.shown();
   for (TablePanel* panel : section_tabs()) {
     if (panel == source) continue;
+    if (panel == section_tab(kRacesSection)) {
+      const std::vector<Finding> races = selection_.races();
+      const auto row =
+          std::ranges::find_if(races, [&](const Finding& one) { return selection_.race() == one; });
+      panel->table().select_row(row != races.end() ? static_cast<int>(row - races.begin()) : -1);
+      continue;
+    }
     if (panel != section_tab(kKernelsSection) || !shown.audit) {
       focus.location.text.empty() ? panel->table().select_row(-1)
                                   : panel->table().select_location(focus.location);
@@ -179,7 +209,9 @@ void ProgramTabs::follow_focus(const QObject* source) {
     });
     panel->table().select_row(row != kernels.end() ? static_cast<int>(row - kernels.begin()) : -1);
   }
-  if (const auto line = source_of_location(shown, focus.location); line && source != source_)
+  const std::optional<Occurrence> race = selection_.race().value_or(Finding()).occurrence;
+  if (const auto line = source_of_location(shown, race ? race->location : focus.location);
+      line && source != source_)
     source_->go_to(line->file, line->line);
 }
 

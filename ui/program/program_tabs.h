@@ -26,6 +26,8 @@ class ProgramTabs : public ReportTabs {
   void turn_to_result();
   /// False if that line has no source to show.
   bool turn_to_line(const Location& location);
+  /// Empty if it is not known.
+  std::string code_at(const Location& location) const;
   TreePanel& tree() const { return *tree_; }
 
  Q_SIGNALS:
@@ -33,6 +35,7 @@ class ProgramTabs : public ReportTabs {
 
  private:
   void choose_row(std::string_view section, int row, const Location& location);
+  void choose_line(const Location& line);
   void follow_focus(const QObject* source);
 
   Workbench& workbench_;

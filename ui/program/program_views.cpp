@@ -102,6 +102,8 @@ void ProgramViews::connect_timeline() {
     selection_.select_stretch(
         trace::Stretch{{time_of_position(range.low), time_of_position(range.high)}});
   });
+  connect(view, &TimelineView::race_chosen, this,
+          [this, view](const MissingEdge& race) { selection_.select_race(race, view); });
   connect(view, &TimelineView::span_chosen, this, [this, view](const trace::FoundSpan& span) {
     const trace::TimelineIndex& index = *selection_.index();
     const SpanLabel& label = index.label_of(span);
@@ -158,7 +160,10 @@ void ProgramViews::follow_focus(const QObject* source) {
   const std::optional<Focus>& focus = selection_.focus();
   view.set_matches(focus && !focus->spans.empty() ? std::optional(focus->spans) : std::nullopt);
   view.mark_span(focus ? focus->span : std::nullopt);
+  const std::optional<MissingEdge> race = selection_.edge();
+  view.mark_race(race);
   offer_controls();
+  if (race && source != &view) view.show_race(*race);
   if (!focus || !focus->span || source == &view) return;
   const trace::FoundSpan& span = *focus->span;
   const SpanLabel& label = selection_.index()->label_of(span);
