@@ -25,7 +25,9 @@ constexpr std::array kCallNames{
     "cudaStreamEndCapture_v10000", "cudaGraphInstantiate_v12000", "cudaGraphLaunch_v10000",
     "cuDevicePrimaryCtxRetain", "cuModuleLoadData", "cuLaunchKernel", "cuLaunchKernelEx", "cuMemAlloc_v2",
     "cuMemHostAlloc", "cuMemAllocManaged", "cuMemFree_v2", "cuStreamBeginCapture_v2", "cuStreamEndCapture",
-    "cuGraphInstantiateWithFlags", "cuGraphLaunch", "cudaProfilerStart_v4000", "cudaProfilerStop_v4000"};
+    "cuGraphInstantiateWithFlags", "cuGraphLaunch", "cudaProfilerStart_v4000", "cudaProfilerStop_v4000",
+    "cuCtxSynchronize", "cuStreamSynchronize", "cuStreamQuery", "cuStreamWaitEvent", "cuEventRecord",
+    "cuEventSynchronize", "cuEventQuery", "cuEventElapsedTime_v2", "cuMemcpy", "cuMemcpyAsync", "cuMemsetD8Async"};
 // clang-format on
 
 CUpti_CallbackDomain domain_of(std::string_view name) {
@@ -166,6 +168,10 @@ CUptiResult cuptiEnableAllDomains(std::uint32_t enable, CUpti_SubscriberHandle) 
 CUptiResult cuptiGetGraphNodeId(CUgraphNode node, std::uint64_t* id) {
   *id = reinterpret_cast<std::uintptr_t>(node);
   return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetStreamIdEx(CUcontext, CUstream, std::uint8_t, std::uint32_t* id) {
+  return *id = 0, CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc request,

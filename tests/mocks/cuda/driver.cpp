@@ -114,6 +114,33 @@ CUresult cuMemGetAddressRange(CUdeviceptr* start, std::size_t* bytes, CUdevicept
   return CUDA_SUCCESS;
 }
 
+CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
+  return as_driver(cudaStreamCreateWithFlags(stream, flags));
+}
+CUresult cuStreamSynchronize(CUstream stream) { return as_driver(cudaStreamSynchronize(stream)); }
+CUresult cuStreamGetFlags(CUstream stream, unsigned* flags) {
+  return *flags = simulated::flags_of(stream), CUDA_SUCCESS;
+}
+
+CUresult simulated_capture_info(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t*,
+                                CUgraph* graph) __asm__("cuStreamGetCaptureInfo_v2");
+CUresult simulated_capture_info(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t*,
+                                CUgraph* graph) {
+  *graph = simulated::capture_of(stream);
+  return cuStreamIsCapturing(stream, status);
+}
+
+// These two serve probes, and take no time.
+CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr from, std::size_t bytes, CUstream) {
+  return std::memcpy(to, std::bit_cast<void*>(from), bytes), CUDA_SUCCESS;
+}
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream) {
+  for (std::size_t row = 0; row < copy->Height; ++row)
+    cuMemcpyDtoHAsync(static_cast<char*>(copy->dstHost) + row * copy->dstPitch,
+                      copy->srcDevice + row * copy->srcPitch, copy->WidthInBytes, stream);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuStreamQuery(CUstream stream) { return as_driver(cudaStreamQuery(stream)); }
 
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* asked, void** answers,

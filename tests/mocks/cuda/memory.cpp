@@ -1,5 +1,7 @@
 // The simulated GPU's memory, which is the host's.
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -24,13 +26,12 @@ std::map<const void*, Block>& blocks() {
 }
 
 cudaError_t allocate(const char* name, const char* drivers, void** memory, Block block) {
-  const Arguments arguments{memory, block.bytes};
-  return call(name, arguments, [&] {
-    return traced_call(drivers, &arguments, [&] {
-      blocks()[*memory = std::calloc(block.bytes, 1)] = block;
-      if (block.kind == Memory::device) pass(200 * kMicrosecond);
-      return 0;
-    });
+  return call(name, drivers, Arguments{memory, block.bytes}, [&] {
+    // It has pages of its own, which an audit may protect.
+    *memory =
+        mmap(nullptr, block.bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    blocks()[*memory] = block;
+    if (block.kind == Memory::device) pass(200 * kMicrosecond);
   });
 }
 
@@ -42,14 +43,15 @@ cudaError_t copy_memory(const char* name, void* to, const void* from, std::size_
                               : way == cudaMemcpyDeviceToHost ? download
                                                               : copy;
   const bool is_pageable = kind != copy && memory_at(kind == upload ? from : to) != Memory::pinned;
-  return call(name, Arguments{}, [&] {
-    if (way == cudaMemcpyDefault) std::memcpy(to, from, bytes);
-    enqueue(
-        {kind, nullptr, kMicrosecond + static_cast<Nanoseconds>(bytes / 20), bytes, is_pageable},
-        stream);
-    if (is_pageable || (kind != copy && !std::string_view(name).ends_with("Async")))
-      wait_for(stream);
-  });
+  const bool is_async = std::string_view(name).ends_with("Async");
+  return call(name, is_async ? "cuMemcpyAsync" : "cuMemcpy", Arguments{to, from, bytes, stream},
+              [&] {
+                if (way == cudaMemcpyDefault) std::memcpy(to, from, bytes);
+                enqueue({kind, nullptr, kMicrosecond + static_cast<Nanoseconds>(bytes / 20), bytes,
+                         is_pageable},
+                        stream);
+                if (is_pageable || (kind != copy && !is_async)) wait_for(stream);
+              });
 }
 
 }  // namespace
@@ -87,12 +89,12 @@ cudaError_t cudaMallocManaged(void** memory, std::size_t bytes, unsigned) {
 }
 
 cudaError_t cudaFree(void* memory) {
-  const Arguments arguments{memory};
-  return call("cudaFree", arguments, [&] {
+  return call("cudaFree", "cuMemFree", Arguments{memory}, [&] {
     wait_for_all();
-    if (memory) pass(100 * kMicrosecond);
+    if (!memory) return;
+    pass(100 * kMicrosecond);
+    munmap(memory, bytes_from(memory) + 1);
     blocks().erase(memory);
-    return traced_call("cuMemFree", &arguments, [&] { return std::free(memory), 0; });
   });
 }
 
@@ -108,7 +110,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
-  return call("cudaMemsetAsync", Arguments{}, [&] {
+  return call("cudaMemsetAsync", "cuMemsetD8Async", Arguments{memory, value, bytes, stream}, [&] {
     if (bytes <= kMebibyte) std::memset(memory, value, bytes);
     enqueue({Activity::Kind::fill, nullptr, kMicrosecond + static_cast<Nanoseconds>(bytes / 2000)},
             stream);

@@ -104,6 +104,11 @@ void wait_for(cudaStream_t stream) { wait_until(free_time(stream)); }
 void wait_for_all() { wait_until(idle_time()); }
 void record_on_all_streams(CUevent event) { event->at = idle_time(); }
 
+unsigned flags_of(CUstream stream) {
+  return stream_of(stream).joins_default ? 0 : cudaStreamNonBlocking;
+}
+CUgraph capture_of(CUstream stream) { return stream_of(stream).capture; }
+
 bool enqueue(const Activity& activity, cudaStream_t stream) {
   CUstream_st& queue = stream_of(stream);
   if (queue.capture) return queue.capture->nodes.push_back({activity}), false;
@@ -136,7 +141,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return call("cudaDeviceSynchronize", Arguments{}, simulated::wait_for_all);
+  return call("cudaDeviceSynchronize", "cuCtxSynchronize", Arguments{}, simulated::wait_for_all);
 }
 
 extern "C" cudaError_t cudaProfilerStart() {
@@ -156,16 +161,17 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return call("cudaStreamSynchronize", Arguments{stream}, [&] { wait_until(free_time(stream)); });
+  return call("cudaStreamSynchronize", "cuStreamSynchronize", Arguments{stream},
+              [&] { wait_until(free_time(stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return call("cudaStreamQuery", Arguments{stream},
+  return call("cudaStreamQuery", "cuStreamQuery", Arguments{stream},
               [&] { return free_time(stream) > now() ? cudaErrorNotReady : cudaSuccess; });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-  return call("cudaStreamWaitEvent", Arguments{}, [&] {
+  return call("cudaStreamWaitEvent", "cuStreamWaitEvent", Arguments{stream, event, 0U}, [&] {
     stream_of(stream).free_at = std::max(stream_of(stream).free_at, event->at.value_or(0));
   });
 }
@@ -181,7 +187,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return call("cudaEventRecord", Arguments{event, stream}, [&] {
+  return call("cudaEventRecord", "cuEventRecord", Arguments{event, stream}, [&] {
     event->is_captured = stream_of(stream).capture != nullptr;
     if (event->is_captured) return;
     event->at = stream_of(stream).free_at = std::max(now(), free_time(stream)) + kMicrosecond;
@@ -189,49 +195,41 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return call("cudaEventSynchronize", Arguments{event}, [&] { wait_until(event->at.value_or(0)); });
+  return call("cudaEventSynchronize", "cuEventSynchronize", Arguments{event},
+              [&] { wait_until(event->at.value_or(0)); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return call("cudaEventElapsedTime", Arguments{milliseconds, start, end}, [&] {
-    if (start->is_captured || end->is_captured) return cudaErrorInvalidValue;
-    if (!start->at || !end->at) return cudaErrorInvalidResourceHandle;
-    if (end->at > now()) return cudaErrorNotReady;
-    *milliseconds = static_cast<float>(end->at.value_or(0) - start->at.value_or(0)) / 1e6F;
-    return cudaSuccess;
-  });
+  return call(
+      "cudaEventElapsedTime", "cuEventElapsedTime", Arguments{milliseconds, start, end}, [&] {
+        if (start->is_captured || end->is_captured) return cudaErrorInvalidValue;
+        if (!start->at || !end->at) return cudaErrorInvalidResourceHandle;
+        if (end->at > now()) return cudaErrorNotReady;
+        *milliseconds = static_cast<float>(end->at.value_or(0) - start->at.value_or(0)) / 1e6F;
+        return cudaSuccess;
+      });
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
-  return call("cudaStreamBeginCapture", Arguments{stream}, [&] {
-    stream->capture = &runtime().graphs.emplace_back();
-    traced_call("cuStreamBeginCapture", nullptr, [] { return 0; });
-  });
+  return call("cudaStreamBeginCapture", "cuStreamBeginCapture", Arguments{stream},
+              [&] { stream->capture = &runtime().graphs.emplace_back(); });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return call("cudaStreamEndCapture", Arguments{stream, graph}, [&] {
-    *graph = std::exchange(stream->capture, nullptr);
-    traced_call("cuStreamEndCapture", nullptr, [] { return 0; });
-  });
+  return call("cudaStreamEndCapture", "cuStreamEndCapture", Arguments{stream, graph},
+              [&] { *graph = std::exchange(stream->capture, nullptr); });
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* runnable, cudaGraph_t graph, unsigned long long) {
-  const Arguments arguments{runnable, graph};
-  return call("cudaGraphInstantiate", arguments, [&] {
-    return traced_call("cuGraphInstantiateWithFlags", &arguments, [&] {
-      return *runnable = reinterpret_cast<cudaGraphExec_t>(&runtime().graphs.emplace_back(*graph)),
-             0;
-    });
-  });
+  return call(
+      "cudaGraphInstantiate", "cuGraphInstantiateWithFlags", Arguments{runnable, graph}, [&] {
+        *runnable = reinterpret_cast<cudaGraphExec_t>(&runtime().graphs.emplace_back(*graph));
+      });
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t runnable, cudaStream_t stream) {
-  const Arguments arguments{runnable, stream};
-  return call("cudaGraphLaunch", arguments, [&] {
-    return traced_call("cuGraphLaunch", &arguments,
-                       [&] { return simulated::launch_graph(runnable, stream), 0; });
-  });
+  return call("cudaGraphLaunch", "cuGraphLaunch", Arguments{runnable, stream},
+              [&] { simulated::launch_graph(runnable, stream); });
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
@@ -240,7 +238,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return call("cudaEventQuery", Arguments{event},
+  return call("cudaEventQuery", "cuEventQuery", Arguments{event},
               [&] { return event->at > now() ? cudaErrorNotReady : cudaSuccess; });
 }
 

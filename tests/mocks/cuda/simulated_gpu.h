@@ -46,11 +46,12 @@ void trace_work(const Activity& activity, Nanoseconds start, std::uint32_t strea
 void trace_module(std::string_view cubin);
 
 /// Laid out as CUPTI's structs of arguments are.
-template <class A = int, class B = int, class C = int>
+template <class A = int, class B = int, class C = int, class D = int>
 struct Arguments {
   A a{};
   B b{};
   C c{};
+  D d{};
 };
 template <class... Types>
 Arguments(Types...) -> Arguments<Types...>;
@@ -75,6 +76,9 @@ extern "C" CUresult simulated_variable(CUdeviceptr* address, std::size_t* bytes,
 CUresult launch(const Kernel& kernel, const CUlaunchConfig& config, void** arguments);
 /// When all that is queued has ended.
 void record_on_all_streams(CUevent event);
+
+unsigned flags_of(CUstream stream);
+CUgraph capture_of(CUstream stream);
 
 enum class Memory { unknown, device, pinned, managed };
 Memory memory_at(const void* address);

@@ -1,0 +1,18 @@
+# Safe: get() blocks, as it now does by default.
+import cupy
+import cupyx
+
+busy = cupy.RawKernel(
+    'extern "C" __global__ void busy() { for (int i = 0; i < 200; ++i) __nanosleep(100000); }',
+    "busy",
+)
+host = cupyx.zeros_pinned(1 << 16, cupy.float64)
+totals = []
+with cupy.cuda.Stream() as stream:
+    for step in range(1, 4):
+        values = cupy.full(1 << 16, step, cupy.float64)
+        busy((1,), (1,), ())
+        result = cupy.asnumpy(values, out=host)
+        totals.append(result.sum())
+    stream.synchronize()
+print("result:", "right" if totals == [step << 16 for step in range(1, 4)] else "WRONG")
