@@ -53,8 +53,8 @@ inline constexpr CommandHelp kCalibrateHelp{
     "  syncscope-cli calibrate"};
 
 inline constexpr CommandHelp kPitfallHelp{
-    "pitfall", "Reproduce a common timing mistake on this device",
-    "Each experiment times the same work the wrong way and the right way, and says whether the\n"
+    "pitfall", "Reproduce a common timing mistake or race on this device",
+    "Each experiment runs the same work the wrong way and the right way, and says whether the\n"
     "mistake was reproduced.",
     "  syncscope-cli pitfall blamed-copy\n"
     "  syncscope-cli pitfall queue-backpressure --set iterations=500"};

@@ -15,9 +15,17 @@ PointError lacks(const Device& device, std::string_view feature) {
 
 }  // namespace
 
+void Stream::wait(Event&) {
+  throw PointError(Status::unsupported, "this stream cannot wait for an event");
+}
+
 void Device::pause(Duration length) {
   for (const Duration end = now() + length; now() < end;) {
   }
+}
+
+std::unique_ptr<Buffer> Device::allocate_async(Stream&, Bytes) {
+  throw lacks(*this, "stream-ordered allocator");
 }
 
 std::unique_ptr<Gate> Device::make_gate() { throw lacks(*this, "gate"); }

@@ -39,6 +39,8 @@ class Buffer : public Resource {
 class Stream : public Resource {
  public:
   virtual void record(Event& event) = 0;
+  /// As `cudaStreamWaitEvent`: later work waits for the event, and the host does not.
+  virtual void wait(Event& event);
   /// As `cudaMemcpyAsync`: with pageable memory on either side it may block.
   virtual void copy(void* to, const void* from, Bytes bytes) = 0;
   virtual void clear(void* memory, Bytes bytes) = 0;
@@ -127,6 +129,8 @@ class Device : public Resource {
   virtual std::unique_ptr<Event> make_event() = 0;
   virtual std::unique_ptr<Buffer> allocate(MemoryKind kind, Bytes bytes) = 0;
   virtual Bytes free_memory() = 0;
+  /// As `cudaMallocAsync`. The buffer is freed in the order of `stream`, which must outlive it.
+  virtual std::unique_ptr<Buffer> allocate_async(Stream& stream, Bytes bytes);
 
   virtual std::unique_ptr<Gate> make_gate();
   /// The graph of what `enqueue` puts on the stream.

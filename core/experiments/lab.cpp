@@ -78,8 +78,8 @@ Summary Lab::sample(const std::string& label, Size size, const std::function<Dur
 }
 
 Summary Lab::report(const std::string& label, Size size, std::vector<Duration> samples,
-                    Duration tick) {
-  Point point{{pitfall_, at_size(size)}, label};
+                    Duration tick, std::string note) {
+  Point point{{pitfall_, at_size(size)}, label, Status::ok, std::move(note)};
   point.samples = std::move(samples);
   point.tick = tick;
   const Summary summary = point.summary.emplace(summarize(point));

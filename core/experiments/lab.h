@@ -62,7 +62,7 @@ class Lab {
   Summary sample(const std::string& label, Size size, const std::function<Duration()>& read,
                  Duration tick = {});
   Summary report(const std::string& label, Size size, std::vector<Duration> samples,
-                 Duration tick = {});
+                 Duration tick = {}, std::string note = {});
 
   /// Shows a chart, or replaces the one that has its id.
   void show(Chart chart) const;

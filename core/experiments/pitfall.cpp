@@ -6,9 +6,11 @@ namespace syncscope {
 
 const std::vector<Pitfall>& pitfalls() {
   static const std::vector<Pitfall> all{
-      queue_backpressure(), blamed_copy(),    failed_launch(),  launch_bound(), cold_start(),
-      single_shot(),        event_overhead(), wrong_stream(),   hot_cache(),    zero_inputs(),
-      timed_allocation(),   dead_code(),      pageable_async(), hidden_tf32(),  short_burst()};
+      queue_backpressure(), blamed_copy(), failed_launch(),      launch_bound(),
+      cold_start(),         single_shot(), event_overhead(),     wrong_stream(),
+      hot_cache(),          zero_inputs(), timed_allocation(),   dead_code(),
+      pageable_async(),     hidden_tf32(), short_burst(),        host_read_early(),
+      host_write_early(),   stream_race(), reused_while_in_use()};
   return all;
 }
 

@@ -20,7 +20,7 @@ struct PitfallParameter {
   Size most = 1;
 };
 
-/// A timing mistake, and the experiment that measures it the wrong way and the right way.
+/// A timing mistake or a race, and the experiment that runs the wrong way and the right way.
 struct Pitfall {
   FindingKind kind;
   std::string name{kind.id};

@@ -226,4 +226,71 @@ inline constexpr FindingKind kHiddenTf32Pitfall{
         "bits of each mantissa.",
     .remedy = "Compare at the same precision, and report the error beside the speed."};
 
+// The audit reports races under the same ids. These rows share their variant and observation.
+inline constexpr FindingKind kRaceShown{
+    .variant = "experiment",
+    .observation =
+        "Without the wait, {wrong} of {values} values came out wrong, in {wrong_runs} of "
+        "{runs|run|runs}. With the wait, {fixed_wrong} did."};
+
+inline constexpr FindingKind kRaceNotShown{
+    .variant = kPitfallNotReproduced.variant,
+    .observation = kRaceShown.observation,
+    .cause =
+        "[[{!fix_failed}The accesses ran in the right order this time. Nothing guarantees that "
+        "order, so the code is still wrong.]]"
+        "[[{?fix_failed}The fixed code gave wrong values, so the race cannot be blamed.]]"};
+
+inline constexpr FindingKind kHostReadEarlyShown{
+    .id = "host-read-early",
+    .variant = kRaceShown.variant,
+    .severity = Severity::warning,
+    .title = "The results that I copy back are stale",
+    .observation = kRaceShown.observation,
+    .cause =
+        "A copy to pinned memory is only queued when cudaMemcpyAsync returns. The host read the "
+        "buffer before the copy wrote it.",
+    .remedy =
+        "Synchronise the stream, or an event recorded after the copy, before you read the buffer. "
+        "syncscope-cli audit --races finds this in your own program."};
+
+inline constexpr FindingKind kHostWriteEarlyShown{
+    .id = "host-write-early",
+    .variant = kRaceShown.variant,
+    .severity = Severity::warning,
+    .title = "The GPU gets the next batch instead of this one",
+    .observation = kRaceShown.observation,
+    .cause =
+        "A copy from pinned memory reads its source when it runs, not when it is queued. By then "
+        "the host had overwritten the buffer.",
+    .remedy =
+        "Synchronise the stream, or an event recorded after the copy, before you refill the "
+        "buffer. syncscope-cli audit --races finds this in your own program."};
+
+inline constexpr FindingKind kStreamRaceShown{
+    .id = "stream-race",
+    .variant = kRaceShown.variant,
+    .severity = Severity::warning,
+    .title = "My results went wrong when I added a stream",
+    .observation = kRaceShown.observation,
+    .cause =
+        "Nothing orders the work of two non-blocking streams. The second stream read the buffer "
+        "before the first wrote it.",
+    .remedy =
+        "Record an event after the write, and make the other stream wait for it with "
+        "cudaStreamWaitEvent. syncscope-cli audit --races finds this in your own program."};
+
+inline constexpr FindingKind kReusedWhileInUseShown{
+    .id = "reused-while-in-use",
+    .variant = kRaceShown.variant,
+    .severity = Severity::warning,
+    .title = "My buffer holds another buffer's data",
+    .observation = kRaceShown.observation,
+    .cause =
+        "cudaFreeAsync is ordered only on its own stream. The next allocation there got the same "
+        "block, and wrote to it before the other stream had read it.",
+    .remedy =
+        "Before the free, make its stream wait for every stream that uses the block. In PyTorch, "
+        "call record_stream. syncscope-cli audit --races finds this in your own program."};
+
 }  // namespace syncscope

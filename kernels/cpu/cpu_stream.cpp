@@ -15,6 +15,11 @@ void CpuEvent::record_on(const std::shared_ptr<TaskQueue>& queue) {
   place_ = queue->push([time = time_] { *time = host_now(); });
 }
 
+void CpuEvent::hold_back(TaskQueue& waiter) const {
+  if (queue_ && queue_.get() != &waiter)
+    waiter.push([queue = queue_, place = place_] { queue->wait_for(place); });
+}
+
 Duration CpuEvent::wait_for_time() {
   if (!queue_) throw PointError(Status::failed, "an event was read before it was recorded");
   queue_->wait_for(place_);
@@ -26,6 +31,8 @@ Duration CpuEvent::since(Event& start) {
 }
 
 void CpuStream::record(Event& event) { dynamic_cast<CpuEvent&>(event).record_on(queue_); }
+
+void CpuStream::wait(Event& event) { dynamic_cast<CpuEvent&>(event).hold_back(*queue_); }
 
 void CpuStream::copy(void* to, const void* from, Bytes bytes) {
   queue_->push([=] { std::memcpy(to, from, bytes.count); });

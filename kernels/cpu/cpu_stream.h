@@ -11,6 +11,7 @@ namespace syncscope {
 class CpuEvent : public Event {
  public:
   void record_on(const std::shared_ptr<TaskQueue>& queue);
+  void hold_back(TaskQueue& waiter) const;
   Duration since(Event& start) override;
 
  private:
@@ -28,6 +29,7 @@ class CpuStream : public KernelStream {
   static constexpr Size kMostThreadsPerBlock = 1024;
 
   void record(Event& event) override;
+  void wait(Event& event) override;
   void copy(void* to, const void* from, Bytes bytes) override;
   void clear(void* memory, Bytes bytes) override;
   void synchronize() override;

@@ -33,6 +33,20 @@ class DeviceBuffer : public Buffer {
   DeviceMemory memory_;
 };
 
+class AsyncBuffer : public Buffer {
+ public:
+  AsyncBuffer(Bytes bytes, cudaMemPool_t pool, cudaStream_t stream) : stream_(stream) {
+    check(cudaMallocFromPoolAsync(&memory_, bytes.count, pool, stream), "cudaMallocFromPoolAsync");
+  }
+  ~AsyncBuffer() override { static_cast<void>(cudaFreeAsync(memory_, stream_)); }
+
+  std::byte* data() const override { return static_cast<std::byte*>(memory_); }
+
+ private:
+  cudaStream_t stream_;
+  void* memory_ = nullptr;
+};
+
 class PinnedBuffer : public Buffer {
  public:
   PinnedBuffer(Bytes bytes, Bytes& total) : bytes_(bytes), total_(total) {
@@ -153,6 +167,13 @@ class CudaDevice : public Device {
     if (kind == MemoryKind::pageable) return allocate_pageable(bytes);
     if (kind == MemoryKind::pinned) return std::make_unique<PinnedBuffer>(bytes, pinned_);
     return std::make_unique<DeviceBuffer>(bytes);
+  }
+
+  std::unique_ptr<Buffer> allocate_async(Stream& stream, Bytes bytes) override {
+    if (attribute(cudaDevAttrMemoryPoolsSupported) == 0)
+      return Device::allocate_async(stream, bytes);
+    if (!pool_) pool_ = create_pool(gpu_);
+    return std::make_unique<AsyncBuffer>(bytes, pool_.get(), CudaStream::handle_of(stream));
   }
 
   std::unique_ptr<Buffer> allocate_on_gpu(int gpu, Bytes bytes) override {
@@ -278,6 +299,7 @@ class CudaDevice : public Device {
   NvmlDevice nvml_;
   Blas blas_;
   PinnedMemory gate_flags_;
+  PoolHandle pool_;
   Bytes pinned_;
   unsigned resident_threads_ = 0;
   bool shares_with_display_ = false;

@@ -32,6 +32,10 @@ void CudaStream::record(Event& event) {
   check(cudaEventRecord(static_cast<CudaEvent&>(event).get(), stream), "cudaEventRecord");
 }
 
+void CudaStream::wait(Event& event) {
+  check(cudaStreamWaitEvent(stream, static_cast<CudaEvent&>(event).get()), "cudaStreamWaitEvent");
+}
+
 void CudaStream::copy(void* to, const void* from, Bytes bytes) {
   check(cudaMemcpyAsync(to, from, bytes.count, cudaMemcpyDefault, stream), "cudaMemcpyAsync");
 }

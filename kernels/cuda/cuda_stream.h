@@ -21,6 +21,7 @@ class CudaStream : public KernelStream, private CudaLaunch {
   CudaStream(Blas& library, unsigned threads, cudaStream_t borrowed = nullptr);
 
   void record(Event& event) override;
+  void wait(Event& event) override;
   void copy(void* to, const void* from, Bytes bytes) override;
   void clear(void* memory, Bytes bytes) override;
   void synchronize() override;

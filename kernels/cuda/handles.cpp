@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+
 #include "core/model/cuda_errors.h"
 #include "core/model/errors.h"
 #include "kernels/cuda/launch.h"
@@ -37,6 +39,20 @@ EventHandle create_event(unsigned flags) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags), "cudaEventCreate");
   return EventHandle(event);
+}
+
+PoolHandle create_pool(int gpu) {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = gpu;
+  cudaMemPool_t created = nullptr;
+  check(cudaMemPoolCreate(&created, &properties), "cudaMemPoolCreate");
+  PoolHandle pool(created);
+  std::uint64_t kept = std::numeric_limits<std::uint64_t>::max();
+  check(cudaMemPoolSetAttribute(created, cudaMemPoolAttrReleaseThreshold, &kept),
+        "cudaMemPoolSetAttribute");
+  return pool;
 }
 
 DeviceMemory allocate_device_memory(std::size_t bytes) {

@@ -23,11 +23,14 @@ using StreamHandle = Handle<cudaStream_t, cudaStreamDestroy>;
 using EventHandle = Handle<cudaEvent_t, cudaEventDestroy>;
 using GraphHandle = Handle<cudaGraph_t, cudaGraphDestroy>;
 using GraphExecHandle = Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
+using PoolHandle = Handle<cudaMemPool_t, cudaMemPoolDestroy>;
 using DeviceMemory = Handle<void*, cudaFree>;
 using PinnedMemory = Handle<void*, cudaFreeHost>;
 
 StreamHandle create_stream();
 EventHandle create_event(unsigned flags = cudaEventDefault);
+/// It never unmaps a freed block, so a late access to one is wrong but cannot fault.
+PoolHandle create_pool(int gpu);
 DeviceMemory allocate_device_memory(std::size_t bytes);
 PinnedMemory allocate_pinned_memory(std::size_t bytes);
 

@@ -74,7 +74,7 @@ TEST(Completion, OffersCommandsFlagsAndNames) {
   EXPECT_EQ(offers("sweep --u"), "\n");
   EXPECT_EQ(offers("sweep trans"), "transpose transpose-naive\n");
   EXPECT_EQ(offers("sweep copy --timers naive,g"), "naive,gated naive,graph\n");
-  EXPECT_EQ(offers("pitfall h"), "hot-cache hidden-tf32\n");
+  EXPECT_EQ(offers("pitfall h"), "hot-cache hidden-tf32 host-read-early host-write-early\n");
   EXPECT_EQ(offers("audit -- prog --th"), "\n");
 }
 

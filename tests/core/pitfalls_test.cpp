@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "core/experiments/lab.h"
+#include "kernels/cpu/cpu_device.h"
+#include "kernels/cpu/cpu_stream.h"
 #include "kernels/system_backend.h"
 #include "tests/support/fake_backend.h"
 #include "tests/support/matchers.h"
@@ -157,6 +159,86 @@ TEST(Verdicts, HiddenTf32) {
   expect_verdicts(judge_hidden_tf32(contrast(5, 40), 5e-4, 6e-6), "tf32_error", 5e-4,
                   {judge_hidden_tf32(contrast(40, 40), 6e-6, 6e-6),
                    judge_hidden_tf32(contrast(5, 40), 6e-6, 6e-6)});
+}
+
+TEST(Verdicts, ARaceNeedsWrongValuesThatItsFixCures) {
+  const auto race = [](std::vector<Size> racing, std::vector<Size> fixed) {
+    return judge_wrong_counts(kStreamRaceShown, {100, std::move(racing), std::move(fixed)});
+  };
+  const Finding shown = race({100, 0, 7}, {0, 0, 0});
+  const Finding lucky = race({0, 0, 0}, {0, 0, 0});
+  const Finding uncured = race({100, 0, 7}, {0, 1, 0});
+  expect_verdicts(shown, "wrong", 107, {lucky, uncured});
+  EXPECT_THAT(shown.observation, HasSubstr("107 of 300 values came out wrong, in 2 of 3 runs"));
+  EXPECT_THAT(lucky.cause, HasSubstr("still wrong"));
+  EXPECT_THAT(uncured.cause, AllOf(HasSubstr("fixed code"), Not(HasSubstr("still wrong"))));
+}
+
+/// As with CUDA_LAUNCH_BLOCKING, but for copies too, so that nothing can race.
+struct BlockingCpuStream : CpuStream {
+  void copy(void* to, const void* from, Bytes bytes) override {
+    CpuStream::copy(to, from, bytes);
+    synchronize();
+  }
+};
+
+struct EventIgnoringStream : CpuStream {
+  void wait(Event&) override {}
+};
+
+/// The CPU queue with these streams, and a pool that always hands out the same block.
+template <class StreamType>
+struct OneBlockDevice : CpuDevice {
+  struct Block : Buffer {
+    explicit Block(std::byte* place) : start(place) {}
+    std::byte* data() const override { return start; }
+    std::byte* start;
+  };
+
+  std::unique_ptr<Stream> make_stream() override { return std::make_unique<StreamType>(); }
+  std::unique_ptr<Buffer> allocate_async(Stream&, Bytes bytes) override {
+    memory.resize(bytes.count);
+    return std::make_unique<Block>(memory.data());
+  }
+
+  std::vector<std::byte> memory;
+};
+
+template <class StreamType>
+RunData race_on(const Pitfall& pitfall) {
+  const SystemBackend backend(cli_path());
+  OneBlockDevice<StreamType> device;
+  RunData run;
+  Rig rig(device, backend.catalogue(), [&](Record record) { run.apply(std::move(record)); }, {});
+  const LabServices services{.launch_limit = std::chrono::seconds(2)};
+  Lab lab(rig, pitfall.name, {{"values", 1000}, {"microseconds", 20'000}, {"repeats", 5}},
+          services);
+  run.findings.push_back(pitfall.run(lab));
+  return run;
+}
+
+// These race on purpose, so the tsan preset leaves them out.
+TEST(RacingPitfalls, ReproduceOnlyWhereWorkIsAsynchronous) {
+  for (const Pitfall& pitfall :
+       {host_read_early(), host_write_early(), stream_race(), reused_while_in_use()}) {
+    SCOPED_TRACE(pitfall.name);
+    const RunData queued = race_on<CpuStream>(pitfall);
+    const Finding blocking = race_on<BlockingCpuStream>(pitfall).findings.at(0);
+    expect_verdicts(queued.findings.at(0), "values", 5000, {blocking});
+    EXPECT_EQ(blocking.number("wrong"), 0);
+    EXPECT_EQ(point_of(queued, 1000, "with the wait").note, "0 of 5000 values were wrong");
+    const Bar& bar = queued.charts.at(0).bars.at(0);
+    EXPECT_EQ(bar.row, "Without the wait");
+    EXPECT_EQ(bar.to, queued.findings.at(0).number("wrong"));
+  }
+}
+
+TEST(RacingPitfalls, AreNotReproducedWhereTheFixDoesNothing) {
+  for (const Pitfall& pitfall : {stream_race(), reused_while_in_use()}) {
+    const Finding finding = race_on<EventIgnoringStream>(pitfall).findings.at(0);
+    EXPECT_EQ(finding.verdict, Verdict::not_reproduced) << pitfall.name;
+    EXPECT_GT(finding.number("fixed_wrong"), 0) << pitfall.name;
+  }
 }
 
 TEST(Pitfalls, AllGiveAVerdictOnTheCpuQueueAndThoseThatRanHaveAChart) {

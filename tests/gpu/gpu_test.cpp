@@ -171,5 +171,15 @@ TEST_F(Gpu, EveryPitfallIsMeasuredAndTheClassicsReproduce) {
   }
 }
 
+TEST_F(Gpu, EachRaceGivesWrongValuesAndItsFixNone) {
+  for (const char* name :
+       {"host-read-early", "host-write-early", "stream-race", "reused-while-in-use"}) {
+    const RunData run = run_to_end(backend, {.task = Task::pitfalls, .pitfalls = {{name, {}}}});
+    EXPECT_THAT(failures_of(run), IsEmpty());
+    const Finding& finding = finding_with(run.findings, name);
+    EXPECT_EQ(finding.verdict, Verdict::reproduced) << name << ": " << finding.observation;
+  }
+}
+
 }  // namespace
 }  // namespace syncscope

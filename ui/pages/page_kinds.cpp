@@ -37,7 +37,7 @@ constexpr std::array kPageKinds{
         .make = make_page<SweepPage>,
         .measures_copies = true},
     PageKind{.task = Task::pitfalls,
-             .description = "Reproduces common timing mistakes on this device.",
+             .description = "Reproduces common timing mistakes and races on this device.",
              .no_charts = "Press Run to measure the wrong way and the right way on this device.",
              .no_findings = "After a run, this says whether the mistake showed on your device.",
              .tab = "Pitfalls",

@@ -8,6 +8,7 @@
 #include <QResizeEvent>
 #include <QSpinBox>
 #include <QTabWidget>
+#include <QTimer>
 #include <algorithm>
 #include <utility>
 
@@ -115,6 +116,11 @@ void PitfallPage::resizeEvent(QResizeEvent* event) {
   constexpr int kHighEnough = 560;
   const bool is_high = height() >= kHighEnough;
   if (is_high != (event->oldSize().height() >= kHighEnough)) show_code_->setChecked(is_high);
+  // The rows wrap, so their heights are known only once the list has its width.
+  QTimer::singleShot(0, list_, [this] {
+    list_->doItemsLayout();
+    list_->scrollToItem(list_->currentItem());
+  });
 }
 
 QWidget* PitfallPage::make_side() {

@@ -130,6 +130,18 @@ Finding judge_pageable_async(const AsyncEvidence& evidence);
 Pitfall hidden_tf32();
 Finding judge_hidden_tf32(const Contrast& gemm, double tf32_error, double fp32_error);
 
+/// How many values came out wrong in each run of racing code, and of its fix.
+struct WrongCounts {
+  Size values = 0;  ///< In one run.
+  std::vector<Size> racing;
+  std::vector<Size> fixed;
+};
+Pitfall host_read_early();
+Pitfall host_write_early();
+Pitfall stream_race();
+Pitfall reused_while_in_use();
+Finding judge_wrong_counts(const FindingKind& kind, const WrongCounts& evidence);
+
 /// The FLOP/s of a product of square matrices.
 inline double gemm_rate(Size side, const Summary& time) {
   const auto n = static_cast<double>(side);
