@@ -193,8 +193,9 @@ void note_module(const CUpti_ResourceData& resource) {
   const auto* const module =
       static_cast<const CUpti_ModuleResourceData*>(resource.resourceDescriptor);
   if (!module || !module->pCubin) return;
+  // Asking for a kernel's arguments loads it, and then this thread has entered already.
   const Entry entry;
-  if (!entry) return;
+  if (!entry && !open_call.is_own) return;
   note_debug_kernels({module->pCubin, module->cubinSize});
   if (!request().is_profile) note_empty_kernels({module->pCubin, module->cubinSize});
   note_device_launches({module->pCubin, module->cubinSize});

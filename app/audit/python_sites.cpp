@@ -160,7 +160,8 @@ ScriptPlace script_place_now() {
   ScriptPlace place;
   if (!lock) return place;
   ScriptSites& sites = *script_sites.load();
-  if (const Site* const site = sites.of_call(sites.api.current_frame(), &place.module))
+  if (const Site* const site =
+          sites.of_call(sites.api.current_frame(), request().finds_races ? nullptr : &place.module))
     place.site = site->id;
   return place;
 }

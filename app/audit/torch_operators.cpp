@@ -149,6 +149,13 @@ RunningOperator start_of_node(std::uint32_t name, ThreadOperators& thread) {
   return {thread.latest_node, name, name, 0, true, thread.latest_node.site != 0};
 }
 
+/// A hook, or a custom function's backward, races at its own line.
+void prefer_running_script(RunningOperator& running) {
+  if (const ScriptPlace place = request().finds_races ? script_place_now() : ScriptPlace{};
+      place.site != 0)
+    running.place = place;
+}
+
 bool gives_up(const TorchApi& torch) {
   if (torch.generation == file_generation() && ++idle_operators < kMostIdleOperators) return false;
   torch.disable(torch.callback);
@@ -175,6 +182,7 @@ NoContext start_operator(const RecordFunction& function) {
     opened.running = parent->running;
     opened.running.inner = shared_name(name);
     opened.is_native = true;
+    if (!parent->is_native) prefer_running_script(opened.running);
   } else if (name.starts_with(kNode)) {
     opened.running = start_of_node(shared_name(name.substr(kNode.size())), thread);
   } else {
@@ -244,6 +252,7 @@ RunningOperator running_operator() {
   RunningOperator running = open.running;
   running.shapes = shared_name(open.shapes);
   if (!open.is_native && !running.is_backward) running.place = script_place_now();
+  if (!open.is_native && running.is_backward) prefer_running_script(running);
   return running;
 }
 

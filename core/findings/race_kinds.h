@@ -27,8 +27,9 @@ inline constexpr FindingKind kHostWritesEarly{
         "The host [[{!frees}overwrites]][[{?frees}frees]] {buffer} at {location}, and nothing has "
         "waited for {earlier} at {other}, which {use} it.[[ That happens {count} times.]]",
     .cause =
-        "A copy from or to pinned memory uses that memory when it runs, which may be long after "
-        "its call has returned.[[{?frees} Today's drivers wait for the GPU before they free pinned "
+        "An asynchronous copy uses the host's memory when it runs, which may be long after "
+        "its call has returned.[[{?frees}{!pageable} Today's drivers wait for the GPU before they "
+        "free pinned "
         "memory, but CUDA does not promise that, and a pool does not wait.]]",
     .remedy =
         "Record an event after the copy, and synchronise on it before the buffer is used again. "
@@ -92,7 +93,8 @@ inline constexpr FindingKind kNeedlessWait{
         "The work that it waits for is ordered anyway, or is waited for again before it is used. "
         "Other inputs may take the program along other paths.",
     .remedy =
-        "[[{!copies}Remove it.]][[{?copies}The copy on that line makes the call. In PyTorch, pass "
+        "[[{!copies}Remove it.]][[{?copies}The copy on that line makes the call. In PyTorch, copy "
+        "with "
         "non_blocking=True.]] All that are listed can go together."};
 
 inline constexpr FindingKind kEarlyWait{

@@ -63,9 +63,12 @@ Evidence weigh(const Program& program, const Use& earlier, const Use& later) {
   if (first.begin >= second.end || second.begin >= first.end ||
       (first.use == wire::Use::read && second.use == wire::Use::read))
     return Evidence::none;
-  // A pageable source is staged within its call. A pageable destination may be any variable later.
+  // A pageable source is usually staged in its call. A pageable destination may be any variable
+  // later.
   if (first.memory == MemoryKind::pageable || second.memory == MemoryKind::pageable) {
-    if (!is_on_host(later) || first.use == wire::Use::read) return Evidence::none;
+    if (!is_on_host(later) ||
+        (first.use == wire::Use::read && !earlier.action->has(wire::kReadsLate)))
+      return Evidence::none;
   }
   if (first.block != second.block && first.block != 0 && second.block != 0) {
     // CUDA orders the reuse of its own allocations.

@@ -68,9 +68,8 @@ void Ordering::add(const Action& action) {
   if (action.stream >= streams_.size()) streams_.resize(action.stream + 1);
   Stream& stream = streams_[action.stream];
   Clock waited;
-  if (action.count != 0) {
-    join(next_on(action.stream), {{action.stream, action.count}});
-  } else if (action.kind == new_stream) {
+  if (action.count != 0) join(next_on(action.stream), {{action.stream, action.count}});
+  if (action.kind == new_stream) {
     stream.kind = static_cast<wire::StreamKind>(action.flags);
     stream.context = action.handle;
   } else if (action.kind == record) {

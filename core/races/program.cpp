@@ -1,16 +1,30 @@
 #include "core/races/program.h"
 
 #include "core/trace/callers.h"
+#include "core/trace/libraries.h"
 
 namespace syncscope::races {
 
 using trace::Operation;
 using wire::OpKind;
 
+namespace {
+
+/// NVIDIA's libraries order streams of their own in ways that CUDA does not document.
+bool is_in_cuda_library(const trace::ProcessTrace& process, trace::SiteId site) {
+  return std::ranges::any_of(process.sites[site], [&](const trace::Frame& frame) {
+    return trace::has_piece(trace::last_part(process.names[frame.module]),
+                            {"libcudnn", "libcublas", "libcufft", "libcusolver", "libcusparse",
+                             "libcurand", "libnccl"});
+  });
+}
+
+}  // namespace
+
 /// Numbers the streams and their work, unrolls graphs, and puts the reads of timers in between.
 class Program::Builder {
  public:
-  explicit Builder(const trace::ProcessTrace& process) {
+  explicit Builder(const trace::ProcessTrace& process) : process_(process) {
     std::map<trace::SiteId, bool> is_own;
     for (const trace::ThreadTrace& thread : process.threads) {
       for (const trace::Read& read : thread.reads) {
@@ -24,6 +38,10 @@ class Program::Builder {
 
   std::vector<ProgramAction> build(const std::vector<Operation>& operations) && {
     actions_.reserve(operations.size() + reads_.size());
+    for (const Operation& operation : operations) {
+      if (operation.kind == OpKind::wait_event && (operation.flags & wire::kIsTimed) != 0)
+        timed_events_.insert(operation.handle);
+    }
     for (const Operation& operation : operations) {
       add_reads_until(trace::Time{operation.at});
       add_operation(operation);
@@ -61,10 +79,15 @@ class Program::Builder {
         actions_.emplace_back(ProgramAction{{operation}, &operation, operation.accesses});
     action.stream = stream;
     action.kind = kind;
+    if (kind != OpKind::new_stream && libraries_streams_.contains(operation.stream))
+      action.flags |= wire::kIsGated;
     const bool is_work = (kind >= OpKind::kernel && kind <= OpKind::opaque) ||
                          kind == OpKind::allocate || kind == OpKind::free ||
                          kind == OpKind::launch_graph;
-    if (is_work && stream != kHost) action.count = ++counts_[stream];
+    // An event has a time only once its record has run, so that counts as work.
+    const bool is_timed = kind == OpKind::record && operation.kind == kind &&
+                          timed_events_.contains(operation.handle);
+    if ((is_work || is_timed) && stream != kHost) action.count = ++counts_[stream];
   }
 
   void add_edge(const Operation& launch, StreamId from, StreamId to) {
@@ -91,7 +114,9 @@ class Program::Builder {
       action.at = launch.at;
       action.correlation = launch.correlation;
       action.flags |= launch.flags;
-      if (action.count == 0 && !action.has(wire::kIsExternal)) action.handle |= kOwnEvent;
+      if ((action.kind == OpKind::record || action.kind == OpKind::stream_wait) &&
+          !action.has(wire::kIsExternal))
+        action.handle |= kOwnEvent;
     }
     for (const auto& [recorded, stream] : branches) {
       if (stream != home) add_edge(launch, stream, home);
@@ -126,6 +151,8 @@ class Program::Builder {
   }
 
   void add_operation(const Operation& operation) {
+    if (operation.kind == OpKind::new_stream && is_in_cuda_library(process_, operation.site))
+      libraries_streams_.insert(operation.stream);
     if (operation.kind == OpKind::instantiate) {
       runnable_[operation.handle] = captured_[operation.graph];
     } else if (operation.kind == OpKind::forget_graph) {
@@ -144,6 +171,9 @@ class Program::Builder {
     }
   }
 
+  const trace::ProcessTrace& process_;
+  std::set<std::uint32_t> libraries_streams_;
+  std::set<std::uint64_t> timed_events_;
   std::vector<ProgramAction> actions_;
   std::vector<const trace::Read*> reads_;  ///< The next is the last.
   std::map<std::pair<std::uint32_t, std::uint64_t>, StreamId> streams_;

@@ -22,7 +22,7 @@ const FindingKind& kind_of_race(const Conflict& race) {
 }
 
 std::string_view verb_of(const Use& use) {
-  if (use.action->kind == OpKind::free) return "frees";
+  if (use.action->kind == OpKind::free || use.action->has(wire::kFrees)) return "frees";
   if (use.action->kind == OpKind::allocate) return "allocates";
   if (is_known_write(use.access.use)) return "writes";
   return use.access.use == wire::Use::read ? "reads" : "uses";
@@ -56,7 +56,8 @@ class RaceWriter {
                  "earlier"_is(std::string_view(earlier)), "later"_is(std::string_view(subject)),
                  "use"_is(verb_of(race.earlier)), "later_use"_is(verb_of(race.later)),
                  "buffer"_is(std::string_view(names_.buffer_of(race.earlier.access))),
-                 "count"_is(only_if(count > 1, count)), "frees"_is(later.kind == OpKind::free),
+                 "count"_is(only_if(count > 1, count)),
+                 "frees"_is(later.kind == OpKind::free || later.has(wire::kFrees)),
                  "pageable"_is(race.earlier.access.memory == MemoryKind::pageable),
                  "staged"_is(race.earlier.action->has(wire::kIsStaged)),
                  "script"_is(!frames.empty() && frames.front().module == 0)));
@@ -66,8 +67,9 @@ class RaceWriter {
             frames.empty() || is_inside_graph(race) ? "" : source_.wait_line(frames.front());
         !line.empty())
       finding.occurrence->addition = {location, line};
-    return {finding, race, fmt::format("{} {}", capitalised(earlier), verb_of(race.earlier)),
-            fmt::format("{} {}", subject, verb_of(race.later))};
+    return {
+        finding, race, fmt::format("{} {}", capitalised(earlier), verb_of(race.earlier)),
+        fmt::format("{} {}", later.stream == kHost ? "The host" : subject, verb_of(race.later))};
   }
 
  private:
@@ -85,7 +87,10 @@ trace::SiteId ActionNames::site_of(const ProgramAction& action, bool as_captured
 }
 
 std::string ActionNames::name_of(const ProgramAction& action) const {
-  if (action.stream == kHost) return "the host";
+  if (action.kind == OpKind::host_access)
+    return action.accesses.empty() || action.accesses[0].use == wire::Use::read
+               ? "the host's read"
+               : "the host's write";
   const std::string owner = action.is_node ? "the graph's " : "the ";
   switch (action.kind) {
     case OpKind::kernel: {

@@ -10,12 +10,15 @@ using Why = WaitNeed::Why;
 
 enum class Fate : char { kept, gone, on_trial, ignored };
 
+/// For the record of an event, the call that asks for its time.
+using Timers = std::unordered_map<const ProgramAction*, const ProgramAction*>;
+
 /// Runs the program with and without some waits, side by side, and sees what loses its order.
 class Trial {
  public:
   /// `fates` has one for each action. What is ignored is in neither run.
-  Trial(const Program& program, const std::vector<Fate>& fates, const std::vector<bool>& is_timed)
-      : program_(program), fates_(fates), is_timed_(is_timed), history_(program, true) {}
+  Trial(const Program& program, const std::vector<Fate>& fates, const Timers& timers)
+      : program_(program), fates_(fates), timers_(timers), history_(program, true) {}
 
   /// An allocator's queries do protect the memory that it hands out again.
   bool overlooks_reuse = false;
@@ -29,7 +32,7 @@ class Trial {
       known_with_ = with_.all_known(kHost);
       with_.add(action);
       if (fates_[index] == Fate::kept) {
-        look_at(action, is_timed_[index]);
+        look_at(action);
       } else if (fates_[index] == Fate::on_trial) {
         latest_wait_ = &action;
         work_since_ = 0;
@@ -66,15 +69,16 @@ class Trial {
     if (latest_wait_) without_.add(*latest_wait_);
   }
 
-  void look_at(const ProgramAction& action, bool is_timed) {
+  void look_at(const ProgramAction& action) {
     const bool asks_for_time = action.kind == OpKind::wait_event && action.has(wire::kIsTimed);
     const std::uint64_t known_before = without_.all_known(kHost);
     without_.add(action);
     // cudaEventElapsedTime fails unless its events are done.
     const bool would_fail = asks_for_time && without_.all_known(kHost) > known_before &&
                             with_.all_known(kHost) == known_with_;
-    if (would_fail || (action.read && differs(kHost)) || (is_timed && differs(action.stream)))
-      require({Why::timer, &action});
+    if (would_fail || (action.read && differs(kHost))) require({Why::timer, &action});
+    if (action.kind == OpKind::record && differs(action.stream) && timers_.contains(&action))
+      require({Why::timer, timers_.at(&action)});
     if (action.kind == OpKind::host_access || differs(action.stream)) look_for_races(action);
     history_.add(action);
     work_since_ += action.count != 0 ? 1 : 0;
@@ -125,7 +129,7 @@ class Trial {
 
   const Program& program_;
   const std::vector<Fate>& fates_;
-  const std::vector<bool>& is_timed_;
+  const Timers& timers_;
   Ordering with_;
   Ordering without_;
   AccessHistory history_;
@@ -138,18 +142,15 @@ class Trial {
   bool shares_memory_ = false;
 };
 
-/// The records of events whose times the program asks for.
-std::vector<bool> timed_records(const std::vector<ProgramAction>& actions) {
-  std::vector<bool> is_timed(actions.size());
-  std::unordered_map<std::uint64_t, std::size_t> latest;
-  for (std::size_t index = 0; index < actions.size(); ++index) {
-    const ProgramAction& action = actions[index];
-    if (action.kind == OpKind::record) latest[action.handle] = index;
-    if (action.kind == OpKind::wait_event && action.has(wire::kIsTimed) &&
-        latest.contains(action.handle))
-      is_timed[latest[action.handle]] = true;
+Timers timers_of(const std::vector<ProgramAction>& actions) {
+  Timers timers;
+  std::unordered_map<std::uint64_t, const ProgramAction*> records;
+  for (const ProgramAction& action : actions) {
+    if (action.kind == OpKind::record) records[action.handle] = &action;
+    if (action.kind == OpKind::wait_event && action.has(wire::kIsTimed))
+      timers.emplace(records[action.handle], &action);
   }
-  return is_timed;
+  return timers;
 }
 
 class WaitJudge {
@@ -157,7 +158,7 @@ class WaitJudge {
   explicit WaitJudge(const Program& program)
       : program_(program),
         fates_(program.actions().size()),
-        is_timed_(timed_records(program.actions())) {}
+        timers_(timers_of(program.actions())) {}
 
   WaitNeed judge(const std::vector<const ProgramAction*>& waits) {
     constexpr std::size_t kMostActionsTried = 40'000'000;
@@ -176,7 +177,7 @@ class WaitJudge {
   }
 
   WaitNeed try_without(const std::vector<Fate>& fates, bool overlooks_reuse) {
-    Trial trial(program_, fates, is_timed_);
+    Trial trial(program_, fates, timers_);
     trial.overlooks_reuse = overlooks_reuse;
     const WaitNeed need = trial.run();
     actions_tried_ += trial.actions_tried;
@@ -208,7 +209,7 @@ class WaitJudge {
 
   const Program& program_;
   std::vector<Fate> fates_;
-  std::vector<bool> is_timed_;
+  Timers timers_;
   std::size_t actions_tried_ = 0;
 };
 

@@ -53,7 +53,7 @@ std::vector<WaitingLine> waiting_lines(const Program& program, ActionNames& name
   std::map<Location, std::size_t> indices;
   const ProgramAction* latest_work = nullptr;
   for (const ProgramAction& action : program.actions()) {
-    if (action.count != 0) latest_work = &action;
+    if (!action.accesses.empty() && action.count != 0) latest_work = &action;
     if (!action.is_explicit_wait()) continue;
     const Location& location = names.location_of(action);
     const auto [known, is_new] = indices.try_emplace(location, lines.size());

@@ -8,7 +8,7 @@ namespace syncscope::wire {
 
 /// Each says which of an operation's fields it uses.
 enum class OpKind : std::uint8_t {
-  new_stream,  ///< The first use of `stream`, a StreamKind in `flags`, in the context `handle`.
+  new_stream,  ///< Makes `stream`, with a StreamKind in `flags`, in the context `handle`.
   kernel,      ///< `handle` stands for its code.
   copy,        ///< Its accesses are reads and writes, as a memset's are.
   memset,
@@ -45,8 +45,10 @@ inline constexpr std::uint32_t kIsStaged = 128;
 inline constexpr std::uint32_t kIsExternal = 256;  ///< An event that a graph shares with streams.
 inline constexpr std::uint32_t kWasProbed = 512;   ///< A kernel whose writes were looked for.
 inline constexpr std::uint32_t kHasVariables = 1024;  ///< It uses __device__ or __constant__ data.
-/// Its stream has waited for a value in memory or a semaphore, so its order is unknown.
+/// Its order is unknown, as after its stream has waited for a value in memory or a semaphore.
 inline constexpr std::uint32_t kIsGated = 2048;
+inline constexpr std::uint32_t kReadsLate = 4096;  ///< A copy does not stage its pageable source.
+inline constexpr std::uint32_t kFrees = 8192;      ///< The host's access is a call of free.
 
 /// What is known of an access, from the most certain.
 enum class Use : std::uint8_t {

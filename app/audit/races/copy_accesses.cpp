@@ -111,6 +111,17 @@ std::vector<wire::Access> copy_accesses(Extent extent, std::size_t element, cons
   return std::move(accesses.list);
 }
 
+bool is_batch_read_late(const void* arguments) {
+  // CUmemcpyAttributes starts with the order of access. It is not in the headers before CUDA 12.8.
+  constexpr std::size_t kWordsOfAttributes = 3;
+  constexpr int kDuringCall = 2;
+  for (std::size_t i = 0; i < argument(arguments, 6); ++i) {
+    if (argument<int>(argument<const void*>(arguments, 4), i * kWordsOfAttributes) == kDuringCall)
+      return false;
+  }
+  return true;
+}
+
 }  // namespace syncscope::recorder
 
 #endif

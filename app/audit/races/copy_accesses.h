@@ -21,4 +21,7 @@ enum class Extent : std::uint8_t {
 /// `element` is the size of a memset's value.
 std::vector<wire::Access> copy_accesses(Extent extent, std::size_t element, const void* arguments);
 
+/// Whether cuMemcpyBatchAsync may read its sources after it has returned, pageable ones too.
+bool is_batch_read_late(const void* arguments);
+
 }  // namespace syncscope::recorder

@@ -37,11 +37,11 @@ GraphCopies& graph_copies() {
   return *all;
 }
 
-/// A pageable source is staged before its call returns.
-bool needs_watch(const wire::Access& access) {
+/// A pageable source is usually staged before its call returns.
+bool needs_watch(const wire::Access& access, bool reads_late) {
   return access.use != wire::Use::possible &&
-         (access.memory == MemoryKind::pinned ||
-          (access.memory == MemoryKind::pageable && access.use == wire::Use::write));
+         (access.memory == MemoryKind::pinned || (access.memory == MemoryKind::pageable &&
+                                                  (reads_late || access.use == wire::Use::write)));
 }
 
 class DriverCall {
@@ -54,8 +54,6 @@ class DriverCall {
     if (role_.kind <= DriverRole::begin_capture) wait_for_probe();
     if (role_.kind == DriverRole::launch)
       begin_launch(signature_, data_, op_on_stream(OpKind::kernel));
-    if (role_.kind == DriverRole::destroy_stream)
-      forget_stream(argument<CUstream>(data_.functionParams, 0));
     // Now, since another thread may be given its addresses before the call returns.
     if (role_.kind == DriverRole::free) free_block();
     if (role_.kind == DriverRole::end_capture) is_ending_capture = op_on_stream({}).graph != 0;
@@ -117,11 +115,17 @@ class DriverCall {
     const auto has = [&](MemoryKind memory) {
       return std::ranges::count(accesses, memory, &wire::Access::memory) > 0;
     };
-    const bool has_host_side = std::ranges::any_of(accesses, needs_watch);
+    const bool reads_late =
+        role_.extent == Extent::batch && is_batch_read_late(data_.functionParams);
+    const auto is_watched = [&](const wire::Access& access) {
+      return needs_watch(access, reads_late);
+    };
+    const bool has_host_side = std::ranges::any_of(accesses, is_watched);
     const bool blocks = role_.stream == DriverRole::kLegacyStream;
     const bool is_staged = blocks && !has_host_side && has(MemoryKind::pageable);
     const wire::Op op =
-        op_on_stream(is_copy ? OpKind::copy : OpKind::memset, 0, is_staged ? wire::kIsStaged : 0);
+        op_on_stream(is_copy ? OpKind::copy : OpKind::memset, 0,
+                     (is_staged ? wire::kIsStaged : 0) | (reads_late ? wire::kReadsLate : 0));
     const wire::Op wait = op_on_stream(OpKind::wait_stream, 0, wire::kIsImplicit);
     if (is_staged) write_operation(wait);
     const std::uint64_t sequence = write_work(op, accesses);
@@ -129,7 +133,7 @@ class DriverCall {
       if (has_host_side || has(MemoryKind::managed)) write_operation(wait);
       return;
     }
-    std::erase_if(accesses, std::not_fn(needs_watch));
+    std::erase_if(accesses, std::not_fn(is_watched));
     if (op.graph == 0) {
       for (const wire::Access& access : accesses) watch_host_side({access, sequence}, op.stream);
       return;
@@ -167,6 +171,11 @@ class DriverCall {
         role_.kind == DriverRole::ask_event || role_.kind == DriverRole::ask_stream ? wire::kIsQuery
                                                                                     : 0;
     switch (role_.kind) {
+      case DriverRole::new_stream:
+      case DriverRole::new_green_stream:
+        return note_new_stream(
+            data_.context, result_in<CUstream>(data_.functionParams, 0),
+            argument<unsigned>(data_.functionParams, role_.kind == DriverRole::new_stream ? 1 : 2));
       case DriverRole::record:
         write_operation(op_on_stream(OpKind::record, word(0), external()));
         return;

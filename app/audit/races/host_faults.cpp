@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cstdlib>
 
 #include "app/audit/races/memory_map.h"
 #include "app/audit/races/program_signals.h"
@@ -21,7 +22,7 @@ namespace {
 
 constexpr greg_t kTrapFlag = 0x100;
 
-/// A download whose destination shares its pages with anything, as a local variable does.
+/// A side of a copy that shares its pages with anything, as a local variable does.
 struct SteppedSide {
   HostSide side;  ///< With no copy, the slot is free.
   std::uint32_t stream = 0;
@@ -103,6 +104,15 @@ Caller caller_in(const greg_t* registers) {
           static_cast<std::uintptr_t>(registers[REG_RSP])};
 }
 
+/// At the first instruction of free.
+void note_free(const greg_t* registers) {
+  SteppedSide* const freed = stepped_side_at(static_cast<std::uint64_t>(registers[REG_RDI]));
+  if (!freed) return;
+  const HostSide side = std::exchange(*freed, {}).side;
+  write_host_access({.bytes = side.bytes(), .is_write = true, .frees = true}, side,
+                    caller_in(registers));
+}
+
 void look_at_step(const greg_t* registers) {
   const Entry entry;
   const Caller caller = caller_in(registers);
@@ -113,9 +123,11 @@ void look_at_step(const greg_t* registers) {
     if (SteppedSide* const hit = stepped_side_at(address)) {
       const bool is_write =
           !operand->is_after_instruction && byte_at(address) != tracing.byte_before;
-      write_host_access({{address, address + 1}, is_write}, std::exchange(*hit, {}).side, caller);
+      if (is_write || hit->side.access.use == wire::Use::write)
+        write_host_access({{address, address + 1}, is_write}, std::exchange(*hit, {}).side, caller);
     }
   }
+  if (entry && caller.address == reinterpret_cast<std::uintptr_t>(&std::free)) note_free(registers);
   if (!has_stepped_sides() || !may_step_over(registers) ||
       now() - tracing.resumed > tracing.time_left) {
     pause_stepping();
@@ -195,8 +207,7 @@ void watch_host_side(const HostSide& side, std::uint32_t stream) {
   if (pages == around) return;
   auto* const slot =
       std::ranges::find(tracing.sides, 0U, [](const SteppedSide& one) { return one.side.copy; });
-  if (slot == tracing.sides.end() || side.access.use != wire::Use::write)
-    return write_unwatched(side);
+  if (slot == tracing.sides.end()) return write_unwatched(side);
   *slot = {side, stream, true};
 }
 

@@ -29,13 +29,16 @@ Streams& all_streams() {
   return *all;
 }
 
-wire::StreamKind kind_of_stream(CUstream stream) {
-  static auto* const flags_of = driver_function<decltype(cuStreamGetFlags)>("cuStreamGetFlags");
-  if (stream == CU_STREAM_LEGACY) return wire::StreamKind::legacy;
-  unsigned flags = 0;
-  if (stream != CU_STREAM_PER_THREAD && flags_of) flags_of(stream, &flags);
-  return (flags & CU_STREAM_NON_BLOCKING) != 0 ? wire::StreamKind::non_blocking
-                                               : wire::StreamKind::blocking;
+/// Needs the lock.
+KnownStream& add_stream(const Streams::Key& key, CUcontext context, wire::StreamKind kind,
+                        std::uint32_t site) {
+  Streams& streams = all_streams();
+  write_operation({.handle = reinterpret_cast<std::uint64_t>(context),
+                   .stream = ++streams.ids,
+                   .flags = static_cast<std::uint32_t>(kind),
+                   .kind = wire::OpKind::new_stream},
+                  {}, site);
+  return (streams.known[key] = {{streams.ids}, context}).first;
 }
 
 std::uint64_t capturing_graph(CUstream stream) {
@@ -58,26 +61,25 @@ KnownStream known_stream(CUcontext context, CUstream stream, bool gates) {
   const std::uint64_t graph = capturing_graph(stream);
   Streams& streams = all_streams();
   const std::lock_guard lock(streams.mutex);
-  auto& [known, home] =
-      streams.known[{stream, is_default ? context : nullptr, is_per_thread ? thread : 0}];
-  if (known.id == 0) {
-    static auto* const context_of =
-        driver_function<CUresult(CUstream, CUcontext*)>("cuStreamGetCtx");
-    home = context;
-    if (!is_default && context_of) context_of(stream, &home);
-    known.id = ++streams.ids;
-    write_operation({.handle = reinterpret_cast<std::uint64_t>(home),
-                     .stream = known.id,
-                     .flags = static_cast<std::uint32_t>(kind_of_stream(stream)),
-                     .kind = wire::OpKind::new_stream});
-  }
+  const Streams::Key key{stream, is_default ? context : nullptr, is_per_thread ? thread : 0};
+  const auto found = streams.known.find(key);
+  KnownStream& known = found != streams.known.end()
+                           ? found->second.first
+                           : add_stream(key, context,
+                                        stream == CU_STREAM_LEGACY ? wire::StreamKind::legacy
+                                                                   : wire::StreamKind::blocking,
+                                        0);
   known.is_gated = known.is_gated || gates;
   return {known.id, known.is_gated, graph};
 }
 
-void forget_stream(CUstream stream) {
+void note_new_stream(CUcontext context, CUstream stream, unsigned flags) {
+  const KnownStack* const stack = whole_stack_of(SYNCSCOPE_CALLER);
   const std::lock_guard lock(all_streams().mutex);
-  all_streams().known.erase({stream, nullptr, 0});
+  add_stream({stream, nullptr, 0}, context,
+             (flags & CU_STREAM_NON_BLOCKING) != 0 ? wire::StreamKind::non_blocking
+                                                   : wire::StreamKind::blocking,
+             stack ? stack->site.id : 0);
 }
 
 void forget_streams_of(CUcontext context) {

@@ -16,7 +16,8 @@ struct KnownStream {
 /// `stream` is never null: the caller knows which default stream is meant.
 KnownStream known_stream(CUcontext context, CUstream stream, bool gates = false);
 
-void forget_stream(CUstream stream);
+/// Its flags cannot be asked for later, since that would break a capture.
+void note_new_stream(CUcontext context, CUstream stream, unsigned flags);
 void forget_streams_of(CUcontext context);
 
 }  // namespace syncscope::recorder

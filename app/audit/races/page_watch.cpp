@@ -301,8 +301,10 @@ void write_host_access(const HostAccess& access, const HostSide& side, Caller ca
   made.use = access.is_write ? wire::Use::write : wire::Use::read;
   // PyTorch spreads a large operator over threads that run no script.
   const std::uint32_t helped = is_script_thread() ? 0 : latest_operator_site();
-  write_operation({.handle = side.copy, .kind = wire::OpKind::host_access}, {&made, 1},
-                  helped != 0 ? helped : exact_site(caller));
+  write_operation({.handle = side.copy,
+                   .flags = access.frees ? wire::kFrees : 0,
+                   .kind = wire::OpKind::host_access},
+                  {&made, 1}, helped != 0 ? helped : exact_site(caller));
 }
 
 }  // namespace syncscope::recorder

@@ -66,6 +66,7 @@ struct HostAccess {
   AddressRange bytes;
   bool is_write = false;
   std::uintptr_t instruction = 0;  ///< Zero for a system call.
+  bool frees = false;
 };
 /// Records it, if it is the first to the side of some copy.
 void note_host_access(const HostAccess& access, Caller caller);

@@ -27,7 +27,8 @@ constexpr std::array kCallNames{
     "cuMemHostAlloc", "cuMemAllocManaged", "cuMemFree_v2", "cuStreamBeginCapture_v2", "cuStreamEndCapture",
     "cuGraphInstantiateWithFlags", "cuGraphLaunch", "cudaProfilerStart_v4000", "cudaProfilerStop_v4000",
     "cuCtxSynchronize", "cuStreamSynchronize", "cuStreamQuery", "cuStreamWaitEvent", "cuEventRecord",
-    "cuEventSynchronize", "cuEventQuery", "cuEventElapsedTime_v2", "cuMemcpy", "cuMemcpyAsync", "cuMemsetD8Async"};
+    "cuEventSynchronize", "cuEventQuery", "cuEventElapsedTime_v2", "cuMemcpy", "cuMemcpyAsync", "cuMemsetD8Async",
+    "cuStreamCreate"};
 // clang-format on
 
 CUpti_CallbackDomain domain_of(std::string_view name) {

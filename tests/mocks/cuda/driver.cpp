@@ -118,9 +118,6 @@ CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
   return as_driver(cudaStreamCreateWithFlags(stream, flags));
 }
 CUresult cuStreamSynchronize(CUstream stream) { return as_driver(cudaStreamSynchronize(stream)); }
-CUresult cuStreamGetFlags(CUstream stream, unsigned* flags) {
-  return *flags = simulated::flags_of(stream), CUDA_SUCCESS;
-}
 
 CUresult simulated_capture_info(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t*,
                                 CUgraph* graph) __asm__("cuStreamGetCaptureInfo_v2");

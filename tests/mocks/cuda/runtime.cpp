@@ -104,9 +104,6 @@ void wait_for(cudaStream_t stream) { wait_until(free_time(stream)); }
 void wait_for_all() { wait_until(idle_time()); }
 void record_on_all_streams(CUevent event) { event->at = idle_time(); }
 
-unsigned flags_of(CUstream stream) {
-  return stream_of(stream).joins_default ? 0 : cudaStreamNonBlocking;
-}
 CUgraph capture_of(CUstream stream) { return stream_of(stream).capture; }
 
 bool enqueue(const Activity& activity, cudaStream_t stream) {
@@ -152,7 +149,7 @@ extern "C" cudaError_t cudaProfilerStop() {
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  return call("cudaStreamCreate", Arguments{}, [&] {
+  return call("cudaStreamCreate", "cuStreamCreate", Arguments{stream, flags}, [&] {
     *stream = &runtime().streams.emplace_back(
         CUstream_st{runtime().streams.back().id + 1, flags != cudaStreamNonBlocking});
   });

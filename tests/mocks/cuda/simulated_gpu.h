@@ -77,7 +77,6 @@ CUresult launch(const Kernel& kernel, const CUlaunchConfig& config, void** argum
 /// When all that is queued has ended.
 void record_on_all_streams(CUevent event);
 
-unsigned flags_of(CUstream stream);
 CUgraph capture_of(CUstream stream);
 
 enum class Memory { unknown, device, pinned, managed };
