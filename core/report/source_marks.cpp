@@ -70,6 +70,26 @@ std::vector<std::pair<Location, std::string>> kernel_lines(const Run& run) {
   return lines;
 }
 
+/// The verdicts that no finding gives.
+std::vector<std::pair<Location, std::string>> wait_lines(const Run& run) {
+  std::vector<std::pair<Location, std::string>> lines;
+  if (!run.audit) return lines;
+  for (const SyncCost& wait : run.audit->waits) {
+    const bool has_finding = std::ranges::any_of(run.findings, [&](const Finding& finding) {
+      return !is_race(finding) && finding.occurrence &&
+             finding.occurrence->location == wait.location;
+    });
+    if (!wait.verdict || has_finding) continue;
+    lines.emplace_back(wait.location,
+                       fmt::format("{} {}",
+                                   wait.verdict == WaitVerdict::unknown
+                                       ? "It is not known whether this wait is needed."
+                                       : "This wait is " + name_of(*wait.verdict) + ".",
+                                   wait.reason));
+  }
+  return lines;
+}
+
 std::string describe_verdict(const AuditedTimer& timer) {
   // In a sweep its times are many, and stand in the chart.
   const bool has_one_time = timer.read && timer.at.empty();
@@ -152,15 +172,7 @@ SourceNotes audit_notes(const Run& run) {
       add(addition->location, Tone::plain, "Add above this line:  " + addition->line);
   }
   for (const auto& [location, text] : kernel_lines(run)) add(location, Tone::plain, text);
-  for (const SyncCost& wait : run.audit ? run.audit->waits : std::vector<SyncCost>()) {
-    const bool has_finding = std::ranges::any_of(run.findings, [&](const Finding& finding) {
-      return !is_race(finding) && finding.occurrence &&
-             finding.occurrence->location == wait.location;
-    });
-    if (wait.verdict && !has_finding)
-      add(wait.location, Tone::plain,
-          fmt::format("Wait: {}. {}", name_of(*wait.verdict), wait.reason));
-  }
+  for (const auto& [location, text] : wait_lines(run)) add(location, Tone::plain, text);
   for (const AuditedTimer& timer : run.audit ? run.audit->timers : std::vector<AuditedTimer>()) {
     const bool has_warning = std::ranges::any_of(notes.marks, [&](const SourceMark& mark) {
       return !timer.at.empty() && mark.tone == Tone::bad &&

@@ -25,18 +25,27 @@ std::string coverage_sentence(const AuditReport& report) {
   std::vector<std::string> parts;
   for (const RaceCoverage& row : report.coverage) {
     if (row.count == 0) continue;
-    parts.push_back(fmt::format("{}, {} of {}", row.subject, plain_count(row.count - row.unchecked),
-                                plain_count(row.count)));
+    parts.push_back(fmt::format("{} of {} {}", plain_count(row.count - row.unchecked),
+                                plain_count(row.count), row.subject));
   }
   return fmt::format(
-      "Fully checked: {}. Not checked: timers, races inside a kernel, and the order between host "
+      "Fully checked: {}. Not checked: timers, races inside a kernel, and order across host "
       "threads or processes.",
-      parts.empty() ? "nothing" : join(parts, "; "));
+      parts.empty() ? "nothing" : join(parts, ", "));
+}
+
+/// A race's own observation is too long for one, and follows it anyway.
+std::string headline_of_finding(const Finding& finding) {
+  if (!is_race(finding)) return finding.observation;
+  const Occurrence where = finding.occurrence.value_or(Occurrence{});
+  return fmt::format(
+      "{}: {} does not wait for {}.", finding.title, where.location.text,
+      where.other_location == where.location ? "its own earlier work" : where.other_location.text);
 }
 
 std::string races_headline(const Run& run, const Finding* featured) {
   if (!run.audit) return "The program could not be audited.";
-  const std::string seen = featured ? featured->observation : "";
+  std::string seen = featured ? headline_of_finding(*featured) : "";
   if (!run.early_end().empty())
     return join({fmt::format("The audit is incomplete ({}).", run.early_end()), seen}, " ");
   if (featured) return seen;
@@ -59,9 +68,10 @@ std::string races_headline(const Run& run, const Finding* featured) {
 std::vector<KeyFigure> race_key_figures(const Run& run, const AuditReport& report) {
   const std::size_t races = count_races(run, Severity::warning);
   std::vector<KeyFigure> figures{
-      {"Races", plain_count(races), "", races > 0 ? Tone::bad : Tone::plain}};
+      {"Races", plain_count(races), "found", races > 0 ? Tone::bad : Tone::plain}};
   if (const std::size_t suspected = count_races(run, Severity::note); suspected > 0)
-    figures.push_back({"Suspected", plain_count(suspected), "", Tone::doubtful});
+    figures.push_back(
+        {"Suspected", plain_count(suspected), suspected == 1 ? "race" : "races", Tone::doubtful});
   for (const WaitVerdict verdict :
        {WaitVerdict::needless, WaitVerdict::needed, WaitVerdict::unknown}) {
     if (const std::size_t count = count_waits(report, verdict); count > 0)
@@ -135,17 +145,19 @@ std::vector<Table> verdicts_section(const AnalysedRun& analysed, Detail detail) 
   return unless_empty(std::move(table));
 }
 
-std::vector<Table> coverage_section(const AnalysedRun& analysed, Detail /*detail*/) {
+std::vector<Table> coverage_section(const AnalysedRun& analysed, Detail detail) {
   if (!analysed.run.audit) return {};
-  Table table{.title = "What was checked", .header = {"what", "count", "not fully checked"}};
+  Table table{.title = "What was checked", .header = {"what", "count", "not fully checked", "why"}};
   for (const RaceCoverage& row : analysed.run.audit->coverage) {
     if (row.count == 0) continue;
     table.rows.push_back({row.subject, quantity_cell(Quantity::plain, row.count, 12),
-                          quantity_cell(Quantity::plain, row.unchecked, 12)});
-    if (row.unchecked > 0)
+                          quantity_cell(Quantity::plain, row.unchecked, 12),
+                          row.unchecked > 0 && detail == Detail::full ? row.why : ""});
+    if (row.unchecked > 0 && detail == Detail::brief)
       add_note(table, fmt::format("Some {} were not: {}.", row.subject, row.why));
   }
   for (const std::string& note : analysed.run.audit->notes) add_note(table, note);
+  drop_empty_columns(table);
   return {table};
 }
 
