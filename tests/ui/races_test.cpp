@@ -115,6 +115,8 @@ TEST_F(WindowOnRaces, ARunOpensOnItsFirstRaceWithBothLines) {
   open_run(run);
   EXPECT_THAT(window->runs().front(Task::audit)->card.subject, "Races in a");
   EXPECT_THAT(text_of("coverage-line"), HasSubstr("kernel launches"));
+  EXPECT_EQ(text_of("headline"), "Title of host-read-early: a.cu:30 does not wait for a.cu:2.");
+  EXPECT_THAT(column_of("coverage", 3), ElementsAre("no reason"));
   EXPECT_FALSE(part("cautions").isVisible());
   QStringList tabs;
   auto& details = part<QTabWidget>("details");
@@ -151,7 +153,7 @@ TEST_F(WindowOnRaces, TwoRacesOfOneLineAreToldApartInEveryView) {
 
   QTest::keyClick(&timeline(), Qt::Key_Home);
   hover(timeline(), pixel_of_host_access(1));
-  EXPECT_THAT(text_of("span-readout"), StartsWith("Suspected race: in order by luck, 800 µs"));
+  EXPECT_THAT(text_of("span-readout"), StartsWith("Suspected race: in order this time, 800 µs"));
   QTest::mouseClick(&timeline(), Qt::LeftButton, {}, pixel_of_host_access(1));
   EXPECT_EQ(table.currentIndex().row(), 1);
   EXPECT_TRUE(timeline().range().holds(1300)) << "a click there does not zoom";
@@ -164,6 +166,7 @@ TEST_F(WindowOnRaces, AWaitShowsItsWholeReasonAndLeadsToItsLine) {
   EXPECT_TRUE(eventually([&] { return table.rowHeight(0) >= 3 * table.fontMetrics().height(); }));
   table.selectRow(0);
   EXPECT_EQ(text_of("second-line-code"), "code<b>(46);");
+  EXPECT_EQ(text_of("fact-Why"), run.audit.value_or(AuditReport{}).waits[0].reason);
   QTest::keyClick(&table, Qt::Key_Return);
   EXPECT_TRUE(part("source").isVisible());
   EXPECT_THAT(source_line().text().toStdString(), HasSubstr("(40)"));
@@ -185,6 +188,17 @@ TEST_F(WindowOnRaces, TheMarksFollowTheZoomAndAreExported) {
   QTest::keyClick(&timeline(), Qt::Key_Home);
   EXPECT_EQ(color_of(0), current_theme().color(Tone::bad));
   EXPECT_EQ(color_of(1), current_theme().color(Tone::doubtful));
+}
+
+TEST_F(WindowOnRaces, ARaceStaysInViewInASmallWindow) {
+  Timeline& lanes = run.timelines[0];
+  lanes.lanes.insert(lanes.lanes.end(), 30, {.kind = LaneKind::stream, .number = 9});
+  lanes.edges[0].later.lane = lanes.lanes.size() - 1;
+  open_run(run);
+  window->resize(1000, 600);
+  QTest::qWait(50);
+  EXPECT_FALSE(window->page().workspace().is_open(Side::lower));
+  EXPECT_TRUE(timeline().row_layout().area.contains(pixel_of_host_access(0)));
 }
 
 TEST_F(WindowOnRaces, ADamagedEdgeIsLeftOutAndItsLinesStillShow) {

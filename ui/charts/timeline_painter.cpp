@@ -131,13 +131,18 @@ void TimelinePainter::paint_spans(std::size_t row) const {
 }
 
 void TimelinePainter::paint_wide_spans(std::size_t row) const {
+  std::optional<double> last_caption;
   for (const trace::FoundSpan& span : tracks_[trace::track_of_lane(rows_.rows()[row].lane)].wide) {
     const QRectF box = layout_.span_box(span, row);
     // Keeps neighbours apart.
     if (box.width() > 6)
       painter_.fillRect(QRectF(std::floor(box.right()), box.top(), 1, box.height()),
                         theme_.surface);
-    if (box.width() < 3 * layout_.em) continue;
+    // A driver call starts with the runtime call that it lies in, and would write over its name.
+    if (box.width() < 3 * layout_.em ||
+        (last_caption && std::abs(box.left() - *last_caption) < 2 * layout_.em))
+      continue;
+    last_caption = box.left();
     const SpanLabel& label = rows_.index().label_of(span);
     const bool has_line =
         label.location && (label.kind == SpanKind::host || label.kind == SpanKind::blocked);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/format.h"
 #include "ui/text.h"
 
 namespace syncscope {
@@ -84,17 +85,25 @@ class RacePainter {
     paint_label(race, box, text);
   }
 
-  /// On the side away from the other access, if there is room.
+  /// Where it hides no span, and away from the other access. It shrinks to the line if it must.
   void label_access(const MissingEdge& race, const RacingAccess& access, const QRectF& own,
                     const QRectF& other) {
-    const QString text = qt_text(join({access.action, access.location.text}, " · "));
-    QRectF before = label_box(text);
-    before.moveCenter(own.center());
-    QRectF after = before;
-    before.moveRight(own.left() - 7);
-    after.moveLeft(own.right() + 7);
-    if (own.center().x() > other.center().x()) std::swap(before, after);
-    if (!paint_label(race, before, text)) paint_label(race, after, text);
+    std::vector<std::pair<QRectF, QString>> places;
+    for (const QString& text : {qt_text(join({access.action, access.location.text}, " · ")),
+                                qt_text(access.location.text)}) {
+      QRectF before = label_box(text);
+      before.moveCenter(own.center());
+      QRectF after = before;
+      before.moveRight(own.left() - 7);
+      after.moveLeft(own.right() + 7);
+      if (own.center().x() > other.center().x()) std::swap(before, after);
+      places.insert(places.end(), {{before, text}, {after, text}});
+    }
+    std::stable_partition(places.begin(), places.end(),
+                          [&](const auto& place) { return is_clear(place.first); });
+    for (const auto& [box, text] : places) {
+      if (paint_label(race, box, text)) return;
+    }
   }
 
  private:
@@ -110,6 +119,13 @@ class RacePainter {
     painter_.drawLine(QLineF(middle.x(), box.top(), middle.x(), box.bottom()));
     painter_.setBrush(pen.color());
     painter_.drawEllipse(middle, 3.5, 3.5);
+  }
+
+  bool is_clear(const QRectF& box) const {
+    for (int x = 0; x < box.width(); x += 16) {
+      if (layout_.span_at({box.left() + x, box.center().y()})) return false;
+    }
+    return true;
   }
 
   QRectF label_box(const QString& text) const {

@@ -37,7 +37,7 @@ std::string describe_race(const MissingEdge& race) {
   const Duration lead = race.earlier.start - race.later.end;
   return join(
       {fmt::format("{}: {}", race.is_suspicion ? "Suspected race" : "Race",
-                   gap >= Duration{}    ? "in order by luck, " + format_duration(gap) + " apart"
+                   gap >= Duration{}    ? "in order this time, " + format_duration(gap) + " apart"
                    : lead >= Duration{} ? "in the wrong order by " + format_duration(lead)
                                         : "both at once"),
        line(race.earlier), line(race.later)},

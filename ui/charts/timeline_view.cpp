@@ -93,7 +93,10 @@ void TimelineView::fit_scroll_bar() {
   scroll_->setGeometry(width() - 12, area.top(), 11, area.height());
 }
 
-void TimelineView::resizeEvent(QResizeEvent*) { fit_scroll_bar(); }
+void TimelineView::resizeEvent(QResizeEvent*) {
+  fit_scroll_bar();
+  scroll_to_race();
+}
 
 void TimelineView::show_range(Range range) {
   // A few nanoseconds, which is what the times are counted in.
@@ -264,9 +267,14 @@ void TimelineView::show_race(const MissingEdge& race) {
   const Range own = range_of(race);
   const double margin = 0.6 * std::max(own.length(), 1.0);
   show_range({own.low - margin, own.high + margin});
-  for (const std::size_t lane : {race.earlier.lane, race.later.lane})
-    scroll_to(rows_->row_of_lane(lane));
   mark_race(race);
+  scroll_to_race();
+}
+
+void TimelineView::scroll_to_race() {
+  if (!emphasis_.race) return;
+  for (const std::size_t lane : {emphasis_.race->earlier.lane, emphasis_.race->later.lane})
+    scroll_to(rows_->row_of_lane(lane));
 }
 
 void TimelineView::scroll_to(std::optional<std::size_t> row) {

@@ -83,6 +83,7 @@ class TimelineView : public QWidget {
   void fit_scroll_bar();
   void move_to(Range range);
   void scroll_to(std::optional<std::size_t> row);
+  void scroll_to_race();
   void hover(std::optional<trace::FoundSpan> span, const MissingEdge* race = nullptr);
 
   std::optional<Timeline> source_;  ///< As set_timeline had it.

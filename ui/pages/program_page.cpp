@@ -150,10 +150,14 @@ void ProgramPage::refresh() {
   show_selection(is_other_run);
   if (!has_answer) return;
   tabs_->turn_to_result();
-  // An audit's headline is about one race or one timer.
+  select_answer();
+}
+
+/// An audit's headline is about one race or one timer.
+void ProgramPage::select_answer() {
   if (const std::vector<Finding> races = selection_->races(); !races.empty())
     return selection_->select_race(cause_ && is_race(*cause_) ? *cause_ : races.front());
-  if (cause_ && cause_->occurrence && !run.job().lists_kernels)
+  if (cause_ && cause_->occurrence && !selection_->run().job().lists_kernels)
     selection_->select(selection_->maker().on_host_at(cause_->occurrence->location));
 }
 
@@ -226,6 +230,7 @@ void ProgramPage::show_head() {
         charts != charts_->contents().charts())
       charts_->set_charts(std::move(charts));
   }
+  workspace().set_needs_height(std::ranges::any_of(report.findings, is_race));
   workspace().set_has_details(!is_explaining);
   head_->set_leads_with_coverage(selection_->run().start.plan.audit.finds_races &&
                                  selection_->run().audit);
@@ -316,13 +321,8 @@ void ProgramPage::show_line_pair() {
   if (const std::optional<Occurrence> race = selection_->race().value_or(Finding()).occurrence)
     return lines_->show_lines(
         {line("Earlier access", race->other_location), line("Later access", race->location)});
-  const std::optional<AuditReport>& report = selection_->run().audit;
-  const std::optional<Focus>& focus = selection_->focus();
-  if (report && focus) {
-    const auto wait = std::ranges::find(report->waits, focus->location, &SyncCost::location);
-    if (wait != report->waits.end() && wait->verdict)
-      return lines_->show_lines({line("Wait", wait->location), line("Needed at", wait->needed_at)});
-  }
+  if (const SyncCost* const wait = selection_->judged_wait())
+    return lines_->show_lines({line("Wait", wait->location), line("Needed at", wait->needed_at)});
   lines_->show_lines({});
 }
 

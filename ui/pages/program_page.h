@@ -39,6 +39,7 @@ class ProgramPage : public Page {
   bool follow_comparison(bool has_new_copy);
   /// Turns to the view and the tab that have the answer.
   void open_on_answer(bool has_new_comparison);
+  void select_answer();
   void show_selection(bool is_other_run = false);
   Report shown_report() const;
   void show_head();

@@ -94,9 +94,10 @@ void RowView::fit_columns() {
   // Only the last column, which may hold a reason, and the first, which holds names, give way.
   int lacking = -spare;
   for (const int column : {columns - 1, 0}) {
+    if (wraps && column == 0) break;
     int& width = widths[static_cast<std::size_t>(column)];
-    const int given =
-        std::clamp(lacking, 0, std::max(width - std::max(140, width_of_heading(column)), 0));
+    const int given = std::clamp(
+        lacking, 0, std::max(width - std::max(wraps ? 220 : 140, width_of_heading(column)), 0));
     width -= given;
     lacking -= given;
   }

@@ -104,7 +104,8 @@ bool Workspace::wants_room_of(Side folding) const {
                    (has_details_ ? taken(Side::lower, tabs_->tabBar()->sizeHint().height()) : 0);
   if (!has_result_) return folding == Side::lower ? high < 220 : wide < 520;
   if (lower_share_ > 0)
-    return folding == Side::lower ? high < 130 : wide < (folding == Side::left ? 1000 : 600);
+    return folding == Side::lower ? high < (needs_height_ ? 250 : 130)
+                                  : wide < (folding == Side::left ? 1000 : 600);
   // Half of a laptop's screen is enough on any larger one.
   constexpr int kEnough = 1366 * 768 / 2;
   return wide * high < std::min(kEnough, window()->width() * window()->height() * 53 / 100);

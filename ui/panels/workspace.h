@@ -38,6 +38,8 @@ class Workspace : public QWidget {
   void set_has_details(bool has_details);
   /// If not, it folds unless the user has opened it.
   void set_needs_left(bool needs_left);
+  /// For a chart that shares its room, the details fold sooner. It acts with the next change.
+  void set_needs_height(bool needs_height) { needs_height_ = needs_height; }
   void set_chart_only(bool is_only);
 
   bool is_open(Side side) const { return pane(side).is_open; }
@@ -85,6 +87,7 @@ class Workspace : public QWidget {
   bool has_result_ = false;
   double lower_share_;
   bool is_lower_sized_ = false;  ///< By the user.
+  bool needs_height_ = false;
   bool needs_left_ = true;
   bool has_details_ = true;
   bool is_chart_only_ = false;

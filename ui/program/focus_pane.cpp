@@ -49,7 +49,7 @@ void show_facts(QGridLayout& grid, const Properties& facts) {
     constexpr qsizetype kMostLetters = 64;
     const bool is_code = name == "Module" || name == "Operator" || name == "Range";
     const QString text = is_code ? breakable(value) : with_units_bound(value);
-    const bool is_cut = !is_code && text.size() > kMostLetters;
+    const bool is_cut = !is_code && name != "Why" && text.size() > kMostLetters;
     QLabel* const label = make_label(is_cut ? text.left(kMostLetters) + "…" : text);
     if (is_cut) label->setToolTip(as_markup(text));
     label->setObjectName("fact-" + qt_text(name));
@@ -189,7 +189,11 @@ void FocusPane::refresh() {
   const std::optional<Focus>& focus = selection_.focus();
   setVisible(focus.has_value());
   if (!focus) return;
-  const FocusDetails details = describe_focus(selection_.shown(), selection_.index(), *focus);
+  FocusDetails details = describe_focus(selection_.shown(), selection_.index(), *focus);
+  if (const SyncCost* const wait = selection_.judged_wait()) {
+    details.times.emplace_back("Verdict", name_of(wait->verdict.value_or(WaitVerdict::unknown)));
+    details.times.emplace_back("Why", wait->reason);
+  }
   title_->setText(qt_text(focus->title));
   title_->setToolTip(as_markup(title_->text()));
   for (QToolButton* button : {previous_, next_})

@@ -154,6 +154,12 @@ std::optional<MissingEdge> ProgramSelection::edge() const {
   return std::nullopt;
 }
 
+const SyncCost* ProgramSelection::judged_wait() const {
+  if (!run_.audit || !focus_) return nullptr;
+  const auto wait = std::ranges::find(run_.audit->waits, focus_->location, &SyncCost::location);
+  return wait != run_.audit->waits.end() && wait->verdict ? &*wait : nullptr;
+}
+
 void ProgramSelection::select_race(const Finding& race, const QObject* source) {
   focus_.reset();
   instances_.clear();

@@ -38,6 +38,8 @@ class ProgramSelection : public QObject {
   std::optional<MissingEdge> edge() const;
   /// The run's findings that are races, in the order of their table.
   std::vector<Finding> races() const;
+  /// The wait on the focus's line, if an audit of races has judged it. Else null.
+  const SyncCost* judged_wait() const;
   bool is_empty() const { return !stretch_ && !focus_ && !race_; }
   /// The spans of the focus in the stretch, or a sample of them.
   const std::vector<trace::FoundSpan>& instances() const { return instances_; }

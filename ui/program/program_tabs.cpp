@@ -124,8 +124,10 @@ void ProgramTabs::show_run(const HeldRun* held, const Report& report,
         return without_details(all(detail));
       };
     show_sections(sections, changes_, elsewhere);
-    if (TablePanel* const waits = section_tab(kSyncsSection))
-      waits->table().set_wraps(selection_.run().start.plan.audit.finds_races);
+    for (const std::string_view with_reasons : {kSyncsSection, kCoverageSection}) {
+      if (TablePanel* const panel = section_tab(with_reasons))
+        panel->table().set_wraps(selection_.run().start.plan.audit.finds_races);
+    }
   }
   offer_tab(tree_, last_profile(selection_.run()) != nullptr);
   output_->mark_times(selection_.run().audit ? selection_.run().audit->printed
