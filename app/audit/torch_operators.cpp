@@ -79,7 +79,10 @@ constinit std::atomic<std::uint32_t> burst = 0;
 /// Since the latest launch. A program that has turned to the CPU must not be slowed for ever.
 constinit std::atomic<std::uint32_t> idle_operators = 0;
 constexpr std::uint32_t kMostIdleOperators = 20'000;
+// These serve an audit of races.
 constinit std::atomic<std::uint32_t> latest_site = 0;
+constinit std::atomic<std::uint64_t> forward_operators = 0;
+constinit std::atomic<pthread_t> forward_thread = 0;  ///< The latest to launch for one.
 
 /// The forward operator that made an autograd node, by the node's number.
 struct Forward {
@@ -100,6 +103,8 @@ struct ThreadOperators {
   std::uint32_t burst = 0;  ///< Of the latest one.
   ScriptPlace latest_node;
   bool runs_backward = false;
+  std::uint64_t forward_operators_seen = 0;
+  std::uint64_t calls_seen = 0;
 };
 
 /// Never freed, since operators may run while their thread ends.
@@ -149,23 +154,47 @@ RunningOperator start_of_node(std::uint32_t name, ThreadOperators& thread) {
   return {thread.latest_node, name, name, 0, true, thread.latest_node.site != 0};
 }
 
-/// A hook, or a custom function's backward, races at its own line.
-void prefer_running_script(RunningOperator& running) {
-  if (const ScriptPlace place = request().finds_races ? script_place_now() : ScriptPlace{};
-      place.site != 0)
-    running.place = place;
-}
-
 bool gives_up(const TorchApi& torch) {
   if (torch.generation == file_generation() && ++idle_operators < kMostIdleOperators) return false;
   torch.disable(torch.callback);
   return true;
 }
 
-/// A kernel's arguments have gaps, in which the pointers of earlier operators would be left over.
+/// A kernel's arguments have gaps, in which the pointers of earlier launches would be left over.
 [[gnu::noinline]] void clear_unused_stack() {
   std::array<char, 48 << 10> stack;  // NOLINT(*-member-init): that is what follows.
   explicit_bzero(stack.data(), stack.size());
+}
+
+/// The line at which the script waits for this thread's backward pass.
+std::uint32_t site_of_backward_call(ThreadOperators& thread) {
+  if (std::exchange(thread.forward_operators_seen, forward_operators) !=
+      thread.forward_operators_seen) {
+    std::size_t count = 0;
+    if (const ScriptLock lock; lock)
+      thread.latest_node.site = script_site_of(forward_thread, count);
+  }
+  return thread.latest_node.site;
+}
+
+/// A race is at the line before which a wait can be added. In a backward pass that is a hook's own
+/// line, or else the one that began the pass.
+void start_for_races(OpenOperator opened, bool is_node, ThreadOperators& thread) {
+  const OpenOperator* const parent = thread.open.empty() ? nullptr : &thread.open.back();
+  RunningOperator& running = opened.running;
+  if (parent && parent->is_native) {
+    opened = {opened.function, parent->running, true};
+  } else {
+    running.is_backward = is_node || (parent && parent->running.is_backward);
+    if (!is_node) running.place = script_place_now();
+    if (running.is_backward && running.place.site == 0)
+      running.place.site = site_of_backward_call(thread);
+    if (!running.is_backward) ++forward_operators;
+    if (!parent) latest_site = running.place.site;
+    if (std::exchange(thread.calls_seen, this_thread().calls) != this_thread().calls)
+      clear_unused_stack();
+  }
+  thread.open.push_back(std::move(opened));
 }
 
 NoContext start_operator(const RecordFunction& function) {
@@ -178,11 +207,14 @@ NoContext start_operator(const RecordFunction& function) {
   const std::string_view name = torch->name(function);
   const OpenOperator* const parent = thread.open.empty() ? nullptr : &thread.open.back();
   OpenOperator opened{.function = &function, .is_native = name.starts_with("aten::")};
+  if (request().finds_races) {
+    start_for_races(std::move(opened), name.starts_with(kNode), thread);
+    return {};
+  }
   if (parent && (parent->is_native || parent->running.is_backward)) {
     opened.running = parent->running;
     opened.running.inner = shared_name(name);
     opened.is_native = true;
-    if (!parent->is_native) prefer_running_script(opened.running);
   } else if (name.starts_with(kNode)) {
     opened.running = start_of_node(shared_name(name.substr(kNode.size())), thread);
   } else {
@@ -195,12 +227,10 @@ NoContext start_operator(const RecordFunction& function) {
     forwards[number % forwards.size()].number = static_cast<long>(number);
   }
   // Any other may take a whole model's tensors.
-  if (request().is_profile && name.find("::") != name.npos)
-    opened.shapes = shapes_of(*torch, function);
-  const bool is_outermost = !parent || !parent->is_native;
-  if (!parent) latest_site = opened.running.place.site;
+  if (name.find("::") != name.npos) opened.shapes = shapes_of(*torch, function);
+
   thread.open.push_back(std::move(opened));
-  if (request().finds_races && is_outermost) clear_unused_stack();
+
   return {};
 }
 
@@ -252,7 +282,13 @@ RunningOperator running_operator() {
   RunningOperator running = open.running;
   running.shapes = shared_name(open.shapes);
   if (!open.is_native && !running.is_backward) running.place = script_place_now();
-  if (!open.is_native && running.is_backward) prefer_running_script(running);
+  if (!request().finds_races) return running;
+  if (!running.is_backward) {
+    forward_thread = pthread_self();
+  } else if (const ScriptPlace place = open.is_native ? ScriptPlace{} : script_place_now();
+             place.site != 0) {
+    running.place = place;
+  }
   return running;
 }
 

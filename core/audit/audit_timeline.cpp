@@ -3,6 +3,7 @@
 #include "core/model/format.h"
 #include "core/model/kernel_names.h"
 #include "core/timeline/process_spans.h"
+#include "core/trace/callers.h"
 
 namespace syncscope::trace {
 namespace {
@@ -46,9 +47,14 @@ void add_calls_and_work(TimelineWriter& writer, const ProcessSpans& spans, const
     }));
   };
   WorkByCall queued(process.work);
+  CallingLocations locations(process);
   for (const ThreadQueue& queue : view.queues) {
     for (const Call& call : queue.thread().calls) {
-      writer.add(spans.call(writer, process, queue, call, 0, [](SpanLabel&) {}));
+      // Only an audit of races knows the line of every call.
+      const SiteId site = process.operations.empty() ? 0 : call.site;
+      writer.add(spans.call(writer, process, queue, call, site, [&](SpanLabel& label) {
+        if (site != 0) label.location = locations.of(site);
+      }));
       for (const Work* work : queued.take(call)) add_work(*work);
       writer.end_call(call.end);
     }

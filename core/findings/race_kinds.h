@@ -71,8 +71,8 @@ inline constexpr FindingKind kReusedInUse{
     .severity = Severity::warning,
     .title = "Memory is reused while another stream may still use it",
     .observation =
-        "[[{?frees}{location} frees {buffer}]][[{!frees}{later} at {location} is given the memory "
-        "of {buffer} after that was freed]], and does not wait for {earlier} at {other}, which "
+        "[[{?frees}{location} frees {buffer}]][[{!frees}{later} at {location} reuses "
+        "{buffer} that has been freed]], and does not wait for {earlier} at {other}, which "
         "{use} it.[[ That happens {count} times.]]",
     .cause =
         "A pool hands a freed block out again in the order of one stream. It does not know of "
@@ -112,11 +112,14 @@ inline constexpr FindingKind kRacesUnseen{
     .id = kNotRecorded,
     .variant = "races",
     .severity = Severity::warning,
-    .title = "The host's accesses were not recorded",
+    .title = "Some of the host's work was not recorded",
     .observation =
-        "The audit's library was not preloaded into a process that used the GPU, so neither the "
-        "host's reads and writes nor its memory pools were checked.",
-    .cause = "The program clears LD_PRELOAD, or runs with other rights than its caller's.",
+        "[[{!script}The audit's library was not preloaded into a process that used the GPU, so its "
+        "reads and writes, its pools and its timers were not seen.]][[{?script}Python ran without "
+        "the audit's hook, so its source lines, CuPy's pool and its timers were not seen.]]",
+    .cause =
+        "The program clears LD_PRELOAD or PYTHONPATH, is static or set-user-ID, or starts Python "
+        "with -E, -I or -S.",
     .remedy = "Audit the program itself, and not a launcher that changes its environment."};
 
 }  // namespace syncscope

@@ -17,6 +17,10 @@ struct KernelUses {
   bool has_atomics = false;    ///< On global memory.
   bool has_variables = false;  ///< It uses __device__ or __constant__ data.
   bool has_calls = false;
+  bool has_volatile_loads = false;  ///< On Turing, any load counts.
+
+  /// It may wait for the host or for another kernel.
+  bool may_poll() const { return has_volatile_loads || has_atomics || has_calls; }
 
   bool loads(std::size_t word) const { return loaded[std::min(word, kWords - 1)]; }
 
@@ -29,6 +33,9 @@ struct KernelUses {
     has_atomics = has_atomics || is_any(opcode & 0x1FF, 0x18AU, 0x18BU, 0x18EU, 0x1A2U, 0x1A3U,
                                         0x1A6U, 0x1A8U, 0x1A9U);
     has_calls = has_calls || opcode == kCall;
+    // LD and LDG, unless they are weak or constant.
+    has_volatile_loads = has_volatile_loads || (is_any(opcode & 0x1FF, 0x180U, 0x181U) &&
+                                                !is_any(high >> 13 & 15, 0U, 3U, 4U));
     const bool is_load = is_any(opcode, kLdc, kLdcu);
     if (!is_load && !is_any(opcode >> 8, 0x6U, 0xAU)) return;
     const std::uint64_t bank = low >> 54 & 31;
@@ -77,7 +84,11 @@ inline std::map<std::string_view, KernelUses> kernel_uses(const ElfView& cubin) 
     }
     has_atomic_function = has_atomic_function || (uses.has_atomics && first_argument == 0);
   });
-  // With -G, atomicAdd is a function of its own.
+  // With -G, atomicAdd is a function of its own, and a variable's address is relocated.
+  cubin.visit_sections([&](std::string_view name, std::string_view relocations) {
+    if (name.starts_with(".rel") && name.find(kCode) != name.npos && !relocations.empty())
+      kernels[name.substr(name.find(kCode) + kCode.size())].has_variables = true;
+  });
   for (auto& [symbol, uses] : kernels)
     uses.has_atomics = uses.has_atomics || (uses.has_calls && has_atomic_function);
   return kernels;

@@ -36,7 +36,22 @@ Evidence weigh_pointer(const Program& program, const Use& pointer, const Access&
   return program.is_one_of_several_parts(other) ? Evidence::possible : Evidence::suspected;
 }
 
+/// No probe sees zeros written over zeros. But the first kernel to be given a buffer fills it, and
+/// surely so if it has no other.
+Evidence weigh_pointers(const Program& program, const Use& earlier, const Use& later) {
+  const bool fills_it = program.is_first_use(*earlier.action, earlier.access) &&
+                        earlier.access.begin == later.access.begin &&
+                        earlier.action->handle != later.action->handle;
+  if (!fills_it) return Evidence::possible;
+  return earlier.action->accesses.size() == 1 ? Evidence::certain
+         : std::ranges::any_of(earlier.action->accesses, is_known_write, &Access::use)
+             ? Evidence::possible
+             : Evidence::suspected;
+}
+
 Evidence weigh_bytes(const Program& program, const Use& a, const Use& b) {
+  if (a.access.use == wire::Use::pointed_at && b.access.use == a.access.use)
+    return weigh_pointers(program, a, b);
   if (a.access.use > b.access.use) return weigh_bytes(program, b, a);
   if (b.access.use == wire::Use::pointed_at) return weigh_pointer(program, b, a.access);
   if ((a.access.lanes & b.access.lanes) == 0) return Evidence::possible;

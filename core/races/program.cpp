@@ -207,8 +207,11 @@ void Program::note_blocks(const Operation& operation) {
     BlockUse& block = blocks_[access.block];
     if (operation.kind == OpKind::allocate) {
       block.allocation = &operation;
-    } else if (is_known_write(access.use)) {
-      block = {block.allocation, std::min(block.first_end, access.end),
+      continue;
+    }
+    if (!block.first_use) block.first_use = &operation;
+    if (is_known_write(access.use)) {
+      block = {block.allocation, block.first_use, std::min(block.first_end, access.end),
                std::max(block.last_begin, access.begin), std::max(block.last_end, access.end)};
     } else if (operation.kind == OpKind::kernel && block.allocation &&
                access.begin > block.allocation->accesses.front().begin) {
@@ -254,6 +257,12 @@ std::uint64_t Program::end_of_pointer(const ProgramAction& kernel,
   if (next == inner_pointers_.end()) return end;
   const auto& [code, block, address] = *next;
   return code == kernel.handle && block == access.block ? std::min(end, address) : end;
+}
+
+bool Program::is_first_use(const ProgramAction& action, const wire::Access& access) const {
+  const auto block = blocks_.find(access.block);
+  return block != blocks_.end() && block->second.first_use == action.source &&
+         access.memory == wire::MemoryKind::device;
 }
 
 bool Program::is_one_of_several_parts(const wire::Access& write) const {

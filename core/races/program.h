@@ -50,6 +50,8 @@ class Program {
   /// Where the part ends that a kernel's pointer stands for: at the last byte of its block that is
   /// ever written, or at the next place in it that this kernel is ever pointed at.
   std::uint64_t end_of_pointer(const ProgramAction& kernel, const wire::Access& access) const;
+  /// Whether it is the first to touch that block, which then holds nothing to read.
+  bool is_first_use(const ProgramAction& action, const wire::Access& access) const;
   /// Whether some write to its block lies wholly outside it.
   bool is_one_of_several_parts(const wire::Access& write) const;
 
@@ -57,6 +59,7 @@ class Program {
   class Builder;
   struct BlockUse {
     const trace::Operation* allocation = nullptr;
+    const trace::Operation* first_use = nullptr;
     std::uint64_t first_end = UINT64_MAX;  ///< Of its known writes, as the next two are.
     std::uint64_t last_begin = 0;
     std::uint64_t last_end = 0;

@@ -91,8 +91,10 @@ trace::AuditAnalysis audit_races(const trace::Trace& trace,
     trace::ProcessView& view =
         views.emplace_back(trace::ProcessView{&process, thread_queues(process)});
     analysis.add_new(gaps_in(trace, process, view.queues));
-    if (!process.work.empty() && process.notices.contains(trace::Notice::not_preloaded))
-      analysis.add_new({make_finding(kRacesUnseen)});
+    const bool is_preloaded = !process.notices.contains(trace::Notice::not_preloaded);
+    if (!process.work.empty() &&
+        (!is_preloaded || process.notices.contains(trace::Notice::python_unhooked)))
+      analysis.add_new({make_finding(kRacesUnseen, "script"_is(is_preloaded))});
     calls.add(process, view.queues);
     const Program program(process);
     add_races(trace, program, view, analysis);

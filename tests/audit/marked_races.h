@@ -4,6 +4,9 @@
 
 namespace syncscope::trace {
 
+/// A call that ends its function would otherwise be at that function's caller.
+inline constexpr const char* kKeepCallers = "-Xcompiler -fno-optimize-sibling-calls";
+
 /// Those of programs/races.cu that end well.
 inline const std::vector<std::string> kRaceCases{
     "read_early", "write_early", "free_early", "pageable", "system_calls",

@@ -1,10 +1,12 @@
 // Audits tests/audit/programs on a GPU. They are compiled here, so a build without one never pays.
 
 #include <algorithm>
+#include <functional>
 
 #include "core/io/document.h"
 #include "kernels/system_backend.h"
 #include "tests/audit/marked_programs.h"
+#include "tests/audit/marked_races.h"
 #include "tests/audit/marked_steps.h"
 #include "tests/audit/replayed_kernels.h"
 #include "tests/audit/wait_gains.h"
@@ -46,9 +48,10 @@ class AuditOnGpu : public testing::TestWithParam<std::string> {
     return "./program";
   }
 
-  syncscope::Run audit(const std::string& command, int status) const {
-    const Printed printed =
-        scratch.shell("rm -f a.syncscope; $cli audit --save a.syncscope -- " + command);
+  syncscope::Run audit(const std::string& command, int status,
+                       const std::string& flags = "") const {
+    const Printed printed = scratch.shell("rm -f a.syncscope; $cli audit " + flags +
+                                          " --save a.syncscope -- " + command);
     EXPECT_EQ(printed.status, status) << printed.out << printed.err;
     return open_recording(scratch / "a.syncscope").runs.at(0);
   }
@@ -93,6 +96,36 @@ std::vector<std::string> programs_for_gpu() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Programs, AuditOnGpu, testing::ValuesIn(programs_for_gpu()));
+
+TEST_F(AuditOnGpu, EachRaceCaseGivesItsMarkedFindings) {
+  if (scratch.shell("command -v nvcc").status != 0) GTEST_SKIP() << "no nvcc";
+  ASSERT_EQ(
+      scratch.shell("nvcc -arch=native -g -o program '" + program_path("races.cu").string() + "'")
+          .status,
+      0);
+  for (const std::string& name : kRaceCases) {
+    const std::set<std::string> marks = marks_of_race_case(name);
+    EXPECT_EQ(
+        marks_of(audit("./program " + name, marks.empty() || name == "waits" ? 0 : 1, "--races")
+                     .findings),
+        marks)
+        << name;
+  }
+}
+
+TEST_F(AuditOnGpu, EachSampleRaceIsAtItsLineAndItsTwinHasNone) {
+  if (!has_package("torch") || scratch.shell("command -v nvcc").status != 0)
+    GTEST_SKIP() << "no PyTorch or no nvcc";
+  for (const auto& entry : std::filesystem::directory_iterator(kAuditTests / "races")) {
+    const std::filesystem::path& file = entry.path();
+    if (file.extension() != ".py" && file.extension() != ".cu") continue;
+    const std::set<std::string> marks = race_marks_in(file, " race: ");
+    std::vector<Finding> warnings =
+        audit(command_for(file), marks.empty() ? 0 : 1, "--races").findings;
+    std::erase_if(warnings, std::not_fn(&Finding::is_problem));
+    EXPECT_EQ(marks_of(warnings), marks) << file;
+  }
+}
 
 TEST_F(AuditOnGpu, ATrainingLoopHasItsModulesAndEachSlowdownItsLine) {
   const std::string command = command_for("steps.py");

@@ -19,6 +19,7 @@
 #include "core/model/format.h"
 #include "core/model/size_list.h"
 #include "core/profile/profile_analysis.h"
+#include "core/races/race_analysis.h"
 #include "core/report/run_charts.h"
 #include "core/trace/packed_records.h"
 #include "core/trace/trace_reader.h"
@@ -99,6 +100,7 @@ void check_expression(std::string_view text) {
 
 void check_trace(std::string_view bytes) {
   trace::audit_trace({{trace::parse_trace(bytes)}});
+  races::audit_races({{trace::parse_trace(bytes)}});
   trace::profile_trace({{trace::parse_trace(bytes, 1)}});
 }
 
@@ -122,6 +124,11 @@ std::string short_trace() {
     bytes.append(packed.data(), packer.pack(record, packed.data()));
   };
   pack(Call{CallKind::launch, 1, 2000, 5000, 7});
+  for (std::uint32_t stream = 1; stream <= 2; ++stream) {
+    add(Operation{{Type::operation, 0, sizeof(Operation) + sizeof(Access), 1},
+                  {.sequence = stream, .stream = stream, .correlation = 7, .kind = OpKind::copy}});
+    add(Access{.begin = 64, .end = 128, .use = Use::write});
+  }
   add(Read{{Type::read, 1, sizeof(Read), 2}, 6000, 6000});
   add(Config{{Type::config, 0, sizeof(Config), 3}, 1});
   pack(wire::Work{3, 5500, 900'000, 7});

@@ -47,8 +47,7 @@ struct SampledRange {
         if (before[at] == after[at]) continue;
         if (changed.lanes == 0) changed.begin = address_of(at);
         changed.end = address_of(at) + 1;
-        // A write need not change each byte of its word.
-        changed.lanes |= static_cast<std::uint16_t>(0xFU << (address_of(at) & 12));
+        changed.lanes |= static_cast<std::uint16_t>(1U << address_of(at) % kGroup);
       }
     }
     return changed.lanes != 0 ? std::optional(changed) : std::nullopt;

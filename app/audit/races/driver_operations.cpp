@@ -67,6 +67,8 @@ class DriverCall {
       if (has_worked) write_work(op, std::move(accesses));
     }
     if (role_.kind <= DriverRole::launch_graph) note_queued_work();
+    if (role_.kind >= DriverRole::host_function && role_.kind <= DriverRole::launch_graph)
+      note_work_that_may_poll();
     const bool was_ending =
         role_.kind == DriverRole::end_capture && (has_worked || is_ending_capture);
     if (was_ending || (role_.kind == DriverRole::begin_capture && !has_worked)) count_captures(-1);

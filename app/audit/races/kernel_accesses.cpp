@@ -3,6 +3,7 @@
 #include "app/audit/races/kernel_accesses.h"
 
 #include <mutex>
+#include <set>
 #include <unordered_map>
 
 #include "app/audit/call_arguments.h"
@@ -24,6 +25,7 @@ struct Findings {
   static constexpr int kEnough = 2;
 
   int probes = 0;
+  std::set<std::uint32_t> streams;
   /// For each range, from its start: the solid write that all probes saw, or else an empty one.
   std::vector<Access> writes;
 };
@@ -31,6 +33,8 @@ struct Findings {
 struct KnownKernel {
   std::optional<KernelUses> uses;
   bool follows_pointers = false;
+
+  bool may_poll() const { return !uses || uses->may_poll(); }
 };
 
 struct Kernels {
@@ -67,13 +71,11 @@ std::uint64_t hash_of_symbol(std::string_view symbol) {
 }
 
 void find_pointers(std::string_view arguments, OpenLaunch& launch) {
-  constexpr std::uint64_t kLowestAddress = std::uint64_t{1} << 16;
   constexpr std::uint64_t kHighestAddress = std::uint64_t{1} << 48;
   for (std::size_t word = 0; 8 * word < arguments.size(); ++word) {
     std::uint64_t value = 0;
     arguments.copy(reinterpret_cast<char*>(&value), sizeof(value), 8 * word);
-    const auto block =
-        value >= kLowestAddress && value < kHighestAddress ? block_at(value) : std::nullopt;
+    const auto block = value < kHighestAddress ? block_at(value) : std::nullopt;
     if (block && !block->holds_pool) {
       launch.pointers.emplace_back(word, value);
       if (std::ranges::count(launch.ranges, value, &Access::begin) == 0)
@@ -99,13 +101,15 @@ std::vector<Access> ranges_to_probe(const std::vector<Access>& all) {
   return ranges;
 }
 
-bool wants_probe(const OpenLaunch& launch, std::uint64_t grid) {
+bool wants_probe(const OpenLaunch& launch, std::uint64_t grid, std::uint32_t stream) {
   constexpr int kMostOfAGrid = 64;
   if (launch.ranges.empty() || launch.ranges.size() > kMostProbedRanges) return false;
   Kernels& kernels = known_kernels();
   const std::lock_guard lock(kernels.mutex);
   const auto known = kernels.by_launch.find(launch.key);
-  if (known != kernels.by_launch.end() && known->second.probes >= Findings::kEnough) return false;
+  if (known != kernels.by_launch.end() && known->second.probes >= Findings::kEnough &&
+      known->second.streams.contains(stream))
+    return false;
   int& tries = kernels.probes_by_grid[grid];
   return tries < kMostOfAGrid && ++tries > 0;
 }
@@ -142,9 +146,10 @@ void note_kernel_code(std::string_view cubin) {
   for (const auto& [symbol, uses] : loaded) {
     // Triton gives all variants of a kernel one name, so only what all of them load counts.
     std::optional<KernelUses>& known = known_kernels().by_symbol[hash_of_symbol(symbol)].uses;
-    const KernelUses earlier = known.value_or(uses);
-    known = KernelUses{earlier.loaded & uses.loaded, earlier.has_atomics || uses.has_atomics,
-                       earlier.has_variables || uses.has_variables};
+    const KernelUses old = known.value_or(uses);
+    known = {old.loaded & uses.loaded, old.has_atomics || uses.has_atomics,
+             old.has_variables || uses.has_variables, old.has_calls || uses.has_calls,
+             old.has_volatile_loads || uses.has_volatile_loads};
   }
 }
 
@@ -154,25 +159,30 @@ void begin_launch(Signature signature, const CUpti_CallbackData& data, const wir
   launch.symbol = hash_of_symbol(data.symbolName ? data.symbolName : "");
   const std::uint64_t grid =
       trace::mixed({launch.symbol, given.grid[0], given.grid[1], given.grid[2]});
-  launch.key = trace::mixed({grid, op.stream});
+  launch.key = grid;
   launch.ranges.clear();
   launch.pointers.clear();
   launch.has_arguments = given.are_known;
   find_pointers(given.bytes, launch);
   launch.is_probed = false;
-  if (is_any_capturing() || !wants_probe(launch, grid)) return;
+  if (is_any_capturing() || !wants_probe(launch, grid, op.stream)) return;
   const std::vector<Access> ranges = ranges_to_probe(launch.ranges);
   launch.is_probed = !ranges.empty() && begin_probe(data.context, ranges);
 }
 
 std::vector<Access> end_launch(const CUpti_CallbackData& data, wire::Op& op) {
   OpenLaunch& launch = open_launch();
+  Kernels& kernels = known_kernels();
+  if (const std::lock_guard lock(kernels.mutex); kernels.by_symbol[launch.symbol].may_poll())
+    note_work_that_may_poll();
   const auto result =
       std::exchange(launch.is_probed, false) ? end_probe(data.context) : std::nullopt;
-  Kernels& kernels = known_kernels();
   const std::lock_guard lock(kernels.mutex);
   KnownKernel& kernel = kernels.by_symbol[launch.symbol];
-  if (result) learn(kernels.by_launch[launch.key], launch, *result);
+  if (result) {
+    learn(kernels.by_launch[launch.key], launch, *result);
+    kernels.by_launch[launch.key].streams.insert(op.stream);
+  }
   kernel.follows_pointers = kernel.follows_pointers || (result && result->holds_pointers);
   const auto known = kernels.by_launch.find(launch.key);
   const Findings* const findings = known != kernels.by_launch.end() ? &known->second : nullptr;

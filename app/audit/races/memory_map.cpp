@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -20,6 +22,7 @@ struct MemoryMap {
   Blocks allocations;
   Blocks pooled;
   std::uint32_t ids = 0;
+  std::atomic<std::uint64_t> lowest = UINT64_MAX;  ///< That was ever allocated.
 };
 
 /// Never freed: the program's threads may run on while it exits.
@@ -47,6 +50,7 @@ Block add_allocation(Block block) {
   MemoryMap& map = memory_map();
   const std::lock_guard lock(map.mutex);
   block.id = ++map.ids;
+  map.lowest = std::min(map.lowest.load(), block.begin);
   erase_overlapping(map.pooled, block);
   erase_overlapping(map.allocations, block);
   return map.allocations[block.end] = block;
@@ -92,6 +96,8 @@ void add_pool_block(std::uint64_t begin, std::uint64_t bytes, std::uint32_t site
 
 std::optional<Block> block_at(std::uint64_t address) {
   MemoryMap& map = memory_map();
+  // Most of a kernel's arguments are small numbers, which need no lock.
+  if (address < map.lowest) return {};
   const std::lock_guard lock(map.mutex);
   for (Blocks* blocks : {&map.pooled, &map.allocations}) {
     if (const Block* const found = find_block(*blocks, address)) return *found;

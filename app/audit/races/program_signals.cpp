@@ -1,6 +1,7 @@
 #include "app/audit/races/program_signals.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <atomic>
 
@@ -14,6 +15,8 @@ struct TakenSignal {
   std::atomic<SignalHandler*> ours = nullptr;
   struct sigaction programs {};
 };
+
+constinit std::atomic<pid_t> signals_process = 0;
 
 /// Null for a signal that is not ours.
 TakenSignal* taken_signal(int number) {
@@ -50,7 +53,9 @@ int set_action(int number, const struct sigaction* action, struct sigaction* old
     without_ours(&action->sa_mask, wanted.sa_mask);
   }
   TakenSignal* const taken = taken_signal(number);
-  if (!taken || !taken->ours) return real_sigaction(number, action ? &wanted : nullptr, old);
+  // A child of vfork resets its handlers, while it still shares our memory.
+  if (!taken || !taken->ours || signals_process != getpid())
+    return real_sigaction(number, action ? &wanted : nullptr, old);
   if (old) *old = taken->programs;
   if (!action) return 0;
   taken->programs = wanted;
@@ -73,6 +78,8 @@ sighandler_t set_handler(int number, sighandler_t handler, int flags,
 
 bool take_signals(SignalHandler* on_fault, SignalHandler* on_trap) {
   if (!is_preloaded()) return false;
+  signals_process = getpid();
+  pthread_atfork(nullptr, nullptr, [] { signals_process = getpid(); });
   for (const auto& [number, handler] : {std::pair{SIGSEGV, on_fault}, {SIGTRAP, on_trap}}) {
     TakenSignal& taken = *taken_signal(number);
     real_sigaction(number, nullptr, &taken.programs);

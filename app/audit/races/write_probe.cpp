@@ -15,8 +15,8 @@
 namespace syncscope::recorder {
 namespace {
 
-/// A kernel may poll for something that the host does only after this launch.
-constexpr std::int64_t kLongestDrain = 250'000'000;
+constexpr std::int64_t kLongestDrain = 5'000'000'000;
+constexpr std::int64_t kLongestWaitForPolling = 200'000'000;
 constexpr std::size_t kSampleRoom = kMostProbedRanges * SampledRange::kLargest;
 
 struct ProbeApi {
@@ -56,6 +56,7 @@ struct Probes {
 
 constinit std::atomic<bool> is_probe_running = false;
 constinit std::atomic<std::uint64_t> queued_work = 0;
+constinit std::atomic<bool> may_be_polling = false;
 constinit std::atomic<int> open_captures = 0;
 constinit std::array<std::atomic<std::uint32_t>, 64> probe_streams{};
 constinit std::atomic<std::size_t> probe_stream_count = 0;
@@ -71,12 +72,19 @@ bool drain(CUcontext context, ContextProbe& probe) {
   if (!probe.idle && api.new_event(&probe.idle, CU_EVENT_DISABLE_TIMING) != CUDA_SUCCESS)
     return false;
   if (probe.is_stuck && api.ask(probe.idle) != CUDA_SUCCESS) return false;
+  const std::int64_t began = now();
+  const bool may_poll = may_be_polling.exchange(false);
   CUresult result = api.record_all(context, probe.idle);
   if (result != CUDA_SUCCESS) return false;
-  for (const std::int64_t deadline = now() + kLongestDrain;
+  for (const std::int64_t deadline = began + (may_poll ? kLongestWaitForPolling : kLongestDrain);
        (result = api.ask(probe.idle)) == CUDA_ERROR_NOT_READY && now() < deadline;)
     sched_yield();
   probe.is_stuck = result != CUDA_SUCCESS;
+  // Several contexts share the flag.
+  if (may_poll && (probe.is_stuck || probes().contexts.size() > 1)) may_be_polling = true;
+  // A long wait for work that ends is mostly the program's own time.
+  constexpr std::int64_t kLostOverlap = 1'000'000;
+  if (!probe.is_stuck) probes().spent -= std::max<std::int64_t>(now() - began - kLostOverlap, 0);
   return !probe.is_stuck;
 }
 
@@ -159,12 +167,14 @@ std::optional<ProbeResult> end_probe(CUcontext context) {
 
 void wait_for_probe() {
   if (!is_probe_running) return;
-  for (const std::int64_t deadline = now() + 4 * kLongestDrain;
+  for (const std::int64_t deadline = now() + 2 * kLongestDrain;
        is_probe_running && now() < deadline;)
     sched_yield();
 }
 
 void note_queued_work() { ++queued_work; }
+
+void note_work_that_may_poll() { may_be_polling = true; }
 
 void count_captures(int change) { open_captures += change; }
 bool is_any_capturing() { return open_captures > 0; }

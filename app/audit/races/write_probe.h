@@ -27,6 +27,8 @@ std::optional<ProbeResult> end_probe(CUcontext context);
 /// Another thread's work waits at its entry until a probe is over, and tells of its exit.
 void wait_for_probe();
 void note_queued_work();
+/// It may wait for what the host does next, so a probe must not wait long for it.
+void note_work_that_may_poll();
 
 /// No probe may run during a capture, which it would break.
 void count_captures(int change);

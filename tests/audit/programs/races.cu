@@ -99,6 +99,10 @@ void own_handler() {
       static_cast<char*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   download();
   signal(SIGSEGV, [](int) { sink = mprotect(page, 1, PROT_WRITE) == 0 ? sink + 1 : 100; });
+  if (vfork() == 0) {
+    const struct sigaction usual {};
+    _exit(sigaction(SIGSEGV, &usual, nullptr));
+  }
   *static_cast<volatile char*>(page) = 1;
   std::thread([] {
     sigset_t all;
