@@ -23,6 +23,7 @@ qt_add_resources(syncscope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/reso
         ${PROJECT_SOURCE_DIR}/resources/example.syncscope
         ${PROJECT_SOURCE_DIR}/resources/kernels/gemm.cu
         ${PROJECT_SOURCE_DIR}/resources/kernels/limits.cu
+        ${PROJECT_SOURCE_DIR}/resources/programs/racy_pipeline.cu
         ${PROJECT_SOURCE_DIR}/resources/programs/train_gpt2.py
         ${PROJECT_SOURCE_DIR}/resources/programs/wrong_six.cu)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md

@@ -69,8 +69,8 @@ void scroll_to_heading(QTextBrowser& text, const QString& anchor) {
 /// Each under its title.
 void list_pages(QListWidget& pages) {
   for (const QString page : {"tutorial", "window", "axes", "own-kernels", "functions", "audit",
-                             "profile", "capture", "checks", "explain", "python", "pitfalls",
-                             "method", "cli", "formats", "install", "glossary"}) {
+                             "races", "profile", "capture", "checks", "explain", "python",
+                             "pitfalls", "method", "cli", "formats", "install", "glossary"}) {
     QFile file(":/docs/" + page + ".md");
     if (!file.open(QIODevice::ReadOnly)) continue;
     (new QListWidgetItem(QString::fromUtf8(file.readLine()).mid(2).trimmed(), &pages))

@@ -10,7 +10,8 @@ using wire::OpKind;
 
 namespace {
 
-/// NVIDIA's libraries order streams of their own in ways that CUDA does not document.
+/// NVIDIA's libraries have streams and pinned memory of their own, which they order in ways that
+/// CUDA does not document.
 bool is_in_cuda_library(const trace::ProcessTrace& process, trace::SiteId site) {
   return std::ranges::any_of(process.sites[site], [&](const trace::Frame& frame) {
     return trace::has_piece(trace::last_part(process.names[frame.module]),
@@ -183,13 +184,16 @@ class Program::Builder {
   std::unordered_map<std::uint64_t, std::size_t> copies_;  ///< By their sequence numbers.
 };
 
-bool ProgramAction::is_seen_by_host() const {
+bool Program::is_seen_by_host(const ProgramAction& action) const {
   const auto is_shared = [&](const wire::Access& access) {
-    return access.memory == wire::MemoryKind::managed ||
-           (access.memory == wire::MemoryKind::pinned && kind == OpKind::kernel);
+    if (access.memory != wire::MemoryKind::pinned || action.kind != OpKind::kernel)
+      return access.memory == wire::MemoryKind::managed;
+    const Operation* const allocation = allocation_of(access.block);
+    return !allocation || !is_in_cuda_library(process_, allocation->site);
   };
-  return count != 0 && (kind == OpKind::host_function || has(wire::kIsPolling) ||
-                        std::ranges::any_of(accesses, is_shared));
+  return action.count != 0 &&
+         (action.kind == OpKind::host_function || action.has(wire::kIsPolling) ||
+          std::ranges::any_of(action.accesses, is_shared));
 }
 
 Program::Program(const trace::ProcessTrace& process)
@@ -199,6 +203,14 @@ Program::Program(const trace::ProcessTrace& process)
   }
   for (const trace::Work& work : process.work) work_.emplace(work.correlation, &work);
   for (const Operation& operation : process.operations) note_blocks(operation);
+  for (ProgramAction& action : actions_) {
+    action.is_seen_by_host = is_seen_by_host(action);
+    // PyTorch sets its random seeds on the capturing stream, and counts on the time that a capture
+    // takes.
+    const trace::Site& site = process.sites[action.kind == OpKind::kernel ? site_of(action) : 0];
+    if (!site.empty() && process.names[site.front().function] == "capture_begin")
+      action.flags |= wire::kIsGated;
+  }
 }
 
 void Program::note_blocks(const Operation& operation) {
@@ -235,7 +247,7 @@ const trace::Work* Program::work_of(const ProgramAction& action) const {
 
 trace::SiteId Program::site_of(const Operation& operation) const {
   const auto call = calls_.find(operation.correlation);
-  return operation.site != 0 || call == calls_.end() ? operation.site : call->second->site;
+  return operation.correlation == 0 || call == calls_.end() ? operation.site : call->second->site;
 }
 
 trace::SiteId Program::site_of(const ProgramAction& action) const {

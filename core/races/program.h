@@ -15,6 +15,8 @@ struct ProgramAction : Action {
   std::size_t copy = 0;
   const trace::Read* read = nullptr;  ///< It is only this read of a clock.
   bool is_node = false;               ///< Of a graph.
+  /// The host may use what it does with no access that is recorded, and so learn that it has run.
+  bool is_seen_by_host = false;
 
   bool has(std::uint32_t flag) const {
     return kind != wire::OpKind::new_stream && (flags & flag) != 0;
@@ -26,8 +28,6 @@ struct ProgramAction : Action {
     return (kind == wait_event || kind == wait_stream || kind == wait_context) &&
            !has(wire::kIsQuery | wire::kIsImplicit);
   }
-  /// The host may use what it does with no access that is recorded, and so learn that it has run.
-  bool is_seen_by_host() const;
 };
 
 /// A process's operations, ready to be put in order. It refers to the trace.
@@ -66,6 +66,7 @@ class Program {
   };
 
   void note_blocks(const trace::Operation& operation);
+  bool is_seen_by_host(const ProgramAction& action) const;
 
   const trace::ProcessTrace& process_;
   std::vector<ProgramAction> actions_;

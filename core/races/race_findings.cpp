@@ -48,8 +48,13 @@ class RaceWriter {
     const auto [kind, location, other] = key_of(race);
     const ProgramAction& later = *race.later.action;
     const trace::Site frames = trace::calling_frames(program_.process(), names_.site_of(later));
-    const std::string earlier = names_.name_of(*race.earlier.action);
-    const std::string subject = capitalised(names_.name_of(later));
+    // Where one call of a package makes both accesses, only its own lines tell them apart.
+    const auto inner = [&](const ProgramAction& action) {
+      return location == other ? package_line_of(action) : "";
+    };
+    const std::string earlier =
+        join({names_.name_of(*race.earlier.action), inner(*race.earlier.action)}, " ");
+    const std::string subject = capitalised(join({names_.name_of(later), inner(later)}, " "));
     Finding finding = finding_of_kind(
         *kind,
         facts_of("location"_is(location), "other"_is(other),
@@ -62,9 +67,10 @@ class RaceWriter {
                  "staged"_is(race.earlier.action->has(wire::kIsStaged)),
                  "script"_is(!frames.empty() && frames.front().module == 0)));
     finding.occurrence = {.location = location, .count = count, .other_location = other};
-    // No capture may wait for the device.
-    if (const std::string line =
-            frames.empty() || is_inside_graph(race) ? "" : source_.wait_line(frames.front());
+    // No capture may wait for the device, and no line before a call orders what it does.
+    if (const std::string line = frames.empty() || is_inside_graph(race) || !inner(later).empty()
+                                     ? ""
+                                     : source_.wait_line(frames.front());
         !line.empty())
       finding.occurrence->addition = {location, line};
     return {
@@ -73,6 +79,13 @@ class RaceWriter {
   }
 
  private:
+  /// "(in cache_utils.py:58)", or empty if the script's own line made the call.
+  std::string package_line_of(const ProgramAction& action) const {
+    const auto frames = trace::library_frames(program_.process(), names_.site_of(action));
+    if (frames.empty() || frames.front().module != 0) return "";
+    return "(in " + trace::location_of(program_.process(), frames.front()).text + ")";
+  }
+
   const Program& program_;
   ActionNames names_;
   trace::SourceReading source_;

@@ -15,7 +15,7 @@ class RaceFinder {
   RaceSearch search() && {
     for (const ProgramAction& action : program_.actions()) {
       ordering_.add(action);
-      if (action.is_seen_by_host()) ordering_.add_signal(action.stream);
+      if (action.is_seen_by_host) ordering_.add_signal(action.stream);
       find_race(action);
       history_.add(action);
       count(action);
@@ -41,7 +41,7 @@ class RaceFinder {
       return true;
     if (!ordering_.is_signalled(earlier.mark())) return false;
     const trace::Work* const work = program_.work_of(earlier);
-    return !work || earlier.is_node || earlier.is_seen_by_host() ||
+    return !work || earlier.is_node || earlier.is_seen_by_host ||
            work->end < trace::Time{later.at} + kClockError;
   }
 

@@ -70,13 +70,17 @@ class Trial {
   }
 
   void look_at(const ProgramAction& action) {
-    const bool asks_for_time = action.kind == OpKind::wait_event && action.has(wire::kIsTimed);
     const std::uint64_t known_before = without_.all_known(kHost);
     without_.add(action);
-    // cudaEventElapsedTime fails unless its events are done.
-    const bool would_fail = asks_for_time && without_.all_known(kHost) > known_before &&
-                            with_.all_known(kHost) == known_with_;
-    if (would_fail || (action.read && differs(kHost))) require({Why::timer, &action});
+    // A query that would no longer be sure to find its work done.
+    const bool may_fail = action.has(wire::kIsQuery) && without_.all_known(kHost) > known_before &&
+                          with_.all_known(kHost) == known_with_;
+    if ((may_fail && action.has(wire::kIsTimed)) || (action.read && differs(kHost))) {
+      require({Why::timer, &action});
+    } else if (may_fail && !action.has(wire::kInOperator) && latest_wait_ &&
+               action.source->thread == latest_wait_->source->thread) {
+      doubt({Why::query, &action});
+    }
     if (action.kind == OpKind::record && differs(action.stream) && timers_.contains(&action))
       require({Why::timer, timers_.at(&action)});
     if (action.kind == OpKind::host_access || differs(action.stream)) look_for_races(action);
@@ -84,8 +88,8 @@ class Trial {
     work_since_ += action.count != 0 ? 1 : 0;
     shares_memory_ = shares_memory_ || action.kind == OpKind::shares_memory;
     if (action.kind == OpKind::unwatched) unseen_[program_.actions()[action.copy].mark()] = &action;
-    if (action.count != 0 &&
-        (shares_memory_ || action.is_seen_by_host() || action.kind == OpKind::opaque))
+    if (action.count != 0 && (shares_memory_ || action.is_seen_by_host ||
+                              action.has(wire::kMayBeShared) || action.kind == OpKind::opaque))
       unseen_[action.mark()] = &action;
   }
 

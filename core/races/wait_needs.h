@@ -16,6 +16,7 @@ struct WaitNeed {
     // It may be.
     possible_access,
     unseen_access,
+    query,
     last_wait,
     luck,      ///< Only a query or another thread's wait stands in for it.
     too_long,  ///< It was not tried.

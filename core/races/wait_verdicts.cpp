@@ -30,7 +30,9 @@ std::string reason_for(const WaitNeed& need, ActionNames& names) {
     case possible_access:
       return fmt::format("{} may need {}.", capitalised(named(need.by)), named(need.work));
     case unseen_access:
-      return fmt::format("The host may use the results of {} unseen.", named(need.work));
+      return fmt::format("The host may use the memory of {} unseen.", named(need.work));
+    case query:
+      return fmt::format("The query at {} may rely on it.", names.location_of(*need.by).text);
     case last_wait:
       return "Nothing waits after it, so errors and a kernel's printf would be lost.";
     case luck:

@@ -47,8 +47,11 @@ inline constexpr std::uint32_t kWasProbed = 512;   ///< A kernel whose writes we
 inline constexpr std::uint32_t kHasVariables = 1024;  ///< It uses __device__ or __constant__ data.
 /// Its order is unknown, as after its stream has waited for a value in memory or a semaphore.
 inline constexpr std::uint32_t kIsGated = 2048;
-inline constexpr std::uint32_t kReadsLate = 4096;  ///< A copy does not stage its pageable source.
-inline constexpr std::uint32_t kFrees = 8192;      ///< The host's access is a call of free.
+inline constexpr std::uint32_t kReadsLate = 4096;    ///< A copy does not stage its pageable source.
+inline constexpr std::uint32_t kFrees = 8192;        ///< The host's access is a call of free.
+inline constexpr std::uint32_t kInOperator = 16384;  ///< A query by PyTorch's allocator.
+/// A copy's host side is registered memory, which another process may share.
+inline constexpr std::uint32_t kMayBeShared = 32768;
 
 /// What is known of an access, from the most certain.
 enum class Use : std::uint8_t {

@@ -130,8 +130,11 @@ TEST_F(RaceEvidence, AWaitIsUnknownWhereTheHostMayUseWorkUnseen) {
   const std::size_t launch = on(1, kernel, {part(wire::Use::pointed_at)});
   const std::size_t wait = on(1, wait_stream);
   EXPECT_EQ(need_of(wait), Why::nothing);
-  process.operations[launch].accesses = {pinned(wire::Use::pointed_at)};
+  process.operations[launch].accesses[0].memory = wire::MemoryKind::pinned;
   EXPECT_EQ(need_of(wait), Why::unseen_access);
+  process.sites.push_back({{.module = process.add_name("/lib/libcudnn_ops.so.9")}});
+  process.operations.front().site = 1;
+  EXPECT_EQ(need_of(wait), Why::nothing);
 }
 
 TEST_F(RaceEvidence, AWaitIsUnknownWhereKernelsMayShareMoreThanTheirArguments) {
@@ -155,8 +158,34 @@ TEST_F(RaceEvidence, NeitherAQueryNorAnotherThreadMakesAWaitNeedless) {
   process.operations[second].thread = 1;
   EXPECT_EQ(need_of(wait), Why::luck);
   process.operations[second].thread = 0;
-  process.operations[second].flags = wire::kIsQuery;
+  process.operations[second].flags = wire::kIsQuery | wire::kInOperator;
   EXPECT_EQ(need_of(wait), Why::luck);
+}
+
+TEST_F(RaceEvidence, TheProgramsOwnQueryAndRegisteredMemoryMayRelyOnAWait) {
+  const std::size_t queued = download();
+  const std::size_t wait = on(1, wait_stream);
+  const std::size_t query = on(1, wait_stream, {}, wire::kIsQuery);
+  EXPECT_EQ(need_of(wait), Why::query);
+  process.operations[query].flags |= wire::kInOperator;
+  EXPECT_EQ(need_of(wait), Why::nothing);
+  process.operations[queued].flags = wire::kMayBeShared;
+  EXPECT_EQ(need_of(wait), Why::unseen_access);
+}
+
+TEST_F(RaceEvidence, WhatALibraryOrdersInItsOwnWayIsNotJudged) {
+  process.sites.push_back({{.module = process.add_name("/lib/libcudnn.so.9")}});
+  process.sites.push_back({{.function = process.add_name("capture_begin")}});
+  const std::size_t stream =
+      on(1, new_stream, {}, static_cast<std::uint32_t>(wire::StreamKind::non_blocking));
+  const std::size_t launch = on(1, kernel, {part(wire::Use::changed)});
+  on(2, copy, {part(wire::Use::read)});
+  EXPECT_THAT(races(), ElementsAre(Evidence::certain));
+  process.operations[stream].site = 1;
+  EXPECT_THAT(races(), IsEmpty());
+  process.operations[stream].site = 0;
+  process.operations[launch].site = 2;
+  EXPECT_THAT(races(), IsEmpty());
 }
 
 TEST_F(RaceEvidence, AnEventsTimeNeedsItsWaitThoughAllWorkIsDone) {

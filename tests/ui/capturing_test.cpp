@@ -75,6 +75,8 @@ TEST_F(Window, TheFormOfAProfilePicksALaunchToSave) {
 #ifdef SYNCSCOPE_MOCK_CUDA
 TEST_F(CapturingWindow, CaptureAndEditLeadsFromAProfileToAVerdictOnEachSave) {
   const std::string text = read_text_file(SYNCSCOPE_SOURCE "/tests/audit/programs/stateful.cu");
+  scratch.write("simulated_body.cuh",
+                read_text_file(SYNCSCOPE_SOURCE "/tests/audit/programs/simulated_body.cuh"));
   ASSERT_EQ(scratch.shell(simulated_build(scratch.write("a.cu", text), "-lineinfo")).status, 0);
   measure({.task = Task::profile, .audit = {.command = {"./program"}, .folder = scratch.path()}});
   const RunData profile = last_run();

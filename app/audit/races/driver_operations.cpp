@@ -15,6 +15,7 @@
 #include "app/audit/races/memory_map.h"
 #include "app/audit/races/operation_log.h"
 #include "app/audit/races/write_probe.h"
+#include "app/audit/torch_operators.h"
 #include "core/model/cuda_call_names.h"
 
 namespace syncscope::recorder {
@@ -42,6 +43,11 @@ bool needs_watch(const wire::Access& access, bool reads_late) {
   return access.use != wire::Use::possible &&
          (access.memory == MemoryKind::pinned || (access.memory == MemoryKind::pageable &&
                                                   (reads_late || access.use == wire::Use::write)));
+}
+
+bool is_registered(const wire::Access& access) {
+  return access.memory == MemoryKind::pinned &&
+         block_at(access.begin).value_or(Block{}).is_registered;
 }
 
 class DriverCall {
@@ -127,7 +133,8 @@ class DriverCall {
     const bool is_staged = blocks && !has_host_side && has(MemoryKind::pageable);
     const wire::Op op =
         op_on_stream(is_copy ? OpKind::copy : OpKind::memset, 0,
-                     (is_staged ? wire::kIsStaged : 0) | (reads_late ? wire::kReadsLate : 0));
+                     (is_staged ? wire::kIsStaged : 0) | (reads_late ? wire::kReadsLate : 0) |
+                         (std::ranges::any_of(accesses, is_registered) ? wire::kMayBeShared : 0));
     const wire::Op wait = op_on_stream(OpKind::wait_stream, 0, wire::kIsImplicit);
     if (is_staged) write_operation(wait);
     const std::uint64_t sequence = write_work(op, accesses);
@@ -169,9 +176,9 @@ class DriverCall {
                  ? wire::kIsExternal
                  : 0;
     };
+    const bool asks = role_.kind == DriverRole::ask_event || role_.kind == DriverRole::ask_stream;
     const std::uint32_t query =
-        role_.kind == DriverRole::ask_event || role_.kind == DriverRole::ask_stream ? wire::kIsQuery
-                                                                                    : 0;
+        asks ? wire::kIsQuery | (open_operator_site() != 0 ? wire::kInOperator : 0) : 0;
     switch (role_.kind) {
       case DriverRole::new_stream:
       case DriverRole::new_green_stream:
@@ -213,8 +220,12 @@ class DriverCall {
     block.context = data_.context;
     block.is_stream_ordered = role_.stream != DriverRole::kNoStream;
     if (block.memory == MemoryKind::pinned) expect_watches();
+    // Its call has only the script's line, and not the library that wants the memory.
+    const KnownStack* const stack =
+        block.memory == MemoryKind::pinned ? whole_stack_of(SYNCSCOPE_CALLER) : nullptr;
     write_operation(op_on_stream(OpKind::allocate),
-                    std::array{add_allocation(block).access(wire::Use::write)});
+                    std::array{add_allocation(block).access(wire::Use::write)},
+                    stack ? stack->site.id : 0);
   }
 
   /// cudaFree waits for the device first, unless the block came from cudaMallocAsync.
