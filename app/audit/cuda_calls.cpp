@@ -302,6 +302,18 @@ void follow_driver_for_captures(const CuptiApi& api, CUpti_SubscriberHandle subs
     api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
 }
 
+void follow_driver_for_races(const CuptiApi& api, CUpti_SubscriberHandle subscriber) {
+  for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
+    const char* name = nullptr;
+    if (api.callback_name(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) == CUPTI_SUCCESS && name &&
+        name_driver_call(id, name))
+      api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+  }
+  api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                      CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
+  if (runs_script()) follow_operators(true);
+}
+
 }  // namespace
 
 CUptiResult follow_calls(const CuptiApi& api) {
@@ -312,9 +324,6 @@ CUptiResult follow_calls(const CuptiApi& api) {
     for (CUpti_CallbackId id = 1; id < kMostCallbacks; ++id) {
       const char* name = nullptr;
       if (api.callback_name(domain, id, &name) != CUPTI_SUCCESS || !name) continue;
-      if (request().finds_races && domain == CUPTI_CB_DOMAIN_DRIVER_API &&
-          name_driver_call(id, name))
-        api.enable_callback(1, subscriber, domain, id);
       const std::optional<CallKind> kind = wire::kind_of_call(plain_call_name(name));
       const Signature signature = signature_of(plain_call_name(name));
       if (!kind && signature == Signature::ignored) continue;
@@ -332,11 +341,7 @@ CUptiResult follow_calls(const CuptiApi& api) {
       api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
     start_profiling();
   }
-  if (request().finds_races) {
-    api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
-                        CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
-    if (runs_script()) follow_operators(true);
-  }
+  if (request().finds_races) follow_driver_for_races(api, subscriber);
   return api.enable_callback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                              CUPTI_CBID_RESOURCE_MODULE_LOADED);
 }

@@ -29,7 +29,7 @@ def upload() -> torch.Tensor:
         return data.pin_memory().to("cuda", non_blocking=True)
 
 
-times = []
+times: list[float] = []
 upcoming = upload()
 deadline = time.perf_counter() + 20
 while len(times) < 60 and (len(times) < 4 or time.perf_counter() < deadline):

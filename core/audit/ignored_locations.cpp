@@ -38,16 +38,21 @@ IgnoredLocation resolve_entry(const std::string& entry, const std::set<std::stri
   return ignored;
 }
 
+std::set<std::string> files_of(const Analysis& analysis) {
+  std::set<std::string> files(analysis.report.sources.begin(), analysis.report.sources.end());
+  for (const Finding& finding : analysis.findings) {
+    if (finding.occurrence && finding.occurrence->location.line > 0)
+      files.insert(finding.occurrence->location.path);
+  }
+  return files;
+}
+
 }  // namespace
 
 std::set<Location> ignore_locations(AuditAnalysis& analysis, const Trace& trace,
                                     const std::vector<std::string>& ignored) {
   AuditReport& report = analysis.report;
-  std::set<std::string> files(report.sources.begin(), report.sources.end());
-  for (const Finding& finding : analysis.findings) {
-    if (finding.occurrence && finding.occurrence->location.line > 0)
-      files.insert(finding.occurrence->location.path);
-  }
+  const std::set<std::string> files = files_of(analysis);
   std::vector<IgnoredLocation> locations;
   for (const std::string& entry : ignored) {
     const IgnoredLocation& location =

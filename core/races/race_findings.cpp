@@ -49,8 +49,9 @@ class RaceWriter {
     const ProgramAction& later = *race.later.action;
     const trace::Site frames = trace::calling_frames(program_.process(), names_.site_of(later));
     // Where one call of a package makes both accesses, only its own lines tell them apart.
+    const bool is_one_line = location == other;
     const auto inner = [&](const ProgramAction& action) {
-      return location == other ? package_line_of(action) : "";
+      return is_one_line ? package_line_of(action) : "";
     };
     const std::string earlier =
         join({names_.name_of(*race.earlier.action), inner(*race.earlier.action)}, " ");

@@ -101,7 +101,8 @@ std::vector<Finding> add_verdicts(const Program& program, std::vector<SyncCost>&
     return is_programs_own(program.process(), program.site_of(*line.waits.front()));
   };
   // A library's wait stays, so it must not be left out when the program's are judged.
-  const auto libraries = std::ranges::stable_partition(lines, can_change);
+  const auto own_count = static_cast<std::size_t>(
+      std::stable_partition(lines.begin(), lines.end(), can_change) - lines.begin());
   std::vector<std::vector<const ProgramAction*>> groups;
   groups.reserve(lines.size());
   for (const WaitingLine& line : lines) groups.push_back(line.waits);
@@ -111,7 +112,7 @@ std::vector<Finding> add_verdicts(const Program& program, std::vector<SyncCost>&
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const WaitNeed& need = needs[i];
     SyncCost& row = row_of(program, lines[i], waits);
-    const bool is_own = i < lines.size() - libraries.size();
+    const bool is_own = i < own_count;
     row.verdict = need.verdict();
     row.reason = join({reason_for(need, names), is_own ? "" : "A library makes the call."}, " ");
     if (need.by && row.verdict == WaitVerdict::needed) row.needed_at = names.location_of(*need.by);

@@ -79,27 +79,35 @@ bool set_protection(AddressRange pages, int protection) {
                                               pages.end - pages.begin, protection) == 0;
 }
 
+constexpr int kOpenPage = PROT_READ | PROT_WRITE;
+
+/// Shortens `run` so that `other` has all of it or none, and says which.
+bool cut_to_fit(AddressRange& run, const AddressRange& other) {
+  if (other.end > run.begin)
+    run.end = std::min(run.end, other.begin > run.begin ? other.begin : other.end);
+  return other.holds(run.begin);
+}
+
+int allowed_by_watches(AddressRange& run) {
+  int protection = kOpenPage;
+  for (const Watch& watch : watching.watches.items()) {
+    if (cut_to_fit(run, watch.pages)) protection &= watch.forbids_reads() ? PROT_NONE : PROT_READ;
+  }
+  return protection;
+}
+
 /// Gives each page what its watches and openings allow. One with no watch is left alone, unless it
 /// has just `lost_a_watch`.
 bool apply_protection(AddressRange pages, bool lost_a_watch = false) {
   bool has_worked = true;
-  for (AddressRange run{pages.begin, pages.end}; run.begin < pages.end;
-       run = {run.end, pages.end}) {
-    const auto starts_in = [&](const AddressRange& other) {
-      if (other.end > run.begin)
-        run.end = std::min(run.end, other.begin > run.begin ? other.begin : other.end);
-      return other.holds(run.begin);
-    };
-    constexpr int kOpen = PROT_READ | PROT_WRITE;
-    int protection = kOpen;
-    for (const Watch& watch : watching.watches.items()) {
-      if (starts_in(watch.pages)) protection &= watch.forbids_reads() ? PROT_NONE : PROT_READ;
-    }
-    const bool is_ours = lost_a_watch || protection != kOpen;
+  for (AddressRange run = pages; run.begin < pages.end; run = {run.end, pages.end}) {
+    int protection = allowed_by_watches(run);
+    if (protection == kOpenPage && !lost_a_watch) continue;
     for (const Opening& opening : watching.openings.items()) {
-      if (starts_in(opening.pages)) protection |= opening.allows_writes ? kOpen : PROT_READ;
+      if (cut_to_fit(run, opening.pages))
+        protection |= opening.allows_writes ? kOpenPage : PROT_READ;
     }
-    if (is_ours) has_worked = set_protection(run, protection) && has_worked;
+    has_worked = set_protection(run, protection) && has_worked;
   }
   return has_worked;
 }
@@ -248,7 +256,7 @@ void open_pages(const Opening& opening) {
   }
   if (lock) return stop_while_locked();
   for (const Watch& watch : watching.watches.items()) {
-    if (watch.pages.meets(opening.pages)) set_protection(watch.pages, PROT_READ | PROT_WRITE);
+    if (watch.pages.meets(opening.pages)) set_protection(watch.pages, kOpenPage);
   }
 }
 

@@ -109,3 +109,16 @@ SYNCSCOPE_NOTE(syncscope::recorder::note_own_protection(address, size), int, mpr
 SYNCSCOPE_NOTE(syncscope::recorder::note_raw_call(number), long, syscall,
                (long number, long a, long b, long c, long d, long e, long f),
                (number, a, b, c, d, e, f))
+
+namespace {
+
+/// Their first use may be in a signal handler, where looking a function up is not safe.
+[[gnu::constructor]] void find_system_calls() {
+  const int error = errno;
+  audited_read(-1, nullptr, 0);
+  audited_mprotect(nullptr, 0, PROT_NONE);
+  audited_syscall(SYS_getpid, 0, 0, 0, 0, 0, 0);
+  errno = error;
+}
+
+}  // namespace

@@ -45,7 +45,7 @@ struct ContextProbe {
 
 /// But for the atomics, it belongs to the thread that has set `is_running`.
 struct Probes {
-  const ProbeApi api;
+  const ProbeApi api{};
   std::map<CUcontext, ContextProbe> contexts;
   std::vector<SampledRange> ranges;
   std::uint64_t queued_before = 0;
