@@ -62,7 +62,8 @@ inline constexpr CommandHelp kPitfallHelp{
 inline constexpr CommandHelp kAuditHelp{
     "audit", "Run your program, and find its wrong timers or its races",
     "The program runs unchanged. The report compares what each of its timers measured with what\n"
-    "the GPU did, and gives the source line and the fix. A warning makes the exit status 1.",
+    "the GPU did, and gives the source line and the fix. With --races, it reports missing and\n"
+    "needless synchronisation instead. A warning makes the exit status 1.",
     "  syncscope-cli audit -- ./your_program\n"
     "  syncscope-cli audit --races -- python3 train.py\n"
     "  syncscope-cli audit --axis n=1K,1M -- python3 bench.py {n}"};

@@ -34,7 +34,7 @@ def output_of(command: list[str]) -> str:
 
 
 def tools_that_warn(program: Path) -> set[str]:
-    """SyncScope counts only with the marked kind at a marked line, where the program has marks."""
+    """SyncScope needs the marked kind at a marked line. Only it is run on a safe program."""
     marks = {
         (f"{program.name}:{number}", line.split("race: ")[1])
         for number, line in enumerate(program.read_text().splitlines(), 1)
@@ -47,7 +47,9 @@ def tools_that_warn(program: Path) -> set[str]:
             subprocess.run(["nvcc", "-g", "-arch=native", program, "-o", *command], check=True)
         audit = subprocess.run([*AUDIT, "--json", "--", *command], capture_output=True, check=False)
         tools = {
-            name for name, (way, sign) in PEERS.items() if re.search(sign, output_of(way + command))
+            name
+            for name, (way, sign) in PEERS.items()
+            if marks and re.search(sign, output_of(way + command))
         }
     warnings = {
         (one.get("occurrence", {}).get("place"), one["id"])
@@ -60,7 +62,8 @@ def tools_that_warn(program: Path) -> set[str]:
 def score_warnings(title: str, programs: list[Path], least: int, most: int) -> None:
     with ThreadPoolExecutor(8) as pool:
         warned = list(pool.map(tools_that_warn, programs))
-    counts = {name: sum(name in tools for tools in warned) for name in ["SyncScope", *PEERS]}
+    names = ["SyncScope", *PEERS] if most > 0 else ["SyncScope"]
+    counts = {name: sum(name in tools for tools in warned) for name in names}
     score(
         least <= counts["SyncScope"] <= most,
         f"Warned of, among {len(programs)} {title}: "

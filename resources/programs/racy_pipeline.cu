@@ -20,6 +20,10 @@ int main() {
   cudaStream_t copies, compute;
   cudaStreamCreateWithFlags(&copies, cudaStreamNonBlocking);
   cudaStreamCreateWithFlags(&compute, cudaStreamNonBlocking);
+  if (const cudaError_t error = cudaGetLastError(); error != cudaSuccess) {
+    std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
+    return 1;
+  }
 
   int wrong = 0;
   for (int step = 1; step <= 8; ++step) {

@@ -58,7 +58,7 @@ TEST_F(SimulatedRaces, BothLinesReachEveryOutputAndEitherCanBeIgnored) {
 
   for (const Location& location : {where.location, where.other_location}) {
     EXPECT_THAT(audited(command, 0, "--ignore " + location.text).timelines.at(0).edges, IsEmpty());
-    EXPECT_THAT(printed.opening(), HasSubstr("Fully checked"));
+    EXPECT_THAT(printed.opening(), HasSubstr("Coverage: 2 of 2 copies"));
   }
 }
 

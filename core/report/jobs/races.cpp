@@ -29,7 +29,8 @@ std::string coverage_sentence(const AuditReport& report) {
                                 plain_count(row.count), row.subject));
   }
   return fmt::format(
-      "Fully checked: {}. Not checked: timers, races inside a kernel, and order across host "
+      "Coverage: {} checked in full. Not checked: timers, races inside a kernel, and order across "
+      "host "
       "threads or processes.",
       parts.empty() ? "nothing" : join(parts, ", "));
 }
