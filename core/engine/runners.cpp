@@ -40,7 +40,8 @@ void validate_audit(const Plan& plan) {
     throw InputError("steps, delay, duration and by: only a profile takes them.");
   if (plan.audit.finds_races && plan.audit.requires_timers)
     throw InputError(
-        "require_timers: an audit of races checks no timers. Run a second audit for them.");
+        "An audit of races checks no timers, so it cannot require any. Run a second audit for "
+        "them.");
   validate_program(plan);
 }
 

@@ -33,8 +33,8 @@ TEST(Manual, EachCommandTakesTheFlagsThatItIsShownWith) {
       grep -ohE "(syncscope-cli |^\| .)$command [^|#&\`]*" "$source"/README.md "$source"/docs/*.md <($cli $command --help) |
         sed -E "s/ -- .*//; s/'[^']*'//g" | named_in | comm -13 <(flags_of $command) - | sed "s/^/$command /"
     done
-    # A profile has the audit's outputs and ways of running, and all but its rules for timers.
-    comm -23 <(flags_of audit) <(flags_of profile) | grep -vxE -- '--ignore|--require-timers'
+    # A profile has the audit's outputs and ways of running, and all but its checks.
+    comm -23 <(flags_of audit) <(flags_of profile) | grep -vxE -- '--ignore|--require-timers|--races'
     true)sh");
   EXPECT_EQ(refused.status, 0);
   EXPECT_EQ(refused.out, "");

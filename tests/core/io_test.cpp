@@ -169,7 +169,8 @@ TEST(RecordingFile, TheExampleHasEveryPageFromARealGpu) {
   }
   EXPECT_THAT(tasks, ElementsAre(Task::sweep, Task::sweep, Task::bandwidth, Task::calibration,
                                  Task::pitfalls, Task::audit, Task::ceilings, Task::sweep,
-                                 Task::sweep, Task::profile, Task::profile));
+                                 Task::sweep, Task::profile, Task::profile, Task::audit));
+  EXPECT_THAT(example.runs.at(11).findings, Contains(Field(&Finding::id, "stream-race")));
   EXPECT_THAT(example.runs.at(8).explanations, SizeIs(1));
   EXPECT_THAT(example.runs.at(4).findings,
               AllOf(Not(IsEmpty()), Each(Field(&Finding::verdict, Verdict::reproduced))));

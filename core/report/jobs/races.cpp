@@ -30,8 +30,7 @@ std::string coverage_sentence(const AuditReport& report) {
   }
   return fmt::format(
       "Coverage: {} checked in full. Not checked: timers, races inside a kernel, and order across "
-      "host "
-      "threads or processes.",
+      "host threads or processes.",
       parts.empty() ? "nothing" : join(parts, ", "));
 }
 
