@@ -9,11 +9,13 @@
 
 #include <algorithm>
 
+#include "core/os/named_lock.h"
 #include "kernels/cuda/address_sampler.h"
 #include "kernels/cuda/counter_plan.h"
 #include "kernels/cuda/cupti_library.h"
 #include "kernels/cuda/cupti_tracer.h"
 #include "kernels/cuda/driver.h"
+#include "kernels/cuda/gpu_survey.h"
 #include "kernels/cuda/line_table.h"
 
 namespace syncscope {
@@ -102,7 +104,10 @@ class RangeProfiler : public Resource {
 /// `cupti` is held for as long as it lives.
 class ProfilerStart : public Resource {
  public:
-  explicit ProfilerStart(std::shared_ptr<Resource> cupti) : cupti_(std::move(cupti)) {
+  ProfilerStart(int gpu, std::shared_ptr<Resource> cupti)
+      : lock_("syncscope-counters-" + gpu_uuid(gpu)), cupti_(std::move(cupti)) {
+    // Two runs that start together would both be told that the counters are free.
+    if (lock_.is_held_by_another()) check_cupti(CUPTI_ERROR_HARDWARE_BUSY);
     auto start = SYNCSCOPE_PARAMS(CUpti_Profiler_Initialize_Params);
     check_cupti(SYNCSCOPE_CUPTI(cuptiProfilerInitialize)(&start));
   }
@@ -112,26 +117,31 @@ class ProfilerStart : public Resource {
   }
 
  private:
+  NamedLock lock_;
   std::shared_ptr<Resource> cupti_;
   decltype(&cuptiProfilerDeInitialize) deinitialize_ = SYNCSCOPE_CUPTI(cuptiProfilerDeInitialize);
 };
 
-CounterPlan plan_for(CUcontext context, int gpu) {
-  const std::string chip = chip_of(gpu);
-  // Asking the device takes half a second.
-  if (std::ranges::count(CounterPlan::known_chips(), chip) > 0) return CounterPlan(chip);
+/// It takes half a second, and throws if another program holds the counters.
+std::vector<std::uint8_t> available_counters(CUcontext context) {
   auto ask = SYNCSCOPE_PARAMS(CUpti_Profiler_GetCounterAvailability_Params, context);
   check_cupti(SYNCSCOPE_CUPTI(cuptiProfilerGetCounterAvailability)(&ask));
   std::vector<std::uint8_t> availability(ask.counterAvailabilityImageSize);
   ask.pCounterAvailabilityImage = availability.data();
   check_cupti(SYNCSCOPE_CUPTI(cuptiProfilerGetCounterAvailability)(&ask));
-  return CounterPlan(chip, availability);
+  return availability;
+}
+
+CounterPlan plan_for(CUcontext context, int gpu) {
+  const std::string chip = chip_of(gpu);
+  if (std::ranges::count(CounterPlan::known_chips(), chip) > 0) return CounterPlan(chip);
+  return CounterPlan(chip, available_counters(context));
 }
 
 class CuptiCounters : public Counters {
  public:
   CuptiCounters(CUcontext context, int gpu, std::shared_ptr<Resource> cupti)
-      : start_(std::move(cupti)), context_(context), plan_(plan_for(context, gpu)) {}
+      : start_(gpu, std::move(cupti)), context_(context), plan_(plan_for(context, gpu)) {}
 
   CounterValues count(const Repeatable& work) override {
     CounterValues values;
@@ -168,8 +178,10 @@ std::unique_ptr<Counters> start_cupti_counters(int gpu) {
 
 std::unique_ptr<LineSampler> start_cupti_sampler(int gpu, Duration longest) {
   CUcontext context = context_to_profile();
-  return make_address_sampler(context, gpu, longest,
-                              std::make_shared<ProfilerStart>(hold_cupti_showing_code(keep_code)));
+  auto start = std::make_shared<ProfilerStart>(gpu, hold_cupti_showing_code(keep_code));
+  // Sampling while another program holds the counters makes CUPTI crash later, so ask first.
+  available_counters(context);
+  return make_address_sampler(context, gpu, longest, std::move(start));
 }
 
 }  // namespace syncscope
